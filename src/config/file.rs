@@ -1,0 +1,84 @@
+//! Files that the owner edits while the bot runs.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
+
+use arc_swap::ArcSwap;
+
+/// A value that is replaced whole when its file changes. Readers never wait.
+pub type Live<T> = Arc<ArcSwap<T>>;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {cause}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
+pub struct FileError {
+    pub path: PathBuf,
+    pub line: Option<u64>,
+    pub cause: String,
+}
+
+impl FileError {
+    pub fn new(path: &Path, line: Option<u64>, cause: impl ToString) -> Self {
+        Self { path: path.to_owned(), line, cause: cause.to_string() }
+    }
+
+    /// For a fault at byte `offset` of the file's `text`.
+    pub fn at(path: &Path, text: &str, offset: Option<usize>, cause: impl ToString) -> Self {
+        let line = offset.map(|offset| {
+            text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u64 + 1
+        });
+        Self::new(path, line, cause)
+    }
+}
+
+/// Reads a small text file: UTF-8, or UTF-16 with its byte order mark, as Windows editors save it.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    let bytes = fs::read(path).map_err(|error| FileError::new(path, None, error))?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER);
+        return Err(FileError::at(
+            path,
+            &text,
+            offset,
+            "this is not UTF-8 text; save the file as UTF-8",
+        ));
+    }
+    Ok(text.into_owned())
+}
+
+/// Notices that a file has changed and that whoever wrote it has finished.
+pub struct WatchedFile {
+    path: PathBuf,
+    loaded: Option<Stamp>,
+    last_seen: Option<Stamp>,
+}
+
+type Stamp = (SystemTime, u64);
+
+impl WatchedFile {
+    /// Call this before reading the file, so that a change during the read is noticed.
+    pub fn new(path: &Path) -> Self {
+        let stamp = stamp(path);
+        Self { path: path.to_owned(), loaded: stamp, last_seen: stamp }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// True once for each change, when two calls in a row have found the file the same.
+    pub fn has_settled_on_a_change(&mut self) -> bool {
+        let now = stamp(&self.path);
+        let settled = std::mem::replace(&mut self.last_seen, now) == now;
+        settled && std::mem::replace(&mut self.loaded, now) != now
+    }
+}
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}

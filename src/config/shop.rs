@@ -1,0 +1,111 @@
+//! The shop file.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use serde::{Deserialize, Deserializer, de::Error as _};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{FileError, read_text};
+use crate::domain::Dong;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shop {
+    pub name: String,
+    #[serde(default)]
+    pub language: Language,
+    #[serde(default = "vietnam", deserialize_with = "time_zone")]
+    pub time_zone: TimeZone,
+    #[serde(default)]
+    pub info: String,
+    /// Whether a phone alone shows the status of its latest order.
+    #[serde(default = "yes")]
+    pub phone_lookup: bool,
+    /// What the Page's inbox sends by itself, and so is not a person taking over.
+    #[serde(default)]
+    pub auto_replies: Vec<String>,
+    #[serde(default)]
+    pub menu: IndexMap<String, Dong>,
+    pub orders: Option<OrdersConfig>,
+    /// The folder that the file's relative paths start from.
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Language {
+    #[default]
+    Vi,
+    En,
+}
+
+impl Language {
+    pub fn pick<T>(self, vi: T, en: T) -> T {
+        match self {
+            Self::Vi => vi,
+            Self::En => en,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OrdersConfig {
+    pub file: PathBuf,
+}
+
+impl Shop {
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        if !path.exists() {
+            return Err(FileError::new(
+                path,
+                None,
+                "no such file; `shopbot init` writes one, or set SHOP_FILE",
+            ));
+        }
+        let text: String = read_text(path)?.replace("\r\n", "\n").nfc().collect();
+        let mut shop: Self = toml::from_str(&text).map_err(|error| {
+            FileError::at(
+                path,
+                &text,
+                error.span().map(|span| span.start),
+                error.message().trim_end(),
+            )
+        })?;
+        if shop.name.trim().is_empty() {
+            return Err(FileError::new(path, None, "name is empty"));
+        }
+        shop.folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        Ok(shop)
+    }
+
+    pub fn today(&self) -> Date {
+        self.time_zone.to_datetime(Timestamp::now()).date()
+    }
+
+    /// A time on the shop's clock, as `2027-01-02 08:12`.
+    pub fn local_time(&self, time: Timestamp) -> String {
+        self.time_zone.to_datetime(time).strftime("%F %R").to_string()
+    }
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn vietnam() -> TimeZone {
+    TimeZone::get("Asia/Ho_Chi_Minh").expect("the time zone database is bundled")
+}
+
+fn time_zone<'de, D: Deserializer<'de>>(deserializer: D) -> Result<TimeZone, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    TimeZone::get(&name).map_err(|_| {
+        D::Error::custom(format!(
+            "unknown time zone {name:?}; write one such as \"Asia/Ho_Chi_Minh\""
+        ))
+    })
+}

@@ -1,0 +1,178 @@
+//! What the audit log records. These shapes are stored, so a field is only ever added, with a default.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::Value;
+
+use super::{Content, CustomerId, Fault, FlagReason, Usd};
+
+/// An event's place in its conversation's log.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Seq(pub u64);
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Record {
+    pub time: Timestamp,
+    /// `None` for an event of the whole shop.
+    #[serde(serialize_with = "customer_or_shop")]
+    pub customer: Option<CustomerId>,
+    pub seq: Seq,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+#[derive(
+    Clone, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantNames,
+)]
+#[serde(tag = "event", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Event {
+    MessageIn(Content),
+    /// A customer's message in a thread that another app owns.
+    Standby(Content),
+    Activity {
+        what: String,
+    },
+    ModelCall(ModelCall),
+    ToolCall(ToolCall),
+    /// What the bot queued for the customer.
+    Reply {
+        text: String,
+    },
+    /// An answer that was thrown away, because the customer or staff wrote meanwhile.
+    DraftDiscarded,
+    Delivery {
+        /// The reply that this concerns.
+        reply: Seq,
+        outcome: DeliveryOutcome,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        cause: Option<String>,
+    },
+    Handover {
+        reason: FlagReason,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        note: Option<String>,
+    },
+    StaffReply {
+        /// `None` for a reply from the platform's own inbox.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        staff: Option<String>,
+        #[serde(flatten)]
+        content: Content,
+    },
+    /// Something that the Page or OA sent that was neither the bot nor staff.
+    Echo(Content),
+    /// One customer was erased. It does not say who.
+    Erased {
+        by: String,
+    },
+    Fault {
+        fault: Fault,
+        cause: String,
+    },
+    Recovered {
+        fault: Fault,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ModelCall {
+    pub model: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stop_reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    pub tokens: Tokens,
+    pub cost_usd: Usd,
+    pub ms: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request_id: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tokens {
+    pub input: u64,
+    pub output: u64,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub cache_write: u64,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub cache_read: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub tool: String,
+    pub input: Value,
+    /// Exactly what the model was shown.
+    pub result: String,
+    pub is_error: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<ProofKind>,
+    /// Made by code before the first model call, not asked for by the model.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub look_ahead: bool,
+}
+
+/// What allowed a customer to see an order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ProofKind {
+    ChatId,
+    StaffLink,
+    NumberAndPhone,
+    PhoneOnly,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum DeliveryOutcome {
+    Delivered,
+    /// A send failed and will be tried again.
+    Retrying,
+    Failed,
+    /// Staff replied first.
+    Cancelled,
+    /// It waited so long that it is written afresh.
+    Stale,
+}
+
+impl Event {
+    pub fn name(&self) -> &'static str {
+        self.into()
+    }
+
+    pub fn flag(reason: FlagReason) -> Self {
+        Self::Handover { reason, note: None }
+    }
+
+    pub fn is_error(&self) -> bool {
+        match self {
+            Self::ToolCall(call) => call.is_error,
+            Self::ModelCall(call) => call.error.is_some(),
+            Self::Delivery { outcome, .. } => {
+                matches!(outcome, DeliveryOutcome::Retrying | DeliveryOutcome::Failed)
+            }
+            Self::Fault { .. } => true,
+            _ => false,
+        }
+    }
+}
+
+fn customer_or_shop<S: Serializer>(
+    customer: &Option<CustomerId>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match customer {
+        Some(customer) => serializer.collect_str(customer),
+        None => serializer.serialize_str("shop"),
+    }
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}

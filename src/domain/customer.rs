@@ -1,0 +1,84 @@
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Channel {
+    Messenger,
+    ZaloOa,
+    ZaloBot,
+}
+
+/// One conversation: a channel and the id that the platform gives the customer there.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct CustomerId {
+    channel: Channel,
+    id: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("a customer is written messenger:<psid>, zalo-oa:<user id> or zalo-bot:<chat id>")]
+pub struct BadCustomerId;
+
+impl CustomerId {
+    /// The id becomes part of Redis keys, so only a short, plain one is accepted.
+    pub fn new(channel: Channel, id: &str) -> Result<Self, BadCustomerId> {
+        let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+        if id.is_empty() || id.len() > 160 || !id.bytes().all(plain) {
+            return Err(BadCustomerId);
+        }
+        Ok(Self { channel, id: id.to_owned() })
+    }
+
+    pub fn channel(&self) -> Channel {
+        self.channel
+    }
+
+    pub fn platform_id(&self) -> &str {
+        &self.id
+    }
+}
+
+impl fmt::Display for CustomerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.channel, self.id)
+    }
+}
+
+impl FromStr for CustomerId {
+    type Err = BadCustomerId;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (channel, id) = text.trim().split_once(':').ok_or(BadCustomerId)?;
+        Self::new(channel.to_lowercase().parse().map_err(|_| BadCustomerId)?, id.trim())
+    }
+}
+
+impl TryFrom<String> for CustomerId {
+    type Error = BadCustomerId;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl From<CustomerId> for String {
+    fn from(customer: CustomerId) -> Self {
+        customer.to_string()
+    }
+}

@@ -1,0 +1,27 @@
+use serde::{Deserialize, Serialize};
+
+/// Why a conversation is in front of staff.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum FlagReason {
+    /// The model called `call_staff`.
+    StaffCalled,
+    /// A photo, voice note, file or the like.
+    Attachment,
+    /// The customer got an apology instead of an answer.
+    NoAnswer,
+    /// A reply has been waiting to go out for a minute.
+    Delayed,
+    Undelivered,
+    /// The customer wrote during a pause and nobody answered.
+    Unanswered,
+    /// Too many phones or wrong order numbers.
+    Guessing,
+    Budget,
+    /// Too many answers in an hour, or too many messages waiting.
+    Flood,
+    TooLong,
+}

@@ -1,0 +1,143 @@
+//! Messages in and out, in no platform's format.
+
+use std::{fmt, str::FromStr};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::CustomerId;
+
+/// One event of a webhook that concerns one conversation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inbound {
+    pub customer: CustomerId,
+    /// The same for each redelivery of this event, and for no other event of this customer.
+    pub id: String,
+    pub sent_at: Timestamp,
+    /// The customer's name, where the event carries it.
+    pub name: Option<String>,
+    /// Zalo's `user_id_by_app`, which may be all that a withdrawal names.
+    pub alias: Option<String>,
+    pub kind: InboundKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum InboundKind {
+    /// The customer wrote, and waits for a reaction.
+    Message(Content),
+    /// The customer wrote in a thread that another app owns. It is recorded and never answered.
+    Standby(Content),
+    /// The Page or OA sent something.
+    Echo { author: EchoAuthor, content: Content },
+    /// Something to record that needs no answer, such as a reaction; in a few words.
+    Activity(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum EchoAuthor {
+    /// This bot, with the part that it sent.
+    Bot(PartId),
+    /// A person in the platform's inbox.
+    Staff,
+    /// The platform's inbox, where an automatic greeting looks the same as a person.
+    Inbox,
+    /// Some API client, perhaps this bot: the text of a send that is under way tells.
+    Unsigned { message_id: String },
+    /// Another app.
+    Other,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Content {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+    /// The payload of the quick reply or button that was tapped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub button: Option<String>,
+    /// Written in a group chat, where others read the answer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub group: bool,
+}
+
+impl Content {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub fn has_text(&self) -> bool {
+        !self.text.trim().is_empty()
+    }
+
+    /// Whether it holds something that only a person can look at.
+    pub fn needs_eyes(&self) -> bool {
+        self.attachments.iter().any(|attachment| {
+            !matches!(attachment.kind, AttachmentKind::Sticker | AttachmentKind::Like)
+        })
+    }
+
+    /// The text, then each attachment as `[image]`.
+    pub fn describe(&self) -> String {
+        let attachments =
+            self.attachments.iter().map(|attachment| format!("[{}]", attachment.kind));
+        self.has_text()
+            .then(|| self.text.clone())
+            .into_iter()
+            .chain(attachments)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attachment {
+    pub kind: AttachmentKind,
+    /// On the platform's own servers. The bot never fetches it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum AttachmentKind {
+    Like,
+    Sticker,
+    Image,
+    Audio,
+    Video,
+    File,
+    Location,
+    Link,
+    Other,
+}
+
+/// One message to a customer, short enough for any channel.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub text: String,
+}
+
+/// Names a part for good, so that an echo can tell which send arrived.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PartId(String);
+
+impl PartId {
+    const PREFIX: &str = "shopbot:";
+}
+
+impl fmt::Display for PartId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", Self::PREFIX, self.0)
+    }
+}
+
+/// Fails for text that this bot did not write.
+impl FromStr for PartId {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.strip_prefix(Self::PREFIX).map(|id| Self(id.to_owned())).ok_or(())
+    }
+}

@@ -1,0 +1,21 @@
+//! Plain values that every other module shares. Nothing here does I/O.
+
+pub mod audit;
+mod customer;
+mod fault;
+mod flag;
+mod message;
+mod money;
+mod order;
+mod phone;
+pub mod text;
+
+pub use customer::{Channel, CustomerId};
+pub use fault::Fault;
+pub use flag::FlagReason;
+pub use message::{
+    Attachment, AttachmentKind, Content, EchoAuthor, Inbound, InboundKind, Part, PartId,
+};
+pub use money::{Dong, Usd};
+pub use order::{Order, OrderNumber};
+pub use phone::Phone;

@@ -1,0 +1,23 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// An amount in đồng, which has no smaller unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Dong(pub u64);
+
+/// As prices are written in Vietnam: `25.000đ`.
+impl fmt::Display for Dong {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = self.0.to_string();
+        for (index, digit) in digits.chars().enumerate() {
+            let starts_group = index > 0 && (digits.len() - index).is_multiple_of(3);
+            write!(f, "{}{digit}", if starts_group { "." } else { "" })?;
+        }
+        f.write_str("đ")
+    }
+}
+
+/// Model spend in US dollars.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub struct Usd(pub f64);

@@ -1,0 +1,70 @@
+use std::{fmt, str::FromStr};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{CustomerId, Dong, Phone, text::fold};
+
+/// An order as the shop keeps it. It has no field for a name, address or note, so none can reach the model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Order {
+    pub number: OrderNumber,
+    /// The number as the shop writes it, such as `A-1001`.
+    pub label: String,
+    /// The buyer's and the recipient's phone; either proves the order.
+    pub phones: Vec<Phone>,
+    pub items: Vec<String>,
+    pub status: String,
+    pub placed_at: Option<Timestamp>,
+    pub total: Option<Dong>,
+    pub chat: Option<CustomerId>,
+    pub courier: Option<String>,
+    pub eta: Option<String>,
+    /// When this was last known to be true. `None` for a source that is asked live.
+    pub as_of: Option<Timestamp>,
+}
+
+/// An order's number in one spelling, so that `#a-1001` and `A1001` are the same order.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct OrderNumber(String);
+
+#[derive(Debug, thiserror::Error)]
+#[error("not an order number")]
+pub struct BadOrderNumber;
+
+impl OrderNumber {
+    const LONGEST: usize = 40;
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for OrderNumber {
+    type Err = BadOrderNumber;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let mut number = String::with_capacity(text.len());
+        for piece in fold(text).split(|c: char| c.is_whitespace() || "#-_/.'".contains(c)) {
+            // A break between digits counts: 12-3 and 1-23 are different orders.
+            if number.ends_with(|c: char| c.is_ascii_digit())
+                && piece.starts_with(|c: char| c.is_ascii_digit())
+            {
+                number.push('-');
+            }
+            number.push_str(piece);
+        }
+        let plain = number.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        if !plain || number.is_empty() || number.len() > Self::LONGEST {
+            return Err(BadOrderNumber);
+        }
+        number.make_ascii_uppercase();
+        Ok(Self(number))
+    }
+}
+
+impl fmt::Display for OrderNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

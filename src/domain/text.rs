@@ -1,0 +1,58 @@
+//! Comparing and showing text that people typed.
+
+use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// Lower case without diacritics, so that "Bạc Xỉu" and "bac xiu" compare equal.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let letters =
+        text.nfkd().filter(|&character| !is_combining_mark(character)).flat_map(char::to_lowercase);
+    // đ is a letter of its own and does not decompose.
+    letters.map(|letter| if matches!(letter, 'đ' | 'ð') { 'd' } else { letter }).collect()
+}
+
+/// The folded words of a text, joined by single spaces, without punctuation.
+pub fn fold_words(text: &str) -> String {
+    let folded = fold(text);
+    folded
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// Whether `words`, from [`fold_words`], hold any of the folded `phrases` as whole words.
+pub fn has_any_phrase(words: &str, phrases: &[&str]) -> bool {
+    let starts_word = |at: usize| at == 0 || words[..at].ends_with(' ');
+    let ends_word = |at: usize| at == words.len() || words[at..].starts_with(' ');
+    phrases.iter().any(|phrase| {
+        words.match_indices(phrase).any(|(at, _)| starts_word(at) && ends_word(at + phrase.len()))
+    })
+}
+
+/// Escapes what a terminal would obey: control codes, line breaks and direction overrides.
+pub fn for_terminal(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control()
+            || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+/// Keeps a spreadsheet from running a cell as a formula.
+pub fn for_spreadsheet(text: &str) -> Cow<'_, str> {
+    if text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']) {
+        return format!("'{text}").into();
+    }
+    text.into()
+}

@@ -1,0 +1,20 @@
+//! The one HTTP client that every outside call shares.
+
+use std::time::Duration;
+
+/// Each request sets its own time-out. Redirects are not followed, since requests carry secrets in headers.
+pub fn client() -> reqwest::Result<reqwest::Client> {
+    reqwest::Client::builder()
+        .user_agent(concat!("shopbot/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(Duration::from_secs(5))
+        .redirect(reqwest::redirect::Policy::none())
+        .build()
+}
+
+/// The root cause of a failed request. It never holds the URL, which may hold a token.
+pub fn cause(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    let chain =
+        std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+    chain.last().map(ToString::to_string).unwrap_or_default()
+}
