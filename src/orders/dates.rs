@@ -1,0 +1,115 @@
+//! The times at which orders were placed.
+
+use jiff::{
+    SignedDuration, Timestamp,
+    civil::{Date, DateTime, Time, date},
+    tz::TimeZone,
+};
+
+use super::cells::Expected;
+
+/// How to read one column of times.
+pub struct Dates {
+    zone: TimeZone,
+    month_first: bool,
+}
+
+impl Dates {
+    /// `02/01/2027` is read day first, as in Vietnam. But a spreadsheet set to American English saves
+    /// the month first, so that reading wins where it fits the whole column better: every date exists,
+    /// none is later than the file, and the newest is in the file's last week.
+    pub fn of_column<'a>(
+        cells: impl Iterator<Item = &'a str> + Clone,
+        saved_at: Timestamp,
+        zone: &TimeZone,
+    ) -> Self {
+        let reading = |month_first| Self { zone: zone.clone(), month_first };
+        let fit = |dates: &Self| {
+            let (mut readable, mut newest) = (0, Timestamp::MIN);
+            let in_doubt = cells.clone().filter(|cell| !starts_with_year(cell));
+            for time in in_doubt.filter_map(|cell| dates.read(cell).ok()) {
+                (readable, newest) = (readable + 1, newest.max(time));
+            }
+            let age = saved_at.duration_since(newest).as_hours();
+            (readable, age > -24, (-23..7 * 24).contains(&age))
+        };
+        reading(fit(&reading(true)) > fit(&reading(false)))
+    }
+
+    /// A time without an offset is on the shop's clock.
+    pub fn read(&self, cell: &str) -> Result<Timestamp, Expected> {
+        let cell = cell.trim_start_matches('\'');
+        let on_shop_clock = || {
+            let time = serial(cell).or_else(|| self.written(cell))?;
+            self.zone.to_timestamp(time).ok()
+        };
+        let with_offset = || cell.replace(" +", "+").replace(" UTC", "Z").parse().ok();
+        on_shop_clock()
+            .or_else(with_offset)
+            .ok_or("expected a date and time, such as 2027-01-02 08:12 or 02/01/2027 08:12")
+    }
+
+    fn written(&self, cell: &str) -> Option<DateTime> {
+        let (mut day, mut time, mut afternoon) = (Vec::new(), Time::midnight(), None);
+        let cell = cell.to_ascii_lowercase();
+        for word in cell.split(|c: char| c.is_whitespace() || c == ',').flat_map(split_at_t) {
+            match word {
+                "" => {}
+                "am" | "sa" => afternoon = Some(false),
+                "pm" | "ch" => afternoon = Some(true),
+                _ if word.contains(':') => time = clock(word)?,
+                _ => day.extend(word.split(['-', '/', '.']).filter(|part| !part.is_empty())),
+            }
+        }
+        if let Some(afternoon) = afternoon {
+            time = time.with().hour(time.hour() % 12 + 12 * i8::from(afternoon)).build().ok()?;
+        }
+        Some(self.day(day.try_into().ok()?)?.to_datetime(time))
+    }
+
+    fn day(&self, [first, second, third]: [&str; 3]) -> Option<Date> {
+        let (year, month, day) = if starts_with_year(first) {
+            (first, second, third)
+        } else if month_named(first).is_some() || self.month_first && month_named(second).is_none()
+        {
+            (third, first, second)
+        } else {
+            (third, second, first)
+        };
+        let century = match year.len() {
+            2 => 2000,
+            4 => 0,
+            _ => return None,
+        };
+        let month = month.parse().ok().or_else(|| month_named(month))?;
+        Date::new(century + year.parse::<i16>().ok()?, month, day.parse().ok()?).ok()
+    }
+}
+
+fn starts_with_year(text: &str) -> bool {
+    text.bytes().take_while(u8::is_ascii_digit).count() == 4
+}
+
+/// Parts `2027-01-02t08:12`, and leaves `oct` whole.
+fn split_at_t(word: &str) -> [&str; 2] {
+    word.split_once('t').filter(|_| starts_with_year(word)).unwrap_or((word, "")).into()
+}
+
+fn clock(word: &str) -> Option<Time> {
+    Time::strptime("%H:%M", word).or_else(|_| Time::strptime("%H:%M:%S%.f", word)).ok()
+}
+
+fn month_named(word: &str) -> Option<i8> {
+    const MONTHS: &str =
+        "january february march april may june july august september october november december";
+    let mut months = MONTHS.split(' ').zip(1..).filter(|_| word.len() >= 3);
+    months.find_map(|(name, number)| name.starts_with(word).then_some(number))
+}
+
+/// A spreadsheet's count of days, as in `46389.34`. The range is the years 2000 to 2063.
+fn serial(cell: &str) -> Option<DateTime> {
+    let days: f64 = cell.replace(',', ".").parse().ok()?;
+    let since = SignedDuration::from_mins((days * 1440.0).round().clamp(0.0, 1e9) as i64);
+    let start = date(1899, 12, 30).to_datetime(Time::midnight());
+    start.checked_add(since).ok().filter(|_| (36_526.0..59_900.0).contains(&days))
+}
