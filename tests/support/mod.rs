@@ -1,0 +1,47 @@
+//! Runs the real `shopbot` binary against a Redis of its own and fakes of everything else, all on loopback.
+//!
+//! ```ignore
+//! let world = World::running();
+//! let reply = world.messenger("7001").ask("order 1041, phone 0901000001");
+//! assert!(reply.contains("being made"));
+//! ```
+//!
+//! Nothing here sleeps for a set time. To show that something does not happen, wait for something that
+//! comes after it: an audit line, or the answer to a later message. To stop time, hold a fake at a [`Gate`].
+
+// Each binary that includes this module uses a different part of it.
+#![allow(dead_code, unused_imports)]
+
+mod customer;
+mod gate;
+mod http;
+pub mod model;
+pub mod platforms;
+mod process;
+mod redis;
+pub mod shop;
+mod wait;
+mod world;
+
+pub use customer::{Customer, Marker};
+pub use gate::Gate;
+pub use http::{Response, get, post};
+pub use model::{Reply, Turn};
+pub use nix::sys::signal::Signal;
+pub use platforms::{Channel, Mishap, Sent};
+pub use process::{Output, Process};
+pub use wait::{until, wait_for};
+pub use world::World;
+
+/// Every key and token of the fakes holds this, so that one search finds a leak of any of them.
+pub const SECRET: &str = "hushhush";
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is missing from:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "{part:?} should not be in:\n{text}");
+}

@@ -1,0 +1,316 @@
+//! Fakes of Messenger, Zalo OA and Zalo Bot. This file has what they share; each has its wire format beside it.
+
+pub mod messenger;
+pub mod zalo_bot;
+pub mod zalo_oa;
+
+use std::{
+    collections::VecDeque,
+    mem,
+    sync::{
+        Arc, Mutex, MutexGuard, Weak,
+        atomic::{AtomicU64, Ordering},
+    },
+    thread,
+    time::Instant,
+};
+
+use serde_json::Value;
+
+use super::{
+    Gate, Response,
+    gate::Doorway,
+    http::{self, Request, Server},
+    wait::{PATIENCE, within},
+};
+
+pub const BASE_URLS: [&str; 4] =
+    ["MESSENGER_API_BASE", "ZALO_OA_API_BASE", "ZALO_OAUTH_BASE", "ZALO_BOT_API_BASE"];
+
+pub const SETTINGS: [(&str, &str); 12] = [
+    ("MESSENGER_APP_ID", messenger::APP_ID),
+    ("MESSENGER_APP_SECRET", messenger::APP_SECRET),
+    ("MESSENGER_VERIFY_TOKEN", messenger::VERIFY_TOKEN),
+    ("MESSENGER_PAGE_ID", messenger::PAGE_ID),
+    ("MESSENGER_PAGE_TOKEN", messenger::PAGE_TOKEN),
+    ("ZALO_APP_ID", zalo_oa::APP_ID),
+    ("ZALO_APP_SECRET", zalo_oa::APP_SECRET),
+    ("ZALO_OA_ID", zalo_oa::OA_ID),
+    ("ZALO_OA_SECRET_KEY", zalo_oa::SECRET_KEY),
+    ("ZALO_OA_REFRESH_TOKEN", zalo_oa::FIRST_REFRESH_TOKEN),
+    ("ZALO_BOT_TOKEN", zalo_bot::TOKEN),
+    ("ZALO_BOT_SECRET", zalo_bot::SECRET),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Channel {
+    Messenger,
+    ZaloOa,
+    ZaloBot,
+}
+
+/// One call to a send API.
+#[derive(Clone, Debug)]
+pub struct Sent {
+    pub channel: Channel,
+    pub to: String,
+    pub text: String,
+    pub body: Value,
+    pub at: Instant,
+}
+
+/// How a send goes wrong.
+#[derive(Clone, Debug)]
+pub enum Mishap {
+    /// The platform answers this, and delivers nothing.
+    Rejected(Response),
+    /// The platform answers this, and delivers all the same.
+    DeliveredBut(Response),
+    CutBeforeDelivery,
+    CutAfterDelivery,
+}
+
+pub struct Platforms {
+    shared: Arc<Shared>,
+    server: Server,
+}
+
+type Script = Arc<dyn Fn(&Sent) -> Option<Mishap> + Send + Sync>;
+
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    doorway: Doorway,
+}
+
+#[derive(Default)]
+struct State {
+    subscribers: VecDeque<String>,
+    mishaps: VecDeque<Mishap>,
+    script: Option<Script>,
+    no_echoes: bool,
+    attempts: Vec<Sent>,
+    delivered: Vec<Sent>,
+    typing: Vec<(Channel, String)>,
+    texts: Vec<String>,
+    refusals: Vec<String>,
+    tokens: zalo_oa::Tokens,
+}
+
+/// What a platform makes of one call.
+enum Verdict {
+    Send {
+        sent: Sent,
+        receipt: Value,
+        echo: Option<Value>,
+    },
+    Typing {
+        channel: Channel,
+        to: String,
+        receipt: Value,
+    },
+    Answer(Response),
+    /// The call is wrong, and so is the bot that made it.
+    Refuse(&'static str, Response),
+}
+
+impl Channel {
+    pub const ALL: [Self; 3] = [Self::Messenger, Self::ZaloOa, Self::ZaloBot];
+}
+
+impl Platforms {
+    pub fn start() -> Self {
+        let shared = Arc::<Shared>::default();
+        let handler = shared.clone();
+        Self { shared, server: Server::start(move |request| handler.handle(&request)) }
+    }
+
+    pub fn url(&self) -> String {
+        self.server.url()
+    }
+
+    pub fn subscribe(&self, bot_url: &str) {
+        self.state().subscribers.push_back(bot_url.to_owned());
+    }
+
+    pub fn unsubscribe(&self, bot_url: &str) {
+        self.state().subscribers.retain(|url| url != bot_url);
+    }
+
+    /// Delivers a webhook, once, signed as the platform would.
+    pub fn post(&self, channel: Channel, body: &Value) -> Response {
+        self.shared.post(channel, body, None)
+    }
+
+    pub fn post_signed_with(&self, channel: Channel, body: &Value, secret: &str) -> Response {
+        self.shared.post(channel, body, Some(secret))
+    }
+
+    /// The next sends go wrong like this, one each.
+    pub fn queue(&self, mishaps: impl IntoIterator<Item = Mishap>) {
+        self.state().mishaps.extend(mishaps);
+    }
+
+    /// Decides for each send whether it goes wrong.
+    pub fn script(&self, script: impl Fn(&Sent) -> Option<Mishap> + Send + Sync + 'static) {
+        self.state().script = Some(Arc::new(script));
+    }
+
+    /// Sends are recorded as attempts, then wait at the gate before they are delivered.
+    pub fn hold(&self) -> Gate {
+        self.shared.doorway.close()
+    }
+
+    /// As when the shop has not subscribed to echoes.
+    pub fn stop_echoes(&self) {
+        self.state().no_echoes = true;
+    }
+
+    pub fn attempts(&self) -> Vec<Sent> {
+        self.state().attempts.clone()
+    }
+
+    pub fn delivered(&self) -> Vec<Sent> {
+        self.state().delivered.clone()
+    }
+
+    pub fn delivered_to(&self, channel: Channel, id: &str) -> Vec<String> {
+        let state = self.state();
+        let theirs = state.delivered.iter().filter(|sent| sent.channel == channel && sent.to == id);
+        theirs.map(|sent| sent.text.clone()).collect()
+    }
+
+    pub fn showed_typing(&self, channel: Channel, id: &str) -> bool {
+        self.state().typing.contains(&(channel, id.to_owned()))
+    }
+
+    /// Reads or changes Zalo's side of the OA's tokens.
+    pub fn zalo_tokens<T>(&self, with: impl FnOnce(&mut zalo_oa::Tokens) -> T) -> T {
+        with(&mut self.state().tokens)
+    }
+
+    /// The text of every message that went either way.
+    pub fn texts(&self) -> Vec<String> {
+        self.state().texts.clone()
+    }
+
+    /// Why requests were refused. A test that expects refusals takes them, or fails at its end.
+    pub fn take_refusals(&self) -> Vec<String> {
+        mem::take(&mut self.state().refusals)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.shared.state()
+    }
+}
+
+impl Shared {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap()
+    }
+
+    fn post(&self, channel: Channel, body: &Value, secret: Option<&str>) -> Response {
+        let bot = {
+            let mut state = self.state();
+            collect_texts(body, &mut state.texts);
+            let Some(bot) = state.subscribers.pop_front() else {
+                return Response::new(0, "no bot is running");
+            };
+            state.subscribers.push_back(bot.clone());
+            bot
+        };
+        let (header, proof, wire) = match channel {
+            Channel::Messenger => messenger::seal(body, secret.unwrap_or(messenger::APP_SECRET)),
+            Channel::ZaloOa => zalo_oa::seal(body, secret.unwrap_or(zalo_oa::SECRET_KEY)),
+            Channel::ZaloBot => zalo_bot::seal(body, secret.unwrap_or(zalo_bot::SECRET)),
+        };
+        http::post(&format!("{bot}/webhooks/{channel}"), &[(header, &proof)], &wire)
+    }
+
+    fn handle(self: &Arc<Self>, request: &Request) -> Option<Response> {
+        let path = request.url.path();
+        let verdict = if path.starts_with("/bot") {
+            zalo_bot::judge(request)
+        } else if path.contains("/oa/") {
+            zalo_oa::judge(request, &mut self.state().tokens)
+        } else {
+            messenger::judge(request)
+        };
+        match verdict {
+            Verdict::Send { sent, receipt, echo } => self.send(sent, &receipt, echo),
+            Verdict::Typing { channel, to, receipt } => {
+                self.state().typing.push((channel, to));
+                Some(Response::new(200, receipt))
+            }
+            Verdict::Answer(response) => Some(response),
+            Verdict::Refuse(why, response) => {
+                self.state().refusals.push(format!("{path}: {why}: {}", request.body));
+                Some(response)
+            }
+        }
+    }
+
+    fn send(
+        self: &Arc<Self>,
+        sent: Sent,
+        receipt: &Value,
+        echo: Option<Value>,
+    ) -> Option<Response> {
+        let (queued, script) = {
+            let mut state = self.state();
+            state.attempts.push(sent.clone());
+            state.texts.push(sent.text.clone());
+            (state.mishaps.pop_front(), state.script.clone())
+        };
+        self.doorway.pass();
+        let response = match queued.or_else(|| script?(&sent)) {
+            Some(Mishap::Rejected(response)) => return Some(response),
+            Some(Mishap::CutBeforeDelivery) => return None,
+            Some(Mishap::CutAfterDelivery) => None,
+            Some(Mishap::DeliveredBut(response)) => Some(response),
+            None => Some(Response::new(200, receipt)),
+        };
+        let mut state = self.state();
+        if let Some(echo) = echo.filter(|_| !state.no_echoes) {
+            // On its own thread: a real echo may come before or after the send's response.
+            let (shared, channel) = (Arc::downgrade(self), sent.channel);
+            thread::spawn(move || redeliver(&shared, channel, &echo));
+        }
+        state.delivered.push(sent);
+        response
+    }
+}
+
+impl Sent {
+    /// `None` for what no platform takes: a missing recipient, or text that is blank or too long.
+    fn new(channel: Channel, to: &Value, text: &Value, body: &Value) -> Option<Self> {
+        let (to, text) = (to.as_str()?.to_owned(), text.as_str()?.to_owned());
+        let fits = !text.trim().is_empty() && text.encode_utf16().count() <= 2000;
+        fits.then(|| Self { channel, to, text, body: body.clone(), at: Instant::now() })
+    }
+}
+
+/// Posts until the bot gives a 200 or the test is over.
+fn redeliver(shared: &Weak<Shared>, channel: Channel, body: &Value) {
+    let done = |shared: Arc<Shared>| shared.post(channel, body, None).status == 200;
+    within(PATIENCE, || shared.upgrade().is_none_or(done).then_some(()));
+}
+
+fn collect_texts(value: &Value, texts: &mut Vec<String>) {
+    texts.extend(value["text"].as_str().map(str::to_owned));
+    let fields = value.as_object().into_iter().flat_map(|fields| fields.values());
+    for inner in fields.chain(value.as_array().into_iter().flatten()) {
+        collect_texts(inner, texts);
+    }
+}
+
+fn new_id() -> String {
+    static MADE: AtomicU64 = AtomicU64::new(1);
+    format!("mid{:x}", MADE.fetch_add(1, Ordering::Relaxed))
+}
+
+/// Milliseconds since 1970, as all three platforms give times.
+pub fn now_ms() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}

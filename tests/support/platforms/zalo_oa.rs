@@ -1,0 +1,140 @@
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{Channel, Request, Response, Sent, Verdict, messenger::hmac_hex, new_id, now_ms};
+
+pub const APP_ID: &str = "2468000000000000013";
+pub const APP_SECRET: &str = "zalo-app-hushhush";
+pub const OA_ID: &str = "1357000000000000024";
+pub const SECRET_KEY: &str = "zalo-oa-hushhush";
+pub const FIRST_REFRESH_TOKEN: &str = "refresh-hushhush-0";
+
+/// Each refresh ends the pair before it.
+pub struct Tokens {
+    pub refreshes: u32,
+    /// Whether the newest access token still works.
+    pub access_is_live: bool,
+    /// Whether the newest refresh token still works.
+    pub refresh_is_live: bool,
+    /// What the next refresh says of its access token's life.
+    pub lifetime_seconds: u32,
+}
+
+impl Default for Tokens {
+    fn default() -> Self {
+        Self {
+            refreshes: 0,
+            access_is_live: false,
+            refresh_is_live: true,
+            lifetime_seconds: 90_000,
+        }
+    }
+}
+
+impl Tokens {
+    fn newest(&self, kind: &str) -> String {
+        format!("{kind}-hushhush-{}", self.refreshes)
+    }
+}
+
+/// An event such as `user_send_image`, from a customer.
+pub fn event(user_id: &str, name: &str, mut message: Value) -> Value {
+    message["msg_id"] = new_id().into();
+    json!({
+        "app_id": APP_ID,
+        "event_name": name,
+        "sender": {"id": user_id},
+        "recipient": {"id": OA_ID},
+        "user_id_by_app": format!("9{user_id}"),
+        "timestamp": now_ms().to_string(),
+        "message": message,
+    })
+}
+
+pub fn text(user_id: &str, text: &str) -> Value {
+    event(user_id, "user_send_text", json!({"text": text}))
+}
+
+pub fn attachment(user_id: &str, kind: &str, payload: Value) -> Value {
+    let message = json!({"attachments": [{"type": kind, "payload": payload}]});
+    event(user_id, &format!("user_send_{kind}"), message)
+}
+
+/// The echo of a text that the OA sent through an API.
+pub fn echo(user_id: &str, text: &str) -> Value {
+    let mut echo = event(user_id, "oa_send_text", json!({"text": text}));
+    echo["sender"]["id"] = OA_ID.into();
+    echo["recipient"]["id"] = user_id.into();
+    echo
+}
+
+/// The echo of a text that a person typed in the OA's chat tool.
+pub fn staff_echo(user_id: &str, text: &str) -> Value {
+    let mut echo = echo(user_id, text);
+    echo["sender"]["admin_id"] = "8642000000000000035".into();
+    echo
+}
+
+/// Zalo reports failures inside a 200.
+pub fn error(code: i32) -> Response {
+    Response::new(200, json!({"error": code, "message": "Zalo error"}))
+}
+
+pub(super) fn seal(body: &Value, secret: &str) -> (&'static str, String, String) {
+    let wire = body.to_string();
+    let timestamp = body["timestamp"].to_string().replace('"', "");
+    let hash = Sha256::digest([APP_ID, &wire, &timestamp, secret].concat());
+    ("x-zevent-signature", format!("mac={}", hex::encode(hash)), wire)
+}
+
+pub(super) fn judge(request: &Request, tokens: &mut Tokens) -> Verdict {
+    match request.url.path() {
+        "/v4/oa/access_token" => refresh(request, tokens),
+        "/v3.0/oa/message/cs" => send(request, tokens),
+        _ => Verdict::Answer(error(-212)),
+    }
+}
+
+fn refresh(request: &Request, tokens: &mut Tokens) -> Verdict {
+    if request.header("secret_key") != Some(APP_SECRET)
+        || request.form("app_id").as_deref() != Some(APP_ID)
+        || request.form("grant_type").as_deref() != Some("refresh_token")
+    {
+        return Verdict::Refuse("bad refresh", error(-14002));
+    }
+    if request.form("refresh_token") != Some(tokens.newest("refresh")) {
+        return Verdict::Refuse("a refresh token works once", error(-14014));
+    }
+    if !tokens.refresh_is_live {
+        return Verdict::Answer(error(-14014));
+    }
+    tokens.refreshes += 1;
+    tokens.access_is_live = true;
+    let pair = json!({
+        "access_token": tokens.newest("access"),
+        "refresh_token": tokens.newest("refresh"),
+        "expires_in": tokens.lifetime_seconds.to_string(),
+    });
+    Verdict::Answer(Response::new(200, pair))
+}
+
+fn send(request: &Request, tokens: &Tokens) -> Verdict {
+    let access = tokens.newest("access");
+    if !tokens.access_is_live || request.header("access_token") != Some(&access) {
+        return Verdict::Answer(error(-216));
+    }
+    if request.header("appsecret_proof").is_some_and(|proof| proof != hmac_hex(APP_SECRET, &access))
+    {
+        return Verdict::Refuse("wrong appsecret_proof", error(-242));
+    }
+    let body = request.json();
+    let (to, text) = (&body["recipient"]["user_id"], &body["message"]["text"]);
+    let Some(sent) = Sent::new(Channel::ZaloOa, to, text, &body) else {
+        return Verdict::Refuse("bad send", error(-201));
+    };
+    let echo = echo(&sent.to, &sent.text);
+    let id = &echo["message"]["msg_id"];
+    let data = json!({"message_id": id, "user_id": to, "quota": {"quota_type": "reply"}});
+    let receipt = json!({"error": 0, "message": "Success", "data": data});
+    Verdict::Send { sent, receipt, echo: Some(echo) }
+}
