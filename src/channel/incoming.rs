@@ -1,0 +1,50 @@
+//! What the platforms' webhooks have in common.
+
+use jiff::Timestamp;
+
+use super::{signing::sha256, wire::Scalar};
+use crate::domain::{Attachment, AttachmentKind, Content};
+
+/// Why a webhook's request gives no events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rejection {
+    /// An event for this shop with a bad signature, as arrives when a secret is set wrongly.
+    Forged,
+    /// Anything else without a good signature.
+    Unsigned,
+    /// Well signed, but not the platform's format.
+    Malformed,
+}
+
+/// As milliseconds this is 1973, and as seconds the year 5138.
+const FIRST_MILLISECOND_COUNT: i64 = 100_000_000_000;
+
+/// From seconds or milliseconds. The present stands in for a time that is missing or yet to come.
+pub(super) fn sent_at(stamp: &Scalar) -> Timestamp {
+    let now = Timestamp::now();
+    let time = match stamp.number() {
+        Some(count @ FIRST_MILLISECOND_COUNT..) => Timestamp::from_millisecond(count).ok(),
+        Some(count @ 1..) => Timestamp::from_second(count).ok(),
+        _ => None,
+    };
+    time.map_or(now, |time| time.min(now))
+}
+
+/// An id for an event that has none of its own. A redelivery repeats the event's bytes.
+pub(super) fn fingerprint(pieces: &[&[u8]]) -> String {
+    hex::encode(&sha256(pieces)[..16])
+}
+
+/// Staff will click the address, so only a web one is kept.
+pub(super) fn attachment(kind: AttachmentKind, url: Option<String>) -> Attachment {
+    let url = url.filter(|url| url.starts_with("https://") || url.starts_with("http://"));
+    Attachment { kind, url }
+}
+
+/// A message with nothing readable in it still held something, which only a person can look at.
+pub(super) fn content(text: String, mut attachments: Vec<Attachment>) -> Content {
+    if text.is_empty() && attachments.is_empty() {
+        attachments.push(attachment(AttachmentKind::Other, None));
+    }
+    Content { text, attachments, ..Content::default() }
+}

@@ -1,0 +1,81 @@
+//! What the Graph API's error codes mean. Its error types and HTTP statuses do not tell them apart.
+
+use std::{collections::HashMap, time::Duration};
+
+use serde::Deserialize;
+
+use crate::channel::{
+    Failure, SendError,
+    exchange::{Answer, named_wait},
+    wire::{Scalar, or_default},
+};
+
+#[derive(Default, Deserialize)]
+struct Body {
+    error: Option<GraphError>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct GraphError {
+    code: Scalar,
+    error_subcode: Scalar,
+    message: Scalar,
+    #[serde(deserialize_with = "or_default")]
+    is_transient: bool,
+}
+
+#[derive(Deserialize)]
+struct Usage {
+    #[serde(default, rename = "estimated_time_to_regain_access")]
+    minutes_to_wait: u64,
+}
+
+pub fn check(answer: &Answer) -> Result<(), SendError> {
+    let Some(error) = answer.json::<Body>().error else {
+        return if answer.status.is_success() { Ok(()) } else { Err(answer.unexplained()) };
+    };
+    let code = error.code.number().ok_or_else(|| answer.unexplained())?;
+    let subcode = error.error_subcode.number();
+    let (kind, what) = match (code, subcode.unwrap_or_default()) {
+        (1, _) => (Failure::Unknown, "failed without saying whether it delivered"),
+        (4 | 17 | 32 | 613 | 80001 | 80006, _) => (throttled(answer), "asks to slow down"),
+        (102 | 190, _) => (Failure::Credentials, "no longer accepts MESSENGER_PAGE_TOKEN"),
+        (10, 2018278 | 2018065 | 2534022) => {
+            (Failure::OutsideWindow, "allows no reply after 24 hours")
+        }
+        (551, _) | (200, 1545041) | (10, 2018108) | (100, 2018001) => {
+            (Failure::Final, "cannot reach this person")
+        }
+        (10, 2018300) => (Failure::Final, "has given this thread to another app"),
+        (10, 1893063) | (368 | 2022, _) => (Failure::Credentials, "has restricted the Page"),
+        (200, 2018028) => (Failure::Credentials, "wants the app to pass App Review"),
+        (10 | 200, _) => (Failure::Credentials, "finds a permission missing"),
+        (100, 33) => (Failure::Credentials, "does not match MESSENGER_PAGE_ID to the token"),
+        (100, _) if error.message.contains("appsecret_proof") => {
+            (Failure::Credentials, "does not match MESSENGER_APP_SECRET to the token")
+        }
+        _ if answer.status == 429 => (throttled(answer), "asks to slow down"),
+        _ if error.is_transient || matches!(code, 2 | 1200) => {
+            (Failure::Retry, "has a passing fault")
+        }
+        _ => answer.by_status(),
+    };
+    let subcode = subcode.map(|subcode| format!("/{subcode}")).unwrap_or_default();
+    Err(kind.because(format!("Messenger {what} (code {code}{subcode})")))
+}
+
+pub fn is_dead_token(answer: &Answer) -> bool {
+    answer.json::<Body>().error.is_some_and(|error| matches!(error.code.number(), Some(102 | 190)))
+}
+
+fn throttled(answer: &Answer) -> Failure {
+    Failure::Wait(usage_wait(answer).max(answer.retry_after()))
+}
+
+fn usage_wait(answer: &Answer) -> Option<Duration> {
+    let header = answer.headers.get("x-business-use-case-usage")?;
+    let usage: HashMap<String, Vec<Usage>> = serde_json::from_slice(header.as_bytes()).ok()?;
+    let minutes = usage.values().flatten().map(|usage| usage.minutes_to_wait).max()?;
+    named_wait(minutes.saturating_mul(60))
+}

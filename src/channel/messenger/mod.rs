@@ -1,0 +1,8 @@
+//! Facebook Messenger, through a Page and Meta's Graph API.
+
+mod errors;
+mod receive;
+mod send;
+
+pub use receive::{Handshake, SIGNATURE_HEADER, receive};
+pub(super) use send::Messenger;

@@ -1,0 +1,263 @@
+//! Meta's webhook: the handshake, the signature, and batches of events.
+
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::value::RawValue;
+
+use crate::{
+    channel::{
+        incoming::{Rejection, attachment, content, fingerprint, sent_at},
+        signing::{hmac_sha256, is_digest, is_secret},
+        wire::{Party, Scalar, or_default},
+    },
+    config::MessengerSettings,
+    domain::{
+        Attachment, AttachmentKind, Channel, Content, CustomerId, EchoAuthor, Inbound, InboundKind,
+    },
+};
+
+pub const SIGNATURE_HEADER: &str = "x-hub-signature-256";
+
+/// Meta's documents give the Page inbox's id in both spellings.
+const INBOX_APPS: [&str; 2] = ["263902037430900", "26390203743090"];
+/// The thumb, in its three sizes.
+const LIKE_STICKERS: [&str; 3] = ["369239263222822", "369239343222814", "369239383222810"];
+
+/// The query with which Meta checks a webhook's address.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Handshake {
+    #[serde(rename = "hub.mode")]
+    mode: String,
+    #[serde(rename = "hub.verify_token")]
+    verify_token: String,
+    #[serde(rename = "hub.challenge")]
+    challenge: String,
+}
+
+impl Handshake {
+    /// The text to answer with, if the caller knows the verify token.
+    pub fn answer(self, settings: &MessengerSettings) -> Option<String> {
+        let known = is_secret(self.verify_token.as_bytes(), &settings.verify_token);
+        (known && self.mode == "subscribe").then_some(self.challenge)
+    }
+}
+
+/// The events of this shop's Page, oldest first.
+pub fn receive(
+    settings: &MessengerSettings,
+    signature: Option<&[u8]>,
+    body: &[u8],
+) -> Result<Vec<Inbound>, Rejection> {
+    let signed = signature
+        .and_then(|signature| signature.strip_prefix(b"sha256="))
+        .is_some_and(|hex| is_digest(hex, &hmac_sha256(&settings.app_secret, body)));
+    let events =
+        serde_json::from_slice(body).map(|batch: Batch| batch.events_of(&settings.page_id));
+    if !signed {
+        let ours = events.is_ok_and(|mut events| events.next().is_some());
+        return Err(if ours { Rejection::Forged } else { Rejection::Unsigned });
+    }
+    let mut events: Vec<_> = events.map_err(|_| Rejection::Malformed)?.collect();
+    events.sort_by_key(|event| event.sent_at);
+    Ok(events)
+}
+
+/// Entries and events stay unparsed until their turn, so that an odd one costs only itself.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Batch<'a> {
+    object: Scalar,
+    #[serde(borrow)]
+    entry: Vec<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Entry<'a> {
+    id: Scalar,
+    time: Scalar,
+    #[serde(borrow, deserialize_with = "or_default")]
+    messaging: Vec<&'a RawValue>,
+    #[serde(borrow, deserialize_with = "or_default")]
+    standby: Vec<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Event {
+    #[serde(deserialize_with = "or_default")]
+    sender: Party,
+    #[serde(deserialize_with = "or_default")]
+    recipient: Party,
+    timestamp: Scalar,
+    message: Option<Message>,
+    message_edit: Option<Message>,
+    postback: Option<Button>,
+    reaction: Option<Reaction>,
+    referral: Option<IgnoredAny>,
+    pass_thread_control: Option<IgnoredAny>,
+    take_thread_control: Option<IgnoredAny>,
+    request_thread_control: Option<IgnoredAny>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Message {
+    mid: Scalar,
+    text: Scalar,
+    #[serde(deserialize_with = "or_default")]
+    attachments: Vec<Attached>,
+    #[serde(deserialize_with = "or_default")]
+    quick_reply: Button,
+    #[serde(deserialize_with = "or_default")]
+    is_echo: bool,
+    #[serde(deserialize_with = "or_default")]
+    is_deleted: bool,
+    app_id: Scalar,
+    metadata: Scalar,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Button {
+    mid: Scalar,
+    title: Scalar,
+    payload: Scalar,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Reaction {
+    action: Scalar,
+    emoji: Scalar,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Attached {
+    r#type: Scalar,
+    url: Scalar,
+    #[serde(deserialize_with = "or_default")]
+    payload: Media,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Media {
+    url: Scalar,
+    sticker_id: Scalar,
+}
+
+impl<'a> Batch<'a> {
+    fn events_of(self, page: &'a str) -> impl Iterator<Item = Inbound> {
+        let entries = if &*self.object == "page" { self.entry } else { Vec::new() };
+        entries
+            .into_iter()
+            .filter_map(|raw| serde_json::from_str::<Entry>(raw.get()).ok())
+            .filter(move |entry| &*entry.id == page)
+            .flat_map(Entry::events)
+    }
+}
+
+impl Entry<'_> {
+    fn events(self) -> Vec<Inbound> {
+        let owned = self.messaging.iter().filter_map(|raw| self.read(raw, InboundKind::Message));
+        let watched = self.standby.iter().filter_map(|raw| self.read(raw, InboundKind::Standby));
+        owned.chain(watched).collect()
+    }
+
+    fn read(&self, raw: &RawValue, wrote: fn(Content) -> InboundKind) -> Option<Inbound> {
+        let mut event: Event = serde_json::from_str(raw.get()).ok()?;
+        // Some of the inbox's automatic replies lack `is_echo`.
+        let from_page = *event.sender.id == *self.id
+            || event.message.as_ref().is_some_and(|message| message.is_echo);
+        let party = if from_page { &event.recipient } else { &event.sender };
+        let customer = CustomerId::new(Channel::Messenger, &party.id).ok()?;
+        let stamp = std::mem::take(&mut event.timestamp);
+        let stamp = if stamp.is_empty() { &self.time } else { &stamp };
+        let id = event
+            .own_id()
+            .unwrap_or_else(|| fingerprint(&[raw.get().as_bytes(), stamp.as_bytes()]));
+        let kind = if from_page { event.message?.into_echo()? } else { event.into_kind(wrote)? };
+        Some(Inbound { customer, id, sent_at: sent_at(stamp), name: None, alias: None, kind })
+    }
+}
+
+impl Event {
+    /// Edits, reactions and unsends carry the `mid` of the message that they are about.
+    fn own_id(&self) -> Option<String> {
+        let message = self.message.as_ref().filter(|message| !message.is_deleted);
+        let mid = message.map(|message| &message.mid);
+        mid.or(self.postback.as_ref().map(|postback| &postback.mid))?.clone().filled()
+    }
+
+    fn into_kind(self, wrote: fn(Content) -> InboundKind) -> Option<InboundKind> {
+        let activity = |words: &str| Some(InboundKind::Activity(words.trim_end().to_owned()));
+        match self {
+            Self { message: Some(Message { is_deleted: true, .. }), .. } => {
+                activity("unsent a message")
+            }
+            Self { message: Some(message), .. } | Self { message_edit: Some(message), .. } => {
+                Some(wrote(message.into_content()))
+            }
+            Self { postback: Some(Button { title, payload, .. }), .. } => {
+                let button = payload.filled();
+                let text = title.filled().or_else(|| button.clone()).unwrap_or_default();
+                Some(wrote(Content { button, ..content(text, Vec::new()) }))
+            }
+            Self { reaction: Some(reaction), .. } => match &*reaction.action {
+                "unreact" => activity("took back a reaction"),
+                _ => activity(&format!("reacted {}", &*reaction.emoji)),
+            },
+            Self { referral: Some(_), .. } => activity("came from a link or an ad"),
+            Self { pass_thread_control: Some(_), .. } => activity("the thread was passed on"),
+            Self { take_thread_control: Some(_), .. } => activity("another app took the thread"),
+            Self { request_thread_control: Some(_), .. } => {
+                activity("another app asked for the thread")
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Message {
+    fn into_echo(self) -> Option<InboundKind> {
+        let author = match self.metadata.parse() {
+            Ok(part) => EchoAuthor::Bot(part),
+            Err(()) if self.app_id.is_empty() || INBOX_APPS.contains(&&*self.app_id) => {
+                EchoAuthor::Inbox
+            }
+            Err(()) => EchoAuthor::Other,
+        };
+        (!self.is_deleted).then(|| InboundKind::Echo { author, content: self.into_content() })
+    }
+
+    fn into_content(self) -> Content {
+        let is_preview =
+            |attached: &Attached| &*attached.r#type == "fallback" && !self.text.is_empty();
+        let attachments = self.attachments.into_iter().filter(|attached| !is_preview(attached));
+        let attachments = attachments.map(Attached::into_attachment).collect();
+        let button = self.quick_reply.payload.filled();
+        Content { button, ..content(self.text.into_string(), attachments) }
+    }
+}
+
+impl Attached {
+    fn into_attachment(self) -> Attachment {
+        let sticker = &*self.payload.sticker_id;
+        let kind = match &*self.r#type {
+            _ if LIKE_STICKERS.contains(&sticker) => AttachmentKind::Like,
+            // Stickers used to come as images.
+            _ if !sticker.is_empty() => AttachmentKind::Sticker,
+            "sticker" => AttachmentKind::Sticker,
+            "image" => AttachmentKind::Image,
+            "audio" => AttachmentKind::Audio,
+            "video" => AttachmentKind::Video,
+            "file" => AttachmentKind::File,
+            "location" => AttachmentKind::Location,
+            "fallback" | "post" | "ig_post" | "reel" | "ig_reel" => AttachmentKind::Link,
+            _ => AttachmentKind::Other,
+        };
+        attachment(kind, self.payload.url.filled().or(self.url.filled()))
+    }
+}

@@ -1,0 +1,68 @@
+//! Calls to the Bot Platform. The token is part of each URL, and errors often come as HTTP 200.
+
+use secrecy::ExposeSecret;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    channel::{
+        Failure, SendError, Sent, exchange,
+        wire::{Scalar, or_default},
+    },
+    config::ZaloBotSettings,
+    domain::Part,
+};
+
+pub struct ZaloBot {
+    settings: ZaloBotSettings,
+    http: reqwest::Client,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Outcome {
+    ok: bool,
+    error_code: Scalar,
+    #[serde(deserialize_with = "or_default")]
+    result: Receipt,
+}
+
+#[derive(Default, Deserialize)]
+struct Receipt {
+    message_id: Scalar,
+}
+
+impl ZaloBot {
+    pub fn new(settings: ZaloBotSettings, http: reqwest::Client) -> Self {
+        Self { settings, http }
+    }
+
+    pub async fn send(&self, to: &str, part: &Part) -> Result<Sent, SendError> {
+        let receipt = self.call("sendMessage", json!({ "chat_id": to, "text": part.text })).await?;
+        Ok(Sent { message_id: receipt.message_id.filled() })
+    }
+
+    pub async fn show_typing(&self, to: &str) -> Result<(), SendError> {
+        self.call("sendChatAction", json!({ "chat_id": to, "action": "typing" })).await.map(drop)
+    }
+
+    async fn call(&self, method: &str, body: Value) -> Result<Receipt, SendError> {
+        let ZaloBotSettings { api_base, token, .. } = &self.settings;
+        let url = format!("{api_base}/bot{}/{method}", token.expose_secret());
+        let answer = exchange::call("Zalo Bot", self.http.post(url).json(&body)).await?;
+        let outcome: Outcome = answer.json();
+        if outcome.ok {
+            return Ok(outcome.result);
+        }
+        let code = outcome.error_code.number().ok_or_else(|| answer.unexplained())?;
+        let (kind, what) = match code {
+            401 | 404 => (Failure::Credentials, "does not accept ZALO_BOT_TOKEN"),
+            408 | 502 | 504 => (Failure::Unknown, "timed out"),
+            429 => (Failure::Wait(answer.retry_after()), "says that a quota is used up"),
+            // Zalo lists 403 among its own server's errors.
+            403 | 500..=599 => (Failure::Retry, "has a passing fault"),
+            _ => answer.by_status(),
+        };
+        Err(kind.because(format!("Zalo Bot {what} (code {code})")))
+    }
+}

@@ -1,0 +1,58 @@
+//! The one call that trades a refresh token for a new pair.
+
+use jiff::{SignedDuration, Timestamp};
+use secrecy::ExposeSecret;
+use serde::Deserialize;
+
+use crate::{
+    channel::{Failure, SendError, exchange, wire::Scalar},
+    config::ZaloOaSettings,
+    store::ZaloTokens,
+};
+
+/// The documented life of an access token, in seconds: 25 hours.
+const LIFETIME: i64 = 90_000;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Grant {
+    access_token: Scalar,
+    refresh_token: Scalar,
+    expires_in: Scalar,
+    error: Scalar,
+}
+
+/// Fails with `Credentials` when Zalo refuses the token, and otherwise with `Wait`.
+pub async fn spend(
+    settings: &ZaloOaSettings,
+    http: &reqwest::Client,
+    refresh_token: &str,
+    spent_setting: Option<String>,
+) -> Result<ZaloTokens, SendError> {
+    let request = http
+        .post(format!("{}/v4/oa/access_token", settings.oauth_base))
+        .header("secret_key", settings.app_secret.expose_secret())
+        .form(&[
+            ("app_id", settings.app_id.as_str()),
+            ("grant_type", "refresh_token"),
+            ("refresh_token", refresh_token),
+        ]);
+    // However this call ends, no message to a customer was under way.
+    let passing = |error: SendError| Failure::Wait(None).because(error.cause);
+    let answer = exchange::call("Zalo's token service", request).await.map_err(passing)?;
+    let grant: Grant = answer.json();
+    if let (Some(access), Some(refresh)) =
+        (grant.access_token.filled(), grant.refresh_token.filled())
+    {
+        let seconds = grant.expires_in.number().filter(|seconds| (1..LIFETIME).contains(seconds));
+        let expires_at = Timestamp::now() + SignedDuration::from_secs(seconds.unwrap_or(LIFETIME));
+        return Ok(ZaloTokens { access, refresh, expires_at, spent_setting });
+    }
+    if answer.by_status().0 != Failure::Final {
+        return Err(passing(answer.unexplained()));
+    }
+    let code = grant.error.number().map(|code| format!(" (code {code})")).unwrap_or_default();
+    Err(Failure::Credentials.because(format!(
+        "Zalo refused the refresh token{code}: check ZALO_APP_SECRET, or set a new ZALO_OA_REFRESH_TOKEN"
+    )))
+}

@@ -1,0 +1,121 @@
+//! Replies from an OA. Its errors come as HTTP 200 with a negative code.
+
+use jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{ANONYMOUS_JOINT, token::TokenKeeper};
+use crate::{
+    channel::{
+        Failure, SendError, Sent,
+        exchange::{self, Answer, named_wait},
+        signing::appsecret_proof,
+        wire::{Scalar, or_default},
+    },
+    config::ZaloOaSettings,
+    domain::Part,
+    store::Store,
+};
+
+/// Leaves the hourly upkeep a few tries before a token lapses.
+const RENEW_AHEAD: SignedDuration = SignedDuration::from_hours(3);
+
+pub struct ZaloOa {
+    settings: ZaloOaSettings,
+    http: reqwest::Client,
+    tokens: TokenKeeper,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Outcome {
+    error: Scalar,
+    #[serde(deserialize_with = "or_default")]
+    data: Receipt,
+}
+
+#[derive(Default, Deserialize)]
+struct Receipt {
+    message_id: Scalar,
+}
+
+impl ZaloOa {
+    pub fn new(settings: ZaloOaSettings, http: reqwest::Client, store: Store) -> Self {
+        let tokens = TokenKeeper::new(settings.clone(), http.clone(), store);
+        Self { settings, http, tokens }
+    }
+
+    pub async fn send(&self, to: &str, part: &Part) -> Result<Sent, SendError> {
+        let Some(token) = self.tokens.good_for(SignedDuration::ZERO).await? else {
+            return Err(self.refresh_instead().await);
+        };
+        let answer = self.post(&token, to, part).await?;
+        let outcome: Outcome = answer.json();
+        match outcome.error.number().ok_or_else(|| answer.unexplained())? {
+            0 => {
+                self.tokens.note_accepted();
+                Ok(Sent { message_id: outcome.data.message_id.filled() })
+            }
+            -216 | -220 => {
+                self.tokens.note_rejected(token);
+                Err(self.refresh_instead().await)
+            }
+            code => Err(refusal(code, &answer)),
+        }
+    }
+
+    pub async fn ensure_token(&self) -> Result<(), SendError> {
+        self.tokens.ensure(SignedDuration::ZERO).await
+    }
+
+    pub async fn renew_token_early(&self) -> Result<(), SendError> {
+        self.tokens.ensure(RENEW_AHEAD).await
+    }
+
+    pub async fn settle(&self) {
+        self.tokens.settle().await;
+    }
+
+    /// A refresh takes long enough for staff to have replied, so the send is not carried on with.
+    async fn refresh_instead(&self) -> SendError {
+        let refreshed = || Failure::TokenRefreshed.because("Zalo OA's access token was renewed");
+        self.ensure_token().await.err().unwrap_or_else(refreshed)
+    }
+
+    async fn post(&self, token: &str, to: &str, part: &Part) -> Result<Answer, SendError> {
+        let (path, recipient) = match to.split_once(ANONYMOUS_JOINT) {
+            Some((visitor, conversation)) => (
+                "v2.0/oa/message",
+                json!({ "anonymous_id": visitor, "conversation_id": conversation }),
+            ),
+            None => ("v3.0/oa/message/cs", json!({ "user_id": to })),
+        };
+        let request = self
+            .http
+            .post(format!("{}/{path}", self.settings.api_base))
+            .header("access_token", token)
+            .header("appsecret_proof", appsecret_proof(&self.settings.app_secret, token))
+            .json(&json!({ "recipient": recipient, "message": { "text": part.text } }));
+        exchange::call("Zalo OA", request).await
+    }
+}
+
+fn refusal(code: i64, answer: &Answer) -> SendError {
+    let (kind, what) = match code {
+        -32 => {
+            let until_next_minute = 60 - Timestamp::now().as_second().unsigned_abs() % 60;
+            (Failure::Wait(named_wait(until_next_minute)), "allows no more calls this minute")
+        }
+        -200 | -100 => (Failure::Retry, "has a passing fault"),
+        -230 | -232 | -234 => (Failure::OutsideWindow, "allows no reply at this time"),
+        -213 | -217 | -218 | -227 | -244 => (Failure::Final, "cannot reach this person"),
+        -211 | -320 | -321 => (Failure::Credentials, "has run out of quota or credit"),
+        -204 | -205 => (Failure::Credentials, "is disabled or deleted"),
+        -209 | -219 => (Failure::Credentials, "finds the app inactive"),
+        -212 | -223 => (Failure::Credentials, "has not given the app this permission"),
+        -221 | -224 | -235 => (Failure::Credentials, "must be verified and on a plan with the API"),
+        -242 => (Failure::Credentials, "does not match ZALO_APP_SECRET to the token"),
+        _ => answer.by_status(),
+    };
+    kind.because(format!("Zalo OA {what} (code {code})"))
+}

@@ -1,0 +1,192 @@
+//! Keeping the OA's token pair alive.
+//!
+//! A refresh token works once, and spending it kills the old access token. A pair that is lost
+//! needs the owner to authorise the app again. So one task in one process refreshes at a time,
+//! nothing can cancel it, and the new pair is in Redis before anyone uses it.
+
+use std::{
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use jiff::{SignedDuration, Timestamp};
+use secrecy::ExposeSecret;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::oauth;
+use crate::{
+    channel::{Failure, SendError, exchange, signing::sha256},
+    config::ZaloOaSettings,
+    store::{RefreshLock, Store, StoreError, ZaloTokens},
+};
+
+/// Outlasts two calls: one with the stored token and one with the configured one.
+const LOCK_HOLD: Duration = exchange::TIMEOUT.saturating_mul(3);
+/// How long a caller waits for a refresh, which then goes on without it.
+const PATIENCE: Duration = Duration::from_secs(12);
+const POLL: Duration = Duration::from_millis(50);
+const REST_AFTER_REFUSAL: Duration = Duration::from_secs(60);
+const REST_AFTER_FAULT: Duration = Duration::from_secs(1);
+/// When this many access tokens in a row are rejected, another will not help.
+const MAX_REJECTIONS: u32 = 3;
+
+#[derive(Clone)]
+pub struct TokenKeeper(Arc<Shared>);
+
+struct Shared {
+    settings: ZaloOaSettings,
+    http: reqwest::Client,
+    store: Store,
+    /// Held for the whole of a refresh, so that this process's callers queue here and not on Redis.
+    refreshing: Arc<tokio::sync::Mutex<()>>,
+    memory: Mutex<Memory>,
+}
+
+/// What this process has learned from Zalo's answers.
+#[derive(Default)]
+struct Memory {
+    rejected_token: Option<String>,
+    rejections_in_a_row: u32,
+    /// No refresh starts before this time, for this reason.
+    rest: Option<(Instant, SendError)>,
+}
+
+impl TokenKeeper {
+    pub fn new(settings: ZaloOaSettings, http: reqwest::Client, store: Store) -> Self {
+        let (refreshing, memory) = Default::default();
+        Self(Arc::new(Shared { settings, http, store, refreshing, memory }))
+    }
+
+    /// The stored access token, if it will work for `span` more.
+    pub async fn good_for(&self, span: SignedDuration) -> Result<Option<String>, SendError> {
+        let stored = self.0.store.zalo_tokens().await.map_err(store_failure)?;
+        Ok(stored.filter(|tokens| self.is_good(tokens, span)).map(|tokens| tokens.access))
+    }
+
+    /// Refreshes the pair, unless it will work for `span` more.
+    pub async fn ensure(&self, span: SignedDuration) -> Result<(), SendError> {
+        if self.good_for(span).await?.is_some() {
+            return Ok(());
+        }
+        let unfinished = || Failure::Wait(None).because("Zalo OA's token is still being renewed");
+        let refresh = async {
+            let turn = self.0.refreshing.clone().lock_owned().await;
+            let Some(lock) = self.lock_unless_renewed(span).await? else { return Ok(()) };
+            let keeper = self.clone();
+            let task = tokio::spawn(async move {
+                let outcome = keeper.refresh(span).await;
+                // A lock that cannot be released lapses by itself.
+                keeper.0.store.unlock_zalo_refresh(lock).await.ok();
+                drop(turn);
+                outcome
+            });
+            task.await.map_err(|_| unfinished())?
+        };
+        timeout(PATIENCE, refresh).await.map_err(|_| unfinished())?
+    }
+
+    pub async fn settle(&self) {
+        drop(self.0.refreshing.lock().await);
+    }
+
+    pub fn note_accepted(&self) {
+        self.memory().rejections_in_a_row = 0;
+    }
+
+    pub fn note_rejected(&self, token: String) {
+        let mut memory = self.memory();
+        if memory.rejected_token.as_ref() == Some(&token) {
+            return;
+        }
+        memory.rejected_token = Some(token);
+        memory.rejections_in_a_row += 1;
+        if memory.rejections_in_a_row >= MAX_REJECTIONS {
+            let cause = "Zalo OA rejects even new access tokens: authorise the app again";
+            memory.rest_after(Failure::Credentials.because(cause));
+        }
+    }
+
+    /// `None` when someone else's refresh has done the job meanwhile.
+    async fn lock_unless_renewed(
+        &self,
+        span: SignedDuration,
+    ) -> Result<Option<RefreshLock>, SendError> {
+        while self.good_for(span).await?.is_none() {
+            self.memory().check_rested()?;
+            match self.0.store.lock_zalo_refresh(LOCK_HOLD).await.map_err(store_failure)? {
+                Some(lock) => return Ok(Some(lock)),
+                None => sleep(POLL).await,
+            }
+        }
+        Ok(None)
+    }
+
+    /// Runs under the lock.
+    async fn refresh(&self, span: SignedDuration) -> Result<(), SendError> {
+        let stored = self.0.store.zalo_tokens().await.map_err(store_failure)?;
+        if stored.as_ref().is_some_and(|tokens| self.is_good(tokens, span)) {
+            return Ok(());
+        }
+        let obtained = self.obtain(stored).await;
+        let tokens = obtained.inspect_err(|error| self.memory().rest_after(error.clone()))?;
+        self.save(&tokens).await;
+        tracing::info!("renewed the Zalo OA token");
+        Ok(())
+    }
+
+    /// The configured token is for a first start, and for when the stored one is refused.
+    async fn obtain(&self, stored: Option<ZaloTokens>) -> Result<ZaloTokens, SendError> {
+        let Shared { settings, http, .. } = &*self.0;
+        let spent = stored.as_ref().and_then(|tokens| tokens.spent_setting.clone());
+        let refusal = match stored {
+            Some(old) => match oauth::spend(settings, http, &old.refresh, spent.clone()).await {
+                Err(error) if error.kind == Failure::Credentials => error,
+                outcome => return outcome,
+            },
+            None => Failure::Credentials.because("Zalo OA has no token: set ZALO_OA_REFRESH_TOKEN"),
+        };
+        let Some(configured) = &settings.first_refresh_token else { return Err(refusal) };
+        let digest = Some(hex::encode(sha256(&[configured.expose_secret().as_bytes()])));
+        if digest == spent {
+            return Err(refusal);
+        }
+        oauth::spend(settings, http, configured.expose_secret(), digest).await
+    }
+
+    /// Never gives up: this is the only copy of the pair.
+    async fn save(&self, tokens: &ZaloTokens) {
+        let Err(error) = self.0.store.save_zalo_tokens(tokens).await else { return };
+        tracing::error!(%error, "cannot store the new Zalo OA token yet; stopping now would lose it");
+        while self.0.store.save_zalo_tokens(tokens).await.is_err() {
+            sleep(REST_AFTER_FAULT).await;
+        }
+    }
+
+    fn is_good(&self, tokens: &ZaloTokens, span: SignedDuration) -> bool {
+        tokens.expires_at.duration_since(Timestamp::now()) > span
+            && self.memory().rejected_token.as_ref() != Some(&tokens.access)
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.0.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Memory {
+    fn rest_after(&mut self, error: SendError) {
+        let refused = error.kind == Failure::Credentials;
+        let rest = if refused { REST_AFTER_REFUSAL } else { REST_AFTER_FAULT };
+        self.rest = Some((Instant::now() + rest, error));
+    }
+
+    fn check_rested(&self) -> Result<(), SendError> {
+        match &self.rest {
+            Some((until, error)) if Instant::now() < *until => Err(error.clone()),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn store_failure(error: StoreError) -> SendError {
+    Failure::Wait(None).because(format!("cannot get Zalo OA's token: {error}"))
+}
