@@ -60,8 +60,10 @@ impl Editor<'_> {
                 }
             }
             Tag::Item if source.starts_with('*') => self.replace(first(1), "-"),
-            Tag::CodeBlock(CodeBlockKind::Fenced(_)) => {
-                self.replace(first(source.find('\n').map_or(0, |end| end + 1)), "");
+            Tag::CodeBlock(CodeBlockKind::Fenced(label)) => {
+                let names_language = label.bytes().all(|byte| byte.is_ascii_lowercase());
+                let kept = if names_language { String::new() } else { format!("{label}\n") };
+                self.replace(first(source.find('\n').map_or(source.len(), |end| end + 1)), &kept);
             }
             _ if link_target(tag).is_some() => {
                 self.replace(first(if source.starts_with('!') { 2 } else { 1 }), "");
@@ -86,8 +88,7 @@ impl Editor<'_> {
                 let (width, kept) = self.stress_mark(tag, &range);
                 self.replace(range.end - width..range.end, kept);
             }
-            Tag::Heading { .. } => self.replace(closing, ""),
-            Tag::CodeBlock(CodeBlockKind::Fenced(_)) if source.contains('\n') => {
+            Tag::Heading { .. } | Tag::CodeBlock(CodeBlockKind::Fenced(_)) => {
                 self.replace(closing, "");
             }
             Tag::TableHead | Tag::TableRow => {

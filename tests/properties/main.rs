@@ -1,0 +1,17 @@
+//! Rules that must hold for any input, checked on the library's pure functions.
+
+mod markdown;
+mod messenger;
+mod parsing;
+mod phones;
+mod signatures;
+mod splitting;
+mod webhooks;
+mod zalo;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run, so that a failure always repeats.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1041), failure_persistence: None, ..Config::default() }
+}
