@@ -18,6 +18,8 @@ pub struct Book {
     phones: Index,
     chats: Index,
     as_of: Timestamp,
+    /// Read from a file whose last row had no line break.
+    pub open_ended: bool,
 }
 
 pub struct BookBuilder {
@@ -100,9 +102,9 @@ impl Book {
 }
 
 impl BookBuilder {
-    pub fn new(as_of: Timestamp) -> Self {
-        let (numbers, phones, chats) = Default::default();
-        let book = Book { text: String::new(), entries: Vec::new(), numbers, phones, chats, as_of };
+    pub fn new(as_of: Timestamp, open_ended: bool) -> Self {
+        let (text, entries, numbers, phones, chats) = Default::default();
+        let book = Book { text, entries, numbers, phones, chats, as_of, open_ended };
         Self { book, lines: Vec::new() }
     }
 

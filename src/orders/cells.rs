@@ -50,6 +50,9 @@ pub fn chat(cell: &str) -> Result<CustomerId, Expected> {
 /// Đồng have no fractions, so both `54.000` and `54,000` are fifty-four thousand.
 pub fn amount(cell: &str) -> Result<Dong, Expected> {
     const EXPECTED: Expected = "expected a whole number of đồng, such as 54000 or 54.000";
+    if is_rounded(cell) {
+        return Err(ROUNDED);
+    }
     let folded = fold(digits_as_typed(cell));
     let is_digit = |c: char| c.is_ascii_digit();
     let figure = folded.trim_matches(|c| !is_digit(c));

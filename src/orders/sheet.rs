@@ -32,7 +32,7 @@ pub fn read(
     {
         return Err(Flaw::at(last.line, CUT_OFF));
     }
-    let mut book = BookBuilder::new(saved_at);
+    let mut book = BookBuilder::new(saved_at, table.open_ended);
     for row in rows {
         if let Some(order) = sheet.order(row)? {
             book.add(row.line, &order);
@@ -102,6 +102,8 @@ impl Sheet<'_> {
         if row.width() < header.width() {
             return true;
         }
+        // Some programs never end the last line, and from them a shorter cell is an edit.
+        let previous = previous.filter(|book| !book.open_ended);
         let Some(before) = previous.and_then(|book| book.by_number(&now.number)) else {
             return false;
         };
@@ -114,8 +116,8 @@ impl Sheet<'_> {
             Field::Eta => order.eta.clone(),
             Field::OrderId | Field::Phone | Field::PlacedAt => None,
         };
-        let shortened = |(now, before): (String, String)| now != before && before.starts_with(&now);
-        last_cell(&now).zip(last_cell(&before)).is_some_and(shortened)
+        let [now, before] = [now, before].map(|order| last_cell(&order).unwrap_or_default());
+        now != before && before.starts_with(&now)
     }
 
     fn filled<'r>(&self, row: Row<'r>, field: Field) -> Option<&'r str> {
