@@ -142,6 +142,9 @@ pub enum DeliveryOutcome {
 }
 
 impl Event {
+    /// The events of an ordinary answer, which make up most of the log.
+    pub const ROUTINE: [&str; 5] = ["message_in", "model_call", "tool_call", "reply", "delivery"];
+
     pub fn name(&self) -> &'static str {
         self.into()
     }

@@ -1,24 +1,78 @@
 //! Redis: the only place that knows keys and scripts.
+//!
+//! Every key starts with `{prefix}:`, so a shop's keys share one cluster slot.
+//!
+//! | Key | Holds |
+//! |---|---|
+//! | `version` | The layout's version |
+//! | `c:<customer>`, `log:<customer>` | A conversation's state and events; see `lua/lib/conversation.lua` |
+//! | `c:shop`, `log:shop` | The same for events of the whole shop |
+//! | `serial`, `owners`, `aliases` | Conversation numbers, whose they are, and Zalo's second id for a customer |
+//! | `audit`, `audit:notable` | Streams that order all events, and the rare ones, by conversation number |
+//! | `due`, `flagged` | Conversations by when they need a worker, and since when they need staff |
+//! | `seen:`, `erased:`, `guesses:<digest>` | Expiring marks that hold no id |
+//! | `hold:<channel>` | Until when a platform has asked us to wait |
+//! | `day:<date>`, `faults` | A day's figures; what is broken now |
+//! | `zalo:tokens`, `zalo:refreshing` | The OA's token pair and the lock on spending it |
 
+mod audit;
+mod entry;
+mod erasure;
+mod faults;
+mod guesses;
+mod inbox;
+mod private;
+mod queue;
+mod script;
 mod zalo_token;
 
-use redis::aio::ConnectionManager;
+use std::{sync::Arc, time::Duration};
 
-pub use zalo_token::{RefreshLock, ZaloTokens};
+use redis::{
+    AsyncCommands,
+    aio::{ConnectionManager, ConnectionManagerConfig},
+};
+
+pub use self::{
+    audit::{AuditPage, AuditRange, Position},
+    faults::FaultReport,
+    guesses::Guess,
+    private::{PrivateRedis, PrivateRedisError},
+    queue::{Claimed, Commit, Job, LEASE, Lease, Next, Reply, SendOutcome, Sending, Step, Turn},
+    zalo_token::{RefreshLock, ZaloTokens},
+};
+use crate::config::{Live, Shop};
+
+/// Raised, with a migration, whenever an older build could misread what a newer one stores.
+const LAYOUT_VERSION: u32 = 1;
 
 #[derive(Clone)]
 pub struct Store {
     redis: ConnectionManager,
     /// `{prefix}:`, the hash tag that every key of this shop starts with.
-    prefix: std::sync::Arc<str>,
+    prefix: Arc<str>,
+    /// For its time zone, which decides the day that a figure counts towards.
+    shop: Live<Shop>,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("Redis: {0}")]
-    Redis(#[from] redis::RedisError),
+    Redis(redis::RedisError),
+    #[error("Redis did not answer in time")]
+    Slow,
     #[error("Redis holds data that this build cannot read")]
     Unreadable,
+    #[error(
+        "the stored data has layout version {0}, and this shopbot knows only {LAYOUT_VERSION}; upgrade shopbot"
+    )]
+    NewerLayout(u32),
+}
+
+impl From<redis::RedisError> for StoreError {
+    fn from(error: redis::RedisError) -> Self {
+        Self::Redis(error)
+    }
 }
 
 // A parser's message may quote the data, which must stay out of the log.
@@ -29,6 +83,27 @@ impl From<serde_json::Error> for StoreError {
 }
 
 impl Store {
+    pub async fn connect(url: &str, prefix: &str, shop: Live<Shop>) -> Result<Self, StoreError> {
+        // A lost connection fails fast and is made again by the next command; callers decide how long to insist.
+        let config = ConnectionManagerConfig::new()
+            .set_connection_timeout(Some(Duration::from_secs(3)))
+            .set_response_timeout(Some(Duration::from_secs(5)))
+            .set_number_of_retries(0);
+        let redis = ConnectionManager::new_with_config(redis::Client::open(url)?, config).await?;
+        let store = Self { redis, prefix: format!("{{{prefix}}}:").into(), shop };
+        script::insist(Duration::from_secs(60), || store.check_layout()).await?;
+        Ok(store)
+    }
+
+    async fn check_layout(&self) -> Result<(), StoreError> {
+        let mut redis = self.redis.clone();
+        match redis.get(self.key("version")).await? {
+            Some(version) if version > LAYOUT_VERSION => Err(StoreError::NewerLayout(version)),
+            Some(_) => Ok(()),
+            None => Ok(redis.set(self.key("version"), LAYOUT_VERSION).await?),
+        }
+    }
+
     fn key(&self, name: &str) -> String {
         format!("{}{name}", self.prefix)
     }

@@ -1,0 +1,45 @@
+//! Erasing a customer, and letting old events go.
+
+use jiff::SignedDuration;
+use serde_json::json;
+
+use super::{
+    Store, StoreError,
+    entry::Entry,
+    script::{Changed, Lua, script},
+};
+use crate::domain::{CustomerId, audit::Event};
+
+static ERASE: Lua = script!("erase", flags "allow-oom", uses "conversation", "removal");
+static EXPIRE: Lua = script!("expire", flags "allow-oom", uses "conversation", "removal");
+
+impl Store {
+    /// Erases the customer with this id, or else this alias, and logs who asked. False if none was known.
+    pub async fn erase(
+        &self,
+        customer: Option<&CustomerId>,
+        alias: Option<&str>,
+        by: &str,
+    ) -> Result<bool, StoreError> {
+        let entry = Entry::from(&Event::Erased { by: by.to_owned() });
+        let args = json!({ "customer": customer, "alias": alias, "entry": entry });
+        let erased = self.run::<Changed>(&ERASE, &args).await?.changed;
+        if erased {
+            self.rewrite_append_only_file().await;
+        }
+        Ok(erased)
+    }
+
+    /// Drops events older than `retention`, in batches that keep Redis responsive.
+    pub async fn expire(&self, retention: SignedDuration) -> Result<(), StoreError> {
+        let args = json!({ "retention_ms": retention.as_millis() as i64 });
+        while self.run::<Changed>(&EXPIRE, &args).await?.changed {}
+        Ok(())
+    }
+
+    /// Deleted text stays in Redis's file until it is rewritten. A managed Redis refuses, and keeps its own schedule.
+    async fn rewrite_append_only_file(&self) {
+        let _: Result<(), _> =
+            redis::cmd("BGREWRITEAOF").query_async(&mut self.redis.clone()).await;
+    }
+}

@@ -1,0 +1,110 @@
+//! Accepting a webhook's events.
+
+use std::time::Duration;
+
+use redis::AsyncCommands;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{
+    Claimed, Store, StoreError,
+    entry::Entry,
+    queue::new_token,
+    script::{Lua, insist, script},
+};
+use crate::domain::{CustomerId, EchoAuthor, Inbound, InboundKind, PartId, audit::Event};
+
+static ACCEPT: Lua = script!("accept", flags "", uses "conversation", "outbox", "queue", "staff");
+/// An echo of our own send only ever frees memory, and losing it would repeat the send.
+static ACCEPT_WHEN_FULL: Lua =
+    script!("accept", flags "allow-oom", uses "conversation", "outbox", "queue", "staff");
+
+/// Under Meta's five seconds for an answer to its webhook.
+const PATIENCE: Duration = Duration::from_millis(3500);
+
+impl Store {
+    /// Stores the events that are new, and leases up to `claim` conversations that are due.
+    pub async fn accept(&self, events: &[Inbound], claim: usize) -> Result<Claimed, StoreError> {
+        let lease = new_token();
+        let events: Vec<_> = events.iter().map(Arrival::from).collect();
+        let script = if events.iter().all(|event| event.part.is_some()) {
+            &ACCEPT_WHEN_FULL
+        } else {
+            &ACCEPT
+        };
+        let args = json!({ "events": events, "lease": lease, "claim": claim });
+        Ok(Claimed::new(insist(PATIENCE, || self.run(script, &args)).await?, &lease))
+    }
+
+    /// Fails unless Redis would store a message now.
+    pub async fn check_writable(&self) -> Result<(), StoreError> {
+        // Redis refuses a write command when full or read-only, even one that changes nothing.
+        let _: bool = self.redis.clone().set_nx(self.key("version"), super::LAYOUT_VERSION).await?;
+        Ok(())
+    }
+}
+
+/// An event as `accept.lua` reads it.
+#[derive(Serialize)]
+struct Arrival<'a> {
+    customer: &'a CustomerId,
+    id: &'a str,
+    sent_at: i64,
+    name: Option<&'a str>,
+    alias: Option<&'a str>,
+    kind: &'static str,
+    entry: Option<Entry>,
+    wordless: bool,
+    as_greeting: Option<Entry>,
+    part: Option<&'a PartId>,
+    message_id: Option<&'a str>,
+    text: Option<&'a str>,
+}
+
+impl<'a> From<&'a Inbound> for Arrival<'a> {
+    fn from(inbound: &'a Inbound) -> Self {
+        let arrival = |kind, event: Option<Event>| Self {
+            customer: &inbound.customer,
+            id: &inbound.id,
+            sent_at: inbound.sent_at.as_millisecond(),
+            name: inbound.name.as_deref(),
+            alias: inbound.alias.as_deref(),
+            kind,
+            entry: event.as_ref().map(Entry::from),
+            wordless: false,
+            as_greeting: None,
+            part: None,
+            message_id: None,
+            text: None,
+        };
+        match &inbound.kind {
+            InboundKind::Message(content) => Self {
+                wordless: !content.has_text() && !content.needs_eyes(),
+                ..arrival("message", Some(Event::MessageIn(content.clone())))
+            },
+            InboundKind::Standby(content) => {
+                arrival("standby", Some(Event::Standby(content.clone())))
+            }
+            InboundKind::Activity(what) => {
+                arrival("note", Some(Event::Activity { what: what.clone() }))
+            }
+            InboundKind::Echo { author, content } => {
+                let by_staff = || Some(Event::StaffReply { staff: None, content: content.clone() });
+                let echo = || Event::Echo(content.clone());
+                match author {
+                    EchoAuthor::Bot(part) => Self { part: Some(part), ..arrival("note", None) },
+                    EchoAuthor::Staff => arrival("staff", by_staff()),
+                    EchoAuthor::Inbox => {
+                        Self { as_greeting: Some((&echo()).into()), ..arrival("inbox", by_staff()) }
+                    }
+                    EchoAuthor::Unsigned { message_id } => Self {
+                        message_id: Some(message_id),
+                        text: Some(&content.text),
+                        ..arrival("note", Some(echo()))
+                    },
+                    EchoAuthor::Other => arrival("note", Some(echo())),
+                }
+            }
+        }
+    }
+}

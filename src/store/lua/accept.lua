@@ -1,0 +1,87 @@
+-- Stores a webhook's events, each once, then leases up to `args.claim` due conversations.
+local REMEMBER_SEEN, MOST_WAITING = 48 * HOUR, 30
+local OPENS_AFTER, GREETING_WITHIN = 12 * HOUR, 5 * SECOND
+
+local function would_open(c, event) return event.sent_at - (c.last_heard or 0) >= OPENS_AFTER end
+
+local function heard(c, event)
+  if would_open(c, event) then
+    c.opened_at = event.sent_at
+    -- The greeting's echo outran the message that set it off, and was taken for staff.
+    local early = c.early_echo
+    if early and math.abs(early.sent_at - event.sent_at) <= GREETING_WITHIN then
+      c.paused_until = nil
+      unremember(c, early.seq)
+    end
+  end
+  c.early_echo = nil
+  c.last_heard = math.max(c.last_heard or 0, event.sent_at)
+  return append(c, event.entry)
+end
+
+local on = {}
+
+function on.message(c, event)
+  local seq = heard(c, event)
+  if event.wordless and is_paused(c) then
+    remember(c, seq)
+  elseif #c.inbox >= MOST_WAITING then
+    c.overflowed = true
+    flag(c, 'flood')
+  else
+    table.insert(c.inbox, { seq = seq, at = now, sent_at = event.sent_at })
+  end
+end
+
+function on.standby(c, event) remember(c, heard(c, event)) end
+
+function on.note(c, event) append(c, event.entry) end
+
+function on.staff(c, event)
+  staff_replied(c, event.sent_at)
+  remember(c, append(c, event.entry))
+end
+
+function on.inbox(c, event)
+  if math.abs(event.sent_at - (c.opened_at or 0)) <= GREETING_WITHIN then return append(c, event.as_greeting) end
+  c.early_echo = would_open(c, event) and not is_paused(c) and { seq = c.next, sent_at = event.sent_at } or nil
+  on.staff(c, event)
+end
+
+-- True if the event is the echo of one of our sends. One that is under way has then arrived.
+local function is_own_echo(c, event)
+  local item = c and c.outbox[1]
+  local known = event.message_id and c and string.find(c.sent_ids or '', digest(event.message_id), 1, true)
+  local awaited = item and item.tried and not known
+    and (event.part == part_id(c, item) or event.message_id and event.text == item.parts[item.done + 1].text)
+  if awaited then
+    part_arrived(c, event.message_id)
+    schedule(c)
+    save(c)
+  end
+  return awaited or known or event.part
+end
+
+local function accept(event)
+  local c = load(event.customer)
+  if is_own_echo(c, event) then return end
+  local erased_at = c and c.erased_at or not c and tonumber(call('GET', key('erased', digest(event.customer))))
+  if erased_at and (event.sent_at <= erased_at or not c and event.kind == 'note') then return end
+  local seen = key('seen', digest(event.customer .. ' ' .. event.id))
+  if call('EXISTS', seen) == 1 then return end
+
+  c = c or create(event.customer)
+  c.erased_at, c.name = erased_at or nil, event.name or c.name
+  if event.alias and event.alias ~= c.alias then
+    c.alias = event.alias
+    call('HSET', key('aliases'), c.alias, c.customer)
+  end
+  on[event.kind](c, event)
+  schedule(c)
+  save(c)
+  -- Last, because scripts do not roll back: an event counts as seen only once it is stored.
+  call('SET', seen, 1, 'PX', REMEMBER_SEEN)
+end
+
+for _, event in ipairs(args.events) do accept(event) end
+return claim(args.lease, args.claim)

@@ -1,0 +1,1 @@
+return claim(args.lease, args.claim)

@@ -1,0 +1,29 @@
+-- Ends a turn: consumes the messages that it read and queues its reply, or discards the draft.
+local c, held, fresh = leased()
+if not held then return reply({}) end
+if not fresh then return proceed(c) end
+
+local moot = is_moot(c, args.reads)
+record(c, args.entries, moot)
+if moot or args.yields_to_burst and #c.inbox > #args.reads then
+  append(c, { json = '{"event":"draft_discarded"}', notable = true })
+  return proceed(c)
+end
+
+local reads = {}
+for index = 1, #args.reads do
+  reads[index] = table.remove(c.inbox, 1)
+  remember(c, reads[index].seq)
+end
+record(c, args.effects)
+local draft = args.reply
+if draft then
+  queue_reply(c, draft.entry, {
+    parts = draft.parts, reads = draft.perishable and reads or nil, asked_at = reads[1].at,
+    introduces = not c.introduced or nil,
+  })
+  c.introduced = true
+end
+c.memory, c.tries, c.retry_at = args.memory
+if args.saw_overflow then c.overflowed = nil end
+return proceed(c)

@@ -1,0 +1,24 @@
+-- Drops the oldest events that are past the retention time, and conversations left with none.
+local BATCH = 200
+local cutoff = string.format('%d', now - args.retention_ms)
+local entries = call('XRANGE', key('audit'), '-', '(' .. cutoff .. '-0', 'COUNT', BATCH)
+for _, entry in ipairs(entries) do
+  local customer = call('HGET', key('owners'), entry[2][2])
+  local c = customer and load(customer)
+  local first = entry[2][4] + entry[2][6]
+  if c and first >= c.next then
+    remove(c)
+  elseif c and first > c.first then
+    call('LTRIM', key('log', customer), first - c.first, -1)
+    c.first = first
+    c.history = filter(c.history, function(seq) return seq >= first end)
+    c.inbox = filter(c.inbox, function(message) return message.seq >= first end)
+    c.outbox = filter(c.outbox, function(item) return item.reply >= first end)
+    save(c)
+  end
+end
+if entries[1] then
+  call('XTRIM', key('audit'), 'MAXLEN', call('XLEN', key('audit')) - #entries)
+  call('XTRIM', key('audit', 'notable'), 'MINID', cutoff)
+end
+return reply({ changed = #entries == BATCH })

@@ -1,0 +1,41 @@
+-- Every script starts with this. KEYS[1] is the shop's key prefix, ARGV[1] the arguments as JSON and
+-- ARGV[2] today's date on the shop's clock. cjson rounds long numbers, so ids are strings and events
+-- stay opaque text. Times are milliseconds on Redis's clock, which all processes share.
+local call = redis.call
+local SECOND, MINUTE, HOUR, DAY = 1000, 60000, 3600000, 86400000
+local clock = call('TIME')
+local now = clock[1] * SECOND + math.floor(clock[2] / 1000)
+
+-- cjson's null is truthy, and it writes an empty list as {}. Both are better left out.
+local function prune(object, drop_empty)
+  for name, value in pairs(object) do
+    if value == cjson.null then
+      object[name] = nil
+    elseif type(value) == 'table' then
+      prune(value, drop_empty)
+      if drop_empty and type(name) == 'string' and next(value) == nil then object[name] = nil end
+    end
+  end
+  return object
+end
+
+local args = prune(cjson.decode(ARGV[1]))
+
+local function reply(object) return cjson.encode(prune(object, true)) end
+
+local function key(kind, name) return KEYS[1] .. kind .. (name and ':' .. name or '') end
+
+-- For keys that outlive an erasure, and so cannot hold an id.
+local function digest(text) return string.sub(redis.sha1hex(text), 1, 16) end
+
+local function channel_of(customer) return string.match(customer, '^[^:]+') end
+
+local function count_today(figure, amount) call('HINCRBYFLOAT', key('day', ARGV[2]), figure, amount) end
+
+local function filter(list, keep)
+  local kept = {}
+  for _, item in ipairs(list) do
+    if keep(item) then kept[#kept + 1] = item end
+  end
+  return kept
+end

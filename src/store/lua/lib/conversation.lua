@@ -1,0 +1,92 @@
+-- A conversation is an append-only log and a small state that points into it, so each text is stored once.
+-- The state, `c` in every script:
+--   no           a serial number that stands for the customer in the audit index
+--   first, next  the seq of the log's oldest event, and of the one to come
+--   inbox        unanswered messages: {seq, at, sent_at}
+--   history      seqs of the transcript, oldest first
+--   outbox       replies to deliver; see outbox.lua
+--   flags        reason -> since when
+--   memory       opaque; what the worker keeps between turns
+local SHOP, HISTORY_LENGTH = 'shop', 40
+
+local function opened(c, customer)
+  c.customer, c.unsaved = customer, {}
+  c.inbox, c.history, c.outbox, c.flags = c.inbox or {}, c.history or {}, c.outbox or {}, c.flags or {}
+  return c
+end
+
+local function load(customer)
+  local stored = call('GET', key('c', customer))
+  return stored and opened(cjson.decode(stored), customer) or nil
+end
+
+local function create(customer)
+  local c = opened({ no = call('INCR', key('serial')), first = 0, next = 0 }, customer)
+  call('HSET', key('owners'), c.no, customer)
+  return c
+end
+
+local function load_shop() return load(SHOP) or create(SHOP) end
+
+-- Writes the state and the new events. `c` is spent afterwards.
+local function save(c)
+  local customer, events = c.customer, c.unsaved
+  if events[1] then
+    call('RPUSH', key('log', customer), unpack(events))
+    call('XADD', key('audit'), '*', 'no', c.no, 'seq', c.next - #events, 'count', #events)
+  end
+  c.customer, c.unsaved = nil, nil
+  call('SET', key('c', customer), cjson.encode(prune(c, true)))
+end
+
+-- `entry` is {json, notable}. Rare events get a second index, so that a filter finds them at once.
+local function append(c, entry)
+  local seq = c.next
+  c.next = seq + 1
+  c.unsaved[#c.unsaved + 1] = string.format('[%d,%s]', now, entry.json)
+  if entry.notable then call('XADD', key('audit', 'notable'), '*', 'no', c.no, 'seq', seq, 'count', 1) end
+  return seq
+end
+
+local function read_event(c, seq)
+  local saved = c.next - #c.unsaved
+  if seq >= saved then return c.unsaved[seq - saved + 1] end
+  return call('LINDEX', key('log', c.customer), seq - saved)
+end
+
+local function remember(c, seq)
+  table.insert(c.history, seq)
+  if #c.history > HISTORY_LENGTH then table.remove(c.history, 1) end
+end
+
+local function unremember(c, seq)
+  c.history = filter(c.history, function(other) return other ~= seq end)
+end
+
+local function flag(c, reason, entry)
+  if c.flags[reason] then return end
+  c.flags[reason] = now
+  call('ZADD', key('flagged'), 'NX', now, c.customer)
+  append(c, entry or { json = cjson.encode({ event = 'handover', reason = reason }), notable = true })
+end
+
+local function unflag(c, settled)
+  if not next(c.flags) then return end
+  for reason, since in pairs(c.flags) do
+    if settled(reason, since) then c.flags[reason] = nil end
+  end
+  if not next(c.flags) then call('ZREM', key('flagged'), c.customer) end
+end
+
+-- Logs the worker's events. A hand-over among them flags the conversation, unless `moot`.
+local function record(c, entries, moot)
+  for _, entry in ipairs(entries) do
+    if not entry.flag then
+      append(c, entry)
+    elseif not moot then
+      flag(c, entry.flag, entry)
+    end
+  end
+end
+
+local function is_paused(c) return (c.paused_until or 0) > now end

@@ -1,0 +1,54 @@
+-- An outbox item is one reply:
+--   reply     the seq of its event          parts      the messages that it is sent as
+--   done      how many parts arrived        at         when it was queued
+--   sending   the lease that was handed the next part and has not said what became of it
+--   tried     the next part may have arrived           retry_at   not before this
+--   reads     the inbox entries that it answers, if it can be written afresh
+local ECHO_WAIT, MOST_UNKNOWN = 5 * SECOND, 3
+
+local function part_id(c, item) return c.no .. '.' .. item.reply .. '.' .. item.done end
+
+local function queue_reply(c, entry, item)
+  item.reply, item.at, item.done = append(c, entry), now, 0
+  remember(c, item.reply)
+  table.insert(c.outbox, item)
+end
+
+local function log_delivery(c, item, outcome, cause)
+  local event = { event = 'delivery', reply = item.reply, outcome = outcome, cause = cause }
+  append(c, { json = cjson.encode(event), notable = outcome ~= 'delivered' })
+end
+
+local function close_reply(c, outcome, cause)
+  local item = table.remove(c.outbox, 1)
+  log_delivery(c, item, outcome, cause)
+  if item.done == 0 then
+    unremember(c, item.reply)
+    if item.introduces then c.introduced = nil end
+  end
+  if outcome == 'failed' then flag(c, 'undelivered') end
+  if outcome ~= 'stale' then unflag(c, function(reason) return reason == 'delayed' end) end
+  return item
+end
+
+local function part_arrived(c, message_id)
+  local item = c.outbox[1]
+  item.done, item.sending, item.tried, item.retry_at, item.failures, item.unknown = item.done + 1
+  if item.done == #item.parts then close_reply(c, 'delivered') end
+  -- Zalo's echo carries no mark of ours, so it is known by the id that the send returned.
+  if message_id and channel_of(c.customer) == 'zalo-oa' then
+    c.sent_ids = string.sub(digest(message_id) .. (c.sent_ids or ''), 1, 64)
+  end
+end
+
+local function retry_part(c, item, wait, cause)
+  if cause ~= item.cause then log_delivery(c, item, 'retrying', cause) end
+  item.sending, item.cause, item.retry_at, item.failures = nil, cause, now + wait, (item.failures or 0) + 1
+  if now + wait - item.at >= MINUTE then flag(c, 'delayed') end
+end
+
+-- The part may have arrived: its echo gets time to say so before it goes out again.
+local function await_echo(c, item, cause)
+  item.unknown = (item.unknown or 0) + 1
+  retry_part(c, item, ECHO_WAIT, cause)
+end

@@ -1,0 +1,115 @@
+-- `due` orders conversations by when they next need a worker. A leased one is due when its lease lapses,
+-- which is how a dead process's work comes back.
+local LEASE, STALE_AFTER = 10 * SECOND, 10 * MINUTE
+
+local function due_at(c)
+  local item, message = c.outbox[1], c.inbox[1]
+  if item and item.cancelled then return now end
+  if item then
+    local held_until = tonumber(call('GET', key('hold', channel_of(c.customer)))) or 0
+    return math.max(item.retry_at or item.at, held_until)
+  end
+  return message and math.max(message.at, c.paused_until or 0, c.retry_at or 0)
+end
+
+local function schedule(c)
+  if c.lease then return end
+  local at = due_at(c)
+  if at then call('ZADD', key('due'), at, c.customer) else call('ZREM', key('due'), c.customer) end
+  return at
+end
+
+local function send_step(c, item)
+  item.sending, item.tried = c.lease, true
+  return {
+    step = 'send', id = part_id(c, item), part = item.parts[item.done + 1], failures = item.failures,
+    stale = item.reads and item.done == 0 and now - item.at > STALE_AFTER, last_heard = c.last_heard,
+    asked_at = item.done == 0 and item.asked_at or nil,
+  }
+end
+
+local function answer_step(c)
+  if c.paused_until then
+    if c.inbox[1].at < c.paused_until then flag(c, 'unanswered') end
+    c.paused_until = nil
+  end
+  local history, waiting = {}, {}
+  for index = math.max(1, #c.history + #c.inbox - HISTORY_LENGTH + 1), #c.history do
+    history[#history + 1] = { seq = c.history[index], stored = read_event(c, c.history[index]) }
+  end
+  for index, message in ipairs(c.inbox) do
+    waiting[index] = { seq = message.seq, stored = read_event(c, message.seq), sent_at = message.sent_at }
+  end
+  return {
+    step = 'answer', history = history, waiting = waiting, memory = c.memory, tries = c.tries,
+    introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
+    spent_today = tonumber(call('HGET', key('day', ARGV[2]), 'usd')),
+  }
+end
+
+-- What the lease holder does next. With nothing to do now, the lease ends.
+local function advance(c)
+  while c.outbox[1] and c.outbox[1].cancelled do close_reply(c, 'cancelled') end
+  local item = c.outbox[1]
+  if item and item.sending and item.sending ~= c.lease then
+    await_echo(c, item, 'the process stopped during the send')
+  elseif item and (item.unknown or 0) >= MOST_UNKNOWN and item.retry_at <= now then
+    close_reply(c, 'failed', 'no send was confirmed')
+    return advance(c)
+  end
+  local at = due_at(c)
+  if at and at <= now then return { step = item and send_step(c, item) or answer_step(c) } end
+  c.lease, c.op = nil, nil
+  return { postponed = schedule(c) ~= nil }
+end
+
+-- Leases up to `count` of the conversations that have waited longest.
+local function claim(token, count)
+  local jobs, next_due = {}, nil
+  local due = call('ZRANGE', key('due'), 0, count, 'WITHSCORES')
+  for index = 1, #due, 2 do
+    local customer, at = due[index], tonumber(due[index + 1])
+    if at > now or index > 2 * count then
+      next_due = math.min(at, next_due or at)
+      break
+    end
+    local c = load(customer)
+    if c then
+      c.lease, c.op = token, 0
+      call('ZADD', key('due'), now + LEASE, customer)
+      local step = advance(c).step
+      if step then jobs[#jobs + 1] = { customer = customer, step = step } else next_due = now end
+      if step and step.step == 'answer' then c.tries = (c.tries or 0) + 1 end
+      save(c)
+    else
+      call('ZREM', key('due'), customer)
+    end
+  end
+  return reply({ jobs = jobs, next_due_ms = next_due and math.max(0, next_due - now) })
+end
+
+-- Loads the conversation of a lease holder's write, and says whether the write is still to be made.
+-- Writes are numbered, so that one sent again after a time-out is made once.
+local function leased()
+  local c = load(args.customer)
+  local held = c ~= nil and c.lease == args.lease
+  local fresh = not held or args.op > c.op
+  if held then c.op = math.max(c.op, args.op) end
+  -- Money is spent whether or not the answer is still wanted.
+  if fresh and (args.usd or 0) > 0 then count_today('usd', args.usd) end
+  return c, held, fresh
+end
+
+local function proceed(c)
+  local next_step = advance(c)
+  save(c)
+  return reply(next_step)
+end
+
+-- Whether staff have dealt with the messages that a turn is answering.
+local function is_moot(c, reads)
+  for index, seq in ipairs(reads) do
+    if not c.inbox[index] or c.inbox[index].seq ~= seq then return true end
+  end
+  return is_paused(c)
+end

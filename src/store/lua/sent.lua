@@ -1,0 +1,39 @@
+-- Records what became of a part. Its echo may have said so already.
+local MOST_REFUSALS = 12
+local c, held, fresh = leased()
+if not c then return reply({}) end
+local item = c.outbox[1]
+local on = {}
+
+function on.delivered() part_arrived(c, args.message_id) end
+
+function on.unsent() item.sending = nil end
+
+function on.unknown() await_echo(c, item, args.cause) end
+
+function on.failed() close_reply(c, 'failed', args.cause) end
+
+function on.postponed()
+  if args.holds_channel then call('SET', key('hold', channel_of(c.customer)), now + args.wait_ms, 'PX', args.wait_ms + 1) end
+  retry_part(c, item, args.wait_ms, args.cause)
+end
+
+function on.refused()
+  item.refusals = (item.refusals or 0) + 1
+  if item.refusals >= MOST_REFUSALS then on.failed() else on.postponed() end
+end
+
+function on.stale()
+  if item.cancelled then return on.unsent() end
+  for index, message in ipairs(close_reply(c, 'stale').reads) do
+    unremember(c, message.seq)
+    table.insert(c.inbox, index, message)
+  end
+end
+
+-- A delivery is a fact whoever reports it: a holder that lost its lease still prevents a repeat.
+if item and part_id(c, item) == args.id and fresh and (held or args.outcome == 'delivered') then on[args.outcome]() end
+if held then return proceed(c) end
+schedule(c)
+save(c)
+return reply({})
