@@ -18,3 +18,10 @@ pub fn cause(error: reqwest::Error) -> String {
         std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
     chain.last().map(ToString::to_string).unwrap_or_default()
 }
+
+/// The wait after earlier `failures`: half a second, doubling up to `longest`, less up to a quarter at random.
+pub fn backoff(failures: u32, longest: Duration) -> Duration {
+    (Duration::from_millis(500) * (1 << failures.min(16)))
+        .min(longest)
+        .mul_f32(1.0 - fastrand::f32() / 4.0)
+}

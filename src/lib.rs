@@ -1,8 +1,19 @@
 //! shopbot answers a small shop's customers on Messenger and Zalo. `docs/architecture.md` is the map.
 
+pub mod access;
+pub mod agent;
+pub mod app;
 pub mod channel;
+pub mod cli;
 pub mod config;
 pub mod domain;
+pub mod handover;
 pub mod http;
+pub mod logging;
+pub mod model;
 pub mod orders;
+pub mod report;
 pub mod store;
+pub mod tools;
+pub mod webhook;
+pub mod worker;

@@ -83,6 +83,10 @@ impl Shop {
         Ok(shop)
     }
 
+    pub fn has_orders(&self) -> bool {
+        self.orders.is_some()
+    }
+
     pub fn today(&self) -> Date {
         self.time_zone.to_datetime(Timestamp::now()).date()
     }

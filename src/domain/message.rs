@@ -70,6 +70,13 @@ impl Content {
         !self.text.trim().is_empty()
     }
 
+    /// Whether its text is more than a thumbs-up, in any skin tone.
+    pub fn has_words(&self) -> bool {
+        self.text.chars().any(|c| {
+            !c.is_whitespace() && !matches!(c, '👍' | '\u{1f3fb}'..='\u{1f3ff}' | '\u{fe0f}')
+        })
+    }
+
     /// Whether it holds something that only a person can look at.
     pub fn needs_eyes(&self) -> bool {
         self.attachments.iter().any(|attachment| {

@@ -4,6 +4,7 @@ pub mod audit;
 mod customer;
 mod fault;
 mod flag;
+mod mentions;
 mod message;
 mod money;
 mod order;
@@ -13,6 +14,7 @@ pub mod text;
 pub use customer::{Channel, CustomerId};
 pub use fault::Fault;
 pub use flag::FlagReason;
+pub use mentions::Mentions;
 pub use message::{
     Attachment, AttachmentKind, Content, EchoAuthor, Inbound, InboundKind, Part, PartId,
 };

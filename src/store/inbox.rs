@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{
     Claimed, Store, StoreError,
     entry::Entry,
-    queue::new_token,
+    queue::Ticket,
     script::{Lua, insist, script},
 };
 use crate::domain::{CustomerId, EchoAuthor, Inbound, InboundKind, PartId, audit::Event};
@@ -25,15 +25,15 @@ const PATIENCE: Duration = Duration::from_millis(3500);
 impl Store {
     /// Stores the events that are new, and leases up to `claim` conversations that are due.
     pub async fn accept(&self, events: &[Inbound], claim: usize) -> Result<Claimed, StoreError> {
-        let lease = new_token();
+        let ticket = Ticket::new();
         let events: Vec<_> = events.iter().map(Arrival::from).collect();
         let script = if events.iter().all(|event| event.part.is_some()) {
             &ACCEPT_WHEN_FULL
         } else {
             &ACCEPT
         };
-        let args = json!({ "events": events, "lease": lease, "claim": claim });
-        Ok(Claimed::new(insist(PATIENCE, || self.run(script, &args)).await?, &lease))
+        let args = json!({ "events": events, "lease": ticket.token, "claim": claim });
+        Ok(Claimed::new(insist(PATIENCE, || self.run(script, &args)).await?, &ticket))
     }
 
     /// Fails unless Redis would store a message now.
@@ -79,7 +79,7 @@ impl<'a> From<&'a Inbound> for Arrival<'a> {
         };
         match &inbound.kind {
             InboundKind::Message(content) => Self {
-                wordless: !content.has_text() && !content.needs_eyes(),
+                wordless: !content.has_words() && !content.needs_eyes(),
                 ..arrival("message", Some(Event::MessageIn(content.clone())))
             },
             InboundKind::Standby(content) => {

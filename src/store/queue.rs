@@ -58,7 +58,8 @@ pub(super) struct Ticket {
 
 impl Ticket {
     pub fn new() -> Self {
-        let token = format!("{:016x}", getrandom::u64().expect("the system has a source of randomness"));
+        let token =
+            format!("{:016x}", getrandom::u64().expect("the system has a source of randomness"));
         Self { token, issued: Instant::now() }
     }
 }
@@ -90,7 +91,12 @@ struct ClaimedStep {
 impl Claimed {
     pub(super) fn new(reply: ClaimReply, ticket: &Ticket) -> Self {
         let job = |ClaimedStep { customer, step }| Job {
-            lease: Lease { customer, token: ticket.token.clone(), writes: AtomicU32::new(0), confirmed: ticket.issued.into() },
+            lease: Lease {
+                customer,
+                token: ticket.token.clone(),
+                writes: AtomicU32::new(0),
+                confirmed: ticket.issued.into(),
+            },
             step,
         };
         Self {
@@ -244,15 +250,20 @@ impl Store {
     pub async fn claim(&self, count: usize) -> Result<Claimed, StoreError> {
         let ticket = Ticket::new();
         Ok(Claimed::new(
-            self.run(&CLAIM, &json!({ "lease": lease, "claim": count })).await?,
-            &lease,
+            self.run(&CLAIM, &json!({ "lease": ticket.token, "claim": count })).await?,
+            &ticket,
         ))
     }
 
     /// False once the lease has passed to another process or the customer was erased.
     pub async fn renew(&self, lease: &Lease) -> Result<bool, StoreError> {
         let args = json!({ "customer": lease.customer, "lease": lease.token });
-        Ok(self.run::<Wanted>(&RENEW, &args).await?.wanted)
+        let asked = Instant::now();
+        let held = self.run::<Wanted>(&RENEW, &args).await?.wanted;
+        if held {
+            *lease.confirmed.lock().expect("no holder panics") = asked;
+        }
+        Ok(held)
     }
 
     /// Logs a turn's events so far. False if its answer is no longer wanted.
@@ -312,10 +323,6 @@ impl Store {
         args["op"] = json!(lease.writes.fetch_add(1, Ordering::Relaxed) + 1);
         insist(PATIENCE, || self.run(script, &args)).await
     }
-}
-
-pub(super) fn new_token() -> String {
-    format!("{:016x}", getrandom::u64().expect("the system has a source of randomness"))
 }
 
 fn cost(events: &[Event]) -> f64 {

@@ -1,0 +1,192 @@
+//! The access rule: from a customer's proof and an order to a view of it. Tools see only views.
+
+mod proof;
+mod view;
+
+use std::{
+    collections::HashMap,
+    sync::{Mutex, MutexGuard},
+};
+
+use jiff::SignedDuration;
+
+pub use self::{proof::Proof, view::View};
+use crate::{
+    config::Shop,
+    domain::{CustomerId, Order, OrderNumber, Phone, audit::ProofKind},
+    orders::{Orders, OrdersError},
+    store::{Guess, Store, StoreError},
+};
+
+/// The id of a chat's own latest order. `latest-1` stands for that of the phone typed last, and so on.
+pub const LATEST: &str = "latest";
+const PHONE_ALONE_REACHES: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Denied {
+    /// No such order, or not this customer's. The two must look the same.
+    NoMatch,
+    NoRecentOrder,
+    PhoneNotTyped,
+    PhoneLookupOff,
+    TooManyGuesses,
+    GroupChat,
+    /// The order system or Redis is down, which says nothing about the order.
+    CannotCheck,
+}
+
+impl From<OrdersError> for Denied {
+    fn from(_: OrdersError) -> Self {
+        Self::CannotCheck
+    }
+}
+
+impl From<StoreError> for Denied {
+    fn from(_: StoreError) -> Self {
+        Self::CannotCheck
+    }
+}
+
+/// Who is asking.
+pub struct Asker<'a> {
+    pub customer: &'a CustomerId,
+    pub proof: Proof,
+    pub in_group: bool,
+}
+
+/// One customer's way to the orders, for one turn.
+pub struct Access<'a> {
+    customer: &'a CustomerId,
+    in_group: bool,
+    shop: &'a Shop,
+    orders: &'a Orders,
+    store: &'a Store,
+    proof: Mutex<Proof>,
+    /// Following a stand-in id needs no second lookup.
+    by_phone: Mutex<HashMap<Phone, Result<View, Denied>>>,
+}
+
+impl<'a> Access<'a> {
+    pub fn new(asker: Asker<'a>, shop: &'a Shop, orders: &'a Orders, store: &'a Store) -> Self {
+        let Asker { customer, proof, in_group } = asker;
+        Self {
+            customer,
+            in_group,
+            shop,
+            orders,
+            store,
+            proof: proof.into(),
+            by_phone: Mutex::default(),
+        }
+    }
+
+    pub fn proof(&self) -> MutexGuard<'_, Proof> {
+        self.proof.lock().expect("no holder panics")
+    }
+
+    /// The order with this number or stand-in id.
+    pub async fn order(&self, id: &str) -> Result<View, Denied> {
+        self.refuse_groups()?;
+        if id == LATEST {
+            return self.own_latest().await;
+        }
+        if let Some(place) =
+            id.strip_prefix(LATEST).and_then(|rest| rest.strip_prefix('-')?.parse::<usize>().ok())
+        {
+            let phone = self.proof().phones().get(place.wrapping_sub(1)).cloned();
+            return self.latest_by_phone(&phone.ok_or(Denied::NoMatch)?).await;
+        }
+        self.by_number(&id.parse().map_err(|_| Denied::NoMatch)?).await
+    }
+
+    /// The newest order that this chat may see without another guess.
+    pub async fn own_latest(&self) -> Result<View, Denied> {
+        self.refuse_groups()?;
+        let mut candidates = vec![self.orders.latest_by_chat(self.customer).await?];
+        let last_proven = self.proof().last_proven().cloned();
+        if let Some(number) = last_proven {
+            candidates.push(self.orders.by_number(&number).await?);
+        }
+        let views = candidates
+            .iter()
+            .flatten()
+            .filter_map(|order| Some((order.placed_at, self.settled_view(order)?)));
+        views.max_by_key(|(placed_at, _)| *placed_at).map(|(_, view)| view).ok_or(Denied::NoMatch)
+    }
+
+    pub async fn latest_by_phone(&self, phone: &Phone) -> Result<View, Denied> {
+        self.refuse_groups()?;
+        let known = self.by_phone.lock().expect("no holder panics").get(phone).cloned();
+        if let Some(outcome) = known {
+            return outcome;
+        }
+        let outcome = self.look_up_phone(phone).await;
+        self.by_phone.lock().expect("no holder panics").insert(phone.clone(), outcome.clone());
+        outcome
+    }
+
+    async fn look_up_phone(&self, phone: &Phone) -> Result<View, Denied> {
+        let place = self
+            .proof()
+            .phones()
+            .iter()
+            .position(|typed| typed == phone)
+            .ok_or(Denied::PhoneNotTyped)?;
+        let order = self.orders.latest_by_phone(phone).await?;
+        if let Some(view) = order.as_ref().and_then(|order| self.settled_view(order)) {
+            return Ok(view);
+        }
+        if !self.shop.phone_lookup {
+            return Err(Denied::PhoneLookupOff);
+        }
+        self.admit(std::slice::from_ref(phone), None, false).await?;
+        let view = order
+            .map(|order| View::status_only(format!("{LATEST}-{}", place + 1), &order, self.shop));
+        view.filter(|view| view.is_younger_than(PHONE_ALONE_REACHES)).ok_or(Denied::NoRecentOrder)
+    }
+
+    async fn by_number(&self, number: &OrderNumber) -> Result<View, Denied> {
+        let order = self.orders.by_number(number).await?;
+        if let Some(view) = order.as_ref().and_then(|order| self.settled_view(order)) {
+            return Ok(view);
+        }
+        let phones = self.proof().phones_to_try(number).to_vec();
+        if phones.is_empty() {
+            return Err(Denied::NoMatch);
+        }
+        let hit = order.and_then(|order| {
+            Some((phones.iter().find(|phone| order.phones.contains(phone))?, order))
+        });
+        self.admit(&phones, Some(number), hit.is_some()).await?;
+        let (phone, order) = hit.ok_or(Denied::NoMatch)?;
+        self.proof().prove(number.clone(), phone.clone());
+        Ok(View::full(&order, ProofKind::NumberAndPhone, self.shop))
+    }
+
+    /// The view of an order that is already known to be this customer's. No cap applies to it.
+    fn settled_view(&self, order: &Order) -> Option<View> {
+        let proof = if order.chat.as_ref() == Some(self.customer) {
+            ProofKind::ChatId
+        } else if self.proof().proves(order) {
+            ProofKind::NumberAndPhone
+        } else {
+            return None;
+        };
+        Some(View::full(order, proof, self.shop))
+    }
+
+    async fn admit(
+        &self,
+        phones: &[Phone],
+        number: Option<&OrderNumber>,
+        hit: bool,
+    ) -> Result<(), Denied> {
+        let admitted =
+            self.store.admit(&Guess { customer: self.customer, phones, number, hit }).await?;
+        admitted.then_some(()).ok_or(Denied::TooManyGuesses)
+    }
+
+    fn refuse_groups(&self) -> Result<(), Denied> {
+        if self.in_group { Err(Denied::GroupChat) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,71 @@
+//! What a customer has typed in one conversation. Nothing that the model writes gets in here.
+
+use serde::{Deserialize, Serialize};
+
+use crate::domain::{Mentions, Order, OrderNumber, Phone};
+
+const KEPT_PHONES: usize = 6;
+const KEPT_NUMBERS: usize = 60;
+const KEPT_PROVEN: usize = 20;
+/// A number is tried with no more phones than a customer may try in a day.
+const TRIED_PHONES: usize = 3;
+
+/// Each list has its newest entry first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Proof {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    phones: Vec<Phone>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    numbers: Vec<OrderNumber>,
+    /// With the phone that proved each, since a shop may give a number to someone else another day.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    proven: Vec<(OrderNumber, Phone)>,
+    /// A number that was asked about and refused, to try again when a phone follows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub awaiting_phone: Option<String>,
+}
+
+impl Proof {
+    pub fn add(&mut self, mentions: &Mentions) {
+        mentions
+            .phones
+            .iter()
+            .for_each(|phone| put_first(&mut self.phones, phone.clone(), KEPT_PHONES));
+        let marked = mentions.marked.iter().filter_map(|typed| typed.parse().ok());
+        for number in mentions.numbers.iter().cloned().chain(marked) {
+            put_first(&mut self.numbers, number, KEPT_NUMBERS);
+        }
+    }
+
+    pub fn phones(&self) -> &[Phone] {
+        &self.phones
+    }
+
+    /// The phones that a guess at `number` rests on; none unless the customer typed the number.
+    pub fn phones_to_try(&self, number: &OrderNumber) -> &[Phone] {
+        let count =
+            if self.numbers.contains(number) { self.phones.len().min(TRIED_PHONES) } else { 0 };
+        &self.phones[..count]
+    }
+
+    pub fn proves(&self, order: &Order) -> bool {
+        self.proven
+            .iter()
+            .any(|(number, phone)| *number == order.number && order.phones.contains(phone))
+    }
+
+    pub fn last_proven(&self) -> Option<&OrderNumber> {
+        self.proven.first().map(|(number, _)| number)
+    }
+
+    pub(super) fn prove(&mut self, number: OrderNumber, phone: Phone) {
+        put_first(&mut self.proven, (number, phone), KEPT_PROVEN);
+    }
+}
+
+fn put_first<T: PartialEq>(list: &mut Vec<T>, item: T, most: usize) {
+    list.retain(|other| *other != item);
+    list.insert(0, item);
+    list.truncate(most);
+}

@@ -1,0 +1,102 @@
+//! The lookups that the model would obviously ask for, made before it is called.
+
+use jiff::SignedDuration;
+use serde_json::json;
+
+use super::{Line, round::Round};
+use crate::{
+    access::Denied,
+    domain::{
+        Mentions, Phone,
+        text::{fold_words, has_any_phrase},
+    },
+    tools::{Context, FindOrderByPhone, GetOrder, Tool},
+};
+
+const MOST_NUMBERS: usize = 3;
+const RECENT: SignedDuration = SignedDuration::from_hours(24);
+/// A message with one of these and none of `ABOUT_AN_ORDER` is not worth an order's tokens. If that is
+/// wrong, the model asks, and it costs one more call.
+const ABOUT_THE_SHOP: [&str; 11] = [
+    "mo cua", "dong cua", "mo den", "mo toi", "menu", "thuc don", "open", "opening", "close",
+    "closing", "wifi",
+];
+const ABOUT_AN_ORDER: [&str; 12] = [
+    "don",
+    "dat",
+    "giao",
+    "ship",
+    "shipper",
+    "hang",
+    "order",
+    "ordered",
+    "deliver",
+    "delivered",
+    "delivery",
+    "my",
+];
+
+pub async fn run(waiting: &[Line], context: &Context<'_>) -> Round {
+    let mut round = Round::looking_ahead();
+    if !GetOrder::is_offered(context.shop) {
+        return round;
+    }
+    let text = waiting.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(";\n");
+    let Mentions { phones, marked, .. } = Mentions::in_text(&text);
+    if !marked.is_empty() {
+        round.make(marked.iter().take(MOST_NUMBERS).map(|id| get_order(id)), context).await;
+        context.access.proof().awaiting_phone =
+            round.first_error().map(|index| marked[index].clone());
+    } else if let Some(phone) = phones.last() {
+        after_a_phone(phone, &mut round, context).await;
+    } else if !is_only_about_the_shop(&text) {
+        from_earlier_proof(&mut round, context).await;
+    }
+    round
+}
+
+async fn after_a_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) {
+    let asked_before = context.access.proof().awaiting_phone.take();
+    if let Some(id) = asked_before {
+        round.make([get_order(&id)], context).await;
+        if round.first_error().is_none() {
+            return;
+        }
+    }
+    match context.access.latest_by_phone(phone).await {
+        Ok(view) if view.is_younger_than(RECENT) => {
+            round.make([find(phone), get_order(&view.order_id)], context).await
+        }
+        Err(Denied::TooManyGuesses) => round.make([find(phone)], context).await,
+        _ => {}
+    }
+}
+
+async fn from_earlier_proof(round: &mut Round, context: &Context<'_>) {
+    let mut recent =
+        context.access.own_latest().await.ok().filter(|view| view.is_younger_than(RECENT));
+    let phone = context.access.proof().phones().first().cloned();
+    if let (None, Some(phone)) = (&recent, phone) {
+        recent = context
+            .access
+            .latest_by_phone(&phone)
+            .await
+            .ok()
+            .filter(|view| view.is_younger_than(RECENT));
+    }
+    round.make(recent.map(|view| get_order(&view.order_id)), context).await;
+}
+
+fn is_only_about_the_shop(text: &str) -> bool {
+    let words = fold_words(text);
+    has_any_phrase(&words, &ABOUT_THE_SHOP)
+        && !has_any_phrase(&words.replace("thuc don", ""), &ABOUT_AN_ORDER)
+}
+
+fn get_order(id: &str) -> (&'static str, serde_json::Value) {
+    (GetOrder::NAME, json!({ "order_id": id }))
+}
+
+fn find(phone: &Phone) -> (&'static str, serde_json::Value) {
+    (FindOrderByPhone::NAME, json!({ "phone": phone }))
+}

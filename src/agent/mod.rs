@@ -1,0 +1,104 @@
+//! The tool loop. It knows neither Redis nor any platform.
+
+mod look_ahead;
+mod prompt;
+mod round;
+
+use std::mem::take;
+
+pub use self::prompt::{Line, Speaker};
+use self::round::Round;
+use crate::{
+    domain::audit::Event,
+    model::{ErrorKind, Model, ModelError, Outcome, Request, Role, Said},
+    tools::{self, Context},
+};
+
+/// Thinking counts towards these, so they are far more than a reply needs.
+const USUAL_TOKENS: u32 = 4096;
+const MOST_TOKENS: u32 = 16_000;
+
+pub struct Agent {
+    pub model: Model,
+    pub max_turns: u32,
+}
+
+pub struct Question<'a> {
+    pub history: &'a [Line],
+    pub waiting: &'a [Line],
+    pub context: &'a Context<'a>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum NoAnswer {
+    #[error("{0}")]
+    ModelFailed(ModelError),
+    #[error("the model refused")]
+    Refused,
+    #[error("the model gave no answer within MAX_TURNS calls")]
+    OutOfTurns,
+    #[error("the model stopped for an unknown reason")]
+    UnknownStop,
+    #[error("the answer is no longer wanted")]
+    Unwanted,
+}
+
+impl Agent {
+    /// Answers the waiting messages. Before each model call the events so far go to `record`, which says
+    /// whether to go on; those after the last call are left in `events`.
+    pub async fn answer<F: Future<Output = bool>>(
+        &self,
+        Question { history, waiting, context }: Question<'_>,
+        events: &mut Vec<Event>,
+        record: impl Fn(Vec<Event>) -> F,
+    ) -> Result<String, NoAnswer> {
+        let (system, tools) = (prompt::system(context.shop), tools::offered(context.shop));
+        let mut dialogue = prompt::dialogue(history, waiting, context.shop);
+        let mut ahead = look_ahead::run(waiting, context).await;
+        let mut has_look_ahead = !ahead.calls.is_empty();
+        events.append(&mut ahead.events);
+        dialogue.round(Said::calls(&ahead.calls), ahead.results);
+
+        let (mut max_tokens, mut calls_left) = (USUAL_TOKENS, self.max_turns);
+        while calls_left > 0 {
+            if !events.is_empty() && !record(take(events)).await {
+                return Err(NoAnswer::Unwanted);
+            }
+            let may_use_tools = calls_left > 1;
+            let request = Request {
+                system: &system,
+                tools: &tools,
+                dialogue: &dialogue,
+                max_tokens,
+                may_use_tools,
+            };
+            let outcome = match self.model.complete(&request, events).await {
+                // The model never made the look-ahead's calls, and some may one day object to that.
+                Err(error) if error.kind == ErrorKind::BadRequest && take(&mut has_look_ahead) => {
+                    dialogue = prompt::dialogue(history, waiting, context.shop);
+                    continue;
+                }
+                outcome => outcome.map_err(NoAnswer::ModelFailed)?,
+            };
+            calls_left -= 1;
+            match outcome {
+                Outcome::Answer(text) => return Ok(text),
+                Outcome::ToolUse(said, calls) if may_use_tools => {
+                    let mut round = Round::default();
+                    round.run(calls, context).await;
+                    events.append(&mut round.events);
+                    dialogue.round(said, round.results);
+                }
+                Outcome::Empty => {
+                    dialogue.say(Role::User, "[Now write your reply to the customer]")
+                }
+                Outcome::OutOfTokens => max_tokens = MOST_TOKENS,
+                Outcome::ContextFull => dialogue = prompt::dialogue(&[], waiting, context.shop),
+                Outcome::ToolUse(..) | Outcome::BadCall => {}
+                Outcome::Refusal => return Err(NoAnswer::Refused),
+                Outcome::Unknown => return Err(NoAnswer::UnknownStop),
+            }
+        }
+        Err(NoAnswer::OutOfTurns)
+    }
+}

@@ -1,0 +1,72 @@
+//! What the model reads: the system prompt and the transcript.
+
+use std::fmt::Write;
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::{
+    config::Shop,
+    model::{Dialogue, Role},
+};
+
+/// After a silence this long, the transcript says when a message was sent.
+const GAP: SignedDuration = SignedDuration::from_hours(1);
+
+pub struct Line {
+    pub speaker: Speaker,
+    pub time: Timestamp,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Speaker {
+    Customer,
+    Bot,
+    Staff,
+}
+
+/// The same for every customer and minute, so that they all share its cache entry.
+pub fn system(shop: &Shop) -> String {
+    let rules = include_str!("rules.txt");
+    let mut prompt = format!(
+        "{rules}\nShop: {}\n<shop_information>\n{}\n</shop_information>",
+        shop.name,
+        shop.info.trim()
+    );
+    if !shop.menu.is_empty() {
+        prompt.push_str("\n<menu>\n");
+        for (item, price) in &shop.menu {
+            let _ = writeln!(prompt, "{item}: {price}");
+        }
+        prompt.push_str("</menu>");
+    }
+    prompt
+}
+
+pub fn dialogue(history: &[Line], waiting: &[Line], shop: &Shop) -> Dialogue {
+    let now = Timestamp::now();
+    let mut dialogue = Dialogue::default();
+    let mut last_dated: Option<Timestamp> = None;
+    for line in history.iter().chain(waiting) {
+        match line.speaker {
+            Speaker::Customer => {
+                let after_gap = match last_dated {
+                    Some(dated) => line.time.duration_since(dated) > GAP,
+                    None => now.duration_since(line.time) > GAP,
+                };
+                if after_gap {
+                    dialogue.say(Role::User, &format!("[Sent {}]", shop.local_time(line.time)));
+                    last_dated = Some(line.time);
+                }
+                dialogue.say(Role::User, &line.text);
+            }
+            Speaker::Bot => dialogue.say(Role::Assistant, &line.text),
+            Speaker::Staff => {
+                dialogue.say(Role::Assistant, &format!("[Staff wrote] {}", line.text))
+            }
+        }
+    }
+    dialogue
+        .say(Role::User, &shop.time_zone.to_datetime(now).strftime("[Now: %A %F %R]").to_string());
+    dialogue
+}

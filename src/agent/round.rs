@@ -1,0 +1,73 @@
+//! One round of tool calls, with their results and their audit events.
+
+use futures_util::future::join_all;
+use serde_json::Value;
+
+use crate::{
+    domain::audit::{Event, ToolCall},
+    model::{ToolResult, ToolUse},
+    tools::{self, Context, Outcome},
+};
+
+/// No real question needs more, and each call can cost a request to the shop's order system.
+const MOST_CALLS: usize = 12;
+
+#[derive(Default)]
+pub struct Round {
+    pub calls: Vec<ToolUse>,
+    pub results: Vec<ToolResult>,
+    pub events: Vec<Event>,
+    look_ahead: bool,
+}
+
+impl Round {
+    pub fn looking_ahead() -> Self {
+        Self { look_ahead: true, ..Self::default() }
+    }
+
+    /// Runs calls that code chose.
+    pub async fn make(
+        &mut self,
+        calls: impl IntoIterator<Item = (&'static str, Value)>,
+        context: &Context<'_>,
+    ) {
+        let numbered = calls.into_iter().zip(self.calls.len()..);
+        let calls = numbered.map(|((name, input), n)| ToolUse {
+            id: format!("toolu_{n}"),
+            name: name.to_owned(),
+            input,
+        });
+        self.run(calls.collect(), context).await;
+    }
+
+    /// Runs the calls concurrently.
+    pub async fn run(&mut self, calls: Vec<ToolUse>, context: &Context<'_>) {
+        let outcomes = join_all(calls.iter().enumerate().map(|(index, call)| async move {
+            if index >= MOST_CALLS {
+                return Err(Outcome::say("Too many calls at once. Answer from the other results."));
+            }
+            tools::call(&call.name, &call.input, context).await
+        }))
+        .await;
+        for (call, outcome) in calls.into_iter().zip(outcomes) {
+            let is_error = outcome.is_err();
+            let (Ok(Outcome { text, proof, effect }) | Err(Outcome { text, proof, effect })) =
+                outcome;
+            self.events.push(Event::ToolCall(ToolCall {
+                tool: call.name.clone(),
+                input: call.input.clone(),
+                result: text.clone(),
+                is_error,
+                proof,
+                look_ahead: self.look_ahead,
+            }));
+            self.events.extend(effect);
+            self.results.push(ToolResult { id: call.id.clone(), text, is_error });
+            self.calls.push(call);
+        }
+    }
+
+    pub fn first_error(&self) -> Option<usize> {
+        self.results.iter().position(|result| result.is_error)
+    }
+}

@@ -1,0 +1,148 @@
+//! Wires the bot together from its settings. `serve`, `demo` and `chat` all start it here.
+
+use std::{net::SocketAddr, sync::Arc};
+
+use actix_web::{
+    HttpServer,
+    dev::ServerHandle,
+    web::{Data, ServiceConfig},
+};
+use anyhow::Context;
+use arc_swap::ArcSwap;
+use secrecy::ExposeSecret;
+
+use crate::{
+    agent::Agent,
+    channel::Channels,
+    config::{Live, Settings, Shop, StoreSettings, WatchedFile},
+    http,
+    model::Model,
+    orders::Orders,
+    store::{PrivateRedis, Store},
+    webhook,
+    worker::{Services, Worker},
+};
+
+pub struct App {
+    address: SocketAddr,
+    server: ServerHandle,
+    worker: Arc<Worker>,
+    storage: Storage,
+}
+
+impl App {
+    pub async fn start(
+        settings: Settings,
+        extra_routes: impl Fn(&mut ServiceConfig) + Clone + Send + 'static,
+    ) -> anyhow::Result<Self> {
+        let shop_file = WatchedFile::new(&settings.shop_file);
+        let shop: Live<Shop> = Arc::new(ArcSwap::from_pointee(Shop::load(&settings.shop_file)?));
+        let orders = Arc::new(Orders::open(&shop.load())?);
+        let http = http::client()
+            .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
+        let agent = Agent {
+            model: Model::new(&settings.model, http.clone())?,
+            max_turns: settings.max_turns,
+        };
+        let storage = Storage::own(&settings.store, shop.clone()).await?;
+        let listener = listen(settings.bind)
+            .with_context(|| format!("cannot listen on BIND {}", settings.bind))?;
+        let address = listener.local_addr()?;
+
+        let store = storage.store.clone();
+        let channels = Arc::new(Channels::new(&settings.channels, http, store.clone()));
+        let services = Services { store, shop, orders, channels: channels.clone(), agent };
+        let worker = Worker::start(services, &settings, shop_file);
+
+        let (intake, channel_settings) = (Data::new(worker.intake()), Data::new(settings.channels));
+        let routes = move || {
+            actix_web::App::new()
+                .app_data(intake.clone())
+                .app_data(channel_settings.clone())
+                .app_data(Data::from(channels.clone()))
+                .configure(extra_routes.clone())
+                .configure(webhook::routes)
+        };
+        // A handler only verifies and waits for Redis, and one thread does that with the least CPU.
+        let server = HttpServer::new(routes)
+            .workers(1)
+            .disable_signals()
+            .shutdown_timeout(5)
+            .listen(listener)?
+            .run();
+        let handle = server.handle();
+        tokio::spawn(server);
+        Ok(Self { address, server: handle, worker, storage })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.storage.store
+    }
+
+    /// Webhooks are taken until the last answer is out, since its echo may be among them.
+    pub async fn stop(self) {
+        self.worker.stop().await;
+        self.server.stop(true).await;
+        self.storage.close().await;
+    }
+}
+
+fn listen(address: SocketAddr) -> std::io::Result<std::net::TcpListener> {
+    let socket = if address.is_ipv4() {
+        tokio::net::TcpSocket::new_v4()
+    } else {
+        tokio::net::TcpSocket::new_v6()
+    }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(4096)?.into_std()
+}
+
+/// The store, and the private Redis behind it if this process started one.
+pub struct Storage {
+    pub store: Store,
+    private: Option<PrivateRedis>,
+}
+
+impl Storage {
+    /// For a command that works on the bot's data, whether or not the bot is running.
+    pub async fn visit(settings: &StoreSettings, shop: Live<Shop>) -> anyhow::Result<Self> {
+        let (url, private) = match &settings.url {
+            Some(url) => (url.expose_secret().to_owned(), None),
+            None => PrivateRedis::visit(&settings.data_dir).await?,
+        };
+        Self::connect(&url, private, settings, shop).await
+    }
+
+    pub async fn close(self) {
+        if let Some(private) = self.private {
+            private.stop().await;
+        }
+    }
+
+    async fn own(settings: &StoreSettings, shop: Live<Shop>) -> anyhow::Result<Self> {
+        if settings.url.is_some() {
+            return Self::visit(settings, shop).await;
+        }
+        let private = PrivateRedis::own(&settings.data_dir).await?;
+        Self::connect(&private.url(), Some(private), settings, shop).await
+    }
+
+    async fn connect(
+        url: &str,
+        private: Option<PrivateRedis>,
+        settings: &StoreSettings,
+        shop: Live<Shop>,
+    ) -> anyhow::Result<Self> {
+        let setting = if settings.url.is_some() { "REDIS_URL" } else { "DATA_DIR" };
+        let store = Store::connect(url, &settings.prefix, shop).await;
+        Ok(Self {
+            store: store.with_context(|| format!("cannot use the Redis of {setting}"))?,
+            private,
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! The command line: one file a command.
+
+mod audit;
+mod serve;
+
+use std::{io, process::ExitCode, sync::Arc};
+
+use arc_swap::ArcSwap;
+use clap::Parser;
+use tokio::signal::unix::{SignalKind, signal};
+use tracing::Level;
+
+use crate::{
+    app::Storage,
+    config::{Env, Settings, Shop},
+    logging,
+};
+
+/// Answers a small shop's customers on Messenger and Zalo.
+///
+/// Settings come from the environment and from .env in the current folder.
+#[derive(Parser)]
+#[command(name = "shopbot", version)]
+enum Command {
+    /// Run the bot
+    Serve,
+    /// Print the audit log, oldest first
+    Audit(audit::Args),
+}
+
+pub fn main() -> ExitCode {
+    let command = Command::parse();
+    logging::start(if matches!(command, Command::Serve) { Level::INFO } else { Level::WARN });
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(run(command))) {
+        Ok(()) => ExitCode::SUCCESS,
+        // `shopbot audit | head` is no error.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("shopbot: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Serve => serve::run().await,
+        Command::Audit(args) => audit::run(args).await,
+    }
+}
+
+/// Resolves on SIGINT or SIGTERM. Either is caught from this call on, even before it is awaited.
+pub fn stop_signal() -> impl Future<Output = ()> {
+    let listen = |kind| signal(kind).expect("the runtime handles signals");
+    let (mut interrupt, mut terminate) =
+        (listen(SignalKind::interrupt()), listen(SignalKind::terminate()));
+    async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    }
+}
+
+/// Runs `work` on the bot's data, and stops any Redis that had to be started for it.
+async fn with_store<T>(
+    work: impl AsyncFnOnce(&crate::store::Store, &Shop) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let settings = Settings::from_env(&Env::load()?)?;
+    let shop = Arc::new(Shop::load(&settings.shop_file)?);
+    let storage = Storage::visit(&settings.store, Arc::new(ArcSwap::new(shop.clone()))).await?;
+    let outcome = work(&storage.store, &shop).await;
+    storage.close().await;
+    outcome
+}

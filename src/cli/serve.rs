@@ -1,0 +1,21 @@
+use crate::{
+    app::App,
+    config::{Env, Settings},
+};
+
+pub async fn run() -> anyhow::Result<()> {
+    let settings = Settings::from_env(&Env::load()?)?;
+    let channels = &settings.channels;
+    let has_channel =
+        channels.messenger.is_some() || channels.zalo_oa.is_some() || channels.zalo_bot.is_some();
+    let app = App::start(settings, |_| {}).await?;
+    let stop = super::stop_signal();
+    if !has_channel {
+        tracing::warn!("no channel is set up, so no customer can write; fill in one in .env");
+    }
+    tracing::info!("listening on http://{}", app.address());
+    stop.await;
+    tracing::info!("stopping");
+    app.stop().await;
+    Ok(())
+}

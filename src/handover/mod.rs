@@ -1,0 +1,5 @@
+//! Getting a person's attention.
+
+mod faults;
+
+pub use faults::Faults;

@@ -1,0 +1,81 @@
+//! Why a call failed, and whether to make it again.
+
+use std::time::Duration;
+
+use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
+use reqwest::{StatusCode, header::HeaderMap};
+use serde_json::Value;
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{summary}")]
+pub struct ModelError {
+    pub kind: ErrorKind,
+    /// Fit for the process log: it never quotes the request.
+    pub summary: String,
+    /// The API's own message, which may.
+    pub detail: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ErrorKind {
+    /// Worth another try, after the wait that the API names, if any.
+    Passing(Option<Duration>),
+    /// This request was refused; another may not be.
+    BadRequest,
+    /// The key, the account or the model's name: every call fails until the owner acts.
+    Account,
+}
+
+impl ModelError {
+    pub(super) fn passing(summary: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Passing(None), summary: summary.into(), detail: None }
+    }
+
+    pub(super) fn from_response(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
+        let body: Value = serde_json::from_slice(body).unwrap_or_default();
+        let message = body["error"]["message"].as_str();
+        let code = body["error"]["details"]["error_code"].as_str().unwrap_or("");
+        let spend_limit = code.ends_with("spend_limit_reached")
+            || message
+                .is_some_and(|message| message.starts_with("You have reached your specified"));
+        let should_retry = match header(headers, "x-should-retry") {
+            Some("true") => true,
+            Some("false") => false,
+            _ => status.is_server_error() || matches!(status.as_u16(), 408 | 409 | 429),
+        };
+        let (kind, advice) = match status.as_u16() {
+            _ if spend_limit => {
+                (ErrorKind::Account, "the Anthropic account's spend limit is reached; raise it")
+            }
+            _ if should_retry => {
+                (ErrorKind::Passing(named_wait(headers)), "the API is busy or failing")
+            }
+            400 | 413 => (ErrorKind::BadRequest, "the API refused the request"),
+            401 | 403 => (ErrorKind::Account, "the API refused the key; check ANTHROPIC_API_KEY"),
+            402 => (ErrorKind::Account, "the Anthropic account needs payment"),
+            404 => (ErrorKind::Account, "no such model; check MODEL and ANTHROPIC_BASE_URL"),
+            _ => (ErrorKind::Account, "the API refused the call"),
+        };
+        let detail = message
+            .filter(|_| kind == ErrorKind::BadRequest)
+            .map(|text| text.chars().take(300).collect());
+        Self { kind, summary: format!("{advice} (HTTP {})", status.as_u16()), detail }
+    }
+}
+
+pub(super) fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name)?.to_str().ok()
+}
+
+fn named_wait(headers: &HeaderMap) -> Option<Duration> {
+    let number = |name| header(headers, name)?.parse::<f64>().ok();
+    let until_date = || {
+        let date = DateTimeParser::new().parse_timestamp(header(headers, "retry-after")?).ok()?;
+        Some(date.duration_since(Timestamp::now()).as_secs_f64())
+    };
+    let seconds = number("retry-after-ms")
+        .map(|ms| ms / 1000.0)
+        .or_else(|| number("retry-after"))
+        .or_else(until_date)?;
+    Duration::try_from_secs_f64(seconds).ok()
+}

@@ -1,0 +1,149 @@
+//! Claude's Messages API.
+
+mod catalogue;
+mod dialogue;
+mod error;
+mod response;
+
+use std::time::Duration;
+
+use reqwest::header::{CONTENT_TYPE, HeaderValue};
+use secrecy::ExposeSecret;
+use serde::Serialize;
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use self::response::Response;
+pub use self::{
+    dialogue::{Dialogue, Role, Said, ToolResult, ToolSpec, ToolUse},
+    error::{ErrorKind, ModelError},
+    response::Outcome,
+};
+use crate::{
+    config::{ModelSettings, SettingError},
+    domain::audit::{Event, ModelCall},
+    http,
+};
+
+const API_VERSION: &str = "2026-10-21";
+const RETRIES: u32 = 2;
+/// For a call and its retries together, so that an apology is out within Meta's 30 seconds.
+const DEADLINE: Duration = Duration::from_secs(25);
+
+pub struct Model {
+    http: reqwest::Client,
+    url: String,
+    key: HeaderValue,
+    name: String,
+}
+
+pub struct Request<'a> {
+    pub system: &'a str,
+    pub tools: &'a [&'a ToolSpec],
+    pub dialogue: &'a Dialogue,
+    pub max_tokens: u32,
+    pub may_use_tools: bool,
+}
+
+#[derive(Serialize)]
+struct Body<'a> {
+    model: &'a str,
+    max_tokens: u32,
+    system: Value,
+    tools: &'a [&'a ToolSpec],
+    messages: &'a Dialogue,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool_choice: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_config: Option<Value>,
+}
+
+impl Model {
+    pub fn new(settings: &ModelSettings, http: reqwest::Client) -> Result<Self, SettingError> {
+        let key = settings
+            .api_key
+            .as_ref()
+            .and_then(|key| HeaderValue::from_str(key.expose_secret()).ok());
+        let mut key =
+            key.ok_or(SettingError::Missing { what: "Claude", names: vec!["ANTHROPIC_API_KEY"] })?;
+        key.set_sensitive(true);
+        Ok(Self {
+            http,
+            url: format!("{}/v1/messages", settings.base_url),
+            key,
+            name: settings.name.clone(),
+        })
+    }
+
+    /// Makes the call, with the SDK's retries. Every attempt is added to `log`.
+    pub async fn complete(
+        &self,
+        request: &Request<'_>,
+        log: &mut Vec<Event>,
+    ) -> Result<Outcome, ModelError> {
+        let deadline = Instant::now() + DEADLINE;
+        let mut retries = 0;
+        loop {
+            let began = Instant::now();
+            let mut call = ModelCall { model: self.name.clone(), ..ModelCall::default() };
+            let outcome = self.attempt(request, deadline - began, &mut call).await;
+            call.ms = began.elapsed().as_millis() as u64;
+            call.error = outcome.as_ref().err().map(|error| match &error.detail {
+                Some(detail) => format!("{error}: {detail}"),
+                None => error.to_string(),
+            });
+            log.push(Event::ModelCall(call));
+
+            let Err(ModelError { kind: ErrorKind::Passing(named), .. }) = &outcome else {
+                return outcome;
+            };
+            let wait = named.unwrap_or_else(|| http::backoff(retries, Duration::from_secs(8)));
+            if retries == RETRIES || wait >= deadline - Instant::now() {
+                return outcome;
+            }
+            sleep(wait).await;
+            retries += 1;
+        }
+    }
+
+    async fn attempt(
+        &self,
+        request: &Request<'_>,
+        timeout: Duration,
+        call: &mut ModelCall,
+    ) -> Result<Outcome, ModelError> {
+        let unreachable =
+            |error| ModelError::passing(format!("the API did not answer: {}", http::cause(error)));
+        let post =
+            self.http.post(&self.url).timeout(timeout).header(CONTENT_TYPE, "application/json");
+        let post = post.header("x-api-key", &self.key).header("anthropic-version", API_VERSION);
+        let mut response = post.json(&self.body(request)).send().await.map_err(unreachable)?;
+        let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
+        call.request_id = error::header(&headers, "request-id").map(str::to_owned);
+        let body = response.bytes().await.map_err(unreachable)?;
+        if !status.is_success() {
+            return Err(ModelError::from_response(status, &headers, &body));
+        }
+        let response: Response = serde_json::from_slice(&body)
+            .map_err(|_| ModelError::passing("the API's answer was unreadable"))?;
+        call.stop_reason = response.stop_reason();
+        call.tokens = response.tokens();
+        call.cost_usd = catalogue::cost(&self.name, call.tokens);
+        Ok(response.into_outcome())
+    }
+
+    fn body<'a>(&'a self, request: &Request<'a>) -> Body<'a> {
+        // A small shop's customers are often more than five minutes apart, so the cache is kept for an hour.
+        let cache = json!({ "type": "ephemeral", "ttl": "1h" });
+        Body {
+            model: &self.name,
+            max_tokens: request.max_tokens,
+            system: json!([{ "type": "text", "text": request.system, "cache_control": cache }]),
+            tools: request.tools,
+            messages: request.dialogue,
+            tool_choice: (!request.may_use_tools).then(|| json!({ "type": "none" })),
+            output_config: catalogue::accepts_effort(&self.name)
+                .then(|| json!({ "effort": "low" })),
+        }
+    }
+}

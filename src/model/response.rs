@@ -1,0 +1,83 @@
+//! Reading a successful response.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Said, ToolUse};
+use crate::domain::audit::Tokens;
+
+/// What a response means for the loop. Partial output is never part of it.
+pub enum Outcome {
+    Answer(String),
+    /// The turn goes on. A paused turn has no calls.
+    ToolUse(Said, Vec<ToolUse>),
+    Empty,
+    OutOfTokens,
+    /// A tool's input did not fit its schema.
+    BadCall,
+    ContextFull,
+    Refusal,
+    Unknown,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Response {
+    content: Vec<Value>,
+    stop_reason: Option<String>,
+    #[serde(default)]
+    stop_details: Value,
+    #[serde(default)]
+    usage: Value,
+}
+
+impl Response {
+    pub fn tokens(&self) -> Tokens {
+        let count = |name: &str| self.usage[name].as_u64().unwrap_or(0);
+        Tokens {
+            input: count("input_tokens"),
+            output: count("output_tokens"),
+            cache_write: count("cache_creation_input_tokens"),
+            cache_read: count("cache_read_input_tokens"),
+        }
+    }
+
+    /// With a refusal's category, where it has one.
+    pub fn stop_reason(&self) -> Option<String> {
+        let reason = self.stop_reason.clone()?;
+        Some(
+            self.stop_details["category"]
+                .as_str()
+                .map(|category| format!("{reason}: {category}"))
+                .unwrap_or(reason),
+        )
+    }
+
+    pub fn into_outcome(self) -> Outcome {
+        let blocks =
+            |kind: &'static str| self.content.iter().filter(move |block| block["type"] == kind);
+        match self.stop_reason.as_deref() {
+            Some("end_turn" | "stop_sequence") => {
+                let text: String =
+                    blocks("text").filter_map(|block| block["text"].as_str()).collect();
+                if text.trim().is_empty() { Outcome::Empty } else { Outcome::Answer(text) }
+            }
+            Some("tool_use") => {
+                match blocks("tool_use").map(tool_use).collect::<Option<Vec<_>>>() {
+                    Some(calls) if !calls.is_empty() => Outcome::ToolUse(Said(self.content), calls),
+                    _ => Outcome::BadCall,
+                }
+            }
+            Some("pause_turn") => Outcome::ToolUse(Said(self.content), Vec::new()),
+            Some("max_tokens") => Outcome::OutOfTokens,
+            Some("schema_enforcement_failed") => Outcome::BadCall,
+            Some("model_context_window_exceeded") => Outcome::ContextFull,
+            Some("refusal") => Outcome::Refusal,
+            _ => Outcome::Unknown,
+        }
+    }
+}
+
+fn tool_use(block: &Value) -> Option<ToolUse> {
+    let text = |name: &str| block[name].as_str().map(str::to_owned);
+    Some(ToolUse { id: text("id")?, name: text("name")?, input: block["input"].clone() })
+}

@@ -1,0 +1,120 @@
+//! Audit records as people read them: a line of text, or a row for a spreadsheet.
+
+use crate::{
+    config::Shop,
+    domain::{
+        audit::{Event, ModelCall, Record},
+        text::{for_spreadsheet, for_terminal},
+    },
+};
+
+/// Starts with a byte order mark, without which Excel misreads Vietnamese.
+pub const CSV_HEADER: &str =
+    "\u{feff}time,customer,event,text,tool,input,result,is_error,proof,cost_usd\r\n";
+
+pub fn text_line(record: &Record, shop: &Shop) -> String {
+    let line = format!(
+        "{}  {}  {:<11} {}",
+        time(record, shop),
+        customer(record),
+        record.event.name(),
+        summary(&record.event)
+    );
+    for_terminal(&line)
+}
+
+pub fn csv_rows<'a>(records: impl IntoIterator<Item = &'a Record>, shop: &Shop) -> Vec<u8> {
+    let mut writer =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    for record in records {
+        let event = &record.event;
+        let [text, tool, input, result, proof, cost] = match event {
+            Event::ToolCall(call) => {
+                let proof = call.proof.map(|proof| proof.to_string()).unwrap_or_default();
+                [
+                    String::new(),
+                    call.tool.clone(),
+                    call.input.to_string(),
+                    call.result.clone(),
+                    proof,
+                    String::new(),
+                ]
+            }
+            _ => {
+                let cost = if let Event::ModelCall(call) = event {
+                    call.cost_usd.0.to_string()
+                } else {
+                    String::new()
+                };
+                [summary(event), String::new(), String::new(), String::new(), String::new(), cost]
+            }
+        };
+        let (name, is_error) = (event.name().to_owned(), event.is_error().to_string());
+        let cells = [
+            time(record, shop),
+            customer(record),
+            name,
+            text,
+            tool,
+            input,
+            result,
+            is_error,
+            proof,
+            cost,
+        ];
+        // Line breaks stay; other control codes would reach a terminal that the rows are printed to.
+        let cells = cells.map(|cell| {
+            for_spreadsheet(&cell).split('\n').map(for_terminal).collect::<Vec<_>>().join("\n")
+        });
+        writer.write_record(cells).expect("memory takes any write");
+    }
+    writer.into_inner().expect("memory takes any write")
+}
+
+/// What happened, without the event's name.
+pub fn summary(event: &Event) -> String {
+    let with = |head: String, tail: &Option<String>| {
+        tail.iter().fold(head, |head, tail| format!("{head}: {tail}"))
+    };
+    match event {
+        Event::MessageIn(content) | Event::Standby(content) | Event::Echo(content) => {
+            content.describe()
+        }
+        Event::Activity { what } => what.clone(),
+        Event::ModelCall(call) => model_call(call),
+        Event::ToolCall(call) => {
+            let proof = call.proof.map(|proof| format!(" (proof: {proof})")).unwrap_or_default();
+            let arrow = if call.is_error { "-> error:" } else { "->" };
+            format!("{} {} {arrow} {}{proof}", call.tool, call.input, call.result)
+        }
+        Event::Reply { text } => text.clone(),
+        Event::DraftDiscarded => "the customer or staff wrote meanwhile".to_owned(),
+        Event::Delivery { outcome, cause, .. } => with(outcome.to_string(), cause),
+        Event::Handover { reason, note } => with(reason.to_string(), note),
+        Event::StaffReply { staff, content } => {
+            format!("{}: {}", staff.as_deref().unwrap_or("inbox"), content.describe())
+        }
+        Event::Erased { by } => format!("by {by}"),
+        Event::Fault { fault, cause } => format!("{fault}: {cause}"),
+        Event::Recovered { fault } => fault.to_string(),
+    }
+}
+
+fn model_call(call: &ModelCall) -> String {
+    let ModelCall { model, tokens, cost_usd, ms, .. } = call;
+    let ending = call.error.as_deref().or(call.stop_reason.as_deref()).unwrap_or("no stop reason");
+    let input = tokens.input + tokens.cache_write + tokens.cache_read;
+    let id = call.request_id.as_deref().unwrap_or("no request id");
+    format!(
+        "{model}: {ending}, {input} tokens in, {} out, ${:.4}, {ms} ms, {id}",
+        tokens.output, cost_usd.0
+    )
+}
+
+fn time(record: &Record, shop: &Shop) -> String {
+    shop.time_zone.to_datetime(record.time).strftime("%F %T").to_string()
+}
+
+fn customer(record: &Record) -> String {
+    record.customer.as_ref().map_or("shop".to_owned(), ToString::to_string)
+}

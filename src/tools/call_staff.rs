@@ -1,0 +1,37 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Context, Outcome, Tool};
+use crate::domain::{FlagReason, audit::Event};
+
+const LONGEST_REASON: usize = 300;
+
+pub struct CallStaff;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Input {
+    /// One sentence for staff, in the language of the shop's information: what the customer needs
+    reason: String,
+}
+
+impl Tool for CallStaff {
+    const NAME: &'static str = "call_staff";
+    const DESCRIPTION: &'static str = "Asks a person at the shop to look at this chat. Call it for a complaint, a refund, \
+        a payment to check, a request for a person, or anything that you cannot answer or do. It returns when a person \
+        can be expected, not their answer. Do not call it again for something that staff have already been called for.";
+    type Input = Input;
+
+    async fn run(input: Input, _context: &Context<'_>) -> Result<Outcome, Outcome> {
+        let note: String = input.reason.trim().chars().take(LONGEST_REASON).collect();
+        if note.is_empty() {
+            return Err(Outcome::say(
+                "The reason is empty. Call again and say what the customer needs.",
+            ));
+        }
+        let result = json!({ "status": "staff called", "expect": "as soon as someone is free" });
+        let effect = Event::Handover { reason: FlagReason::StaffCalled, note: Some(note) };
+        Ok(Outcome { effect: Some(effect), ..Outcome::json(&result) })
+    }
+}

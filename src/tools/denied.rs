@@ -1,0 +1,39 @@
+//! What the model is told when the access rule says no.
+
+use super::Outcome;
+use crate::{
+    access::Denied,
+    domain::{FlagReason, audit::Event},
+};
+
+impl From<Denied> for Outcome {
+    fn from(denied: Denied) -> Self {
+        let advice = match denied {
+            Denied::NoMatch => {
+                "No order matches. Ask the customer to check the order number and to type the phone it was placed with."
+            }
+            Denied::NoRecentOrder => {
+                "That phone has no order in the last 7 days. Ask the customer to check it, or for the order number."
+            }
+            Denied::PhoneNotTyped => {
+                "The customer has not typed that phone in this chat. Ask for the phone they ordered with."
+            }
+            Denied::PhoneLookupOff => {
+                "This shop needs the order number as well as the phone. Ask for it."
+            }
+            Denied::TooManyGuesses => {
+                "Too many different phones or numbers were tried, so lookups are closed for this chat. \
+                 Staff have been called: say that a person will check. Do not try again."
+            }
+            Denied::GroupChat => {
+                "Orders are not shown in a group chat. Ask the customer to write to the shop in private."
+            }
+            Denied::CannotCheck => {
+                "Orders cannot be checked just now; this says nothing about the order. \
+                 Ask the customer to try again shortly, or call staff."
+            }
+        };
+        let effect = (denied == Denied::TooManyGuesses).then(|| Event::flag(FlagReason::Guessing));
+        Self { effect, ..Self::say(advice) }
+    }
+}

@@ -1,0 +1,32 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Context, Outcome, Tool};
+use crate::config::Shop;
+
+pub struct GetOrder;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Input {
+    /// The number as the customer typed it, an id from find_order_by_phone, or "latest" for this chat's own last order
+    order_id: String,
+}
+
+impl Tool for GetOrder {
+    const NAME: &'static str = "get_order";
+    const DESCRIPTION: &'static str = "Gets an order's current status and, if the customer has shown that it is theirs, \
+        its items, total, time, courier and expected delivery. Call it whenever they ask about an order and this turn \
+        has no result for it yet, once for each order. It never returns names, addresses, phones or whether a payment \
+        arrived. status_as_of, when present, is when the status was last updated: say so.";
+    type Input = Input;
+
+    fn is_offered(shop: &Shop) -> bool {
+        shop.has_orders()
+    }
+
+    async fn run(input: Input, context: &Context<'_>) -> Result<Outcome, Outcome> {
+        let view = context.access.order(input.order_id.trim()).await?;
+        Ok(Outcome { proof: Some(view.proof), ..Outcome::json(&view) })
+    }
+}

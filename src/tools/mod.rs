@@ -1,0 +1,120 @@
+//! What the model may ask for. A tool is one file that implements [`Tool`], and one line in [`TOOLS`].
+
+mod call_staff;
+mod denied;
+mod find_order_by_phone;
+mod get_order;
+
+use std::sync::LazyLock;
+
+use futures_util::{FutureExt, future::BoxFuture};
+use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+pub use self::{call_staff::CallStaff, find_order_by_phone::FindOrderByPhone, get_order::GetOrder};
+use crate::{
+    access::Access,
+    config::Shop,
+    domain::audit::{Event, ProofKind},
+    model::ToolSpec,
+};
+
+static TOOLS: LazyLock<[Registered; 3]> = LazyLock::new(|| {
+    [register::<GetOrder>(), register::<FindOrderByPhone>(), register::<CallStaff>()]
+});
+
+pub trait Tool {
+    const NAME: &'static str;
+    /// Says when to call it, and what it does not return.
+    const DESCRIPTION: &'static str;
+    /// Its doc comments describe the fields to the model. It must deny unknown fields.
+    type Input: DeserializeOwned + JsonSchema + Send;
+
+    fn is_offered(_shop: &Shop) -> bool {
+        true
+    }
+
+    fn run(
+        input: Self::Input,
+        context: &Context,
+    ) -> impl Future<Output = Result<Outcome, Outcome>> + Send;
+}
+
+/// All that a tool can reach.
+pub struct Context<'a> {
+    pub shop: &'a Shop,
+    pub access: Access<'a>,
+}
+
+/// A result, or for a failure a sentence that tells the model what to do next.
+#[derive(Default)]
+pub struct Outcome {
+    pub text: String,
+    pub proof: Option<ProofKind>,
+    /// Logged with the call. A hand-over flags the conversation.
+    pub effect: Option<Event>,
+}
+
+impl Outcome {
+    pub fn json(result: &impl Serialize) -> Self {
+        Self::say(serde_json::to_string(result).expect("a result is plain data"))
+    }
+
+    pub fn say(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+pub fn offered(shop: &Shop) -> Vec<&'static ToolSpec> {
+    TOOLS.iter().filter(|tool| (tool.is_offered)(shop)).map(|tool| &tool.spec).collect()
+}
+
+pub async fn call(name: &str, input: &Value, context: &Context<'_>) -> Result<Outcome, Outcome> {
+    match TOOLS.iter().find(|tool| tool.spec.name == name && (tool.is_offered)(context.shop)) {
+        Some(tool) => (tool.run)(input, context).await,
+        None => Err(Outcome::say(
+            "There is no such tool. Use one that is listed, or answer without one.",
+        )),
+    }
+}
+
+struct Registered {
+    spec: ToolSpec,
+    is_offered: fn(&Shop) -> bool,
+    run: for<'a> fn(&'a Value, &'a Context<'a>) -> BoxFuture<'a, Result<Outcome, Outcome>>,
+}
+
+fn register<T: Tool>() -> Registered {
+    Registered {
+        spec: ToolSpec {
+            name: T::NAME,
+            description: T::DESCRIPTION,
+            input_schema: schema::<T::Input>(),
+            strict: true,
+        },
+        is_offered: T::is_offered,
+        run: |input, context| {
+            async move {
+                let invalid = |error| {
+                    Outcome::say(format!("Invalid input: {error}. Correct it and call again."))
+                };
+                T::run(T::Input::deserialize(input).map_err(invalid)?, context).await
+            }
+            .boxed()
+        },
+    }
+}
+
+/// The input's schema, without the keywords that a strict tool may not have.
+fn schema<T: JsonSchema>() -> Value {
+    let strict = RecursiveTransform(|schema: &mut Schema| {
+        for keyword in ["$schema", "title", "format", "minimum", "maximum", "default"] {
+            schema.remove(keyword);
+        }
+    });
+    let settings = SchemaSettings::default()
+        .with(|settings| settings.inline_subschemas = true)
+        .with_transform(strict);
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}

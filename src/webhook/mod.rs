@@ -1,0 +1,25 @@
+//! HTTP from the platforms: verify, store, and only then acknowledge.
+//!
+//! The app must hold `Data<ChannelSettings>` and `Data<Intake>`.
+
+mod events;
+mod health;
+mod verification;
+
+use actix_web::web::{self, PayloadConfig, ServiceConfig};
+
+const MAX_BODY_BYTES: usize = 4 << 20;
+
+pub fn routes(config: &mut ServiceConfig) {
+    let webhooks = web::scope("/webhooks")
+        .app_data(PayloadConfig::new(MAX_BODY_BYTES))
+        .route("/messenger", web::get().to(verification::messenger_handshake))
+        .route("/messenger", web::post().to(events::messenger))
+        .route("/zalo-oa", web::post().to(events::zalo_oa))
+        .route("/zalo-bot", web::post().to(events::zalo_bot));
+    config
+        .service(webhooks)
+        .route("/healthz", web::get().to(health::alive))
+        .route("/readyz", web::get().to(health::ready))
+        .route("/zalo_verifier{code}.html", web::get().to(verification::zalo_domain));
+}

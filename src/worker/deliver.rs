@@ -1,0 +1,98 @@
+//! Sending one part from the outbox.
+
+use std::time::Duration;
+
+use super::Worker;
+use crate::{
+    channel::{Failure, SendError},
+    domain::CustomerId,
+    http::backoff,
+    store::{Lease, Next, SendOutcome, Sending, StoreError},
+};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// Short, so that customers hear soon after the owner has mended a token.
+const LONGEST_WAIT_FOR_OWNER: Duration = Duration::from_secs(15);
+
+impl Worker {
+    pub(super) async fn deliver(
+        &self,
+        lease: &Lease,
+        sending: Sending,
+    ) -> Result<Next, StoreError> {
+        let outcome = if lease.may_have_lapsed() {
+            // Another process may have sent it meanwhile, so Redis is asked for it again.
+            self.store.renew(lease).await?;
+            SendOutcome::Unsent
+        } else {
+            match self.attempt(&lease.customer, &sending).await {
+                Ok(outcome) => outcome,
+                Err(error) => self.after_failure(&lease.customer, &sending, error).await,
+            }
+        };
+        self.store.sent(lease, &sending.id, outcome).await
+    }
+
+    async fn attempt(
+        &self,
+        customer: &CustomerId,
+        sending: &Sending,
+    ) -> Result<SendOutcome, SendError> {
+        if !super::is_in_window(customer, sending.last_heard) {
+            return Err(SendError {
+                kind: Failure::OutsideWindow,
+                cause: "the reply window has closed".to_owned(),
+            });
+        }
+        if sending.stale {
+            // Writing it afresh costs a model call, which is wasted while the channel is still down.
+            return match self.channels.prepare(customer).await {
+                Err(error) if matches!(error.kind, Failure::Credentials | Failure::Wait(_)) => {
+                    Err(error)
+                }
+                _ => Ok(SendOutcome::Stale),
+            };
+        }
+        let sent = self.channels.send(customer, &sending.id, &sending.part).await?;
+        self.faults.clear(customer.channel().into()).await;
+        Ok(SendOutcome::Delivered { message_id: sent.message_id })
+    }
+
+    async fn after_failure(
+        &self,
+        customer: &CustomerId,
+        sending: &Sending,
+        error: SendError,
+    ) -> SendOutcome {
+        let SendError { kind, cause } = error;
+        let channel = customer.channel();
+        let wait_ms = |longest| backoff(sending.failures, longest).as_millis() as u64;
+        match kind {
+            Failure::TokenRefreshed => SendOutcome::Unsent,
+            Failure::Retry => SendOutcome::Refused { wait_ms: wait_ms(LONGEST_WAIT), cause },
+            Failure::Wait(None) => SendOutcome::Postponed {
+                wait_ms: wait_ms(LONGEST_WAIT),
+                holds_channel: false,
+                cause,
+            },
+            Failure::Wait(Some(wait)) => SendOutcome::Postponed {
+                wait_ms: wait.as_millis() as u64,
+                holds_channel: true,
+                cause,
+            },
+            Failure::Credentials => {
+                self.faults.raise(channel.into(), &cause).await;
+                SendOutcome::Postponed {
+                    wait_ms: wait_ms(LONGEST_WAIT_FOR_OWNER),
+                    holds_channel: false,
+                    cause,
+                }
+            }
+            Failure::Unknown => SendOutcome::Unknown { cause },
+            Failure::OutsideWindow | Failure::Final => {
+                tracing::warn!(%channel, "a reply was not delivered: {cause}");
+                SendOutcome::Failed { cause }
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Where verified webhook events enter.
+
+use std::sync::Arc;
+
+use super::Worker;
+use crate::{
+    domain::{Channel, CustomerId, EchoAuthor, Fault, Inbound, InboundKind, text::fold_words},
+    store::StoreError,
+};
+
+/// In characters: the most that Messenger lets a person send. Anything past it is not kept.
+const LONGEST_STORED: usize = 20_000;
+
+#[derive(Clone)]
+pub struct Intake(pub(super) Arc<Worker>);
+
+impl Intake {
+    /// Once this returns `Ok`, the events survive any crash.
+    pub async fn accept(&self, mut events: Vec<Inbound>) -> Result<(), StoreError> {
+        let worker = &self.0;
+        if events.is_empty() {
+            return Ok(());
+        }
+        events.iter_mut().for_each(|event| self.tidy(event));
+        // The script that stores a message also leases it, so the usual answer starts without another round trip.
+        let has_message = events.iter().any(|event| matches!(event.kind, InboundKind::Message(_)));
+        let permits = worker.free_permits(usize::from(has_message));
+        let claimed = worker.store.accept(&events, permits.len()).await;
+        let claimed = claimed
+            .inspect_err(|error| tracing::error!("a webhook could not be stored: {error}"))?;
+        if claimed.next_due.is_some_and(|wait| wait.is_zero()) {
+            worker.wake.notify_one();
+        }
+        worker.start_jobs(claimed.jobs, permits);
+        Ok(())
+    }
+
+    pub async fn withdraw(
+        &self,
+        customer: Option<CustomerId>,
+        alias: Option<String>,
+    ) -> Result<(), StoreError> {
+        let erased = self
+            .0
+            .store
+            .erase(customer.as_ref(), alias.as_deref(), "the customer, through Zalo")
+            .await;
+        erased
+            .map(drop)
+            .inspect_err(|error| tracing::error!("a withdrawal could not be carried out: {error}"))
+    }
+
+    /// For a well-formed event with a bad signature: an attack, or more likely a wrong secret.
+    pub fn forged(&self, channel: Channel) {
+        let worker = self.0.clone();
+        self.0.runtime.spawn(async move {
+            let cause = format!(
+                "{channel} events arrive with a bad signature and are dropped; check its secret"
+            );
+            worker.faults.raise(Fault::Signature, &cause).await;
+        });
+    }
+
+    pub async fn is_ready(&self) -> bool {
+        self.0.store.check_writable().await.is_ok()
+    }
+
+    fn tidy(&self, event: &mut Inbound) {
+        let content = match &mut event.kind {
+            InboundKind::Activity(_) => return,
+            InboundKind::Message(content) | InboundKind::Standby(content) => content,
+            InboundKind::Echo { author, content } => {
+                let is_listed = |listed: &String| {
+                    content.has_text() && fold_words(listed) == fold_words(&content.text)
+                };
+                if *author == EchoAuthor::Inbox
+                    && self.0.shop.load().auto_replies.iter().any(is_listed)
+                {
+                    *author = EchoAuthor::Other;
+                }
+                content
+            }
+        };
+        if let Some((end, _)) = content.text.char_indices().nth(LONGEST_STORED) {
+            content.text.replace_range(end.., "…");
+        }
+    }
+}

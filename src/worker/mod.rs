@@ -1,0 +1,206 @@
+//! Claims conversations that are due and takes each through its steps: answer, commit, deliver.
+
+mod answer;
+mod deliver;
+mod intake;
+mod memory;
+mod notice;
+mod transcript;
+mod upkeep;
+
+use std::{future::pending, panic::AssertUnwindSafe, sync::Arc, time::Duration};
+
+use futures_util::FutureExt;
+use jiff::{SignedDuration, Timestamp};
+use tokio::{
+    runtime::Handle,
+    sync::{Notify, OwnedSemaphorePermit, Semaphore},
+    time::{Instant, Interval, MissedTickBehavior, interval_at, timeout},
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tracing::Instrument;
+
+pub use self::intake::Intake;
+use crate::{
+    agent::Agent,
+    channel::{self, Channels},
+    config::{Live, Settings, Shop, WatchedFile},
+    domain::{CustomerId, Usd},
+    handover::Faults,
+    orders::Orders,
+    store::{Job, LEASE, Lease, Step, Store, StoreError},
+};
+
+/// How often other processes' overflow and lapsed leases are looked for. Local work never waits for this.
+const SWEEP: Duration = Duration::from_secs(1);
+const MOST_CLAIMED_AT_ONCE: usize = 64;
+const STOP_DEADLINE: Duration = Duration::from_secs(20);
+
+/// What a worker works with.
+pub struct Services {
+    pub store: Store,
+    pub shop: Live<Shop>,
+    pub orders: Arc<Orders>,
+    pub channels: Arc<Channels>,
+    pub agent: Agent,
+}
+
+pub struct Worker {
+    store: Store,
+    shop: Live<Shop>,
+    orders: Arc<Orders>,
+    channels: Arc<Channels>,
+    agent: Agent,
+    faults: Faults,
+    limits: Limits,
+    /// One for each conversation under way. The rest of a backlog stays in Redis.
+    permits: Arc<Semaphore>,
+    wake: Notify,
+    jobs: TaskTracker,
+    stopping: CancellationToken,
+    runtime: Handle,
+}
+
+struct Limits {
+    daily_budget: Usd,
+    answers_per_hour: u32,
+    retention: SignedDuration,
+}
+
+impl Worker {
+    pub fn start(services: Services, settings: &Settings, shop_file: WatchedFile) -> Arc<Self> {
+        let Services { store, shop, orders, channels, agent } = services;
+        let worker = Arc::new(Self {
+            faults: Faults::new(store.clone()),
+            store,
+            shop,
+            orders,
+            channels,
+            agent,
+            limits: Limits {
+                daily_budget: settings.daily_budget,
+                answers_per_hour: settings.answers_per_hour,
+                retention: settings.store.retention,
+            },
+            permits: Arc::new(Semaphore::new(settings.max_concurrent_answers)),
+            wake: Notify::new(),
+            jobs: TaskTracker::new(),
+            stopping: CancellationToken::new(),
+            runtime: Handle::current(),
+        });
+        let (dispatcher, keeper) = (worker.clone(), worker.clone());
+        worker.jobs.spawn(async move { dispatcher.dispatch().await });
+        worker.jobs.spawn(async move { keeper.keep_up(shop_file).await });
+        worker
+    }
+
+    pub fn intake(self: &Arc<Self>) -> Intake {
+        Intake(self.clone())
+    }
+
+    /// Stops claiming and finishes the answers under way. What misses the deadline is taken up after its lease.
+    pub async fn stop(&self) {
+        self.stopping.cancel();
+        self.permits.close();
+        self.jobs.close();
+        if timeout(STOP_DEADLINE, self.jobs.wait()).await.is_err() {
+            tracing::warn!(unfinished = self.jobs.len(), "stopping with answers under way");
+        }
+    }
+
+    async fn dispatch(self: &Arc<Self>) {
+        let mut redis_is_away = false;
+        while let Ok(first) = self.permits.clone().acquire_owned().await {
+            let mut permits = self.free_permits(MOST_CLAIMED_AT_ONCE - 1);
+            permits.push(first);
+            let claimed = self.store.claim(permits.len()).await;
+            match (&claimed, std::mem::replace(&mut redis_is_away, claimed.is_err())) {
+                (Err(error), false) => tracing::error!("cannot fetch work: {error}"),
+                (Ok(_), true) => tracing::info!("Redis is back"),
+                _ => {}
+            }
+            let (jobs, next_due) =
+                claimed.map(|claimed| (claimed.jobs, claimed.next_due)).unwrap_or_default();
+            self.start_jobs(jobs, permits);
+            let wait = next_due.unwrap_or(SWEEP).min(SWEEP);
+            if !wait.is_zero() {
+                // A wake-up during the claim is kept by `Notify`, so none is missed.
+                self.stopping.run_until_cancelled(timeout(wait, self.wake.notified())).await;
+            }
+        }
+    }
+
+    fn free_permits(&self, most: usize) -> Vec<OwnedSemaphorePermit> {
+        std::iter::from_fn(|| self.permits.clone().try_acquire_owned().ok()).take(most).collect()
+    }
+
+    fn start_jobs(self: &Arc<Self>, jobs: Vec<Job>, permits: Vec<OwnedSemaphorePermit>) {
+        for (Job { lease, step }, permit) in jobs.into_iter().zip(permits) {
+            let worker = self.clone();
+            let span =
+                tracing::info_span!("answer", id = %format_args!("{:08x}", fastrand::u32(..)));
+            let job = async move {
+                match AssertUnwindSafe(worker.work(&lease, step)).catch_unwind().await {
+                    Ok(Ok(())) => {}
+                    Ok(Err(error)) => {
+                        tracing::error!("the work is left for its lease to lapse: {error}")
+                    }
+                    Err(_panic) => drop(worker.store.release(&lease, SWEEP).await),
+                }
+                drop(permit);
+            };
+            self.jobs.spawn_on(job.instrument(span), &self.runtime);
+        }
+    }
+
+    async fn work(&self, lease: &Lease, mut step: Step) -> Result<(), StoreError> {
+        let mut renewals = interval_at(Instant::now() + LEASE / 3, LEASE / 3);
+        renewals.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut reruns = 0;
+        loop {
+            let next = match step {
+                Step::Answer(turn) => {
+                    reruns += 1;
+                    tokio::select! {
+                        next = Box::pin(self.answer(lease, turn, reruns - 1)) => next?,
+                        () = self.renew_until_lost(lease, &mut renewals) => return Ok(()),
+                    }
+                }
+                Step::Send(sending) => {
+                    reruns = 0;
+                    // A send is never abandoned: its outcome prevents a repeat even if the lease is lost.
+                    tokio::select! {
+                        next = Box::pin(self.deliver(lease, sending)) => next?,
+                        never = self.renew_until_lost(lease, &mut renewals).then(|()| pending()) => never,
+                    }
+                }
+            };
+            if next.postponed {
+                self.wake.notify_one();
+            }
+            step = match next.step {
+                Some(Step::Answer(_)) if reruns == 0 && self.stopping.is_cancelled() => {
+                    return self.store.release(lease, Duration::ZERO).await;
+                }
+                Some(step) => step,
+                None => return Ok(()),
+            };
+        }
+    }
+
+    async fn renew_until_lost(&self, lease: &Lease, renewals: &mut Interval) {
+        loop {
+            renewals.tick().await;
+            if let Ok(false) = self.store.renew(lease).await {
+                return;
+            }
+        }
+    }
+}
+
+/// Whether the platform still lets the shop write to this customer.
+fn is_in_window(customer: &CustomerId, last_heard: Option<Timestamp>) -> bool {
+    let silence =
+        last_heard.map_or(SignedDuration::MAX, |heard| Timestamp::now().duration_since(heard));
+    channel::reply_window(customer.channel()).is_none_or(|window| silence < window)
+}

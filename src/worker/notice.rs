@@ -1,0 +1,78 @@
+//! The bot's fixed sentences. One that promises a person comes with the flag that calls one.
+
+use jiff::SignedDuration;
+use serde::{Deserialize, Serialize};
+
+use crate::{config::Shop, domain::FlagReason};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Notice {
+    Apology,
+    Attachment,
+    Sticker,
+    Budget,
+    Flood,
+    TooLong,
+}
+
+impl Notice {
+    pub fn text(self, shop: &Shop) -> &'static str {
+        let (vi, en) = match self {
+            Self::Apology => (
+                "Xin lỗi bạn, mình chưa trả lời được tin này. Mình đã báo nhân viên để hỗ trợ bạn.",
+                "Sorry, I can't answer that just now. I've asked our staff to help you.",
+            ),
+            Self::Attachment => (
+                "Mình đã chuyển nội dung bạn vừa gửi cho nhân viên xem và trả lời bạn nhé.",
+                "I've passed what you sent to our staff, who will look at it and reply.",
+            ),
+            Self::Sticker => {
+                ("Dạ, bạn cần gì cứ nhắn cho mình nhé!", "Just write if there's anything you need!")
+            }
+            Self::Budget => (
+                "Hôm nay mình tạm ngừng trả lời tự động. Nhân viên sẽ đọc tin nhắn và trả lời bạn.",
+                "I can't answer any more messages today. Our staff will read yours and reply.",
+            ),
+            Self::Flood => (
+                "Tin nhắn nhiều quá nên mình chưa trả lời hết được. Nhân viên sẽ đọc và trả lời bạn.",
+                "That's more messages than I can answer for now. Our staff will read them and reply.",
+            ),
+            Self::TooLong => (
+                "Tin nhắn dài quá nên mình đã chuyển cho nhân viên đọc. Bạn cũng có thể gửi lại ngắn hơn nhé.",
+                "That message is too long for me, so I've passed it to our staff. You can also send a shorter one.",
+            ),
+        };
+        shop.language.pick(vi, en)
+    }
+
+    pub fn flag(self) -> Option<FlagReason> {
+        match self {
+            Self::Apology => Some(FlagReason::NoAnswer),
+            Self::Attachment => Some(FlagReason::Attachment),
+            Self::Sticker => None,
+            Self::Budget => Some(FlagReason::Budget),
+            Self::Flood => Some(FlagReason::Flood),
+            Self::TooLong => Some(FlagReason::TooLong),
+        }
+    }
+
+    /// How long it is not said again.
+    pub fn quiet_for(self) -> SignedDuration {
+        match self {
+            Self::Apology => SignedDuration::ZERO,
+            Self::Attachment | Self::TooLong => SignedDuration::from_mins(10),
+            Self::Flood => SignedDuration::from_hours(1),
+            Self::Sticker | Self::Budget => SignedDuration::from_hours(12),
+        }
+    }
+}
+
+/// Opens a conversation's first reply, and the first after staff, as Meta's policy and Vietnam's AI law ask.
+pub fn disclosure(shop: &Shop) -> String {
+    let name = &shop.name;
+    shop.language.pick(
+        format!("Mình là trợ lý AI của {name}.\n\n"),
+        format!("I'm {name}'s AI assistant.\n\n"),
+    )
+}

@@ -1,0 +1,44 @@
+//! From a conversation's log to the lines that the model reads.
+
+use super::{memory::Memory, notice::disclosure};
+use crate::{
+    agent::{Line, Speaker},
+    config::Shop,
+    domain::{
+        Content,
+        audit::{Event, Record},
+    },
+};
+
+/// In characters. A longer message goes to staff instead of the model.
+const LONGEST_MESSAGE: usize = 4000;
+
+pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
+    let disclosure = disclosure(shop);
+    let line = |record: &Record| {
+        let (speaker, text) = match &record.event {
+            Event::MessageIn(content) | Event::Standby(content) => {
+                match memory.is_withheld(record) || is_too_long(content) {
+                    true => (Speaker::Customer, "[A message that was passed to staff]".to_owned()),
+                    false => (Speaker::Customer, content.describe()),
+                }
+            }
+            // Left in, the model would learn to repeat it.
+            Event::Reply { text } => {
+                (Speaker::Bot, text.strip_prefix(&disclosure).unwrap_or(text).to_owned())
+            }
+            Event::StaffReply { content, .. } => (Speaker::Staff, content.describe()),
+            _ => return None,
+        };
+        Some(Line { speaker, time: record.time, text })
+    };
+    records.iter().filter_map(line).collect()
+}
+
+pub fn is_too_long(content: &Content) -> bool {
+    content.text.chars().nth(LONGEST_MESSAGE).is_some()
+}
+
+pub fn readable_text(content: &Content) -> &str {
+    if is_too_long(content) { "" } else { &content.text }
+}

@@ -1,0 +1,92 @@
+//! What is done by the clock rather than for a message.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::time::sleep;
+
+use super::Worker;
+use crate::{
+    channel::Failure,
+    config::{Shop, WatchedFile},
+    domain::{Channel, Fault},
+};
+
+const FILE_POLL: Duration = Duration::from_millis(500);
+const HOUR: Duration = Duration::from_secs(3600);
+
+impl Worker {
+    /// Runs until the worker stops.
+    pub(super) async fn keep_up(&self, shop_file: WatchedFile) {
+        let _ = self.faults.sync().await;
+        // Both were just read without an error.
+        self.faults.clear(Fault::ShopFile).await;
+        self.faults.clear(Fault::Orders).await;
+        let channels = futures_util::future::join_all(
+            self.channels.enabled().into_iter().map(|c| self.tend(c)),
+        );
+        let chores = async {
+            tokio::join!(
+                self.watch_files(shop_file),
+                self.follow_faults(),
+                self.sweep_hourly(),
+                channels
+            )
+        };
+        self.stopping.run_until_cancelled(chores).await;
+    }
+
+    async fn watch_files(&self, mut shop_file: WatchedFile) {
+        loop {
+            sleep(FILE_POLL).await;
+            if shop_file.has_settled_on_a_change() {
+                let loaded =
+                    Shop::load(shop_file.path()).map(|shop| self.shop.store(Arc::new(shop)));
+                self.note_reload(Fault::ShopFile, loaded).await;
+            }
+            if let Some(loaded) = self.orders.refresh(&self.shop.load_full()).await {
+                self.note_reload(Fault::Orders, loaded).await;
+            }
+        }
+    }
+
+    async fn note_reload(&self, fault: Fault, loaded: Result<(), impl ToString>) {
+        let kept = |error: String| format!("{error}; the last good version stays in use");
+        self.faults.note(fault, loaded.map_err(|error| kept(error.to_string()))).await;
+    }
+
+    async fn follow_faults(&self) {
+        loop {
+            sleep(Duration::from_secs(5)).await;
+            let _ = self.faults.sync().await;
+        }
+    }
+
+    async fn sweep_hourly(&self) {
+        loop {
+            if let Err(error) = self.store.expire(self.limits.retention).await {
+                tracing::warn!("old events were not dropped: {error}");
+            }
+            // Nothing says that forged events have stopped, so the report lapses and the next one renews it.
+            self.faults.clear(Fault::Signature).await;
+            sleep(HOUR).await;
+        }
+    }
+
+    async fn tend(&self, channel: Channel) {
+        loop {
+            let wait = match self.channels.upkeep(channel).await {
+                Ok(()) => HOUR,
+                Err(error) => {
+                    match error.kind {
+                        Failure::Credentials => {
+                            self.faults.raise(channel.into(), &error.cause).await
+                        }
+                        _ => tracing::warn!(%channel, "the hourly check failed: {error}"),
+                    }
+                    HOUR / 6
+                }
+            };
+            sleep(wait).await;
+        }
+    }
+}
