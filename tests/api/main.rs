@@ -3,4 +3,16 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod access;
+mod audit;
+mod channels;
 mod fakes;
+mod history;
+mod look_ahead;
+mod messenger;
+mod model_errors;
+mod sending;
+mod staff;
+mod start_up;
+mod tool_loop;
+mod zalo;

@@ -63,6 +63,19 @@ impl World {
         Self::new().start()
     }
 
+    /// A running bot that takes conversations in turn, so that it can be [drained](Self::drain).
+    pub fn one_at_a_time() -> Self {
+        Self::new().env("MAX_CONCURRENT_ANSWERS", "1").start()
+    }
+
+    /// Waits until all that is due has had its turn, by queueing a bystander's question behind it.
+    /// That costs one model call.
+    #[track_caller]
+    pub fn drain(&self) {
+        assert_eq!(self.env["MAX_CONCURRENT_ANSWERS"], "1");
+        self.messenger("7999").ask("hello");
+    }
+
     /// An empty value unsets.
     pub fn env(mut self, name: &str, value: &str) -> Self {
         self.set_env(name, value);

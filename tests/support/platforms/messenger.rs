@@ -68,7 +68,7 @@ pub(super) fn seal(body: &Value, secret: &str) -> (&'static str, String, String)
     ("x-hub-signature-256", format!("sha256={}", hmac_hex(secret, &wire)), wire)
 }
 
-pub(super) fn judge(request: &Request) -> Verdict {
+pub(super) fn judge(request: &Request, subscribed_fields: &mut Vec<String>) -> Verdict {
     let body = request.json();
     let parameter = |name| request.query(name).or(body[name].as_str().map(str::to_owned));
     if parameter("access_token").as_deref().or(request.bearer()) != Some(PAGE_TOKEN) {
@@ -80,6 +80,16 @@ pub(super) fn judge(request: &Request) -> Verdict {
     match request.url.path().split('/').collect::<Vec<_>>()[..] {
         ["", version, "me" | PAGE_ID, "messages"] if version.starts_with('v') => {
             send(&body).unwrap_or_else(|| Verdict::Refuse("bad send", error(400, 100, 0)))
+        }
+        ["", _, "me" | PAGE_ID, "subscribed_apps"] if request.method == "POST" => {
+            let fields = parameter("subscribed_fields").unwrap_or_default();
+            *subscribed_fields = fields.split(',').map(str::to_owned).collect();
+            Verdict::Answer(Response::new(200, json!({"success": true})))
+        }
+        ["", _, "me" | PAGE_ID, "subscribed_apps"] => {
+            let app = json!({"id": APP_ID, "subscribed_fields": subscribed_fields});
+            let apps = Vec::from_iter((!subscribed_fields.is_empty()).then_some(app));
+            Verdict::Answer(Response::new(200, json!({"data": apps})))
         }
         // What an app without further permissions is told, about profiles for one.
         _ => Verdict::Answer(error(400, 100, 2_018_247)),

@@ -95,6 +95,7 @@ struct State {
     typing: Vec<(Channel, String)>,
     texts: Vec<String>,
     refusals: Vec<String>,
+    page_fields: Vec<String>,
     tokens: zalo_oa::Tokens,
 }
 
@@ -185,6 +186,11 @@ impl Platforms {
         self.state().typing.contains(&(channel, id.to_owned()))
     }
 
+    /// The webhook fields that the app has subscribed to on the Page. It starts with none.
+    pub fn page_fields(&self) -> Vec<String> {
+        self.state().page_fields.clone()
+    }
+
     /// Reads or changes Zalo's side of the OA's tokens.
     pub fn zalo_tokens<T>(&self, with: impl FnOnce(&mut zalo_oa::Tokens) -> T) -> T {
         with(&mut self.state().tokens)
@@ -235,7 +241,7 @@ impl Shared {
         } else if path.contains("/oa/") {
             zalo_oa::judge(request, &mut self.state().tokens)
         } else {
-            messenger::judge(request)
+            messenger::judge(request, &mut self.state().page_fields)
         };
         match verdict {
             Verdict::Send { sent, receipt, echo } => self.send(sent, &receipt, echo),
