@@ -103,7 +103,8 @@ impl Worker {
         self.stopping.cancel();
         self.permits.close();
         self.jobs.close();
-        if timeout(STOP_DEADLINE, self.jobs.wait()).await.is_err() {
+        let finished = self.jobs.wait().then(|()| self.channels.settle());
+        if timeout(STOP_DEADLINE, finished).await.is_err() {
             tracing::warn!(unfinished = self.jobs.len(), "stopping with answers under way");
         }
     }

@@ -14,7 +14,7 @@ local function heard(c, event)
       unremember(c, early.seq)
     end
   end
-  c.early_echo = nil
+  c.early_echo, c.retry_at = nil, nil
   c.last_heard = math.max(c.last_heard or 0, event.sent_at)
   return append(c, event.entry)
 end

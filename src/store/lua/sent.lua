@@ -1,5 +1,5 @@
 -- Records what became of a part. Its echo may have said so already.
-local MOST_REFUSALS = 12
+local MOST_REFUSALS, MOST_REWRITES = 12, 6
 local c, held, fresh = leased()
 if not c then return reply({}) end
 local item = c.outbox[1]
@@ -25,6 +25,10 @@ end
 
 function on.stale()
   if item.cancelled then return on.unsent() end
+  -- Each rewrite costs a model call, so while the platform still takes none they grow rarer, and then stop.
+  local rewrites = c.rewrites or 0
+  if rewrites >= MOST_REWRITES then return close_reply(c, 'failed', item.cause) end
+  c.rewrites, c.retry_at = rewrites + 1, now + (2 ^ rewrites - 1) * STALE_AFTER
   for index, message in ipairs(close_reply(c, 'stale').reads) do
     unremember(c, message.seq)
     table.insert(c.inbox, index, message)

@@ -27,7 +27,10 @@ local function close_reply(c, outcome, cause)
     if item.introduces then c.introduced = nil end
   end
   if outcome == 'failed' then flag(c, 'undelivered') end
-  if outcome ~= 'stale' then unflag(c, function(reason) return reason == 'delayed' end) end
+  if outcome ~= 'stale' then
+    c.rewrites = nil
+    unflag(c, function(reason) return reason == 'delayed' end)
+  end
   return item
 end
 
