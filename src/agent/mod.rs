@@ -94,7 +94,7 @@ impl Agent {
                 }
                 Outcome::OutOfTokens => max_tokens = MOST_TOKENS,
                 Outcome::ContextFull => dialogue = prompt::dialogue(&[], waiting, context.shop),
-                Outcome::ToolUse(..) | Outcome::BadCall => {}
+                Outcome::ToolUse(..) | Outcome::Garbled => {}
                 Outcome::Refusal => return Err(NoAnswer::Refused),
                 Outcome::Unknown => return Err(NoAnswer::UnknownStop),
             }

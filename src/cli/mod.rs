@@ -74,7 +74,14 @@ async fn with_store<T>(
     work: impl AsyncFnOnce(&crate::store::Store, &Shop) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
     let settings = Settings::from_env(&Env::load()?)?;
-    let shop = Arc::new(Shop::load(&settings.shop_file)?);
+    // A running bot outlives a broken shop file, and its data must stay within reach meanwhile.
+    let shop = Arc::new(Shop::load(&settings.shop_file).or_else(|error| {
+        let has_data = settings.store.url.is_some() || settings.store.data_dir.exists();
+        has_data
+            .then(|| eprintln!("shopbot: {error}; times are shown as in Vietnam"))
+            .ok_or(error)?;
+        anyhow::Ok(Shop::unnamed())
+    })?);
     let storage = Storage::visit(&settings.store, Arc::new(ArcSwap::new(shop.clone()))).await?;
     let outcome = work(&storage.store, &shop).await;
     storage.close().await;

@@ -83,6 +83,11 @@ impl Shop {
         Ok(shop)
     }
 
+    /// A shop with every default.
+    pub fn unnamed() -> Self {
+        toml::from_str("name = ''").expect("only the name is required")
+    }
+
     pub fn has_orders(&self) -> bool {
         self.orders.is_some()
     }

@@ -9,12 +9,11 @@ use crate::domain::audit::Tokens;
 /// What a response means for the loop. Partial output is never part of it.
 pub enum Outcome {
     Answer(String),
-    /// The turn goes on. A paused turn has no calls.
     ToolUse(Said, Vec<ToolUse>),
     Empty,
     OutOfTokens,
-    /// A tool's input did not fit its schema.
-    BadCall,
+    /// A tool's input did not fit its schema, or the turn paused with no server tool to wait for. Ask again.
+    Garbled,
     ContextFull,
     Refusal,
     Unknown,
@@ -64,12 +63,11 @@ impl Response {
             Some("tool_use") => {
                 match blocks("tool_use").map(tool_use).collect::<Option<Vec<_>>>() {
                     Some(calls) if !calls.is_empty() => Outcome::ToolUse(Said(self.content), calls),
-                    _ => Outcome::BadCall,
+                    _ => Outcome::Garbled,
                 }
             }
-            Some("pause_turn") => Outcome::ToolUse(Said(self.content), Vec::new()),
             Some("max_tokens") => Outcome::OutOfTokens,
-            Some("schema_enforcement_failed") => Outcome::BadCall,
+            Some("schema_enforcement_failed" | "pause_turn") => Outcome::Garbled,
             Some("model_context_window_exceeded") => Outcome::ContextFull,
             Some("refusal") => Outcome::Refusal,
             _ => Outcome::Unknown,
