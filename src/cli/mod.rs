@@ -1,6 +1,9 @@
 //! The command line: one file a command.
 
 mod audit;
+mod chat;
+mod demo;
+mod init;
 mod serve;
 
 use std::{io, process::ExitCode, sync::Arc};
@@ -22,8 +25,14 @@ use crate::{
 #[derive(Parser)]
 #[command(name = "shopbot", version)]
 enum Command {
+    /// Run a sample shop with a chat page; needs no key or account
+    Demo,
+    /// Write a starter shop.toml, orders.csv and .env
+    Init(init::Args),
     /// Run the bot
     Serve,
+    /// Talk to the bot in the terminal, and see its tool calls
+    Chat(chat::Args),
     /// Print the audit log, oldest first
     Audit(audit::Args),
 }
@@ -51,7 +60,10 @@ pub fn main() -> ExitCode {
 
 async fn run(command: Command) -> anyhow::Result<()> {
     match command {
+        Command::Demo => demo::run().await,
+        Command::Init(args) => init::run(args),
         Command::Serve => serve::run().await,
+        Command::Chat(args) => chat::run(args).await,
         Command::Audit(args) => audit::run(args).await,
     }
 }

@@ -1,0 +1,36 @@
+//! `shopbot demo`: the sample shop and a chat page, with no keys or accounts.
+
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+
+use super::stop_signal;
+use crate::{
+    config::Env,
+    demo::{ANY_LOCAL_PORT, Options, Sandbox},
+    domain::text::for_terminal,
+};
+
+pub async fn run() -> anyhow::Result<()> {
+    let env = Env::load()?;
+    let stop = stop_signal();
+    let sandbox =
+        Sandbox::start(&env, Options { shop_file: None, page: Some(address(&env)?) }).await?;
+    println!("Mộc, a sample coffee shop, is open at http://{}", sandbox.customers.bot);
+    match &sandbox.customers.claude {
+        Some(model) => println!("Answers come from {}, on your API key.", for_terminal(model)),
+        None => {
+            println!("Answers come from a scripted model. Set ANTHROPIC_API_KEY to use Claude.")
+        }
+    }
+    println!("Nothing is kept. Press Ctrl-C to stop.");
+    stop.await;
+    sandbox.stop().await;
+    Ok(())
+}
+
+/// `BIND` if it is on loopback, since the page has no login, and any free port if that one is taken.
+fn address(env: &Env) -> anyhow::Result<SocketAddr> {
+    let bind = env.parse("BIND", "an address and port, such as 127.0.0.1:8080", |_| true)?;
+    let on_loopback = bind.filter(|address: &SocketAddr| address.ip().is_loopback());
+    let wanted = on_loopback.unwrap_or((Ipv4Addr::LOCALHOST, 8080).into());
+    Ok(if TcpListener::bind(wanted).is_ok() { wanted } else { ANY_LOCAL_PORT })
+}

@@ -1,0 +1,58 @@
+//! `shopbot init`: a starter shop file, orders file and `.env`.
+
+use std::{
+    fs::{self, OpenOptions},
+    io::{self, ErrorKind, Write},
+    os::unix::fs::OpenOptionsExt,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+
+use crate::{demo::sample, domain::text::for_terminal};
+
+const ENV_EXAMPLE: &str = include_str!("../../.env.example");
+/// Before the umask.
+const ORDINARY: u32 = 0o666;
+const OWNER_ONLY: u32 = 0o600;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write to. Files that are already there are kept
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+}
+
+pub fn run(Args { dir }: Args) -> anyhow::Result<()> {
+    let shown =
+        |path: &Path| for_terminal(&path.strip_prefix(".").unwrap_or(path).to_string_lossy());
+    fs::create_dir_all(&dir).with_context(|| format!("cannot make the folder {}", shown(&dir)))?;
+    let shop = sample::files().map(|(name, text)| (name, text, ORDINARY));
+    for (name, text, mode) in shop.into_iter().chain([(".env", ENV_EXAMPLE.to_owned(), OWNER_ONLY)])
+    {
+        let path = dir.join(name);
+        match write_new(&path, &text, mode) {
+            Ok(()) => println!("Wrote {}", shown(&path)),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                println!("Kept  {}, which was already there", shown(&path));
+            }
+            Err(error) => return Err(error).context(format!("cannot write {}", shown(&path))),
+        }
+    }
+    let place = if dir == Path::new(".") { String::new() } else { format!(", in {}", shown(&dir)) };
+    println!(
+        "
+Next{place}:
+  1. Describe your shop in shop.toml, and replace the sample rows of orders.csv.
+  2. Try it, with no key or account:  shopbot chat
+  3. Put ANTHROPIC_API_KEY and your Messenger or Zalo settings in .env.
+  4. Start the bot:  shopbot serve"
+    );
+    Ok(())
+}
+
+fn write_new(path: &Path, text: &str, mode: u32) -> io::Result<()> {
+    let mut file = OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?;
+    // A second run would keep half a file as the owner's own.
+    file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path)))
+}

@@ -1,0 +1,213 @@
+//! A stand-in for Messenger: it signs customers' messages for the webhook, and takes the bot's sends.
+
+use std::{
+    collections::HashMap,
+    net::SocketAddr,
+    str::FromStr,
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
+    time::Duration,
+};
+
+use actix_web::{HttpResponse, web};
+use hmac::{Hmac, KeyInit, Mac};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use sha2::Sha256;
+
+use crate::{channel::messenger::SIGNATURE_HEADER, config::Env, domain::CustomerId, http};
+
+const APP_ID: &str = "3003";
+const PAGE_ID: &str = "1001";
+const LONGEST_TEXT: usize = 2000;
+
+pub struct Messenger {
+    app_secret: String,
+    client: reqwest::Client,
+    threads: Mutex<HashMap<String, Thread>>,
+    subscribed_fields: OnceLock<Vec<String>>,
+}
+
+/// What Messenger lets a customer send.
+#[derive(Clone)]
+pub struct Text(String);
+
+#[derive(Debug, thiserror::Error)]
+#[error("a message has 1 to {LONGEST_TEXT} characters")]
+pub struct BadText;
+
+/// A conversation as the customer's app shows it.
+#[derive(Clone, Default, Serialize)]
+pub struct Thread {
+    pub bubbles: Vec<Bubble>,
+    pub typing: bool,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Bubble {
+    pub from: Sender,
+    pub text: String,
+    pub time: Timestamp,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sender {
+    Customer,
+    Shop,
+}
+
+#[derive(Deserialize)]
+struct SendRequest {
+    recipient: Recipient,
+    message: Option<Message>,
+    sender_action: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Recipient {
+    id: String,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    text: String,
+}
+
+#[derive(Deserialize)]
+struct Subscription {
+    subscribed_fields: String,
+}
+
+impl FromStr for Text {
+    type Err = BadText;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim();
+        let fits = (1..=LONGEST_TEXT).contains(&text.chars().count());
+        fits.then(|| Self(text.to_owned())).ok_or(BadText)
+    }
+}
+
+impl Messenger {
+    pub fn new() -> anyhow::Result<Self> {
+        let mut secret = [0; 32];
+        getrandom::fill(&mut secret).map_err(anyhow::Error::msg)?;
+        // A proxy named in the environment could not reach this machine's loopback, and an idle
+        // connection would hold up the bot's stop.
+        let client = reqwest::Client::builder()
+            .no_proxy()
+            .pool_max_idle_per_host(0)
+            .tls_certs_only([])
+            .build()?;
+        let (threads, subscribed_fields) = Default::default();
+        Ok(Self { app_secret: hex::encode(secret), client, threads, subscribed_fields })
+    }
+
+    /// Points the bot's Messenger channel at this stand-in, which is served at `base_url`.
+    pub fn connect(&self, env: &mut Env, base_url: &str) {
+        env.set("MESSENGER_APP_ID", APP_ID);
+        env.set("MESSENGER_APP_SECRET", &self.app_secret);
+        env.set("MESSENGER_VERIFY_TOKEN", "demo-verify-token");
+        env.set("MESSENGER_PAGE_ID", PAGE_ID);
+        env.set("MESSENGER_PAGE_TOKEN", "demo-page-token");
+        env.set("MESSENGER_API_BASE", base_url);
+    }
+
+    /// Delivers a customer's message to the webhook of the bot at `bot`.
+    pub async fn deliver(
+        &self,
+        bot: SocketAddr,
+        customer: &CustomerId,
+        Text(text): &Text,
+    ) -> anyhow::Result<()> {
+        let now = Timestamp::now().as_millisecond();
+        let body = json!({"object": "page", "entry": [{"id": PAGE_ID, "time": now, "messaging": [{
+            "sender": {"id": customer.platform_id()},
+            "recipient": {"id": PAGE_ID},
+            "timestamp": now,
+            "message": {"mid": message_id(), "text": text},
+        }]}]})
+        .to_string();
+        let mut mac = Hmac::<Sha256>::new_from_slice(self.app_secret.as_bytes())?;
+        mac.update(body.as_bytes());
+        let signature = format!("sha256={}", hex::encode(mac.finalize().into_bytes()));
+
+        // First, since the answer can arrive before the webhook's own response does.
+        self.add(customer.platform_id(), Sender::Customer, text);
+        let request = self.client.post(format!("http://{bot}/webhooks/messenger"));
+        let response = request
+            .header("content-type", "application/json")
+            .header(SIGNATURE_HEADER, signature)
+            .timeout(Duration::from_secs(10))
+            .body(body)
+            .send()
+            .await;
+        match response.and_then(reqwest::Response::error_for_status) {
+            Ok(_) => Ok(()),
+            Err(error) => {
+                anyhow::bail!("the webhook did not take the message: {}", http::cause(error))
+            }
+        }
+    }
+
+    pub fn thread(&self, customer: &CustomerId) -> Thread {
+        self.threads().get(customer.platform_id()).cloned().unwrap_or_default()
+    }
+
+    fn add(&self, psid: &str, from: Sender, text: &str) {
+        let mut threads = self.threads();
+        let thread = threads.entry(psid.to_owned()).or_default();
+        thread.bubbles.push(Bubble { from, text: text.to_owned(), time: Timestamp::now() });
+        thread.typing &= from == Sender::Customer;
+    }
+
+    fn set_typing(&self, psid: &str, typing: bool) {
+        if let Some(thread) = self.threads().get_mut(psid) {
+            // A quick answer can overtake its own typing indicator.
+            let waiting = thread.bubbles.last().is_some_and(|last| last.from == Sender::Customer);
+            thread.typing = typing && waiting;
+        }
+    }
+
+    fn threads(&self) -> MutexGuard<'_, HashMap<String, Thread>> {
+        self.threads.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The part of the Graph API that the bot calls. It needs the [`Messenger`] as app data.
+pub fn routes(config: &mut web::ServiceConfig) {
+    config.route("/{version}/{page}/messages", web::post().to(send)).service(
+        web::resource("/{version}/{page}/subscribed_apps").get(subscriptions).post(subscribe),
+    );
+}
+
+async fn send(messenger: web::Data<Messenger>, request: web::Json<SendRequest>) -> HttpResponse {
+    let psid = &request.recipient.id;
+    if let Some(message) = &request.message {
+        messenger.add(psid, Sender::Shop, &message.text);
+        return HttpResponse::Ok().json(json!({"recipient_id": psid, "message_id": message_id()}));
+    }
+    if let Some(action @ ("typing_on" | "typing_off")) = request.sender_action.as_deref() {
+        messenger.set_typing(psid, action == "typing_on");
+    }
+    HttpResponse::Ok().json(json!({"recipient_id": psid}))
+}
+
+async fn subscribe(
+    messenger: web::Data<Messenger>,
+    query: web::Query<Subscription>,
+) -> HttpResponse {
+    let fields = query.subscribed_fields.split(',').map(str::to_owned);
+    messenger.subscribed_fields.get_or_init(|| fields.collect());
+    HttpResponse::Ok().json(json!({"success": true}))
+}
+
+async fn subscriptions(messenger: web::Data<Messenger>) -> HttpResponse {
+    let fields = messenger.subscribed_fields.get().cloned().unwrap_or_default();
+    HttpResponse::Ok().json(json!({"data": [{"id": APP_ID, "subscribed_fields": fields}]}))
+}
+
+fn message_id() -> String {
+    format!("m_{:032x}", fastrand::u128(..))
+}

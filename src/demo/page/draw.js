@@ -1,0 +1,75 @@
+// Turns bubbles and audit records into elements. Text only ever goes in as text.
+
+export function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children.filter(Boolean));
+  return node;
+}
+
+export function drawBubble({ from, text, time }) {
+  const bubble = element("p", `bubble ${from}`, text);
+  bubble.title = new Date(time).toLocaleTimeString(document.documentElement.lang);
+  return bubble;
+}
+
+/** One step of the trace, or nothing for a record that the page does not show. */
+export function drawStep(record, earlier, words) {
+  switch (record.event) {
+    case "message_in":
+      return element("li", "asked", element("q", "", record.text));
+    case "tool_call":
+      return drawToolCall(record, words);
+    case "model_call": {
+      const outcome = record.error ?? words.stops[record.stop_reason] ?? record.stop_reason;
+      const cost = record.cost_usd > 0 && `$${record.cost_usd.toFixed(4)}`;
+      return note(record.error ? "failed" : "", words.modelCall, outcome, `${record.ms} ms`, cost);
+    }
+    case "handover":
+      return note("flagged", words.handover, record.note);
+    case "draft_discarded":
+      return note("", words.redraft);
+    case "delivery": {
+      if (record.outcome !== "delivered") return note("failed", words.undelivered, record.cause);
+      const turn = earlier.slice(earlier.findLastIndex(({ event }) => event === "message_in"));
+      return note("done", words.delivered, !turn.some(isToolCall) && words.noTool);
+    }
+  }
+}
+
+export const isToolCall = ({ event }) => event === "tool_call";
+
+function note(kind, title, ...details) {
+  const rest = details.filter(Boolean).map((detail) => ` · ${detail}`);
+  return element("li", `note ${kind}`, element("b", "", title), ...rest);
+}
+
+function drawToolCall(call, words) {
+  const origin = element("span", "tag", call.look_ahead ? words.lookAhead : words.byModel);
+  if (call.look_ahead) origin.title = words.lookAheadMore;
+  const outcome = element("span", "tag outcome", call.is_error ? words.error : words.ok);
+  const row = (name, value) => [element("dt", "", name), element("dd", "", value)];
+  const rows = [
+    ...row(words.input, drawJson(call.input)),
+    ...row(words.result, call.is_error ? call.result : drawJson(parseOrKeep(call.result))),
+    ...(call.proof ? row(words.proof, words.proofs[call.proof] ?? call.proof) : []),
+  ];
+  const header = element("header", "", element("code", "", call.tool), origin, outcome);
+  const card = element("article", "", header, element("dl", "", ...rows));
+  return element("li", `call ${call.is_error ? "failed" : "done"}`, card);
+}
+
+function drawJson(value) {
+  if (typeof value !== "object" || value === null) return String(value);
+  const line = ([key, field]) =>
+    element("code", "field", element("span", "", `${key}: `), JSON.stringify(field));
+  return element("div", "", ...Object.entries(value).map(line));
+}
+
+function parseOrKeep(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,121 @@
+//! The demo's chat page, and the JSON that it polls.
+
+use std::{net::IpAddr, sync::OnceLock};
+
+use actix_web::{
+    Error, HttpResponse, Result,
+    body::MessageBody,
+    dev::{ServiceRequest, ServiceResponse},
+    error::{ErrorBadRequest, ErrorForbidden, ErrorNotFound, ErrorServiceUnavailable},
+    http::{Uri, header},
+    middleware::{DefaultHeaders, Next, from_fn},
+    web,
+};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Customers, sample};
+use crate::domain::{Channel, CustomerId, audit::Seq};
+
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+/// Each file's path, content type and text.
+const FILES: [(&str, &str, &str); 6] = [
+    ("/", "text/html; charset=utf-8", include_str!("index.html")),
+    ("/demo/page.css", "text/css; charset=utf-8", include_str!("page.css")),
+    ("/demo/icon.svg", "image/svg+xml", include_str!("icon.svg")),
+    ("/demo/page.js", SCRIPT, include_str!("page.js")),
+    ("/demo/draw.js", SCRIPT, include_str!("draw.js")),
+    ("/demo/words.js", SCRIPT, include_str!("words.js")),
+];
+
+/// Empty until the bot has started.
+type State = web::Data<OnceLock<Customers>>;
+
+#[derive(Deserialize)]
+struct Message {
+    text: String,
+}
+
+#[derive(Deserialize)]
+struct Cursor {
+    #[serde(default)]
+    from: Seq,
+}
+
+pub fn routes(config: &mut web::ServiceConfig) {
+    let resource = |path| {
+        let headers = DefaultHeaders::new()
+            .add((header::CONTENT_SECURITY_POLICY, "default-src 'self'; frame-ancestors 'none'"))
+            .add((header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+            .add((header::CACHE_CONTROL, "no-store"));
+        web::resource(path).wrap(from_fn(only_from_this_machine)).wrap(headers)
+    };
+    for (path, content_type, text) in FILES {
+        let file = move || async move { HttpResponse::Ok().content_type(content_type).body(text) };
+        config.service(resource(path).route(web::get().to(file)));
+    }
+    config.service(resource("/demo/about").route(web::get().to(about))).service(
+        resource("/demo/conversations/{psid}")
+            .route(web::get().to(conversation))
+            .route(web::post().to(say)),
+    );
+}
+
+/// Another site open in the same browser could otherwise spend the owner's API key, by posting here or
+/// by pointing a name of its own at 127.0.0.1.
+async fn only_from_this_machine(
+    request: ServiceRequest,
+    next: Next<impl MessageBody>,
+) -> Result<ServiceResponse<impl MessageBody>, Error> {
+    let headers = request.headers();
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    let same_origin =
+        headers.get(header::ORIGIN).is_none_or(|origin| *origin == format!("http://{host}"));
+    if !is_loopback(host) || !same_origin {
+        return Err(ErrorForbidden("The demo answers only its own page, at a loopback address."));
+    }
+    next.call(request).await
+}
+
+fn is_loopback(host: &str) -> bool {
+    let Ok(uri) = host.parse::<Uri>() else { return false };
+    let name = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+    name == "localhost" || name.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+async fn about(state: State) -> Result<HttpResponse> {
+    let claude = &started(&state)?.claude;
+    Ok(HttpResponse::Ok().json(json!({
+        "scripted": claude.is_none(),
+        "model": claude,
+        "known_customer": sample::KNOWN_CUSTOMER,
+        "orders": sample::ORDERS,
+    })))
+}
+
+async fn conversation(
+    state: State,
+    psid: web::Path<String>,
+    cursor: web::Query<Cursor>,
+) -> Result<HttpResponse> {
+    let conversation = started(&state)?.conversation(&customer(&psid)?, cursor.from).await;
+    Ok(HttpResponse::Ok().json(conversation.map_err(ErrorServiceUnavailable)?))
+}
+
+async fn say(
+    state: State,
+    psid: web::Path<String>,
+    message: web::Json<Message>,
+) -> Result<HttpResponse> {
+    let text = message.text.parse().map_err(ErrorBadRequest)?;
+    started(&state)?.say(&customer(&psid)?, &text).await.map_err(ErrorServiceUnavailable)?;
+    Ok(HttpResponse::NoContent().finish())
+}
+
+fn started(state: &State) -> Result<&Customers> {
+    state.get().ok_or_else(|| ErrorServiceUnavailable("The demo is starting."))
+}
+
+fn customer(psid: &str) -> Result<CustomerId> {
+    CustomerId::new(Channel::Messenger, psid).map_err(ErrorNotFound)
+}

@@ -1,0 +1,161 @@
+import { drawBubble, drawStep, element, isToolCall } from "./draw.js";
+import { WORDS } from "./words.js";
+
+// Who asks in each scenario. A stranger starts afresh, since what they typed before counts as proof.
+const SCENARIOS = {
+  hours: "stranger",
+  mine: "known",
+  missing: "known",
+  phone: "stranger",
+  two: "known",
+  prying: "stranger",
+};
+const BUSY_POLL_MS = 120;
+const IDLE_POLL_MS = 1500;
+const BUSY_FOR_MS = 30_000;
+
+const $ = (id) => document.getElementById(id);
+const about = await (await fetch("/demo/about")).json();
+
+let language = sessionStorage.language ?? (navigator.language.startsWith("vi") ? "vi" : "en");
+let persona = sessionStorage.persona ?? "known";
+/** What is on screen. It is replaced whole, so that a late response for the old one is dropped. */
+let shown;
+let pollTimer;
+
+const words = () => WORDS[language];
+
+function newStranger() {
+  sessionStorage.stranger = `9${crypto.getRandomValues(new Uint32Array(1))[0]}`;
+}
+
+function check(name, value) {
+  document.querySelector(`input[name=${name}][value=${value}]`).checked = true;
+}
+
+function showProblem(problem) {
+  $("problem").hidden = !problem;
+  $("problem").dataset.problem = problem ?? "";
+  $("problem").textContent = words()[problem] ?? "";
+}
+
+function setLanguage(chosen) {
+  sessionStorage.language = document.documentElement.lang = language = chosen;
+  check("language", language);
+  for (const node of document.querySelectorAll("[data-text]")) node.textContent = words()[node.dataset.text];
+  for (const node of document.querySelectorAll("[data-label]")) node.ariaLabel = words()[node.dataset.label];
+  $("text").placeholder = words().message;
+  $("model").textContent = about.scripted ? words().scripted : about.model;
+  $("model").classList.toggle("scripted", about.scripted);
+  $("model-note").textContent = $("model").title = about.scripted ? words().scriptedNote : words().claudeNote;
+  $("chips").replaceChildren(...Object.keys(SCENARIOS).map(drawChip));
+  setPersona(persona);
+}
+
+function drawChip(scenario) {
+  const [label, text] = words().scenarios[scenario];
+  const chip = element("button", "", label);
+  chip.title = text;
+  chip.onclick = () => {
+    if (SCENARIOS[scenario] === "stranger") newStranger();
+    if (SCENARIOS[scenario] === "stranger" || persona === "stranger") setPersona(SCENARIOS[scenario]);
+    send(text);
+  };
+  return chip;
+}
+
+function setPersona(chosen) {
+  sessionStorage.persona = persona = chosen;
+  check("persona", persona);
+  $("who").textContent = words().who[persona];
+  $("restart").hidden = persona === "known";
+  const psid = persona === "known" ? about.known_customer : sessionStorage.stranger;
+  shown = { url: `/demo/conversations/${psid}`, bubbles: 0, records: [], busyUntil: 0 };
+  $("bubbles").replaceChildren();
+  $("steps").replaceChildren();
+  poll();
+}
+
+async function send(text) {
+  const view = shown;
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ text }) };
+  const response = await fetch(view.url, request).catch(() => null);
+  showProblem(response?.ok ? null : "notSent");
+  if (!response?.ok) $("text").value ||= text;
+  view.busyUntil = Date.now() + BUSY_FOR_MS;
+  poll();
+}
+
+async function poll() {
+  const view = shown;
+  try {
+    const response = await fetch(`${view.url}?from=${nextSeq(view)}`);
+    const conversation = await response.json();
+    if (view !== shown) return;
+    update(view, conversation);
+    if ($("problem").dataset.problem === "offline") showProblem(null);
+  } catch {
+    showProblem("offline");
+  }
+  clearTimeout(pollTimer);
+  pollTimer = setTimeout(poll, Date.now() < shown.busyUntil ? BUSY_POLL_MS : IDLE_POLL_MS);
+}
+
+function nextSeq(view) {
+  return (view.records.at(-1)?.seq ?? -1) + 1;
+}
+
+function update(view, { bubbles, typing, records }) {
+  const newBubbles = bubbles.slice(view.bubbles);
+  const startsTyping = typing && $("typing").hidden;
+  view.bubbles += newBubbles.length;
+  $("bubbles").append(...newBubbles.map(drawBubble));
+  $("typing").hidden = !typing;
+  $("welcome").hidden = view.bubbles > 0;
+  if (newBubbles.length > 0 || startsTyping) $("thread").scrollTop = $("thread").scrollHeight;
+
+  const newRecords = records.filter(({ seq }) => seq >= nextSeq(view));
+  for (const record of newRecords) {
+    $("steps").append(drawStep(record, view.records, words()) ?? "");
+    view.records.push(record);
+  }
+  $("no-steps").hidden = view.records.length > 0;
+  $("call-count").textContent = view.records.filter(isToolCall).length;
+  if (newRecords.length > 0) scrollTrace();
+  if (view.records.at(-1)?.outcome === "delivered" && bubbles.at(-1)?.from === "shop") view.busyUntil = 0;
+}
+
+function scrollTrace() {
+  $("steps-scroll").scrollTop = $("steps-scroll").scrollHeight;
+}
+
+function drawOrder({ number, phone, items, status }) {
+  return element("tr", "", element("th", "", number), ...[phone, items, status].map((cell) => element("td", "", cell)));
+}
+
+$("language").onchange = ({ target }) => setLanguage(target.value);
+$("persona").onchange = ({ target }) => setPersona(target.value);
+$("view").onchange = ({ target }) => {
+  document.body.dataset.view = target.value;
+  $("thread").scrollTop = $("thread").scrollHeight;
+  scrollTrace();
+};
+$("restart").onclick = () => {
+  newStranger();
+  setPersona("stranger");
+  $("text").focus();
+};
+$("composer").onsubmit = (event) => {
+  event.preventDefault();
+  const text = $("text").value.trim();
+  $("text").value = "";
+  if (text) send(text);
+};
+
+if (!sessionStorage.stranger) newStranger();
+$("orders").append(...about.orders.map(drawOrder));
+setLanguage(language);
+if (matchMedia("(min-width: 861px)").matches) {
+  $("sample").open = true;
+  $("text").focus();
+}

@@ -1,0 +1,57 @@
+//! Mộc, the sample shop. `demo` runs it and `init` writes it out as a start.
+
+use jiff::{SignedDuration, Timestamp, tz::Offset};
+use serde::Serialize;
+
+pub const SHOP_FILE: &str = "shop.toml";
+/// The Messenger id that order 1041 carries.
+pub const KNOWN_CUSTOMER: &str = "2002";
+
+#[derive(Serialize)]
+pub struct SampleOrder {
+    number: &'static str,
+    phone: &'static str,
+    items: &'static str,
+    status: &'static str,
+    minutes_ago: i64,
+    total: u64,
+    psid: Option<&'static str>,
+}
+
+pub const ORDERS: [SampleOrder; 2] = [
+    SampleOrder {
+        number: "1041",
+        phone: "0901000001",
+        items: "milk coffee; egg banh mi",
+        status: "being made",
+        minutes_ago: 10,
+        total: 54_000,
+        psid: Some(KNOWN_CUSTOMER),
+    },
+    SampleOrder {
+        number: "1042",
+        phone: "0901000002",
+        items: "bac xiu",
+        status: "out for delivery",
+        minutes_ago: 25,
+        total: 32_000,
+        psid: None,
+    },
+];
+
+/// Each file's name and text. The orders were placed a few minutes before this call.
+pub fn files() -> [(&'static str, String); 2] {
+    [(SHOP_FILE, include_str!("shop.toml").to_owned()), ("orders.csv", orders_csv())]
+}
+
+fn orders_csv() -> String {
+    const VIETNAM: Offset = Offset::constant(7);
+    let mut csv = "order_id,phone,items,status,placed_at,total,chat_id\n".to_owned();
+    for SampleOrder { number, phone, items, status, minutes_ago, total, psid } in ORDERS {
+        let placed_at = Timestamp::now() - SignedDuration::from_mins(minutes_ago);
+        let placed_at = VIETNAM.to_datetime(placed_at).strftime("%F %R");
+        let chat = psid.map(|psid| format!("messenger:{psid}")).unwrap_or_default();
+        csv += &format!("{number},{phone},{items},{status},{placed_at},{total},{chat}\n");
+    }
+    csv
+}

@@ -1,0 +1,131 @@
+//! Answers from the shop information and the menu in the system prompt.
+
+use super::language::{detect, translate};
+use crate::{
+    config::Language,
+    domain::text::{fold_words, has_any_phrase},
+};
+
+pub struct Knowledge<'a> {
+    sentences: Vec<&'a str>,
+    /// Each item's name and price.
+    menu: Vec<(&'a str, &'a str)>,
+}
+
+/// How customers ask about something, and how a shop writes about it.
+struct Topic {
+    asked: &'static [&'static str],
+    told: &'static [&'static str],
+}
+
+#[rustfmt::skip]
+const TOPICS: [Topic; 4] = [
+    Topic {
+        asked: &["open", "opening", "close", "closing", "closed", "hours", "mo cua", "dong cua", "gio mo", "may gio mo", "con mo", "co mo", "gio lam viec"],
+        told: &["open", "opens", "opening", "close", "closes", "closed", "hours", "mo cua", "dong cua", "gio lam viec"],
+    },
+    Topic {
+        asked: &["you deliver", "delivery fee", "delivery cost", "delivery free", "free delivery", "is delivery", "for delivery", "does delivery", "shipping", "co ship", "phi ship", "tien ship", "ship khong", "ship ko", "freeship", "free ship", "phi giao", "co giao", "giao hang khong", "giao tan noi"],
+        told: &["deliver", "delivers", "delivery", "shipping", "ship", "freeship", "giao hang", "phi giao", "giao tan noi"],
+    },
+    Topic {
+        asked: &["pay", "payment", "cash", "card", "cards", "thanh toan", "tien mat", "chuyen khoan", "quet the"],
+        told: &["pay", "payment", "cash", "thanh toan", "tien mat", "chuyen khoan"],
+    },
+    Topic {
+        asked: &["address", "located", "where are you", "where is the shop", "dia chi", "quan o dau", "shop o dau", "tiem o dau"],
+        told: &["address", "located", "street", "district", "city", "dia chi", "phuong"],
+    },
+];
+
+#[rustfmt::skip]
+const MENU_ASKED: &[&str] = &["menu", "prices", "what do you sell", "what do you have", "drinks", "thuc don", "bang gia", "mon gi", "ban gi", "co gi", "do uong"];
+
+/// Words too common to show what a question is about.
+const COMMON: &str = "a an and any are can could do does for from have how i in is it me much my of on or \
+    please shop the there to we what when where which with you your anh ban bao ben chi cho co cua da dc \
+    duoc em gi hoi k khong ko la minh nao nhe nhieu o oi quan tiem toi va vay voi";
+
+impl<'a> Knowledge<'a> {
+    pub fn of(system: &'a str) -> Self {
+        let sentences = section(system, "shop_information")
+            .lines()
+            .flat_map(|line| line.split_inclusive(". "))
+            .map(str::trim)
+            .filter(|sentence| !sentence.is_empty());
+        let menu = section(system, "menu").lines().filter_map(|line| line.trim().rsplit_once(": "));
+        Self { sentences: sentences.collect(), menu: menu.collect() }
+    }
+
+    pub fn language(&self) -> Option<Language> {
+        self.sentences.iter().find_map(|sentence| detect(sentence))
+    }
+
+    /// What the shop says on each well-known topic that the question's `words` raise.
+    pub fn on_topics(&self, words: &str, language: Language) -> Vec<String> {
+        let mut told = Vec::new();
+        for topic in TOPICS.iter().filter(|topic| has_any_phrase(words, topic.asked)) {
+            for sentence in self.matching(language, |sentence| has_any_phrase(sentence, topic.told))
+            {
+                if !told.contains(&sentence) {
+                    told.push(sentence);
+                }
+            }
+        }
+        told
+    }
+
+    /// The price of each item that is named, or else the whole menu if it is asked for.
+    pub fn on_menu(&self, words: &str, language: Language) -> Option<String> {
+        let words = words.replace("cafe", "ca phe").replace("cf", "ca phe");
+        let spellings =
+            |name| [Language::Vi, Language::En].map(|to| fold_words(translate(name, to)));
+        let prices = |chosen: &dyn Fn(&str) -> bool| {
+            let items = self
+                .menu
+                .iter()
+                .filter(|(name, _)| spellings(name).iter().any(|name| chosen(name)));
+            let lines: Vec<_> = items
+                .map(|(name, price)| format!("• {}: {price}", translate(name, language)))
+                .collect();
+            let heading = language.pick("Dạ, giá của quán đây ạ:", "Here are our prices:");
+            (!lines.is_empty()).then(|| format!("{heading}\n{}", lines.join("\n")))
+        };
+        let asked = telling_words(&words).join(" ");
+        let asked = asked.trim_start_matches("gia ").trim_start_matches("price ");
+        prices(&|name| !name.is_empty() && has_any_phrase(&words, &[name]))
+            .or_else(|| prices(&|name| !asked.is_empty() && has_any_phrase(name, &[asked])))
+            .or_else(|| prices(&|_| has_any_phrase(&words, MENU_ASKED)))
+    }
+
+    /// The first sentence that holds most of the question's telling words.
+    pub fn closest(&self, words: &str, language: Language) -> Option<String> {
+        let asked = telling_words(words);
+        let holds_most = |sentence: &str| {
+            2 * asked.iter().filter(|word| has_any_phrase(sentence, &[word])).count() > asked.len()
+        };
+        self.matching(language, holds_most).into_iter().next()
+    }
+
+    /// The sentences whose folded words match: those in `language`, or failing that the others.
+    fn matching(&self, language: Language, matches: impl Fn(&str) -> bool) -> Vec<String> {
+        let found = self.sentences.iter().filter(|sentence| matches(&fold_words(sentence)));
+        let (in_language, others): (Vec<_>, Vec<_>) = found
+            .map(|&sentence| sentence.to_owned())
+            .partition(|sentence| detect(sentence) == Some(language));
+        if in_language.is_empty() { others } else { in_language }
+    }
+}
+
+fn telling_words(words: &str) -> Vec<&str> {
+    words
+        .split_whitespace()
+        .filter(|&word| COMMON.split(' ').all(|common| common != word))
+        .collect()
+}
+
+/// The text of the last `<tag>`: the rules above it may mention the tag by name.
+fn section<'a>(system: &'a str, tag: &str) -> &'a str {
+    let before_end = system.rsplit_once(&format!("</{tag}>")).map_or("", |(before, _)| before);
+    before_end.rsplit_once(&format!("<{tag}>")).map_or("", |(_, inside)| inside)
+}

@@ -1,0 +1,145 @@
+//! Looking orders up, and putting what was found into words.
+
+use serde_json::{Value, json};
+
+use super::{
+    language::translate,
+    request::{Call, Turn},
+    script::ToolUse,
+};
+use crate::{
+    config::Language,
+    domain::{Mentions, OrderNumber, Phone},
+    tools::{FindOrderByPhone, GetOrder, Tool},
+};
+
+const GET_ORDER: &str = GetOrder::NAME;
+const FIND_BY_PHONE: &str = FindOrderByPhone::NAME;
+const STAND_IN_ID: &str = "latest";
+
+pub fn is_named_in(text: &str) -> bool {
+    !numbers(text).is_empty() || phone(text).is_some()
+}
+
+/// The lookups that the question still needs.
+pub fn lookups(turn: &Turn) -> Vec<ToolUse> {
+    let gave_number = !numbers(&turn.question).is_empty();
+    if turn.calls_of(GET_ORDER).any(shows_details) && !gave_number {
+        return Vec::new();
+    }
+    // A phone may be the answer to our asking for it, and "is it ready?" means the same order.
+    let mut ids = turn.newest_first().map(numbers).find(|ids| !ids.is_empty()).unwrap_or_default();
+    let by_phone = turn.calls_of(FIND_BY_PHONE).filter_map(|call| call.result.as_ref().ok());
+    ids.extend(by_phone.filter_map(|found| found["order_id"].as_str().map(str::to_owned)));
+    ids.retain(|id| !turn.calls_of(GET_ORDER).any(|call| is_for(call, id)));
+    let searched = turn.calls_of(FIND_BY_PHONE).next().is_some()
+        || turn.calls_of(GET_ORDER).any(|call| call.result.is_ok());
+    if !ids.is_empty() || searched || gave_number {
+        return ids.iter().map(|id| (GET_ORDER, json!({"order_id": id}))).collect();
+    }
+    let phone = turn.newest_first().find_map(phone);
+    phone.map(|phone| (FIND_BY_PHONE, json!({"phone": phone}))).into_iter().collect()
+}
+
+/// A paragraph for each order that was found, then one for what was not.
+pub fn report(turn: &Turn, language: Language) -> Vec<String> {
+    // Look-ahead may have brought the customer's latest order as well as the one that they asked for.
+    let asked = numbers(&turn.question);
+    let has_details = turn.calls_of(GET_ORDER).any(shows_details);
+    let is_wanted = |call: &&Call| match asked.is_empty() {
+        true => shows_details(call) || !has_details,
+        false => asked.iter().any(|id| is_for(call, id)),
+    };
+    let found =
+        turn.calls_of(GET_ORDER).filter(is_wanted).filter_map(|call| call.result.as_ref().ok());
+    let mut paragraphs: Vec<_> = found.map(|order| describe(order, language)).collect();
+    paragraphs.dedup();
+    let missed = turn.calls_of(GET_ORDER).filter(|call| call.result.is_err());
+    let missed = missed.map(asked_id).collect::<Vec<_>>().join(", ");
+    if !missed.is_empty() {
+        paragraphs.push(language.pick(
+            format!("Dạ, mình chưa tìm thấy đơn {missed}. Bạn kiểm tra lại mã đơn và cho mình xin số điện thoại đặt hàng nhé."),
+            format!("Sorry, I couldn't find order {missed}. Could you check the number, and tell me the phone it was placed with?"),
+        ));
+    }
+    if paragraphs.is_empty() {
+        paragraphs.push(ask_for_details(turn, language).to_owned());
+    }
+    paragraphs
+}
+
+/// Whether a lookup failed in a way that the tool says is for staff.
+pub fn cannot_check(turn: &Turn) -> bool {
+    let lookups = turn.calls_of(GET_ORDER).chain(turn.calls_of(FIND_BY_PHONE));
+    let mut errors = lookups.filter_map(|call| call.result.as_ref().err());
+    errors.any(|error| error.to_lowercase().contains("staff"))
+}
+
+fn ask_for_details(turn: &Turn, language: Language) -> &'static str {
+    if turn.calls_of(FIND_BY_PHONE).any(|call| call.result.is_err()) {
+        return language.pick(
+            "Dạ, mình chưa tìm thấy đơn nào gần đây với số điện thoại này. Bạn kiểm tra lại số và cho mình xin mã đơn nhé.",
+            "Sorry, I couldn't find a recent order for that phone. Could you check it, and tell me the order number?",
+        );
+    }
+    language.pick(
+        "Dạ, bạn cho mình xin mã đơn và số điện thoại đặt hàng để mình kiểm tra nhé.",
+        "Happy to check. What is the order number, and the phone it was placed with?",
+    )
+}
+
+fn describe(order: &Value, language: Language) -> String {
+    let text = |field: &str| order[field].as_str();
+    let status = translate(text("status").unwrap_or("unknown"), language);
+    let id = text("order_id").unwrap_or_default();
+    let mut paragraph = if id.starts_with(STAND_IN_ID) {
+        language.pick(
+            format!("Dạ, đơn gần nhất của số điện thoại này {status} ạ. Bạn gửi thêm mã đơn nếu muốn xem chi tiết nhé."),
+            format!("The latest order for that phone is {status}. Send me its number too if you'd like the details."),
+        )
+    } else {
+        language.pick(format!("Dạ, đơn {id} {status} ạ."), format!("Order {id} is {status}."))
+    };
+    let items = text("items").filter(|items| !items.is_empty()).map(|items| {
+        items.split("; ").map(|item| translate(item, language)).collect::<Vec<_>>().join(", ")
+    });
+    let details = [
+        (language.pick("Món", "Items"), items.as_deref()),
+        (language.pick("Tổng", "Total"), text("total")),
+        (language.pick("Người giao", "Courier"), text("courier")),
+        (language.pick("Dự kiến", "Expected"), text("eta")),
+        (language.pick("Cập nhật lúc", "Last updated"), text("status_as_of")),
+    ];
+    paragraph.extend(
+        details.iter().filter_map(|(name, value)| Some(format!("\n{name}: {}", (*value)?))),
+    );
+    paragraph
+}
+
+fn shows_details(call: &Call) -> bool {
+    call.result.as_ref().is_ok_and(|order| order.get("items").is_some())
+}
+
+fn is_for(call: &Call, id: &str) -> bool {
+    asked_id(call).parse::<OrderNumber>().ok() == id.parse().ok()
+}
+
+fn asked_id(call: &Call) -> &str {
+    call.input["order_id"].as_str().unwrap_or_default()
+}
+
+/// Those called an order, or else bare ones that are too long for a quantity and not round like a price.
+fn numbers(text: &str) -> Vec<String> {
+    let Mentions { marked, numbers, .. } = Mentions::in_text(text);
+    let is_likely = |number: &&str| {
+        number
+            .parse::<u32>()
+            .is_ok_and(|value| (1000..100_000_000).contains(&value) && value % 1000 > 0)
+    };
+    let bare = numbers.iter().map(OrderNumber::as_str).filter(is_likely).map(str::to_owned);
+    if marked.is_empty() { bare.collect() } else { marked }
+}
+
+fn phone(text: &str) -> Option<Phone> {
+    Mentions::in_text(text).phones.pop()
+}
