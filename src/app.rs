@@ -3,9 +3,9 @@
 use std::{net::SocketAddr, sync::Arc};
 
 use actix_web::{
-    HttpServer,
+    HttpResponse, HttpServer,
     dev::ServerHandle,
-    web::{Data, ServiceConfig},
+    web::{self, Data, ServiceConfig},
 };
 use anyhow::Context;
 use arc_swap::ArcSwap;
@@ -16,9 +16,10 @@ use crate::{
     channel::Channels,
     config::{Live, Settings, Shop, StoreSettings, WatchedFile},
     http,
+    metrics::{self, Metrics},
     model::Model,
     orders::Orders,
-    store::{PrivateRedis, Store},
+    store::{Durability, PrivateRedis, Store},
     webhook,
     worker::{Services, Worker},
 };
@@ -45,21 +46,30 @@ impl App {
             max_turns: settings.max_turns,
         };
         let storage = Storage::own(&settings.store, shop.clone()).await?;
+        if let Durability::Unsure(caveat) = storage.store.check_durability().await? {
+            tracing::warn!("{caveat}");
+        }
         let listener = listen(settings.bind)
             .with_context(|| format!("cannot listen on BIND {}", settings.bind))?;
         let address = listener.local_addr()?;
 
         let store = storage.store.clone();
         let channels = Arc::new(Channels::new(&settings.channels, http, store.clone()));
-        let services = Services { store, shop, orders, channels: channels.clone(), agent };
+        let metrics = Arc::new(Metrics::default());
+        if let Some(address) = settings.metrics_bind {
+            serve_metrics(address, metrics.clone(), store.clone())
+                .with_context(|| format!("cannot listen on METRICS_BIND {address}"))?;
+        }
+        let services = Services { store, shop: shop.clone(), orders, channels, agent, metrics };
         let worker = Worker::start(services, &settings, shop_file);
 
-        let (intake, channel_settings) = (Data::new(worker.intake()), Data::new(settings.channels));
+        let (intake, settings, shop) =
+            (Data::new(worker.intake()), Data::new(settings), Data::new(shop));
         let routes = move || {
             actix_web::App::new()
                 .app_data(intake.clone())
-                .app_data(channel_settings.clone())
-                .app_data(Data::from(channels.clone()))
+                .app_data(settings.clone())
+                .app_data(shop.clone())
                 .configure(extra_routes.clone())
                 .configure(webhook::routes)
         };
@@ -89,6 +99,23 @@ impl App {
         self.server.stop(true).await;
         self.storage.close().await;
     }
+}
+
+/// On a listener of its own, so that the proxy never exposes it. It ends with the process.
+fn serve_metrics(address: SocketAddr, metrics: Arc<Metrics>, store: Store) -> std::io::Result<()> {
+    let page = move || {
+        let (metrics, store) = (metrics.clone(), store.clone());
+        async move {
+            HttpResponse::Ok()
+                .content_type(metrics::CONTENT_TYPE)
+                .body(metrics.render(&store).await)
+        }
+    };
+    let routes = move || actix_web::App::new().route("/metrics", web::get().to(page.clone()));
+    let server = HttpServer::new(routes).workers(1).disable_signals().bind(address)?;
+    tracing::info!("metrics at http://{}/metrics", server.addrs()[0]);
+    tokio::spawn(server.run());
+    Ok(())
 }
 
 fn listen(address: SocketAddr) -> std::io::Result<std::net::TcpListener> {

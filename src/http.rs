@@ -2,9 +2,19 @@
 
 use std::time::Duration;
 
+use reqwest::{NoProxy, Proxy};
+
 /// Each request sets its own time-out. Redirects are not followed, since requests carry secrets in headers.
 pub fn client() -> reqwest::Result<reqwest::Client> {
-    reqwest::Client::builder()
+    // Only HTTPS goes through a proxy, so that a stand-in on loopback is reached directly.
+    let proxy = ["HTTPS_PROXY", "https_proxy"]
+        .into_iter()
+        .find_map(|name| std::env::var(name).ok().filter(|url| !url.is_empty()));
+    let proxy =
+        proxy.map(Proxy::https).transpose()?.map(|proxy| proxy.no_proxy(NoProxy::from_env()));
+    proxy
+        .into_iter()
+        .fold(reqwest::Client::builder().no_proxy(), reqwest::ClientBuilder::proxy)
         .user_agent(concat!("shopbot/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(Duration::from_secs(5))
         .redirect(reqwest::redirect::Policy::none())

@@ -11,6 +11,7 @@ pub mod domain;
 pub mod handover;
 pub mod http;
 pub mod logging;
+pub mod metrics;
 pub mod model;
 pub mod orders;
 pub mod report;

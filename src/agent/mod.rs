@@ -9,10 +9,14 @@ use std::mem::take;
 pub use self::prompt::{Line, Speaker};
 use self::round::Round;
 use crate::{
+    access::Denied,
+    config::Shop,
     domain::audit::Event,
-    model::{ErrorKind, Model, ModelError, Outcome, Request, Role, Said},
-    tools::{self, Context},
+    model::{ErrorKind, Model, ModelError, Outcome, Request, Role, Said, ToolResult, ToolUse},
+    tools::{self, Context, GetOrder, Tool},
 };
+use jiff::Timestamp;
+use serde_json::json;
 
 /// Thinking counts towards these, so they are far more than a reply needs.
 const USUAL_TOKENS: u32 = 4096;
@@ -44,6 +48,34 @@ pub enum NoAnswer {
 }
 
 impl Agent {
+    /// One real request in the shape of an order question, with a look-ahead round that found nothing.
+    pub async fn probe(&self, shop: &Shop) -> Result<(), ModelError> {
+        let question = Line {
+            speaker: Speaker::Customer,
+            time: Timestamp::now(),
+            text: "Order #0?".to_owned(),
+        };
+        let mut dialogue = prompt::dialogue(&[], &[question], shop);
+        if GetOrder::is_offered(shop) {
+            let id = "toolu_0".to_owned();
+            let call = ToolUse {
+                id: id.clone(),
+                name: GetOrder::NAME.to_owned(),
+                input: json!({ "order_id": "0" }),
+            };
+            let text = tools::Outcome::from(Denied::NoMatch).text;
+            dialogue.round(Said::calls(&[call]), vec![ToolResult { id, text, is_error: true }]);
+        }
+        let (system, tools) = (prompt::system(shop), tools::offered(shop));
+        let request = Request {
+            system: &system,
+            tools: &tools,
+            dialogue: &dialogue,
+            max_tokens: USUAL_TOKENS,
+            may_use_tools: true,
+        };
+        self.model.complete(&request, &mut Vec::new()).await.map(drop)
+    }
     /// Answers the waiting messages. Before each model call the events so far go to `record`, which says
     /// whether to go on; those after the last call are left in `events`.
     pub async fn answer<F: Future<Output = bool>>(

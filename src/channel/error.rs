@@ -10,7 +10,8 @@ pub struct SendError {
     pub cause: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case", prefix = "send_")]
 pub enum Failure {
     /// Refused for a passing reason: worth a few more tries.
     Retry,

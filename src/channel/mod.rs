@@ -96,6 +96,19 @@ impl Channels {
         }
     }
 
+    /// What works and what does not, in words for the owner. It messages no customer.
+    pub async fn examine(&self, channel: Channel) -> Vec<Result<String, SendError>> {
+        match (channel, &self.messenger, &self.zalo_bot) {
+            (Channel::Messenger, Some(page), _) => {
+                vec![page.examine_token().await, page.examine_subscription().await]
+            }
+            (Channel::ZaloBot, _, Some(bot)) => vec![bot.examine().await],
+            _ => {
+                vec![self.upkeep(channel).await.map(|()| "a live token pair is stored".to_owned())]
+            }
+        }
+    }
+
     /// Waits for a Zalo token refresh that is under way. Exiting during one loses the new pair.
     pub async fn settle(&self) {
         if let Some(zalo_oa) = &self.zalo_oa {

@@ -1,8 +1,11 @@
 //! The command line: one file a command.
 
 mod audit;
+mod backup;
 mod chat;
 mod demo;
+mod doctor;
+mod forget;
 mod init;
 mod serve;
 
@@ -15,7 +18,7 @@ use tracing::Level;
 
 use crate::{
     app::Storage,
-    config::{Env, Settings, Shop},
+    config::{Env, LogFormat, Settings, Shop},
     logging,
 };
 
@@ -35,11 +38,22 @@ enum Command {
     Chat(chat::Args),
     /// Print the audit log, oldest first
     Audit(audit::Args),
+    /// Erase everything kept about one customer
+    Forget(forget::Args),
+    /// Copy the shop's stored data to a file; safe while the bot runs
+    Backup(backup::BackupArgs),
+    /// Load a backup; stop the bot first
+    Restore(backup::RestoreArgs),
+    /// Check the set-up, and say how to mend it
+    Doctor,
 }
 
 pub fn main() -> ExitCode {
     let command = Command::parse();
-    logging::start(if matches!(command, Command::Serve) { Level::INFO } else { Level::WARN });
+    // `serve` starts its own, in the format that its settings name.
+    if !matches!(command, Command::Serve) {
+        logging::start(Level::WARN, LogFormat::Text);
+    }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     match runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(run(command))) {
         Ok(()) => ExitCode::SUCCESS,
@@ -65,6 +79,10 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Serve => serve::run().await,
         Command::Chat(args) => chat::run(args).await,
         Command::Audit(args) => audit::run(args).await,
+        Command::Forget(args) => forget::run(args).await,
+        Command::Backup(args) => backup::back_up(args).await,
+        Command::Restore(args) => backup::restore(args).await,
+        Command::Doctor => doctor::run().await,
     }
 }
 

@@ -2,13 +2,15 @@
 
 mod env;
 mod file;
+mod proxies;
 mod settings;
 mod shop;
 
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text};
+pub use proxies::TrustedProxies;
 pub use settings::{
-    ChannelSettings, MessengerSettings, ModelSettings, Settings, StoreSettings, ZaloBotSettings,
-    ZaloOaSettings,
+    ChannelSettings, LogFormat, MessengerSettings, ModelSettings, Settings, StoreSettings,
+    ZaloBotSettings, ZaloOaSettings,
 };
 pub use shop::{Language, OrdersConfig, Shop};

@@ -9,12 +9,17 @@ use jiff::SignedDuration;
 use reqwest::Url;
 use secrecy::SecretString;
 
-use super::{Env, SettingError};
+use super::{Env, SettingError, TrustedProxies};
 use crate::domain::Usd;
 
 #[derive(Clone)]
 pub struct Settings {
     pub bind: SocketAddr,
+    pub metrics_bind: Option<SocketAddr>,
+    /// Where the proxy serves the bot, without a trailing slash.
+    pub public_url: Option<String>,
+    pub trusted_proxies: TrustedProxies,
+    pub log_format: LogFormat,
     pub shop_file: PathBuf,
     pub store: StoreSettings,
     pub model: ModelSettings,
@@ -23,6 +28,14 @@ pub struct Settings {
     pub answers_per_hour: u32,
     pub daily_budget: Usd,
     pub channels: ChannelSettings,
+}
+
+#[derive(Clone, Copy, Default, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
+pub enum LogFormat {
+    #[default]
+    Text,
+    Json,
 }
 
 #[derive(Clone)]
@@ -92,6 +105,16 @@ impl Settings {
             bind: env
                 .parse("BIND", ADDRESS, |_| true)?
                 .unwrap_or((Ipv4Addr::LOCALHOST, 8080).into()),
+            metrics_bind: env.parse("METRICS_BIND", ADDRESS, |_| true)?,
+            public_url: url(env, "PUBLIC_URL")?,
+            trusted_proxies: env
+                .parse(
+                    "TRUSTED_PROXIES",
+                    "addresses or ranges, such as 127.0.0.1,10.0.0.0/8",
+                    |_| true,
+                )?
+                .unwrap_or_default(),
+            log_format: env.parse("LOG_FORMAT", "text or json", |_| true)?.unwrap_or_default(),
             shop_file: env.get("SHOP_FILE").unwrap_or("shop.toml").into(),
             store: StoreSettings::from_env(env)?,
             model: ModelSettings {
@@ -202,11 +225,15 @@ fn count(env: &Env, name: &'static str, default: u32) -> Result<u32, SettingErro
 }
 
 /// Without its trailing slash.
-fn base_url(env: &Env, name: &'static str, default: &str) -> Result<String, SettingError> {
+fn url(env: &Env, name: &'static str) -> Result<Option<String>, SettingError> {
     let url = env.parse(name, "an http:// or https:// URL", |url: &Url| {
         matches!(url.scheme(), "http" | "https")
     })?;
-    Ok(url.as_ref().map_or(default, Url::as_str).trim_end_matches('/').to_owned())
+    Ok(url.map(|url| url.as_str().trim_end_matches('/').to_owned()))
+}
+
+fn base_url(env: &Env, name: &'static str, default: &str) -> Result<String, SettingError> {
+    Ok(url(env, name)?.unwrap_or_else(|| default.to_owned()))
 }
 
 /// A secret that travels in a header or a URL.

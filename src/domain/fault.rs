@@ -15,6 +15,7 @@ use super::Channel;
     strum::Display,
     strum::EnumString,
     strum::VariantArray,
+    strum::IntoStaticStr,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]

@@ -1,137 +1,150 @@
-//! Finding phones and order numbers in what a customer typed.
+//! Finding phones and order numbers in what a customer typed. The patterns read folded text.
 
-use std::ops::Range;
+use std::{ops::Range, sync::LazyLock};
 
+use regex_lite::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{OrderNumber, Phone};
+use super::{OrderNumber, Phone, text::fold};
 
-/// Words that mark what follows as an order's number.
-const MARKERS: [&str; 9] = ["orders", "order", "đơn", "don", "dơn", "đon", "mã", "ma", "#"];
-/// Words that may stand between a marker and its number, or between two numbers.
-const FILLERS: [&str; 26] = [
-    "hàng", "hang", "số", "so", "là", "la", "của", "cua", "mình", "minh", "em", "tôi", "toi", "và",
-    "va", "với", "voi", "hay", "number", "numbers", "no", "id", "is", "are", "and", "or",
-];
-const PRICE_UNITS: [&str; 5] = ["k", "đ", "d", "vnd", "vnđ"];
+macro_rules! patterns {
+    ($($(#[$doc:meta])* $name:ident = $pattern:expr;)*) => {
+        $($(#[$doc])* static $name: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("a valid pattern"));)*
+    };
+}
+
+patterns! {
+    /// "A 1001", while its case still tells it from "a" for "anh".
+    SPACED_SERIES = r"(^|[ #:])([A-Z]|DH|HD) (\d{3,8})\b";
+    DATE = r"\b\d\d?[./-]\d\d?[./-](?:19|20)\d\d\b";
+    MARKER = r"(?:\b(?:ma ?)?don|\borders?|\bma|#)(?:[ :.]*(?:hang|so|la|cua|minh|em|toi|numbers?|no|id|is|are))*[ :.#]*";
+    NUMBER = r"^(?:[a-z]{1,3}[-_]?)?\d{3,}(?:[-_]\d+|[a-z]{1,2}\d[a-z\d]*)*";
+    AFTER_HASH = r"^[a-z\d]+(?:[-_][a-z]*\d+)*";
+    AND = r"^[ ,&/]*(?:(?:va|voi|hay|and|or)\b)?[ #]*";
+    /// What makes the number before it a price, a quantity or a house number.
+    UNIT = r"^(?:[.,]\d{3}(?:\D|$)|/\d| ?(?:k|d|ng|nghin|ngan|tr|trieu|dong|vnd|ly|coc|phan|cai)\b)";
+}
+
+/// Letters that may touch a phone: "sđt0901000001". After any others the digits are an order's.
+const BEFORE_A_PHONE: [&str; 8] = ["dt", "so", "la", "phone", "tel", "zalo", "thoai", "minh"];
+/// The most runs of letters or digits in one order number.
+const MOST_RUNS: usize = 6;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Mentions {
     pub phones: Vec<Phone>,
-    /// Everything that could be an order's number.
+    /// Everything that could be an order's number. Generous, since only a lookup counts as a guess.
     pub numbers: Vec<OrderNumber>,
-    /// Those that the customer called an order, as typed.
+    /// Those that the customer called an order. Sparing, since each is looked up.
     pub marked: Vec<String>,
 }
 
 impl Mentions {
     pub fn in_text(text: &str) -> Self {
-        let mut text: String = text.nfkc().collect();
-        let mut mentions = Self::default();
-        for (span, phone) in phones(&text) {
+        if !text.contains(|c: char| c.is_numeric() || c == '#') {
+            return Self::default();
+        }
+        // Folded, "mà" (but) would read as "mã" (code).
+        let text = text.nfc().collect::<String>().replace("mà", "m a");
+        let text = fold(&SPACED_SERIES.replace_all(&text, "$1$2-$3")).replace(['‐', '‒', '–'], "-");
+        let mut rest =
+            DATE.replace_all(&text, |date: &Captures| ";".repeat(date[0].len())).into_owned();
+        let mut mentions = Self { numbers: spellings(&text), ..Self::default() };
+        for (span, phone) in phones(&rest) {
             mentions.phones.push(phone);
             // Without its zero it may as well be an order's number.
-            if text[span.clone()].starts_with(['0', '+']) && !text[..span.start].ends_with('#') {
-                text.replace_range(span.clone(), &" ".repeat(span.len()));
+            if rest[span.clone()].starts_with(['0', '+']) || span.len() > 9 {
+                rest.replace_range(span.clone(), &";".repeat(span.len()));
             }
         }
-        mentions.read_numbers(&text.replace('#', " # "));
+        for marker in MARKER.find_iter(&rest) {
+            mentions.read_marked(&rest[marker.end()..], marker.as_str().ends_with('#'));
+        }
         mentions
     }
 
-    fn read_numbers(&mut self, text: &str) {
-        let words = text.split(|c: char| !c.is_alphanumeric() && !"#-_/.".contains(c));
-        let words = words
-            .map(|word| word.trim_matches(['-', '_', '/', '.']))
-            .filter(|word| !word.is_empty());
-        let (mut marked, mut previous) = (false, "");
-        for word in words {
-            let lower = word.to_lowercase();
-            let has_digit = word.contains(|c: char| c.is_ascii_digit());
-            if has_digit || previous == "#" {
-                // "đơn1041", written without a space
-                let glued = MARKERS
-                    .iter()
-                    .find_map(|marker| lower.strip_prefix(marker))
-                    .filter(|rest| is_digits(rest));
-                let typed =
-                    glued.unwrap_or(word).trim_end_matches(|c: char| !c.is_ascii() && c != 'đ');
-                let prefixed =
-                    (is_series(previous) && is_digits(typed)).then(|| format!("{previous}{typed}"));
-                let spellings =
-                    [word, typed].into_iter().chain(typed.split('/')).chain(prefixed.as_deref());
-                spellings.for_each(|spelling| self.add_number(spelling));
-
-                marked = (marked || glued.is_some()) && (previous == "#" || could_be_order(typed));
-                let typed = prefixed.unwrap_or_else(|| typed.to_owned());
-                if marked && typed.parse::<OrderNumber>().is_ok() && !self.marked.contains(&typed) {
-                    self.marked.push(typed);
-                }
-            } else {
-                marked = MARKERS.contains(&&*lower)
-                    || marked && (FILLERS.contains(&&*lower) || is_series(word));
+    /// Reads the number after a marker, and further ones like it: "đơn 1041 và 1042".
+    fn read_marked(&mut self, mut rest: &str, after_hash: bool) {
+        let mut found = NUMBER.find(rest).or_else(|| AFTER_HASH.find(rest).filter(|_| after_hash));
+        while let Some(typed) = found.map(|found| found.as_str()) {
+            rest = &rest[typed.len()..];
+            let is_amount = (typed.len() <= 3 || typed.ends_with("000")) && UNIT.is_match(rest)
+                || typed.len() > 4
+                    && typed.ends_with("000")
+                    && typed.starts_with(|c: char| c.is_ascii_digit());
+            let Some(number) = typed.parse().ok().filter(|_| after_hash || !is_amount) else {
+                return;
+            };
+            if !self.numbers.contains(&number) {
+                self.numbers.push(number);
             }
-            previous = word;
-        }
-    }
-
-    fn add_number(&mut self, spelling: &str) {
-        if let Some(number) = spelling.parse().ok().filter(|number| !self.numbers.contains(number))
-        {
-            self.numbers.push(number);
+            if !self.marked.contains(&typed.to_uppercase()) {
+                self.marked.push(typed.to_uppercase());
+            }
+            rest = &rest[AND.find(rest).map_or(0, |and| and.end())..];
+            found = NUMBER.find(rest).filter(|next| next.len() == typed.len());
         }
     }
 }
 
-/// The letters of "A 1001".
-fn is_series(word: &str) -> bool {
-    let lower = word.to_lowercase();
-    let is_word = MARKERS.contains(&&*lower) || FILLERS.contains(&&*lower);
-    (1..=2).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_uppercase()) && !is_word
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// After "order" may also come a quantity, a price or a time: "order 2 coffees", "đơn 150k", "đơn 8h30".
-fn could_be_order(word: &str) -> bool {
-    let lower = word.to_lowercase();
-    let amount = PRICE_UNITS.iter().find_map(|unit| lower.strip_suffix(unit));
-    let is_price = lower.contains(".000")
-        || amount.is_some_and(is_digits)
-        || lower.len() > 4 && lower.ends_with("0000");
-    let is_short = lower.starts_with(|c: char| c.is_ascii_digit())
-        && lower.bytes().take_while(u8::is_ascii_digit).count() < 3;
-    !is_price && !is_short
+/// Every stretch of a word that holds a digit, so that "số1041nhé" yields 1041 and "A-1001." yields A1001.
+fn spellings(text: &str) -> Vec<OrderNumber> {
+    let mut found = Vec::new();
+    for word in text.split(|c: char| !c.is_ascii_alphanumeric() && !"-_/.".contains(c)) {
+        let mut runs =
+            [runs_of(word, u8::is_ascii_digit), runs_of(word, u8::is_ascii_alphabetic)].concat();
+        runs.sort_by_key(|run| run.start);
+        for (index, first) in runs.iter().enumerate().take(MOST_RUNS) {
+            let stretches =
+                runs[index..].iter().take(MOST_RUNS).map(|last| &word[first.start..last.end]);
+            found.extend(
+                stretches
+                    .filter(|text| text.contains(|c: char| c.is_ascii_digit()))
+                    .filter_map(|text| text.parse().ok()),
+            );
+        }
+    }
+    found
 }
 
 /// Each phone, with where it stands. Its digits may come in groups, next to other numbers.
 fn phones(text: &str) -> Vec<(Range<usize>, Phone)> {
     const MOST_GROUPS: usize = 12;
-    let mut groups: Vec<Range<usize>> = Vec::new();
-    for (at, _) in text.match_indices(|c: char| c.is_ascii_digit()) {
-        match groups.last_mut() {
-            Some(group) if group.end == at => group.end += 1,
-            _ => groups.push(at - usize::from(text[..at].ends_with('+'))..at + 1),
-        }
-    }
+    let groups = runs_of(text, u8::is_ascii_digit);
     let mut found: Vec<(Range<usize>, Phone)> = Vec::new();
     for (index, first) in groups.iter().enumerate() {
-        if found.last().is_some_and(|(span, _)| span.end > first.start) {
+        let (before, digits) = (&text[..first.start], &text[first.clone()]);
+        let is_glued = before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '#')
+            && !BEFORE_A_PHONE.iter().any(|word| before.ends_with(word));
+        // "02" alone starts a date, not a landline.
+        if is_glued
+            || digits == "02"
+            || found.last().is_some_and(|(span, _)| span.end > first.start)
+        {
             continue;
         }
-        let start = &text[first.clone()];
-        let reach = match start.starts_with(['0', '+']) || start.starts_with("84") {
-            true => MOST_GROUPS,
-            false => usize::from(start.len() == 9),
+        let start = first.start - usize::from(before.ends_with('+'));
+        let has_prefix = start < first.start || digits.starts_with('0') || digits.starts_with("84");
+        let read = |last: &Range<usize>| {
+            let typed = text.get(start..last.end).filter(|typed| typed.len() <= 32)?;
+            let lost_its_zero = digits.len() == 9 && last == first
+                || typed.len() == 11 && typed.split(' ').all(|group| group.len() == 3);
+            let phone = (has_prefix || lost_its_zero && !typed.ends_with("000"))
+                .then(|| typed.replace(',', ".").parse().ok())??;
+            Some((start..last.end, phone))
         };
-        let spans = groups[index..].iter().take(reach).rev().map(|last| first.start..last.end);
-        found.extend(
-            spans
-                .filter(|span| span.len() <= 32)
-                .find_map(|span| Some((span.clone(), text[span].parse().ok()?))),
-        );
+        found.extend(groups[index..].iter().take(MOST_GROUPS).rev().find_map(read));
     }
     found
+}
+
+fn runs_of(text: &str, belongs: fn(&u8) -> bool) -> Vec<Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for (at, _) in text.bytes().enumerate().filter(|(_, byte)| belongs(byte)) {
+        match runs.last_mut() {
+            Some(run) if run.end == at => run.end += 1,
+            _ => runs.push(at..at + 1),
+        }
+    }
+    runs
 }

@@ -13,7 +13,7 @@ pub struct ModelError {
     /// Fit for the process log: it never quotes the request.
     pub summary: String,
     /// The API's own message, which may.
-    pub detail: Option<String>,
+    detail: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +27,10 @@ pub enum ErrorKind {
 }
 
 impl ModelError {
+    /// With the API's own message, and so not for the process log.
+    pub fn in_full(&self) -> String {
+        self.detail.as_ref().map_or_else(|| self.to_string(), |detail| format!("{self}: {detail}"))
+    }
     pub(super) fn passing(summary: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Passing(None), summary: summary.into(), detail: None }
     }

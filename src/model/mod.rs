@@ -88,10 +88,7 @@ impl Model {
             let mut call = ModelCall { model: self.name.clone(), ..ModelCall::default() };
             let outcome = self.attempt(request, deadline - began, &mut call).await;
             call.ms = began.elapsed().as_millis() as u64;
-            call.error = outcome.as_ref().err().map(|error| match &error.detail {
-                Some(detail) => format!("{error}: {detail}"),
-                None => error.to_string(),
-            });
+            call.error = outcome.as_ref().err().map(ModelError::in_full);
             log.push(Event::ModelCall(call));
 
             let Err(ModelError { kind: ErrorKind::Passing(named), .. }) = &outcome else {

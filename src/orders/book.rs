@@ -38,6 +38,10 @@ struct Entry {
 struct Index(Vec<(u32, u32)>);
 
 impl Book {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

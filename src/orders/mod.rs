@@ -50,8 +50,10 @@ impl Orders {
         Ok(Self { book: ArcSwap::from_pointee(book), source: Mutex::new(source) })
     }
 
-    pub fn is_configured(&self) -> bool {
-        self.book.load().is_some()
+    /// In a few words, for the owner.
+    pub fn describe(&self) -> String {
+        Option::as_ref(&self.book.load())
+            .map_or("no source is set".to_owned(), |book| format!("{} read", book.len()))
     }
 
     pub async fn by_number(&self, number: &OrderNumber) -> Result<Option<Order>, OrdersError> {

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use redis::AsyncCommands;
 use serde::Serialize;
 use serde_json::json;
 
@@ -34,13 +33,6 @@ impl Store {
         };
         let args = json!({ "events": events, "lease": ticket.token, "claim": claim });
         Ok(Claimed::new(insist(PATIENCE, || self.run(script, &args)).await?, &ticket))
-    }
-
-    /// Fails unless Redis would store a message now.
-    pub async fn check_writable(&self) -> Result<(), StoreError> {
-        // Redis refuses a write command when full or read-only, even one that changes nothing.
-        let _: bool = self.redis.clone().set_nx(self.key("version"), super::LAYOUT_VERSION).await?;
-        Ok(())
     }
 }
 

@@ -16,10 +16,12 @@
 //! | `zalo:tokens`, `zalo:refreshing` | The OA's token pair and the lock on spending it |
 
 mod audit;
+mod backup;
 mod entry;
 mod erasure;
 mod faults;
 mod guesses;
+mod health;
 mod inbox;
 mod private;
 mod queue;
@@ -35,8 +37,10 @@ use redis::{
 
 pub use self::{
     audit::{AuditPage, AuditRange, Position},
+    backup::BackupError,
     faults::FaultReport,
     guesses::Guess,
+    health::{Backlog, Durability, UnfitRedis},
     private::{PrivateRedis, PrivateRedisError},
     queue::{Claimed, Commit, Job, LEASE, Lease, Next, Reply, SendOutcome, Sending, Step, Turn},
     zalo_token::{RefreshLock, ZaloTokens},

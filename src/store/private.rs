@@ -22,7 +22,7 @@ const LOG: &str = "redis.log";
 /// Runs the server, and stops it when its standard input closes, as it does however shopbot ends.
 const TETHER: &str =
     r#"exec 3<&0; (read -r _ <&3; kill $$) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-"#;
-const DURABLE: [&str; 4] = ["--appendonly", "yes", "--appendfsync", "always"];
+
 const POLL: Duration = Duration::from_millis(5);
 
 #[derive(Debug, thiserror::Error)]
@@ -149,7 +149,7 @@ impl Server {
             .arg(program)
             .args(["--port", "0", "--unixsocket", SOCKET, "--unixsocketperm", "700", "--save", ""])
             .args(["--maxmemory-policy", "noeviction", "--logfile", LOG, "--pidfile", "redis.pid"])
-            .args(if matches!(role, Role::Throwaway { .. }) { &[][..] } else { &DURABLE })
+            .args(["--appendonly", "yes", "--appendfsync", "always"])
             .current_dir(folder)
             .env_clear()
             .stdin(Stdio::piped())

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Store, StoreError};
 
-const TOKENS: &str = "zalo:tokens";
+pub(super) const TOKENS: &str = "zalo:tokens";
 const LOCK: &str = "zalo:refreshing";
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

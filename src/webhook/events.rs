@@ -1,5 +1,7 @@
 //! A platform's events, from the request into Redis.
 
+use std::net::IpAddr;
+
 use actix_web::{
     HttpRequest, HttpResponse,
     http::{StatusCode, header::HeaderValue},
@@ -11,7 +13,7 @@ use crate::{
         Rejection, messenger, zalo_bot,
         zalo_oa::{self, Notice},
     },
-    config::ChannelSettings,
+    config::Settings,
     domain::{Channel, Inbound},
     store::StoreError,
     worker::Intake,
@@ -20,43 +22,64 @@ use crate::{
 pub async fn messenger(
     request: HttpRequest,
     body: Bytes,
-    settings: Data<ChannelSettings>,
+    settings: Data<Settings>,
     intake: Data<Intake>,
 ) -> HttpResponse {
-    let Some(settings) = &settings.messenger else { return HttpResponse::NotFound().finish() };
-    match messenger::receive(settings, header(&request, messenger::SIGNATURE_HEADER), &body) {
+    let Some(channel) = &settings.channels.messenger else {
+        return HttpResponse::NotFound().finish();
+    };
+    match messenger::receive(channel, header(&request, messenger::SIGNATURE_HEADER), &body) {
         Ok(events) => accept(&intake, events).await,
-        Err(rejection) => reject(&intake, Channel::Messenger, rejection),
+        Err(rejection) => reject(
+            &intake,
+            Channel::Messenger,
+            rejection,
+            settings.trusted_proxies.client_address(&request),
+        ),
     }
 }
 
 pub async fn zalo_oa(
     request: HttpRequest,
     body: Bytes,
-    settings: Data<ChannelSettings>,
+    settings: Data<Settings>,
     intake: Data<Intake>,
 ) -> HttpResponse {
-    let Some(settings) = &settings.zalo_oa else { return HttpResponse::NotFound().finish() };
-    match zalo_oa::receive(settings, header(&request, zalo_oa::SIGNATURE_HEADER), &body) {
+    let Some(channel) = &settings.channels.zalo_oa else {
+        return HttpResponse::NotFound().finish();
+    };
+    match zalo_oa::receive(channel, header(&request, zalo_oa::SIGNATURE_HEADER), &body) {
         Ok(None) => HttpResponse::Ok().finish(),
         Ok(Some(Notice::Event(event))) => accept(&intake, vec![event]).await,
         Ok(Some(Notice::Withdrawal { customer, alias })) => {
             acknowledge(intake.withdraw(customer, alias).await)
         }
-        Err(rejection) => reject(&intake, Channel::ZaloOa, rejection),
+        Err(rejection) => reject(
+            &intake,
+            Channel::ZaloOa,
+            rejection,
+            settings.trusted_proxies.client_address(&request),
+        ),
     }
 }
 
 pub async fn zalo_bot(
     request: HttpRequest,
     body: Bytes,
-    settings: Data<ChannelSettings>,
+    settings: Data<Settings>,
     intake: Data<Intake>,
 ) -> HttpResponse {
-    let Some(settings) = &settings.zalo_bot else { return HttpResponse::NotFound().finish() };
-    match zalo_bot::receive(settings, header(&request, zalo_bot::SECRET_HEADER), &body) {
+    let Some(channel) = &settings.channels.zalo_bot else {
+        return HttpResponse::NotFound().finish();
+    };
+    match zalo_bot::receive(channel, header(&request, zalo_bot::SECRET_HEADER), &body) {
         Ok(event) => accept(&intake, Vec::from_iter(event)).await,
-        Err(rejection) => reject(&intake, Channel::ZaloBot, rejection),
+        Err(rejection) => reject(
+            &intake,
+            Channel::ZaloBot,
+            rejection,
+            settings.trusted_proxies.client_address(&request),
+        ),
     }
 }
 
@@ -73,9 +96,9 @@ fn acknowledge(stored: Result<(), StoreError>) -> HttpResponse {
     HttpResponse::new(stored.map_or(StatusCode::SERVICE_UNAVAILABLE, |()| StatusCode::OK))
 }
 
-fn reject(intake: &Intake, channel: Channel, rejection: Rejection) -> HttpResponse {
+fn reject(intake: &Intake, channel: Channel, rejection: Rejection, from: IpAddr) -> HttpResponse {
     if rejection == Rejection::Forged {
-        intake.forged(channel);
+        intake.forged(channel, from);
     }
     match (channel, rejection) {
         // Zalo saves a webhook's address only if its probe, which is unsigned, gets a 200.

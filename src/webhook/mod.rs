@@ -1,9 +1,10 @@
 //! HTTP from the platforms: verify, store, and only then acknowledge.
 //!
-//! The app must hold `Data<ChannelSettings>` and `Data<Intake>`.
+//! The app must hold `Data<Settings>`, `Data<Live<Shop>>` and `Data<Intake>`.
 
 mod events;
 mod health;
+mod privacy;
 mod verification;
 
 use actix_web::web::{self, PayloadConfig, ServiceConfig};
@@ -19,6 +20,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/zalo-bot", web::post().to(events::zalo_bot));
     config
         .service(webhooks)
+        .route("/privacy", web::get().to(privacy::page))
         .route("/healthz", web::get().to(health::alive))
         .route("/readyz", web::get().to(health::ready))
         .route("/zalo_verifier{code}.html", web::get().to(verification::zalo_domain));

@@ -6,13 +6,15 @@ use actix_web::{
     web::{Data, Path, Query},
 };
 
-use crate::{channel::messenger::Handshake, config::ChannelSettings};
+use crate::{channel::messenger::Handshake, config::Settings};
 
 pub async fn messenger_handshake(
     Query(handshake): Query<Handshake>,
-    settings: Data<ChannelSettings>,
+    settings: Data<Settings>,
 ) -> HttpResponse {
-    let Some(settings) = &settings.messenger else { return HttpResponse::NotFound().finish() };
+    let Some(settings) = &settings.channels.messenger else {
+        return HttpResponse::NotFound().finish();
+    };
     match handshake.answer(settings) {
         Some(challenge) => HttpResponse::Ok()
             .content_type(ContentType::plaintext())
@@ -23,8 +25,9 @@ pub async fn messenger_handshake(
 }
 
 /// Only for the configured code: any other would let a stranger's app claim the domain.
-pub async fn zalo_domain(asked: Path<String>, settings: Data<ChannelSettings>) -> HttpResponse {
-    let Some(code) = settings.zalo_verification_code.as_ref().filter(|&code| *code == *asked)
+pub async fn zalo_domain(asked: Path<String>, settings: Data<Settings>) -> HttpResponse {
+    let Some(code) =
+        settings.channels.zalo_verification_code.as_ref().filter(|&code| *code == *asked)
     else {
         return HttpResponse::NotFound().finish();
     };

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::{
     Worker,
     memory::Memory,
-    notice::{Notice, disclosure},
+    notice::{Notice, disclosure, language_of},
     transcript::{self, is_too_long},
 };
 use crate::{
@@ -140,6 +140,7 @@ impl Worker {
             }
             Err(NoAnswer::Unwanted) => return false,
             Err(why) => {
+                self.metrics.failure("no_answer");
                 match &why {
                     NoAnswer::Refused => draft.memory.withhold(&draft.commit.reads),
                     NoAnswer::ModelFailed(error) if error.kind != ErrorKind::BadRequest => {
@@ -171,10 +172,12 @@ impl Worker {
 
         let reads = &commit.reads;
         let record = |events: Vec<Event>| async move {
+            self.metrics.model_calls(&events);
             self.store.record(lease, reads, &events).await.unwrap_or(false)
         };
         let question = Question { history: &history, waiting: &waiting, context: &context };
         let answer = self.agent.answer(question, &mut commit.events, record).await;
+        self.metrics.model_calls(&commit.events);
         memory.proof = take(&mut context.access.proof());
         answer
     }
@@ -199,8 +202,10 @@ impl Draft<'_> {
 
     fn finish(self, introduced: bool) -> Commit {
         let reply = (!self.paragraphs.is_empty()).then(|| {
-            let opening = if introduced { String::new() } else { disclosure(self.shop) };
-            let text = opening + &self.paragraphs.join("\n\n");
+            let body = self.paragraphs.join("\n\n");
+            let opening =
+                if introduced { String::new() } else { disclosure(self.shop, language_of(&body)) };
+            let text = opening + &body;
             Reply { parts: channel::split(&text), text, perishable: self.by_model }
         });
         Commit { reply, memory: self.memory.write(), ..self.commit }

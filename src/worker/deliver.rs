@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use jiff::Timestamp;
+
 use super::Worker;
 use crate::{
     channel::{Failure, SendError},
@@ -54,6 +56,11 @@ impl Worker {
             };
         }
         let sent = self.channels.send(customer, &sending.id, &sending.part).await?;
+        if let Some(asked_at) = sending.asked_at {
+            let wait = Timestamp::now().duration_since(asked_at).unsigned_abs();
+            self.metrics.waited(wait);
+            tracing::info!(channel = %customer.channel(), wait_ms = wait.as_millis() as u64, "answered");
+        }
         self.faults.clear(customer.channel().into()).await;
         Ok(SendOutcome::Delivered { message_id: sent.message_id })
     }
@@ -66,6 +73,9 @@ impl Worker {
     ) -> SendOutcome {
         let SendError { kind, cause } = error;
         let channel = customer.channel();
+        if kind != Failure::TokenRefreshed {
+            self.metrics.failure(kind.into());
+        }
         let wait_ms = |longest| backoff(sending.failures, longest).as_millis() as u64;
         match kind {
             Failure::TokenRefreshed => SendOutcome::Unsent,

@@ -1,6 +1,6 @@
 //! Where verified webhook events enter.
 
-use std::sync::Arc;
+use std::{net::IpAddr, sync::Arc};
 
 use super::Worker;
 use crate::{
@@ -23,11 +23,15 @@ impl Intake {
         }
         events.iter_mut().for_each(|event| self.tidy(event));
         // The script that stores a message also leases it, so the usual answer starts without another round trip.
-        let has_message = events.iter().any(|event| matches!(event.kind, InboundKind::Message(_)));
-        let permits = worker.free_permits(usize::from(has_message));
+        let messages =
+            || events.iter().filter(|event| matches!(event.kind, InboundKind::Message(_)));
+        let permits = worker.free_permits(messages().take(1).count());
         let claimed = worker.store.accept(&events, permits.len()).await;
-        let claimed = claimed
-            .inspect_err(|error| tracing::error!("a webhook could not be stored: {error}"))?;
+        let claimed = claimed.inspect_err(|error| {
+            worker.metrics.failure("store");
+            tracing::error!("a webhook could not be stored: {error}");
+        })?;
+        messages().for_each(|message| worker.metrics.message(message.customer.channel()));
         if claimed.next_due.is_some_and(|wait| wait.is_zero()) {
             worker.wake.notify_one();
         }
@@ -51,11 +55,12 @@ impl Intake {
     }
 
     /// For a well-formed event with a bad signature: an attack, or more likely a wrong secret.
-    pub fn forged(&self, channel: Channel) {
+    pub fn forged(&self, channel: Channel, from: IpAddr) {
+        self.0.metrics.failure("signature");
         let worker = self.0.clone();
         self.0.runtime.spawn(async move {
             let cause = format!(
-                "{channel} events arrive with a bad signature and are dropped; check its secret"
+                "{channel} events arrive from {from} with a bad signature and are dropped; check its secret"
             );
             worker.faults.raise(Fault::Signature, &cause).await;
         });

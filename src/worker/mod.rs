@@ -27,6 +27,7 @@ use crate::{
     config::{Live, Settings, Shop, WatchedFile},
     domain::{CustomerId, Usd},
     handover::Faults,
+    metrics::Metrics,
     orders::Orders,
     store::{Job, LEASE, Lease, Step, Store, StoreError},
 };
@@ -43,6 +44,7 @@ pub struct Services {
     pub orders: Arc<Orders>,
     pub channels: Arc<Channels>,
     pub agent: Agent,
+    pub metrics: Arc<Metrics>,
 }
 
 pub struct Worker {
@@ -52,6 +54,7 @@ pub struct Worker {
     channels: Arc<Channels>,
     agent: Agent,
     faults: Faults,
+    metrics: Arc<Metrics>,
     limits: Limits,
     /// One for each conversation under way. The rest of a backlog stays in Redis.
     permits: Arc<Semaphore>,
@@ -69,7 +72,7 @@ struct Limits {
 
 impl Worker {
     pub fn start(services: Services, settings: &Settings, shop_file: WatchedFile) -> Arc<Self> {
-        let Services { store, shop, orders, channels, agent } = services;
+        let Services { store, shop, orders, channels, agent, metrics } = services;
         let worker = Arc::new(Self {
             faults: Faults::new(store.clone()),
             store,
@@ -77,6 +80,7 @@ impl Worker {
             orders,
             channels,
             agent,
+            metrics,
             limits: Limits {
                 daily_budget: settings.daily_budget,
                 answers_per_hour: settings.answers_per_hour,
@@ -146,7 +150,10 @@ impl Worker {
                     Ok(Err(error)) => {
                         tracing::error!("the work is left for its lease to lapse: {error}")
                     }
-                    Err(_panic) => drop(worker.store.release(&lease, SWEEP).await),
+                    Err(_panic) => {
+                        worker.metrics.failure("panic");
+                        let _ = worker.store.release(&lease, SWEEP).await;
+                    }
                 }
                 drop(permit);
             };

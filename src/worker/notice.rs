@@ -3,7 +3,10 @@
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
-use crate::{config::Shop, domain::FlagReason};
+use crate::{
+    config::{Language, Shop},
+    domain::FlagReason,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -69,10 +72,22 @@ impl Notice {
 }
 
 /// Opens a conversation's first reply, and the first after staff, as Meta's policy and Vietnam's AI law ask.
-pub fn disclosure(shop: &Shop) -> String {
+pub fn disclosure(shop: &Shop, language: Language) -> String {
     let name = &shop.name;
-    shop.language.pick(
+    language.pick(
         format!("Mình là trợ lý AI của {name}.\n\n"),
         format!("I'm {name}'s AI assistant.\n\n"),
     )
+}
+
+/// The model writes Vietnamese with its diacritics, which most words then carry. Anything else counts as English.
+pub fn language_of(reply: &str) -> Language {
+    let is_marked =
+        |word: &&str| word.chars().any(|letter| matches!(letter, 'À'..='ư' | 'Ạ'..='ỹ'));
+    let words = || reply.split_whitespace();
+    if 3 * words().filter(is_marked).count() >= words().count() {
+        Language::Vi
+    } else {
+        Language::En
+    }
 }

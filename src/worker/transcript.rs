@@ -3,7 +3,7 @@
 use super::{memory::Memory, notice::disclosure};
 use crate::{
     agent::{Line, Speaker},
-    config::Shop,
+    config::{Language, Shop},
     domain::{
         Content,
         audit::{Event, Record},
@@ -14,7 +14,7 @@ use crate::{
 const LONGEST_MESSAGE: usize = 4000;
 
 pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
-    let disclosure = disclosure(shop);
+    let disclosures = [Language::Vi, Language::En].map(|language| disclosure(shop, language));
     let line = |record: &Record| {
         let (speaker, text) = match &record.event {
             Event::MessageIn(content) | Event::Standby(content) => {
@@ -24,9 +24,14 @@ pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
                 }
             }
             // Left in, the model would learn to repeat it.
-            Event::Reply { text } => {
-                (Speaker::Bot, text.strip_prefix(&disclosure).unwrap_or(text).to_owned())
-            }
+            Event::Reply { text } => (
+                Speaker::Bot,
+                disclosures
+                    .iter()
+                    .find_map(|opening| text.strip_prefix(opening))
+                    .unwrap_or(text)
+                    .to_owned(),
+            ),
             Event::StaffReply { content, .. } => (Speaker::Staff, content.describe()),
             _ => return None,
         };

@@ -1,6 +1,7 @@
 //! Facebook Messenger, through a Page and Meta's Graph API.
 
 mod errors;
+mod examine;
 mod receive;
 mod send;
 

@@ -19,10 +19,10 @@ use crate::{
     domain::{Part, PartId},
 };
 
-const GRAPH_VERSION: &str = "v27.0";
+pub(super) const GRAPH_VERSION: &str = "v27.0";
 
 /// The webhook fields that `receive` reads.
-const FIELDS: [&str; 8] = [
+pub(super) const FIELDS: [&str; 8] = [
     "messages",
     "message_echoes",
     "message_edits",
@@ -34,8 +34,8 @@ const FIELDS: [&str; 8] = [
 ];
 
 pub struct Messenger {
-    settings: MessengerSettings,
-    http: reqwest::Client,
+    pub(super) settings: MessengerSettings,
+    pub(super) http: reqwest::Client,
     proof: String,
 }
 
@@ -85,19 +85,22 @@ impl Messenger {
 
     /// Meta unsubscribes an app whose webhook has failed for an hour, and never subscribes it again.
     pub async fn restore_subscription(&self) -> Result<(), SendError> {
-        let answer = manage(self.request(Method::GET, "subscribed_apps")).await?;
-        let apps = answer.json::<Subscriptions>().data.ok_or_else(|| answer.unexplained())?;
-        let ours = apps.iter().filter(|app| *app.id == *self.settings.app_id);
-        let mut fields: BTreeSet<&str> =
-            ours.flat_map(|app| &app.subscribed_fields).map(String::as_str).collect();
-        if FIELDS.iter().all(|field| fields.contains(field)) {
+        let mut fields = self.subscribed_fields().await?;
+        if FIELDS.iter().all(|&field| fields.contains(field)) {
             return Ok(());
         }
-        fields.extend(FIELDS);
+        fields.extend(FIELDS.map(str::to_owned));
         let query = [("subscribed_fields", Vec::from_iter(fields).join(","))];
         manage(self.request(Method::POST, "subscribed_apps").query(&query).body("")).await?;
         tracing::info!("subscribed the app to the Page's messages");
         Ok(())
+    }
+
+    pub(super) async fn subscribed_fields(&self) -> Result<BTreeSet<String>, SendError> {
+        let answer = manage(self.request(Method::GET, "subscribed_apps")).await?;
+        let apps = answer.json::<Subscriptions>().data.ok_or_else(|| answer.unexplained())?;
+        let ours = apps.into_iter().filter(|app| *app.id == *self.settings.app_id);
+        Ok(ours.flat_map(|app| app.subscribed_fields).collect())
     }
 
     fn request(&self, method: Method, edge: &str) -> RequestBuilder {
@@ -108,7 +111,7 @@ impl Messenger {
     }
 }
 
-async fn call(request: RequestBuilder) -> Result<Answer, SendError> {
+pub(super) async fn call(request: RequestBuilder) -> Result<Answer, SendError> {
     let answer = exchange::call("Messenger", request).await?;
     errors::check(&answer).map(|()| answer)
 }

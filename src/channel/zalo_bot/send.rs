@@ -28,8 +28,10 @@ struct Outcome {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 struct Receipt {
     message_id: Scalar,
+    url: Scalar,
 }
 
 impl ZaloBot {
@@ -44,6 +46,15 @@ impl ZaloBot {
 
     pub async fn show_typing(&self, to: &str) -> Result<(), SendError> {
         self.call("sendChatAction", json!({ "chat_id": to, "action": "typing" })).await.map(drop)
+    }
+
+    pub async fn examine(&self) -> Result<String, SendError> {
+        self.call("getMe", json!({})).await?;
+        if self.call("getWebhookInfo", json!({})).await?.url.is_empty() {
+            return Err(Failure::Credentials
+                .because("the bot has no webhook; call setWebhook as docs/zalo.md shows"));
+        }
+        Ok("the token is valid and a webhook is set".to_owned())
     }
 
     async fn call(&self, method: &str, body: Value) -> Result<Receipt, SendError> {

@@ -70,6 +70,13 @@ pub(super) fn seal(body: &Value, secret: &str) -> (&'static str, String, String)
 
 pub(super) fn judge(request: &Request, subscribed_fields: &mut Vec<String>) -> Verdict {
     let body = request.json();
+    if request.url.path().ends_with("/debug_token")
+        && request.bearer() == Some(&format!("{APP_ID}|{APP_SECRET}"))
+    {
+        let is_valid = request.query("input_token").as_deref() == Some(PAGE_TOKEN);
+        let token = json!({"is_valid": is_valid, "profile_id": PAGE_ID, "expires_at": 0});
+        return Verdict::Answer(Response::new(200, json!({"data": token})));
+    }
     let parameter = |name| request.query(name).or(body[name].as_str().map(str::to_owned));
     if parameter("access_token").as_deref().or(request.bearer()) != Some(PAGE_TOKEN) {
         return Verdict::Refuse("wrong Page token", error(400, 190, 0));

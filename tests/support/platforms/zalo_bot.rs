@@ -40,6 +40,10 @@ pub(super) fn judge(request: &Request) -> Verdict {
         "sendChatAction" => (body["chat_id"].as_str())
             .filter(|_| body["action"] == "typing")
             .map(|to| Verdict::Typing { channel, to: to.to_owned(), receipt: json!({"ok": true}) }),
+        "getMe" | "getWebhookInfo" => {
+            let result = json!({"ok": true, "result": {"url": "https://bot.example.com"}});
+            Some(Verdict::Answer(Response::new(200, result)))
+        }
         _ => Some(Verdict::Answer(error(404))),
     };
     verdict.unwrap_or_else(|| Verdict::Refuse("bad send", error(400)))

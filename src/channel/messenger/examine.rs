@@ -1,0 +1,58 @@
+//! Checks of the Page's token and subscription that change nothing.
+
+use jiff::Timestamp;
+use secrecy::ExposeSecret;
+use serde_json::Value;
+
+use super::send::{FIELDS, GRAPH_VERSION, Messenger, call};
+use crate::channel::{Failure, SendError};
+
+impl Messenger {
+    pub async fn examine_token(&self) -> Result<String, SendError> {
+        let settings = &self.settings;
+        let request = self
+            .http
+            .get(format!("{}/{GRAPH_VERSION}/debug_token", settings.api_base))
+            .query(&[("input_token", settings.page_token.expose_secret())])
+            .bearer_auth(format!("{}|{}", settings.app_id, settings.app_secret.expose_secret()));
+        let answer = call(request).await.map_err(|error| {
+            error
+                .kind
+                .because(format!("{error}; check MESSENGER_APP_ID and MESSENGER_APP_SECRET too"))
+        })?;
+        let token = &answer.json::<Value>()["data"];
+        let expiry = token["expires_at"]
+            .as_i64()
+            .filter(|&at| at > 0)
+            .and_then(|at| Timestamp::from_second(at).ok());
+        let problem = if token["is_valid"] != true {
+            "is not valid".to_owned()
+        } else if token["profile_id"].as_str().is_some_and(|page| page != settings.page_id) {
+            "is not for the Page in MESSENGER_PAGE_ID".to_owned()
+        } else if token["scopes"]
+            .as_array()
+            .is_some_and(|scopes| !scopes.contains(&"pages_messaging".into()))
+        {
+            "lacks the pages_messaging permission".to_owned()
+        } else if let Some(expiry) = expiry {
+            format!("expires on {}", expiry.strftime("%F"))
+        } else {
+            return Ok("the Page token is valid and does not expire".to_owned());
+        };
+        let fix = "generate a lasting one in the app's Messenger settings";
+        Err(Failure::Credentials.because(format!("MESSENGER_PAGE_TOKEN {problem}; {fix}")))
+    }
+
+    pub async fn examine_subscription(&self) -> Result<String, SendError> {
+        let fields = self.subscribed_fields().await?;
+        let missing: Vec<_> = FIELDS.into_iter().filter(|&field| !fields.contains(field)).collect();
+        if missing.is_empty() {
+            return Ok("the app is subscribed to the Page".to_owned());
+        }
+        let fix = "start `shopbot serve`, which subscribes it, or tick them in the app's Messenger settings";
+        Err(Failure::Credentials.because(format!(
+            "the app is not subscribed to the Page's {}; {fix}",
+            missing.join(", ")
+        )))
+    }
+}

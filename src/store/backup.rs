@@ -1,0 +1,217 @@
+//! A backup is JSON lines: a header, the keys without their prefix, and an end mark. Being plain text,
+//! it restores into any Redis or Valkey, under any prefix.
+
+use std::io::{self, BufRead, Write};
+
+use futures_util::{StreamExt, stream};
+use jiff::Timestamp;
+use redis::AsyncCommands;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{
+    LAYOUT_VERSION, Store, StoreError,
+    script::{Lua, script},
+    zalo_token::TOKENS,
+};
+
+static SNAPSHOT: Lua = script!("snapshot", flags "no-writes", uses);
+
+/// Marks a store that a restore has begun on and not finished.
+pub(super) const RESTORING: &str = "restoring";
+/// Values to a line. Even, so that pairs stay together.
+const CHUNK: usize = 1000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BackupError {
+    #[error("old events expired, or a customer was erased, during the backup; run it again")]
+    Changed,
+    #[error("line {0} is not part of a whole shopbot backup; nothing was changed")]
+    Damaged(usize),
+    #[error(
+        "this store already holds conversations; stop the bot and add --replace to delete them"
+    )]
+    NotEmpty,
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    File(#[from] io::Error),
+}
+
+impl From<redis::RedisError> for BackupError {
+    fn from(error: redis::RedisError) -> Self {
+        Self::Store(error.into())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Line {
+    ShopbotBackup { layout: u32, time: Timestamp },
+    Data(Chunk),
+    End { lines: usize },
+}
+
+/// A key, or a piece of a long one.
+#[derive(Clone, Serialize, Deserialize)]
+struct Chunk {
+    key: String,
+    kind: Kind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    expires_at: Option<i64>,
+    /// A hash has field, value; a zset member, score; a stream id, then its fields joined by spaces.
+    values: Vec<String>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    String,
+    Hash,
+    Zset,
+    List,
+    Stream,
+}
+
+impl Store {
+    /// Writes the shop's data as it was at one instant. The bot can go on meanwhile.
+    pub async fn back_up(&self, mut out: impl Write) -> Result<(), BackupError> {
+        #[derive(Deserialize)]
+        struct Snapshot {
+            keys: Vec<Chunk>,
+        }
+        let mut lines = 0;
+        let mut write = |line: Line| {
+            serde_json::to_writer(&mut out, &line)?;
+            out.write_all(b"\n")
+        };
+        write(Line::ShopbotBackup { layout: LAYOUT_VERSION, time: Timestamp::now() })?;
+        let Snapshot { keys } = self.run(&SNAPSHOT, &json!({})).await?;
+        let mut keys = stream::iter(keys).map(|noted| self.fill_in(noted)).buffered(32);
+        while let Some(whole) = keys.next().await {
+            let Chunk { key, kind, expires_at, values } = whole?;
+            for values in values.chunks(CHUNK) {
+                write(Line::Data(Chunk {
+                    key: key.clone(),
+                    kind,
+                    expires_at,
+                    values: values.to_vec(),
+                }))?;
+                lines += 1;
+            }
+        }
+        Ok(write(Line::End { lines })?)
+    }
+
+    /// Puts a backup in place of the shop's data. `open` is called twice: the file is checked whole first.
+    pub async fn restore<R: BufRead>(
+        &self,
+        open: impl Fn() -> io::Result<R>,
+        replace: bool,
+    ) -> Result<(), BackupError> {
+        check(open()?)?;
+        let mut redis = self.redis.clone();
+        let mut old: Vec<String> = redis.keys(self.key("*")).await?;
+        let (conversations, shop) = (self.key("c:"), self.key("c:shop"));
+        if !replace && old.iter().any(|key| key.starts_with(&conversations) && *key != shop) {
+            return Err(BackupError::NotEmpty);
+        }
+        // A refresh token works once, so the pair in use is worth more than the backup's.
+        let keeps_tokens = old.contains(&self.key(TOKENS));
+        old.retain(|key| ![TOKENS, RESTORING].map(|name| self.key(name)).contains(key));
+        let () = redis.set(self.key(RESTORING), 1).await?;
+        for keys in old.chunks(CHUNK) {
+            let () = redis.del(keys).await?;
+        }
+        let (mut batch, mut size) = (redis::pipe(), 0);
+        for line in open()?.lines() {
+            let Line::Data(chunk) = serde_json::from_str(&line?).map_err(StoreError::from)? else {
+                continue;
+            };
+            if chunk.key == TOKENS && keeps_tokens {
+                continue;
+            }
+            size += chunk.values.len();
+            chunk.add_to(&mut batch, &self.key(&chunk.key));
+            if size >= 10 * CHUNK {
+                batch.exec_async(&mut redis).await?;
+                (batch, size) = (redis::pipe(), 0);
+            }
+        }
+        Ok(batch.del(self.key(RESTORING)).exec_async(&mut redis).await?)
+    }
+
+    /// Reads a log or stream up to where the snapshot saw it end.
+    async fn fill_in(&self, noted: Chunk) -> Result<Chunk, BackupError> {
+        let (mut redis, key) = (self.redis.clone(), self.key(&noted.key));
+        let mut values: Vec<String> = Vec::new();
+        match (noted.kind, &noted.values[..]) {
+            (Kind::List, [length, opening]) => {
+                let length: usize = length.parse().map_err(|_| StoreError::Unreadable)?;
+                for start in (0..length).step_by(CHUNK) {
+                    let end = length.min(start + CHUNK) - 1;
+                    let (first, page): (Option<String>, Vec<String>) = redis::pipe()
+                        .atomic()
+                        .lindex(&key, 0)
+                        .lrange(&key, start as isize, end as isize)
+                        .query_async(&mut redis)
+                        .await?;
+                    first.filter(|first| first.starts_with(opening)).ok_or(BackupError::Changed)?;
+                    values.extend(page);
+                }
+            }
+            (Kind::Stream, [last]) => loop {
+                let from = values.iter().nth_back(1).map_or("-".to_owned(), |id| format!("({id}"));
+                let range = redis::cmd("XRANGE")
+                    .arg(&key)
+                    .arg(from)
+                    .arg(last)
+                    .arg("COUNT")
+                    .arg(CHUNK)
+                    .to_owned();
+                let page: Vec<(String, Vec<String>)> = range.query_async(&mut redis).await?;
+                if page.is_empty() {
+                    break;
+                }
+                values.extend(page.into_iter().flat_map(|(id, fields)| [id, fields.join(" ")]));
+            },
+            _ => return Ok(noted),
+        }
+        Ok(Chunk { values, ..noted })
+    }
+}
+
+impl Chunk {
+    fn add_to(&self, batch: &mut redis::Pipeline, key: &str) {
+        let pairs = self.values.chunks_exact(2);
+        match self.kind {
+            Kind::String => batch.cmd("SET").arg(key).arg(&self.values),
+            Kind::Hash => batch.cmd("HSET").arg(key).arg(&self.values),
+            Kind::List => batch.cmd("RPUSH").arg(key).arg(&self.values),
+            Kind::Zset => pairs
+                .fold(batch.cmd("ZADD").arg(key), |batch, pair| batch.arg(&pair[1]).arg(&pair[0])),
+            Kind::Stream => pairs.fold(&mut *batch, |batch, pair| {
+                batch.cmd("XADD").arg(key).arg(&pair[0]).arg(pair[1].split(' ').collect::<Vec<_>>())
+            }),
+        };
+        if let Some(time) = self.expires_at {
+            batch.pexpire_at(key, time);
+        }
+    }
+}
+
+fn check(file: impl BufRead) -> Result<(), BackupError> {
+    let mut count = 0;
+    for line in file.split(b'\n') {
+        count += 1;
+        match (count, serde_json::from_slice(&line?)) {
+            (1, Ok(Line::ShopbotBackup { layout, .. })) if layout > LAYOUT_VERSION => {
+                return Err(StoreError::NewerLayout(layout).into());
+            }
+            (1, Ok(Line::ShopbotBackup { .. })) | (2.., Ok(Line::Data(_))) => {}
+            (2.., Ok(Line::End { lines })) if lines == count - 2 => return Ok(()),
+            _ => break,
+        }
+    }
+    Err(BackupError::Damaged(count.max(1)))
+}

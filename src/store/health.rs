@@ -1,0 +1,104 @@
+//! Whether Redis keeps what it is given, and how much work waits in it.
+
+use std::{collections::HashMap, time::Duration};
+
+use jiff::Timestamp;
+use redis::AsyncCommands;
+
+use super::{Store, StoreError};
+
+pub enum Durability {
+    /// Every write is on disk before it is acknowledged.
+    Full,
+    /// A caveat that the owner should know, and that does not stop the bot.
+    Unsure(&'static str),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum UnfitRedis {
+    #[error("Redis {0} is too old; use Redis 7 or later, or Valkey")]
+    TooOld(String),
+    #[error("this Redis {problem}, so it can lose messages. Mend it with:\n  {fix}")]
+    Lossy { problem: String, fix: String },
+    #[error("a restore into this Redis did not finish; run `shopbot restore --replace FILE` again")]
+    HalfRestored,
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+pub struct Backlog {
+    /// Conversations that wait for a worker, and how long the first has.
+    pub due: u64,
+    pub age: Duration,
+    /// Those too that are under way, or put off until a retry or the end of a pause.
+    pub unfinished: u64,
+    pub flagged: u64,
+}
+
+impl Store {
+    pub async fn check_durability(&self) -> Result<Durability, UnfitRedis> {
+        let mut redis = self.redis.clone();
+        if redis.exists(self.key(super::backup::RESTORING)).await.map_err(StoreError::from)? {
+            return Err(UnfitRedis::HalfRestored);
+        }
+        // A managed Redis may refuse either command. What one of them tells is enough.
+        let info: String = redis::cmd("INFO").query_async(&mut redis).await.unwrap_or_default();
+        let info: HashMap<_, _> = info.lines().filter_map(|line| line.split_once(':')).collect();
+        if let Some(version) = info.get("redis_version")
+            && version
+                .split('.')
+                .next()
+                .and_then(|major| major.parse().ok())
+                .is_some_and(|major: u32| major < 7)
+        {
+            return Err(UnfitRedis::TooOld(version.to_string()));
+        }
+        let ask = redis::cmd("CONFIG")
+            .arg(&["GET", "appendonly", "appendfsync", "maxmemory-policy"])
+            .to_owned();
+        let config: HashMap<String, String> = ask.query_async(&mut redis).await.unwrap_or_default();
+        let setting = |name: &str| config.get(name).map(String::as_str);
+
+        let policy = setting("maxmemory-policy").or(info.get("maxmemory_policy").copied());
+        let problems = [
+            (policy.is_some_and(|policy| policy != "noeviction"), "may evict keys"),
+            (setting("appendonly") == Some("no"), "has no append-only file"),
+        ];
+        let problems: Vec<_> =
+            problems.into_iter().filter(|(found, _)| *found).map(|(_, words)| words).collect();
+        if !problems.is_empty() {
+            let fix = "redis-cli -u \"$REDIS_URL\" CONFIG SET maxmemory-policy noeviction appendonly yes \
+                       appendfsync always\nand put the same in its configuration file, or your provider's settings";
+            return Err(UnfitRedis::Lossy { problem: problems.join(" and "), fix: fix.to_owned() });
+        }
+        Ok(match setting("appendfsync") {
+            Some("always") => Durability::Full,
+            Some(_) => Durability::Unsure(
+                "Redis does not sync every write, so a power cut can lose the latest messages; set appendfsync always",
+            ),
+            None => Durability::Unsure(
+                "Redis hides its configuration; make sure with its provider that it persists data and evicts no keys",
+            ),
+        })
+    }
+
+    /// Fails unless Redis would store a message now.
+    pub async fn check_writable(&self) -> Result<(), StoreError> {
+        // Redis refuses a write command when full or read-only, even one that changes nothing.
+        let _: bool = self.redis.clone().set_nx(self.key("version"), super::LAYOUT_VERSION).await?;
+        Ok(())
+    }
+
+    pub async fn backlog(&self) -> Result<Backlog, StoreError> {
+        let (queue, now) = (self.key("due"), Timestamp::now().as_millisecond());
+        let (due, first, unfinished, flagged): (_, Vec<(String, f64)>, _, _) = redis::pipe()
+            .zcount(&queue, "-inf", now)
+            .zrange_withscores(&queue, 0, 0)
+            .zcard(&queue)
+            .zcard(self.key("flagged"))
+            .query_async(&mut self.redis.clone())
+            .await?;
+        let age_ms = first.first().map_or(0, |(_, at)| (now - *at as i64).max(0));
+        Ok(Backlog { due, age: Duration::from_millis(age_ms as u64), unfinished, flagged })
+    }
+}
