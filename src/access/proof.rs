@@ -1,11 +1,13 @@
 //! What a customer has typed in one conversation. Nothing that the model writes gets in here.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{Mentions, Order, OrderNumber, Phone};
 
+const DAY: i64 = 24 * 3600;
 const KEPT_PHONES: usize = 6;
-const KEPT_NUMBERS: usize = 60;
+const KEPT_NUMBERS: usize = 100;
 const KEPT_PROVEN: usize = 20;
 /// A number is tried with no more phones than a customer may try in a day.
 const TRIED_PHONES: usize = 3;
@@ -16,6 +18,8 @@ const TRIED_PHONES: usize = 3;
 pub struct Proof {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     phones: Vec<Phone>,
+    /// When a phone was last typed, in Unix seconds, and how many were typed within a day of one another.
+    recent_phones: (i64, usize),
     #[serde(skip_serializing_if = "Vec::is_empty")]
     numbers: Vec<OrderNumber>,
     /// With the phone that proved each, since a shop may give a number to someone else another day.
@@ -28,10 +32,12 @@ pub struct Proof {
 
 impl Proof {
     pub fn add(&mut self, mentions: &Mentions) {
-        mentions
-            .phones
-            .iter()
-            .for_each(|phone| put_first(&mut self.phones, phone.clone(), KEPT_PHONES));
+        for phone in &mentions.phones {
+            let recent = self.recent_phone_count();
+            let is_new = !self.phones.iter().take(recent).any(|other| other == phone);
+            self.recent_phones = (Timestamp::now().as_second(), recent + usize::from(is_new));
+            put_first(&mut self.phones, phone.clone(), KEPT_PHONES);
+        }
         let marked = mentions.marked.iter().filter_map(|typed| typed.parse().ok());
         for number in mentions.numbers.iter().cloned().chain(marked) {
             put_first(&mut self.numbers, number, KEPT_NUMBERS);
@@ -44,8 +50,11 @@ impl Proof {
 
     /// The phones that a guess at `number` rests on; none unless the customer typed the number.
     pub fn phones_to_try(&self, number: &OrderNumber) -> &[Phone] {
-        let count =
-            if self.numbers.contains(number) { self.phones.len().min(TRIED_PHONES) } else { 0 };
+        let count = if self.numbers.contains(number) {
+            self.recent_phone_count().clamp(1, TRIED_PHONES).min(self.phones.len())
+        } else {
+            0
+        };
         &self.phones[..count]
     }
 
@@ -57,6 +66,12 @@ impl Proof {
 
     pub fn last_proven(&self) -> Option<&OrderNumber> {
         self.proven.first().map(|(number, _)| number)
+    }
+
+    /// Phones of earlier days, bar the last, are not tried: they would use up today's guesses.
+    fn recent_phone_count(&self) -> usize {
+        let (typed_at, count) = self.recent_phones;
+        if Timestamp::now().as_second() - typed_at < DAY { count } else { 0 }
     }
 
     pub(super) fn prove(&mut self, number: OrderNumber, phone: Phone) {

@@ -8,6 +8,7 @@ use crate::{
     access::Denied,
     domain::{
         Mentions, Phone,
+        audit::Event,
         text::{fold_words, has_any_phrase},
     },
     tools::{Context, FindOrderByPhone, GetOrder, Tool},
@@ -63,28 +64,31 @@ async fn after_a_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) 
             return;
         }
     }
+    follow_phone(phone, round, context).await;
+}
+
+async fn from_earlier_proof(round: &mut Round, context: &Context<'_>) {
+    let own = context.access.own_latest().await.ok().filter(|view| view.is_younger_than(RECENT));
+    let phone = context.access.proof().phones().first().cloned();
+    match (own, phone) {
+        (Some(view), _) => round.make([get_order(&view.order_id)], context).await,
+        (None, Some(phone)) => follow_phone(&phone, round, context).await,
+        (None, None) => {}
+    }
+}
+
+async fn follow_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) {
     match context.access.latest_by_phone(phone).await {
         Ok(view) if view.is_younger_than(RECENT) => {
             round.make([find(phone), get_order(&view.order_id)], context).await
         }
         Err(Denied::TooManyGuesses) => round.make([find(phone)], context).await,
-        _ => {}
+        Err(Denied::GroupChat | Denied::PhoneLookupOff) => {}
+        // The phone may have been given for something else, so the model is spared this. It was still a guess.
+        _ => round.events.push(Event::Activity {
+            what: format!("look-ahead found no order of the last day for {phone}"),
+        }),
     }
-}
-
-async fn from_earlier_proof(round: &mut Round, context: &Context<'_>) {
-    let mut recent =
-        context.access.own_latest().await.ok().filter(|view| view.is_younger_than(RECENT));
-    let phone = context.access.proof().phones().first().cloned();
-    if let (None, Some(phone)) = (&recent, phone) {
-        recent = context
-            .access
-            .latest_by_phone(&phone)
-            .await
-            .ok()
-            .filter(|view| view.is_younger_than(RECENT));
-    }
-    round.make(recent.map(|view| get_order(&view.order_id)), context).await;
 }
 
 fn is_only_about_the_shop(text: &str) -> bool {

@@ -4,7 +4,7 @@ mod look_ahead;
 mod prompt;
 mod round;
 
-use std::mem::take;
+use std::{mem::take, time::Duration};
 
 pub use self::prompt::{Line, Speaker};
 use self::round::Round;
@@ -17,10 +17,14 @@ use crate::{
 };
 use jiff::Timestamp;
 use serde_json::json;
+use tokio::time::Instant;
 
 /// Thinking counts towards these, so they are far more than a reply needs.
 const USUAL_TOKENS: u32 = 4096;
 const MOST_TOKENS: u32 = 16_000;
+
+/// For all of a turn's model calls, so that an apology is out within Meta's 30 seconds.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(27);
 
 pub struct Agent {
     pub model: Model,
@@ -73,6 +77,7 @@ impl Agent {
             dialogue: &dialogue,
             max_tokens: USUAL_TOKENS,
             may_use_tools: true,
+            deadline: deadline(&[]),
         };
         self.model.complete(&request, &mut Vec::new()).await.map(drop)
     }
@@ -86,6 +91,7 @@ impl Agent {
     ) -> Result<String, NoAnswer> {
         let (system, tools) = (prompt::system(context.shop), tools::offered(context.shop));
         let mut dialogue = prompt::dialogue(history, waiting, context.shop);
+        let deadline = deadline(waiting);
         let mut ahead = look_ahead::run(waiting, context).await;
         let mut has_look_ahead = !ahead.calls.is_empty();
         events.append(&mut ahead.events);
@@ -103,6 +109,7 @@ impl Agent {
                 dialogue: &dialogue,
                 max_tokens,
                 may_use_tools,
+                deadline,
             };
             let outcome = match self.model.complete(&request, events).await {
                 // The model never made the look-ahead's calls, and some may one day object to that.
@@ -133,4 +140,12 @@ impl Agent {
         }
         Err(NoAnswer::OutOfTurns)
     }
+}
+
+/// Counted from the first message, unless that has waited so long, in a backlog, that too little would be left.
+fn deadline(waiting: &[Line]) -> Instant {
+    let waited =
+        waiting.first().map(|line| Timestamp::now().duration_since(line.time).unsigned_abs());
+    Instant::now() + TIME_TO_ANSWER
+        - waited.filter(|waited| *waited < TIME_TO_ANSWER / 2).unwrap_or_default()
 }

@@ -27,8 +27,8 @@ use crate::{
 
 const API_VERSION: &str = "2026-10-21";
 const RETRIES: u32 = 2;
-/// For a call and its retries together, so that an apology is out within Meta's 30 seconds.
-const DEADLINE: Duration = Duration::from_secs(25);
+/// Short of a turn's deadline, so that a request that hangs is tried once more.
+const TIMEOUT: Duration = Duration::from_secs(20);
 
 pub struct Model {
     http: reqwest::Client,
@@ -43,6 +43,8 @@ pub struct Request<'a> {
     pub dialogue: &'a Dialogue,
     pub max_tokens: u32,
     pub may_use_tools: bool,
+    /// For the call and its retries together.
+    pub deadline: Instant,
 }
 
 #[derive(Serialize)]
@@ -81,12 +83,12 @@ impl Model {
         request: &Request<'_>,
         log: &mut Vec<Event>,
     ) -> Result<Outcome, ModelError> {
-        let deadline = Instant::now() + DEADLINE;
+        let deadline = request.deadline;
         let mut retries = 0;
         loop {
             let began = Instant::now();
             let mut call = ModelCall { model: self.name.clone(), ..ModelCall::default() };
-            let outcome = self.attempt(request, deadline - began, &mut call).await;
+            let outcome = self.attempt(request, TIMEOUT.min(deadline - began), &mut call).await;
             call.ms = began.elapsed().as_millis() as u64;
             call.error = outcome.as_ref().err().map(ModelError::in_full);
             log.push(Event::ModelCall(call));

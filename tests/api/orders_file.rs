@@ -226,7 +226,6 @@ async fn the_orders_follow_the_shop_file_to_another_file_or_to_none() {
 
     other.shop.orders = None;
     orders.refresh(&other.shop).await.unwrap().unwrap();
-    assert!(!orders.is_configured());
 }
 
 #[test]

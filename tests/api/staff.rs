@@ -155,3 +155,52 @@ fn an_automatic_reply_listed_in_the_shop_file_is_not_staff() {
     assert_has(&customer.ask("until when?"), "Heard");
     assert!(customer.events("staff_reply").is_empty());
 }
+
+fn page_sent_ago(customer: &Customer, text: &str, ms: i64) {
+    let mut echo = messenger::echo(&customer.id, INBOX_APP_ID, text);
+    echo["timestamp"] = (now_ms() - ms).into();
+    customer.post(&messenger::batch([echo]));
+}
+
+#[test]
+fn a_late_staff_echo_does_not_lose_a_newer_question() {
+    let world = World::running();
+    let customer = under_way(&world);
+    world.platforms.script(|_| Some(Mishap::Rejected(messenger::error(500, 2, 0))));
+    let marker = customer.say("a new question");
+    customer.audited(json!({"event": "delivery", "outcome": "retrying"}));
+
+    page_sent_ago(&customer, "about yesterday", 31 * 60_000);
+    customer.audited(json!({"event": "delivery", "outcome": "cancelled"}));
+    world.platforms.script(|_| None);
+
+    customer.answer_to(&marker);
+}
+
+#[test]
+fn a_late_message_that_staff_have_answered_is_not_answered_again() {
+    let world = World::one_at_a_time();
+    let customer = world.messenger("7001");
+    page_sent_ago(&customer, "it is on its way", 31 * 60_000);
+    let mut late = messenger::text("7001", "where is my coffee");
+    late["timestamp"] = (now_ms() - 32 * 60_000).into();
+    customer.post(&messenger::batch([late]));
+    world.drain();
+    assert_eq!(customer.replies(), [""; 0]);
+}
+
+#[test]
+fn two_greetings_that_outrun_their_message_neither_pause_the_bot_nor_clear_a_flag() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    let mut yesterday = messenger::text("7001", &"long ".repeat(1000));
+    yesterday["timestamp"] = (now_ms() - 13 * 3_600_000).into();
+    customer.post(&messenger::batch([yesterday]));
+    customer.flagged("too_long");
+
+    page_sent_ago(&customer, "Welcome!", 0);
+    page_sent_ago(&customer, "We are away", 0);
+
+    customer.ask("hello");
+    assert_eq!(world.redis.query::<u32>(&["ZCARD", "{shopbot}:flagged"]), 1);
+}

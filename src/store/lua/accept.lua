@@ -4,15 +4,18 @@ local OPENS_AFTER, GREETING_WITHIN = 12 * HOUR, 5 * SECOND
 
 local function would_open(c, event) return event.sent_at - (c.last_heard or 0) >= OPENS_AFTER end
 
+-- A greeting's echo outran the message that set it off, and was taken for staff.
+local function undo_early_echoes(c)
+  local before = c.early_echo
+  c.paused_until, c.staff_at = before.paused_until, before.staff_at
+  c.history = filter(c.history, function(seq) return seq < before.seq end)
+  for reason in pairs(before.flags or {}) do flag(c, reason) end
+end
+
 local function heard(c, event)
   if would_open(c, event) then
     c.opened_at = event.sent_at
-    -- The greeting's echo outran the message that set it off, and was taken for staff.
-    local early = c.early_echo
-    if early and math.abs(early.sent_at - event.sent_at) <= GREETING_WITHIN then
-      c.paused_until = nil
-      unremember(c, early.seq)
-    end
+    if c.early_echo and math.abs(c.early_echo.sent_at - event.sent_at) <= GREETING_WITHIN then undo_early_echoes(c) end
   end
   c.early_echo, c.retry_at = nil, nil
   c.last_heard = math.max(c.last_heard or 0, event.sent_at)
@@ -23,7 +26,8 @@ local on = {}
 
 function on.message(c, event)
   local seq = heard(c, event)
-  if event.wordless and is_paused(c) then
+  -- Staff in the platform's inbox saw an earlier message even if its webhook was late.
+  if event.wordless and is_paused(c) or event.sent_at < (c.staff_at or 0) then
     remember(c, seq)
   elseif #c.inbox >= MOST_WAITING then
     c.overflowed = true
@@ -38,13 +42,20 @@ function on.standby(c, event) remember(c, heard(c, event)) end
 function on.note(c, event) append(c, event.entry) end
 
 function on.staff(c, event)
+  c.staff_at = math.max(c.staff_at or 0, event.sent_at)
   staff_replied(c, event.sent_at)
   remember(c, append(c, event.entry))
 end
 
 function on.inbox(c, event)
   if math.abs(event.sent_at - (c.opened_at or 0)) <= GREETING_WITHIN then return append(c, event.as_greeting) end
-  c.early_echo = would_open(c, event) and not is_paused(c) and { seq = c.next, sent_at = event.sent_at } or nil
+  local follows_another = c.early_echo and math.abs(c.early_echo.sent_at - event.sent_at) <= GREETING_WITHIN
+  if would_open(c, event) and not follows_another then
+    c.early_echo = {
+      seq = c.next, sent_at = event.sent_at, paused_until = c.paused_until, staff_at = c.staff_at,
+      flags = cjson.decode(cjson.encode(c.flags)),
+    }
+  end
   on.staff(c, event)
 end
 

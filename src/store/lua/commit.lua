@@ -19,7 +19,7 @@ record(c, args.effects)
 local draft = args.reply
 if draft then
   queue_reply(c, draft.entry, {
-    parts = draft.parts, reads = draft.perishable and reads or nil, asked_at = reads[1].at,
+    parts = draft.parts, reads = reads, perishable = draft.perishable or nil, asked_at = reads[1].at,
     introduces = not c.introduced or nil,
   })
   c.introduced = true

@@ -29,10 +29,7 @@ function on.stale()
   local rewrites = c.rewrites or 0
   if rewrites >= MOST_REWRITES then return close_reply(c, 'failed', item.cause) end
   c.rewrites, c.retry_at = rewrites + 1, now + (2 ^ rewrites - 1) * STALE_AFTER
-  for index, message in ipairs(close_reply(c, 'stale').reads) do
-    unremember(c, message.seq)
-    table.insert(c.inbox, index, message)
-  end
+  take_back(c, 'stale', 0)
 end
 
 -- A delivery is a fact whoever reports it: a holder that lost its lease still prevents a repeat.

@@ -5,7 +5,7 @@
 --   inbox        unanswered messages: {seq, at, sent_at}
 --   history      seqs of the transcript, oldest first
 --   outbox       replies to deliver; see outbox.lua
---   flags        reason -> since when
+--   flags        reason -> when it was last raised
 --   memory       opaque; what the worker keeps between turns
 local SHOP, HISTORY_LENGTH = 'shop', 40
 
@@ -64,8 +64,11 @@ local function unremember(c, seq)
 end
 
 local function flag(c, reason, entry)
-  if c.flags[reason] then return end
+  local raised = c.flags[reason]
   c.flags[reason] = now
+  -- Each call for staff has its own reason to show, but a turn that runs again calls once.
+  local is_new_call = reason == 'staff_called' and c.inbox[1] and (raised or 0) < c.inbox[1].at
+  if raised and not is_new_call then return end
   call('ZADD', key('flagged'), 'NX', now, c.customer)
   append(c, entry or { json = cjson.encode({ event = 'handover', reason = reason }), notable = true })
 end

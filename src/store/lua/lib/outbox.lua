@@ -3,7 +3,8 @@
 --   done      how many parts arrived        at         when it was queued
 --   sending   the lease that was handed the next part and has not said what became of it
 --   tried     the next part may have arrived           retry_at   not before this
---   reads     the inbox entries that it answers, if it can be written afresh
+--   reads     the inbox entries that a bot's reply answers
+--   perishable   it is written afresh if it waits long    cancelled  staff came first; see staff.lua
 local ECHO_WAIT, MOST_UNKNOWN = 5 * SECOND, 3
 
 local function part_id(c, item) return c.no .. '.' .. item.reply .. '.' .. item.done end
@@ -34,6 +35,16 @@ local function close_reply(c, outcome, cause)
   return item
 end
 
+-- Closes a reply that never went out, and puts its messages sent after `after` back in the inbox.
+local function take_back(c, outcome, after)
+  local item = close_reply(c, outcome)
+  local unanswered = filter(item.reads, function(message) return item.done == 0 and message.sent_at > after end)
+  for index, message in ipairs(unanswered) do
+    unremember(c, message.seq)
+    table.insert(c.inbox, index, message)
+  end
+end
+
 local function part_arrived(c, message_id)
   local item = c.outbox[1]
   item.done, item.sending, item.tried, item.retry_at, item.failures, item.unknown = item.done + 1
@@ -47,7 +58,6 @@ end
 local function retry_part(c, item, wait, cause)
   if cause ~= item.cause then log_delivery(c, item, 'retrying', cause) end
   item.sending, item.cause, item.retry_at, item.failures = nil, cause, now + wait, (item.failures or 0) + 1
-  if now + wait - item.at >= MINUTE then flag(c, 'delayed') end
 end
 
 -- The part may have arrived: its echo gets time to say so before it goes out again.

@@ -23,7 +23,7 @@ local function send_step(c, item)
   item.sending, item.tried = c.lease, true
   return {
     step = 'send', id = part_id(c, item), part = item.parts[item.done + 1], failures = item.failures,
-    stale = item.reads and item.done == 0 and now - item.at > STALE_AFTER, last_heard = c.last_heard,
+    stale = item.perishable and item.done == 0 and now - item.at > STALE_AFTER, last_heard = c.last_heard,
     asked_at = item.done == 0 and item.asked_at or nil,
   }
 end
@@ -49,7 +49,7 @@ end
 
 -- What the lease holder does next. With nothing to do now, the lease ends.
 local function advance(c)
-  while c.outbox[1] and c.outbox[1].cancelled do close_reply(c, 'cancelled') end
+  while c.outbox[1] and c.outbox[1].cancelled do take_back(c, 'cancelled', c.outbox[1].cancelled) end
   local item = c.outbox[1]
   if item and item.sending and item.sending ~= c.lease then
     await_echo(c, item, 'the process stopped during the send')
@@ -59,6 +59,7 @@ local function advance(c)
   end
   local at = due_at(c)
   if at and at <= now then return { step = item and send_step(c, item) or answer_step(c) } end
+  if item and at - item.at >= MINUTE then flag(c, 'delayed') end
   c.lease, c.op = nil, nil
   return { postponed = schedule(c) ~= nil }
 end

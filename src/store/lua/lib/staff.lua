@@ -1,10 +1,11 @@
 local PAUSE = 30 * MINUTE
 
-local function pause(c, from)
+-- Silences the bot from `from` on, and cancels its unsent replies. Of the messages that those
+-- would have answered, the ones sent after `answered_until` wait again.
+local function pause(c, from, answered_until)
   c.paused_until = math.max(c.paused_until or 0, from + PAUSE)
-  if not is_paused(c) then return end
   for _, item in ipairs(c.outbox) do
-    if not item.by_staff then item.cancelled = true end
+    if item.reads then item.cancelled = math.max(item.cancelled or 0, answered_until) end
   end
 end
 
@@ -15,7 +16,7 @@ local function staff_replied(c, at)
     if message.sent_at > at then return true end
     remember(c, message.seq)
   end)
-  unflag(c, function(_, since) return since <= at + slack end)
+  unflag(c, function(_, raised) return raised <= at + slack end)
   c.introduced, c.overflowed, c.tries = nil
-  pause(c, at)
+  pause(c, at, at)
 end
