@@ -1,0 +1,10 @@
+//! The bot among the real programs that it is deployed with. `make test-system` installs them.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod behind_proxy;
+mod packaging;
+mod proxy;
+mod servers;
+mod shared_redis;
