@@ -110,10 +110,12 @@ fn a_webhook_that_the_bot_read_before_it_died_is_sent_again_whole(kind: Kind) {
 
 fn a_body_may_have_4_mib_and_no_more(kind: Kind) {
     let (world, proxy) = shop_behind(kind);
-    let (world, marker) = (world.start(), Marker::new());
+    let marker = Marker::new();
     let body = event("7001", &marker);
 
+    // Before the bot runs: the proxy itself refuses it, and does not hold it for a retry.
     assert_eq!(post_signed(&proxy, &padded(&body, 4 * MIB + 1)).status, 413);
+    let world = world.start();
     assert_eq!(proxy.post("/webhooks/messenger", &[], &body).status, 403);
     post_signed(&proxy, &padded(&body, 4 * MIB)).assert_ok();
 
@@ -192,7 +194,7 @@ fn fresh_number() -> usize {
 }
 
 fn event(psid: &str, marker: &Marker) -> String {
-    messenger::batch([messenger::text(psid, &format!("hello {marker}"))]).to_string()
+    messenger::batch([messenger::text(psid, &format!("xin chào {marker}"))]).to_string()
 }
 
 fn padded(json: &str, length: usize) -> String {
