@@ -187,13 +187,20 @@ impl Worker {
                 self.wake.notify_one();
             }
             step = match next.step {
-                Some(Step::Answer(_)) if reruns == 0 && self.stopping.is_cancelled() => {
-                    return self.store.release(lease, Duration::ZERO).await;
+                Some(Step::Answer(_)) if reruns == 0 && self.should_give_way() => {
+                    self.store.release(lease, Duration::ZERO).await?;
+                    self.wake.notify_one();
+                    return Ok(());
                 }
                 Some(step) => step,
                 None => return Ok(()),
             };
         }
+    }
+
+    /// With no room for others, a customer who keeps writing queues again after each answer.
+    fn should_give_way(&self) -> bool {
+        self.stopping.is_cancelled() || self.permits.available_permits() == 0
     }
 
     async fn renew_until_lost(&self, lease: &Lease, renewals: &mut Interval) {
