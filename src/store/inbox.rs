@@ -14,7 +14,7 @@ use super::{
 use crate::domain::{CustomerId, EchoAuthor, Inbound, InboundKind, PartId, audit::Event};
 
 static ACCEPT: Lua = script!("accept", flags "", uses "conversation", "outbox", "queue", "staff");
-/// An echo of our own send only ever frees memory, and losing it would repeat the send.
+/// For what may be the echo of our own send, since losing that would repeat the send.
 static ACCEPT_WHEN_FULL: Lua =
     script!("accept", flags "allow-oom", uses "conversation", "outbox", "queue", "staff");
 
@@ -26,11 +26,8 @@ impl Store {
     pub async fn accept(&self, events: &[Inbound], claim: usize) -> Result<Claimed, StoreError> {
         let ticket = Ticket::new();
         let events: Vec<_> = events.iter().map(Arrival::from).collect();
-        let script = if events.iter().all(|event| event.part.is_some()) {
-            &ACCEPT_WHEN_FULL
-        } else {
-            &ACCEPT
-        };
+        let script =
+            if events.iter().all(Arrival::may_be_own_echo) { &ACCEPT_WHEN_FULL } else { &ACCEPT };
         let args = json!({ "events": events, "lease": ticket.token, "claim": claim });
         Ok(Claimed::new(insist(PATIENCE, || self.run(script, &args)).await?, &ticket))
     }
@@ -51,6 +48,12 @@ struct Arrival<'a> {
     part: Option<&'a PartId>,
     message_id: Option<&'a str>,
     text: Option<&'a str>,
+}
+
+impl Arrival<'_> {
+    fn may_be_own_echo(&self) -> bool {
+        self.part.is_some() || self.message_id.is_some()
+    }
 }
 
 impl<'a> From<&'a Inbound> for Arrival<'a> {

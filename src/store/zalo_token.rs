@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use redis::{AsyncCommands, ExistenceCheck, SetExpiry, SetOptions};
+use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
 
 use super::{Store, StoreError};
@@ -36,16 +36,18 @@ impl Store {
         Ok(script.key(self.key(TOKENS)).arg(json).invoke_async(&mut self.redis.clone()).await?)
     }
 
-    /// `None` while another refresh is under way.
+    /// `None` while another refresh is under way. Works on a full Redis, whose queue needs a token to drain.
     pub async fn lock_zalo_refresh(
         &self,
         hold: Duration,
     ) -> Result<Option<RefreshLock>, StoreError> {
         let token = fastrand::u64(..);
-        let options = SetOptions::default()
-            .conditional_set(ExistenceCheck::NX)
-            .with_expiration(SetExpiry::PX(hold.as_millis() as u64));
-        let taken: bool = self.redis.clone().set_options(self.key(LOCK), token, options).await?;
+        let script = redis::Script::new(
+            "#!lua flags=allow-oom\nreturn redis.call('SET', KEYS[1], ARGV[1], 'NX', 'PX', ARGV[2])",
+        );
+        let mut invocation = script.key(self.key(LOCK));
+        invocation.arg(token).arg(hold.as_millis() as u64);
+        let taken: bool = invocation.invoke_async(&mut self.redis.clone()).await?;
         Ok(taken.then_some(RefreshLock(token)))
     }
 
