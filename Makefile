@@ -1,4 +1,4 @@
-.PHONY: demo test test-system lint dist redis
+.PHONY: chaos demo test test-system lint dist redis
 
 demo: redis
 	cargo run --locked -- demo
@@ -10,6 +10,11 @@ test-system: export PATH := $(CURDIR)/target/tools/bin:$(PATH):/usr/sbin
 test-system: redis
 	@tests/system/install.sh
 	cargo test --locked --test system
+
+# Takes CHAOS_SECONDS and CHAOS_SEED; the seed is new each time unless given.
+chaos: redis
+	CHAOS_SECONDS=$${CHAOS_SECONDS:-120} CHAOS_SEED=$${CHAOS_SEED:-$$(date +%s)} \
+		cargo test --locked --test api chaos:: -- --nocapture
 
 lint:
 	cargo fmt --check

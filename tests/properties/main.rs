@@ -1,6 +1,8 @@
-//! Rules that must hold for any input, checked on the library's pure functions.
+//! Rules that must hold for any input, checked on the library.
 
+mod access;
 mod markdown;
+mod mentions;
 mod messenger;
 mod parsing;
 mod phones;

@@ -5,11 +5,7 @@ use std::{
 
 use serde_json::Value;
 
-use super::{
-    Channel, World,
-    platforms::{messenger, zalo_bot, zalo_oa},
-    wait_for,
-};
+use super::{Channel, World, wait_for};
 
 /// One person on one platform.
 pub struct Customer<'a> {
@@ -30,11 +26,7 @@ impl<'a> Customer<'a> {
 
     /// The webhook body for a text from this customer, sent now.
     pub fn text_event(&self, text: &str) -> Value {
-        match self.channel {
-            Channel::Messenger => messenger::batch([messenger::text(&self.id, text)]),
-            Channel::ZaloOa => zalo_oa::text(&self.id, text),
-            Channel::ZaloBot => zalo_bot::text(&self.id, text),
-        }
+        self.channel.text_event(&self.id, text)
     }
 
     /// Delivers a signed webhook on this customer's channel, which must get a 200.

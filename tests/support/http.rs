@@ -11,6 +11,7 @@ use std::{
         atomic::{AtomicBool, Ordering},
     },
     thread,
+    time::Duration,
 };
 
 use reqwest::Url;
@@ -55,7 +56,11 @@ pub fn get(url: &str) -> Response {
 
 /// Posts JSON, unless `headers` names another content type.
 pub fn post(url: &str, headers: &[(&str, &str)], body: &str) -> Response {
-    let mut request = CLIENT.post(url);
+    post_within(PATIENCE, url, headers, body)
+}
+
+pub fn post_within(limit: Duration, url: &str, headers: &[(&str, &str)], body: &str) -> Response {
+    let mut request = CLIENT.post(url).config().timeout_global(Some(limit)).build();
     if !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-type")) {
         request = request.content_type("application/json");
     }

@@ -1,9 +1,12 @@
 use std::process::Command;
 
+use jiff::SignedDuration;
 use redis::{Connection, FromRedisValue, RedisResult};
 use tempfile::TempDir;
 
 use super::{Process, Signal, until};
+
+const AGE: &str = include_str!("age.lua");
 
 /// A Redis on a Unix socket: tests cannot race for a port, and its address outlasts a restart.
 pub struct Redis {
@@ -32,6 +35,19 @@ impl Redis {
         self.kill();
         self.server = launch(&self.folder);
         self.wait_until_ready();
+    }
+
+    /// Makes all that is stored this much older, as if the time had passed with nothing happening.
+    /// It waits until no lease is held, since that would lapse under its holder.
+    #[track_caller]
+    pub fn age(&self, by: SignedDuration) {
+        let by = by.as_millis().to_string();
+        until("work to pause", || self.query(&["EVAL", AGE, "0", &by, r#""lease":"#]));
+    }
+
+    /// Spares a test the ten seconds that a dead process's leases last.
+    pub fn lapse_leases(&self) {
+        self.query(&["EVAL", AGE, "0", "10000"])
     }
 
     pub fn process(&mut self) -> &mut Process {

@@ -147,6 +147,22 @@ impl World {
         self.bots[index].process.stop(signal)
     }
 
+    /// Stops the process where it is, and sends it no more webhooks.
+    pub fn freeze_bot(&mut self, index: usize) {
+        self.platforms.unsubscribe(&self.bots[index].url);
+        self.bots[index].process.signal(Signal::SIGSTOP);
+    }
+
+    pub fn thaw_bot(&mut self, index: usize) {
+        self.bots[index].process.signal(Signal::SIGCONT);
+        self.platforms.subscribe(&self.bots[index].url);
+    }
+
+    /// Whether no conversation has anything left to answer or send.
+    pub fn is_idle(&self) -> bool {
+        self.redis.query::<u64>(&["ZCARD", "{shopbot}:due"]) == 0
+    }
+
     /// Stops every running process, then starts as many.
     #[track_caller]
     pub fn restart(&mut self, signal: Signal) {

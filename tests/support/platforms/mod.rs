@@ -12,7 +12,7 @@ use std::{
         atomic::{AtomicU64, Ordering},
     },
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use serde_json::Value;
@@ -76,6 +76,9 @@ pub struct Platforms {
     server: Server,
 }
 
+/// Delivers webhooks from any thread, and again until they are acknowledged or the test is over.
+pub struct Courier(Weak<Shared>);
+
 type Script = Arc<dyn Fn(&Sent) -> Option<Mishap> + Send + Sync>;
 
 #[derive(Default)]
@@ -118,6 +121,15 @@ enum Verdict {
 
 impl Channel {
     pub const ALL: [Self; 3] = [Self::Messenger, Self::ZaloOa, Self::ZaloBot];
+
+    /// The webhook body for a text from this customer, sent now.
+    pub fn text_event(self, id: &str, text: &str) -> Value {
+        match self {
+            Self::Messenger => messenger::batch([messenger::text(id, text)]),
+            Self::ZaloOa => zalo_oa::text(id, text),
+            Self::ZaloBot => zalo_bot::text(id, text),
+        }
+    }
 }
 
 impl Platforms {
@@ -141,11 +153,15 @@ impl Platforms {
 
     /// Delivers a webhook, once, signed as the platform would.
     pub fn post(&self, channel: Channel, body: &Value) -> Response {
-        self.shared.post(channel, body, None)
+        self.shared.post(channel, body, None, PATIENCE)
     }
 
     pub fn post_signed_with(&self, channel: Channel, body: &Value, secret: &str) -> Response {
-        self.shared.post(channel, body, Some(secret))
+        self.shared.post(channel, body, Some(secret), PATIENCE)
+    }
+
+    pub fn courier(&self) -> Courier {
+        Courier(Arc::downgrade(&self.shared))
     }
 
     /// The next sends go wrong like this, one each.
@@ -191,6 +207,11 @@ impl Platforms {
         self.state().page_fields.clone()
     }
 
+    /// As Meta does after an hour of failed webhooks.
+    pub fn drop_page_subscription(&self) {
+        self.state().page_fields.clear();
+    }
+
     /// Reads or changes Zalo's side of the OA's tokens.
     pub fn zalo_tokens<T>(&self, with: impl FnOnce(&mut zalo_oa::Tokens) -> T) -> T {
         with(&mut self.state().tokens)
@@ -216,7 +237,13 @@ impl Shared {
         self.state.lock().unwrap()
     }
 
-    fn post(&self, channel: Channel, body: &Value, secret: Option<&str>) -> Response {
+    fn post(
+        &self,
+        channel: Channel,
+        body: &Value,
+        secret: Option<&str>,
+        limit: Duration,
+    ) -> Response {
         let bot = {
             let mut state = self.state();
             collect_texts(body, &mut state.texts);
@@ -231,7 +258,7 @@ impl Shared {
             Channel::ZaloOa => zalo_oa::seal(body, secret.unwrap_or(zalo_oa::SECRET_KEY)),
             Channel::ZaloBot => zalo_bot::seal(body, secret.unwrap_or(zalo_bot::SECRET)),
         };
-        http::post(&format!("{bot}/webhooks/{channel}"), &[(header, &proof)], &wire)
+        http::post_within(limit, &format!("{bot}/webhooks/{channel}"), &[(header, &proof)], &wire)
     }
 
     fn handle(self: &Arc<Self>, request: &Request) -> Option<Response> {
@@ -280,8 +307,8 @@ impl Shared {
         let mut state = self.state();
         if let Some(echo) = echo.filter(|_| !state.no_echoes) {
             // On its own thread: a real echo may come before or after the send's response.
-            let (shared, channel) = (Arc::downgrade(self), sent.channel);
-            thread::spawn(move || redeliver(&shared, channel, &echo));
+            let (courier, channel) = (Courier(Arc::downgrade(self)), sent.channel);
+            thread::spawn(move || courier.deliver(channel, &echo));
         }
         state.delivered.push(sent);
         response
@@ -297,10 +324,16 @@ impl Sent {
     }
 }
 
-/// Posts until the bot gives a 200 or the test is over.
-fn redeliver(shared: &Weak<Shared>, channel: Channel, body: &Value) {
-    let done = |shared: Arc<Shared>| shared.post(channel, body, None).status == 200;
-    within(PATIENCE, || shared.upgrade().is_none_or(done).then_some(()));
+impl Courier {
+    /// Posts to one process after another, past a frozen one too. False if none ever gave a 200.
+    pub fn deliver(&self, channel: Channel, body: &Value) -> bool {
+        let post = |shared: Arc<Shared>| shared.post(channel, body, None, Duration::from_secs(1));
+        let outcome = within(PATIENCE, || match self.0.upgrade().map(post) {
+            Some(response) => (response.status == 200).then_some(true),
+            None => Some(false),
+        });
+        outcome == Some(true)
+    }
 }
 
 fn collect_texts(value: &Value, texts: &mut Vec<String>) {

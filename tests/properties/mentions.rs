@@ -1,0 +1,134 @@
+//! Phones and order numbers, as people type them in a sentence.
+
+use proptest::{collection::vec, prelude::*, sample::select};
+use shopbot::domain::{Mentions, OrderNumber, Phone};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::seeded;
+
+/// A mobile phone, and one way to type it.
+fn typed_phone() -> impl Strategy<Value = (Phone, String)> {
+    let prefix = select(vec!["0", "84", "+84", "+84 ", "(+84) ", "0084 ", "+84 (0)"]);
+    let cuts = select(vec![vec![], vec![3, 6], vec![2, 5], vec![2, 6], vec![1, 3, 5, 7]]);
+    let gap = select(vec![" ", ".", "-", "\u{a0}", " - "]);
+    ("[35789][0-9]{8}", prefix, cuts, gap).prop_map(|(national, prefix, cuts, gap)| {
+        let mut grouped = national.clone();
+        cuts.iter().rev().for_each(|&at| grouped.insert_str(at, gap));
+        (format!("0{national}").parse().unwrap(), format!("{prefix}{grouped}"))
+    })
+}
+
+fn marker() -> impl Strategy<Value = &'static str> {
+    select(vec![
+        "#",
+        "# ",
+        "order ",
+        "Order #",
+        "order no. ",
+        "my order number is ",
+        "đơn ",
+        "ĐƠN ",
+        "đơn",
+        "don hang ",
+        "mã đơn: ",
+        "mã đơn hàng của mình là ",
+        "đơn số ",
+    ])
+}
+
+fn number(text: &str) -> OrderNumber {
+    text.parse().unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(1024))]
+
+    #[test]
+    fn a_phone_is_found_in_a_sentence_and_gives_no_order(
+        before in select(vec!["", "sđt ", "sdt:", "SĐT", "my phone is ", "cho 2 ly, số ", "📞"]),
+        (phone, typed) in typed_phone(),
+        after in select(vec!["", ".", " nhé", "ạ", ", thanks", "\nkiểm tra giúp", " 2 ly"]),
+    ) {
+        let mentions = Mentions::in_text(&format!("{before}{typed}{after}"));
+        prop_assert_eq!(mentions.phones, [phone]);
+        prop_assert_eq!(mentions.marked, [""; 0]);
+    }
+
+    #[test]
+    fn a_number_and_a_phone_are_told_apart_in_either_order(
+        marker in marker(),
+        digits in "[1-9][0-9]{2,4}[1-9]",
+        (phone, typed) in typed_phone(),
+        between in select(vec![" ", ", ", "\n", " - ", " sđt ", "/"]),
+        phone_first: bool,
+    ) {
+        let text = match phone_first {
+            true => format!("{typed}{between}{marker}{digits}"),
+            false => format!("{marker}{digits}{between}{typed}"),
+        };
+        let mentions = Mentions::in_text(&text);
+        prop_assert_eq!(mentions.phones, [phone], "{}", text);
+        prop_assert!(mentions.numbers.contains(&number(&digits)), "{}", text);
+        prop_assert_eq!(mentions.marked, [digits], "{}", text);
+    }
+
+    #[test]
+    fn a_phone_after_the_word_order_is_not_the_orders_number(
+        marker in select(vec!["đơn ", "đơn của ", "order ", "đơn hàng số "]),
+        (phone, typed) in typed_phone(),
+    ) {
+        let mentions = Mentions::in_text(&format!("{marker}{typed}"));
+        prop_assert_eq!(mentions.phones, [phone]);
+        prop_assert_eq!(mentions.marked, [""; 0]);
+    }
+
+    #[test]
+    fn two_phones_are_both_found(
+        phones in vec(typed_phone(), 2),
+        between in select(vec![" ", ", ", " hoặc ", "/", "\n", " - "]),
+    ) {
+        let (phones, typed): (Vec<_>, Vec<_>) = phones.into_iter().unzip();
+        prop_assert_eq!(Mentions::in_text(&typed.join(between)).phones, phones);
+    }
+
+    #[test]
+    fn a_number_with_letters_is_read_however_it_is_joined(
+        marker in select(vec!["#", "order ", "mã đơn "]),
+        series in select(vec!["A", "DH", "HD"]),
+        joint in select(vec!["", "-", " ", "_"]),
+        digits in "[1-9][0-9]{2,4}[1-9]",
+        after in select(vec!["", "?", ".", " ạ", " tới đâu rồi"]),
+    ) {
+        let mentions = Mentions::in_text(&format!("{marker}{series}{joint}{digits}{after}"));
+        let marked: Vec<_> = mentions.marked.iter().map(|typed| number(typed)).collect();
+        prop_assert_eq!(marked, [number(&format!("{series}{digits}"))]);
+    }
+
+    #[test]
+    fn quantities_prices_and_times_are_not_marked_as_orders(
+        marker in select(vec!["order ", "đơn ", "đơn hàng "]),
+        amount in "[1-9][0-9]? ly|[1-9][0-9]{1,2}(k|K|\\.000|\\.000đ|,000|000đ)|1?[0-9](h|h30|:30)",
+    ) {
+        prop_assert_eq!(Mentions::in_text(&format!("{marker}{amount}")).marked, [""; 0]);
+    }
+
+    #[test]
+    fn the_keyboards_way_with_accents_and_digits_changes_nothing(
+        marker in marker(),
+        digits in "[1-9][0-9]{3}",
+        (_, typed) in typed_phone(),
+    ) {
+        let text = format!("{marker}{digits}, số {typed}");
+        let widen = |c: char| c.to_digit(10).and_then(|d| char::from_u32(0xff10 + d)).unwrap_or(c);
+        let other: String = text.nfd().map(widen).collect();
+        prop_assert_eq!(Mentions::in_text(&other), Mentions::in_text(&text));
+    }
+
+    #[test]
+    fn no_text_yields_a_number_whose_digits_it_lacks(text in "([0-9]{1,5}|[ #+./()-]|đơn|A|\\PC){0,24}") {
+        let digits = |text: &str| text.nfkc().filter(char::is_ascii_digit).collect::<String>();
+        for number in Mentions::in_text(&text).numbers {
+            prop_assert!(digits(&text).contains(&digits(number.as_str())), "{}", number);
+        }
+    }
+}
