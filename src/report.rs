@@ -94,7 +94,8 @@ pub fn summary(event: &Event) -> String {
         Event::StaffReply { staff, content } => {
             format!("{}: {}", staff.as_deref().unwrap_or("inbox"), content.describe())
         }
-        Event::Erased { by } => format!("by {by}"),
+        Event::StaffAction { staff, action, detail } => with(format!("{staff}: {action}"), detail),
+Event::Erased { by } => format!("by {by}"),
         Event::Fault { fault, cause } => format!("{fault}: {cause}"),
         Event::Recovered { fault } => fault.to_string(),
     }

@@ -13,7 +13,7 @@ use jiff::SignedDuration;
 pub use self::{proof::Proof, view::View};
 use crate::{
     config::Shop,
-    domain::{CustomerId, Order, OrderNumber, Phone, audit::ProofKind},
+    domain::{CustomerId, Link, Order, OrderNumber, Phone, audit::ProofKind},
     orders::{Orders, OrdersError},
     store::{Guess, Store, StoreError},
 };
@@ -51,14 +51,15 @@ impl From<StoreError> for Denied {
 pub struct Asker<'a> {
     pub customer: &'a CustomerId,
     pub proof: Proof,
+ pub links: &'a [Link],
     pub in_group: bool,
 }
 
 /// One customer's way to the orders, for one turn.
 pub struct Access<'a> {
     customer: &'a CustomerId,
-    in_group: bool,
-    shop: &'a Shop,
+    links: &'a [Link], in_group: bool,
+ shop: &'a Shop,
     orders: &'a Orders,
     store: &'a Store,
     proof: Mutex<Proof>,
@@ -68,10 +69,8 @@ pub struct Access<'a> {
 
 impl<'a> Access<'a> {
     pub fn new(asker: Asker<'a>, shop: &'a Shop, orders: &'a Orders, store: &'a Store) -> Self {
-        let Asker { customer, proof, in_group } = asker;
-        Self {
-            customer,
-            in_group,
+        let Asker { customer, proof, links, in_group } = asker;
+        Self { customer, links, in_group,
             shop,
             orders,
             store,
@@ -106,6 +105,12 @@ impl<'a> Access<'a> {
         let last_proven = self.proof().last_proven().cloned();
         if let Some(number) = last_proven {
             candidates.push(self.orders.by_number(&number).await?);
+        }
+        for link in self.links {
+            candidates.push(match link {
+                Link::Phone(phone) => self.orders.latest_by_phone(phone).await?,
+                Link::Order { number, .. } => self.orders.by_number(number).await?,
+            });
         }
         let views = candidates
             .iter()
@@ -167,7 +172,7 @@ impl<'a> Access<'a> {
     fn settled_view(&self, order: &Order) -> Option<View> {
         let proof = if order.chat.as_ref() == Some(self.customer) {
             ProofKind::ChatId
-        } else if self.proof().proves(order) {
+        } else if self.links.iter().any(|link| link.covers(order)) { ProofKind::StaffLink } else if self.proof().proves(order) {
             ProofKind::NumberAndPhone
         } else {
             return None;

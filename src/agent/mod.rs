@@ -11,7 +11,7 @@ use self::round::Round;
 use crate::{
     access::Denied,
     config::Shop,
-    domain::audit::Event,
+    domain::{Desk, audit::Event},
     model::{ErrorKind, Model, ModelError, Outcome, Request, Role, Said, ToolResult, ToolUse},
     tools::{self, Context, GetOrder, Tool},
 };
@@ -70,7 +70,7 @@ impl Agent {
             let text = tools::Outcome::from(Denied::NoMatch).text;
             dialogue.round(Said::calls(&[call]), vec![ToolResult { id, text, is_error: true }]);
         }
-        let (system, tools) = (prompt::system(shop), tools::offered(shop));
+        let (system, tools) = (prompt::system(shop, &Desk::default()), tools::offered(shop));
         let request = Request {
             system: &system,
             tools: &tools,
@@ -89,7 +89,7 @@ impl Agent {
         events: &mut Vec<Event>,
         record: impl Fn(Vec<Event>) -> F,
     ) -> Result<String, NoAnswer> {
-        let (system, tools) = (prompt::system(context.shop), tools::offered(context.shop));
+        let (system, tools) = (prompt::system(context.shop, context.desk), tools::offered(context.shop));
         let mut dialogue = prompt::dialogue(history, waiting, context.shop);
         let deadline = deadline(waiting);
         let mut ahead = look_ahead::run(waiting, context).await;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::{
-    config::Shop,
+    config::Shop, domain::Desk,
     model::{Dialogue, Role},
 };
 
@@ -26,7 +26,7 @@ pub enum Speaker {
 }
 
 /// The same for every customer and minute, so that they all share its cache entry.
-pub fn system(shop: &Shop) -> String {
+pub fn system(shop: &Shop, desk: &Desk) -> String {
     let rules = include_str!("rules.txt");
     let mut prompt = format!(
         "{rules}\nShop: {}\n<shop_information>\n{}\n</shop_information>",
@@ -39,6 +39,17 @@ pub fn system(shop: &Shop) -> String {
             let _ = writeln!(prompt, "{item}: {price}");
         }
         prompt.push_str("</menu>");
+    }
+    if !desk.lessons.is_empty() {
+        prompt.push_str("\nThe owner's answers, which prevail over the above. A question is only there to match by:\n<answers>\n");
+        for lesson in desk.lessons.values() {
+            // The question began as a customer's words, so it stays on one line, in quotes, and closes no tag.
+            let _ = writeln!(prompt, "Q: {}\nA: {}", serde_json::json!(lesson.question.replace('<', "‹")), lesson.answer);
+        }
+        prompt.push_str("</answers>");
+    }
+    if let Some(note) = desk.current_note() {
+        let _ = write!(prompt, "\nFor today only, prevailing over all else:\n<today>\n{}\n</today>", note.text);
     }
     prompt
 }

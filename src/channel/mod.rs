@@ -87,6 +87,21 @@ impl Channels {
         }
     }
 
+    /// A message to staff, outside any conversation.
+    pub async fn send_to_bot_chat(&self, chat: &CustomerId, part: &Part) -> Result<Sent, SendError> {
+        set_up(&self.zalo_bot)?.send(chat.platform_id(), part).await
+    }
+
+    /// The customer's name, if the platform gives it. Zalo Bot's comes with each message.
+    pub async fn name_of(&self, customer: &CustomerId) -> Option<String> {
+        let name = match customer.channel() {
+            Channel::Messenger => self.messenger.as_ref()?.name_of(customer.platform_id()).await,
+            Channel::ZaloOa => self.zalo_oa.as_ref()?.name_of(customer.platform_id()).await,
+            Channel::ZaloBot => None,
+        };
+        name.filter(|name| !name.trim().is_empty())
+    }
+
     /// Keeps the connection to a platform from lapsing. To be called at start and every hour.
     pub async fn upkeep(&self, channel: Channel) -> Result<(), SendError> {
         match channel {

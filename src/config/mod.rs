@@ -2,6 +2,7 @@
 
 mod env;
 mod file;
+mod hours;
 mod proxies;
 mod settings;
 mod shop;
@@ -9,7 +10,7 @@ mod shop;
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text};
 pub use proxies::TrustedProxies;
-pub use settings::{
+pub use settings::{AlertSettings,
     ChannelSettings, LogFormat, MessengerSettings, ModelSettings, Settings, StoreSettings,
     ZaloBotSettings, ZaloOaSettings,
 };

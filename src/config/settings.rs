@@ -10,7 +10,7 @@ use reqwest::Url;
 use secrecy::SecretString;
 
 use super::{Env, SettingError, TrustedProxies};
-use crate::domain::Usd;
+use crate::domain::{Channel, CustomerId, Usd};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -28,6 +28,15 @@ pub struct Settings {
     pub answers_per_hour: u32,
     pub daily_budget: Usd,
     pub channels: ChannelSettings,
+    pub alerts: AlertSettings,
+}
+
+#[derive(Clone)]
+pub struct AlertSettings {
+    /// A chat with the shop's Zalo Bot.
+    pub chat: Option<CustomerId>,
+    /// The URL, which for a team chat is itself a secret, and the key that signs what is posted to it.
+    pub url: Option<(SecretString, SecretString)>,
 }
 
 #[derive(Clone, Copy, Default, strum::EnumString)]
@@ -126,13 +135,26 @@ impl Settings {
             max_concurrent_answers: count(env, "MAX_CONCURRENT_ANSWERS", 256)? as usize,
             answers_per_hour: count(env, "MAX_ANSWERS_PER_HOUR", 60)?,
             daily_budget: Usd(budget.unwrap_or(5.0)),
-            channels: ChannelSettings {
-                messenger: MessengerSettings::from_env(env)?,
+            alerts: AlertSettings::from_env(env)?,
+channels: ChannelSettings { messenger: MessengerSettings::from_env(env)?,
                 zalo_oa: ZaloOaSettings::from_env(env)?,
                 zalo_bot: ZaloBotSettings::from_env(env)?,
                 zalo_verification_code: plain_word(env, "ZALO_VERIFICATION_CODE")?,
             },
         })
+    }
+}
+
+impl AlertSettings {
+    fn from_env(env: &Env) -> Result<Self, SettingError> {
+        let in_bot = |id: &str| CustomerId::new(Channel::ZaloBot, id.trim_start_matches("zalo-bot:")).ok();
+        let chat = env.parse("ALERT_ZALO_CHAT_ID", "the id of a chat with the Zalo Bot", |id: &String| in_bot(id).is_some())?;
+        if chat.is_some() && env.get("ZALO_BOT_TOKEN").is_none() {
+            return Err(SettingError::Missing { what: "ALERT_ZALO_CHAT_ID", names: vec!["ZALO_BOT_TOKEN"] });
+        }
+        url(env, "ALERT_URL")?;
+        let signed_url = env.group("An alert URL", ["ALERT_URL", "ALERT_SECRET"])?;
+        Ok(Self { chat: chat.as_deref().and_then(in_bot), url: signed_url.map(|[url, secret]| (url.into(), secret.into())) })
     }
 }
 

@@ -7,7 +7,7 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Deserializer, de::Error as _};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{FileError, read_text};
+use super::{hours::Hours,FileError, read_text};
 use crate::domain::Dong;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -26,8 +26,10 @@ pub struct Shop {
     /// What the Page's inbox sends by itself, and so is not a person taking over.
     #[serde(default)]
     pub auto_replies: Vec<String>,
-    #[serde(default)]
-    pub menu: IndexMap<String, Dong>,
+    /// When someone reads the console. `None` for always.
+ staffed_hours: Option<Hours>,
+#[serde(default)]
+ pub menu: IndexMap<String, Dong>,
     pub orders: Option<OrdersConfig>,
     /// The folder that the file's relative paths start from.
     #[serde(skip)]
@@ -90,6 +92,12 @@ impl Shop {
 
     pub fn has_orders(&self) -> bool {
         self.orders.is_some()
+    }
+
+    /// When staff are next in, as `08:00`. `None` while they are in.
+    pub fn staff_return_at(&self) -> Option<String> {
+        let now = self.time_zone.to_datetime(Timestamp::now()).time();
+        self.staffed_hours.filter(|hours| !hours.contain(now)).map(|hours| hours.from.strftime("%R").to_string())
     }
 
     pub fn today(&self) -> Date {

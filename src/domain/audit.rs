@@ -62,6 +62,12 @@ pub enum Event {
         #[serde(flatten)]
         content: Content,
     },
+    StaffAction {
+        staff: String,
+        action: StaffAction,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        detail: Option<String>,
+    },
     /// Something that the Page or OA sent that was neither the bot nor staff.
     Echo(Content),
     /// One customer was erased. It does not say who.
@@ -141,12 +147,38 @@ pub enum DeliveryOutcome {
     Stale,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum StaffAction {
+    TakeOver, HandBack, Resolve, Block, Unblock, Link, Unlink, Unlock,
+    /// Its detail is the reply's seq.
+    MarkWrong,
+    Teach, Unteach, Dismiss, Note, PauseShop, ResumeShop, SignIn, SignOut, Export, ConnectZalo, AddAccount, RemoveAccount,
+}
+
 impl Event {
-    /// The events of an ordinary answer, which make up most of the log.
-    pub const ROUTINE: [&str; 5] = ["message_in", "model_call", "tool_call", "reply", "delivery"];
+    
 
     pub fn name(&self) -> &'static str {
         self.into()
+    }
+
+    pub fn by_staff(staff: &str, action: StaffAction, detail: Option<String>) -> Self {
+        Self::StaffAction { staff: staff.to_owned(), action, detail }
+    }
+
+    pub fn tool(&self) -> Option<&str> {
+        if let Self::ToolCall(call) = self { Some(&call.tool) } else { None }
+    }
+
+    /// What a person wrote, or the bot replied.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::MessageIn(content) | Self::Standby(content) | Self::Echo(content) | Self::StaffReply { content, .. } => Some(&content.text),
+            Self::Reply { text } => Some(text),
+            _ => None,
+        }
     }
 
     pub fn flag(reason: FlagReason) -> Self {

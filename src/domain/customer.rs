@@ -83,3 +83,13 @@ impl From<CustomerId> for String {
         customer.to_string()
     }
 }
+
+/// Stands for a conversation in links and indexes, where a customer's id must not be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ConversationNo(pub u64);
+
+impl fmt::Display for ConversationNo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -2,7 +2,9 @@
 
 pub mod audit;
 mod customer;
+mod desk;
 mod fault;
+mod link;
 mod flag;
 mod mentions;
 mod message;
@@ -11,7 +13,9 @@ mod order;
 mod phone;
 pub mod text;
 
-pub use customer::{Channel, CustomerId};
+pub use desk::{DayNote, Desk, Lesson, LessonId};
+pub use link::Link;
+pub use customer::{Channel, ConversationNo, CustomerId};
 pub use fault::Fault;
 pub use flag::FlagReason;
 pub use mentions::Mentions;

@@ -1,17 +1,19 @@
 //! Reading the audit log, a page at a time.
 
+use std::time::{Duration, Instant};
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
     Store, StoreError,
-    entry::record,
+    entry::{is_routine, record},
     script::{Lua, script},
 };
 use crate::domain::{
     CustomerId,
-    audit::{Record, Seq},
+    audit::{Record, Seq}, text::{fold_words},
 };
 
 static READ_AUDIT: Lua = script!("read_audit", flags "no-writes", uses "conversation");
@@ -25,16 +27,63 @@ const PAGE: usize = 250;
 pub struct AuditRange {
     pub since: Option<Timestamp>,
     pub before: Option<Timestamp>,
-    /// Only errors and events that are not routine.
-    pub notable: bool,
+    pub filter: AuditFilter,
     pub newest_first: bool,
     /// Where the last page ended.
     pub after: Option<Position>,
 }
 
+#[derive(Clone, Default)]
+pub struct AuditFilter {
+    /// An event's name.
+    pub event: Option<String>,
+    pub tool: Option<String>,
+    pub errors_only: bool,
+    /// Words that a message holds, with or without diacritics.
+    pub words: Option<String>,
+}
+
+impl AuditFilter {
+    /// Whether the index of rare events holds every match.
+    fn is_notable(&self) -> bool {
+        self.errors_only || !is_routine(self.event.as_deref().unwrap_or("tool_call"), self.tool.as_deref())
+    }
+
+    fn matcher(&self) -> impl Fn(&Record) -> bool {
+        let words = self.words.as_deref().map(fold_words);
+        move |Record { event, .. }| {
+            self.event.as_ref().is_none_or(|name| name == event.name())
+                && self.tool.as_deref().is_none_or(|tool| Some(tool) == event.tool())
+                && (!self.errors_only || event.is_error())
+                && words.as_ref().is_none_or(|words| event.text().is_some_and(|text| fold_words(text).contains(words)))
+        }
+    }
+}
+
 /// A place in the log across customers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Position(String);
+
+impl TryFrom<String> for Position {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let is_id = text.split_once('-').is_some_and(|(ms, n)| ms.parse::<u64>().is_ok() && n.parse::<u64>().is_ok());
+        is_id.then_some(Self(text)).ok_or("not a place in the audit log")
+    }
+}
+
+impl Position {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// When the events there were written.
+    pub fn time(&self) -> Option<Timestamp> {
+        Timestamp::from_millisecond(self.0.split_once('-')?.0.parse().ok()?).ok()
+    }
+}
 
 pub struct AuditPage {
     /// Events that were written together, in the range's order, each group with its position.
@@ -45,7 +94,7 @@ pub struct AuditPage {
 /// Neighbouring events of one log.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Run {
+pub(super) struct Run {
     position: String,
     customer: Option<CustomerId>,
     seq: u64,
@@ -53,7 +102,7 @@ struct Run {
 }
 
 impl Run {
-    fn records(&self) -> Result<Vec<Record>, StoreError> {
+    pub fn records(&self) -> Result<Vec<Record>, StoreError> {
         self.stored
             .iter()
             .zip(self.seq..)
@@ -79,18 +128,38 @@ impl Store {
             *(if range.newest_first { &mut to } else { &mut from }) = format!("({after}");
         }
         let args = json!({
-            "from": from, "to": to, "count": PAGE, "notable": range.notable, "newest_first": range.newest_first,
+            "from": from, "to": to, "count": PAGE, "notable": range.filter.is_notable(), "newest_first": range.newest_first,
         });
-        let mut groups = Vec::new();
+        let (mut groups, filter) = (Vec::new(), range.filter.clone());
+ let matches = filter.matcher();
         for run in self.run::<Runs>(&READ_AUDIT, &args).await?.runs {
             let mut records = run.records()?;
-            if range.newest_first {
-                records.reverse();
+            records.retain(&matches);
+if range.newest_first { records.reverse();
             }
             groups.push((Position(run.position), records));
         }
         range.after = groups.last().map(|(position, _)| position.clone()).or(range.after.take());
         Ok(AuditPage { is_last: groups.len() < PAGE, groups })
+    }
+
+    /// About `want` matches, and where to go on from unless the range is at its end. A search gives up
+    /// after `patience`, so it may return few or none and still have more to scan.
+    pub async fn search_audit(&self, mut range: AuditRange, want: usize, patience: Duration) -> Result<(Vec<Record>, Option<Position>), StoreError> {
+        let (began, mut found) = (Instant::now(), Vec::new());
+        loop {
+            let page = self.audit_page(&mut range).await?;
+            let mut groups = page.groups.into_iter().peekable();
+            while let Some((position, records)) = groups.next() {
+                found.extend(records);
+                if found.len() >= want && (groups.peek().is_some() || !page.is_last) {
+                    return Ok((found, Some(position)));
+                }
+            }
+            if page.is_last || began.elapsed() > patience {
+                return Ok((found, range.after.filter(|_| !page.is_last)));
+            }
+        }
     }
 
     /// A page of one conversation's events, from `from` on; empty at the end.

@@ -1,12 +1,12 @@
 //! Audit events on their way into and out of a log.
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde_json::{Value, json};
 
 use super::StoreError;
 use crate::domain::{
-    CustomerId, FlagReason,
-    audit::{Event, Record, Seq},
+    CustomerId, FlagReason, Link, Mentions, OrderNumber, audit::{Event, ProofKind, Record, Seq, StaffAction}, text::fold_words,
 };
 
 /// An event as opaque text, with the little that the scripts need to know about it.
@@ -17,13 +17,16 @@ pub(super) struct Entry {
     notable: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     flag: Option<FlagReason>,
+#[serde(skip_serializing_if = "Vec::is_empty")]
+terms: Vec<String>,
 }
 
 impl From<&Event> for Entry {
     fn from(event: &Event) -> Self {
         Self {
             json: serde_json::to_string(event).expect("an event is plain data"),
-            notable: event.is_error() || !Event::ROUTINE.contains(&event.name()),
+            notable: event.is_error() || !is_routine(event.name(), event.tool()),
+terms: terms(event),
             flag: match event {
                 Event::Handover { reason, .. } => Some(*reason),
                 _ => None,
@@ -45,4 +48,65 @@ pub(super) fn record(
     let (ms, event) = serde_json::from_str(stored)?;
     let time = Timestamp::from_millisecond(ms).map_err(|_| StoreError::Unreadable)?;
     Ok(Record { time, customer: customer.cloned(), seq, event })
+}
+
+/// An event that a script sends along with its place in the log.
+#[derive(Deserialize)]
+pub(super) struct Logged {
+    pub seq: Seq,
+    stored: String,
+    /// Only on a waiting message.
+    #[serde(default)]
+    pub sent_at: i64,
+}
+
+impl Logged {
+    pub fn record(&self) -> Option<Record> {
+        record(None, self.seq, &self.stored).ok()
+    }
+}
+
+/// Whether it is part of an ordinary answer, as most of the log is.
+pub(super) fn is_routine(event: &str, tool: Option<&str>) -> bool {
+    ["message_in", "model_call", "tool_call", "reply", "delivery"].contains(&event)
+        && tool.is_none_or(|tool| ["get_order", "find_order_by_phone"].contains(&tool))
+}
+
+/// The phones and order numbers that staff can find the conversation by.
+fn terms(event: &Event) -> Vec<String> {
+    const MOST: usize = 8;
+    let mentioned = |text| {
+        let Mentions { phones, numbers, .. } = Mentions::in_text(text);
+        let numbers = numbers.into_iter().map(|number| number.to_string()).filter(|number| number.len() >= 3);
+        phones.into_iter().map(|phone| phone.to_string()).chain(numbers).take(MOST).collect()
+    };
+    match event {
+        Event::MessageIn(content) => mentioned(&content.text),
+        Event::StaffAction { action: StaffAction::Link, detail: Some(link), .. } => mentioned(link),
+        // An order that the chat's id or a link led to may never have been typed.
+        Event::ToolCall(call) if matches!(call.proof, Some(ProofKind::ChatId | ProofKind::StaffLink)) => {
+            let result: Value = serde_json::from_str(&call.result).unwrap_or_default();
+            let number = result["order_id"].as_str().and_then(|id| id.parse::<OrderNumber>().ok());
+            number.iter().map(ToString::to_string).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// A customer's name as the scripts take it.
+pub(super) fn named(name: &str) -> Value {
+    let text: String = name.trim().chars().take(80).collect();
+    json!({ "terms": name_terms(&fold_words(&text)), "text": text })
+}
+
+/// The name from each of its words on, since a Vietnamese name is called by its last word.
+pub(super) fn name_terms(words: &str) -> Vec<String> {
+    let words: Vec<_> = words.split_whitespace().collect();
+    (0..words.len()).map(|start| words[start..].join("_")).collect()
+}
+
+/// Links are kept as JSON text, which the scripts compare and never read.
+pub(super) fn links<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Link>, D::Error> {
+    let stored = Vec::<String>::deserialize(deserializer)?;
+    stored.iter().map(|link| serde_json::from_str(link).map_err(D::Error::custom)).collect()
 }

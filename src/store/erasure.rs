@@ -1,6 +1,6 @@
 //! Erasing a customer, and letting old events go.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp, ToSpan};
 use serde_json::json;
 
 use super::{
@@ -32,7 +32,9 @@ impl Store {
 
     /// Drops events older than `retention`, in batches that keep Redis responsive.
     pub async fn expire(&self, retention: SignedDuration) -> Result<(), StoreError> {
-        let args = json!({ "retention_ms": retention.as_millis() as i64 });
+        let cutoff = self.shop.load().time_zone.to_datetime(Timestamp::now() - retention).date();
+        let expired_days: Vec<_> = cutoff.series(-1.days()).skip(1).take(31).collect();
+        let args = json!({ "retention_ms": retention.as_millis() as i64, "expired_days": expired_days });
         while self.run::<Changed>(&EXPIRE, &args).await?.changed {}
         Ok(())
     }

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     Claimed, Store, StoreError,
-    entry::Entry,
+    entry::{Entry, named},
     queue::Ticket,
     script::{Lua, insist, script},
 };
@@ -39,7 +39,7 @@ struct Arrival<'a> {
     customer: &'a CustomerId,
     id: &'a str,
     sent_at: i64,
-    name: Option<&'a str>,
+    name: Option<Value>,
     alias: Option<&'a str>,
     kind: &'static str,
     entry: Option<Entry>,
@@ -62,7 +62,7 @@ impl<'a> From<&'a Inbound> for Arrival<'a> {
             customer: &inbound.customer,
             id: &inbound.id,
             sent_at: inbound.sent_at.as_millisecond(),
-            name: inbound.name.as_deref(),
+            name: inbound.name.as_deref().map(named),
             alias: inbound.alias.as_deref(),
             kind,
             entry: event.as_ref().map(Entry::from),

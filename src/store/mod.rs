@@ -9,13 +9,21 @@
 //! | `c:shop`, `log:shop` | The same for events of the whole shop |
 //! | `serial`, `owners`, `aliases` | Conversation numbers, whose they are, and Zalo's second id for a customer |
 //! | `audit`, `audit:notable` | Streams that order all events, and the rare ones, by conversation number |
-//! | `due`, `flagged` | Conversations by when they need a worker, and since when they need staff |
+//! | `due` | Customers by when they need a worker |
+//! | `flagged`, `paused`, `blocked`, `recent:<channel>`, `active:<date>` | Conversation numbers, for staff's lists |
+//! | `terms`, `terms:<no>` | Names, phones and order numbers to search by, and those of one conversation |
+//! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
+//! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
 //! | `seen:`, `erased:`, `guesses:<digest>` | Expiring marks that hold no id |
 //! | `hold:<channel>` | Until when a platform has asked us to wait |
 //! | `day:<date>`, `faults` | A day's figures; what is broken now |
 //! | `zalo:tokens`, `zalo:refreshing` | The OA's token pair and the lock on spending it |
 
+mod actions;
+mod alerts;
 mod audit;
+mod conversations;
+mod desk;
 mod backup;
 mod entry;
 mod erasure;
@@ -36,7 +44,9 @@ use redis::{
 };
 
 pub use self::{
-    audit::{AuditPage, AuditRange, Position},
+    actions::Action, alerts::{Alert, AlertSubject, Sink},
+conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
+desk::{DayFigures, DeskChange, ReviewId, ReviewItem}, audit::{AuditFilter, AuditPage, AuditRange, Position},
     backup::BackupError,
     faults::FaultReport,
     guesses::Guess,

@@ -14,11 +14,11 @@ use serde_json::{Value, json};
 
 use super::{
     Store, StoreError,
-    entry::{Entry, entries, record},
+    entry::{Entry, Logged, entries, links},
     script::{Lua, insist, script},
 };
 use crate::domain::{
-    CustomerId, Part, PartId, Usd,
+    CustomerId, Link, Part, PartId, Usd,
     audit::{Event, Record, Seq},
 };
 
@@ -139,14 +139,10 @@ pub struct Turn {
     #[serde(with = "millisecond::optional")]
     pub last_heard: Option<Timestamp>,
     pub spent_today: Usd,
-}
-
-#[derive(Deserialize)]
-struct Logged {
-    seq: Seq,
-    stored: String,
-    #[serde(default)]
-    sent_at: i64,
+    #[serde(deserialize_with = "links")]
+    pub links: Vec<Link>,
+    pub has_name: bool,
+    pub desk_version: Option<String>,
 }
 
 impl Turn {
@@ -168,7 +164,7 @@ impl Turn {
 }
 
 fn readable<'a>(logged: impl Iterator<Item = &'a Logged>) -> Vec<Record> {
-    logged.filter_map(|logged| record(None, logged.seq, &logged.stored).ok()).collect()
+    logged.filter_map(Logged::record).collect()
 }
 
 /// A part to send. It is marked as being sent until [`Store::sent`] says what became of it.

@@ -23,14 +23,18 @@ impl Tool for CallStaff {
         can be expected, not their answer. Do not call it again for something that staff have already been called for.";
     type Input = Input;
 
-    async fn run(input: Input, _context: &Context<'_>) -> Result<Outcome, Outcome> {
+    async fn run(input: Input, context: &Context<'_>) -> Result<Outcome, Outcome> {
         let note: String = input.reason.trim().chars().take(LONGEST_REASON).collect();
         if note.is_empty() {
             return Err(Outcome::say(
                 "The reason is empty. Call again and say what the customer needs.",
             ));
         }
-        let result = json!({ "status": "staff called", "expect": "as soon as someone is free" });
+        let expect = match context.shop.staff_return_at() {
+            Some(time) => format!("from {time}, when staff are back; tell the customer this time"),
+            None => "as soon as someone is free".to_owned(),
+        };
+        let result = json!({ "status": "staff called", "expect": expect });
         let effect = Event::Handover { reason: FlagReason::StaffCalled, note: Some(note) };
         Ok(Outcome { effect: Some(effect), ..Outcome::json(&result) })
     }

@@ -1,6 +1,6 @@
 //! One turn: from the waiting messages to a committed reply.
 
-use std::{future::pending, mem::take, time::Duration};
+use std::{future::pending, mem::take, sync::Arc, time::Duration};
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -16,7 +16,7 @@ use crate::{
     channel,
     config::Shop,
     domain::{
-        Content, Fault, FlagReason,
+        Content, Desk, Fault, FlagReason,
         audit::{Event, Record},
     },
     model::ErrorKind,
@@ -48,6 +48,10 @@ impl Worker {
     ) -> Result<Next, StoreError> {
         let shop = self.shop.load_full();
         let waiting = turn.waiting();
+        if !turn.has_name && !turn.introduced {
+            // A name is a nicety: with many waiting to be looked up, this one goes without.
+            let _ = self.unnamed.try_send(lease.customer.clone());
+        }
         let mut draft = Draft {
             shop: &shop,
             memory: Memory::read(turn.memory.as_deref()),
@@ -72,6 +76,15 @@ impl Worker {
             waiting.iter().all(|record| Timestamp::now().duration_since(record.time) < PATIENCE);
         draft.commit.yields_to_burst = draft.by_model && reruns < MOST_RERUNS && is_patient;
         self.store.commit(lease, draft.finish(turn.introduced)).await
+    }
+
+    async fn desk_as_of(&self, turn: &Turn) -> Result<Arc<Desk>, StoreError> {
+        let mut desk = self.desk.load_full();
+        if desk.version != turn.desk_version {
+            desk = Arc::new(self.store.desk().await?);
+            self.desk.store(desk.clone());
+        }
+        Ok(desk)
     }
 
     /// False if the answer turned out not to be wanted.
@@ -162,11 +175,12 @@ impl Worker {
         draft: &mut Draft<'_>,
     ) -> Result<String, NoAnswer> {
         let Draft { shop, memory, commit, .. } = draft;
+        let desk = self.desk_as_of(turn).await.map_err(|_| NoAnswer::Unwanted)?;
         let history = turn.history();
         memory.learn(history.iter().chain(waiting));
         let in_group = contents(waiting).any(|content| content.group);
-        let asker = Asker { customer: &lease.customer, proof: take(&mut memory.proof), in_group };
-        let context = Context { shop, access: Access::new(asker, shop, &self.orders, &self.store) };
+        let asker = Asker { customer: &lease.customer, proof: take(&mut memory.proof), links: &turn.links, in_group };
+        let context = Context { shop, desk: &desk, access: Access::new(asker, shop, &self.orders, &self.store) };
         let (history, waiting) =
             (transcript::lines(&history, memory, shop), transcript::lines(waiting, memory, shop));
 
@@ -196,7 +210,7 @@ impl Draft<'_> {
     fn tell_with_note(&mut self, notice: Notice, note: Option<String>) {
         self.commit.effects.extend(notice.flag().map(|reason| Event::Handover { reason, note }));
         if self.memory.tell(notice) {
-            self.paragraphs.push(notice.text(self.shop).to_owned());
+            self.paragraphs.push(notice.text(self.shop));
         }
     }
 

@@ -66,6 +66,11 @@ impl Intake {
         });
     }
 
+    /// For work that staff have just made due.
+    pub fn wake(&self) {
+        self.0.wake.notify_one();
+    }
+
     pub async fn is_ready(&self) -> bool {
         self.0.store.check_writable().await.is_ok()
     }

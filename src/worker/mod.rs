@@ -10,11 +10,12 @@ mod upkeep;
 
 use std::{future::pending, panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
+use arc_swap::ArcSwap;
 use futures_util::FutureExt;
 use jiff::{SignedDuration, Timestamp};
 use tokio::{
     runtime::Handle,
-    sync::{Notify, OwnedSemaphorePermit, Semaphore},
+    sync::{Notify, OwnedSemaphorePermit, Semaphore, mpsc},
     time::{Instant, Interval, MissedTickBehavior, interval_at, timeout},
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -25,8 +26,8 @@ use crate::{
     agent::Agent,
     channel::{self, Channels},
     config::{Live, Settings, Shop, WatchedFile},
-    domain::{CustomerId, Usd},
-    handover::Faults,
+    domain::{CustomerId, Desk, Usd},
+    handover::{Alerter, Faults},
     metrics::Metrics,
     orders::Orders,
     store::{Job, LEASE, Lease, Step, Store, StoreError},
@@ -45,6 +46,7 @@ pub struct Services {
     pub channels: Arc<Channels>,
     pub agent: Agent,
     pub metrics: Arc<Metrics>,
+pub alerter: Alerter,
 }
 
 pub struct Worker {
@@ -56,7 +58,11 @@ pub struct Worker {
     faults: Faults,
     metrics: Arc<Metrics>,
     limits: Limits,
-    /// One for each conversation under way. The rest of a backlog stays in Redis.
+/// A copy, read again when a turn comes with another version.
+desk: ArcSwap<Desk>,
+/// Customers whose names are to be asked of their platform.
+unnamed: mpsc::Sender<CustomerId>,
+/// One for each conversation under way. The rest of a backlog stays in Redis.
     permits: Arc<Semaphore>,
     wake: Notify,
     jobs: TaskTracker,
@@ -72,7 +78,8 @@ struct Limits {
 
 impl Worker {
     pub fn start(services: Services, settings: &Settings, shop_file: WatchedFile) -> Arc<Self> {
-        let Services { store, shop, orders, channels, agent, metrics } = services;
+        let Services { store, shop, orders, channels, agent, metrics, alerter } = services;
+let (unnamed, to_name) = mpsc::channel(100);
         let worker = Arc::new(Self {
             faults: Faults::new(store.clone()),
             store,
@@ -87,14 +94,14 @@ impl Worker {
                 retention: settings.store.retention,
             },
             permits: Arc::new(Semaphore::new(settings.max_concurrent_answers)),
-            wake: Notify::new(),
+            desk: ArcSwap::default(), unnamed, wake: Notify::new(),
             jobs: TaskTracker::new(),
             stopping: CancellationToken::new(),
             runtime: Handle::current(),
         });
         let (dispatcher, keeper) = (worker.clone(), worker.clone());
         worker.jobs.spawn(async move { dispatcher.dispatch().await });
-        worker.jobs.spawn(async move { keeper.keep_up(shop_file).await });
+        worker.jobs.spawn(async move { keeper.keep_up(shop_file, alerter, to_name).await });
         worker
     }
 

@@ -20,7 +20,7 @@ pub enum Notice {
 }
 
 impl Notice {
-    pub fn text(self, shop: &Shop) -> &'static str {
+    pub fn text(self, shop: &Shop) -> String {
         let (vi, en) = match self {
             Self::Apology => (
                 "Xin lỗi bạn, mình chưa trả lời được tin này. Mình đã báo nhân viên để hỗ trợ bạn.",
@@ -46,7 +46,10 @@ impl Notice {
                 "That message is too long for me, so I've passed it to our staff. You can also send a shorter one.",
             ),
         };
-        shop.language.pick(vi, en)
+        match shop.staff_return_at().filter(|_| self.flag().is_some()) {
+            Some(time) => shop.language.pick(format!("{vi} Nhân viên làm việc lại từ {time}."), format!("{en} They are back at {time}.")),
+            None => shop.language.pick(vi, en).to_owned(),
+        }
     }
 
     pub fn flag(self) -> Option<FlagReason> {

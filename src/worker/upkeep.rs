@@ -2,13 +2,13 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tokio::time::sleep;
+use tokio::{sync::mpsc::Receiver, time::sleep};
 
 use super::Worker;
 use crate::{
     channel::Failure,
     config::{Shop, WatchedFile},
-    domain::{Channel, Fault},
+    domain::{Channel, CustomerId, Fault}, handover::Alerter,
 };
 
 const FILE_POLL: Duration = Duration::from_millis(500);
@@ -16,8 +16,8 @@ const HOUR: Duration = Duration::from_secs(3600);
 
 impl Worker {
     /// Runs until the worker stops.
-    pub(super) async fn keep_up(&self, shop_file: WatchedFile) {
-        let _ = self.faults.sync().await;
+    pub(super) async fn keep_up(&self, shop_file: WatchedFile, alerter: Alerter, to_name: Receiver<CustomerId>) {
+ let _ = self.faults.sync().await;
         // Both were just read without an error.
         self.faults.clear(Fault::ShopFile).await;
         self.faults.clear(Fault::Orders).await;
@@ -28,8 +28,7 @@ impl Worker {
             tokio::join!(
                 self.watch_files(shop_file),
                 self.follow_faults(),
-                self.sweep_hourly(),
-                channels
+                self.sweep_hourly(), self.fetch_names(to_name), alerter.run(), channels
             )
         };
         self.stopping.run_until_cancelled(chores).await;
@@ -52,6 +51,16 @@ impl Worker {
     async fn note_reload(&self, fault: Fault, loaded: Result<(), impl ToString>) {
         let kept = |error: String| format!("{error}; the last good version stays in use");
         self.faults.note(fault, loaded.map_err(|error| kept(error.to_string()))).await;
+    }
+
+    async fn fetch_names(&self, mut customers: Receiver<CustomerId>) {
+        while let Some(customer) = customers.recv().await {
+            if let Some(name) = self.channels.name_of(&customer).await {
+                let _ = self.store.set_name(&customer, &name).await;
+            }
+            // These calls count against the same limits as replies.
+            sleep(Duration::from_millis(250)).await;
+        }
     }
 
     async fn follow_faults(&self) {

@@ -83,6 +83,12 @@ impl Messenger {
         call(self.request(Method::POST, "messages").json(&body)).await.map(drop)
     }
 
+    pub async fn name_of(&self, psid: &str) -> Option<String> {
+        let request = self.graph(Method::GET, psid).query(&[("fields", "first_name,last_name")]);
+        let profile: serde_json::Value = call(request).await.ok()?.json();
+        Some(["first_name", "last_name"].iter().filter_map(|part| profile[part].as_str()).collect::<Vec<_>>().join(" "))
+    }
+
     /// Meta unsubscribes an app whose webhook has failed for an hour, and never subscribes it again.
     pub async fn restore_subscription(&self) -> Result<(), SendError> {
         let mut fields = self.subscribed_fields().await?;
@@ -104,9 +110,13 @@ impl Messenger {
     }
 
     fn request(&self, method: Method, edge: &str) -> RequestBuilder {
-        let Self { settings: MessengerSettings { api_base, page_id, page_token, .. }, proof, http } =
+        self.graph(method, &format!("{}/{edge}", self.settings.page_id))
+    }
+
+    fn graph(&self, method: Method, path: &str) -> RequestBuilder {
+        let Self { settings: MessengerSettings { api_base, page_token, .. }, proof, http } =
             self;
-        let url = format!("{api_base}/{GRAPH_VERSION}/{page_id}/{edge}?appsecret_proof={proof}");
+        let url = format!("{api_base}/{GRAPH_VERSION}/{path}?appsecret_proof={proof}");
         http.request(method, url).bearer_auth(page_token.expose_secret())
     }
 }

@@ -1,6 +1,7 @@
 //! Replies from an OA. Its errors come as HTTP 200 with a negative code.
 
 use jiff::{SignedDuration, Timestamp};
+use reqwest::{Method, RequestBuilder};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -64,6 +65,13 @@ impl ZaloOa {
         }
     }
 
+    pub async fn name_of(&self, user: &str) -> Option<String> {
+        let token = self.tokens.good_for(SignedDuration::ZERO).await.ok()??;
+        let request = self.request(Method::GET, "v3.0/oa/user/detail", &token).query(&[("data", json!({ "user_id": user }).to_string())]);
+        let profile: serde_json::Value = exchange::call("Zalo OA", request).await.ok()?.json();
+        profile["data"]["display_name"].as_str().map(str::to_owned)
+    }
+
     pub async fn ensure_token(&self) -> Result<(), SendError> {
         self.tokens.ensure(SignedDuration::ZERO).await
     }
@@ -90,13 +98,15 @@ impl ZaloOa {
             ),
             None => ("v3.0/oa/message/cs", json!({ "user_id": to })),
         };
-        let request = self
-            .http
-            .post(format!("{}/{path}", self.settings.api_base))
+        let body = json!({ "recipient": recipient, "message": { "text": part.text } });
+        exchange::call("Zalo OA", self.request(Method::POST, path, token).json(&body)).await
+    }
+
+    fn request(&self, method: Method, path: &str, token: &str) -> RequestBuilder {
+        self.http
+            .request(method, format!("{}/{path}", self.settings.api_base))
             .header("access_token", token)
             .header("appsecret_proof", appsecret_proof(&self.settings.app_secret, token))
-            .json(&json!({ "recipient": recipient, "message": { "text": part.text } }));
-        exchange::call("Zalo OA", request).await
     }
 }
 

@@ -19,6 +19,7 @@ local function heard(c, event)
   end
   c.early_echo, c.retry_at = nil, nil
   c.last_heard = math.max(c.last_heard or 0, event.sent_at)
+  if not c.blocked then touch(c) end
   return append(c, event.entry)
 end
 
@@ -27,7 +28,7 @@ local on = {}
 function on.message(c, event)
   local seq = heard(c, event)
   -- Staff in the platform's inbox saw an earlier message even if its webhook was late.
-  if event.wordless and is_paused(c) or event.sent_at < (c.staff_at or 0) then
+  if c.blocked or event.wordless and is_paused(c) or event.sent_at < (c.staff_at or 0) then
     remember(c, seq)
   elseif #c.inbox >= MOST_WAITING then
     c.overflowed = true
@@ -45,6 +46,7 @@ function on.staff(c, event)
   c.staff_at = math.max(c.staff_at or 0, event.sent_at)
   staff_replied(c, event.sent_at)
   remember(c, append(c, event.entry))
+  touch(c)
 end
 
 function on.inbox(c, event)
@@ -82,7 +84,8 @@ local function accept(event)
   if call('EXISTS', seen) == 1 then return end
 
   c = c or create(event.customer)
-  c.erased_at, c.name = erased_at or nil, event.name or c.name
+  c.erased_at = erased_at or nil
+  set_name(c, event.name)
   if event.alias and event.alias ~= c.alias then
     c.alias = event.alias
     call('HSET', key('aliases'), c.alias, c.customer)

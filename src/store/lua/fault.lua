@@ -2,6 +2,7 @@
 local changed = args.cause and call('HSETNX', key('faults'), args.fault, cjson.encode({ since = now, cause = args.cause }))
   or call('HDEL', key('faults'), args.fault)
 if changed == 1 then
+  if args.cause then alert('fault ' .. args.fault, now) end
   local shop = load_shop()
   append(shop, args.entry)
   save(shop)

@@ -4,7 +4,8 @@ local PHONES_A_DAY, WRONG_NUMBERS_A_DAY, WRONG_NUMBERS_FOR_A_PHONE = 3, 5, 10
 
 -- A tally maps digests of what was tried to when. It is kept under a digest, and so survives an erasure.
 local function tally(kind, owner, window, cap)
-  local self = { key = key('guesses', digest(kind .. owner)), window = window, room = cap, tried = {} }
+  local name = digest(kind .. owner)
+  local self = { name = name, key = key('guesses', name), window = window, room = cap, tried = {} }
   for tried, at in pairs(cjson.decode(call('GET', self.key) or '{}')) do
     if now - at < window then self.tried[tried], self.room = at, self.room - 1 end
   end
@@ -34,7 +35,9 @@ end
 for _, wrong in ipairs(numbers) do allowed = allowed and admits(wrong, args.number) end
 
 if not allowed then
-  call('SET', lock, 1, 'PX', DAY)
+  local full = { phones.name, digest('numbers' .. args.customer) }
+  for _, wrong in ipairs(numbers) do full[#full + 1] = wrong.room < 0 and wrong.name or nil end
+  call('SET', lock, table.concat(full, ' '), 'PX', DAY)
   return reply({})
 end
 keep(phones)

@@ -39,3 +39,10 @@ local function filter(list, keep)
   end
   return kept
 end
+
+-- A score that orders by time and never ties, so that it can mark the end of a page.
+local stamps = 0
+local function stamp()
+  stamps = stamps + 1
+  return clock[1] * 1000000 + clock[2] + stamps
+end

@@ -6,8 +6,9 @@
 --   history      seqs of the transcript, oldest first
 --   outbox       replies to deliver; see outbox.lua
 --   flags        reason -> when it was last raised
+--   links        opaque; orders and phones that staff have vouched for
 --   memory       opaque; what the worker keeps between turns
-local SHOP, HISTORY_LENGTH = 'shop', 40
+local SHOP, HISTORY_LENGTH, REMIND_AFTER = 'shop', 40, 3 * MINUTE
 
 local function opened(c, customer)
   c.customer, c.unsaved = customer, {}
@@ -39,11 +40,44 @@ local function save(c)
   call('SET', key('c', customer), cjson.encode(prune(c, true)))
 end
 
--- `entry` is {json, notable}. Rare events get a second index, so that a filter finds them at once.
+-- Lets staff find the conversation by these. A second key lists them, so that erasure can find them too.
+local function index_terms(c, terms)
+  for _, term in ipairs(terms or {}) do
+    if call('ZADD', key('terms'), 0, term .. ' ' .. c.no) == 1 then call('APPEND', key('terms', c.no), term .. ' ') end
+  end
+end
+
+local function set_name(c, name)
+  if not name or name.text == c.name then return end
+  c.name = name.text
+  index_terms(c, name.terms)
+end
+
+-- Moves the conversation to the top of staff's lists.
+local function touch(c)
+  local score = stamp()
+  call('ZADD', key('recent', channel_of(c.customer)), score, c.no)
+  if call('ZADD', key('active', ARGV[2]), score, c.no) == 1 then count_today('conversations', 1) end
+end
+
+local function needed_staff(c)
+  if c.staff_day ~= ARGV[2] then count_today('needed_staff', 1) end
+  c.staff_day = ARGV[2]
+end
+
+-- An alert that is already waiting is merged with this one.
+local function alert(id, at)
+  for _, sink in ipairs({ 'chat', 'url' }) do
+    call('ZADD', key('alerts', sink), 'NX', call('GET', key('quiet', sink .. ' ' .. id)) or at, id)
+  end
+end
+
+-- `entry` is {json, notable, terms}. Rare events get a second index, so that a filter finds them at once.
 local function append(c, entry)
   local seq = c.next
   c.next = seq + 1
   c.unsaved[#c.unsaved + 1] = string.format('[%d,%s]', now, entry.json)
+  index_terms(c, entry.terms)
   if entry.notable then call('XADD', key('audit', 'notable'), '*', 'no', c.no, 'seq', seq, 'count', 1) end
   return seq
 end
@@ -63,14 +97,25 @@ local function unremember(c, seq)
   c.history = filter(c.history, function(other) return other ~= seq end)
 end
 
+-- Leaves the waiting messages to staff.
+local function take_inbox(c)
+  for _, message in ipairs(c.inbox) do remember(c, message.seq) end
+  c.inbox = {}
+end
+
 local function flag(c, reason, entry)
   local raised = c.flags[reason]
   c.flags[reason] = now
   -- Each call for staff has its own reason to show, but a turn that runs again calls once.
   local is_new_call = reason == 'staff_called' and c.inbox[1] and (raised or 0) < c.inbox[1].at
   if raised and not is_new_call then return end
-  call('ZADD', key('flagged'), 'NX', now, c.customer)
-  append(c, entry or { json = cjson.encode({ event = 'handover', reason = reason }), notable = true })
+  call('ZADD', key('flagged'), 'NX', stamp(), c.no)
+  local seq = append(c, entry or { json = cjson.encode({ event = 'handover', reason = reason }), notable = true })
+  if reason == 'staff_called' then c.call = seq end
+  if reason == 'staff_called' or reason == 'no_answer' then call('ZADD', key('review'), stamp(), c.no .. '.' .. seq) end
+  needed_staff(c)
+  alert(reason .. ' ' .. c.no, now)
+  alert('reminder ' .. c.no, now + REMIND_AFTER)
 end
 
 local function unflag(c, settled)
@@ -78,7 +123,7 @@ local function unflag(c, settled)
   for reason, since in pairs(c.flags) do
     if settled(reason, since) then c.flags[reason] = nil end
   end
-  if not next(c.flags) then call('ZREM', key('flagged'), c.customer) end
+  if not next(c.flags) then call('ZREM', key('flagged'), c.no) end
 end
 
 -- Logs the worker's events. A hand-over among them flags the conversation, unless `moot`.

@@ -4,7 +4,7 @@
 --   sending   the lease that was handed the next part and has not said what became of it
 --   tried     the next part may have arrived           retry_at   not before this
 --   reads     the inbox entries that a bot's reply answers
---   perishable   it is written afresh if it waits long    cancelled  staff came first; see staff.lua
+--   perishable   it is written afresh if it waits long    cancelled  staff came first
 local ECHO_WAIT, MOST_UNKNOWN = 5 * SECOND, 3
 
 local function part_id(c, item) return c.no .. '.' .. item.reply .. '.' .. item.done end
@@ -35,6 +35,13 @@ local function close_reply(c, outcome, cause)
   return item
 end
 
+-- Marks the bot's unsent replies. Of the messages that they answer, those sent after `answered_until` wait again.
+local function cancel_replies(c, answered_until)
+  for _, item in ipairs(c.outbox) do
+    if item.reads then item.cancelled = math.max(item.cancelled or 0, answered_until) end
+  end
+end
+
 -- Closes a reply that never went out, and puts its messages sent after `after` back in the inbox.
 local function take_back(c, outcome, after)
   local item = close_reply(c, outcome)
@@ -47,6 +54,10 @@ end
 
 local function part_arrived(c, message_id)
   local item = c.outbox[1]
+  if item.done == 0 and item.asked_at then
+    count_today('answers', 1)
+    count_today('wait_ms', now - item.asked_at)
+  end
   item.done, item.sending, item.tried, item.retry_at, item.failures, item.unknown = item.done + 1
   if item.done == #item.parts then close_reply(c, 'delivered') end
   -- Zalo's echo carries no mark of ours, so it is known by the id that the send returned.

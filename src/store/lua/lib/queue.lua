@@ -2,6 +2,13 @@
 -- which is how a dead process's work comes back.
 local LEASE, STALE_AFTER = 10 * SECOND, 10 * MINUTE
 
+local desk_fields
+-- Whether the bot is paused for the whole shop, and the version of what staff have set.
+local function desk()
+  desk_fields = desk_fields or call('HMGET', key('desk'), 'paused', 'version')
+  return desk_fields[1], desk_fields[2] or nil
+end
+
 local function due_at(c)
   local item, message = c.outbox[1], c.inbox[1]
   if item and item.cancelled then return now end
@@ -43,13 +50,20 @@ local function answer_step(c)
   return {
     step = 'answer', history = history, waiting = waiting, memory = c.memory, tries = c.tries,
     introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
+    links = c.links, has_name = c.name ~= nil, desk_version = select(2, desk()),
     spent_today = tonumber(call('HGET', key('day', ARGV[2]), 'usd')),
   }
 end
 
 -- What the lease holder does next. With nothing to do now, the lease ends.
 local function advance(c)
+  local shop_is_paused = (c.inbox[1] or c.outbox[1]) and desk()
+  if shop_is_paused then cancel_replies(c, 0) end
   while c.outbox[1] and c.outbox[1].cancelled do take_back(c, 'cancelled', c.outbox[1].cancelled) end
+  if shop_is_paused and c.inbox[1] then
+    flag(c, 'unanswered')
+    take_inbox(c)
+  end
   local item = c.outbox[1]
   if item and item.sending and item.sending ~= c.lease then
     await_echo(c, item, 'the process stopped during the send')
@@ -112,5 +126,5 @@ local function is_moot(c, reads)
   for index, seq in ipairs(reads) do
     if not c.inbox[index] or c.inbox[index].seq ~= seq then return true end
   end
-  return is_paused(c)
+  return is_paused(c) or desk()
 end

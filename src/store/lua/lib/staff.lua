@@ -1,12 +1,11 @@
 local PAUSE = 30 * MINUTE
 
--- Silences the bot from `from` on, and cancels its unsent replies. Of the messages that those
--- would have answered, the ones sent after `answered_until` wait again.
+-- Silences the bot from `from` on.
 local function pause(c, from, answered_until)
   c.paused_until = math.max(c.paused_until or 0, from + PAUSE)
-  for _, item in ipairs(c.outbox) do
-    if item.reads then item.cancelled = math.max(item.cancelled or 0, answered_until) end
-  end
+  call('ZADD', key('paused'), stamp(), c.no)
+  cancel_replies(c, answered_until)
+  needed_staff(c)
 end
 
 -- A staff reply sent at `at` answers what came before it. An echo can be late, so not what came after.

@@ -1,0 +1,43 @@
+//! What staff set in the console for the whole shop, beside the shop file.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default)]
+pub struct Desk {
+    /// Changes with every edit.
+    pub version: Option<String>,
+    pub paused: bool,
+    pub note: Option<DayNote>,
+    /// Oldest first.
+    pub lessons: BTreeMap<LessonId, Lesson>,
+}
+
+impl Desk {
+    /// Every lesson is in every prompt, so their number and length are bounded.
+    pub const MOST_LESSONS: usize = 200;
+    /// In characters, for a question, an answer or a note.
+    pub const LONGEST_TEXT: usize = 600;
+
+    pub fn current_note(&self) -> Option<&DayNote> {
+        self.note.as_ref().filter(|note| note.until > Timestamp::now())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LessonId(pub i64);
+
+/// The right answer to a question, as the owner wrote it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Lesson {
+    pub question: String,
+    pub answer: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DayNote {
+    pub text: String,
+    pub until: Timestamp,
+}

@@ -1,0 +1,36 @@
+//! Flags and faults in staff's words, for alerts and the console.
+
+use crate::{
+    config::Language,
+    domain::{Fault, FlagReason},
+};
+
+pub fn flag_words(reason: FlagReason, language: Language) -> &'static str {
+    let (vi, en) = match reason {
+        FlagReason::StaffCalled => ("Cần nhân viên", "Needs a person"),
+        FlagReason::Attachment => ("Gửi ảnh hoặc tệp", "Sent a photo or file"),
+        FlagReason::NoAnswer => ("Bot không trả lời được", "The bot could not answer"),
+        FlagReason::Delayed => ("Trả lời bị chậm", "A reply is held up"),
+        FlagReason::Undelivered => ("Không gửi được trả lời", "A reply was not delivered"),
+        FlagReason::Unanswered => ("Chưa ai trả lời", "Nobody has answered"),
+        FlagReason::Guessing => ("Tra đơn sai nhiều lần", "Too many wrong lookups"),
+        FlagReason::Budget => ("Hết ngân sách hôm nay", "Today's budget is spent"),
+        FlagReason::Flood => ("Nhắn quá nhiều", "Too many messages"),
+        FlagReason::TooLong => ("Tin nhắn quá dài", "A very long message"),
+    };
+    language.pick(vi, en)
+}
+
+pub fn fault_words(fault: Fault, language: Language) -> &'static str {
+    let (vi, en) = match fault {
+        Fault::Messenger => ("Không gửi được tin qua Messenger", "Messenger takes no replies"),
+        Fault::ZaloOa => ("Không gửi được tin qua Zalo OA", "Zalo OA takes no replies"),
+        Fault::ZaloBot => ("Không gửi được tin qua Zalo Bot", "Zalo Bot takes no replies"),
+        Fault::Signature => ("Có tin đến sai chữ ký và bị bỏ", "Messages with a bad signature are being dropped"),
+        Fault::Model => ("Claude không trả lời", "Claude is not answering"),
+        Fault::Budget => ("Đã hết ngân sách AI hôm nay", "Today's AI budget is spent"),
+        Fault::Orders => ("Không đọc được đơn hàng", "Orders cannot be read"),
+        Fault::ShopFile => ("Tệp thông tin cửa hàng bị lỗi", "The shop file has an error"),
+    };
+    language.pick(vi, en)
+}

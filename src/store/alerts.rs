@@ -1,0 +1,76 @@
+//! Alerts waiting to go out. A flag or a fault queues one for each sink, in the script that raises it.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{
+    Store, StoreError,
+    script::{Lua, script},
+};
+use crate::domain::{ConversationNo, Fault, FlagReason};
+
+static ALERTS: Lua = script!("alerts", flags "allow-oom", uses "conversation", "summary");
+
+#[derive(Clone, Copy, Debug, Serialize, strum::Display, strum::VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Sink {
+    Chat,
+    Url,
+}
+
+#[derive(Deserialize)]
+pub struct Alert {
+    id: String,
+    #[serde(flatten)]
+    pub subject: AlertSubject,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum AlertSubject {
+    Flag { no: ConversationNo, reason: FlagReason },
+    /// Nobody has opened a flagged conversation for three minutes.
+    Reminder { no: ConversationNo, reason: FlagReason },
+    Fault { fault: Fault },
+}
+
+impl Store {
+    /// The alerts that are due and still matter. No other process gets them for half a minute.
+    pub async fn take_alerts(&self, sink: Sink) -> Result<Vec<Alert>, StoreError> {
+        #[derive(Deserialize)]
+        struct Due {
+            #[serde(default)]
+            alerts: Vec<Alert>,
+        }
+        Ok(self.run::<Due>(&ALERTS, &json!({ "sink": sink })).await?.alerts)
+    }
+
+    /// Removes alerts that were sent, or with `retry_in` makes them due again.
+    pub async fn settle_alerts(&self, sink: Sink, alerts: &[Alert], retry_in: Option<Duration>) -> Result<(), StoreError> {
+        let (queue, mut writes) = (self.alert_queue(sink), redis::pipe());
+        for Alert { id, .. } in alerts {
+            match retry_in {
+                Some(wait) => writes.zadd(&queue, id, (Timestamp::now() + wait).as_millisecond()),
+                None => writes.zrem(&queue, id),
+            };
+        }
+        Ok(writes.exec_async(&mut self.redis.clone()).await?)
+    }
+
+    /// Staff have seen the conversation, so no reminder is sent.
+    pub async fn note_opened(&self, no: ConversationNo) -> Result<(), StoreError> {
+        let mut writes = redis::pipe();
+        for &sink in <Sink as strum::VariantArray>::VARIANTS {
+            writes.zrem(self.alert_queue(sink), format!("reminder {no}"));
+        }
+        Ok(writes.exec_async(&mut self.redis.clone()).await?)
+    }
+
+    fn alert_queue(&self, sink: Sink) -> String {
+        self.key(&format!("alerts:{sink}"))
+    }
+}

@@ -1,0 +1,156 @@
+//! Finding conversations, for staff.
+
+use std::collections::BTreeMap;
+
+use jiff::{Timestamp, civil::Date, fmt::serde::timestamp::millisecond};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
+use serde_json::{Value, json};
+use strum::VariantArray;
+
+use super::{
+    Store, StoreError,
+    entry::{Logged, links, name_terms, named},
+    script::{Changed, Lua, script},
+};
+use crate::domain::{
+    Channel, ConversationNo, CustomerId, FlagReason, Link, OrderNumber, Phone,
+    audit::{Event, Record, Seq},
+    text::fold_words,
+};
+
+static LIST: Lua = script!("list", flags "no-writes", uses "conversation", "summary");
+static LOOK_UP: Lua = script!("look_up", flags "no-writes", uses "conversation", "summary");
+static NAME: Lua = script!("name", flags "", uses "conversation");
+
+#[derive(Deserialize)]
+pub struct Conversation {
+    pub no: ConversationNo,
+    pub customer: CustomerId,
+    pub name: Option<String>,
+    #[serde(default)]
+    flags: BTreeMap<FlagReason, IgnoredAny>,
+    #[serde(default, with = "millisecond::optional")]
+    pub flagged_since: Option<Timestamp>,
+    /// `None` once a pause has ended.
+    #[serde(default, with = "millisecond::optional")]
+    pub paused_until: Option<Timestamp>,
+    #[serde(default)]
+    pub blocked: bool,
+    /// Order lookups are refused, for too many guesses.
+    pub locked: bool,
+    #[serde(default, deserialize_with = "links")]
+    pub links: Vec<Link>,
+    /// When the customer last wrote, which opens the reply window.
+    #[serde(default, with = "millisecond::optional")]
+    pub last_heard: Option<Timestamp>,
+    /// The oldest event that is kept, and the one to come.
+    pub first: Seq,
+    pub next: Seq,
+    /// Replies in the outbox.
+    pub unsent: usize,
+    last: Option<Logged>,
+    call: Option<Logged>,
+}
+
+impl Conversation {
+    pub fn flags(&self) -> impl Iterator<Item = FlagReason> {
+        self.flags.keys().copied()
+    }
+
+    /// The transcript's last entry.
+    pub fn last(&self) -> Option<Record> {
+        self.last.as_ref()?.record()
+    }
+
+    /// Why the model called staff, while that flag stands.
+    pub fn staff_note(&self) -> Option<String> {
+        match self.call.as_ref()?.record()?.event {
+            Event::Handover { note, .. } => note,
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ConversationState {
+    Flagged,
+    Paused,
+    Blocked,
+    /// None of the others: the bot has it in hand.
+    Bot,
+}
+
+#[derive(Default)]
+pub struct ConversationFilter {
+    pub channel: Option<Channel>,
+    pub state: Option<ConversationState>,
+    /// A day, on the shop's clock, on which the customer or staff wrote.
+    pub day: Option<Date>,
+    /// An earlier page's `next`.
+    pub before: Option<u64>,
+}
+
+pub struct ConversationPage {
+    pub conversations: Vec<Conversation>,
+    /// The scan is bounded, so even a short page may have one.
+    pub next: Option<u64>,
+}
+
+#[derive(Deserialize)]
+struct Found {
+    #[serde(default)]
+    conversations: Vec<Conversation>,
+    next: Option<String>,
+}
+
+impl Store {
+    pub async fn conversation(&self, no: ConversationNo) -> Result<Option<Conversation>, StoreError> {
+        Ok(self.look_up(json!({ "numbers": [no] })).await?.pop())
+    }
+
+    pub async fn conversations_of(&self, customers: &[CustomerId]) -> Result<Vec<Conversation>, StoreError> {
+        self.look_up(json!({ "customers": customers })).await
+    }
+
+    /// Those that have waited longest first. [`Store::backlog`] counts them.
+    pub async fn flagged(&self, from: usize, count: usize) -> Result<Vec<Conversation>, StoreError> {
+        self.look_up(json!({ "flagged_from": from, "count": count })).await
+    }
+
+    /// Newest first.
+    pub async fn conversations(&self, filter: &ConversationFilter) -> Result<ConversationPage, StoreError> {
+        let args = json!({
+            "channels": filter.channel.as_ref().map_or(Channel::VARIANTS, std::slice::from_ref),
+            "state": filter.state,
+            "day": filter.day,
+            "before": filter.before.map(|position| position.to_string()),
+        });
+        let Found { conversations, next } = self.run(&LIST, &args).await?;
+        Ok(ConversationPage { conversations, next: next.and_then(|position| position.parse().ok()) })
+    }
+
+    /// By a customer's id, the start of any word of their name, a phone or an order number; newest first.
+    pub async fn find_conversations(&self, query: &str) -> Result<Vec<Conversation>, StoreError> {
+        let query = query.trim();
+        let on_any_channel = Channel::VARIANTS.iter().filter_map(|&channel| CustomerId::new(channel, query).ok());
+        let customers: Vec<_> = query.parse().into_iter().chain(on_any_channel).collect();
+        // The space ends a term, so these two match only whole.
+        let phone = query.parse::<Phone>().ok().map(|phone| format!("{phone} "));
+        let number = query.parse::<OrderNumber>().ok().map(|number| format!("{number} "));
+        let name = name_terms(&fold_words(query)).into_iter().next();
+        let terms: Vec<_> = [phone, number, name].into_iter().flatten().collect();
+        let mut found = self.look_up(json!({ "customers": customers, "terms": terms })).await?;
+        found.sort_by_key(|conversation| std::cmp::Reverse(conversation.last_heard));
+        Ok(found)
+    }
+
+    pub async fn set_name(&self, customer: &CustomerId, name: &str) -> Result<(), StoreError> {
+        self.run::<Changed>(&NAME, &json!({ "customer": customer, "name": named(name) })).await.map(drop)
+    }
+
+    async fn look_up(&self, args: Value) -> Result<Vec<Conversation>, StoreError> {
+        Ok(self.run::<Found>(&LOOK_UP, &args).await?.conversations)
+    }
+}

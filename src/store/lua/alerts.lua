@@ -1,0 +1,24 @@
+-- Takes the due alerts of one sink that still matter. They come up again unless the sender removes them.
+local MOST, AGAIN_AFTER, FAULT_QUIET = 20, 30 * SECOND, 10 * MINUTE
+local queue, alerts = key('alerts', args.sink), {}
+for _, id in ipairs(call('ZRANGE', queue, '-inf', now, 'BYSCORE', 'LIMIT', 0, MOST)) do
+  local kind, subject = string.match(id, '(%S+) (%S+)')
+  local alert = { id = id, kind = kind }
+  local matters
+  if kind == 'fault' then
+    matters, alert.fault = call('HEXISTS', key('faults'), subject) == 1, subject
+    -- A fault that comes and goes is told once in a while, not each time.
+    if matters then call('SET', key('quiet', args.sink .. ' ' .. id), now + FAULT_QUIET, 'PX', FAULT_QUIET) end
+  else
+    local c = load_numbered(subject)
+    alert.no, alert.reason = tonumber(subject), c and (kind == 'reminder' and next(c.flags) or c.flags[kind] and kind)
+    matters, alert.kind = alert.reason, kind == 'reminder' and kind or 'flag'
+  end
+  if matters then
+    alerts[#alerts + 1] = alert
+    call('ZADD', queue, now + AGAIN_AFTER, id)
+  else
+    call('ZREM', queue, id)
+  end
+end
+return reply({ alerts = alerts })

@@ -1,0 +1,10 @@
+-- Logs an event of the whole shop, and with it sets or removes a field of `desk`.
+if args.field then
+  if args.value then call('HSET', key('desk'), args.field, args.value) else call('HDEL', key('desk'), args.field) end
+  call('HSET', key('desk'), 'version', string.format('%d', stamp()))
+end
+if args.reviewed then call('ZREM', key('review'), args.reviewed) end
+local shop = load_shop()
+append(shop, args.entry)
+save(shop)
+return reply({})
