@@ -15,7 +15,9 @@ use crate::{
     agent::Agent,
     channel::Channels,
     config::{Live, Settings, Shop, StoreSettings, WatchedFile},
-    handover::Alerter, http, metrics::{self, Metrics},
+    handover::Alerter,
+    http,
+    metrics::{self, Metrics},
     model::Model,
     orders::Orders,
     store::{Durability, PrivateRedis, Store},
@@ -57,14 +59,18 @@ impl App {
         let alerter = Alerter {
             settings: settings.alerts.clone(),
             console: format!("{}/console/", settings.public_url.as_deref().unwrap_or("")),
-            store: store.clone(), shop: shop.clone(), channels: channels.clone(), http,
+            store: store.clone(),
+            shop: shop.clone(),
+            channels: channels.clone(),
+            http,
         };
         let metrics = Arc::new(Metrics::default());
         if let Some(address) = settings.metrics_bind {
             serve_metrics(address, metrics.clone(), store.clone())
                 .with_context(|| format!("cannot listen on METRICS_BIND {address}"))?;
         }
-        let services = Services { store, shop: shop.clone(), orders, channels, agent, metrics, alerter };
+        let services =
+            Services { store, shop: shop.clone(), orders, channels, agent, metrics, alerter };
         let worker = Worker::start(services, &settings, shop_file);
 
         let (intake, settings, shop) =

@@ -95,7 +95,7 @@ pub fn summary(event: &Event) -> String {
             format!("{}: {}", staff.as_deref().unwrap_or("inbox"), content.describe())
         }
         Event::StaffAction { staff, action, detail } => with(format!("{staff}: {action}"), detail),
-Event::Erased { by } => format!("by {by}"),
+        Event::Erased { by } => format!("by {by}"),
         Event::Fault { fault, cause } => format!("{fault}: {cause}"),
         Event::Recovered { fault } => fault.to_string(),
     }

@@ -51,15 +51,16 @@ impl From<StoreError> for Denied {
 pub struct Asker<'a> {
     pub customer: &'a CustomerId,
     pub proof: Proof,
- pub links: &'a [Link],
+    pub links: &'a [Link],
     pub in_group: bool,
 }
 
 /// One customer's way to the orders, for one turn.
 pub struct Access<'a> {
     customer: &'a CustomerId,
-    links: &'a [Link], in_group: bool,
- shop: &'a Shop,
+    links: &'a [Link],
+    in_group: bool,
+    shop: &'a Shop,
     orders: &'a Orders,
     store: &'a Store,
     proof: Mutex<Proof>,
@@ -70,7 +71,10 @@ pub struct Access<'a> {
 impl<'a> Access<'a> {
     pub fn new(asker: Asker<'a>, shop: &'a Shop, orders: &'a Orders, store: &'a Store) -> Self {
         let Asker { customer, proof, links, in_group } = asker;
-        Self { customer, links, in_group,
+        Self {
+            customer,
+            links,
+            in_group,
             shop,
             orders,
             store,
@@ -172,7 +176,9 @@ impl<'a> Access<'a> {
     fn settled_view(&self, order: &Order) -> Option<View> {
         let proof = if order.chat.as_ref() == Some(self.customer) {
             ProofKind::ChatId
-        } else if self.links.iter().any(|link| link.covers(order)) { ProofKind::StaffLink } else if self.proof().proves(order) {
+        } else if self.links.iter().any(|link| link.covers(order)) {
+            ProofKind::StaffLink
+        } else if self.proof().proves(order) {
             ProofKind::NumberAndPhone
         } else {
             return None;

@@ -89,7 +89,8 @@ impl Agent {
         events: &mut Vec<Event>,
         record: impl Fn(Vec<Event>) -> F,
     ) -> Result<String, NoAnswer> {
-        let (system, tools) = (prompt::system(context.shop, context.desk), tools::offered(context.shop));
+        let (system, tools) =
+            (prompt::system(context.shop, context.desk), tools::offered(context.shop));
         let mut dialogue = prompt::dialogue(history, waiting, context.shop);
         let deadline = deadline(waiting);
         let mut ahead = look_ahead::run(waiting, context).await;

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::{
-    config::Shop, domain::Desk,
+    config::Shop,
+    domain::Desk,
     model::{Dialogue, Role},
 };
 
@@ -44,12 +45,21 @@ pub fn system(shop: &Shop, desk: &Desk) -> String {
         prompt.push_str("\nThe owner's answers, which prevail over the above. A question is only there to match by:\n<answers>\n");
         for lesson in desk.lessons.values() {
             // The question began as a customer's words, so it stays on one line, in quotes, and closes no tag.
-            let _ = writeln!(prompt, "Q: {}\nA: {}", serde_json::json!(lesson.question.replace('<', "‹")), lesson.answer);
+            let _ = writeln!(
+                prompt,
+                "Q: {}\nA: {}",
+                serde_json::json!(lesson.question.replace('<', "‹")),
+                lesson.answer
+            );
         }
         prompt.push_str("</answers>");
     }
     if let Some(note) = desk.current_note() {
-        let _ = write!(prompt, "\nFor today only, prevailing over all else:\n<today>\n{}\n</today>", note.text);
+        let _ = write!(
+            prompt,
+            "\nFor today only, prevailing over all else:\n<today>\n{}\n</today>",
+            note.text
+        );
     }
     prompt
 }

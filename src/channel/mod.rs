@@ -16,6 +16,7 @@ use jiff::SignedDuration;
 pub use error::{Failure, SendError};
 pub use incoming::Rejection;
 pub use markdown::plain_text;
+pub use signing::hmac_sha256;
 pub use split::split;
 
 use crate::{
@@ -88,7 +89,11 @@ impl Channels {
     }
 
     /// A message to staff, outside any conversation.
-    pub async fn send_to_bot_chat(&self, chat: &CustomerId, part: &Part) -> Result<Sent, SendError> {
+    pub async fn send_to_bot_chat(
+        &self,
+        chat: &CustomerId,
+        part: &Part,
+    ) -> Result<Sent, SendError> {
         set_up(&self.zalo_bot)?.send(chat.platform_id(), part).await
     }
 

@@ -11,7 +11,11 @@ pub struct Hours {
 
 impl Hours {
     pub fn contain(self, time: Time) -> bool {
-        if self.from < self.to { self.from <= time && time < self.to } else { self.from <= time || time < self.to }
+        if self.from < self.to {
+            self.from <= time && time < self.to
+        } else {
+            self.from <= time || time < self.to
+        }
     }
 }
 
@@ -20,7 +24,9 @@ impl TryFrom<String> for Hours {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let time = |text: &str| Time::strptime("%H:%M", text.trim().replace("24:00", "00:00")).ok();
-        let hours = text.split_once(['-', '–']).and_then(|(from, to)| Some(Self { from: time(from)?, to: time(to)? }));
+        let hours = text
+            .split_once(['-', '–'])
+            .and_then(|(from, to)| Some(Self { from: time(from)?, to: time(to)? }));
         hours.ok_or("write hours as \"08:00-21:00\"")
     }
 }

@@ -10,8 +10,8 @@ mod shop;
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text};
 pub use proxies::TrustedProxies;
-pub use settings::{AlertSettings,
-    ChannelSettings, LogFormat, MessengerSettings, ModelSettings, Settings, StoreSettings,
-    ZaloBotSettings, ZaloOaSettings,
+pub use settings::{
+    AlertSettings, ChannelSettings, LogFormat, MessengerSettings, ModelSettings, Settings,
+    StoreSettings, ZaloBotSettings, ZaloOaSettings,
 };
 pub use shop::{Language, OrdersConfig, Shop};

@@ -136,7 +136,8 @@ impl Settings {
             answers_per_hour: count(env, "MAX_ANSWERS_PER_HOUR", 60)?,
             daily_budget: Usd(budget.unwrap_or(5.0)),
             alerts: AlertSettings::from_env(env)?,
-channels: ChannelSettings { messenger: MessengerSettings::from_env(env)?,
+            channels: ChannelSettings {
+                messenger: MessengerSettings::from_env(env)?,
                 zalo_oa: ZaloOaSettings::from_env(env)?,
                 zalo_bot: ZaloBotSettings::from_env(env)?,
                 zalo_verification_code: plain_word(env, "ZALO_VERIFICATION_CODE")?,
@@ -147,14 +148,25 @@ channels: ChannelSettings { messenger: MessengerSettings::from_env(env)?,
 
 impl AlertSettings {
     fn from_env(env: &Env) -> Result<Self, SettingError> {
-        let in_bot = |id: &str| CustomerId::new(Channel::ZaloBot, id.trim_start_matches("zalo-bot:")).ok();
-        let chat = env.parse("ALERT_ZALO_CHAT_ID", "the id of a chat with the Zalo Bot", |id: &String| in_bot(id).is_some())?;
+        let in_bot =
+            |id: &str| CustomerId::new(Channel::ZaloBot, id.trim_start_matches("zalo-bot:")).ok();
+        let chat = env.parse(
+            "ALERT_ZALO_CHAT_ID",
+            "the id of a chat with the Zalo Bot",
+            |id: &String| in_bot(id).is_some(),
+        )?;
         if chat.is_some() && env.get("ZALO_BOT_TOKEN").is_none() {
-            return Err(SettingError::Missing { what: "ALERT_ZALO_CHAT_ID", names: vec!["ZALO_BOT_TOKEN"] });
+            return Err(SettingError::Missing {
+                what: "ALERT_ZALO_CHAT_ID",
+                names: vec!["ZALO_BOT_TOKEN"],
+            });
         }
         url(env, "ALERT_URL")?;
         let signed_url = env.group("An alert URL", ["ALERT_URL", "ALERT_SECRET"])?;
-        Ok(Self { chat: chat.as_deref().and_then(in_bot), url: signed_url.map(|[url, secret]| (url.into(), secret.into())) })
+        Ok(Self {
+            chat: chat.as_deref().and_then(in_bot),
+            url: signed_url.map(|[url, secret]| (url.into(), secret.into())),
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Deserializer, de::Error as _};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{hours::Hours,FileError, read_text};
+use super::{FileError, hours::Hours, read_text};
 use crate::domain::Dong;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -27,9 +27,9 @@ pub struct Shop {
     #[serde(default)]
     pub auto_replies: Vec<String>,
     /// When someone reads the console. `None` for always.
- staffed_hours: Option<Hours>,
-#[serde(default)]
- pub menu: IndexMap<String, Dong>,
+    staffed_hours: Option<Hours>,
+    #[serde(default)]
+    pub menu: IndexMap<String, Dong>,
     pub orders: Option<OrdersConfig>,
     /// The folder that the file's relative paths start from.
     #[serde(skip)]
@@ -97,7 +97,9 @@ impl Shop {
     /// When staff are next in, as `08:00`. `None` while they are in.
     pub fn staff_return_at(&self) -> Option<String> {
         let now = self.time_zone.to_datetime(Timestamp::now()).time();
-        self.staffed_hours.filter(|hours| !hours.contain(now)).map(|hours| hours.from.strftime("%R").to_string())
+        self.staffed_hours
+            .filter(|hours| !hours.contain(now))
+            .map(|hours| hours.from.strftime("%R").to_string())
     }
 
     pub fn today(&self) -> Date {

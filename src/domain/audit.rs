@@ -151,15 +151,31 @@ pub enum DeliveryOutcome {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum StaffAction {
-    TakeOver, HandBack, Resolve, Block, Unblock, Link, Unlink, Unlock,
+    TakeOver,
+    HandBack,
+    Resolve,
+    Block,
+    Unblock,
+    Link,
+    Unlink,
+    Unlock,
     /// Its detail is the reply's seq.
     MarkWrong,
-    Teach, Unteach, Dismiss, Note, PauseShop, ResumeShop, SignIn, SignOut, Export, ConnectZalo, AddAccount, RemoveAccount,
+    Teach,
+    Unteach,
+    Dismiss,
+    Note,
+    PauseShop,
+    ResumeShop,
+    SignIn,
+    SignOut,
+    Export,
+    ConnectZalo,
+    AddAccount,
+    RemoveAccount,
 }
 
 impl Event {
-    
-
     pub fn name(&self) -> &'static str {
         self.into()
     }
@@ -175,7 +191,10 @@ impl Event {
     /// What a person wrote, or the bot replied.
     pub fn text(&self) -> Option<&str> {
         match self {
-            Self::MessageIn(content) | Self::Standby(content) | Self::Echo(content) | Self::StaffReply { content, .. } => Some(&content.text),
+            Self::MessageIn(content)
+            | Self::Standby(content)
+            | Self::Echo(content)
+            | Self::StaffReply { content, .. } => Some(&content.text),
             Self::Reply { text } => Some(text),
             _ => None,
         }

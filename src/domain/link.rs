@@ -10,13 +10,21 @@ use super::{Order, OrderNumber, Phone};
 pub enum Link {
     Phone(Phone),
     /// With what tells the order from another that is given its number later.
-    Order { number: OrderNumber, phone: Option<Phone>, placed_at: Option<jiff::Timestamp> },
+    Order {
+        number: OrderNumber,
+        phone: Option<Phone>,
+        placed_at: Option<jiff::Timestamp>,
+    },
 }
 
 impl Link {
     pub fn to_order(order: &Order) -> Self {
         let phone = order.phones.first().cloned();
-        Self::Order { number: order.number.clone(), placed_at: order.placed_at.filter(|_| phone.is_none()), phone }
+        Self::Order {
+            number: order.number.clone(),
+            placed_at: order.placed_at.filter(|_| phone.is_none()),
+            phone,
+        }
     }
 
     pub fn covers(&self, order: &Order) -> bool {

@@ -4,8 +4,8 @@ pub mod audit;
 mod customer;
 mod desk;
 mod fault;
-mod link;
 mod flag;
+mod link;
 mod mentions;
 mod message;
 mod money;
@@ -13,11 +13,11 @@ mod order;
 mod phone;
 pub mod text;
 
-pub use desk::{DayNote, Desk, Lesson, LessonId};
-pub use link::Link;
 pub use customer::{Channel, ConversationNo, CustomerId};
+pub use desk::{DayNote, Desk, Lesson, LessonId};
 pub use fault::Fault;
 pub use flag::FlagReason;
+pub use link::Link;
 pub use mentions::Mentions;
 pub use message::{
     Attachment, AttachmentKind, Content, EchoAuthor, Inbound, InboundKind, Part, PartId,

@@ -3,12 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use futures_util::future::join_all;
-use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
 use secrecy::ExposeSecret;
 use serde::Serialize;
 use serde_json::{Value, json};
-use sha2::Sha256;
 use tokio::time::sleep;
 
 use super::{fault_words, flag_words};
@@ -45,7 +43,10 @@ struct Line {
 impl Alerter {
     /// Serves each sink that is set up, for ever.
     pub async fn run(&self) {
-        let sinks = [self.settings.chat.as_ref().map(|_| Sink::Chat), self.settings.url.as_ref().map(|_| Sink::Url)];
+        let sinks = [
+            self.settings.chat.as_ref().map(|_| Sink::Chat),
+            self.settings.url.as_ref().map(|_| Sink::Url),
+        ];
         join_all(sinks.into_iter().flatten().map(async |sink| {
             let mut failures = 0;
             loop {
@@ -64,10 +65,14 @@ impl Alerter {
         }
         let shop = self.shop.load_full();
         let lines: Vec<_> = alerts.iter().map(|alert| self.line(alert, &shop)).collect();
-        let text = lines.iter().fold(shop.name.clone(), |text, line| format!("{text}\n{}: {}", line.text, line.link));
+        let text = lines
+            .iter()
+            .fold(shop.name.clone(), |text, line| format!("{text}\n{}: {}", line.text, line.link));
         let sent = match sink {
             Sink::Chat => self.message(&text).await,
-            Sink::Url => self.post(json!({ "event": "alert", "text": text, "alerts": lines })).await,
+            Sink::Url => {
+                self.post(json!({ "event": "alert", "text": text, "alerts": lines })).await
+            }
         };
         let retry_in = sent.is_err().then(|| http::backoff(*failures, LONGEST_WAIT));
         if let (Err(cause), 0) = (&sent, *failures) {
@@ -81,17 +86,27 @@ impl Alerter {
         let (language, console) = (shop.language, &self.console);
         let reminder = matches!(alert.subject, AlertSubject::Reminder { .. });
         let (kind, words, link) = match alert.subject {
-            AlertSubject::Flag { no, reason } | AlertSubject::Reminder { no, reason } => {
-                (reason.to_string(), flag_words(reason, language), format!("{console}conversations/{no}"))
+            AlertSubject::Flag { no, reason } | AlertSubject::Reminder { no, reason } => (
+                reason.to_string(),
+                flag_words(reason, language),
+                format!("{console}conversations/{no}"),
+            ),
+            AlertSubject::Fault { fault } => {
+                (format!("fault_{fault}"), fault_words(fault, language), format!("{console}status"))
             }
-            AlertSubject::Fault { fault } => (format!("fault_{fault}"), fault_words(fault, language), format!("{console}status")),
         };
-        let again = if reminder { language.pick(" (vẫn đang chờ)", " (still waiting)") } else { "" };
+        let again =
+            if reminder { language.pick(" (vẫn đang chờ)", " (still waiting)") } else { "" };
         Line { kind, reminder, text: format!("{words}{again}"), link }
     }
 
     async fn message(&self, text: &str) -> Result<(), String> {
-        for (chat, part) in self.settings.chat.iter().flat_map(|chat| channel::split(text).into_iter().map(move |part| (chat, part))) {
+        for (chat, part) in self
+            .settings
+            .chat
+            .iter()
+            .flat_map(|chat| channel::split(text).into_iter().map(move |part| (chat, part)))
+        {
             self.channels.send_to_bot_chat(chat, &part).await.map_err(|error| error.cause)?;
         }
         Ok(())
@@ -101,10 +116,23 @@ impl Alerter {
         let Some((url, secret)) = &self.settings.url else { return Ok(()) };
         event["time"] = json!(Timestamp::now());
         let body = event.to_string();
-        let mac = Hmac::<Sha256>::new_from_slice(secret.expose_secret().as_bytes()).expect("any key will do");
-        let signature = format!("sha256={}", hex::encode(mac.chain_update(&body).finalize().into_bytes()));
-        let request = self.http.post(url.expose_secret()).timeout(TIMEOUT).header("content-type", "application/json");
-        let response = request.header("x-shopbot-signature", signature).body(body).send().await.map_err(http::cause)?;
-        response.status().is_success().then_some(()).ok_or_else(|| format!("ALERT_URL answered {}", response.status()))
+        let signature =
+            format!("sha256={}", hex::encode(channel::hmac_sha256(secret, body.as_bytes())));
+        let request = self
+            .http
+            .post(url.expose_secret())
+            .timeout(TIMEOUT)
+            .header("content-type", "application/json");
+        let response = request
+            .header("x-shopbot-signature", signature)
+            .body(body)
+            .send()
+            .await
+            .map_err(http::cause)?;
+        response
+            .status()
+            .is_success()
+            .then_some(())
+            .ok_or_else(|| format!("ALERT_URL answered {}", response.status()))
     }
 }

@@ -26,7 +26,9 @@ pub fn fault_words(fault: Fault, language: Language) -> &'static str {
         Fault::Messenger => ("Không gửi được tin qua Messenger", "Messenger takes no replies"),
         Fault::ZaloOa => ("Không gửi được tin qua Zalo OA", "Zalo OA takes no replies"),
         Fault::ZaloBot => ("Không gửi được tin qua Zalo Bot", "Zalo Bot takes no replies"),
-        Fault::Signature => ("Có tin đến sai chữ ký và bị bỏ", "Messages with a bad signature are being dropped"),
+        Fault::Signature => {
+            ("Có tin đến sai chữ ký và bị bỏ", "Messages with a bad signature are being dropped")
+        }
         Fault::Model => ("Claude không trả lời", "Claude is not answering"),
         Fault::Budget => ("Đã hết ngân sách AI hôm nay", "Today's AI budget is spent"),
         Fault::Orders => ("Không đọc được đơn hàng", "Orders cannot be read"),

@@ -12,11 +12,16 @@ use crate::domain::{
     audit::{Event, Seq, StaffAction},
 };
 
-static ACT: Lua = script!("act", flags "allow-oom", uses "conversation", "outbox", "queue", "staff");
+static ACT: Lua =
+    script!("act", flags "allow-oom", uses "conversation", "outbox", "queue", "staff");
 
 pub enum Action {
     /// Clears the flags, cancels the bot's unsent answer and pauses it. A repeated `nonce` changes nothing.
-    Reply { text: String, parts: Vec<Part>, nonce: String },
+    Reply {
+        text: String,
+        parts: Vec<Part>,
+        nonce: String,
+    },
     /// Pauses the bot. The flags stay until someone replies or resolves.
     TakeOver,
     /// Ends the pause and clears the flags; the bot answers what is waiting.
@@ -35,11 +40,20 @@ pub enum Action {
 
 impl Store {
     /// False if the customer has been erased. After a reply or hand-back, wake the worker.
-    pub async fn act(&self, customer: &CustomerId, staff: &str, action: Action) -> Result<bool, StoreError> {
-        let linking = |link: &Link| (json!({ "link": json!(link).to_string() }), Some(link.to_string()));
+    pub async fn act(
+        &self,
+        customer: &CustomerId,
+        staff: &str,
+        action: Action,
+    ) -> Result<bool, StoreError> {
+        let linking =
+            |link: &Link| (json!({ "link": json!(link).to_string() }), Some(link.to_string()));
         let (action, (mut args, detail)) = match action {
             Action::Reply { text, parts, nonce } => {
-                let event = Event::StaffReply { staff: Some(staff.to_owned()), content: Content::text(text) };
+                let event = Event::StaffReply {
+                    staff: Some(staff.to_owned()),
+                    content: Content::text(text),
+                };
                 let args = json!({
                     "customer": customer, "action": "reply", "entry": Entry::from(&event), "parts": parts, "nonce": nonce,
                 });
@@ -53,7 +67,9 @@ impl Store {
             Action::Unlock => (StaffAction::Unlock, Default::default()),
             Action::Link(link) => (StaffAction::Link, linking(&link)),
             Action::Unlink(link) => (StaffAction::Unlink, linking(&link)),
-            Action::MarkWrong(seq) => (StaffAction::MarkWrong, (json!({ "seq": seq }), Some(seq.0.to_string()))),
+            Action::MarkWrong(seq) => {
+                (StaffAction::MarkWrong, (json!({ "seq": seq }), Some(seq.0.to_string())))
+            }
         };
         args["customer"] = json!(customer);
         args["action"] = json!(action);

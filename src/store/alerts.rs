@@ -32,10 +32,18 @@ pub struct Alert {
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum AlertSubject {
-    Flag { no: ConversationNo, reason: FlagReason },
+    Flag {
+        no: ConversationNo,
+        reason: FlagReason,
+    },
     /// Nobody has opened a flagged conversation for three minutes.
-    Reminder { no: ConversationNo, reason: FlagReason },
-    Fault { fault: Fault },
+    Reminder {
+        no: ConversationNo,
+        reason: FlagReason,
+    },
+    Fault {
+        fault: Fault,
+    },
 }
 
 impl Store {
@@ -50,7 +58,12 @@ impl Store {
     }
 
     /// Removes alerts that were sent, or with `retry_in` makes them due again.
-    pub async fn settle_alerts(&self, sink: Sink, alerts: &[Alert], retry_in: Option<Duration>) -> Result<(), StoreError> {
+    pub async fn settle_alerts(
+        &self,
+        sink: Sink,
+        alerts: &[Alert],
+        retry_in: Option<Duration>,
+    ) -> Result<(), StoreError> {
         let (queue, mut writes) = (self.alert_queue(sink), redis::pipe());
         for Alert { id, .. } in alerts {
             match retry_in {

@@ -13,7 +13,8 @@ use super::{
 };
 use crate::domain::{
     CustomerId,
-    audit::{Record, Seq}, text::{fold_words},
+    audit::{Record, Seq},
+    text::fold_words,
 };
 
 static READ_AUDIT: Lua = script!("read_audit", flags "no-writes", uses "conversation");
@@ -46,7 +47,8 @@ pub struct AuditFilter {
 impl AuditFilter {
     /// Whether the index of rare events holds every match.
     fn is_notable(&self) -> bool {
-        self.errors_only || !is_routine(self.event.as_deref().unwrap_or("tool_call"), self.tool.as_deref())
+        self.errors_only
+            || !is_routine(self.event.as_deref().unwrap_or("tool_call"), self.tool.as_deref())
     }
 
     fn matcher(&self) -> impl Fn(&Record) -> bool {
@@ -55,7 +57,9 @@ impl AuditFilter {
             self.event.as_ref().is_none_or(|name| name == event.name())
                 && self.tool.as_deref().is_none_or(|tool| Some(tool) == event.tool())
                 && (!self.errors_only || event.is_error())
-                && words.as_ref().is_none_or(|words| event.text().is_some_and(|text| fold_words(text).contains(words)))
+                && words.as_ref().is_none_or(|words| {
+                    event.text().is_some_and(|text| fold_words(text).contains(words))
+                })
         }
     }
 }
@@ -69,7 +73,9 @@ impl TryFrom<String> for Position {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let is_id = text.split_once('-').is_some_and(|(ms, n)| ms.parse::<u64>().is_ok() && n.parse::<u64>().is_ok());
+        let is_id = text
+            .split_once('-')
+            .is_some_and(|(ms, n)| ms.parse::<u64>().is_ok() && n.parse::<u64>().is_ok());
         is_id.then_some(Self(text)).ok_or("not a place in the audit log")
     }
 }
@@ -131,11 +137,12 @@ impl Store {
             "from": from, "to": to, "count": PAGE, "notable": range.filter.is_notable(), "newest_first": range.newest_first,
         });
         let (mut groups, filter) = (Vec::new(), range.filter.clone());
- let matches = filter.matcher();
+        let matches = filter.matcher();
         for run in self.run::<Runs>(&READ_AUDIT, &args).await?.runs {
             let mut records = run.records()?;
             records.retain(&matches);
-if range.newest_first { records.reverse();
+            if range.newest_first {
+                records.reverse();
             }
             groups.push((Position(run.position), records));
         }
@@ -145,7 +152,12 @@ if range.newest_first { records.reverse();
 
     /// About `want` matches, and where to go on from unless the range is at its end. A search gives up
     /// after `patience`, so it may return few or none and still have more to scan.
-    pub async fn search_audit(&self, mut range: AuditRange, want: usize, patience: Duration) -> Result<(Vec<Record>, Option<Position>), StoreError> {
+    pub async fn search_audit(
+        &self,
+        mut range: AuditRange,
+        want: usize,
+        patience: Duration,
+    ) -> Result<(Vec<Record>, Option<Position>), StoreError> {
         let (began, mut found) = (Instant::now(), Vec::new());
         loop {
             let page = self.audit_page(&mut range).await?;

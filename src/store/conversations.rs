@@ -71,7 +71,9 @@ impl Conversation {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum ConversationState {
@@ -106,21 +108,34 @@ struct Found {
 }
 
 impl Store {
-    pub async fn conversation(&self, no: ConversationNo) -> Result<Option<Conversation>, StoreError> {
+    pub async fn conversation(
+        &self,
+        no: ConversationNo,
+    ) -> Result<Option<Conversation>, StoreError> {
         Ok(self.look_up(json!({ "numbers": [no] })).await?.pop())
     }
 
-    pub async fn conversations_of(&self, customers: &[CustomerId]) -> Result<Vec<Conversation>, StoreError> {
+    pub async fn conversations_of(
+        &self,
+        customers: &[CustomerId],
+    ) -> Result<Vec<Conversation>, StoreError> {
         self.look_up(json!({ "customers": customers })).await
     }
 
     /// Those that have waited longest first. [`Store::backlog`] counts them.
-    pub async fn flagged(&self, from: usize, count: usize) -> Result<Vec<Conversation>, StoreError> {
+    pub async fn flagged(
+        &self,
+        from: usize,
+        count: usize,
+    ) -> Result<Vec<Conversation>, StoreError> {
         self.look_up(json!({ "flagged_from": from, "count": count })).await
     }
 
     /// Newest first.
-    pub async fn conversations(&self, filter: &ConversationFilter) -> Result<ConversationPage, StoreError> {
+    pub async fn conversations(
+        &self,
+        filter: &ConversationFilter,
+    ) -> Result<ConversationPage, StoreError> {
         let args = json!({
             "channels": filter.channel.as_ref().map_or(Channel::VARIANTS, std::slice::from_ref),
             "state": filter.state,
@@ -128,13 +143,17 @@ impl Store {
             "before": filter.before.map(|position| position.to_string()),
         });
         let Found { conversations, next } = self.run(&LIST, &args).await?;
-        Ok(ConversationPage { conversations, next: next.and_then(|position| position.parse().ok()) })
+        Ok(ConversationPage {
+            conversations,
+            next: next.and_then(|position| position.parse().ok()),
+        })
     }
 
     /// By a customer's id, the start of any word of their name, a phone or an order number; newest first.
     pub async fn find_conversations(&self, query: &str) -> Result<Vec<Conversation>, StoreError> {
         let query = query.trim();
-        let on_any_channel = Channel::VARIANTS.iter().filter_map(|&channel| CustomerId::new(channel, query).ok());
+        let on_any_channel =
+            Channel::VARIANTS.iter().filter_map(|&channel| CustomerId::new(channel, query).ok());
         let customers: Vec<_> = query.parse().into_iter().chain(on_any_channel).collect();
         // The space ends a term, so these two match only whole.
         let phone = query.parse::<Phone>().ok().map(|phone| format!("{phone} "));
@@ -147,7 +166,9 @@ impl Store {
     }
 
     pub async fn set_name(&self, customer: &CustomerId, name: &str) -> Result<(), StoreError> {
-        self.run::<Changed>(&NAME, &json!({ "customer": customer, "name": named(name) })).await.map(drop)
+        self.run::<Changed>(&NAME, &json!({ "customer": customer, "name": named(name) }))
+            .await
+            .map(drop)
     }
 
     async fn look_up(&self, args: Value) -> Result<Vec<Conversation>, StoreError> {

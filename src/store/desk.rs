@@ -25,7 +25,11 @@ const LESSON: &str = "lesson:";
 
 pub enum DeskChange {
     /// Adds a lesson, or replaces the one with this id, and takes the item that led to it off the review list.
-    Teach { id: Option<LessonId>, lesson: Lesson, reviewed: Option<ReviewId> },
+    Teach {
+        id: Option<LessonId>,
+        lesson: Lesson,
+        reviewed: Option<ReviewId>,
+    },
     Unteach(LessonId),
     /// Takes an item off the review list without a lesson.
     Dismiss(ReviewId),
@@ -88,14 +92,20 @@ impl Store {
                 let args = json!({ "field": field, "value": json!(lesson).to_string(), "reviewed": reviewed });
                 (StaffAction::Teach, Some(lesson.answer), args)
             }
-            DeskChange::Unteach(id) => (StaffAction::Unteach, None, json!({ "field": lesson_field(id) })),
+            DeskChange::Unteach(id) => {
+                (StaffAction::Unteach, None, json!({ "field": lesson_field(id) }))
+            }
             DeskChange::Dismiss(item) => (StaffAction::Dismiss, None, json!({ "reviewed": item })),
             DeskChange::Note(note) => {
                 let args = json!({ "field": "note", "value": note.as_ref().map(|note| json!(note).to_string()) });
                 (StaffAction::Note, note.map(|note| note.text), args)
             }
-            DeskChange::Pause(true) => (StaffAction::PauseShop, None, json!({ "field": "paused", "value": "1" })),
-            DeskChange::Pause(false) => (StaffAction::ResumeShop, None, json!({ "field": "paused" })),
+            DeskChange::Pause(true) => {
+                (StaffAction::PauseShop, None, json!({ "field": "paused", "value": "1" }))
+            }
+            DeskChange::Pause(false) => {
+                (StaffAction::ResumeShop, None, json!({ "field": "paused" }))
+            }
         };
         args["entry"] = json!(Entry::from(&Event::by_staff(staff, action, detail)));
         self.run::<Changed>(&SHOP, &args).await.map(drop)
@@ -149,14 +159,31 @@ struct Pointer {
 impl Pointer {
     fn follow(self) -> Option<ReviewItem> {
         let records = self.around.records().ok()?;
-        let (before, from) = records.split_at(records.iter().position(|record| record.seq == self.about)?);
-        let is_reply = |record: &&Record| matches!(record.event, Event::Reply { .. } | Event::StaffReply { .. });
+        let (before, from) =
+            records.split_at(records.iter().position(|record| record.seq == self.about)?);
+        let is_reply = |record: &&Record| {
+            matches!(record.event, Event::Reply { .. } | Event::StaffReply { .. })
+        };
         let unanswered = before.iter().rev().take_while(|record| !is_reply(record));
         let mut asked: Vec<_> = unanswered
-            .filter_map(|record| if let Event::MessageIn(content) = &record.event { Some(content.describe()) } else { None })
+            .filter_map(|record| {
+                if let Event::MessageIn(content) = &record.event {
+                    Some(content.describe())
+                } else {
+                    None
+                }
+            })
             .collect();
         asked.reverse();
-        let reply = from.iter().find_map(|record| if let Event::Reply { text } = &record.event { Some(text.clone()) } else { None });
-        Some(ReviewItem { id: self.id, conversation: self.conversation, about: from[0].clone(), question: asked.join("\n"), reply })
+        let reply = from.iter().find_map(|record| {
+            if let Event::Reply { text } = &record.event { Some(text.clone()) } else { None }
+        });
+        Some(ReviewItem {
+            id: self.id,
+            conversation: self.conversation,
+            about: from[0].clone(),
+            question: asked.join("\n"),
+            reply,
+        })
     }
 }

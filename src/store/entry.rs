@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 
 use super::StoreError;
 use crate::domain::{
-    CustomerId, FlagReason, Link, Mentions, OrderNumber, audit::{Event, ProofKind, Record, Seq, StaffAction}, text::fold_words,
+    CustomerId, FlagReason, Link, Mentions, OrderNumber,
+    audit::{Event, ProofKind, Record, Seq, StaffAction},
+    text::fold_words,
 };
 
 /// An event as opaque text, with the little that the scripts need to know about it.
@@ -17,8 +19,8 @@ pub(super) struct Entry {
     notable: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     flag: Option<FlagReason>,
-#[serde(skip_serializing_if = "Vec::is_empty")]
-terms: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    terms: Vec<String>,
 }
 
 impl From<&Event> for Entry {
@@ -26,7 +28,7 @@ impl From<&Event> for Entry {
         Self {
             json: serde_json::to_string(event).expect("an event is plain data"),
             notable: event.is_error() || !is_routine(event.name(), event.tool()),
-terms: terms(event),
+            terms: terms(event),
             flag: match event {
                 Event::Handover { reason, .. } => Some(*reason),
                 _ => None,
@@ -77,14 +79,17 @@ fn terms(event: &Event) -> Vec<String> {
     const MOST: usize = 8;
     let mentioned = |text| {
         let Mentions { phones, numbers, .. } = Mentions::in_text(text);
-        let numbers = numbers.into_iter().map(|number| number.to_string()).filter(|number| number.len() >= 3);
+        let numbers =
+            numbers.into_iter().map(|number| number.to_string()).filter(|number| number.len() >= 3);
         phones.into_iter().map(|phone| phone.to_string()).chain(numbers).take(MOST).collect()
     };
     match event {
         Event::MessageIn(content) => mentioned(&content.text),
         Event::StaffAction { action: StaffAction::Link, detail: Some(link), .. } => mentioned(link),
         // An order that the chat's id or a link led to may never have been typed.
-        Event::ToolCall(call) if matches!(call.proof, Some(ProofKind::ChatId | ProofKind::StaffLink)) => {
+        Event::ToolCall(call)
+            if matches!(call.proof, Some(ProofKind::ChatId | ProofKind::StaffLink)) =>
+        {
             let result: Value = serde_json::from_str(&call.result).unwrap_or_default();
             let number = result["order_id"].as_str().and_then(|id| id.parse::<OrderNumber>().ok());
             number.iter().map(ToString::to_string).collect()

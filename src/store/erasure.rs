@@ -34,7 +34,8 @@ impl Store {
     pub async fn expire(&self, retention: SignedDuration) -> Result<(), StoreError> {
         let cutoff = self.shop.load().time_zone.to_datetime(Timestamp::now() - retention).date();
         let expired_days: Vec<_> = cutoff.series(-1.days()).skip(1).take(31).collect();
-        let args = json!({ "retention_ms": retention.as_millis() as i64, "expired_days": expired_days });
+        let args =
+            json!({ "retention_ms": retention.as_millis() as i64, "expired_days": expired_days });
         while self.run::<Changed>(&EXPIRE, &args).await?.changed {}
         Ok(())
     }

@@ -22,9 +22,9 @@
 mod actions;
 mod alerts;
 mod audit;
+mod backup;
 mod conversations;
 mod desk;
-mod backup;
 mod entry;
 mod erasure;
 mod faults;
@@ -44,10 +44,12 @@ use redis::{
 };
 
 pub use self::{
-    actions::Action, alerts::{Alert, AlertSubject, Sink},
-conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
-desk::{DayFigures, DeskChange, ReviewId, ReviewItem}, audit::{AuditFilter, AuditPage, AuditRange, Position},
+    actions::Action,
+    alerts::{Alert, AlertSubject, Sink},
+    audit::{AuditFilter, AuditPage, AuditRange, Position},
     backup::BackupError,
+    conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
+    desk::{DayFigures, DeskChange, ReviewId, ReviewItem},
     faults::FaultReport,
     guesses::Guess,
     health::{Backlog, Durability, UnfitRedis},

@@ -16,7 +16,10 @@ pub use self::{call_staff::CallStaff, find_order_by_phone::FindOrderByPhone, get
 use crate::{
     access::Access,
     config::Shop,
-    domain::{Desk, audit::{Event, ProofKind}},
+    domain::{
+        Desk,
+        audit::{Event, ProofKind},
+    },
     model::ToolSpec,
 };
 
@@ -44,7 +47,7 @@ pub trait Tool {
 /// All that a tool can reach.
 pub struct Context<'a> {
     pub shop: &'a Shop,
- pub desk: &'a Desk,
+    pub desk: &'a Desk,
     pub access: Access<'a>,
 }
 

@@ -179,8 +179,17 @@ impl Worker {
         let history = turn.history();
         memory.learn(history.iter().chain(waiting));
         let in_group = contents(waiting).any(|content| content.group);
-        let asker = Asker { customer: &lease.customer, proof: take(&mut memory.proof), links: &turn.links, in_group };
-        let context = Context { shop, desk: &desk, access: Access::new(asker, shop, &self.orders, &self.store) };
+        let asker = Asker {
+            customer: &lease.customer,
+            proof: take(&mut memory.proof),
+            links: &turn.links,
+            in_group,
+        };
+        let context = Context {
+            shop,
+            desk: &desk,
+            access: Access::new(asker, shop, &self.orders, &self.store),
+        };
         let (history, waiting) =
             (transcript::lines(&history, memory, shop), transcript::lines(waiting, memory, shop));
 

@@ -46,7 +46,7 @@ pub struct Services {
     pub channels: Arc<Channels>,
     pub agent: Agent,
     pub metrics: Arc<Metrics>,
-pub alerter: Alerter,
+    pub alerter: Alerter,
 }
 
 pub struct Worker {
@@ -58,11 +58,11 @@ pub struct Worker {
     faults: Faults,
     metrics: Arc<Metrics>,
     limits: Limits,
-/// A copy, read again when a turn comes with another version.
-desk: ArcSwap<Desk>,
-/// Customers whose names are to be asked of their platform.
-unnamed: mpsc::Sender<CustomerId>,
-/// One for each conversation under way. The rest of a backlog stays in Redis.
+    /// A copy, read again when a turn comes with another version.
+    desk: ArcSwap<Desk>,
+    /// Customers whose names are to be asked of their platform.
+    unnamed: mpsc::Sender<CustomerId>,
+    /// One for each conversation under way. The rest of a backlog stays in Redis.
     permits: Arc<Semaphore>,
     wake: Notify,
     jobs: TaskTracker,
@@ -79,7 +79,7 @@ struct Limits {
 impl Worker {
     pub fn start(services: Services, settings: &Settings, shop_file: WatchedFile) -> Arc<Self> {
         let Services { store, shop, orders, channels, agent, metrics, alerter } = services;
-let (unnamed, to_name) = mpsc::channel(100);
+        let (unnamed, to_name) = mpsc::channel(100);
         let worker = Arc::new(Self {
             faults: Faults::new(store.clone()),
             store,
@@ -94,7 +94,9 @@ let (unnamed, to_name) = mpsc::channel(100);
                 retention: settings.store.retention,
             },
             permits: Arc::new(Semaphore::new(settings.max_concurrent_answers)),
-            desk: ArcSwap::default(), unnamed, wake: Notify::new(),
+            desk: ArcSwap::default(),
+            unnamed,
+            wake: Notify::new(),
             jobs: TaskTracker::new(),
             stopping: CancellationToken::new(),
             runtime: Handle::current(),

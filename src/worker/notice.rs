@@ -47,7 +47,10 @@ impl Notice {
             ),
         };
         match shop.staff_return_at().filter(|_| self.flag().is_some()) {
-            Some(time) => shop.language.pick(format!("{vi} Nhân viên làm việc lại từ {time}."), format!("{en} They are back at {time}.")),
+            Some(time) => shop.language.pick(
+                format!("{vi} Nhân viên làm việc lại từ {time}."),
+                format!("{en} They are back at {time}."),
+            ),
             None => shop.language.pick(vi, en).to_owned(),
         }
     }

@@ -33,8 +33,10 @@ pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
                     .to_owned(),
             ),
             Event::StaffReply { content, .. } => (Speaker::Staff, content.describe()),
-            Event::StaffAction { .. } => (Speaker::Customer, "[Staff have dealt with everything above]".to_owned()),
- _ => return None,
+            Event::StaffAction { .. } => {
+                (Speaker::Customer, "[Staff have dealt with everything above]".to_owned())
+            }
+            _ => return None,
         };
         Some(Line { speaker, time: record.time, text })
     };

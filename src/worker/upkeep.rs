@@ -8,7 +8,8 @@ use super::Worker;
 use crate::{
     channel::Failure,
     config::{Shop, WatchedFile},
-    domain::{Channel, CustomerId, Fault}, handover::Alerter,
+    domain::{Channel, CustomerId, Fault},
+    handover::Alerter,
 };
 
 const FILE_POLL: Duration = Duration::from_millis(500);
@@ -16,8 +17,13 @@ const HOUR: Duration = Duration::from_secs(3600);
 
 impl Worker {
     /// Runs until the worker stops.
-    pub(super) async fn keep_up(&self, shop_file: WatchedFile, alerter: Alerter, to_name: Receiver<CustomerId>) {
- let _ = self.faults.sync().await;
+    pub(super) async fn keep_up(
+        &self,
+        shop_file: WatchedFile,
+        alerter: Alerter,
+        to_name: Receiver<CustomerId>,
+    ) {
+        let _ = self.faults.sync().await;
         // Both were just read without an error.
         self.faults.clear(Fault::ShopFile).await;
         self.faults.clear(Fault::Orders).await;
@@ -28,7 +34,10 @@ impl Worker {
             tokio::join!(
                 self.watch_files(shop_file),
                 self.follow_faults(),
-                self.sweep_hourly(), self.fetch_names(to_name), alerter.run(), channels
+                self.sweep_hourly(),
+                self.fetch_names(to_name),
+                alerter.run(),
+                channels
             )
         };
         self.stopping.run_until_cancelled(chores).await;

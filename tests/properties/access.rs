@@ -105,7 +105,7 @@ async fn play(case: &Case, shop: &Shop, store: &Store) -> Vec<Lookup> {
         (case.customer.parse().unwrap(), Orders::open(shop).unwrap());
     let (mut proof, mut typed, mut lookups) = (Proof::default(), HashSet::new(), Vec::new());
     for step in &case.steps {
-        let asker = Asker { customer: &customer, proof, in_group: case.in_group };
+        let asker = Asker { customer: &customer, proof, links: &[], in_group: case.in_group };
         let access = Access::new(asker, shop, &orders, store);
         let outcome = match step {
             Step::TypesNumber(word) | Step::TypesPhone(word) => {

@@ -86,7 +86,13 @@ impl Messenger {
     pub async fn name_of(&self, psid: &str) -> Option<String> {
         let request = self.graph(Method::GET, psid).query(&[("fields", "first_name,last_name")]);
         let profile: serde_json::Value = call(request).await.ok()?.json();
-        Some(["first_name", "last_name"].iter().filter_map(|part| profile[part].as_str()).collect::<Vec<_>>().join(" "))
+        Some(
+            ["first_name", "last_name"]
+                .iter()
+                .filter_map(|part| profile[part].as_str())
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     }
 
     /// Meta unsubscribes an app whose webhook has failed for an hour, and never subscribes it again.
@@ -114,8 +120,7 @@ impl Messenger {
     }
 
     fn graph(&self, method: Method, path: &str) -> RequestBuilder {
-        let Self { settings: MessengerSettings { api_base, page_token, .. }, proof, http } =
-            self;
+        let Self { settings: MessengerSettings { api_base, page_token, .. }, proof, http } = self;
         let url = format!("{api_base}/{GRAPH_VERSION}/{path}?appsecret_proof={proof}");
         http.request(method, url).bearer_auth(page_token.expose_secret())
     }

@@ -67,7 +67,9 @@ impl ZaloOa {
 
     pub async fn name_of(&self, user: &str) -> Option<String> {
         let token = self.tokens.good_for(SignedDuration::ZERO).await.ok()??;
-        let request = self.request(Method::GET, "v3.0/oa/user/detail", &token).query(&[("data", json!({ "user_id": user }).to_string())]);
+        let request = self
+            .request(Method::GET, "v3.0/oa/user/detail", &token)
+            .query(&[("data", json!({ "user_id": user }).to_string())]);
         let profile: serde_json::Value = exchange::call("Zalo OA", request).await.ok()?.json();
         profile["data"]["display_name"].as_str().map(str::to_owned)
     }
