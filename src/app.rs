@@ -15,6 +15,7 @@ use crate::{
     agent::Agent,
     channel::Channels,
     config::{Live, Settings, Shop, StoreSettings, WatchedFile},
+    console::{self, Console},
     handover::Alerter,
     http,
     metrics::{self, Metrics},
@@ -69,10 +70,25 @@ impl App {
             serve_metrics(address, metrics.clone(), store.clone())
                 .with_context(|| format!("cannot listen on METRICS_BIND {address}"))?;
         }
-        let services =
-            Services { store, shop: shop.clone(), orders, channels, agent, metrics, alerter };
+        let services = Services {
+            store: store.clone(),
+            shop: shop.clone(),
+            orders: orders.clone(),
+            channels: channels.clone(),
+            agent,
+            metrics,
+            alerter,
+        };
         let worker = Worker::start(services, &settings, shop_file);
 
+        let console = Data::new(Console {
+            store,
+            shop: shop.clone(),
+            settings: settings.clone(),
+            orders,
+            channels,
+            intake: worker.intake(),
+        });
         let (intake, settings, shop) =
             (Data::new(worker.intake()), Data::new(settings), Data::new(shop));
         let routes = move || {
@@ -80,8 +96,10 @@ impl App {
                 .app_data(intake.clone())
                 .app_data(settings.clone())
                 .app_data(shop.clone())
+                .app_data(console.clone())
                 .configure(extra_routes.clone())
                 .configure(webhook::routes)
+                .configure(console::routes)
         };
         // A handler only verifies and waits for Redis, and one thread does that with the least CPU.
         let server = HttpServer::new(routes)

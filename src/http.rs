@@ -1,7 +1,8 @@
 //! The one HTTP client that every outside call shares.
 
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
+use actix_web::http::Uri;
 use reqwest::{NoProxy, Proxy};
 
 /// Each request sets its own time-out. Redirects are not followed, since requests carry secrets in headers.
@@ -27,6 +28,13 @@ pub fn cause(error: reqwest::Error) -> String {
     let chain =
         std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
     chain.last().map(ToString::to_string).unwrap_or_default()
+}
+
+/// Whether a `Host` header names this machine.
+pub fn is_loopback(host: &str) -> bool {
+    let Ok(uri) = host.parse::<Uri>() else { return false };
+    let name = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+    name == "localhost" || name.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 /// The wait after earlier `failures`: half a second, doubling up to `longest`, less up to a quarter at random.

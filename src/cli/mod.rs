@@ -8,6 +8,7 @@ mod doctor;
 mod forget;
 mod init;
 mod serve;
+mod staff;
 
 use std::{io, process::ExitCode, sync::Arc};
 
@@ -40,6 +41,8 @@ enum Command {
     Audit(audit::Args),
     /// Erase everything kept about one customer
     Forget(forget::Args),
+    /// Add, remove and list the console's accounts
+    Staff(staff::Args),
     /// Copy the shop's stored data to a file; safe while the bot runs
     Backup(backup::BackupArgs),
     /// Load a backup; stop the bot first
@@ -80,6 +83,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Chat(args) => chat::run(args).await,
         Command::Audit(args) => audit::run(args).await,
         Command::Forget(args) => forget::run(args).await,
+        Command::Staff(args) => staff::run(args).await,
         Command::Backup(args) => backup::back_up(args).await,
         Command::Restore(args) => backup::restore(args).await,
         Command::Doctor => doctor::run().await,

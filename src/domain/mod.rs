@@ -1,5 +1,6 @@
 //! Plain values that every other module shares. Nothing here does I/O.
 
+mod account;
 pub mod audit;
 mod customer;
 mod desk;
@@ -13,6 +14,7 @@ mod order;
 mod phone;
 pub mod text;
 
+pub use account::{Account, Role, StaffName};
 pub use customer::{Channel, ConversationNo, CustomerId};
 pub use desk::{DayNote, Desk, Lesson, LessonId};
 pub use fault::Fault;

@@ -83,6 +83,10 @@ impl Store {
         Ok(desk)
     }
 
+    pub async fn is_shop_paused(&self) -> Result<bool, StoreError> {
+        Ok(self.redis.clone().hexists(self.key("desk"), "paused").await?)
+    }
+
     /// Every process works with the change from the next message on.
     pub async fn change_desk(&self, staff: &str, change: DeskChange) -> Result<(), StoreError> {
         let lesson_field = |id: LessonId| format!("{LESSON}{}", id.0);

@@ -13,12 +13,14 @@
 //! | `flagged`, `paused`, `blocked`, `recent:<channel>`, `active:<date>` | Conversation numbers, for staff's lists |
 //! | `terms`, `terms:<no>` | Names, phones and order numbers to search by, and those of one conversation |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
+//! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
 //! | `seen:`, `erased:`, `guesses:<digest>` | Expiring marks that hold no id |
 //! | `hold:<channel>` | Until when a platform has asked us to wait |
 //! | `day:<date>`, `faults` | A day's figures; what is broken now |
 //! | `zalo:tokens`, `zalo:refreshing` | The OA's token pair and the lock on spending it |
 
+mod accounts;
 mod actions;
 mod alerts;
 mod audit;
@@ -44,6 +46,7 @@ use redis::{
 };
 
 pub use self::{
+    accounts::Tally,
     actions::Action,
     alerts::{Alert, AlertSubject, Sink},
     audit::{AuditFilter, AuditPage, AuditRange, Position},

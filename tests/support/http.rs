@@ -51,7 +51,14 @@ static CLIENT: LazyLock<ureq::Agent> = LazyLock::new(|| {
 });
 
 pub fn get(url: &str) -> Response {
-    Response::read(CLIENT.get(url).call())
+    get_with(url, &[])
+}
+
+pub fn get_with(url: &str, headers: &[(&str, &str)]) -> Response {
+    let request = headers
+        .iter()
+        .fold(CLIENT.get(url), |request, (name, value)| request.header(*name, *value));
+    Response::read(request.call())
 }
 
 /// Posts JSON, unless `headers` names another content type.

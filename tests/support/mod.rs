@@ -12,6 +12,7 @@
 // Each binary that includes this module uses a different part of it.
 #![allow(dead_code, unused_imports)]
 
+mod console;
 mod customer;
 mod gate;
 mod http;
@@ -23,6 +24,7 @@ pub mod shop;
 mod wait;
 mod world;
 
+pub use console::{Browser, PASSWORD, between};
 pub use customer::{Customer, Marker};
 pub use gate::Gate;
 pub use http::{Response, get, post};

@@ -1,13 +1,13 @@
 //! The demo's chat page, and the JSON that it polls.
 
-use std::{net::IpAddr, sync::OnceLock};
+use std::sync::OnceLock;
 
 use actix_web::{
     Error, HttpResponse, Result,
     body::MessageBody,
     dev::{ServiceRequest, ServiceResponse},
     error::{ErrorBadRequest, ErrorForbidden, ErrorNotFound, ErrorServiceUnavailable},
-    http::{Uri, header},
+    http::header,
     middleware::{DefaultHeaders, Next, from_fn},
     web,
 };
@@ -15,7 +15,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Customers, sample};
-use crate::domain::{Channel, CustomerId, audit::Seq};
+use crate::{
+    domain::{Channel, CustomerId, audit::Seq},
+    http::is_loopback,
+};
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 /// Each file's path, content type and text.
@@ -75,12 +78,6 @@ async fn only_from_this_machine(
         return Err(ErrorForbidden("The demo answers only its own page, at a loopback address."));
     }
     next.call(request).await
-}
-
-fn is_loopback(host: &str) -> bool {
-    let Ok(uri) = host.parse::<Uri>() else { return false };
-    let name = uri.host().unwrap_or_default().trim_matches(['[', ']']);
-    name == "localhost" || name.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 async fn about(state: State) -> Result<HttpResponse> {

@@ -1,0 +1,137 @@
+//! Who is asking, and whether they may.
+
+mod password;
+mod sign_in;
+
+use std::{
+    future::{Ready, ready},
+    ops::Deref,
+};
+
+use actix_web::{
+    FromRequest, HttpMessage, HttpRequest,
+    body::BoxBody,
+    dev::{Payload, ServiceRequest, ServiceResponse},
+    middleware::Next,
+    web::{Bytes, Data},
+};
+use askama::filters::Safe;
+use serde::Deserialize;
+use subtle::ConstantTimeEq;
+
+pub use self::{
+    password::Password,
+    sign_in::{sign_in, sign_in_page, sign_out},
+};
+use super::{Console, HOME, Problem, Viewer, frame::cookies, redirect, with_query};
+use crate::{channel::hmac_sha256, domain::Role};
+
+/// The signed-in member of staff. It is also a [`Viewer`].
+#[derive(Clone)]
+pub struct Staff {
+    pub name: String,
+    pub role: Role,
+    /// The same throughout a session, and unknown outside it.
+    pub csrf: String,
+    viewer: Viewer,
+}
+
+impl Staff {
+    pub fn is_owner(&self) -> bool {
+        self.role == Role::Owner
+    }
+
+    pub fn require_owner(&self) -> Result<(), Problem> {
+        self.is_owner().then_some(()).ok_or(Problem::OwnerOnly)
+    }
+
+    /// Every form that posts must hold this.
+    pub fn csrf_field(&self) -> Safe<String> {
+        Safe(format!(r#"<input type="hidden" name="csrf" value="{}">"#, self.csrf))
+    }
+}
+
+impl Deref for Staff {
+    type Target = Viewer;
+
+    fn deref(&self) -> &Viewer {
+        &self.viewer
+    }
+}
+
+impl FromRequest for Staff {
+    type Error = Problem;
+    type Future = Ready<Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(request.extensions().get().cloned().ok_or(Problem::NotFound))
+    }
+}
+
+/// Lets through only signed-in staff, and of their forms only those that came from the console.
+pub async fn guard(
+    console: Data<Console>,
+    mut request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> actix_web::Result<ServiceResponse> {
+    let staff = match identify(&console, request.request()).await {
+        Ok(Some(staff)) => staff,
+        Ok(None) => {
+            let sign_in = with_query("/console/sign-in", &[("next", way_back(&request))]);
+            return Ok(request.into_response(redirect(&sign_in)));
+        }
+        Err(problem) => return Ok(request.error_response(problem)),
+    };
+    if !request.method().is_safe()
+        && let Err(error) = check_form(&mut request, &staff).await
+    {
+        return Ok(request.error_response(error));
+    }
+    request.extensions_mut().insert(staff);
+    next.call(request).await
+}
+
+/// 256 random bits, in hex.
+pub fn random_token() -> String {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    hex::encode(bytes)
+}
+
+async fn identify(console: &Console, request: &HttpRequest) -> Result<Option<Staff>, Problem> {
+    let Some(token) = cookies::SESSION.read(request) else { return Ok(None) };
+    Ok(console.store.signed_in(&token).await?.map(|account| Staff {
+        name: account.name.to_string(),
+        role: account.role,
+        csrf: sign(&token, "csrf"),
+        viewer: Viewer::of(console, request),
+    }))
+}
+
+/// A form's address may not be a page, so only a page is returned to.
+fn way_back(request: &ServiceRequest) -> &str {
+    let page = request.uri().path_and_query().filter(|_| request.method().is_safe());
+    page.map_or(HOME, |page| page.as_str())
+}
+
+async fn check_form(request: &mut ServiceRequest, staff: &Staff) -> actix_web::Result<()> {
+    #[derive(Deserialize)]
+    struct Form {
+        csrf: String,
+    }
+    let body = request.extract::<Bytes>().await?;
+    let form = serde_urlencoded::from_bytes::<Form>(&body);
+    if !form.is_ok_and(|form| is_same(&form.csrf, &staff.csrf)) {
+        return Err(Problem::StaleForm.into());
+    }
+    request.set_payload(body.into());
+    Ok(())
+}
+
+fn sign(key: &str, text: &str) -> String {
+    hex::encode(hmac_sha256(&key.into(), text.as_bytes()))
+}
+
+fn is_same(given: &str, secret: &str) -> bool {
+    given.as_bytes().ct_eq(secret.as_bytes()).into()
+}

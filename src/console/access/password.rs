@@ -1,0 +1,43 @@
+//! Hashing and checking passwords, with Argon2id.
+
+use anyhow::ensure;
+use argon2::{Argon2, PasswordHasher, PasswordVerifier, password_hash::phc::PasswordHash};
+use tokio::sync::Semaphore;
+use unicode_normalization::UnicodeNormalization;
+
+const SHORTEST: usize = 8;
+const LONGEST: usize = 200;
+
+/// A check takes 19 MiB and a core, so a flood of sign-ins waits in line and leaves the bot its share.
+static CHECKS: Semaphore = Semaphore::const_new(1);
+
+pub struct Password(String);
+
+impl Password {
+    /// Keyboards differ in how they compose Vietnamese letters.
+    pub fn new(typed: &str) -> Self {
+        Self(typed.nfc().collect())
+    }
+
+    /// Fails for a password that is too short or too long.
+    pub fn hash(&self) -> anyhow::Result<String> {
+        let fits = (SHORTEST..=LONGEST).contains(&self.0.chars().count());
+        ensure!(fits, "a password has {SHORTEST} to {LONGEST} characters");
+        let salt = super::random_token();
+        let hash =
+            Argon2::default().hash_password_with_salt(self.0.as_bytes(), &salt.as_bytes()[..32]);
+        Ok(hash.map_err(anyhow::Error::msg)?.to_string())
+    }
+
+    pub(super) async fn matches(self, hash: String) -> bool {
+        let turn = CHECKS.acquire().await;
+        let check = move || {
+            // Held here, since the work goes on when a client hangs up.
+            let _turn = turn;
+            PasswordHash::new(&hash).is_ok_and(|hash| {
+                Argon2::default().verify_password(self.0.as_bytes(), &hash).is_ok()
+            })
+        };
+        tokio::task::spawn_blocking(check).await.unwrap_or(false)
+    }
+}

@@ -1,0 +1,151 @@
+//! Signing in and out.
+
+use std::{net::IpAddr, time::Duration};
+
+use actix_web::{
+    HttpRequest,
+    http::{StatusCode, header},
+    web::{Data, Form, Query},
+};
+use askama::Template;
+use serde::Deserialize;
+
+use super::{Password, Staff, identify, is_same, random_token, sign};
+use crate::{
+    console::{
+        Console, Outcome, Problem, Viewer,
+        frame::{cookies, within_console},
+        redirect, render,
+    },
+    domain::{Account, StaffName},
+    store::Tally,
+};
+
+/// How long wrong passwords count, and how many there may be.
+const WINDOW: Duration = Duration::from_secs(15 * 60);
+const MOST_FROM_ONE_PLACE: u32 = 10;
+const MOST_FOR_A_NAME: u32 = 20;
+
+#[derive(Template)]
+#[template(path = "console/access/sign_in.html")]
+struct SignInPage<'a> {
+    page: &'a Viewer,
+    /// There is no account at all.
+    closed: bool,
+    next: &'a str,
+    name: &'a str,
+    refusal: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Destination {
+    #[serde(default)]
+    next: String,
+}
+
+#[derive(Deserialize)]
+pub struct Attempt {
+    name: String,
+    password: String,
+    #[serde(default)]
+    next: String,
+}
+
+pub async fn sign_in_page(
+    console: Data<Console>,
+    request: HttpRequest,
+    destination: Query<Destination>,
+) -> Outcome {
+    let next = within_console(&destination.next);
+    if identify(&console, &request).await?.is_some() {
+        return Ok(redirect(next));
+    }
+    let (page, closed) =
+        (&Viewer::of(&console, &request), console.store.accounts().await?.is_empty());
+    render(&SignInPage { page, closed, next, name: "", refusal: None })
+}
+
+pub async fn sign_in(console: Data<Console>, request: HttpRequest, form: Form<Attempt>) -> Outcome {
+    // With no session there is no token to check, but a browser says where a form came from.
+    if request.headers().get("sec-fetch-site").is_some_and(|site| site != "same-origin") {
+        return Err(Problem::StaleForm);
+    }
+    let (store, page) = (&console.store, &Viewer::of(&console, &request));
+    let next = within_console(&form.next);
+    let accounts = store.accounts().await?;
+    let Some(anyone) = accounts.first() else { return Ok(redirect("/console/sign-in")) };
+    let refuse = |status, words| -> Outcome {
+        let refusal = Some(words);
+        let mut response =
+            render(&SignInPage { page, closed: false, next, name: &form.name, refusal })?;
+        *response.status_mut() = status;
+        Ok(response)
+    };
+
+    let name = form.name.parse().as_ref().map(StaffName::key).unwrap_or_default();
+    let account = accounts.iter().find(|account| account.name.key() == name);
+    let tallies = tallies(&console, &request, &name, account);
+    if let Some(wait) = store.count_attempt(&tallies, WINDOW).await? {
+        let minutes = wait.as_secs() / 60 + 1;
+        let words = page.t(
+            format!("Sai quá nhiều lần. Hãy thử lại sau {minutes} phút."),
+            format!("Too many wrong attempts. Try again in {minutes} min."),
+        );
+        let mut response = refuse(StatusCode::TOO_MANY_REQUESTS, words)?;
+        response.headers_mut().insert(header::RETRY_AFTER, wait.as_secs().into());
+        return Ok(response);
+    }
+    // An unknown name is checked against some hash too, so that it takes as long as a known one.
+    let hash = account.unwrap_or(anyone).password_hash.clone();
+    let is_right = Password::new(&form.password).matches(hash).await;
+    let Some(account) = account.filter(|_| is_right) else {
+        let words = page.t("Sai tên hoặc mật khẩu.", "Wrong name or password.");
+        return refuse(StatusCode::FORBIDDEN, words.to_owned());
+    };
+
+    let token = random_token();
+    store.refund_attempt(&tallies).await?;
+    store.open_session(&token, account, cookies::SESSION.lasts).await?;
+    let mut response = redirect(next);
+    cookies::SESSION.set(&mut response, &token);
+    cookies::DEVICE.set(&mut response, &device_mark(account, &random_token()));
+    Ok(response)
+}
+
+pub async fn sign_out(console: Data<Console>, request: HttpRequest, staff: Staff) -> Outcome {
+    let token = cookies::SESSION.read(&request).unwrap_or_default();
+    console.store.close_session(&token, &staff.name).await?;
+    let mut response = redirect("/console/sign-in");
+    cookies::SESSION.clear(&mut response);
+    Ok(response)
+}
+
+/// A browser that has signed in to the account before has a tally of its own, so no stranger can lock it
+/// out. A new password empties the name's tally.
+fn tallies(
+    console: &Console,
+    request: &HttpRequest,
+    name: &str,
+    account: Option<&Account>,
+) -> Vec<Tally> {
+    if let (Some(account), Some(mark)) = (account, cookies::DEVICE.read(request))
+        && let Some((device, _)) = mark.split_once('.')
+        && is_same(&mark, &device_mark(account, device))
+    {
+        return vec![Tally { of: format!("device {device}"), most: MOST_FROM_ONE_PLACE }];
+    }
+    let place = match console.settings.trusted_proxies.client_address(request) {
+        IpAddr::V4(address) => address.to_string(),
+        // One subscriber has a whole /64.
+        IpAddr::V6(address) => format!("{:x?}", &address.segments()[..4]),
+    };
+    let password = account.map_or(String::new(), |account| sign(&account.password_hash, "tally"));
+    vec![
+        Tally { of: format!("address {place}"), most: MOST_FROM_ONE_PLACE },
+        Tally { of: format!("name {name} {password}"), most: MOST_FOR_A_NAME },
+    ]
+}
+
+fn device_mark(account: &Account, device: &str) -> String {
+    format!("{device}.{}", sign(&account.password_hash, &format!("device {device}")))
+}

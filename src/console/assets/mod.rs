@@ -1,0 +1,37 @@
+//! The style sheet, script and icon, at addresses that change with their content.
+
+use std::sync::LazyLock;
+
+use actix_web::{HttpResponse, http::header, web};
+use sha2::{Digest, Sha256};
+
+use super::{Outcome, Problem};
+
+/// Each file's name, content type and text.
+const FILES: &[(&str, &str, &str)] = &[
+    ("console.css", "text/css; charset=utf-8", include_str!("console.css")),
+    ("console.js", "text/javascript; charset=utf-8", include_str!("console.js")),
+    ("icon.svg", "image/svg+xml", include_str!("icon.svg")),
+];
+
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let digest = FILES.iter().fold(Sha256::new(), |digest, (.., text)| digest.chain_update(text));
+    hex::encode(&digest.finalize()[..6])
+});
+
+pub fn address(name: &str) -> String {
+    format!("/console/assets/{}/{name}", *VERSION)
+}
+
+pub async fn serve(path: web::Path<(String, String)>) -> Outcome {
+    let (version, name) = path.into_inner();
+    let &(_, content_type, text) =
+        FILES.iter().find(|(known, ..)| *known == name).ok_or(Problem::NotFound)?;
+    // During an upgrade, a page of one build can ask a process of another.
+    let caching =
+        if version == *VERSION { "public, max-age=31536000, immutable" } else { "no-store" };
+    Ok(HttpResponse::Ok()
+        .content_type(content_type)
+        .insert_header((header::CACHE_CONTROL, caching))
+        .body(text))
+}

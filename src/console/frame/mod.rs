@@ -1,0 +1,124 @@
+//! What surrounds every page: navigation, banners, language and errors.
+
+pub(super) mod cookies;
+mod respond;
+mod viewer;
+
+use std::ops::Deref;
+
+use actix_web::{
+    FromRequest, HttpRequest, HttpResponse,
+    dev::Payload,
+    web::{Data, Query},
+};
+use askama::Template;
+use futures_util::future::LocalBoxFuture;
+use serde::Deserialize;
+use strum::VariantArray;
+
+pub use self::{
+    respond::{Flash, Outcome, Problem, finish, redirect, render, with_query, within_console},
+    viewer::Viewer,
+};
+use super::{Console, HOME, Staff};
+use crate::{config::Language, domain::Fault};
+
+/// What `base.html` shows around a page. It is also the [`Staff`] and the [`Viewer`].
+pub struct Frame {
+    pub flagged: u64,
+    /// The bot is paused for the whole shop.
+    pub paused: bool,
+    pub faults: Vec<Fault>,
+    pub flash: Option<Flash>,
+    /// The page's path and query.
+    pub address: String,
+    staff: Staff,
+}
+
+pub struct Section {
+    pub path: &'static str,
+    pub icon: &'static str,
+    pub label: &'static str,
+    /// On a phone it has a tab of its own; the rest are under More.
+    pub has_tab: bool,
+}
+
+impl Frame {
+    pub fn sections(&self) -> Vec<Section> {
+        let section =
+            |path, icon, vi, en, has_tab| Section { path, icon, label: self.t(vi, en), has_tab };
+        vec![
+            section(HOME, "inbox", "Cần xử lý", "Needs attention", true),
+            section("/console/conversations", "chat", "Hội thoại", "Conversations", true),
+            section("/console/review", "review", "Dạy bot", "Review", true),
+            section("/console/overview", "chart", "Tổng quan", "Overview", false),
+            section("/console/audit", "list", "Nhật ký", "Audit log", false),
+            section("/console/status", "pulse", "Trạng thái", "Status", false),
+        ]
+    }
+
+    fn is_in(&self, section: &Section) -> bool {
+        let path = self.address.split('?').next().unwrap_or_default();
+        if section.path == HOME { path == HOME } else { path.starts_with(section.path) }
+    }
+
+    fn is_under_more(&self) -> bool {
+        !self.sections().iter().any(|section| section.has_tab && self.is_in(section))
+    }
+
+    async fn load(request: HttpRequest) -> actix_web::Result<Self> {
+        let (console, staff) = <(Data<Console>, Staff)>::extract(&request).await?;
+        let store = &console.store;
+        let (backlog, paused, faults) =
+            tokio::try_join!(store.backlog(), store.is_shop_paused(), store.faults())
+                .map_err(Problem::from)?;
+        Ok(Self {
+            flagged: backlog.flagged,
+            paused,
+            faults: Fault::VARIANTS.iter().copied().filter(|f| faults.contains_key(f)).collect(),
+            flash: Flash::waiting(&request),
+            address: request.uri().path_and_query().map(ToString::to_string).unwrap_or_default(),
+            staff,
+        })
+    }
+}
+
+impl Deref for Frame {
+    type Target = Staff;
+
+    fn deref(&self) -> &Staff {
+        &self.staff
+    }
+}
+
+impl FromRequest for Frame {
+    type Error = actix_web::Error;
+    type Future = LocalBoxFuture<'static, actix_web::Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        Box::pin(Self::load(request.clone()))
+    }
+}
+
+#[derive(Template)]
+#[template(path = "console/frame/more.html")]
+struct MorePage {
+    page: Frame,
+}
+
+pub async fn more(page: Frame) -> Outcome {
+    render(&MorePage { page })
+}
+
+#[derive(Deserialize)]
+pub struct Switch {
+    to: Language,
+    #[serde(default)]
+    next: String,
+}
+
+pub async fn switch_language(switch: Query<Switch>) -> HttpResponse {
+    let mut response = redirect(within_console(&switch.next));
+    cookies::LANGUAGE.set(&mut response, &switch.to.to_string());
+    response
+}

@@ -1,0 +1,202 @@
+//! Pages, redirects and errors, and the headers that they all get.
+
+use actix_web::{
+    HttpRequest, HttpResponse, ResponseError,
+    body::BoxBody,
+    dev::{ServiceRequest, ServiceResponse},
+    http::{
+        StatusCode,
+        header::{self, ContentType, HeaderValue},
+    },
+    middleware::Next,
+    web::Data,
+};
+use askama::Template;
+use serde::{Deserialize, Serialize};
+
+use super::{Viewer, cookies};
+use crate::{
+    console::{Console, HOME},
+    store::StoreError,
+};
+
+pub type Outcome = Result<HttpResponse, Problem>;
+
+/// Ends a request with an error page.
+#[derive(Debug, thiserror::Error)]
+pub enum Problem {
+    #[error("no such page")]
+    NotFound,
+    #[error("only the owner may do this")]
+    OwnerOnly,
+    #[error("the form did not come from this session")]
+    StaleForm,
+    /// In the viewer's language.
+    #[error("{0}")]
+    BadInput(String),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Render(#[from] askama::Error),
+}
+
+impl ResponseError for Problem {
+    fn status_code(&self) -> StatusCode {
+        match self {
+            Self::NotFound => StatusCode::NOT_FOUND,
+            Self::OwnerOnly | Self::StaleForm => StatusCode::FORBIDDEN,
+            Self::BadInput(_) => StatusCode::BAD_REQUEST,
+            Self::Store(_) => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Render(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        }
+    }
+}
+
+/// A line that the next page shows once.
+#[derive(Serialize, Deserialize)]
+pub struct Flash {
+    pub text: String,
+    pub is_bad: bool,
+}
+
+impl Flash {
+    pub fn done(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_bad: false }
+    }
+
+    pub fn refused(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_bad: true }
+    }
+
+    /// Redirects to the page that shows it.
+    pub fn then(&self, location: &str) -> HttpResponse {
+        let mut response = redirect(location);
+        let json = serde_json::to_vec(self).expect("it is plain data");
+        cookies::FLASH.set(&mut response, &hex::encode(json));
+        response
+    }
+
+    pub(super) fn waiting(request: &HttpRequest) -> Option<Self> {
+        let stored = cookies::FLASH.read(request).filter(|_| !is_refresh(request))?;
+        serde_json::from_slice(&hex::decode(stored).ok()?).ok()
+    }
+}
+
+pub fn render(page: &impl Template) -> Outcome {
+    Ok(HttpResponse::Ok().content_type(ContentType::html()).body(page.render()?))
+}
+
+pub fn redirect(location: &str) -> HttpResponse {
+    HttpResponse::SeeOther().insert_header((header::LOCATION, location)).finish()
+}
+
+/// `query` is a flat struct or a list of pairs.
+pub fn with_query(path: &str, query: &impl Serialize) -> String {
+    match serde_urlencoded::to_string(query).expect("a query is flat") {
+        query if query.is_empty() => path.to_owned(),
+        query => format!("{path}?{query}"),
+    }
+}
+
+/// `address` if it is one of the console's, and otherwise the first page.
+pub fn within_console(address: &str) -> &str {
+    let is_plain = address.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+    let path = address.split('?').next().unwrap_or_default();
+    if is_plain && path.starts_with(HOME) && !path.contains(['.', '%']) { address } else { HOME }
+}
+
+/// Wraps the whole console.
+pub async fn finish(
+    console: Data<Console>,
+    request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> actix_web::Result<ServiceResponse> {
+    let (request, mut response) = next.call(request).await?.into_parts();
+    if let Some(error) = response.error() {
+        response = error_page(&Viewer::of(&console, &request), error)?;
+    }
+    let is_page = response.headers().contains_key(header::CONTENT_TYPE)
+        && !response.headers().contains_key(header::CACHE_CONTROL);
+    if is_page && Flash::waiting(&request).is_some() {
+        cookies::FLASH.clear(&mut response);
+    }
+    cookies::secure(&request, &mut response);
+
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, content_policy(&console).try_into()?);
+    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    if !headers.contains_key(header::CACHE_CONTROL) {
+        headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    }
+    Ok(ServiceResponse::new(request, response))
+}
+
+/// The script's fetch of a page that is already open.
+fn is_refresh(request: &HttpRequest) -> bool {
+    request.headers().contains_key("x-refresh")
+}
+
+/// Customers' photos stay on the platforms' servers, and the form that connects an OA leads on to Zalo.
+fn content_policy(console: &Console) -> String {
+    let zalo = console.settings.channels.zalo_oa.as_ref().map_or("", |oa| &oa.oauth_base);
+    format!(
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+         img-src 'self' https:; base-uri 'none'; frame-ancestors 'none'; form-action 'self' {zalo}"
+    )
+}
+
+#[derive(Template)]
+#[template(path = "console/frame/error.html")]
+struct ErrorPage<'a> {
+    page: &'a Viewer,
+    heading: &'a str,
+    advice: &'a str,
+}
+
+fn error_page(page: &Viewer, error: &actix_web::Error) -> Outcome {
+    let status = error.as_response_error().status_code();
+    let refused = page.t("Không thực hiện được", "That did not work");
+    let (heading, advice) = match (error.as_error(), status) {
+        (Some(Problem::OwnerOnly), _) => (
+            page.t("Chỉ dành cho chủ cửa hàng", "Only the owner can do this"),
+            page.t("Hãy nhờ chủ cửa hàng làm việc này.", "Ask someone with an owner's account."),
+        ),
+        (Some(Problem::StaleForm), _) => (
+            page.t("Trang đã cũ", "That page was out of date"),
+            page.t(
+                "Chưa có gì thay đổi. Hãy tải lại trang đó rồi thử lại.",
+                "Nothing was changed. Reload that page and try again.",
+            ),
+        ),
+        (Some(Problem::BadInput(words)), _) => (refused, words.as_str()),
+        (_, StatusCode::NOT_FOUND) => (
+            page.t("Không tìm thấy", "Nothing is here"),
+            page.t(
+                "Đường dẫn sai, hoặc nội dung đã bị xoá.",
+                "The address is wrong, or what was here has been erased.",
+            ),
+        ),
+        (_, StatusCode::PAYLOAD_TOO_LARGE) => {
+            (refused, page.t("Nội dung quá dài.", "That is too much text."))
+        }
+        _ if status.is_client_error() => (
+            refused,
+            page.t(
+                "Đường dẫn hoặc biểu mẫu có giá trị không hợp lệ.",
+                "The address or form holds a value that is not valid.",
+            ),
+        ),
+        _ => {
+            tracing::error!("a console page failed: {error}");
+            let advice = page.t(
+                "Không đọc hoặc ghi được dữ liệu. Hãy thử lại sau ít phút.",
+                "The shop's data cannot be reached. Try again in a moment.",
+            );
+            (refused, advice)
+        }
+    };
+    let mut response = render(&ErrorPage { page, heading, advice })?;
+    *response.status_mut() = status;
+    Ok(response)
+}

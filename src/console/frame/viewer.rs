@@ -1,0 +1,148 @@
+//! Words, times and amounts as the person at the screen reads them.
+//!
+//! Arguments are `Borrow`, since a template passes some values by reference and some not.
+
+use std::{borrow::Borrow, sync::Arc};
+
+use actix_web::HttpRequest;
+use askama::filters::Safe;
+use jiff::{SignedDuration, Timestamp, civil::Date};
+
+use super::cookies;
+use crate::{
+    config::{Language, Shop},
+    console::{Console, assets},
+    domain::{Channel, Fault, FlagReason, Usd},
+    handover::{fault_words, flag_words},
+};
+
+#[derive(Clone)]
+pub struct Viewer {
+    pub language: Language,
+    pub shop: Arc<Shop>,
+}
+
+impl Viewer {
+    pub fn of(console: &Console, request: &HttpRequest) -> Self {
+        let shop = console.shop.load_full();
+        let chosen = cookies::LANGUAGE.read(request).and_then(|code| code.parse().ok());
+        Self { language: chosen.unwrap_or(shop.language), shop }
+    }
+
+    /// The Vietnamese or the English.
+    pub fn t<T>(&self, vi: T, en: T) -> T {
+        self.language.pick(vi, en)
+    }
+
+    /// One of `icons.html`.
+    pub fn icon(&self, name: &str) -> Safe<String> {
+        Safe(format!(r##"<svg class="icon" aria-hidden="true"><use href="#i-{name}"/></svg>"##))
+    }
+
+    pub fn asset(&self, name: &str) -> String {
+        assets::address(name)
+    }
+
+    pub fn date_of(&self, time: impl Borrow<Timestamp>) -> Date {
+        self.shop.time_zone.to_datetime(*time.borrow()).date()
+    }
+
+    /// `08:12`, on the shop's clock.
+    pub fn clock(&self, time: impl Borrow<Timestamp>) -> String {
+        self.shop.time_zone.to_datetime(*time.borrow()).strftime("%R").to_string()
+    }
+
+    /// `Today`, `Yesterday`, `2 Jan`, or with the year if it is another.
+    pub fn day(&self, date: impl Borrow<Date>) -> String {
+        let (date, today) = (*date.borrow(), self.shop.today());
+        let pattern = match (today - date).get_days() {
+            0 => self.t("Hôm nay", "Today"),
+            1 => self.t("Hôm qua", "Yesterday"),
+            _ if date.year() == today.year() => self.t("%d/%m", "%-d %b"),
+            _ => self.t("%d/%m/%Y", "%-d %b %Y"),
+        };
+        date.strftime(pattern).to_string()
+    }
+
+    /// The clock, after the day unless that is today.
+    pub fn time(&self, time: impl Borrow<Timestamp>) -> String {
+        let time = *time.borrow();
+        match self.date_of(time) {
+            date if date == self.shop.today() => self.clock(time),
+            date => format!("{} {}", self.day(date), self.clock(time)),
+        }
+    }
+
+    /// How long it has been, as a [`duration`](Self::duration).
+    pub fn since(&self, time: impl Borrow<Timestamp>) -> String {
+        self.duration(Timestamp::now().duration_since(*time.borrow()))
+    }
+
+    /// To the minute: `5 min`, `3 h 20 min`, `2 days`.
+    pub fn duration(&self, duration: impl Borrow<SignedDuration>) -> String {
+        let minutes = duration.borrow().as_mins();
+        let (min, h) = self.t(("phút", "giờ"), ("min", "h"));
+        match (minutes / 60, minutes % 60) {
+            (48.., _) => format!("{} {}", minutes / (24 * 60), self.t("ngày", "days")),
+            (hours @ 10.., _) | (hours @ 1.., 0) => format!("{hours} {h}"),
+            (hours @ 1.., minutes) => format!("{hours} {h} {minutes} {min}"),
+            (0, 1..) => format!("{minutes} {min}"),
+            _ => format!("< 1 {min}"),
+        }
+    }
+
+    /// `420 ms` or `1.3 s`.
+    pub fn millis(&self, ms: impl Borrow<u64>) -> String {
+        match *ms.borrow() {
+            ms @ ..1000 => format!("{ms} ms"),
+            ms => format!("{} {}", self.decimal(ms as f64 / 1000.0, 1), self.t("giây", "s")),
+        }
+    }
+
+    /// With its thousands marked. An amount of đồng formats itself, as [`crate::domain::Dong`].
+    pub fn number(&self, number: impl Borrow<u64>) -> String {
+        match *number.borrow() {
+            number @ ..1000 => number.to_string(),
+            number => {
+                format!("{}{}{:03}", self.number(number / 1000), self.t('.', ','), number % 1000)
+            }
+        }
+    }
+
+    /// One answer costs a fraction of a cent, so small amounts get more places.
+    pub fn usd(&self, amount: impl Borrow<Usd>) -> String {
+        let Usd(amount) = *amount.borrow();
+        format!("${}", self.decimal(amount, if amount > 0.0 && amount < 0.1 { 4 } else { 2 }))
+    }
+
+    pub fn channel(&self, channel: impl Borrow<Channel>) -> &'static str {
+        match channel.borrow() {
+            Channel::Messenger => "Messenger",
+            Channel::ZaloOa => "Zalo OA",
+            Channel::ZaloBot => "Zalo Bot",
+        }
+    }
+
+    pub fn flag(&self, reason: impl Borrow<FlagReason>) -> &'static str {
+        flag_words(*reason.borrow(), self.language)
+    }
+
+    pub fn fault(&self, fault: impl Borrow<Fault>) -> &'static str {
+        fault_words(*fault.borrow(), self.language)
+    }
+
+    /// For an avatar: of the first and the last word.
+    pub fn initials(&self, name: &str) -> String {
+        let mut letters =
+            name.split_whitespace().filter_map(|word| word.chars().find(|c| c.is_alphabetic()));
+        [letters.next(), letters.next_back()]
+            .iter()
+            .flatten()
+            .flat_map(|c| c.to_uppercase())
+            .collect()
+    }
+
+    fn decimal(&self, number: f64, places: usize) -> String {
+        format!("{number:.places$}").replace('.', self.t(",", "."))
+    }
+}

@@ -1,0 +1,61 @@
+//! The staff console: pages rendered on the server, with plain forms that work without JavaScript.
+//!
+//! A page is a handler that takes a [`Frame`] and a template that extends `frame/base.html` and holds the
+//! frame as `page`. A form's handler takes [`Staff`] and ends in [`redirect`] or [`Flash::then`]; the guard
+//! has checked the session and the form's `{{ page.csrf_field() }}` by then.
+
+mod access;
+mod assets;
+mod frame;
+
+use std::sync::Arc;
+
+use actix_web::{
+    middleware::from_fn,
+    web::{self, ServiceConfig},
+};
+
+pub use self::{
+    access::{Password, Staff, random_token},
+    frame::{Flash, Frame, Outcome, Problem, Viewer, redirect, render, with_query},
+};
+use crate::{
+    channel::Channels,
+    config::{Live, Settings, Shop},
+    orders::Orders,
+    store::Store,
+    worker::Intake,
+};
+
+/// What every handler can reach, as `Data<Console>`.
+pub struct Console {
+    pub store: Store,
+    pub shop: Live<Shop>,
+    pub settings: Settings,
+    pub orders: Arc<Orders>,
+    pub channels: Arc<Channels>,
+    pub intake: Intake,
+}
+
+const HOME: &str = "/console/";
+/// Room for the longest reply in Vietnamese, where a letter can take nine bytes of a form.
+const MAX_FORM_BYTES: usize = 128 << 10;
+
+pub fn routes(config: &mut ServiceConfig) {
+    let for_staff = web::scope("")
+        .wrap(from_fn(access::guard))
+        .route("/more", web::get().to(frame::more))
+        .route("/sign-out", web::post().to(access::sign_out))
+        .default_service(web::to(async || Outcome::Err(Problem::NotFound)));
+    let console = web::scope("/console")
+        .app_data(web::PayloadConfig::new(MAX_FORM_BYTES))
+        .app_data(web::FormConfig::default().limit(MAX_FORM_BYTES))
+        .wrap(from_fn(frame::finish))
+        .route("", web::get().to(async || redirect(HOME)))
+        .route("/assets/{version}/{name}", web::get().to(assets::serve))
+        .route("/language", web::get().to(frame::switch_language))
+        .route("/sign-in", web::get().to(access::sign_in_page))
+        .route("/sign-in", web::post().to(access::sign_in))
+        .service(for_staff);
+    config.service(console);
+}

@@ -1,0 +1,60 @@
+//! Who may use the console.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Account {
+    pub name: StaffName,
+    pub role: Role,
+    pub password_hash: String,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Role {
+    /// May also erase customers, export the log, teach the bot and connect Zalo
+    Owner,
+    /// May read, reply and take over
+    Staff,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StaffName(String);
+
+#[derive(Debug, thiserror::Error)]
+#[error("a name has 1 to 40 letters, digits, spaces or . _ - @")]
+pub struct BadStaffName;
+
+impl StaffName {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The same in any case, since a phone's keyboard capitalises by itself.
+    pub fn key(&self) -> String {
+        self.0.to_lowercase()
+    }
+}
+
+impl FromStr for StaffName {
+    type Err = BadStaffName;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let name: String = text.trim().nfc().collect();
+        let is_plain = name.chars().all(|c| c.is_alphanumeric() || " ._-@".contains(c));
+        let fits = (1..=40).contains(&name.chars().count());
+        (is_plain && fits).then_some(Self(name)).ok_or(BadStaffName)
+    }
+}
+
+impl fmt::Display for StaffName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}

@@ -1,0 +1,128 @@
+//! A member of staff at the console, with a browser's cookies and none of its JavaScript.
+
+use std::{cell::RefCell, collections::BTreeMap};
+
+use super::{Response, World, http::get_with, post};
+
+pub const PASSWORD: &str = "hushhush password";
+
+/// It asks for English, and follows no redirect unless told to.
+pub struct Browser {
+    url: String,
+    cookies: RefCell<BTreeMap<String, String>>,
+    headers: Vec<(&'static str, String)>,
+}
+
+impl World {
+    /// Makes an account with [`PASSWORD`], and gives what the command printed.
+    #[track_caller]
+    pub fn add_account(&self, name: &str, more_args: &[&str]) -> String {
+        let mut command =
+            self.spawn(&[&["staff", "add", name, "--password-stdin"], more_args].concat());
+        command.type_in(&format!("{PASSWORD}\n"));
+        command.finish().success()
+    }
+
+    pub fn browser(&self) -> Browser {
+        Browser::at(&self.url(""))
+    }
+
+    /// Lan, signed in.
+    #[track_caller]
+    pub fn owner(&self) -> Browser {
+        self.signed_in("Lan", "owner")
+    }
+
+    /// Minh, who is not an owner, signed in.
+    #[track_caller]
+    pub fn staff(&self) -> Browser {
+        self.signed_in("Minh", "staff")
+    }
+
+    #[track_caller]
+    fn signed_in(&self, name: &str, role: &str) -> Browser {
+        self.add_account(name, &["--role", role]);
+        let browser = self.browser();
+        assert_eq!(browser.sign_in(name, PASSWORD).status, 303);
+        browser
+    }
+}
+
+impl Browser {
+    pub fn at(url: &str) -> Self {
+        let cookies = BTreeMap::from([("shopbot_language".to_owned(), "en".to_owned())]);
+        Self { url: url.to_owned(), cookies: cookies.into(), headers: Vec::new() }
+    }
+
+    /// Sent with every request.
+    pub fn with_header(mut self, name: &'static str, value: &str) -> Self {
+        self.headers.push((name, value.to_owned()));
+        self
+    }
+
+    pub fn sign_in(&self, name: &str, password: &str) -> Response {
+        self.post_bare("/console/sign-in", &[("name", name), ("password", password)])
+    }
+
+    pub fn get(&self, path: &str) -> Response {
+        self.send(|headers| get_with(&format!("{}{path}", self.url), headers))
+    }
+
+    /// The HTML of a page that must open.
+    #[track_caller]
+    pub fn page(&self, path: &str) -> String {
+        let response = self.get(path);
+        response.assert_ok();
+        response.body
+    }
+
+    /// Posts a form with the session's CSRF token.
+    #[track_caller]
+    pub fn post(&self, path: &str, fields: &[(&str, &str)]) -> Response {
+        self.post_bare(path, &[fields, &[("csrf", &self.csrf())]].concat())
+    }
+
+    /// Posts a form that must redirect, and gives the page that it leads to.
+    #[track_caller]
+    pub fn submit(&self, path: &str, fields: &[(&str, &str)]) -> String {
+        let response = self.post(path, fields);
+        assert_eq!(response.status, 303, "{}", response.body);
+        self.page(response.header("location").unwrap())
+    }
+
+    pub fn post_bare(&self, path: &str, fields: &[(&str, &str)]) -> Response {
+        let (url, body) = (format!("{}{path}", self.url), serde_urlencoded::to_string(fields));
+        let form = [("content-type", "application/x-www-form-urlencoded")];
+        self.send(|headers| post(&url, &[headers, &form].concat(), &body.unwrap()))
+    }
+
+    #[track_caller]
+    pub fn csrf(&self) -> String {
+        between(&self.page("/console/more"), r#"name="csrf" value=""#, "\"").to_owned()
+    }
+
+    pub fn cookie(&self, name: &str) -> Option<String> {
+        self.cookies.borrow().get(name).cloned()
+    }
+
+    fn send(&self, request: impl FnOnce(&[(&str, &str)]) -> Response) -> Response {
+        let mut cookies = self.cookies.borrow_mut();
+        let jar: String = cookies.iter().map(|(name, value)| format!("{name}={value}; ")).collect();
+        let headers = self.headers.iter().map(|(name, value)| (*name, value.as_str()));
+        let response = request(&headers.chain([("cookie", jar.as_str())]).collect::<Vec<_>>());
+        for (_, line) in response.headers.iter().filter(|(name, _)| name == "set-cookie") {
+            match line.split(';').next().unwrap().split_once('=').unwrap() {
+                (name, "") => cookies.remove(name),
+                (name, value) => cookies.insert(name.to_owned(), value.to_owned()),
+            };
+        }
+        response
+    }
+}
+
+/// What follows the first `start`, up to `end`.
+#[track_caller]
+pub fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
+    let Some((_, rest)) = text.split_once(start) else { panic!("no {start:?} in:\n{text}") };
+    rest.split(end).next().unwrap()
+}
