@@ -11,7 +11,7 @@ mod wire;
 pub mod zalo_bot;
 pub mod zalo_oa;
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 pub use error::{Failure, SendError};
 pub use incoming::Rejection;
@@ -134,6 +134,23 @@ impl Channels {
         if let Some(zalo_oa) = &self.zalo_oa {
             zalo_oa.settle().await;
         }
+    }
+}
+
+/// Whether the platform still lets the shop write to a customer.
+#[derive(PartialEq)]
+pub enum Window {
+    Unlimited,
+    /// For this long yet.
+    Open(SignedDuration),
+    Closed,
+}
+
+impl Window {
+    pub fn of(channel: Channel, last_heard: Option<Timestamp>) -> Self {
+        let Some(length) = reply_window(channel) else { return Self::Unlimited };
+        let left = last_heard.map(|heard| length - Timestamp::now().duration_since(heard));
+        left.filter(SignedDuration::is_positive).map_or(Self::Closed, Self::Open)
     }
 }
 

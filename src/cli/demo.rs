@@ -1,11 +1,11 @@
-//! `shopbot demo`: the sample shop and a chat page, with no keys or accounts.
+//! `shopbot demo`: the sample shop with a chat page and the console, with no keys or accounts.
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
 use super::stop_signal;
 use crate::{
     config::Env,
-    demo::{ANY_LOCAL_PORT, Options, Sandbox},
+    demo::{ACCOUNT, ANY_LOCAL_PORT, Options, Sandbox},
     domain::text::for_terminal,
 };
 
@@ -14,7 +14,20 @@ pub async fn run() -> anyhow::Result<()> {
     let stop = stop_signal();
     let sandbox =
         Sandbox::start(&env, Options { shop_file: None, page: Some(address(&env)?) }).await?;
-    println!("Mộc, a sample coffee shop, is open at http://{}", sandbox.customers.bot);
+    let outcome = greet(&sandbox).await;
+    if outcome.is_ok() {
+        stop.await;
+    }
+    sandbox.stop().await;
+    outcome
+}
+
+async fn greet(sandbox: &Sandbox) -> anyhow::Result<()> {
+    let (bot, password) = (sandbox.customers.bot, sandbox.customers.open_console().await?);
+    println!("Mộc, a sample coffee shop, is open at http://{bot}");
+    println!(
+        "Its staff console is at http://{bot}/console/ (name: {ACCOUNT}, password: {password})"
+    );
     match &sandbox.customers.claude {
         Some(model) => println!("Answers come from {}, on your API key.", for_terminal(model)),
         None => {
@@ -22,8 +35,6 @@ pub async fn run() -> anyhow::Result<()> {
         }
     }
     println!("Nothing is kept. Press Ctrl-C to stop.");
-    stop.await;
-    sandbox.stop().await;
     Ok(())
 }
 

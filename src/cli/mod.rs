@@ -29,7 +29,7 @@ use crate::{
 #[derive(Parser)]
 #[command(name = "shopbot", version)]
 enum Command {
-    /// Run a sample shop with a chat page; needs no key or account
+    /// Run a sample shop with a chat page and the console; needs no key or account
     Demo,
     /// Write a starter shop.toml, orders.csv and .env
     Init(init::Args),

@@ -6,7 +6,9 @@
 
 mod access;
 mod assets;
+mod conversation;
 mod frame;
+mod inbox;
 
 use std::sync::Arc;
 
@@ -17,6 +19,7 @@ use actix_web::{
 
 pub use self::{
     access::{Password, Staff, random_token},
+    conversation::link_to_event,
     frame::{Flash, Frame, Outcome, Problem, Viewer, redirect, render, with_query},
 };
 use crate::{
@@ -44,6 +47,8 @@ const MAX_FORM_BYTES: usize = 128 << 10;
 pub fn routes(config: &mut ServiceConfig) {
     let for_staff = web::scope("")
         .wrap(from_fn(access::guard))
+        .configure(inbox::routes)
+        .configure(conversation::routes)
         .route("/more", web::get().to(frame::more))
         .route("/sign-out", web::post().to(access::sign_out))
         .default_service(web::to(async || Outcome::Err(Problem::NotFound)));

@@ -12,7 +12,7 @@ use actix_web::{HttpResponse, web};
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 use sha2::Sha256;
 
 use crate::{channel::messenger::SIGNATURE_HEADER, config::Env, domain::CustomerId, http};
@@ -121,20 +121,39 @@ impl Messenger {
         customer: &CustomerId,
         Text(text): &Text,
     ) -> anyhow::Result<()> {
+        // First, since the answer can arrive before the webhook's own response does.
+        self.add(customer.platform_id(), Sender::Customer, text);
+        self.post(bot, customer, json!({"mid": message_id(), "text": text})).await
+    }
+
+    pub async fn deliver_photo(
+        &self,
+        bot: SocketAddr,
+        customer: &CustomerId,
+        url: &str,
+    ) -> anyhow::Result<()> {
+        let photo = json!({"type": "image", "payload": {"url": url}});
+        self.post(bot, customer, json!({"mid": message_id(), "attachments": [photo]})).await
+    }
+
+    async fn post(
+        &self,
+        bot: SocketAddr,
+        customer: &CustomerId,
+        message: Value,
+    ) -> anyhow::Result<()> {
         let now = Timestamp::now().as_millisecond();
         let body = json!({"object": "page", "entry": [{"id": PAGE_ID, "time": now, "messaging": [{
             "sender": {"id": customer.platform_id()},
             "recipient": {"id": PAGE_ID},
             "timestamp": now,
-            "message": {"mid": message_id(), "text": text},
+            "message": message,
         }]}]})
         .to_string();
         let mut mac = Hmac::<Sha256>::new_from_slice(self.app_secret.as_bytes())?;
         mac.update(body.as_bytes());
         let signature = format!("sha256={}", hex::encode(mac.finalize().into_bytes()));
 
-        // First, since the answer can arrive before the webhook's own response does.
-        self.add(customer.platform_id(), Sender::Customer, text);
         let request = self.client.post(format!("http://{bot}/webhooks/messenger"));
         let response = request
             .header("content-type", "application/json")

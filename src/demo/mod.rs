@@ -3,6 +3,7 @@
 //! It runs on a throwaway Redis, with loopback stand-ins for Messenger and, without a key, for the model.
 
 mod messenger;
+mod opening;
 mod page;
 pub mod sample;
 mod scripted;
@@ -20,7 +21,10 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 use self::messenger::Messenger;
-pub use self::messenger::{Sender, Text, Thread};
+pub use self::{
+    messenger::{Sender, Text, Thread},
+    opening::ACCOUNT,
+};
 use crate::{
     app::App,
     config::{Env, Settings},
@@ -41,7 +45,7 @@ const OWNERS_SETTINGS: [&str; 5] =
 pub struct Options<'a> {
     /// `None` for the sample shop.
     pub shop_file: Option<&'a Path>,
-    /// Where to serve the chat page. `None` for no page.
+    /// Where to serve the chat page, and a console with sample chats in it. `None` for neither.
     pub page: Option<SocketAddr>,
 }
 
@@ -77,35 +81,46 @@ impl Sandbox {
         let messenger = Arc::new(Messenger::new()?);
         let (stand_ins, stand_ins_url) = serve_stand_ins(messenger.clone())?;
 
-        let mut env = sandbox_env(owners, &stand_ins_url);
-        messenger.connect(&mut env, &stand_ins_url);
-        let mut settings = Settings::from_env(&env)?;
-        settings.bind = options.page.unwrap_or(ANY_LOCAL_PORT);
-        settings.shop_file =
-            options.shop_file.map_or_else(|| sample.path().join(sample::SHOP_FILE), Path::to_owned);
-        let claude = owners.get("ANTHROPIC_API_KEY").map(|_| settings.model.name.clone());
         let redis = PrivateRedis::throwaway().await?;
-        settings.store.url = Some(redis.url().into());
-
-        // The page is routed before the bot that it talks to has started.
-        let for_page = web::Data::new(OnceLock::new());
-        let (state, has_page) = (for_page.clone(), options.page.is_some());
-        let routes = move |config: &mut web::ServiceConfig| {
-            if has_page {
-                page::routes(config.app_data(state.clone()));
-            }
+        let settings_from = |owners: &Env| {
+            let mut env = sandbox_env(owners, &stand_ins_url);
+            messenger.connect(&mut env, &stand_ins_url);
+            let mut settings = Settings::from_env(&env)?;
+            settings.bind = ANY_LOCAL_PORT;
+            settings.shop_file = (options.shop_file)
+                .map_or_else(|| sample.path().join(sample::SHOP_FILE), Path::to_owned);
+            settings.store.url = Some(redis.url().into());
+            anyhow::Ok(settings)
         };
-        let app = match App::start(settings, routes).await {
-            Ok(app) => app,
+        let start = async {
+            let settings = settings_from(owners)?;
+            let claude = owners.get("ANTHROPIC_API_KEY").map(|_| settings.model.name.clone());
+            let Some(bind) = options.page else {
+                return start_bot(settings, &messenger, claude, false).await;
+            };
+            let has_key = claude.is_some();
+            if has_key {
+                // The scripted model has the sample chats, so that starting the demo costs nothing.
+                let (app, customers) =
+                    start_bot(settings_from(&Env::default())?, &messenger, None, false).await?;
+                customers.have_sample_chats().await?;
+                app.stop().await;
+            }
+            let (app, customers) =
+                start_bot(Settings { bind, ..settings }, &messenger, claude, true).await?;
+            if !has_key {
+                customers.have_sample_chats().await?;
+            }
+            customers.send_sample_photo().await?;
+            Ok((app, customers))
+        };
+        match start.await {
+            Ok((app, customers)) => Ok(Self { customers, app, stand_ins, redis, _sample: sample }),
             Err(error) => {
                 redis.stop().await;
-                return Err(error);
+                Err(error)
             }
-        };
-        let customers =
-            Customers { bot: app.address(), claude, messenger, store: app.store().clone() };
-        for_page.get_or_init(|| customers.clone());
-        Ok(Self { customers, app, stand_ins, redis, _sample: sample })
+        }
     }
 
     /// Leaves nothing behind.
@@ -144,6 +159,31 @@ impl Customers {
     fn with_psid(psid: &'static str) -> CustomerId {
         CustomerId::new(Channel::Messenger, psid).expect("the id is all digits")
     }
+}
+
+async fn start_bot(
+    settings: Settings,
+    messenger: &Arc<Messenger>,
+    claude: Option<String>,
+    has_page: bool,
+) -> anyhow::Result<(App, Customers)> {
+    // The page is routed before the bot that it talks to has started.
+    let for_page = web::Data::new(OnceLock::new());
+    let state = for_page.clone();
+    let routes = move |config: &mut web::ServiceConfig| {
+        if has_page {
+            page::routes(config.app_data(state.clone()));
+        }
+    };
+    let app = App::start(settings, routes).await?;
+    let customers = Customers {
+        bot: app.address(),
+        claude,
+        messenger: messenger.clone(),
+        store: app.store().clone(),
+    };
+    for_page.get_or_init(|| customers.clone());
+    Ok((app, customers))
 }
 
 fn sandbox_env(owners: &Env, stand_ins_url: &str) -> Env {

@@ -21,7 +21,7 @@ static READ_AUDIT: Lua = script!("read_audit", flags "no-writes", uses "conversa
 static READ_LOG: Lua = script!("read_log", flags "no-writes", uses "conversation");
 
 /// Small enough that reading never holds Redis up for long.
-const PAGE: usize = 250;
+pub const LOG_PAGE: usize = 250;
 
 /// A stretch of the log across customers.
 #[derive(Clone, Default)]
@@ -134,7 +134,7 @@ impl Store {
             *(if range.newest_first { &mut to } else { &mut from }) = format!("({after}");
         }
         let args = json!({
-            "from": from, "to": to, "count": PAGE, "notable": range.filter.is_notable(), "newest_first": range.newest_first,
+            "from": from, "to": to, "count": LOG_PAGE, "notable": range.filter.is_notable(), "newest_first": range.newest_first,
         });
         let (mut groups, filter) = (Vec::new(), range.filter.clone());
         let matches = filter.matcher();
@@ -147,7 +147,7 @@ impl Store {
             groups.push((Position(run.position), records));
         }
         range.after = groups.last().map(|(position, _)| position.clone()).or(range.after.take());
-        Ok(AuditPage { is_last: groups.len() < PAGE, groups })
+        Ok(AuditPage { is_last: groups.len() < LOG_PAGE, groups })
     }
 
     /// About `want` matches, and where to go on from unless the range is at its end. A search gives up
@@ -180,8 +180,11 @@ impl Store {
         customer: &CustomerId,
         from: Seq,
     ) -> Result<Vec<Record>, StoreError> {
-        self.run::<Run>(&READ_LOG, &json!({ "customer": customer, "from": from, "count": PAGE }))
-            .await?
-            .records()
+        self.run::<Run>(
+            &READ_LOG,
+            &json!({ "customer": customer, "from": from, "count": LOG_PAGE }),
+        )
+        .await?
+        .records()
     }
 }

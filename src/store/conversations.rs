@@ -18,7 +18,7 @@ use crate::domain::{
     text::fold_words,
 };
 
-static LIST: Lua = script!("list", flags "no-writes", uses "conversation", "summary");
+static LIST: Lua = script!("list", flags "no-writes", uses "conversation", "staff", "summary");
 static LOOK_UP: Lua = script!("look_up", flags "no-writes", uses "conversation", "summary");
 static NAME: Lua = script!("name", flags "", uses "conversation");
 
@@ -49,6 +49,7 @@ pub struct Conversation {
     /// Replies in the outbox.
     pub unsent: usize,
     last: Option<Logged>,
+    asked: Option<Logged>,
     call: Option<Logged>,
 }
 
@@ -57,7 +58,12 @@ impl Conversation {
         self.flags.keys().copied()
     }
 
-    /// The transcript's last entry.
+    /// The customer's last message, if the transcript still has one.
+    pub fn last_message(&self) -> Option<Record> {
+        self.asked.as_ref()?.record()
+    }
+
+    /// The last message, whoever wrote it.
     pub fn last(&self) -> Option<Record> {
         self.last.as_ref()?.record()
     }
@@ -72,7 +78,15 @@ impl Conversation {
 }
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]

@@ -49,7 +49,7 @@ pub use self::{
     accounts::Tally,
     actions::Action,
     alerts::{Alert, AlertSubject, Sink},
-    audit::{AuditFilter, AuditPage, AuditRange, Position},
+    audit::{AuditFilter, AuditPage, AuditRange, LOG_PAGE, Position},
     backup::BackupError,
     conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
     desk::{DayFigures, DeskChange, ReviewId, ReviewItem},

@@ -224,7 +224,5 @@ impl Worker {
 
 /// Whether the platform still lets the shop write to this customer.
 fn is_in_window(customer: &CustomerId, last_heard: Option<Timestamp>) -> bool {
-    let silence =
-        last_heard.map_or(SignedDuration::MAX, |heard| Timestamp::now().duration_since(heard));
-    channel::reply_window(customer.channel()).is_none_or(|window| silence < window)
+    channel::Window::of(customer.channel(), last_heard) != channel::Window::Closed
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     scenarios::{self, Answer, Call, Who},
-    support::{Process, Reply, Signal, World, assert_has, get, post, wait_for},
+    support::{Browser, Process, Reply, Signal, World, assert_has, between, get, post, wait_for},
 };
 
 const KNOWN: &str = "2002";
@@ -19,6 +19,15 @@ impl Demo {
         let mut process = world.spawn(&["demo"]);
         let url = process.url_after("is open at ");
         Self { process, url }
+    }
+
+    fn console(&self) -> Browser {
+        let printed = wait_for("the sign-in", || {
+            Some(self.process.stdout()).filter(|text| text.contains("Ctrl-C"))
+        });
+        let browser = Browser::at(&self.url);
+        browser.sign_in(between(&printed, "name: ", ","), between(&printed, "password: ", ")"));
+        browser
     }
 
     fn conversation_url(&self, psid: &str) -> String {
@@ -129,6 +138,40 @@ fn with_a_key_the_demo_uses_claude_but_never_the_live_redis_or_channels() {
     assert_eq!(get(&format!("{}/demo/about", demo.url)).json()["model"], "claude-sonnet-5-6");
     assert!(world.platforms.delivered().is_empty());
     assert!(world.audit(&[]).is_empty());
+}
+
+#[test]
+fn the_console_starts_with_sample_chats_that_cost_nothing() {
+    for world in [World::blank(), World::new()] {
+        let demo = Demo::start(&world);
+
+        let waiting = demo.console().page("/console/");
+
+        for words in ["<title>(2) ", "Lê Quốc Bảo", "has a complaint", "Sent a photo"] {
+            assert_has(&waiting, words);
+        }
+        assert_eq!(world.model.calls(), 0);
+        assert_eq!(get(&demo.conversation_url(KNOWN)).json()["records"], json!([]));
+    }
+}
+
+#[test]
+fn a_reply_from_the_console_shows_in_the_chat_page() {
+    let world = World::blank();
+    let demo = Demo::start(&world);
+    demo.ask(KNOWN, "I want a refund");
+    let console = demo.console();
+    let found = console.page("/console/conversations?q=messenger:2002");
+
+    console.submit(
+        between(&found, r#"class="entry" href=""#, "\""),
+        &[("text", "Of course"), ("nonce", "a")],
+    );
+
+    wait_for("the reply", || {
+        (get(&demo.conversation_url(KNOWN)).json()["bubbles"][2]["text"] == "Of course")
+            .then_some(())
+    });
 }
 
 #[test]

@@ -1,14 +1,16 @@
 //! Hashing and checking passwords, with Argon2id.
 
 use anyhow::ensure;
-use argon2::{Argon2, PasswordHasher, PasswordVerifier, password_hash::phc::PasswordHash};
+use argon2::{Argon2, Params, PasswordHasher, PasswordVerifier, password_hash::phc::PasswordHash};
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
 const SHORTEST: usize = 8;
 const LONGEST: usize = 200;
+/// OWASP's setting for one pass. It is also large enough that glibc hands it back after each check.
+const MEMORY_KIB: u32 = 46 * 1024;
 
-/// A check takes 19 MiB and a core, so a flood of sign-ins waits in line and leaves the bot its share.
+/// A check takes 46 MiB and a core, so a flood of sign-ins waits in line and leaves the bot its share.
 static CHECKS: Semaphore = Semaphore::const_new(1);
 
 pub struct Password(String);
@@ -24,8 +26,9 @@ impl Password {
         let fits = (SHORTEST..=LONGEST).contains(&self.0.chars().count());
         ensure!(fits, "a password has {SHORTEST} to {LONGEST} characters");
         let salt = super::random_token();
+        let cost = Params::new(MEMORY_KIB, 1, 1, None).map_err(anyhow::Error::msg)?;
         let hash =
-            Argon2::default().hash_password_with_salt(self.0.as_bytes(), &salt.as_bytes()[..32]);
+            Argon2::from(cost).hash_password_with_salt(self.0.as_bytes(), &salt.as_bytes()[..32]);
         Ok(hash.map_err(anyhow::Error::msg)?.to_string())
     }
 

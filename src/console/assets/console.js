@@ -77,6 +77,16 @@ document.addEventListener("change", ({ target }) => {
   if (target.matches("form[data-submit-on-change] select")) target.form.requestSubmit();
 });
 
+// A half-written reply outlasts the page's other forms, and is forgotten once it has been taken.
+for (const box of document.querySelectorAll("[data-draft]")) {
+  const key = `draft ${box.dataset.draft}`;
+  if (sessionStorage.sent === key && document.querySelector(".toast")) sessionStorage.removeItem(key);
+  sessionStorage.removeItem("sent");
+  box.value ||= sessionStorage.getItem(key) ?? "";
+  box.addEventListener("input", () => sessionStorage.setItem(key, box.value));
+  box.form.addEventListener("submit", () => sessionStorage.setItem("sent", key));
+}
+
 document.addEventListener("keydown", (event) => {
   const isSend = event.key === "Enter" && (event.ctrlKey || event.metaKey);
   if (isSend && event.target.matches("textarea")) event.target.form.requestSubmit();

@@ -9,7 +9,11 @@ use super::{Outcome, Problem};
 
 /// Each file's name, content type and text.
 const FILES: &[(&str, &str, &str)] = &[
-    ("console.css", "text/css; charset=utf-8", include_str!("console.css")),
+    (
+        "console.css",
+        "text/css; charset=utf-8",
+        concat!(include_str!("console.css"), include_str!("inbox.css")),
+    ),
     ("console.js", "text/javascript; charset=utf-8", include_str!("console.js")),
     ("icon.svg", "image/svg+xml", include_str!("icon.svg")),
 ];

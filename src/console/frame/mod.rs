@@ -32,6 +32,8 @@ pub struct Frame {
     pub flash: Option<Flash>,
     /// The page's path and query.
     pub address: String,
+    /// The script asked for it, to keep an open page fresh.
+    pub is_refresh: bool,
     staff: Staff,
 }
 
@@ -57,12 +59,12 @@ impl Frame {
         ]
     }
 
-    fn is_in(&self, section: &Section) -> bool {
+    pub fn is_in(&self, section: &Section) -> bool {
         let path = self.address.split('?').next().unwrap_or_default();
         if section.path == HOME { path == HOME } else { path.starts_with(section.path) }
     }
 
-    fn is_under_more(&self) -> bool {
+    pub fn is_under_more(&self) -> bool {
         !self.sections().iter().any(|section| section.has_tab && self.is_in(section))
     }
 
@@ -78,6 +80,7 @@ impl Frame {
             faults: Fault::VARIANTS.iter().copied().filter(|f| faults.contains_key(f)).collect(),
             flash: Flash::waiting(&request),
             address: request.uri().path_and_query().map(ToString::to_string).unwrap_or_default(),
+            is_refresh: respond::is_refresh(&request),
             staff,
         })
     }

@@ -133,7 +133,7 @@ pub async fn finish(
 }
 
 /// The script's fetch of a page that is already open.
-fn is_refresh(request: &HttpRequest) -> bool {
+pub(super) fn is_refresh(request: &HttpRequest) -> bool {
     request.headers().contains_key("x-refresh")
 }
 

@@ -27,12 +27,14 @@ export function drawStep(record, earlier, words) {
     }
     case "handover":
       return note("flagged", words.handover, record.note);
+    case "staff_reply":
+      return note("flagged", words.staffReply, record.staff);
     case "draft_discarded":
       return note("", words.redraft);
     case "delivery": {
       if (record.outcome !== "delivered") return note("failed", words.undelivered, record.cause);
       const turn = earlier.slice(earlier.findLastIndex(({ event }) => event === "message_in"));
-      return note("done", words.delivered, !turn.some(isToolCall) && words.noTool);
+      return note("done", words.delivered, !turn.some(isToolCall) && !turn.some(({ staff }) => staff) && words.noTool);
     }
   }
 }

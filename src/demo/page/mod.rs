@@ -14,7 +14,7 @@ use actix_web::{
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Customers, sample};
+use super::{Customers, opening::PHOTO_PATH, sample};
 use crate::{
     domain::{Channel, CustomerId, audit::Seq},
     http::is_loopback,
@@ -22,10 +22,11 @@ use crate::{
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 /// Each file's path, content type and text.
-const FILES: [(&str, &str, &str); 6] = [
+const FILES: [(&str, &str, &str); 7] = [
     ("/", "text/html; charset=utf-8", include_str!("index.html")),
     ("/demo/page.css", "text/css; charset=utf-8", include_str!("page.css")),
     ("/demo/icon.svg", "image/svg+xml", include_str!("icon.svg")),
+    (PHOTO_PATH, "image/svg+xml", include_str!("photo.svg")),
     ("/demo/page.js", SCRIPT, include_str!("page.js")),
     ("/demo/draw.js", SCRIPT, include_str!("draw.js")),
     ("/demo/words.js", SCRIPT, include_str!("words.js")),

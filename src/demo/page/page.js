@@ -44,6 +44,8 @@ function setLanguage(chosen) {
   check("language", language);
   for (const node of document.querySelectorAll("[data-text]")) node.textContent = words()[node.dataset.text];
   for (const node of document.querySelectorAll("[data-label]")) node.ariaLabel = words()[node.dataset.label];
+  $("console").href = `/console/language?to=${language}`;
+  $("console").title = words().consoleMore;
   $("text").placeholder = words().message;
   $("model").textContent = about.scripted ? words().scripted : about.model;
   $("model").classList.toggle("scripted", about.scripted);

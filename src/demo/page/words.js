@@ -2,6 +2,9 @@
 
 const en = {
   language: "Language",
+  console: "Staff console",
+  consoleMore: "The name and password are in the terminal",
+  staffReply: "Staff replied",
   view: "View",
   chat: "Chat",
   toolCalls: "Tool calls",
@@ -62,6 +65,9 @@ const en = {
 
 const vi = {
   language: "Ngôn ngữ",
+  console: "Nhân viên",
+  consoleMore: "Tên và mật khẩu được in trong cửa sổ lệnh",
+  staffReply: "Nhân viên trả lời",
   view: "Chế độ xem",
   chat: "Trò chuyện",
   toolCalls: "Gọi công cụ",

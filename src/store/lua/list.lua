@@ -12,9 +12,11 @@ else
   for index, channel in ipairs(args.channels) do indexes[index] = key('recent', channel) end
 end
 
+-- A pause that lapses stays in its index.
+local oldest = args.state == 'paused' and string.format('%d', (now - PAUSE - MINUTE) * 1000) or '-inf'
 local candidates = {}
 for _, index in ipairs(indexes) do
-  local found = call('ZRANGE', index, args.before and '(' .. args.before or '+inf', '-inf', 'BYSCORE', 'REV',
+  local found = call('ZRANGE', index, args.before and '(' .. args.before or '+inf', oldest, 'BYSCORE', 'REV',
     'LIMIT', 0, MOST_SCANNED + 1, 'WITHSCORES')
   for at = 1, #found, 2 do candidates[#candidates + 1] = { no = found[at], score = tonumber(found[at + 1]) } end
 end

@@ -3,9 +3,22 @@ local function load_numbered(no)
   return customer and customer ~= SHOP and load(customer) or nil
 end
 
+-- The transcript's last message, and the customer's last.
+local function last_messages(c)
+  local last
+  for index = #c.history + #c.inbox, 1, -1 do
+    local seq = c.history[index] or c.inbox[index - #c.history].seq
+    local logged = { seq = seq, stored = read_event(c, seq) }
+    local event = string.match(logged.stored or '', '^%[%d+,{"event":"([%a_]+)"')
+    if event and event ~= 'staff_action' then last = last or logged end
+    if event == 'message_in' then return last, logged end
+  end
+  return last
+end
+
 -- What the console shows of a conversation.
 local function summary(c)
-  local last = c.inbox[#c.inbox] and c.inbox[#c.inbox].seq or c.history[#c.history]
+  local last, asked = last_messages(c)
   local since = call('ZSCORE', key('flagged'), c.no)
   local note = c.flags.staff_called and c.call
   return {
@@ -13,7 +26,7 @@ local function summary(c)
     flagged_since = since and math.floor(since / 1000) or nil, paused_until = is_paused(c) and c.paused_until or nil,
     last_heard = c.last_heard, first = c.first, next = c.next, unsent = #c.outbox,
     locked = call('EXISTS', key('guesses', digest('lock' .. c.customer))) == 1,
-    last = last and { seq = last, stored = read_event(c, last) or nil },
+    last = last, asked = asked,
     call = note and note >= c.first and { seq = note, stored = read_event(c, note) } or nil,
   }
 end

@@ -1,0 +1,199 @@
+//! The forms of a conversation's page.
+
+use actix_web::{
+    http::StatusCode,
+    web::{Data, Form, Path},
+};
+use askama::Template;
+use serde::Deserialize;
+
+use super::{ConversationPage, Draft, Stretch, address, find, link_to_event, window_of};
+use crate::{
+    channel::{Window, split},
+    console::{Console, Flash, Frame, HOME, Outcome, Problem, Staff, inbox, redirect, render},
+    domain::{
+        ConversationNo, Link,
+        audit::{Event, Seq, StaffAction},
+    },
+    store::{Action, Conversation},
+};
+
+/// In characters.
+const LONGEST_REPLY: usize = 4000;
+/// Each is looked up for every order question.
+const MOST_LINKS: usize = 10;
+
+#[derive(Deserialize)]
+pub struct Reply {
+    text: String,
+    nonce: String,
+}
+
+pub async fn reply(
+    console: Data<Console>,
+    page: Frame,
+    no: Path<ConversationNo>,
+    form: Form<Reply>,
+) -> Outcome {
+    let conversation = find(&console, *no).await?;
+    let text = form.text.trim().replace("\r\n", "\n");
+    if let Some(refusal) = refusal(&page, &conversation, &text) {
+        let draft = Draft { text, refusal: Some(refusal) };
+        let again = ConversationPage::load(&console, page, conversation, Stretch::default(), draft);
+        let mut response = render(&again.await?)?;
+        *response.status_mut() = StatusCode::UNPROCESSABLE_ENTITY;
+        return Ok(response);
+    }
+    // With the text, since the Back button brings a used form back to be filled in anew.
+    let nonce = format!("{} {text}", form.nonce);
+    apply(&console, &page, &conversation, Action::Reply { parts: split(&text), text, nonce })
+        .await?;
+    let words = page.t("Đang gửi. Bot tạm dừng ở đây.", "On its way. The bot is paused here.");
+    Ok(Flash::done(words).then(&address(*no)))
+}
+
+fn refusal(page: &Frame, conversation: &Conversation, text: &str) -> Option<String> {
+    let channel = page.channel(conversation.customer.channel());
+    if window_of(conversation) == Window::Closed {
+        Some(page.t(
+            format!("Chưa gửi: đã hết thời hạn trả lời của {channel}. Hãy gửi lại khi khách nhắn tiếp."),
+            format!("Not sent: {channel}'s reply window has closed. It opens when the customer writes again."),
+        ))
+    } else if text.is_empty() {
+        Some(page.t("Hãy viết câu trả lời trước.", "Write a reply first.").to_owned())
+    } else if text.chars().count() > LONGEST_REPLY {
+        Some(page.t(
+            format!("Chưa gửi: câu trả lời dài tối đa {LONGEST_REPLY} ký tự."),
+            format!("Not sent: a reply has at most {LONGEST_REPLY} characters."),
+        ))
+    } else {
+        None
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Details {
+    /// A phone or an order's number.
+    link: String,
+    reply: Seq,
+}
+
+pub async fn act(
+    console: Data<Console>,
+    staff: Staff,
+    path: Path<(ConversationNo, StaffAction)>,
+    form: Form<Details>,
+) -> Outcome {
+    let (no, chosen) = path.into_inner();
+    let (conversation, mut next) = (find(&console, no).await?, address(no));
+    let (action, vi, en) = match chosen {
+        StaffAction::TakeOver => {
+            (Action::TakeOver, "Bot tạm dừng ở đây.", "The bot is paused here.")
+        }
+        StaffAction::HandBack => {
+            (Action::HandBack, "Đã giao lại cho bot.", "Handed back to the bot.")
+        }
+        StaffAction::Resolve => {
+            next = HOME.to_owned();
+            (Action::Resolve, "Đã xử lý xong.", "Resolved.")
+        }
+        StaffAction::Block => (Action::Block, "Đã chặn khách này.", "Blocked."),
+        StaffAction::Unblock => (Action::Unblock, "Đã bỏ chặn.", "Unblocked."),
+        StaffAction::Unlock => {
+            (Action::Unlock, "Khách tra đơn lại được rồi.", "The lock is lifted.")
+        }
+        StaffAction::Link => {
+            match new_link(&console, &staff, &conversation, form.link.trim()).await {
+                Ok(link) => (Action::Link(link), "Đã gắn với khách này.", "Linked."),
+                Err(why) => return Ok(Flash::refused(why).then(&next)),
+            }
+        }
+        StaffAction::Unlink => {
+            let link = conversation.links.iter().find(|link| link.to_string() == form.link);
+            let Some(link) = link else { return Ok(redirect(&next)) };
+            (Action::Unlink(link.clone()), "Đã bỏ gắn.", "Unlinked.")
+        }
+        StaffAction::MarkWrong => {
+            require_bot_reply(&console, &conversation, form.reply).await?;
+            next = link_to_event(no, form.reply);
+            (Action::MarkWrong(form.reply), "Đã đưa vào mục Dạy bot.", "Added to Review.")
+        }
+        _ => return Err(Problem::NotFound),
+    };
+    apply(&console, &staff, &conversation, action).await?;
+    Ok(Flash::done(staff.t(vi, en)).then(&next))
+}
+
+/// What reads as a phone is one, unless it starts with `#`.
+async fn new_link(
+    console: &Console,
+    staff: &Staff,
+    conversation: &Conversation,
+    typed: &str,
+) -> Result<Link, &'static str> {
+    if conversation.links.len() >= MOST_LINKS {
+        return Err(
+            staff.t("Đã gắn quá nhiều. Hãy bỏ bớt một mục.", "Too many links. Remove one first.")
+        );
+    }
+    if let Some(phone) = typed.parse().ok().filter(|_| !typed.starts_with('#')) {
+        return Ok(Link::Phone(phone));
+    }
+    let unknown = staff.t(
+        "Chưa gắn: đây không phải số điện thoại, và không có đơn nào mang mã này.",
+        "Nothing was linked: that is not a phone, and no order has that number.",
+    );
+    match console.orders.by_number(&typed.parse().map_err(|_| unknown)?).await {
+        Ok(order) => order.as_ref().map(Link::to_order).ok_or(unknown),
+        Err(_) => Err(staff.t("Hiện không đọc được đơn hàng.", "Orders cannot be read just now.")),
+    }
+}
+
+async fn require_bot_reply(
+    console: &Console,
+    conversation: &Conversation,
+    seq: Seq,
+) -> Result<(), Problem> {
+    let records =
+        console.store.conversation_log(&conversation.customer, seq.min(conversation.next)).await?;
+    let reply = records
+        .first()
+        .filter(|first| first.seq == seq && matches!(first.event, Event::Reply { .. }));
+    reply.map(drop).ok_or(Problem::NotFound)
+}
+
+async fn apply(
+    console: &Console,
+    staff: &Staff,
+    conversation: &Conversation,
+    action: Action,
+) -> Result<(), Problem> {
+    let is_done = console.store.act(&conversation.customer, &staff.name, action).await?;
+    console.intake.wake();
+    is_done.then_some(()).ok_or(Problem::NotFound)
+}
+
+#[derive(Template)]
+#[template(path = "console/conversation/erase.html")]
+struct ErasePage {
+    page: Frame,
+    c: Conversation,
+}
+
+pub async fn confirm_erasure(
+    console: Data<Console>,
+    page: Frame,
+    no: Path<ConversationNo>,
+) -> Outcome {
+    page.require_owner()?;
+    render(&ErasePage { c: find(&console, *no).await?, page })
+}
+
+pub async fn erase(console: Data<Console>, staff: Staff, no: Path<ConversationNo>) -> Outcome {
+    staff.require_owner()?;
+    let conversation = find(&console, *no).await?;
+    console.store.erase(Some(&conversation.customer), None, &staff.name).await?;
+    Ok(Flash::done(staff.t("Đã xoá dữ liệu của khách.", "The customer is erased."))
+        .then(inbox::PATH))
+}

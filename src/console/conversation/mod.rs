@@ -1,0 +1,143 @@
+//! One conversation: its page, and what staff do there.
+
+mod actions;
+mod thread;
+mod words;
+
+use actix_web::web::{self, Data, Path, Query, ServiceConfig};
+use askama::Template;
+use serde::Deserialize;
+
+use self::thread::{Item, Kind, Side, Step};
+use super::{Console, Frame, Outcome, Problem, inbox, random_token, render};
+use crate::{
+    channel::Window,
+    domain::{
+        ConversationNo,
+        audit::{Event, Seq},
+    },
+    store::{Conversation, LOG_PAGE},
+};
+
+/// Less than one read of the log, whose rest tells what became of the page's last replies.
+const EVENTS_ON_A_PAGE: u64 = LOG_PAGE as u64 - 50;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(web::resource("/conversations/{no}").get(show).post(actions::reply))
+        .service(
+            web::resource("/conversations/{no}/erase")
+                .get(actions::confirm_erasure)
+                .post(actions::erase),
+        )
+        .route("/conversations/{no}/{action}", web::post().to(actions::act));
+}
+
+/// The conversation's page, scrolled to one of its messages.
+pub fn link_to_event(no: ConversationNo, Seq(seq): Seq) -> String {
+    format!("{}?before={}#e{seq}", address(no), seq + EVENTS_ON_A_PAGE / 4)
+}
+
+#[derive(Template)]
+#[template(path = "console/conversation/page.html")]
+struct ConversationPage {
+    page: Frame,
+    c: Conversation,
+    items: Vec<Item>,
+    /// The stretch of the log that is shown.
+    start: Seq,
+    end: Seq,
+    draft: Draft,
+    nonce: String,
+}
+
+/// A reply that was refused, and why.
+#[derive(Default)]
+struct Draft {
+    text: String,
+    refusal: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct Stretch {
+    before: Option<Seq>,
+    /// Where an open page starts, so that a refresh takes nothing from its top.
+    from: Option<Seq>,
+}
+
+impl ConversationPage {
+    async fn load(
+        console: &Console,
+        page: Frame,
+        c: Conversation,
+        stretch: Stretch,
+        draft: Draft,
+    ) -> Result<Self, Problem> {
+        let end = stretch.before.unwrap_or(c.next).min(c.next).max(c.first);
+        let kept = stretch.from.filter(|from| *from <= end && end.0 - from.0 <= LOG_PAGE as u64);
+        let mut start = kept.unwrap_or(Seq(end.0.saturating_sub(EVENTS_ON_A_PAGE))).max(c.first);
+        let mut records = console.store.conversation_log(&c.customer, start).await?;
+        // A page starts just after a reply, so that no reply is parted from its reasons.
+        let mut early = records.iter().take(EVENTS_ON_A_PAGE as usize / 2);
+        if kept.is_none()
+            && start > c.first
+            && let Some(at) = early.position(|record| matches!(record.event, Event::Reply { .. }))
+        {
+            start = Seq(records[at].seq.0 + 1);
+            records.drain(..=at);
+        }
+        let items = thread::items(records, end, &page);
+        Ok(Self { page, c, items, start, end, draft, nonce: random_token() })
+    }
+
+    fn address(&self) -> String {
+        address(self.c.no)
+    }
+
+    fn is_latest(&self) -> bool {
+        self.end == self.c.next
+    }
+
+    fn later(&self) -> String {
+        let last = self.items.last().map_or(self.end, |item| item.seq);
+        format!("{}?before={}#e{}", self.address(), self.end.0 + EVENTS_ON_A_PAGE / 2, last.0)
+    }
+
+    /// A reply from the platform's own inbox has no delivery to wait for.
+    fn is_sending(&self, item: &Item) -> bool {
+        let is_ours =
+            |item: &&Item| matches!(item.kind, Kind::Message { side: Side::Bot | Side::Staff, .. });
+        let mut unsent = self.items.iter().rev().filter(is_ours).take(self.c.unsent);
+        self.is_latest() && unsent.any(|other| other.seq == item.seq)
+    }
+
+    fn window(&self) -> Window {
+        window_of(&self.c)
+    }
+}
+
+async fn show(
+    console: Data<Console>,
+    page: Frame,
+    no: Path<ConversationNo>,
+    Query(stretch): Query<Stretch>,
+) -> Outcome {
+    let conversation = find(&console, *no).await?;
+    // A screen that was left open is no sign that anyone has looked.
+    if conversation.flagged_since.is_some() && !page.is_refresh {
+        console.store.note_opened(*no).await?;
+    }
+    render(&ConversationPage::load(&console, page, conversation, stretch, Draft::default()).await?)
+}
+
+fn window_of(conversation: &Conversation) -> Window {
+    Window::of(conversation.customer.channel(), conversation.last_heard)
+}
+
+async fn find(console: &Console, no: ConversationNo) -> Result<Conversation, Problem> {
+    console.store.conversation(no).await?.ok_or(Problem::NotFound)
+}
+
+fn address(no: ConversationNo) -> String {
+    format!("{}/{no}", inbox::PATH)
+}

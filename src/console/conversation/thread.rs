@@ -1,0 +1,172 @@
+//! From a stretch of a conversation's log to what reads like the chat.
+
+use jiff::{Timestamp, civil::Date};
+use reqwest::Url;
+use serde_json::Value;
+
+use crate::{
+    console::Viewer,
+    domain::{
+        Attachment, AttachmentKind, Content, Usd,
+        audit::{DeliveryOutcome, Event, ModelCall, Record, Seq, StaffAction, ToolCall},
+    },
+};
+
+pub struct Item {
+    pub seq: Seq,
+    pub time: Timestamp,
+    pub starts_day: Option<Date>,
+    pub kind: Kind,
+    /// What the bot did on the way to it.
+    pub steps: Vec<Step>,
+    pub delivery: Option<Delivery>,
+    pub is_marked_wrong: bool,
+}
+
+pub enum Kind {
+    Message { side: Side, author: String, content: Content },
+    Flag(String),
+    Note(String),
+}
+
+#[derive(PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Side {
+    Customer,
+    Bot,
+    Staff,
+    /// The platform's own greeting, or another app.
+    Automatic,
+}
+
+pub enum Step {
+    Tool(ToolCall),
+    Model(ModelCall),
+}
+
+pub struct Delivery {
+    pub outcome: DeliveryOutcome,
+    pub cause: Option<String>,
+    pub time: Timestamp,
+}
+
+/// Names and values. What is not a JSON object is one value with no name.
+type Fields = Vec<(String, String)>;
+
+impl Item {
+    pub fn is_by_bot(&self) -> bool {
+        matches!(self.kind, Kind::Message { side: Side::Bot, .. })
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.delivery.as_ref().is_some_and(|delivery| {
+            !matches!(delivery.outcome, DeliveryOutcome::Delivered | DeliveryOutcome::Retrying)
+        })
+    }
+
+    pub fn cost(&self) -> Usd {
+        Usd(self.model_calls().map(|call| call.cost_usd.0).sum::<f64>().abs())
+    }
+
+    pub fn model_ms(&self) -> u64 {
+        self.model_calls().map(|call| call.ms).sum()
+    }
+
+    fn model_calls(&self) -> impl Iterator<Item = &ModelCall> {
+        self.steps
+            .iter()
+            .filter_map(|step| if let Step::Model(call) = step { Some(call) } else { None })
+    }
+}
+
+/// The items before `end`. Records from there on only tell what became of those.
+pub fn items(records: Vec<Record>, end: Seq, page: &Viewer) -> Vec<Item> {
+    let (mut items, mut steps) = (Vec::<Item>::new(), Vec::new());
+    for Record { seq, time, event, .. } in records {
+        match event {
+            Event::ToolCall(call) => steps.push(Step::Tool(call)),
+            Event::ModelCall(call) => steps.push(Step::Model(call)),
+            Event::Delivery { reply, outcome, cause } => {
+                if let Some(item) = items.iter_mut().rfind(|item| item.seq == reply) {
+                    item.delivery = Some(Delivery { outcome, cause, time });
+                }
+            }
+            Event::StaffAction { action: StaffAction::MarkWrong, detail, .. } => {
+                let reply = detail.and_then(|seq| seq.parse().ok()).map(Seq);
+                if let Some(item) = items.iter_mut().rfind(|item| Some(item.seq) == reply) {
+                    item.is_marked_wrong = true;
+                }
+            }
+            event if seq < end => {
+                let ends_turn = matches!(event, Event::Reply { .. } | Event::DraftDiscarded);
+                let Some(kind) = kind(event, page) else { continue };
+                let day = page.date_of(time);
+                let is_new_day = items.last().is_none_or(|last| page.date_of(last.time) != day);
+                items.push(Item {
+                    seq,
+                    time,
+                    starts_day: is_new_day.then_some(day),
+                    kind,
+                    steps: if ends_turn { std::mem::take(&mut steps) } else { Vec::new() },
+                    delivery: None,
+                    is_marked_wrong: false,
+                });
+            }
+            _ => {}
+        }
+    }
+    items
+}
+
+/// A platform's address for an attachment, unless a browser could run it as code.
+pub fn web_address(attachment: &Attachment) -> Option<Url> {
+    let url = Url::parse(attachment.url.as_ref()?).ok()?;
+    matches!(url.scheme(), "http" | "https").then_some(url)
+}
+
+pub fn is_picture(attachment: &Attachment) -> bool {
+    matches!(attachment.kind, AttachmentKind::Image | AttachmentKind::Sticker)
+}
+
+pub fn input_and_result(call: &ToolCall, page: &Viewer) -> [(&'static str, Fields); 2] {
+    [
+        (page.t("Đầu vào", "Input"), fields(&call.input.to_string())),
+        (page.t("Kết quả", "Result"), fields(&call.result)),
+    ]
+}
+
+fn fields(json: &str) -> Fields {
+    let Ok(Value::Object(object)) = serde_json::from_str(json) else {
+        return vec![(String::new(), json.to_owned())];
+    };
+    object.into_iter().map(|(name, value)| (name, value.to_string())).collect()
+}
+
+fn kind(event: Event, page: &Viewer) -> Option<Kind> {
+    let message =
+        |side, author: &str, content| Kind::Message { side, author: author.to_owned(), content };
+    Some(match event {
+        Event::MessageIn(content) => message(Side::Customer, "", content),
+        Event::Standby(content) => {
+            message(Side::Customer, page.t("Gửi cho ứng dụng khác", "To another app"), content)
+        }
+        Event::Reply { text } => message(Side::Bot, "Bot", Content::text(text)),
+        Event::StaffReply { staff, content } => message(Side::Staff, page.author(&staff), content),
+        Event::Echo(content) => {
+            message(Side::Automatic, page.t("Tin tự động", "Automatic"), content)
+        }
+        Event::Handover { reason, note: None } => Kind::Flag(page.flag(reason).to_owned()),
+        Event::Handover { reason, note: Some(note) } => {
+            Kind::Flag(format!("{}: {note}", page.flag(reason)))
+        }
+        Event::StaffAction { staff, action, detail } => {
+            Kind::Note(format!("{staff} {} {}", page.deed(action)?, detail.unwrap_or_default()))
+        }
+        Event::Activity { what } => Kind::Note(what),
+        Event::DraftDiscarded => Kind::Note(
+            page.t("Bot bỏ câu trả lời đang soạn", "The bot dropped the answer it was writing")
+                .to_owned(),
+        ),
+        _ => return None,
+    })
+}

@@ -1,0 +1,115 @@
+//! Conversations and their events in staff's words.
+
+use crate::{
+    console::Viewer,
+    domain::{
+        AttachmentKind, Content,
+        audit::{DeliveryOutcome, Event, ProofKind, Record, StaffAction},
+    },
+    store::{Conversation, ConversationState},
+};
+
+/// In characters; more than a list's two lines can show.
+const LONGEST_PREVIEW: usize = 300;
+
+impl Viewer {
+    pub fn name_of(&self, conversation: &Conversation) -> String {
+        let unnamed = || format!("{} {}", self.t("Khách", "Customer"), conversation.no);
+        conversation.name.clone().unwrap_or_else(unnamed)
+    }
+
+    /// A message in a line, with who wrote it unless the customer did.
+    pub fn preview(&self, record: &Record) -> String {
+        let line = match &record.event {
+            Event::MessageIn(content) | Event::Standby(content) => self.content(content),
+            Event::Reply { text } => format!("Bot: {text}"),
+            Event::StaffReply { staff, content } => {
+                format!("{}: {}", self.author(staff), self.content(content))
+            }
+            Event::Echo(content) => format!("{}: {}", self.shop.name, self.content(content)),
+            _ => String::new(),
+        };
+        line.chars().take(LONGEST_PREVIEW).collect()
+    }
+
+    pub fn state(&self, state: &ConversationState) -> &'static str {
+        match state {
+            ConversationState::Flagged => self.t("Cần xử lý", "Needs attention"),
+            ConversationState::Paused => self.t("Nhân viên đang tiếp", "With staff"),
+            ConversationState::Blocked => self.t("Đã chặn", "Blocked"),
+            ConversationState::Bot => self.t("Bot đang trả lời", "With the bot"),
+        }
+    }
+
+    pub(super) fn author<'a>(&self, staff: &'a Option<String>) -> &'a str {
+        staff.as_deref().unwrap_or(self.t("Nhân viên", "Staff"))
+    }
+
+    pub(super) fn attachment(&self, kind: &AttachmentKind) -> &'static str {
+        match kind {
+            AttachmentKind::Like => "👍",
+            AttachmentKind::Sticker => self.t("Nhãn dán", "Sticker"),
+            AttachmentKind::Image => self.t("Ảnh", "Photo"),
+            AttachmentKind::Audio => self.t("Tin nhắn thoại", "Voice message"),
+            AttachmentKind::Video => "Video",
+            AttachmentKind::File => self.t("Tệp", "File"),
+            AttachmentKind::Location => self.t("Vị trí", "Location"),
+            AttachmentKind::Link => self.t("Liên kết", "Link"),
+            AttachmentKind::Other => self.t("Tệp đính kèm", "Attachment"),
+        }
+    }
+
+    pub(super) fn proof_words(&self, proof: &ProofKind) -> &'static str {
+        let (vi, en) = match proof {
+            ProofKind::ChatId => {
+                ("Đơn được đặt từ hội thoại này", "The order was placed from this chat")
+            }
+            ProofKind::StaffLink => {
+                ("Nhân viên đã gắn với khách này", "Staff linked it to this customer")
+            }
+            ProofKind::NumberAndPhone => {
+                ("Khách đã gõ mã đơn và số điện thoại", "The customer typed its number and phone")
+            }
+            ProofKind::PhoneOnly => (
+                "Chỉ có số điện thoại, nên chỉ xem trạng thái",
+                "A phone alone, so the status only",
+            ),
+        };
+        self.t(vi, en)
+    }
+
+    pub(super) fn delivery_words(&self, outcome: &DeliveryOutcome) -> &'static str {
+        match outcome {
+            DeliveryOutcome::Delivered => self.t("Đã gửi", "Delivered"),
+            DeliveryOutcome::Retrying => self.t("Đang thử gửi lại", "Trying again"),
+            DeliveryOutcome::Failed => self.t("Không gửi được", "Not delivered"),
+            DeliveryOutcome::Cancelled => {
+                self.t("Không gửi, vì nhân viên đã tiếp", "Not sent, as staff took over")
+            }
+            DeliveryOutcome::Stale => {
+                self.t("Không gửi, vì đã cũ", "Not sent, as it was out of date")
+            }
+        }
+    }
+
+    /// Follows the name of who did it. `None` for what is not shown between messages.
+    pub(super) fn deed(&self, action: StaffAction) -> Option<&'static str> {
+        Some(match action {
+            StaffAction::TakeOver => self.t("đã tiếp khách", "took over"),
+            StaffAction::HandBack => self.t("đã giao lại cho bot", "handed back to the bot"),
+            StaffAction::Resolve => self.t("đã xử lý xong", "resolved this"),
+            StaffAction::Block => self.t("đã chặn khách", "blocked the customer"),
+            StaffAction::Unblock => self.t("đã bỏ chặn", "unblocked the customer"),
+            StaffAction::Link => self.t("đã gắn", "linked"),
+            StaffAction::Unlink => self.t("đã bỏ gắn", "unlinked"),
+            StaffAction::Unlock => self.t("đã mở khoá tra đơn", "lifted the lock on lookups"),
+            _ => return None,
+        })
+    }
+
+    fn content(&self, content: &Content) -> String {
+        let attachments =
+            content.attachments.iter().map(|one| format!("[{}] ", self.attachment(&one.kind)));
+        attachments.chain([content.text.clone()]).collect()
+    }
+}

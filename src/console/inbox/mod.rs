@@ -1,0 +1,99 @@
+//! The lists of conversations: those that need a person, all of them, and a search.
+
+mod search;
+
+use std::str::FromStr;
+
+use actix_web::web::{self, Data, Query, ServiceConfig};
+use askama::Template;
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::{Console, Frame, HOME, Outcome, Problem, Viewer, render, with_query};
+use crate::{
+    domain::Channel,
+    store::{Conversation, ConversationFilter, ConversationState},
+};
+
+pub const PATH: &str = "/console/conversations";
+const FLAGGED_ON_A_PAGE: usize = 50;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/", web::get().to(attention)).route("/conversations", web::get().to(list));
+}
+
+#[derive(Template)]
+#[template(path = "console/inbox/attention.html")]
+struct AttentionPage {
+    page: Frame,
+    conversations: Vec<Conversation>,
+    is_first: bool,
+    next: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Offset {
+    #[serde(default)]
+    from: u32,
+}
+
+async fn attention(console: Data<Console>, page: Frame, offset: Query<Offset>) -> Outcome {
+    // Staff may have cleared the list since the link to this page was made.
+    let from = if u64::from(offset.from) < page.flagged { offset.from as usize } else { 0 };
+    let conversations = console.store.flagged(from, FLAGGED_ON_A_PAGE).await?;
+    let end = from + FLAGGED_ON_A_PAGE;
+    let next = (page.flagged > end as u64).then(|| with_query(HOME, &[("from", end)]));
+    render(&AttentionPage { page, conversations, is_first: from == 0, next })
+}
+
+#[derive(Template)]
+#[template(path = "console/inbox/list.html")]
+struct ListPage {
+    page: Frame,
+    choices: Choices,
+    conversations: Vec<Conversation>,
+    next: Option<String>,
+}
+
+/// As the form sends them, where an empty value means any.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Choices {
+    channel: String,
+    state: String,
+    day: String,
+    before: Option<u64>,
+}
+
+impl Choices {
+    fn is_any_made(&self) -> bool {
+        [&self.channel, &self.state, &self.day].iter().any(|choice| !choice.is_empty())
+    }
+}
+
+async fn list(
+    console: Data<Console>,
+    page: Frame,
+    Query(choices): Query<Choices>,
+    Query(search): Query<search::Search>,
+) -> Outcome {
+    if search.is_asked() {
+        return search::results(&console, page, search).await;
+    }
+    let filter = ConversationFilter {
+        channel: chosen(&page, &choices.channel, page.t("Kênh", "channel"))?,
+        state: chosen(&page, &choices.state, page.t("Trạng thái", "state"))?,
+        day: chosen(&page, &choices.day, page.t("Ngày", "day"))?,
+        before: choices.before,
+    };
+    let found = console.store.conversations(&filter).await?;
+    let next =
+        found.next.map(|at| with_query(PATH, &Choices { before: Some(at), ..choices.clone() }));
+    render(&ListPage { page, choices, conversations: found.conversations, next })
+}
+
+fn chosen<T: FromStr>(page: &Viewer, value: &str, what: &str) -> Result<Option<T>, Problem> {
+    let words = || page.t(format!("{what} không hợp lệ."), format!("There is no such {what}."));
+    let parse = |value: &str| value.parse().map_err(|_| Problem::BadInput(words()));
+    Some(value).filter(|value| !value.is_empty()).map(parse).transpose()
+}

@@ -1,0 +1,71 @@
+//! What the demo's console starts with: an account, and a few conversations that the bot really has.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use tokio::time::{sleep, timeout};
+
+use super::Customers;
+use crate::{
+    console::{Password, random_token},
+    domain::{Account, CustomerId, Role, audit::Seq},
+};
+
+pub const ACCOUNT: &str = "demo";
+pub const PHOTO_PATH: &str = "/demo/photo.svg";
+
+/// Each sample customer's id, name and messages.
+const CHATS: [(&str, &str, &[&str]); 4] = [
+    ("5001", "Trần Thu Hà", &["Quán mấy giờ mở cửa vậy?", "cafe sua bao nhieu"]),
+    (
+        "5002",
+        "Lê Quốc Bảo",
+        &["Phí ship bao nhiêu shop?", "Shop giao nhầm món rồi, mình gọi cà phê muối mà"],
+    ),
+    ("5003", "Phạm Ngọc Mai", &["Đơn #1042 tới đâu rồi shop?", "0901 000 002"]),
+    ("5004", "Emma Clarke", &["Do you deliver?", "Where is order 1042? My phone is 0901000002"]),
+];
+
+impl Customers {
+    /// Returns the owner's password, which is new each time.
+    pub async fn open_console(&self) -> anyhow::Result<String> {
+        let password = random_token()[..12].to_owned();
+        let password_hash = Password::new(&password).hash()?;
+        let account = Account { name: ACCOUNT.parse()?, role: Role::Owner, password_hash };
+        self.store.put_account(&account, "shopbot demo").await?;
+        Ok(password)
+    }
+
+    pub(super) async fn have_sample_chats(&self) -> anyhow::Result<()> {
+        for (psid, name, messages) in CHATS {
+            let customer = Self::with_psid(psid);
+            for message in messages {
+                self.say(&customer, &message.parse()?).await?;
+                self.wait_for_answer(&customer).await?;
+            }
+            self.store.set_name(&customer, name).await?;
+        }
+        Ok(())
+    }
+
+    /// A photo goes to staff without a model call.
+    pub(super) async fn send_sample_photo(&self) -> anyhow::Result<()> {
+        let (customer, url) = (Self::with_psid("5005"), format!("http://{}{PHOTO_PATH}", self.bot));
+        self.messenger.deliver_photo(self.bot, &customer, &url).await?;
+        self.wait_for_answer(&customer).await?;
+        Ok(self.store.set_name(&customer, "Võ Minh Khoa").await?)
+    }
+
+    async fn wait_for_answer(&self, customer: &CustomerId) -> anyhow::Result<()> {
+        let delivered = async {
+            loop {
+                let log = self.store.conversation_log(customer, Seq(0)).await?;
+                if log.last().is_some_and(|last| last.event.name() == "delivery") {
+                    return Ok(());
+                }
+                sleep(Duration::from_millis(2)).await;
+            }
+        };
+        timeout(Duration::from_secs(30), delivered).await.context("a sample chat got no answer")?
+    }
+}
