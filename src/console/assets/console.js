@@ -73,10 +73,6 @@ if (byId("banners")) keepFresh();
 
 for (const warning of document.querySelectorAll("[data-needs-https]")) warning.hidden = isSecureContext;
 
-document.addEventListener("change", ({ target }) => {
-  if (target.matches("form[data-submit-on-change] select")) target.form.requestSubmit();
-});
-
 // A half-written reply outlasts the page's other forms, and is forgotten once it has been taken.
 for (const box of document.querySelectorAll("[data-draft]")) {
   const key = `draft ${box.dataset.draft}`;
