@@ -129,6 +129,10 @@ impl Channels {
         }
     }
 
+    pub fn zalo_connector(&self) -> Option<&zalo_oa::Connector> {
+        self.zalo_oa.as_ref().map(|zalo_oa| &zalo_oa.connector)
+    }
+
     /// Waits for a Zalo token refresh that is under way. Exiting during one loses the new pair.
     pub async fn settle(&self) {
         if let Some(zalo_oa) = &self.zalo_oa {

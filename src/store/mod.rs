@@ -19,6 +19,7 @@
 //! | `hold:<channel>` | Until when a platform has asked us to wait |
 //! | `day:<date>`, `faults` | A day's figures; what is broken now |
 //! | `zalo:tokens`, `zalo:refreshing` | The OA's token pair and the lock on spending it |
+//! | `zalo:attempt:<digest>` | For ten minutes, the PKCE verifier of an attempt to connect the OA |
 
 mod accounts;
 mod actions;

@@ -10,6 +10,8 @@ use super::{Store, StoreError};
 
 pub(super) const TOKENS: &str = "zalo:tokens";
 const LOCK: &str = "zalo:refreshing";
+/// As long as Zalo's code lasts.
+const ATTEMPT_SECONDS: u64 = 600;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct ZaloTokens {
@@ -34,6 +36,24 @@ impl Store {
             redis::Script::new("#!lua flags=allow-oom\nredis.call('SET', KEYS[1], ARGV[1])");
         let json = serde_json::to_string(tokens)?;
         Ok(script.key(self.key(TOKENS)).arg(json).invoke_async(&mut self.redis.clone()).await?)
+    }
+
+    /// Keeps the PKCE verifier of one attempt to connect the OA.
+    pub async fn save_zalo_verifier(
+        &self,
+        attempt: &str,
+        verifier: &str,
+    ) -> Result<(), StoreError> {
+        Ok(self.redis.clone().set_ex(self.attempt_key(attempt), verifier, ATTEMPT_SECONDS).await?)
+    }
+
+    /// Gives it once.
+    pub async fn take_zalo_verifier(&self, attempt: &str) -> Result<Option<String>, StoreError> {
+        Ok(self.redis.clone().get_del(self.attempt_key(attempt)).await?)
+    }
+
+    fn attempt_key(&self, attempt: &str) -> String {
+        self.key(&format!("zalo:attempt:{attempt}"))
     }
 
     /// `None` while another refresh is under way. Works on a full Redis, whose queue needs a token to drain.

@@ -1,10 +1,12 @@
 //! A Zalo Official Account (OA), through Zalo's OpenAPI.
 
+mod connect;
 mod oauth;
 mod receive;
 mod send;
 mod token;
 
+pub use connect::{Callback, ConnectError, Connector};
 pub use receive::{Notice, SIGNATURE_HEADER, receive};
 pub(super) use send::ZaloOa;
 

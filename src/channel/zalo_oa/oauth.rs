@@ -1,4 +1,4 @@
-//! The one call that trades a refresh token for a new pair.
+//! The one call that trades a refresh token, or a code from the owner's consent, for a new pair.
 
 use jiff::{SignedDuration, Timestamp};
 use secrecy::ExposeSecret;
@@ -13,6 +13,12 @@ use crate::{
 /// The documented life of an access token, in seconds: 25 hours.
 const LIFETIME: i64 = 90_000;
 
+#[derive(Clone, Copy)]
+pub enum Voucher<'a> {
+    RefreshToken(&'a str),
+    Code { code: &'a str, verifier: &'a str },
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Grant {
@@ -22,21 +28,32 @@ struct Grant {
     error: Scalar,
 }
 
-/// Fails with `Credentials` when Zalo refuses the token, and otherwise with `Wait`.
+/// Fails with `Credentials` when Zalo refuses the voucher, and otherwise with `Wait`.
 pub async fn spend(
     settings: &ZaloOaSettings,
     http: &reqwest::Client,
-    refresh_token: &str,
+    voucher: Voucher<'_>,
     spent_setting: Option<String>,
 ) -> Result<ZaloTokens, SendError> {
+    let mut form = vec![("app_id", settings.app_id.as_str())];
+    let (what, remedy) = match voucher {
+        Voucher::RefreshToken(token) => {
+            form.extend([("grant_type", "refresh_token"), ("refresh_token", token)]);
+            ("refresh token", "or connect the OA again on the console's Status page")
+        }
+        Voucher::Code { code, verifier } => {
+            form.extend([
+                ("grant_type", "authorization_code"),
+                ("code", code),
+                ("code_verifier", verifier),
+            ]);
+            ("authorisation", "and the app's callback URL")
+        }
+    };
     let request = http
         .post(format!("{}/v4/oa/access_token", settings.oauth_base))
         .header("secret_key", settings.app_secret.expose_secret())
-        .form(&[
-            ("app_id", settings.app_id.as_str()),
-            ("grant_type", "refresh_token"),
-            ("refresh_token", refresh_token),
-        ]);
+        .form(&form);
     // However this call ends, no message to a customer was under way.
     let passing = |error: SendError| Failure::Wait(None).because(error.cause);
     let answer = exchange::call("Zalo's token service", request).await.map_err(passing)?;
@@ -52,7 +69,6 @@ pub async fn spend(
         return Err(passing(answer.unexplained()));
     }
     let code = grant.error.number().map(|code| format!(" (code {code})")).unwrap_or_default();
-    Err(Failure::Credentials.because(format!(
-        "Zalo refused the refresh token{code}: check ZALO_APP_SECRET, or set a new ZALO_OA_REFRESH_TOKEN"
-    )))
+    Err(Failure::Credentials
+        .because(format!("Zalo refused the {what}{code}: check ZALO_APP_SECRET, {remedy}")))
 }

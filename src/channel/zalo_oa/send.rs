@@ -5,7 +5,7 @@ use reqwest::{Method, RequestBuilder};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{ANONYMOUS_JOINT, token::TokenKeeper};
+use super::{ANONYMOUS_JOINT, Connector, token::TokenKeeper};
 use crate::{
     channel::{
         Failure, SendError, Sent,
@@ -25,6 +25,7 @@ pub struct ZaloOa {
     settings: ZaloOaSettings,
     http: reqwest::Client,
     tokens: TokenKeeper,
+    pub connector: Connector,
 }
 
 #[derive(Default, Deserialize)]
@@ -42,8 +43,9 @@ struct Receipt {
 
 impl ZaloOa {
     pub fn new(settings: ZaloOaSettings, http: reqwest::Client, store: Store) -> Self {
-        let tokens = TokenKeeper::new(settings.clone(), http.clone(), store);
-        Self { settings, http, tokens }
+        let tokens = TokenKeeper::new(settings.clone(), http.clone(), store.clone());
+        let connector = Connector { settings: settings.clone(), store, tokens: tokens.clone() };
+        Self { settings, http, tokens, connector }
     }
 
     pub async fn send(&self, to: &str, part: &Part) -> Result<Sent, SendError> {

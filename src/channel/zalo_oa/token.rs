@@ -11,9 +11,12 @@ use std::{
 
 use jiff::{SignedDuration, Timestamp};
 use secrecy::ExposeSecret;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::{
+    sync::OwnedMutexGuard,
+    time::{Instant, sleep, timeout},
+};
 
-use super::oauth;
+use super::oauth::{self, Voucher};
 use crate::{
     channel::{Failure, SendError, exchange, signing::sha256},
     config::ZaloOaSettings,
@@ -68,21 +71,35 @@ impl TokenKeeper {
         if self.good_for(span).await?.is_some() {
             return Ok(());
         }
-        let unfinished = || Failure::Wait(None).because("Zalo OA's token is still being renewed");
         let refresh = async {
             let turn = self.0.refreshing.clone().lock_owned().await;
             let Some(lock) = self.lock_unless_renewed(span).await? else { return Ok(()) };
             let keeper = self.clone();
-            let task = tokio::spawn(async move {
-                let outcome = keeper.refresh(span).await;
-                // A lock that cannot be released lapses by itself.
-                keeper.0.store.unlock_zalo_refresh(lock).await.ok();
-                drop(turn);
-                outcome
-            });
-            task.await.map_err(|_| unfinished())?
+            self.see_through(turn, lock, async move { keeper.refresh(span).await }).await
         };
         timeout(PATIENCE, refresh).await.map_err(|_| unfinished())?
+    }
+
+    /// Replaces the pair with the one that the owner's consent gives.
+    pub async fn redeem(&self, code: String, verifier: String) -> Result<(), SendError> {
+        let turn = self.0.refreshing.clone().lock_owned().await;
+        let lock = loop {
+            match self.0.store.lock_zalo_refresh(LOCK_HOLD).await.map_err(store_failure)? {
+                Some(lock) => break lock,
+                None => sleep(POLL).await,
+            }
+        };
+        let keeper = self.clone();
+        let exchange = async move {
+            let Shared { settings, http, store, .. } = &*keeper.0;
+            let stored = store.zalo_tokens().await.map_err(store_failure)?;
+            let spent = stored.and_then(|tokens| tokens.spent_setting);
+            let voucher = Voucher::Code { code: &code, verifier: &verifier };
+            keeper.save(&oauth::spend(settings, http, voucher, spent).await?).await;
+            *keeper.memory() = Memory::default();
+            Ok(())
+        };
+        self.see_through(turn, lock, exchange).await
     }
 
     pub async fn settle(&self) {
@@ -101,9 +118,27 @@ impl TokenKeeper {
         memory.rejected_token = Some(token);
         memory.rejections_in_a_row += 1;
         if memory.rejections_in_a_row >= MAX_REJECTIONS {
-            let cause = "Zalo OA rejects even new access tokens: authorise the app again";
+            let cause = "Zalo OA rejects even new access tokens: connect it again on the console's Status page";
             memory.rest_after(Failure::Credentials.because(cause));
         }
+    }
+
+    /// Runs `work` where the caller's end cannot cancel it, then gives up both locks.
+    async fn see_through(
+        &self,
+        turn: OwnedMutexGuard<()>,
+        lock: RefreshLock,
+        work: impl Future<Output = Result<(), SendError>> + Send + 'static,
+    ) -> Result<(), SendError> {
+        let store = self.0.store.clone();
+        let task = tokio::spawn(async move {
+            let outcome = work.await;
+            // A lock that cannot be released lapses by itself.
+            store.unlock_zalo_refresh(lock).await.ok();
+            drop(turn);
+            outcome
+        });
+        task.await.map_err(|_| unfinished())?
     }
 
     /// `None` when someone else's refresh has done the job meanwhile.
@@ -139,18 +174,27 @@ impl TokenKeeper {
         let Shared { settings, http, .. } = &*self.0;
         let spent = stored.as_ref().and_then(|tokens| tokens.spent_setting.clone());
         let refusal = match stored {
-            Some(old) => match oauth::spend(settings, http, &old.refresh, spent.clone()).await {
+            Some(old) => match oauth::spend(
+                settings,
+                http,
+                Voucher::RefreshToken(&old.refresh),
+                spent.clone(),
+            )
+            .await
+            {
                 Err(error) if error.kind == Failure::Credentials => error,
                 outcome => return outcome,
             },
-            None => Failure::Credentials.because("Zalo OA has no token: set ZALO_OA_REFRESH_TOKEN"),
+            None => Failure::Credentials
+                .because("Zalo OA has no token: connect it on the console's Status page"),
         };
         let Some(configured) = &settings.first_refresh_token else { return Err(refusal) };
         let digest = Some(hex::encode(sha256(&[configured.expose_secret().as_bytes()])));
         if digest == spent {
             return Err(refusal);
         }
-        oauth::spend(settings, http, configured.expose_secret(), digest).await
+        oauth::spend(settings, http, Voucher::RefreshToken(configured.expose_secret()), digest)
+            .await
     }
 
     /// Never gives up: this is the only copy of the pair.
@@ -185,6 +229,10 @@ impl Memory {
             _ => Ok(()),
         }
     }
+}
+
+fn unfinished() -> SendError {
+    Failure::Wait(None).because("Zalo OA's token is still being renewed")
 }
 
 fn store_failure(error: StoreError) -> SendError {

@@ -98,7 +98,15 @@ pub(super) fn judge(request: &Request, subscribed_fields: &mut Vec<String>) -> V
             let apps = Vec::from_iter((!subscribed_fields.is_empty()).then_some(app));
             Verdict::Answer(Response::new(200, json!({"data": apps})))
         }
-        // What an app without further permissions is told, about profiles for one.
+        ["", _, psid] if request.method == "GET" => Verdict::Profile {
+            id: psid.to_owned(),
+            known: |name| {
+                let (first, last) = name.split_once(' ').unwrap_or((name, ""));
+                json!({"first_name": first, "last_name": last})
+            },
+            unknown: error(400, 100, 2_018_247),
+        },
+        // What an app without further permissions is told.
         _ => Verdict::Answer(error(400, 100, 2_018_247)),
     }
 }

@@ -5,7 +5,7 @@ pub mod zalo_bot;
 pub mod zalo_oa;
 
 use std::{
-    collections::VecDeque,
+    collections::{HashMap, VecDeque},
     mem,
     sync::{
         Arc, Mutex, MutexGuard, Weak,
@@ -85,6 +85,7 @@ type Script = Arc<dyn Fn(&Sent) -> Option<Mishap> + Send + Sync>;
 struct Shared {
     state: Mutex<State>,
     doorway: Doorway,
+    profile_doorway: Doorway,
 }
 
 #[derive(Default)]
@@ -99,6 +100,7 @@ struct State {
     texts: Vec<String>,
     refusals: Vec<String>,
     page_fields: Vec<String>,
+    names: HashMap<String, String>,
     tokens: zalo_oa::Tokens,
 }
 
@@ -113,6 +115,11 @@ enum Verdict {
         channel: Channel,
         to: String,
         receipt: Value,
+    },
+    Profile {
+        id: String,
+        known: fn(&str) -> Value,
+        unknown: Response,
     },
     Answer(Response),
     /// The call is wrong, and so is the bot that made it.
@@ -177,6 +184,15 @@ impl Platforms {
     /// Sends are recorded as attempts, then wait at the gate before they are delivered.
     pub fn hold(&self) -> Gate {
         self.shared.doorway.close()
+    }
+
+    /// Gives a customer a profile that the bot may read.
+    pub fn name(&self, id: &str, name: &str) {
+        self.state().names.insert(id.to_owned(), name.to_owned());
+    }
+
+    pub fn hold_profiles(&self) -> Gate {
+        self.shared.profile_doorway.close()
     }
 
     /// As when the shop has not subscribed to echoes.
@@ -275,6 +291,15 @@ impl Shared {
             Verdict::Typing { channel, to, receipt } => {
                 self.state().typing.push((channel, to));
                 Some(Response::new(200, receipt))
+            }
+            Verdict::Profile { id, known, unknown } => {
+                self.profile_doorway.pass();
+                Some(
+                    self.state()
+                        .names
+                        .get(&id)
+                        .map_or(unknown, |name| Response::new(200, known(name))),
+                )
             }
             Verdict::Answer(response) => Some(response),
             Verdict::Refuse(why, response) => {

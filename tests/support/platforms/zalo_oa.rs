@@ -1,3 +1,5 @@
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use reqwest::Url;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -8,6 +10,7 @@ pub const APP_SECRET: &str = "zalo-app-hushhush";
 pub const OA_ID: &str = "1357000000000000024";
 pub const SECRET_KEY: &str = "zalo-oa-hushhush";
 pub const FIRST_REFRESH_TOKEN: &str = "refresh-hushhush-0";
+const CODE: &str = "code-hushhush";
 
 /// Each refresh ends the pair before it.
 pub struct Tokens {
@@ -18,6 +21,8 @@ pub struct Tokens {
     pub refresh_is_live: bool,
     /// What the next refresh says of its access token's life.
     pub lifetime_seconds: u32,
+    /// The PKCE challenge of the consent whose code is still unspent.
+    challenge: Option<String>,
 }
 
 impl Default for Tokens {
@@ -27,6 +32,7 @@ impl Default for Tokens {
             access_is_live: false,
             refresh_is_live: true,
             lifetime_seconds: 90_000,
+            challenge: None,
         }
     }
 }
@@ -89,17 +95,64 @@ pub(super) fn seal(body: &Value, secret: &str) -> (&'static str, String, String)
 
 pub(super) fn judge(request: &Request, tokens: &mut Tokens) -> Verdict {
     match request.url.path() {
+        "/v4/oa/permission" => consent(request, tokens),
+        "/v4/oa/access_token" if request.form("code").is_some() => redeem(request, tokens),
         "/v4/oa/access_token" => refresh(request, tokens),
         "/v3.0/oa/message/cs" => send(request, tokens),
+        "/v3.0/oa/user/detail"
+            if request.header("access_token") == Some(&tokens.newest("access")) =>
+        {
+            let asked: Value =
+                request.query("data").unwrap_or_default().parse().unwrap_or_default();
+            Verdict::Profile {
+                id: asked["user_id"].as_str().unwrap_or("").to_owned(),
+                known: |name| json!({"error": 0, "data": {"display_name": name}}),
+                unknown: error(-212),
+            }
+        }
         _ => Verdict::Answer(error(-212)),
     }
 }
 
-fn refresh(request: &Request, tokens: &mut Tokens) -> Verdict {
-    if request.header("secret_key") != Some(APP_SECRET)
-        || request.form("app_id").as_deref() != Some(APP_ID)
-        || request.form("grant_type").as_deref() != Some("refresh_token")
+/// The admin agrees at once.
+fn consent(request: &Request, tokens: &mut Tokens) -> Verdict {
+    let [Some(app), Some(back), Some(challenge), Some(state)] =
+        ["app_id", "redirect_uri", "code_challenge", "state"].map(|name| request.query(name))
+    else {
+        return Verdict::Refuse("bad request for permission", error(-14003));
+    };
+    if app != APP_ID {
+        return Verdict::Refuse("unknown app", error(-14002));
+    }
+    tokens.challenge = Some(challenge);
+    let back = Url::parse_with_params(&back, [("code", CODE), ("oa_id", OA_ID), ("state", &state)]);
+    Verdict::Answer(Response::new(302, "").with_header("location", back.unwrap()))
+}
+
+fn redeem(request: &Request, tokens: &mut Tokens) -> Verdict {
+    let verifier = request.form("code_verifier").unwrap_or_default();
+    if !is_from_the_app(request, "authorization_code")
+        || verifier.len() != 43
+        || !verifier.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        || tokens.challenge.take() != Some(BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(verifier)))
     {
+        return Verdict::Refuse("bad code exchange", error(-14002));
+    }
+    if request.form("code").as_deref() != Some(CODE) {
+        return Verdict::Answer(error(-14019));
+    }
+    tokens.refresh_is_live = true;
+    grant(tokens)
+}
+
+fn is_from_the_app(request: &Request, grant_type: &str) -> bool {
+    request.header("secret_key") == Some(APP_SECRET)
+        && request.form("app_id").as_deref() == Some(APP_ID)
+        && request.form("grant_type").as_deref() == Some(grant_type)
+}
+
+fn refresh(request: &Request, tokens: &mut Tokens) -> Verdict {
+    if !is_from_the_app(request, "refresh_token") {
         return Verdict::Refuse("bad refresh", error(-14002));
     }
     if request.form("refresh_token") != Some(tokens.newest("refresh")) {
@@ -108,6 +161,10 @@ fn refresh(request: &Request, tokens: &mut Tokens) -> Verdict {
     if !tokens.refresh_is_live {
         return Verdict::Answer(error(-14014));
     }
+    grant(tokens)
+}
+
+fn grant(tokens: &mut Tokens) -> Verdict {
     tokens.refreshes += 1;
     tokens.access_is_live = true;
     let pair = json!({

@@ -1,0 +1,83 @@
+//! Authorising the app for an OA in the owner's browser: OAuth with PKCE.
+
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use reqwest::Url;
+use serde::Deserialize;
+
+use super::token::TokenKeeper;
+use crate::{
+    channel::{SendError, signing::sha256},
+    config::ZaloOaSettings,
+    store::{Store, StoreError},
+};
+
+/// Zalo takes a verifier of exactly this many letters and digits.
+const VERIFIER_LENGTH: usize = 43;
+
+pub struct Connector {
+    pub(super) settings: ZaloOaSettings,
+    pub(super) store: Store,
+    pub(super) tokens: TokenKeeper,
+}
+
+/// The query that Zalo sends the owner back with.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Callback {
+    state: String,
+    code: String,
+    oa_id: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConnectError {
+    #[error("this attempt is used, too old, or someone else's")]
+    Stale,
+    #[error("permission was not given")]
+    Declined,
+    #[error("permission was given for another OA than ZALO_OA_ID")]
+    OtherOa,
+    #[error(transparent)]
+    Zalo(#[from] SendError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+impl Connector {
+    /// Zalo's page that asks for permission. Only `staff` can finish what this begins.
+    pub async fn begin(&self, staff: &str, callback_url: &str) -> Result<Url, StoreError> {
+        let (state, verifier) = (random_word(), random_word());
+        self.store.save_zalo_verifier(&attempt(&state, staff), &verifier).await?;
+        let challenge = BASE64_URL_SAFE_NO_PAD.encode(sha256(&[verifier.as_bytes()]));
+        let query = [
+            ("app_id", self.settings.app_id.as_str()),
+            ("redirect_uri", callback_url),
+            ("code_challenge", &challenge),
+            ("state", &state),
+        ];
+        let page = format!("{}/v4/oa/permission", self.settings.oauth_base);
+        Ok(Url::parse_with_params(&page, query).expect("the base was checked at start"))
+    }
+
+    pub async fn finish(&self, staff: &str, callback: Callback) -> Result<(), ConnectError> {
+        let verifier = self.store.take_zalo_verifier(&attempt(&callback.state, staff)).await?;
+        let verifier = verifier.ok_or(ConnectError::Stale)?;
+        if callback.code.is_empty() {
+            return Err(ConnectError::Declined);
+        }
+        if callback.oa_id != self.settings.oa_id {
+            return Err(ConnectError::OtherOa);
+        }
+        Ok(self.tokens.redeem(callback.code, verifier).await?)
+    }
+}
+
+fn attempt(state: &str, staff: &str) -> String {
+    hex::encode(sha256(&[&sha256(&[state.as_bytes()]), staff.as_bytes()]))
+}
+
+fn random_word() -> String {
+    let mut bytes = [0; VERIFIER_LENGTH];
+    getrandom::fill(&mut bytes).expect("the system has a random source");
+    hex::encode(bytes)[..VERIFIER_LENGTH].to_owned()
+}
