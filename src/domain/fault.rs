@@ -29,6 +29,8 @@ pub enum Fault {
     Budget,
     Orders,
     ShopFile,
+    AlertChat,
+    AlertUrl,
 }
 
 impl From<Channel> for Fault {

@@ -21,6 +21,7 @@ use crate::{
 const POLL: Duration = Duration::from_secs(1);
 const TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
+const FAILURES_TO_A_FAULT: u32 = 3;
 
 pub struct Alerter {
     pub settings: AlertSettings,
@@ -79,7 +80,11 @@ impl Alerter {
             tracing::warn!(%sink, "an alert did not go out and will be tried again: {cause}");
         }
         *failures = if sent.is_ok() { 0 } else { *failures + 1 };
-        self.store.settle_alerts(sink, &alerts, retry_in).await
+        self.store.settle_alerts(sink, &alerts, retry_in).await?;
+        if sent.is_ok() || *failures >= FAILURES_TO_A_FAULT {
+            self.store.set_fault(sink.fault(), sent.err().as_deref()).await?;
+        }
+        Ok(())
     }
 
     fn line(&self, alert: &Alert, shop: &Shop) -> Line {

@@ -22,6 +22,16 @@ pub enum Sink {
     Url,
 }
 
+impl Sink {
+    /// Stands while it takes no alerts.
+    pub fn fault(self) -> Fault {
+        match self {
+            Self::Chat => Fault::AlertChat,
+            Self::Url => Fault::AlertUrl,
+        }
+    }
+}
+
 #[derive(Deserialize)]
 pub struct Alert {
     id: String,
@@ -54,7 +64,10 @@ impl Store {
             #[serde(default)]
             alerts: Vec<Alert>,
         }
-        Ok(self.run::<Due>(&ALERTS, &json!({ "sink": sink })).await?.alerts)
+        Ok(self
+            .run::<Due>(&ALERTS, &json!({ "sink": sink, "own_fault": sink.fault() }))
+            .await?
+            .alerts)
     }
 
     /// Removes alerts that were sent, or with `retry_in` makes them due again.

@@ -87,13 +87,16 @@ impl Store {
         Ok(self.redis.clone().hexists(self.key("desk"), "paused").await?)
     }
 
-    /// Every process works with the change from the next message on.
-    pub async fn change_desk(&self, staff: &str, change: DeskChange) -> Result<(), StoreError> {
+    /// Every process works with the change from the next message on. False if a lesson finds no room.
+    pub async fn change_desk(&self, staff: &str, change: DeskChange) -> Result<bool, StoreError> {
         let lesson_field = |id: LessonId| format!("{LESSON}{}", id.0);
         let (action, detail, mut args) = match change {
             DeskChange::Teach { id, lesson, reviewed } => {
                 let field = lesson_field(id.unwrap_or(LessonId(Timestamp::now().as_microsecond())));
-                let args = json!({ "field": field, "value": json!(lesson).to_string(), "reviewed": reviewed });
+                let args = json!({
+                    "field": field, "value": json!(lesson).to_string(), "reviewed": reviewed,
+                    "most_lessons": Desk::MOST_LESSONS,
+                });
                 (StaffAction::Teach, Some(lesson.answer), args)
             }
             DeskChange::Unteach(id) => {
@@ -112,7 +115,7 @@ impl Store {
             }
         };
         args["entry"] = json!(Entry::from(&Event::by_staff(staff, action, detail)));
-        self.run::<Changed>(&SHOP, &args).await.map(drop)
+        Ok(self.run::<Changed>(&SHOP, &args).await?.changed)
     }
 
     /// Logs an event of the whole shop, such as a sign-in. It outlives erasures, so it must name no customer.

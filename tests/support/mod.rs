@@ -12,6 +12,7 @@
 // Each binary that includes this module uses a different part of it.
 #![allow(dead_code, unused_imports)]
 
+pub mod alerts;
 mod console;
 mod customer;
 mod gate;

@@ -6,7 +6,8 @@ for _, id in ipairs(call('ZRANGE', queue, '-inf', now, 'BYSCORE', 'LIMIT', 0, MO
   local alert = { id = id, kind = kind }
   local matters
   if kind == 'fault' then
-    matters, alert.fault = call('HEXISTS', key('faults'), subject) == 1, subject
+    -- A sink could hear of its own fault only once that is over.
+    matters, alert.fault = subject ~= args.own_fault and call('HEXISTS', key('faults'), subject) == 1, subject
     -- A fault that comes and goes is told once in a while, not each time.
     if matters then call('SET', key('quiet', args.sink .. ' ' .. id), now + FAULT_QUIET, 'PX', FAULT_QUIET) end
   else

@@ -20,6 +20,7 @@ end
 -- Nothing else empties these: pauses lapse by the clock, and a sink that is not set up takes no alerts.
 call('ZREMRANGEBYSCORE', key('paused'), '-inf', (now - HOUR) * 1000)
 for _, sink in ipairs({ 'chat', 'url' }) do call('ZREMRANGEBYSCORE', key('alerts', sink), '-inf', now - DAY) end
+call('ZREMRANGEBYSCORE', key('review'), '-inf', cutoff .. '000')
 for _, day in ipairs(args.expired_days) do call('DEL', key('active', day)) end
 if entries[1] then
   call('XTRIM', key('audit'), 'MAXLEN', call('XLEN', key('audit')) - #entries)
