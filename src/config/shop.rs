@@ -108,6 +108,11 @@ impl Shop {
         self.time_zone.to_datetime(Timestamp::now()).date()
     }
 
+    pub fn next_midnight(&self) -> Timestamp {
+        let tomorrow = self.today().tomorrow();
+        tomorrow.and_then(|date| self.time_zone.to_timestamp(date.into())).expect("it is in range")
+    }
+
     /// A time on the shop's clock, as `2027-01-02 08:12`.
     pub fn local_time(&self, time: Timestamp) -> String {
         self.time_zone.to_datetime(time).strftime("%F %R").to_string()

@@ -6,9 +6,13 @@
 
 mod access;
 mod assets;
+mod audit;
 mod conversation;
 mod frame;
 mod inbox;
+mod overview;
+mod review;
+mod status;
 
 use std::sync::Arc;
 
@@ -49,6 +53,10 @@ pub fn routes(config: &mut ServiceConfig) {
         .wrap(from_fn(access::guard))
         .configure(inbox::routes)
         .configure(conversation::routes)
+        .configure(review::routes)
+        .configure(audit::routes)
+        .configure(status::routes)
+        .route("/overview", web::get().to(overview::show))
         .route("/more", web::get().to(frame::more))
         .route("/sign-out", web::post().to(access::sign_out))
         .default_service(web::to(async || Outcome::Err(Problem::NotFound)));

@@ -21,6 +21,17 @@ impl Desk {
     /// In characters, for a question, an answer or a note.
     pub const LONGEST_TEXT: usize = 600;
 
+    pub fn is_full(&self) -> bool {
+        self.lessons.len() >= Self::MOST_LESSONS
+    }
+
+    /// The lesson with this very question.
+    pub fn lesson_on(&self, question: &str) -> Option<LessonId> {
+        let question = question.to_lowercase();
+        let is_it = |lesson: &Lesson| lesson.question.to_lowercase() == question;
+        self.lessons.iter().find_map(|(id, lesson)| is_it(lesson).then_some(*id))
+    }
+
     pub fn current_note(&self) -> Option<&DayNote> {
         self.note.as_ref().filter(|note| note.until > Timestamp::now())
     }

@@ -34,6 +34,14 @@ pub fn has_any_phrase(words: &str, phrases: &[&str]) -> bool {
     })
 }
 
+/// At most `most` characters, of which the last is an ellipsis if any were dropped.
+pub fn shorten(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        Some(_) => text.chars().take(most - 1).chain(['…']).collect(),
+        None => text.to_owned(),
+    }
+}
+
 /// Escapes what a terminal would obey: control codes, line breaks and direction overrides.
 pub fn for_terminal(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());

@@ -52,8 +52,12 @@ impl Orders {
 
     /// In a few words, for the owner.
     pub fn describe(&self) -> String {
-        Option::as_ref(&self.book.load())
-            .map_or("no source is set".to_owned(), |book| format!("{} read", book.len()))
+        self.count().map_or("no source is set".to_owned(), |count| format!("{count} read"))
+    }
+
+    /// `None` without a source.
+    pub fn count(&self) -> Option<usize> {
+        Option::as_ref(&self.book.load()).map(Book::len)
     }
 
     pub async fn by_number(&self, number: &OrderNumber) -> Result<Option<Order>, OrdersError> {

@@ -73,10 +73,11 @@ impl TryFrom<String> for Position {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let is_id = text
-            .split_once('-')
-            .is_some_and(|(ms, n)| ms.parse::<u64>().is_ok() && n.parse::<u64>().is_ok());
-        is_id.then_some(Self(text)).ok_or("not a place in the audit log")
+        let read = |(ms, n): (&str, &str)| {
+            let (ms, n) = (ms.parse::<i64>().ok().filter(|ms| *ms > 0)?, n.parse::<u64>().ok()?);
+            Some(Self(format!("{ms}-{n}")))
+        };
+        text.split_once('-').and_then(read).ok_or("not a place in the audit log")
     }
 }
 

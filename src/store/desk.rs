@@ -22,6 +22,7 @@ static SHOP: Lua = script!("shop", flags "allow-oom", uses "conversation");
 static REVIEW: Lua = script!("review", flags "allow-oom", uses "conversation", "summary");
 
 const LESSON: &str = "lesson:";
+pub const REVIEW_PAGE: usize = 20;
 
 pub enum DeskChange {
     /// Adds a lesson, or replaces the one with this id, and takes the item that led to it off the review list.
@@ -62,6 +63,18 @@ pub struct DayFigures {
     /// Summed over the answers.
     pub wait_ms: u64,
     pub cost: Usd,
+}
+
+impl DayFigures {
+    /// From 0 to 1.
+    pub fn share_without_staff(&self) -> Option<f64> {
+        let alone = self.conversations.saturating_sub(self.needed_staff);
+        (self.conversations > 0).then(|| alone as f64 / self.conversations as f64)
+    }
+
+    pub fn average_wait_ms(&self) -> Option<f64> {
+        (self.answers > 0).then(|| self.wait_ms as f64 / self.answers as f64)
+    }
 }
 
 impl Store {
@@ -123,7 +136,7 @@ impl Store {
         self.run::<Changed>(&SHOP, &json!({ "entry": Entry::from(event) })).await.map(drop)
     }
 
-    /// Twenty items, newest first, and how many there are in all.
+    /// A page of items, newest first, and how many there are in all.
     pub async fn review_list(&self, from: usize) -> Result<(Vec<ReviewItem>, usize), StoreError> {
         #[derive(Deserialize)]
         struct Page {
@@ -131,8 +144,13 @@ impl Store {
             items: Vec<Pointer>,
             total: usize,
         }
-        let Page { items, total } = self.run(&REVIEW, &json!({ "from": from })).await?;
+        let Page { items, total } =
+            self.run(&REVIEW, &json!({ "from": from, "count": REVIEW_PAGE })).await?;
         Ok((items.into_iter().filter_map(Pointer::follow).collect(), total))
+    }
+
+    pub async fn review_count(&self) -> Result<usize, StoreError> {
+        Ok(self.redis.clone().zcard(self.key("review")).await?)
     }
 
     pub async fn day_figures(&self, days: &[Date]) -> Result<Vec<DayFigures>, StoreError> {

@@ -53,7 +53,7 @@ pub use self::{
     audit::{AuditFilter, AuditPage, AuditRange, LOG_PAGE, Position},
     backup::BackupError,
     conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
-    desk::{DayFigures, DeskChange, ReviewId, ReviewItem},
+    desk::{DayFigures, DeskChange, REVIEW_PAGE, ReviewId, ReviewItem},
     faults::FaultReport,
     guesses::Guess,
     health::{Backlog, Durability, UnfitRedis},

@@ -116,6 +116,21 @@ fn a_flag_that_nobody_opens_is_sent_once_more_after_three_minutes() {
 }
 
 #[test]
+fn opening_the_conversation_cancels_its_reminder() {
+    let url = AlertUrl::start();
+    let world = alerting(&url).start();
+    asks_for_a_person(&world, "7001");
+    url.lines(1);
+    sends_a_photo(&world.messenger("7002"));
+    url.lines(2);
+
+    world.staff().page("/console/conversations/1");
+    url.pass_minutes(&world, 3);
+
+    assert_eq!(kinds(&url.lines(3)), ["staff_called", "attachment", "attachment"]);
+}
+
+#[test]
 fn a_fault_is_alerted_once_with_a_link_to_the_status_page() {
     let url = AlertUrl::start();
     let world = alerting(&url).start();

@@ -12,7 +12,7 @@ const FILES: &[(&str, &str, &str)] = &[
     (
         "console.css",
         "text/css; charset=utf-8",
-        concat!(include_str!("console.css"), include_str!("inbox.css")),
+        concat!(include_str!("console.css"), include_str!("inbox.css"), include_str!("shop.css")),
     ),
     ("console.js", "text/javascript; charset=utf-8", include_str!("console.js")),
     ("icon.svg", "image/svg+xml", include_str!("icon.svg")),

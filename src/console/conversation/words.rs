@@ -78,7 +78,7 @@ impl Viewer {
         self.t(vi, en)
     }
 
-    pub(super) fn delivery_words(&self, outcome: &DeliveryOutcome) -> &'static str {
+    pub fn delivery_words(&self, outcome: &DeliveryOutcome) -> &'static str {
         match outcome {
             DeliveryOutcome::Delivered => self.t("Đã gửi", "Delivered"),
             DeliveryOutcome::Retrying => self.t("Đang thử gửi lại", "Trying again"),
@@ -93,7 +93,7 @@ impl Viewer {
     }
 
     /// Follows the name of who did it. `None` for what is not shown between messages.
-    pub(super) fn deed(&self, action: StaffAction) -> Option<&'static str> {
+    pub fn deed(&self, action: StaffAction) -> Option<&'static str> {
         Some(match action {
             StaffAction::TakeOver => self.t("đã tiếp khách", "took over"),
             StaffAction::HandBack => self.t("đã giao lại cho bot", "handed back to the bot"),
@@ -107,7 +107,7 @@ impl Viewer {
         })
     }
 
-    fn content(&self, content: &Content) -> String {
+    pub fn content(&self, content: &Content) -> String {
         let attachments =
             content.attachments.iter().map(|one| format!("[{}] ", self.attachment(&one.kind)));
         attachments.chain([content.text.clone()]).collect()

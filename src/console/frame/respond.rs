@@ -20,6 +20,10 @@ use crate::{
     store::StoreError,
 };
 
+/// Images may come from outside, since customers' photos stay on the platforms' servers.
+const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+    img-src 'self' https:; base-uri 'none'; frame-ancestors 'none'; form-action 'self'";
+
 pub type Outcome = Result<HttpResponse, Problem>;
 
 /// Ends a request with an error page.
@@ -123,7 +127,7 @@ pub async fn finish(
     cookies::secure(&request, &mut response);
 
     let headers = response.headers_mut();
-    headers.insert(header::CONTENT_SECURITY_POLICY, content_policy(&console).try_into()?);
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_POLICY));
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     if !headers.contains_key(header::CACHE_CONTROL) {
@@ -135,15 +139,6 @@ pub async fn finish(
 /// The script's fetch of a page that is already open.
 pub(super) fn is_refresh(request: &HttpRequest) -> bool {
     request.headers().contains_key("x-refresh")
-}
-
-/// Customers' photos stay on the platforms' servers, and the form that connects an OA leads on to Zalo.
-fn content_policy(console: &Console) -> String {
-    let zalo = console.settings.channels.zalo_oa.as_ref().map_or("", |oa| &oa.oauth_base);
-    format!(
-        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
-         img-src 'self' https:; base-uri 'none'; frame-ancestors 'none'; form-action 'self' {zalo}"
-    )
 }
 
 #[derive(Template)]

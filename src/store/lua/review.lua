@@ -1,7 +1,7 @@
 -- A page of the review list, newest first. An item is only a pointer into a log, and comes with the events around it.
-local PAGE, BEFORE, AFTER = 20, 24, 8
+local BEFORE, AFTER = 24, 8
 local items = {}
-for _, id in ipairs(call('ZRANGE', key('review'), args.from, args.from + PAGE - 1, 'REV')) do
+for _, id in ipairs(call('ZRANGE', key('review'), args.from, args.from + args.count - 1, 'REV')) do
   local no, seq = string.match(id, '(%d+)%.(%d+)')
   local c = load_numbered(no)
   if c and seq + 0 >= c.first then

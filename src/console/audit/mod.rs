@@ -1,0 +1,94 @@
+//! The audit log across customers, on screen and as CSV.
+
+mod filter;
+mod words;
+
+use std::{collections::HashSet, time::Duration};
+
+use actix_web::{
+    HttpResponse,
+    http::header::ContentDisposition,
+    web::{self, Bytes, Data, Form, Query, ServiceConfig},
+};
+use askama::Template;
+use futures_util::{StreamExt, stream};
+use jiff::Timestamp;
+use strum::VariantNames;
+
+use self::filter::Filter;
+use super::{Console, Frame, Outcome, Staff, render, with_query};
+use crate::{
+    domain::audit::{Event, Record, StaffAction},
+    report,
+    store::{AuditRange, Conversation, StoreError},
+    tools,
+};
+
+const AUDIT: &str = "/console/audit";
+const ROWS: usize = 50;
+/// A filter that matches little gives a short page and a link to search on, not a slow page.
+const PATIENCE: Duration = Duration::from_millis(25);
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/audit", web::get().to(show)).route("/audit/export", web::post().to(export));
+}
+
+#[derive(Template)]
+#[template(path = "console/audit/page.html")]
+struct AuditPage {
+    page: Frame,
+    filter: Filter,
+    records: Vec<Record>,
+    conversations: Vec<Conversation>,
+    newest: Option<String>,
+    older: Option<String>,
+    /// How far back a search got before it ran out of time.
+    reached: Option<Timestamp>,
+}
+
+impl AuditPage {
+    fn conversation_of(&self, record: &Record) -> Option<&Conversation> {
+        let customer = record.customer.as_ref()?;
+        self.conversations.iter().find(|conversation| conversation.customer == *customer)
+    }
+
+    fn days(&self) -> impl Iterator<Item = &[Record]> {
+        self.records.chunk_by(|a, b| self.page.date_of(a.time) == self.page.date_of(b.time))
+    }
+}
+
+async fn show(console: Data<Console>, page: Frame, Query(mut filter): Query<Filter>) -> Outcome {
+    let after = filter.after.take();
+    let newest = after.is_some().then(|| with_query(AUDIT, &filter));
+    let range = AuditRange { newest_first: true, after, ..filter.range(&page)? };
+    let (records, after) = console.store.search_audit(range, ROWS, PATIENCE).await?;
+    let customers: HashSet<_> =
+        records.iter().filter_map(|record| record.customer.clone()).collect();
+    let conversations = console.store.conversations_of(&Vec::from_iter(customers)).await?;
+    let reached = after.as_ref().filter(|_| records.len() < ROWS).and_then(|after| after.time());
+    let older = after.is_some().then(|| with_query(AUDIT, &Filter { after, ..filter.clone() }));
+    render(&AuditPage { page, filter, records, conversations, newest, older, reached })
+}
+
+/// Oldest first, and read a page at a time as the browser takes it.
+async fn export(console: Data<Console>, staff: Staff, Form(filter): Form<Filter>) -> Outcome {
+    staff.require_owner()?;
+    let range = filter.range(&staff)?;
+    let exported = Event::by_staff(&staff.name, StaffAction::Export, filter.describe());
+    console.store.log(&exported).await?;
+
+    let name = format!("audit-{}.csv", staff.shop.today());
+    let rows = stream::try_unfold(Some(range), move |range| {
+        let (store, shop) = (console.store.clone(), staff.shop.clone());
+        async move {
+            let Some(mut range) = range else { return Ok::<_, StoreError>(None) };
+            let page = store.audit_page(&mut range).await?;
+            let rows = report::csv_rows(page.groups.iter().flat_map(|(_, records)| records), &shop);
+            Ok(Some((Bytes::from(rows), (!page.is_last).then_some(range))))
+        }
+    });
+    Ok(HttpResponse::Ok()
+        .content_type("text/csv; charset=utf-8")
+        .insert_header(ContentDisposition::attachment(name))
+        .streaming(stream::iter([Ok(Bytes::from(report::CSV_HEADER))]).chain(rows)))
+}

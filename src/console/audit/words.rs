@@ -1,0 +1,125 @@
+//! An audit event in one row of staff's language.
+
+use crate::{
+    console::Viewer,
+    domain::{
+        audit::{Event, StaffAction},
+        text::shorten,
+    },
+};
+
+/// The conversation and the export have the rest.
+const LONGEST_DETAIL: usize = 240;
+
+/// `name` is one of [`Event`]'s.
+pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
+    let (vi, en) = match name {
+        "message_in" => ("Khách nhắn", "Customer wrote"),
+        "standby" => ("Tin ở ứng dụng khác", "In another app"),
+        "activity" => ("Hoạt động", "Activity"),
+        "model_call" => ("Gọi AI", "Model call"),
+        "tool_call" => ("Dùng công cụ", "Tool call"),
+        "reply" => ("Bot trả lời", "Bot replied"),
+        "draft_discarded" => ("Bỏ bản nháp", "Draft dropped"),
+        "delivery" => ("Gửi tin", "Delivery"),
+        "handover" => ("Báo nhân viên", "Flagged"),
+        "staff_reply" => ("Nhân viên trả lời", "Staff replied"),
+        "staff_action" => ("Thao tác", "Staff action"),
+        "echo" => ("Tin tự động", "Automatic message"),
+        "erased" => ("Xoá khách", "Customer erased"),
+        "fault" => ("Sự cố", "Fault"),
+        "recovered" => ("Hết sự cố", "Fault over"),
+        _ => (name, name),
+    };
+    viewer.t(vi, en)
+}
+
+pub fn tone(event: &Event) -> &'static str {
+    match event {
+        _ if event.is_error() => "bad",
+        Event::Handover { .. } => "warn",
+        Event::Reply { .. } | Event::StaffReply { .. } | Event::Recovered { .. } => "good",
+        _ => "",
+    }
+}
+
+/// What happened, and the technical detail if there is any.
+pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
+    let with = |head: &str, tail: Option<&String>| {
+        tail.map_or(head.to_owned(), |tail| format!("{head}: {tail}"))
+    };
+    let (plain, technical) = match event {
+        Event::MessageIn(content) | Event::Standby(content) | Event::Echo(content) => {
+            (viewer.content(content), None)
+        }
+        Event::Activity { what } => (what.clone(), None),
+        Event::ModelCall(call) => {
+            let (time, cost) = (viewer.millis(call.ms), viewer.usd(call.cost_usd));
+            (format!("{} · {time} · {cost}", call.model), call.error.clone())
+        }
+        Event::ToolCall(call) => {
+            (tool(viewer, &call.tool).to_owned(), Some(format!("{} → {}", call.input, call.result)))
+        }
+        Event::Reply { text } => (text.clone(), None),
+        Event::DraftDiscarded => (
+            viewer
+                .t("Khách hoặc nhân viên vừa nhắn thêm", "The customer or staff wrote meanwhile")
+                .to_owned(),
+            None,
+        ),
+        Event::Delivery { outcome, cause, .. } => {
+            (viewer.delivery_words(outcome).to_owned(), cause.clone())
+        }
+        Event::Handover { reason, note } => (with(viewer.flag(reason), note.as_ref()), None),
+        Event::StaffReply { staff, content } => {
+            let who = staff.as_deref().unwrap_or(viewer.t("Từ hộp thư", "From the inbox"));
+            (with(who, Some(&viewer.content(content))), None)
+        }
+        Event::StaffAction { staff, action, detail } => {
+            let detail = detail.as_ref().filter(|_| *action != StaffAction::MarkWrong);
+            (with(&format!("{staff} {}", deed(viewer, *action)), detail), None)
+        }
+        Event::Erased { by } => (format!("{} {by}", viewer.t("Bởi", "By")), None),
+        Event::Fault { fault, cause } => (viewer.fault(fault).to_owned(), Some(cause.clone())),
+        Event::Recovered { fault } => {
+            (format!("{}: {}", viewer.t("Đã khắc phục", "Mended"), viewer.fault(fault)), None)
+        }
+    };
+    (shorten(&plain, LONGEST_DETAIL), technical.map(|text| shorten(&text, LONGEST_DETAIL)))
+}
+
+pub fn tool<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
+    match name {
+        "get_order" => viewer.t("Tra đơn theo mã", "Order by number"),
+        "find_order_by_phone" => viewer.t("Tra đơn theo điện thoại", "Order by phone"),
+        "call_staff" => viewer.t("Gọi nhân viên", "Call staff"),
+        _ => name,
+    }
+}
+
+fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
+    let (vi, en) = match action {
+        StaffAction::TakeOver
+        | StaffAction::HandBack
+        | StaffAction::Resolve
+        | StaffAction::Block
+        | StaffAction::Unblock
+        | StaffAction::Link
+        | StaffAction::Unlink
+        | StaffAction::Unlock => return viewer.deed(action).unwrap_or_default(),
+        StaffAction::MarkWrong => ("đã đánh dấu một câu trả lời sai", "marked a reply as wrong"),
+        StaffAction::Teach => ("đã dạy bot", "taught the bot"),
+        StaffAction::Unteach => ("đã xoá một bài học", "removed a lesson"),
+        StaffAction::Dismiss => ("đã bỏ qua một mục cần xem", "dismissed a review item"),
+        StaffAction::Note => ("đã đổi ghi chú hôm nay", "changed today's note"),
+        StaffAction::PauseShop => ("đã tạm dừng bot", "paused the bot"),
+        StaffAction::ResumeShop => ("đã bật lại bot", "resumed the bot"),
+        StaffAction::SignIn => ("đã đăng nhập", "signed in"),
+        StaffAction::SignOut => ("đã đăng xuất", "signed out"),
+        StaffAction::Export => ("đã xuất nhật ký", "exported the audit log"),
+        StaffAction::ConnectZalo => ("đã kết nối Zalo OA", "connected Zalo OA"),
+        StaffAction::AddAccount => ("đã thêm tài khoản", "added an account"),
+        StaffAction::RemoveAccount => ("đã xoá tài khoản", "removed an account"),
+    };
+    viewer.t(vi, en)
+}

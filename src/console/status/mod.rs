@@ -1,0 +1,60 @@
+//! What works and what does not, and the switch that pauses the bot.
+
+mod parts;
+mod zalo;
+
+use actix_web::{
+    HttpRequest,
+    web::{self, Data, Form, ServiceConfig},
+};
+use askama::Template;
+use serde::Deserialize;
+
+use self::parts::Group;
+use super::{Console, Flash, Frame, Outcome, Staff, render};
+use crate::{
+    domain::Fault,
+    store::{Backlog, DeskChange},
+};
+
+const STATUS: &str = "/console/status";
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/status", web::get().to(show))
+        .route("/status/pause", web::post().to(pause))
+        .route("/zalo/connect", web::post().to(zalo::connect))
+        .route("/zalo/callback", web::get().to(zalo::callback));
+}
+
+#[derive(Template)]
+#[template(path = "console/status/page.html")]
+struct StatusPage {
+    page: Frame,
+    groups: [Group; 3],
+    backlog: Backlog,
+    /// `None` unless the viewer can connect an OA.
+    zalo_callback: Option<String>,
+}
+
+async fn show(console: Data<Console>, page: Frame, request: HttpRequest) -> Outcome {
+    let (groups, backlog) =
+        tokio::try_join!(parts::examine(&console, &page), console.store.backlog())?;
+    let can_connect = page.is_owner() && console.channels.zalo_connector().is_some();
+    let zalo_callback = can_connect.then(|| zalo::callback_url(&console, &request));
+    render(&StatusPage { page, groups, backlog, zalo_callback })
+}
+
+#[derive(Deserialize)]
+struct Pause {
+    paused: bool,
+}
+
+async fn pause(console: Data<Console>, staff: Staff, form: Form<Pause>) -> Outcome {
+    console.store.change_desk(&staff.name, DeskChange::Pause(form.paused)).await?;
+    let words = match form.paused {
+        true => staff.t("Đã tạm dừng bot.", "The bot is paused."),
+        false => staff.t("Bot đã trả lời trở lại.", "The bot is answering again."),
+    };
+    Ok(Flash::done(words).then(STATUS))
+}

@@ -1,0 +1,79 @@
+//! The owner's trip to Zalo and back, which gives the bot an OA's tokens.
+
+use actix_web::{
+    HttpRequest,
+    web::{Data, Query},
+};
+use askama::Template;
+
+use super::STATUS;
+use crate::{
+    channel::zalo_oa::{Callback, ConnectError},
+    console::{Console, Flash, Outcome, Problem, Staff, render},
+    domain::{
+        Fault,
+        audit::{Event, StaffAction},
+    },
+};
+
+/// Not a redirect: browsers hold a form's whole chain of redirects to the content policy's
+/// `form-action`, and Zalo may send the owner on to sign in at any of its hosts.
+#[derive(Template)]
+#[template(path = "console/status/leaving.html")]
+struct LeavingPage {
+    page: Staff,
+    url: String,
+}
+
+pub fn callback_url(console: &Console, request: &HttpRequest) -> String {
+    let connection = request.connection_info();
+    let as_browsed = || format!("{}://{}", connection.scheme(), connection.host());
+    format!(
+        "{}/console/zalo/callback",
+        console.settings.public_url.clone().unwrap_or_else(as_browsed)
+    )
+}
+
+pub async fn connect(console: Data<Console>, page: Staff, request: HttpRequest) -> Outcome {
+    page.require_owner()?;
+    let connector = console.channels.zalo_connector().ok_or(Problem::NotFound)?;
+    let url = connector.begin(&page.name, &callback_url(&console, &request)).await?.into();
+    render(&LeavingPage { page, url })
+}
+
+pub async fn callback(
+    console: Data<Console>,
+    staff: Staff,
+    Query(callback): Query<Callback>,
+) -> Outcome {
+    staff.require_owner()?;
+    let connector = console.channels.zalo_connector().ok_or(Problem::NotFound)?;
+    let flash = match connector.finish(&staff.name, callback).await {
+        Ok(()) => {
+            console
+                .store
+                .log(&Event::by_staff(&staff.name, StaffAction::ConnectZalo, None))
+                .await?;
+            console.store.set_fault(Fault::ZaloOa, None).await?;
+            Flash::done(staff.t("Đã kết nối Zalo OA.", "Zalo OA is connected."))
+        }
+        Err(ConnectError::Stale) => Flash::refused(staff.t(
+            "Lần kết nối này đã dùng rồi hoặc đã quá mười phút. Hãy bấm kết nối lại.",
+            "That attempt was already used, or took over ten minutes. Press Connect again.",
+        )),
+        Err(ConnectError::Declined) => Flash::refused(staff.t(
+            "Chưa được cấp quyền trên Zalo, nên không có gì thay đổi.",
+            "Permission was not given on Zalo, so nothing has changed.",
+        )),
+        Err(ConnectError::OtherOa) => Flash::refused(staff.t(
+            "Bạn đã chọn một OA khác với ZALO_OA_ID. Hãy kết nối lại và chọn OA của cửa hàng.",
+            "That OA is not the one in ZALO_OA_ID. Connect again and choose the shop's OA.",
+        )),
+        Err(ConnectError::Zalo(error)) => Flash::refused(format!(
+            "{} {error}",
+            staff.t("Không kết nối được.", "Connecting failed.")
+        )),
+        Err(ConnectError::Store(error)) => return Err(error.into()),
+    };
+    Ok(flash.then(STATUS))
+}
