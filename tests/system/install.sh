@@ -4,7 +4,8 @@ set -eu
 cd "$(dirname "$0")/../.."
 
 # Each is a program and the package that has it.
-NEEDS="nginx:nginx openssl:openssl objdump:binutils systemd-analyze:systemd docker-compose:docker-compose"
+NEEDS="nginx:nginx openssl:openssl objdump:binutils systemd-analyze:systemd docker-compose:docker-compose
+    chromium:chromium chromedriver:chromium-driver"
 # The Makefile puts its bin folder on PATH.
 TOOLS=$PWD/target/tools
 

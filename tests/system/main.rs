@@ -4,6 +4,8 @@
 mod support;
 
 mod behind_proxy;
+mod browser;
+mod console;
 mod packaging;
 mod proxy;
 mod servers;

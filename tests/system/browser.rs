@@ -1,0 +1,147 @@
+//! Headless Chromium, driven as a person would use it.
+
+use std::{fs, os::unix::fs::MetadataExt, path::Path, process::Command};
+
+use fantoccini::{
+    Client, ClientBuilder, Locator,
+    actions::{InputSource, KeyAction, KeyActions},
+    elements::Element,
+};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tokio::runtime::{Builder, Runtime};
+
+use crate::{
+    servers::{free_port, start_on},
+    support::{Process, until, wait_for},
+};
+
+pub const PHONE: u32 = 375;
+pub const DESKTOP: u32 = 1280;
+
+/// Without these, Chromium calls its maker's servers.
+const QUIET: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+    --disable-background-networking --disable-component-update --disable-dev-shm-usage";
+
+pub struct Chromium {
+    client: Client,
+    runtime: Runtime,
+    _driver: Process,
+    /// The profile and the downloads.
+    folder: TempDir,
+}
+
+impl Chromium {
+    pub fn start(width: u32) -> Self {
+        let program = |name| which::which(name).expect("tests/system/install.sh installs Chromium");
+        let (port, folder) = (free_port(), tempfile::tempdir().unwrap());
+        let driver =
+            start_on(port, Command::new(program("chromedriver")).arg(format!("--port={port}")));
+        let mut args: Vec<_> = QUIET.split_whitespace().map(str::to_owned).collect();
+        args.push(format!("--user-data-dir={}/profile", folder.path().display()));
+        // Chromium refuses to start its sandbox as root.
+        if folder.path().metadata().unwrap().uid() == 0 {
+            args.push("--no-sandbox".to_owned());
+        }
+        let options = json!({
+            "binary": program("chromium"),
+            "args": args,
+            "prefs": {"download.default_directory": folder.path()},
+            "mobileEmulation": {"deviceMetrics": {"width": width, "height": 800, "mobile": false, "touch": false}},
+        });
+        let capabilities = [("goog:chromeOptions".to_owned(), options)].into_iter().collect();
+        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        let address = format!("http://127.0.0.1:{port}");
+        let client =
+            runtime.block_on(builder.capabilities(capabilities).connect(&address)).unwrap();
+        Self { client, runtime, _driver: driver, folder }
+    }
+
+    pub fn open(&self, url: &str) {
+        self.runtime.block_on(self.client.goto(url)).unwrap();
+    }
+
+    /// Clicks the first link, button or summary in view that says this.
+    #[track_caller]
+    pub fn press(&self, words: &str) {
+        let path = format!(
+            "//*[self::a or self::button or self::summary][contains(normalize-space(.), \"{words}\")]"
+        );
+        self.act_on(Locator::XPath(&path), async |element| element.click().await.is_ok());
+    }
+
+    /// Replaces what the first such field in view holds, and leaves the cursor there.
+    #[track_caller]
+    pub fn fill(&self, name: &str, text: &str) {
+        self.act_on(Locator::Css(&format!("[name={name}]")), async |field| {
+            field.clear().await.is_ok() && field.send_keys(text).await.is_ok()
+        });
+    }
+
+    #[track_caller]
+    pub fn choose(&self, name: &str, value: &str) {
+        self.act_on(Locator::Css(&format!("select[name={name}]")), async |field| {
+            field.select_by_value(value).await.is_ok()
+        });
+    }
+
+    /// Presses a key wherever the focus is.
+    pub fn key(&self, key: impl Into<char>) {
+        let value = key.into();
+        let keys = KeyActions::new("keyboard".to_owned())
+            .then(KeyAction::Down { value })
+            .then(KeyAction::Up { value });
+        self.runtime.block_on(self.client.perform_actions(keys)).unwrap();
+    }
+
+    /// Null while the page is changing.
+    pub fn evaluate(&self, expression: &str) -> Value {
+        let script = format!("return {expression}");
+        self.runtime.block_on(self.client.execute(&script, Vec::new())).unwrap_or_default()
+    }
+
+    pub fn text(&self) -> String {
+        self.evaluate("document.body.innerText").as_str().unwrap_or("").to_owned()
+    }
+
+    #[track_caller]
+    pub fn sees(&self, words: &str) {
+        until(&format!("{words:?} on the page"), || self.text().contains(words));
+    }
+
+    /// Waits for a download to finish, and reads it.
+    #[track_caller]
+    pub fn downloaded(&self, extension: &str) -> String {
+        wait_for("a download", || {
+            let mut files = fs::read_dir(&self.folder).unwrap().map(|file| file.unwrap().path());
+            let is_it = |path: &Path| path.extension().is_some_and(|found| found == extension);
+            fs::read_to_string(files.find(|path| is_it(path))?).ok().filter(|text| !text.is_empty())
+        })
+    }
+
+    #[track_caller]
+    fn act_on(&self, locator: Locator, act: impl AsyncFn(&Element) -> bool) {
+        until(&format!("{locator:?} to be usable"), || {
+            self.runtime.block_on(async {
+                for element in self.client.find_all(locator).await.unwrap_or_default() {
+                    if element.is_displayed().await.unwrap_or(false) {
+                        return act(&element).await;
+                    }
+                }
+                false
+            })
+        });
+    }
+}
+
+impl Drop for Chromium {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("--- the page\n{}", self.text());
+        }
+        // Ending the driver alone would leave Chromium running.
+        drop(self.runtime.block_on(self.client.clone().close()));
+    }
+}
