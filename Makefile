@@ -1,4 +1,4 @@
-.PHONY: chaos demo test test-system lint dist redis
+.PHONY: bench-console chaos demo test test-system lint dist redis
 
 demo: redis
 	cargo run --locked -- demo
@@ -15,6 +15,9 @@ test-system: redis
 chaos: redis
 	CHAOS_SECONDS=$${CHAOS_SECONDS:-120} CHAOS_SEED=$${CHAOS_SEED:-$$(date +%s)} \
 		cargo test --locked --test api chaos:: -- --nocapture
+
+bench-console: redis
+	cargo bench --locked --bench console
 
 lint:
 	cargo fmt --check
