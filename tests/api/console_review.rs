@@ -61,7 +61,7 @@ fn erasing_a_customer_takes_their_question_off_the_list() {
     let world = World::running();
     passes_on(&world, "Is there parking?");
 
-    world.cli(&["forget", "messenger:7001"]).success();
+    world.cli(&["forget", "messenger:7001", "--yes"]).success();
 
     assert_has(&world.owner().page(REVIEW), "Nothing to review");
 }

@@ -72,6 +72,11 @@ impl Chromium {
         self.act_on(Locator::XPath(&path), async |element| element.click().await.is_ok());
     }
 
+    #[track_caller]
+    pub fn click(&self, selector: &str) {
+        self.act_on(Locator::Css(selector), async |element| element.click().await.is_ok());
+    }
+
     /// Replaces what the first such field in view holds, and leaves the cursor there.
     #[track_caller]
     pub fn fill(&self, name: &str, text: &str) {

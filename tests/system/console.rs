@@ -61,6 +61,47 @@ fn the_owner_answers_a_question_on_a_phone_and_the_bot_uses_it() {
 }
 
 #[test]
+fn staff_see_a_flag_arrive_then_take_over_reply_and_hand_back() {
+    let world = World::running();
+    world.platforms.name("7001", "Hoa Trần");
+    let (browser, customer) = (signed_in(&world, PHONE), world.messenger("7001"));
+    browser.press("Needs attention");
+    asks_for_a_person(&world, "Cho mình gặp chủ quán");
+
+    browser.press("Hoa Trần");
+    browser.press("Take over");
+    browser.sees("Hand back");
+    browser.fill("text", "Chủ quán đây ạ");
+    browser.key(Key::Tab);
+    browser.key(Key::Enter);
+    assert_has(&customer.reply(1), "Chủ quán đây ạ");
+    let waiting = customer.say("Mấy giờ đóng cửa?");
+    browser.sees("Mấy giờ đóng cửa?");
+    assert_eq!(customer.replies().len(), 2);
+
+    browser.press("Hand back");
+    customer.answer_to(&waiting);
+}
+
+#[test]
+fn a_reply_that_is_marked_wrong_comes_up_for_review_with_its_question() {
+    let world = World::running();
+    world.model.queue([Reply::text("We never close.")]);
+    world.messenger("7001").exchange("When do you close?");
+    let browser = signed_in(&world, DESKTOP);
+    browser.open(&world.url("/console/conversations/1"));
+
+    browser.click(".why summary");
+    browser.press("Mark as wrong");
+    browser.sees("Marked");
+    browser.open(&world.url("/console/review"));
+
+    for words in ["Marked wrong", "When do you close?", "We never close."] {
+        browser.sees(words);
+    }
+}
+
+#[test]
 fn the_filtered_log_downloads_as_csv() {
     let world = World::running();
     world.messenger("7001").ask("Cà phê sữa bao nhiêu?");
