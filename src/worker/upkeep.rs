@@ -27,6 +27,8 @@ impl Worker {
         // Both were just read without an error.
         self.faults.clear(Fault::ShopFile).await;
         self.faults.clear(Fault::Orders).await;
+        // The day or the budget may be new. If not, the next message says so again.
+        self.faults.clear(Fault::Budget).await;
         let channels = futures_util::future::join_all(
             self.channels.enabled().into_iter().map(|c| self.tend(c)),
         );
@@ -74,8 +76,12 @@ impl Worker {
 
     async fn follow_faults(&self) {
         loop {
+            let day = self.shop.load().today();
             sleep(Duration::from_secs(5)).await;
             let _ = self.faults.sync().await;
+            if self.shop.load().today() != day {
+                self.faults.clear(Fault::Budget).await;
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::support::{
     Browser, Mishap, PASSWORD, SECRET, World, assert_has, assert_lacks, between, get,
     platforms::{messenger, zalo_oa::OA_ID},
-    wait_for,
+    shop, until, wait_for,
 };
 
 const STATUS: &str = "/console/status";
@@ -54,6 +54,20 @@ fn a_fault_is_explained_in_both_languages_with_its_technical_cause() {
     assert_lacks(&staff.page(STATUS), SECRET);
     staff.get("/console/language?to=vi");
     assert_has(&part(&staff, "messenger"), "Facebook từ chối");
+}
+
+#[test]
+fn a_spent_budget_is_no_longer_a_fault_once_the_shops_date_changes() {
+    let in_zone = |zone| shop::FILE.replace("Asia/Ho_Chi_Minh", zone);
+    let world = World::new().file("shop.toml", in_zone("Pacific/Pago_Pago"));
+    let world = world.env("DAILY_BUDGET_USD", "0").start();
+    let staff = world.staff();
+    world.messenger("7001").exchange("hello");
+    assert_has(&faulty_part(&staff, "budget"), "until midnight");
+
+    world.write("shop.toml", in_zone("Pacific/Kiritimati"));
+
+    until("the fault to end", || part(&staff, "budget").contains("No faults"));
 }
 
 #[test]

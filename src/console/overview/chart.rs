@@ -69,7 +69,12 @@ impl Chart {
         Self {
             title,
             bars: days.into_iter().enumerate().map(bar).collect(),
-            grid: levels.map(|at| Rule { top: top_of(at), label: show(at) }).collect(),
+            grid: levels
+                .map(|at| Rule {
+                    top: top_of(at),
+                    label: if at == 0.0 { "0".to_owned() } else { show(at) },
+                })
+                .collect(),
             limit: limit
                 .map(|(at, name)| Rule { top: top_of(at), label: format!("{name} {}", show(at)) }),
         }
