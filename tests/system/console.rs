@@ -138,11 +138,20 @@ fn no_page_is_wider_than_a_phone_in_either_language() {
     let browser = signed_in(&world, PHONE);
 
     for language in ["vi", "en"] {
-        for page in ["review", "review/lessons", "audit", "overview", "status"] {
+        for page in [
+            "",
+            "conversations",
+            "conversations/1",
+            "review",
+            "review/lessons",
+            "audit",
+            "overview",
+            "status",
+        ] {
             browser
                 .open(&world.url(&format!("/console/language?to={language}&next=/console/{page}")));
             let overflowing = "[document.documentElement, ...document.querySelectorAll('.card')]\
-                .filter((box) => box.scrollWidth > box.clientWidth).length";
+                .filter((box) => box.checkVisibility() && box.scrollWidth > box.clientWidth).length";
             assert_eq!(browser.evaluate(overflowing), 0, "{language} {page}");
             assert_eq!(browser.evaluate("innerWidth"), PHONE);
         }
