@@ -11,7 +11,7 @@ use std::{
 
 use common::{
     history::{self, date_ago},
-    measure::{median, milliseconds, peak_memory, timed},
+    measure::{median, milliseconds, peak_memory, reset_peak_memory, timed},
 };
 use jiff::SignedDuration;
 use support::{Browser, World};
@@ -72,6 +72,8 @@ fn pages() -> Vec<String> {
 fn export(world: &World, owner: &Browser) -> Figures {
     let memory = || format!("{:.1} MiB", peak_memory(&world.bots[0].process));
     let (memory_before, csrf) = (memory(), owner.csrf());
+    // Hashing the password at sign-in takes more than anything else, and would hide the export.
+    reset_peak_memory(&world.bots[0].process);
     let client: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
     let request = client
         .post(world.url("/console/audit/export"))
@@ -88,8 +90,8 @@ fn export(world: &World, owner: &Browser) -> Figures {
         ("export: first byte", milliseconds(first_byte)),
         ("export: last byte", format!("{:.1} s", start.elapsed().as_secs_f64())),
         ("export: size", format!("{} MiB", bytes >> 20)),
-        ("the bot's peak memory before the export", memory_before),
-        ("the bot's peak memory after it", memory()),
+        ("export: the bot's peak memory", memory()),
+        ("peak memory before it, sign-in included", memory_before),
     ];
     figures.map(|(what, figure)| (what.to_owned(), figure)).into()
 }

@@ -22,7 +22,11 @@ pub fn milliseconds(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1000.0)
 }
 
-/// The most memory that the process has held so far, in MiB. Linux only.
+pub fn reset_peak_memory(process: &Process) {
+    fs::write(format!("/proc/{}/clear_refs", process.id()), "5").unwrap();
+}
+
+/// The most memory that the process has held since its start or a reset, in MiB. Linux only.
 pub fn peak_memory(process: &Process) -> f64 {
     let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();

@@ -81,15 +81,19 @@ impl OverviewPage {
         ]
     }
 
+    /// Without its year, for which a phone has no room.
+    fn short_date(&self, date: &Date) -> String {
+        date.strftime(self.page.t("%d/%m", "%-d %b")).to_string()
+    }
+
     fn chart(&self, measure: &Measure) -> Chart {
-        let label = |date: &Date| date.strftime(self.page.t("%d/%m", "%-d %b")).to_string();
         Chart::of(Series {
             title: measure.title,
             days: self
                 .days
                 .iter()
                 .rev()
-                .map(|(date, day)| (label(date), (measure.of)(day)))
+                .map(|(date, day)| (self.short_date(date), (measure.of)(day)))
                 .collect(),
             show: &measure.show,
             least_top: measure.least_top,
