@@ -62,6 +62,7 @@ impl App {
             console: format!("{}/console/", settings.public_url.as_deref().unwrap_or("")),
             store: store.clone(),
             shop: shop.clone(),
+            orders: orders.clone(),
             channels: channels.clone(),
             http,
         };

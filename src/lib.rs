@@ -16,6 +16,7 @@ pub mod metrics;
 pub mod model;
 pub mod orders;
 pub mod report;
+pub mod requests;
 pub mod store;
 pub mod tools;
 pub mod webhook;

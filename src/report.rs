@@ -1,11 +1,12 @@
 //! Audit records as people read them: a line of text, or a row for a spreadsheet.
 
 use crate::{
-    config::Shop,
+    config::{Language, Shop},
     domain::{
         audit::{Event, ModelCall, Record},
         text::{for_spreadsheet, for_terminal},
     },
+    requests,
 };
 
 /// Starts with a byte order mark, without which Excel misreads Vietnamese.
@@ -87,7 +88,17 @@ pub fn summary(event: &Event) -> String {
             let arrow = if call.is_error { "-> error:" } else { "->" };
             format!("{} {} {arrow} {}{proof}", call.tool, call.input, call.result)
         }
-        Event::Reply { text } => text.clone(),
+        Event::Reply { text, pictures } => {
+            pictures.iter().fold(text.clone(), |text, name| format!("{text} [picture: {name}]"))
+        }
+        Event::RequestMade { request } => requests::describe(request, Language::En),
+        Event::RequestConfirmed { request } | Event::RequestWithdrawn { request } => {
+            format!("request {}", request.0)
+        }
+        Event::RequestApproved { request, staff, order_id } => {
+            format!("{staff}: request {}, order {order_id}", request.0)
+        }
+        Event::RequestDeclined { request, staff } => format!("{staff}: request {}", request.0),
         Event::DraftDiscarded => "the customer or staff wrote meanwhile".to_owned(),
         Event::Delivery { outcome, cause, .. } => with(outcome.to_string(), cause),
         Event::Handover { reason, note } => with(reason.to_string(), note),

@@ -14,7 +14,7 @@ pub use self::{proof::Proof, view::View};
 use crate::{
     config::Shop,
     domain::{CustomerId, Link, Order, OrderNumber, Phone, audit::ProofKind},
-    orders::{Orders, OrdersError},
+    orders::{AllOrders, OrdersError},
     store::{Guess, Store, StoreError},
 };
 
@@ -31,6 +31,9 @@ pub enum Denied {
     PhoneLookupOff,
     TooManyGuesses,
     GroupChat,
+    /// A phone alone may only add items.
+    NeedsNumber,
+    LeftTheShop,
     /// The order system or Redis is down, which says nothing about the order.
     CannotCheck,
 }
@@ -61,7 +64,7 @@ pub struct Access<'a> {
     links: &'a [Link],
     in_group: bool,
     shop: &'a Shop,
-    orders: &'a Orders,
+    orders: AllOrders<'a>,
     store: &'a Store,
     proof: Mutex<Proof>,
     /// Following a stand-in id needs no second lookup.
@@ -69,7 +72,7 @@ pub struct Access<'a> {
 }
 
 impl<'a> Access<'a> {
-    pub fn new(asker: Asker<'a>, shop: &'a Shop, orders: &'a Orders, store: &'a Store) -> Self {
+    pub fn new(asker: Asker<'a>, shop: &'a Shop, orders: AllOrders<'a>, store: &'a Store) -> Self {
         let Asker { customer, proof, links, in_group } = asker;
         Self {
             customer,

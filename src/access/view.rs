@@ -3,15 +3,16 @@
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
+use super::Denied;
 use crate::{
     config::Shop,
-    domain::{Order, audit::ProofKind},
+    domain::{Change, Item, Link, Order, OrderChange, Stage, audit::ProofKind},
 };
 
 /// Older than this, an orders file is not passed off as live.
 const FRESH: SignedDuration = SignedDuration::from_mins(15);
 
-/// Serialises to the fields that its proof allows, and holds no others.
+/// Serialises to the fields that its proof allows, and to no others.
 #[derive(Clone, Debug, Serialize)]
 pub struct View {
     /// The order's number, or a stand-in for it.
@@ -21,6 +22,13 @@ pub struct View {
     detail: Detail,
     #[serde(skip_serializing_if = "Option::is_none")]
     status_as_of: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    approved_changes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    late: Option<&'static str>,
+    /// The real number and what identifies the order, which only a request for staff may carry.
+    #[serde(skip)]
+    subject: (String, Link),
     #[serde(skip)]
     pub proof: ProofKind,
     #[serde(skip)]
@@ -67,6 +75,22 @@ impl View {
         Self::new(stand_in, order, detail, ProofKind::PhoneOnly, shop)
     }
 
+    pub fn is_late(&self) -> bool {
+        self.late.is_some()
+    }
+
+    /// Whether this proof may ask for `change`. With a status that says nothing known, staff will judge.
+    pub fn permit(&self, change: Change) -> Result<OrderChange, Denied> {
+        if Stage::of(&self.status).is_some_and(|stage| stage != Stage::BeingMade) {
+            return Err(Denied::LeftTheShop);
+        }
+        if self.proof == ProofKind::PhoneOnly && !matches!(change, Change::Add(_)) {
+            return Err(Denied::NeedsNumber);
+        }
+        let (order_id, identity) = self.subject.clone();
+        Ok(OrderChange { order_id, identity, proof: self.proof, change })
+    }
+
     pub fn is_younger_than(&self, age: SignedDuration) -> bool {
         self.placed.is_some_and(|placed| Timestamp::now().duration_since(placed) < age)
     }
@@ -74,7 +98,17 @@ impl View {
     fn new(order_id: String, order: &Order, detail: Detail, proof: ProofKind, shop: &Shop) -> Self {
         let dated = order.as_of.filter(|&time| Timestamp::now().duration_since(time) > FRESH);
         let status_as_of = dated.map(|time| shop.local_time(time));
+        let mention = |change: &Change| match change {
+            Change::Cancel => "cancelled".to_owned(),
+            Change::Add(_) if proof == ProofKind::PhoneOnly => "items added".to_owned(),
+            Change::Add(items) => format!("added {}", Item::labels(items)),
+            Change::Other(_) => "a change that the customer described".to_owned(),
+        };
         Self {
+            approved_changes: order.changes.iter().map(mention).collect(),
+            late: is_late(order, shop)
+                .then_some("This is taking too long. Apologise; staff have been called."),
+            subject: (order.label.clone(), Link::to_order(order)),
             order_id,
             status: order.status.clone(),
             detail,
@@ -83,4 +117,14 @@ impl View {
             placed: order.placed_at,
         }
     }
+}
+
+fn is_late(order: &Order, shop: &Shop) -> bool {
+    let due = order
+        .placed_at
+        .zip(shop.late_after_minutes)
+        .map(|(placed, minutes)| (placed, SignedDuration::from_mins(minutes.into())));
+    due.is_some_and(|(placed, allowed)| Timestamp::now().duration_since(placed) > allowed)
+        && Stage::of(&order.status).is_some_and(Stage::is_open)
+        && !order.changes.contains(&Change::Cancel)
 }

@@ -18,9 +18,8 @@ const MOST_NUMBERS: usize = 3;
 const RECENT: SignedDuration = SignedDuration::from_hours(24);
 /// A message with one of these and none of `ABOUT_AN_ORDER` is not worth an order's tokens. If that is
 /// wrong, the model asks, and it costs one more call.
-const ABOUT_THE_SHOP: [&str; 11] = [
-    "mo cua", "dong cua", "mo den", "mo toi", "menu", "thuc don", "open", "opening", "close",
-    "closing", "wifi",
+const ABOUT_THE_SHOP: [&str; 10] = [
+    "mo cua", "dong cua", "mo den", "mo toi", "menu", "open", "opening", "close", "closing", "wifi",
 ];
 const ABOUT_AN_ORDER: [&str; 12] = [
     "don",
@@ -43,6 +42,7 @@ pub async fn run(waiting: &[Line], context: &Context<'_>) -> Round {
         return round;
     }
     let text = waiting.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(";\n");
+    let words = fold_words(&text).replace("thuc don", "menu");
     let Mentions { phones, marked, .. } = Mentions::in_text(&text);
     if !marked.is_empty() {
         round.make(marked.iter().take(MOST_NUMBERS).map(|id| get_order(id)), context).await;
@@ -50,8 +50,8 @@ pub async fn run(waiting: &[Line], context: &Context<'_>) -> Round {
             round.first_error().map(|index| marked[index].clone());
     } else if let Some(phone) = phones.last() {
         after_a_phone(phone, &mut round, context).await;
-    } else if !is_only_about_the_shop(&text) {
-        from_earlier_proof(&mut round, context).await;
+    } else if !is_only_about_the_shop(&words) {
+        from_earlier_proof(has_any_phrase(&words, &ABOUT_AN_ORDER), &mut round, context).await;
     }
     round
 }
@@ -67,12 +67,20 @@ async fn after_a_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) 
     follow_phone(phone, round, context).await;
 }
 
-async fn from_earlier_proof(round: &mut Round, context: &Context<'_>) {
+/// Fetching a late order calls staff, so that is left to the model unless the message `mentions_an_order`.
+async fn from_earlier_proof(mentions_an_order: bool, round: &mut Round, context: &Context<'_>) {
     let own = context.access.own_latest().await.ok().filter(|view| view.is_younger_than(RECENT));
     let phone = context.access.proof().phones().first().cloned();
     match (own, phone) {
+        (Some(view), _) if view.is_late() && !mentions_an_order => {}
         (Some(view), _) => round.make([get_order(&view.order_id)], context).await,
-        (None, Some(phone)) => follow_phone(&phone, round, context).await,
+        (None, Some(phone)) => {
+            let is_late =
+                context.access.latest_by_phone(&phone).await.is_ok_and(|view| view.is_late());
+            if mentions_an_order || !is_late {
+                follow_phone(&phone, round, context).await;
+            }
+        }
         (None, None) => {}
     }
 }
@@ -91,10 +99,8 @@ async fn follow_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) {
     }
 }
 
-fn is_only_about_the_shop(text: &str) -> bool {
-    let words = fold_words(text);
-    has_any_phrase(&words, &ABOUT_THE_SHOP)
-        && !has_any_phrase(&words.replace("thuc don", ""), &ABOUT_AN_ORDER)
+fn is_only_about_the_shop(words: &str) -> bool {
+    has_any_phrase(words, &ABOUT_THE_SHOP) && !has_any_phrase(words, &ABOUT_AN_ORDER)
 }
 
 fn get_order(id: &str) -> (&'static str, serde_json::Value) {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::{
-    config::Shop,
+    config::{MenuItem, Shop},
     domain::Desk,
     model::{Dialogue, Role},
 };
@@ -36,10 +36,23 @@ pub fn system(shop: &Shop, desk: &Desk) -> String {
     );
     if !shop.menu.is_empty() {
         prompt.push_str("\n<menu>\n");
-        for (item, price) in &shop.menu {
-            let _ = writeln!(prompt, "{item}: {price}");
+        for MenuItem { name, price, also } in shop.menu.items() {
+            let also = if also.is_empty() {
+                String::new()
+            } else {
+                format!(" (also: {})", also.join(", "))
+            };
+            let stock = if desk.sold_out.contains(name) { " (sold out)" } else { "" };
+            let _ = writeln!(prompt, "{name}: {price}{also}{stock}");
         }
         prompt.push_str("</menu>");
+    }
+    if !shop.pictures.is_empty() {
+        let _ = write!(
+            prompt,
+            "\n<pictures>\n{}\n</pictures>",
+            shop.pictures.keys().cloned().collect::<Vec<_>>().join("\n")
+        );
     }
     if !desk.lessons.is_empty() {
         prompt.push_str("\nThe owner's answers, which prevail over the above. A question is only there to match by:\n<answers>\n");

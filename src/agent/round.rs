@@ -51,8 +51,7 @@ impl Round {
         .await;
         for (call, outcome) in calls.into_iter().zip(outcomes) {
             let is_error = outcome.is_err();
-            let (Ok(Outcome { text, proof, effect }) | Err(Outcome { text, proof, effect })) =
-                outcome;
+            let (Ok(Outcome { text, proof, flag }) | Err(Outcome { text, proof, flag })) = outcome;
             self.events.push(Event::ToolCall(ToolCall {
                 tool: call.name.clone(),
                 input: call.input.clone(),
@@ -61,7 +60,7 @@ impl Round {
                 proof,
                 look_ahead: self.look_ahead,
             }));
-            self.events.extend(effect);
+            self.events.extend(flag.map(|(reason, note)| Event::Handover { reason, note }));
             self.results.push(ToolResult { id: call.id.clone(), text, is_error });
             self.calls.push(call);
         }

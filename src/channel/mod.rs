@@ -167,6 +167,10 @@ pub fn reply_window(channel: Channel) -> Option<SignedDuration> {
     }
 }
 
+pub fn is_in_window(channel: Channel, last_heard: Option<Timestamp>) -> bool {
+    Window::of(channel, last_heard) != Window::Closed
+}
+
 fn set_up<T>(adapter: &Option<T>) -> Result<&T, SendError> {
     adapter.as_ref().ok_or_else(|| Failure::Credentials.because("this channel is not set up"))
 }

@@ -13,7 +13,7 @@ pub fn split(text: &str) -> Vec<Part> {
     let mut rest = text.trim();
     while !rest.is_empty() {
         let (part, after) = rest.split_at(first_part_length(rest));
-        parts.push(Part { text: part.trim_end().to_owned() });
+        parts.push(Part { text: part.trim_end().to_owned(), ..Part::default() });
         rest = after.trim_start();
     }
     parts

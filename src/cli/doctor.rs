@@ -30,7 +30,7 @@ pub async fn run() -> anyhow::Result<()> {
         bail!("the other checks need the settings");
     };
     let shop = report.check("shop file", Shop::load(&settings.shop_file), |shop| {
-        format!("{}, with {} menu items", shop.name, shop.menu.len())
+        format!("{}, with {} menu items", shop.name, shop.menu.items().len())
     });
     let shop = Arc::new(shop.unwrap_or_else(Shop::unnamed));
     report.check("orders", Orders::open(&shop), Orders::describe);

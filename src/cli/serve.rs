@@ -1,6 +1,6 @@
 use crate::{
     app::App,
-    config::{Env, Settings},
+    config::{Env, SettingError, Settings, Shop},
 };
 
 pub async fn run() -> anyhow::Result<()> {
@@ -9,6 +9,18 @@ pub async fn run() -> anyhow::Result<()> {
     let channels = &settings.channels;
     let has_channel =
         channels.messenger.is_some() || channels.zalo_oa.is_some() || channels.zalo_bot.is_some();
+    let shop = Shop::load(&settings.shop_file)?;
+    if shop
+        .pictures
+        .iter()
+        .any(|(name, picture)| picture.url(name, settings.public_url.as_deref()).is_none())
+    {
+        return Err(SettingError::Missing {
+            what: "A picture that is a file",
+            names: vec!["PUBLIC_URL"],
+        }
+        .into());
+    }
     let app = App::start(settings, |_| {}).await?;
     let stop = super::stop_signal();
     if !has_channel {

@@ -3,12 +3,16 @@
 mod env;
 mod file;
 mod hours;
+mod menu;
+mod picture;
 mod proxies;
 mod settings;
 mod shop;
 
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text};
+pub use menu::{Menu, MenuItem};
+pub use picture::Picture;
 pub use proxies::TrustedProxies;
 pub use settings::{
     AlertSettings, ChannelSettings, LogFormat, MessengerSettings, ModelSettings, Settings,

@@ -7,7 +7,7 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Deserializer, de::Error as _};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{FileError, hours::Hours, read_text};
+use super::{FileError, Menu, Picture, hours::Hours, read_text};
 use crate::domain::Dong;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -29,7 +29,15 @@ pub struct Shop {
     /// When someone reads the console. `None` for always.
     staffed_hours: Option<Hours>,
     #[serde(default)]
-    pub menu: IndexMap<String, Dong>,
+    pub menu: Menu,
+    /// Whether customers may order from the menu in the chat.
+    #[serde(default = "yes")]
+    ordering: bool,
+    delivery_fee: Option<Dong>,
+    free_delivery_from: Option<Dong>,
+    pub late_after_minutes: Option<u32>,
+    #[serde(default)]
+    pub pictures: IndexMap<String, Picture>,
     pub orders: Option<OrdersConfig>,
     /// The folder that the file's relative paths start from.
     #[serde(skip)]
@@ -84,6 +92,15 @@ impl Shop {
             return Err(FileError::new(path, None, "name is empty"));
         }
         shop.folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        for (name, picture) in &shop.pictures {
+            if matches!(picture, Picture::File(file) if !shop.folder.join(file).is_file()) {
+                return Err(FileError::new(
+                    path,
+                    None,
+                    format!("the file of the picture {name:?} does not exist"),
+                ));
+            }
+        }
         Ok(shop)
     }
 
@@ -93,7 +110,20 @@ impl Shop {
     }
 
     pub fn has_orders(&self) -> bool {
-        self.orders.is_some()
+        self.orders.is_some() || self.takes_orders()
+    }
+
+    pub fn takes_orders(&self) -> bool {
+        self.ordering && !self.menu.is_empty()
+    }
+
+    /// `None` if the shop file names no fee.
+    pub fn delivery_fee_for(&self, items: Dong) -> Option<Dong> {
+        if self.free_delivery_from.is_some_and(|from| items >= from) {
+            Some(Dong(0))
+        } else {
+            self.delivery_fee
+        }
     }
 
     /// When staff are next in, as `08:00`. `None` while they are in.

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Content, CustomerId, Fault, FlagReason, Usd};
+use super::{Content, CustomerId, Fault, FlagReason, Request, Usd};
 
 /// An event's place in its conversation's log.
 #[derive(
@@ -40,6 +40,28 @@ pub enum Event {
     /// What the bot queued for the customer.
     Reply {
         text: String,
+        /// The names of the shop's pictures that go with it.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pictures: Vec<String>,
+    },
+    /// The customer is being asked to confirm this.
+    RequestMade {
+        request: Request,
+    },
+    RequestConfirmed {
+        request: Seq,
+    },
+    RequestWithdrawn {
+        request: Seq,
+    },
+    RequestApproved {
+        request: Seq,
+        staff: String,
+        order_id: String,
+    },
+    RequestDeclined {
+        request: Seq,
+        staff: String,
     },
     /// An answer that was thrown away, because the customer or staff wrote meanwhile.
     DraftDiscarded,
@@ -171,6 +193,9 @@ pub enum StaffAction {
     SignOut,
     Export,
     ConnectZalo,
+    OrderStatus,
+    SoldOut,
+    BackInStock,
     AddAccount,
     RemoveAccount,
 }
@@ -195,7 +220,7 @@ impl Event {
             | Self::Standby(content)
             | Self::Echo(content)
             | Self::StaffReply { content, .. } => Some(&content.text),
-            Self::Reply { text } => Some(text),
+            Self::Reply { text, .. } => Some(text),
             _ => None,
         }
     }

@@ -1,6 +1,6 @@
 //! What staff set in the console for the whole shop, beside the shop file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,10 @@ pub struct Desk {
     /// Changes with every edit.
     pub version: Option<String>,
     pub paused: bool,
+    /// Whether staff have ever approved a request. Until then the order book is empty.
+    pub has_approvals: bool,
+    /// Names as the menu has them.
+    pub sold_out: BTreeSet<String>,
     pub note: Option<DayNote>,
     /// Oldest first.
     pub lessons: BTreeMap<LessonId, Lesson>,

@@ -24,4 +24,8 @@ pub enum FlagReason {
     /// Too many answers in an hour, or too many messages waiting.
     Flood,
     TooLong,
+    /// A confirmed request waits for a decision. Only the decision clears it.
+    Request,
+    /// The customer asked about an order that is still open after `late_after_minutes`.
+    Late,
 }

@@ -123,7 +123,20 @@ pub enum AttachmentKind {
 /// One message to a customer, short enough for any channel.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Part {
+    /// Empty for a picture.
     pub text: String,
+    /// The address that the platform fetches it from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
+    /// Shown only where the channel has them, so the text must do without.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub buttons: Vec<Button>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Button {
+    pub title: String,
+    pub payload: String,
 }
 
 /// Names a part for good, so that an echo can tell which send arrived.

@@ -12,6 +12,8 @@ mod message;
 mod money;
 mod order;
 mod phone;
+mod request;
+mod stage;
 pub mod text;
 
 pub use account::{Account, Role, StaffName};
@@ -22,8 +24,10 @@ pub use flag::FlagReason;
 pub use link::Link;
 pub use mentions::Mentions;
 pub use message::{
-    Attachment, AttachmentKind, Content, EchoAuthor, Inbound, InboundKind, Part, PartId,
+    Attachment, AttachmentKind, Button, Content, EchoAuthor, Inbound, InboundKind, Part, PartId,
 };
 pub use money::{Dong, Usd};
 pub use order::{Order, OrderNumber};
 pub use phone::Phone;
+pub use request::{Change, Item, NewOrder, OrderChange, Request, Ticket};
+pub use stage::Stage;

@@ -21,3 +21,11 @@ impl fmt::Display for Dong {
 /// Model spend in US dollars.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Usd(pub f64);
+
+impl std::ops::Add for Dong {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}

@@ -3,7 +3,7 @@ use std::{fmt, str::FromStr};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{CustomerId, Dong, Phone, text::fold};
+use super::{Change, CustomerId, Dong, Phone, text::fold};
 
 /// An order as the shop keeps it. It has no field for a name, address or note, so none can reach the model.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,8 @@ pub struct Order {
     pub chat: Option<CustomerId>,
     pub courier: Option<String>,
     pub eta: Option<String>,
+    /// What staff have approved in the chat since, without the customer's words.
+    pub changes: Vec<Change>,
     /// When this was last known to be true. `None` for a source that is asked live.
     pub as_of: Option<Timestamp>,
 }

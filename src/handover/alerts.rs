@@ -7,14 +7,18 @@ use jiff::Timestamp;
 use secrecy::ExposeSecret;
 use serde::Serialize;
 use serde_json::{Value, json};
+use strum::VariantArray;
 use tokio::time::sleep;
 
-use super::{fault_words, flag_words};
+use super::{fault_words, flag_words, proof_words};
 use crate::{
     channel::{self, Channels},
-    config::{AlertSettings, Live, Shop},
+    config::{AlertSettings, Language, Live, Shop},
+    domain::{ConversationNo, FlagReason, Request, audit::Event},
     http,
-    store::{Alert, AlertSubject, Sink, Store, StoreError},
+    orders::{AllOrders, Orders},
+    requests,
+    store::{Alert, AlertSubject, Approval, Conversation, Sink, Store, StoreError},
 };
 
 /// Alerts that arise within one such wait go out as one message.
@@ -29,6 +33,7 @@ pub struct Alerter {
     pub console: String,
     pub store: Store,
     pub shop: Live<Shop>,
+    pub orders: Arc<Orders>,
     pub channels: Arc<Channels>,
     pub http: reqwest::Client,
 }
@@ -48,6 +53,10 @@ impl Alerter {
             self.settings.chat.as_ref().map(|_| Sink::Chat),
             self.settings.url.as_ref().map(|_| Sink::Url),
         ];
+        // A sink that is no longer set up cannot mend its own fault.
+        for (&sink, _) in Sink::VARIANTS.iter().zip(sinks).filter(|(_, set_up)| set_up.is_none()) {
+            let _ = self.store.set_fault(sink.fault(), None).await;
+        }
         join_all(sinks.into_iter().flatten().map(async |sink| {
             let mut failures = 0;
             loop {
@@ -60,12 +69,35 @@ impl Alerter {
     }
 
     async fn send_due(&self, sink: Sink, failures: &mut u32) -> Result<(), StoreError> {
-        let alerts = self.store.take_alerts(sink).await?;
+        let shop = self.shop.load_full();
+        let (mut alerts, mut lines) = (Vec::new(), Vec::new());
+        for alert in self.store.take_alerts(sink).await? {
+            let line = match &alert.subject {
+                &AlertSubject::Flag { no, reason } => {
+                    self.flag_line(no, reason, false, &shop).await?
+                }
+                &AlertSubject::Reminder { no, reason } => {
+                    self.flag_line(no, reason, true, &shop).await?
+                }
+                &AlertSubject::Fault { fault } => Line {
+                    kind: format!("fault_{fault}"),
+                    reminder: false,
+                    text: fault_words(fault, shop.language).to_owned(),
+                    link: format!("{}status", self.console),
+                },
+                AlertSubject::Approved(approval) => {
+                    let event =
+                        approval_event(approval, shop.language).ok_or(StoreError::Unreadable)?;
+                    self.settle(sink, &[alert], self.post(event).await, failures).await?;
+                    continue;
+                }
+            };
+            alerts.push(alert);
+            lines.push(line);
+        }
         if alerts.is_empty() {
             return Ok(());
         }
-        let shop = self.shop.load_full();
-        let lines: Vec<_> = alerts.iter().map(|alert| self.line(alert, &shop)).collect();
         let text = lines
             .iter()
             .fold(shop.name.clone(), |text, line| format!("{text}\n{}: {}", line.text, line.link));
@@ -75,34 +107,58 @@ impl Alerter {
                 self.post(json!({ "event": "alert", "text": text, "alerts": lines })).await
             }
         };
+        self.settle(sink, &alerts, sent, failures).await
+    }
+
+    async fn settle(
+        &self,
+        sink: Sink,
+        alerts: &[Alert],
+        sent: Result<(), String>,
+        failures: &mut u32,
+    ) -> Result<(), StoreError> {
         let retry_in = sent.is_err().then(|| http::backoff(*failures, LONGEST_WAIT));
         if let (Err(cause), 0) = (&sent, *failures) {
             tracing::warn!(%sink, "an alert did not go out and will be tried again: {cause}");
         }
         *failures = if sent.is_ok() { 0 } else { *failures + 1 };
-        self.store.settle_alerts(sink, &alerts, retry_in).await?;
+        self.store.settle_alerts(sink, alerts, retry_in).await?;
         if sent.is_ok() || *failures >= FAILURES_TO_A_FAULT {
             self.store.set_fault(sink.fault(), sent.err().as_deref()).await?;
         }
         Ok(())
     }
 
-    fn line(&self, alert: &Alert, shop: &Shop) -> Line {
-        let (language, console) = (shop.language, &self.console);
-        let reminder = matches!(alert.subject, AlertSubject::Reminder { .. });
-        let (kind, words, link) = match alert.subject {
-            AlertSubject::Flag { no, reason } | AlertSubject::Reminder { no, reason } => (
-                reason.to_string(),
-                flag_words(reason, language),
-                format!("{console}conversations/{no}"),
-            ),
-            AlertSubject::Fault { fault } => {
-                (format!("fault_{fault}"), fault_words(fault, language), format!("{console}status"))
+    async fn flag_line(
+        &self,
+        no: ConversationNo,
+        reason: FlagReason,
+        reminder: bool,
+        shop: &Shop,
+    ) -> Result<Line, StoreError> {
+        let language = shop.language;
+        let mut text = flag_words(reason, language).to_owned();
+        if reminder {
+            text += language.pick(" (vẫn đang chờ)", " (still waiting)");
+        }
+        if reason == FlagReason::Request {
+            let conversation = self.store.conversation(no).await?;
+            let waiting: Vec<_> = conversation.iter().flat_map(Conversation::requests).collect();
+            for (_, request) in waiting {
+                text += &format!(". {}", requests::describe(&request, language));
+                if let Request::Change(asked) = request {
+                    let orders = AllOrders { own: &self.orders, book: Some(&self.store) };
+                    let status = requests::current_status(&asked, orders, language).await;
+                    text += &format!(" ({}; {status})", proof_words(asked.proof, language));
+                }
             }
-        };
-        let again =
-            if reminder { language.pick(" (vẫn đang chờ)", " (still waiting)") } else { "" };
-        Line { kind, reminder, text: format!("{words}{again}"), link }
+        }
+        Ok(Line {
+            kind: reason.to_string(),
+            reminder,
+            text,
+            link: format!("{}conversations/{no}", self.console),
+        })
     }
 
     async fn message(&self, text: &str) -> Result<(), String> {
@@ -140,4 +196,22 @@ impl Alerter {
             .then_some(())
             .ok_or_else(|| format!("ALERT_URL answered {}", response.status()))
     }
+}
+
+fn approval_event(approval: &Approval, language: Language) -> Option<Value> {
+    let (Event::RequestMade { request }, Event::RequestApproved { request: seq, staff, order_id }) =
+        approval.events()?
+    else {
+        return None;
+    };
+    Some(json!({
+        "event": "request_approved",
+        "id": format!("{}.{}", approval.no, seq.0),
+        "text": format!("{} {order_id}. {}", language.pick("Đã duyệt", "Approved"), requests::describe(&request, language)),
+        "order_id": order_id,
+        "customer": approval.customer,
+        "staff": staff,
+        "total": request.total(),
+        "request": request,
+    }))
 }

@@ -6,4 +6,4 @@ mod words;
 
 pub use alerts::Alerter;
 pub use faults::Faults;
-pub use words::{fault_words, flag_words};
+pub use words::{fault_words, flag_words, proof_words};

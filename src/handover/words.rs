@@ -2,7 +2,7 @@
 
 use crate::{
     config::Language,
-    domain::{Fault, FlagReason},
+    domain::{Fault, FlagReason, audit::ProofKind},
 };
 
 pub fn flag_words(reason: FlagReason, language: Language) -> &'static str {
@@ -16,6 +16,8 @@ pub fn flag_words(reason: FlagReason, language: Language) -> &'static str {
         FlagReason::Guessing => ("Tra đơn sai nhiều lần", "Too many wrong lookups"),
         FlagReason::Budget => ("Hết ngân sách hôm nay", "Today's budget is spent"),
         FlagReason::Flood => ("Nhắn quá nhiều", "Too many messages"),
+        FlagReason::Request => ("Yêu cầu chờ duyệt", "A request to approve"),
+        FlagReason::Late => ("Đơn bị trễ", "A late order"),
         FlagReason::TooLong => ("Tin nhắn quá dài", "A very long message"),
     };
     language.pick(vi, en)
@@ -39,6 +41,22 @@ pub fn fault_words(fault: Fault, language: Language) -> &'static str {
         Fault::AlertUrl => {
             ("Không gửi được cảnh báo tới webhook", "Alerts are not reaching the webhook")
         }
+    };
+    language.pick(vi, en)
+}
+
+pub fn proof_words(proof: ProofKind, language: Language) -> &'static str {
+    let (vi, en) = match proof {
+        ProofKind::ChatId => {
+            ("Đơn được đặt từ hội thoại này", "The order was placed from this chat")
+        }
+        ProofKind::StaffLink => {
+            ("Nhân viên đã gắn với khách này", "Staff linked it to this customer")
+        }
+        ProofKind::NumberAndPhone => {
+            ("Khách đã gõ mã đơn và số điện thoại", "The customer typed its number and phone")
+        }
+        ProofKind::PhoneOnly => ("Khách chỉ gõ số điện thoại", "The customer typed only its phone"),
     };
     language.pick(vi, en)
 }

@@ -101,6 +101,7 @@ impl Book {
             courier: filled(courier),
             eta: filled(eta),
             as_of: Some(self.as_of),
+            changes: Vec::new(),
         })
     }
 }

@@ -6,6 +6,7 @@
 mod book;
 mod cells;
 mod columns;
+mod combined;
 mod dates;
 mod delimited;
 mod file;
@@ -19,6 +20,7 @@ use jiff::tz::TimeZone;
 use tokio::sync::Mutex;
 
 use self::book::Book;
+pub use self::combined::AllOrders;
 use crate::{
     config::{FileError, Shop, WatchedFile},
     domain::{CustomerId, Order, OrderNumber, Phone},
@@ -35,6 +37,8 @@ pub struct Orders {
 pub enum OrdersError {
     #[error(transparent)]
     File(#[from] FileError),
+    #[error(transparent)]
+    Book(#[from] crate::store::StoreError),
 }
 
 struct Source {

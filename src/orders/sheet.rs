@@ -79,6 +79,7 @@ impl Sheet<'_> {
             courier: text(Field::Courier),
             eta: text(Field::Eta),
             as_of: None,
+            changes: Vec::new(),
         }))
     }
 

@@ -8,9 +8,10 @@ use serde_json::json;
 
 use super::{
     Store, StoreError,
+    entry::Logged,
     script::{Lua, script},
 };
-use crate::domain::{ConversationNo, Fault, FlagReason};
+use crate::domain::{ConversationNo, CustomerId, Fault, FlagReason, audit::Event};
 
 static ALERTS: Lua = script!("alerts", flags "allow-oom", uses "conversation", "summary");
 
@@ -54,6 +55,23 @@ pub enum AlertSubject {
     Fault {
         fault: Fault,
     },
+    /// Only for [`Sink::Url`], where the shop's own system may act on it.
+    Approved(Approval),
+}
+
+#[derive(Deserialize)]
+pub struct Approval {
+    pub no: ConversationNo,
+    pub customer: CustomerId,
+    made: Logged,
+    decided: Logged,
+}
+
+impl Approval {
+    /// The events that made and approved the request.
+    pub fn events(&self) -> Option<(Event, Event)> {
+        Some((self.made.record()?.event, self.decided.record()?.event))
+    }
 }
 
 impl Store {

@@ -13,7 +13,7 @@ use super::{
     script::{Changed, Lua, script},
 };
 use crate::domain::{
-    Channel, ConversationNo, CustomerId, FlagReason, Link, OrderNumber, Phone,
+    Channel, ConversationNo, CustomerId, FlagReason, Link, OrderNumber, Phone, Request,
     audit::{Event, Record, Seq},
     text::fold_words,
 };
@@ -51,6 +51,8 @@ pub struct Conversation {
     last: Option<Logged>,
     asked: Option<Logged>,
     call: Option<Logged>,
+    #[serde(default)]
+    requests: Vec<Logged>,
 }
 
 impl Conversation {
@@ -66,6 +68,16 @@ impl Conversation {
     /// The last message, whoever wrote it.
     pub fn last(&self) -> Option<Record> {
         self.last.as_ref()?.record()
+    }
+
+    /// Confirmed requests that wait for a decision, oldest first, each with the record that made it.
+    pub fn requests(&self) -> impl Iterator<Item = (Record, Request)> {
+        self.requests.iter().filter_map(Logged::record).filter_map(|record| {
+            match record.event.clone() {
+                Event::RequestMade { request } => Some((record, request)),
+                _ => None,
+            }
+        })
     }
 
     /// Why the model called staff, while that flag stands.

@@ -23,6 +23,7 @@ static REVIEW: Lua = script!("review", flags "allow-oom", uses "conversation", "
 
 const LESSON: &str = "lesson:";
 pub const REVIEW_PAGE: usize = 20;
+const SOLD_OUT: &str = "sold_out:";
 
 pub enum DeskChange {
     /// Adds a lesson, or replaces the one with this id, and takes the item that led to it off the review list.
@@ -37,6 +38,11 @@ pub enum DeskChange {
     Note(Option<DayNote>),
     /// While the bot is paused, every message goes to staff.
     Pause(bool),
+    /// By its name on the menu.
+    SoldOut {
+        item: String,
+        sold_out: bool,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -85,12 +91,13 @@ impl Store {
             match (field.as_str(), field.strip_prefix(LESSON)) {
                 ("version", _) => desk.version = Some(value),
                 ("paused", _) => desk.paused = true,
+                ("has_approvals", _) => desk.has_approvals = true,
                 ("note", _) => desk.note = serde_json::from_str(&value)?,
                 (_, Some(id)) => {
                     let id = LessonId(id.parse().map_err(|_| StoreError::Unreadable)?);
                     desk.lessons.insert(id, serde_json::from_str(&value)?);
                 }
-                _ => {}
+                _ => desk.sold_out.extend(field.strip_prefix(SOLD_OUT).map(str::to_owned)),
             }
         }
         Ok(desk)
@@ -119,6 +126,14 @@ impl Store {
             DeskChange::Note(note) => {
                 let args = json!({ "field": "note", "value": note.as_ref().map(|note| json!(note).to_string()) });
                 (StaffAction::Note, note.map(|note| note.text), args)
+            }
+            DeskChange::SoldOut { item, sold_out } => {
+                let args = json!({ "field": format!("{SOLD_OUT}{item}"), "value": sold_out.then_some("1") });
+                (
+                    if sold_out { StaffAction::SoldOut } else { StaffAction::BackInStock },
+                    Some(item),
+                    args,
+                )
             }
             DeskChange::Pause(true) => {
                 (StaffAction::PauseShop, None, json!({ "field": "paused", "value": "1" }))
@@ -201,7 +216,7 @@ impl Pointer {
             .collect();
         asked.reverse();
         let reply = from.iter().find_map(|record| {
-            if let Event::Reply { text } = &record.event { Some(text.clone()) } else { None }
+            if let Event::Reply { text, .. } = &record.event { Some(text.clone()) } else { None }
         });
         Some(ReviewItem {
             id: self.id,

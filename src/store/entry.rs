@@ -86,6 +86,7 @@ fn terms(event: &Event) -> Vec<String> {
     match event {
         Event::MessageIn(content) => mentioned(&content.text),
         Event::StaffAction { action: StaffAction::Link, detail: Some(link), .. } => mentioned(link),
+        Event::RequestApproved { order_id, .. } => mentioned(order_id),
         // An order that the chat's id or a link led to may never have been typed.
         Event::ToolCall(call)
             if matches!(call.proof, Some(ProofKind::ChatId | ProofKind::StaffLink)) =>

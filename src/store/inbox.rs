@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{
     Claimed, Store, StoreError,
     entry::{Entry, named},
-    queue::Ticket,
+    queue::Bid,
     script::{Lua, insist, script},
 };
 use crate::domain::{CustomerId, EchoAuthor, Inbound, InboundKind, PartId, audit::Event};
@@ -24,12 +24,12 @@ const PATIENCE: Duration = Duration::from_millis(3500);
 impl Store {
     /// Stores the events that are new, and leases up to `claim` conversations that are due.
     pub async fn accept(&self, events: &[Inbound], claim: usize) -> Result<Claimed, StoreError> {
-        let ticket = Ticket::new();
+        let bid = Bid::new();
         let events: Vec<_> = events.iter().map(Arrival::from).collect();
         let script =
             if events.iter().all(Arrival::may_be_own_echo) { &ACCEPT_WHEN_FULL } else { &ACCEPT };
-        let args = json!({ "events": events, "lease": ticket.token, "claim": claim });
-        Ok(Claimed::new(insist(PATIENCE, || self.run(script, &args)).await?, &ticket))
+        let args = json!({ "events": events, "lease": bid.token, "claim": claim });
+        Ok(Claimed::new(insist(PATIENCE, || self.run(script, &args)).await?, &bid))
     }
 }
 

@@ -12,6 +12,8 @@
 //! | `due` | Customers by when they need a worker |
 //! | `flagged`, `paused`, `blocked`, `recent:<channel>`, `active:<date>` | Conversation numbers, for staff's lists |
 //! | `terms`, `terms:<no>` | Names, phones and order numbers to search by, and those of one conversation |
+//! | `order:<number>`, `orders`, `orders:*` | The order book and its indexes; see `lua/lib/book.lua` |
+//! | `changes:<digest>` | Approved changes to an order of the shop's own system |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
@@ -26,6 +28,7 @@ mod actions;
 mod alerts;
 mod audit;
 mod backup;
+mod book;
 mod conversations;
 mod desk;
 mod entry;
@@ -49,16 +52,20 @@ use redis::{
 pub use self::{
     accounts::Tally,
     actions::Action,
-    alerts::{Alert, AlertSubject, Sink},
+    alerts::{Alert, AlertSubject, Approval, Sink},
     audit::{AuditFilter, AuditPage, AuditRange, LOG_PAGE, Position},
     backup::BackupError,
+    book::{BOOK_PREFIX, BookIndex, BookedOrder, Effect, Tidings, Verdict},
     conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
     desk::{DayFigures, DeskChange, REVIEW_PAGE, ReviewId, ReviewItem},
     faults::FaultReport,
     guesses::Guess,
     health::{Backlog, Durability, UnfitRedis},
     private::{PrivateRedis, PrivateRedisError},
-    queue::{Claimed, Commit, Job, LEASE, Lease, Next, Reply, SendOutcome, Sending, Step, Turn},
+    queue::{
+        Claimed, Commit, Job, LEASE, Lease, Next, Offer, OfferChange, Reply, SendOutcome, Sending,
+        Step, Turn,
+    },
     zalo_token::{RefreshLock, ZaloTokens},
 };
 use crate::config::{Live, Shop};

@@ -18,7 +18,7 @@ use super::{
     script::{Lua, insist, script},
 };
 use crate::domain::{
-    CustomerId, Link, Part, PartId, Usd,
+    Content, CustomerId, Link, Part, PartId, Request, Ticket, Usd,
     audit::{Event, Record, Seq},
 };
 
@@ -51,12 +51,12 @@ impl Lease {
 }
 
 /// What a claim is made with.
-pub(super) struct Ticket {
+pub(super) struct Bid {
     pub token: String,
     issued: Instant,
 }
 
-impl Ticket {
+impl Bid {
     pub fn new() -> Self {
         let token =
             format!("{:016x}", getrandom::u64().expect("the system has a source of randomness"));
@@ -89,13 +89,13 @@ struct ClaimedStep {
 }
 
 impl Claimed {
-    pub(super) fn new(reply: ClaimReply, ticket: &Ticket) -> Self {
+    pub(super) fn new(reply: ClaimReply, bid: &Bid) -> Self {
         let job = |ClaimedStep { customer, step }| Job {
             lease: Lease {
                 customer,
-                token: ticket.token.clone(),
+                token: bid.token.clone(),
                 writes: AtomicU32::new(0),
-                confirmed: ticket.issued.into(),
+                confirmed: bid.issued.into(),
             },
             step,
         };
@@ -143,6 +143,24 @@ pub struct Turn {
     pub links: Vec<Link>,
     pub has_name: bool,
     pub desk_version: Option<String>,
+    pub offer: Option<Offer>,
+    pub undecided_requests: usize,
+}
+
+/// A request whose summary has reached the customer, and that they may still confirm.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Offer {
+    pub seq: Seq,
+    pub ticket: Ticket,
+    #[serde(with = "millisecond::required")]
+    pub shown_at: Timestamp,
+}
+
+pub enum OfferChange {
+    /// Replaces any earlier one.
+    Make(Ticket, Box<Request>),
+    Confirm(Seq),
+    Withdraw(Seq),
 }
 
 impl Turn {
@@ -156,6 +174,13 @@ impl Turn {
         let mut waiting: Vec<_> = self.waiting.iter().collect();
         waiting.sort_by_key(|message| message.sent_at);
         readable(waiting.into_iter())
+    }
+
+    /// The message that was stored first, and when it was sent.
+    pub fn first_message(&self) -> Option<(Content, Timestamp)> {
+        let first = self.waiting.first()?;
+        let Event::MessageIn(content) = first.record()?.event else { return None };
+        Some((content, Timestamp::from_millisecond(first.sent_at).ok()?))
     }
 
     pub fn reads(&self) -> Vec<Seq> {
@@ -222,6 +247,7 @@ pub struct Commit {
     /// What comes with the reply, such as the hand-over that it promises.
     pub effects: Vec<Event>,
     pub reply: Option<Reply>,
+    pub offer: Option<OfferChange>,
     pub memory: String,
     /// Discard the draft if the customer has written again.
     pub yields_to_burst: bool,
@@ -230,6 +256,7 @@ pub struct Commit {
 
 pub struct Reply {
     pub text: String,
+    pub pictures: Vec<String>,
     pub parts: Vec<Part>,
     /// Written afresh if it cannot go out for long.
     pub perishable: bool,
@@ -244,10 +271,10 @@ struct Wanted {
 impl Store {
     /// Leases up to `count` conversations, those that have waited longest first.
     pub async fn claim(&self, count: usize) -> Result<Claimed, StoreError> {
-        let ticket = Ticket::new();
+        let bid = Bid::new();
         Ok(Claimed::new(
-            self.run(&CLAIM, &json!({ "lease": ticket.token, "claim": count })).await?,
-            &ticket,
+            self.run(&CLAIM, &json!({ "lease": bid.token, "claim": count })).await?,
+            &bid,
         ))
     }
 
@@ -274,10 +301,16 @@ impl Store {
     }
 
     pub async fn commit(&self, lease: &Lease, commit: Commit) -> Result<Next, StoreError> {
-        let reply = commit.reply.map(|Reply { text, parts, perishable }| {
-            json!({ "entry": Entry::from(&Event::Reply { text }), "parts": parts, "perishable": perishable })
+        let reply = commit.reply.map(|Reply { text, pictures, parts, perishable }| {
+            json!({ "entry": Entry::from(&Event::Reply { text, pictures }), "parts": parts, "perishable": perishable })
+        });
+        let offer = commit.offer.map(|change| match change {
+            OfferChange::Make(ticket, request) => json!({ "ticket": ticket, "entry": Entry::from(&Event::RequestMade { request: *request }) }),
+            OfferChange::Confirm(request) => json!({ "confirmed": request, "entry": Entry::from(&Event::RequestConfirmed { request }) }),
+            OfferChange::Withdraw(request) => json!({ "entry": Entry::from(&Event::RequestWithdrawn { request }) }),
         });
         let args = json!({
+            "offer": offer,
             "reads": commit.reads,
             "entries": entries(&commit.events),
             "usd": cost(&commit.events),

@@ -3,7 +3,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Context, Outcome, Tool};
-use crate::domain::{FlagReason, audit::Event};
+use crate::domain::FlagReason;
 
 const LONGEST_REASON: usize = 300;
 
@@ -35,7 +35,6 @@ impl Tool for CallStaff {
             None => "as soon as someone is free".to_owned(),
         };
         let result = json!({ "status": "staff called", "expect": expect });
-        let effect = Event::Handover { reason: FlagReason::StaffCalled, note: Some(note) };
-        Ok(Outcome { effect: Some(effect), ..Outcome::json(&result) })
+        Ok(Outcome { flag: Some((FlagReason::StaffCalled, Some(note))), ..Outcome::json(&result) })
     }
 }

@@ -1,10 +1,7 @@
 //! What the model is told when the access rule says no.
 
 use super::Outcome;
-use crate::{
-    access::Denied,
-    domain::{FlagReason, audit::Event},
-};
+use crate::{access::Denied, domain::FlagReason};
 
 impl From<Denied> for Outcome {
     fn from(denied: Denied) -> Self {
@@ -28,12 +25,18 @@ impl From<Denied> for Outcome {
             Denied::GroupChat => {
                 "Orders are not shown in a group chat. Ask the customer to write to the shop in private."
             }
+            Denied::NeedsNumber => {
+                "With only a phone, items can be added and nothing else. Ask for the order number, or call staff."
+            }
+            Denied::LeftTheShop => {
+                "That order has left the shop or is closed, so it cannot be changed. Say so, and offer a new order or call staff."
+            }
             Denied::CannotCheck => {
                 "Orders cannot be checked just now; this says nothing about the order. \
                  Ask the customer to try again shortly, or call staff."
             }
         };
-        let effect = (denied == Denied::TooManyGuesses).then(|| Event::flag(FlagReason::Guessing));
-        Self { effect, ..Self::say(advice) }
+        let flag = (denied == Denied::TooManyGuesses).then_some((FlagReason::Guessing, None));
+        Self { flag, ..Self::say(advice) }
     }
 }

@@ -26,11 +26,7 @@ impl Tool for FindOrderByPhone {
     }
 
     async fn run(input: Input, context: &Context<'_>) -> Result<Outcome, Outcome> {
-        let not_a_phone = |_| {
-            Outcome::say("That is not a phone number. Ask the customer to type it again in full.")
-        };
-        let view =
-            context.access.latest_by_phone(&input.phone.parse().map_err(not_a_phone)?).await?;
+        let view = context.access.latest_by_phone(&super::read_phone(&input.phone)?).await?;
         Ok(Outcome {
             proof: Some(view.proof),
             ..Outcome::json(&json!({ "order_id": view.order_id }))

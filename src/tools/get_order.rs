@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Context, Outcome, Tool};
-use crate::config::Shop;
+use crate::{config::Shop, domain::FlagReason};
 
 pub struct GetOrder;
 
@@ -27,6 +27,7 @@ impl Tool for GetOrder {
 
     async fn run(input: Input, context: &Context<'_>) -> Result<Outcome, Outcome> {
         let view = context.access.order(input.order_id.trim()).await?;
-        Ok(Outcome { proof: Some(view.proof), ..Outcome::json(&view) })
+        let flag = view.is_late().then_some((FlagReason::Late, None));
+        Ok(Outcome { proof: Some(view.proof), flag, ..Outcome::json(&view) })
     }
 }

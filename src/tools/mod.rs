@@ -4,10 +4,15 @@ mod call_staff;
 mod denied;
 mod find_order_by_phone;
 mod get_order;
+mod ordering;
+mod request_order;
+mod request_order_change;
+mod send_picture;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use futures_util::{FutureExt, future::BoxFuture};
+use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -16,15 +21,19 @@ pub use self::{call_staff::CallStaff, find_order_by_phone::FindOrderByPhone, get
 use crate::{
     access::Access,
     config::Shop,
-    domain::{
-        Desk,
-        audit::{Event, ProofKind},
-    },
+    domain::{Desk, FlagReason, Phone, Request, audit::ProofKind},
     model::ToolSpec,
 };
 
-static TOOLS: LazyLock<[Registered; 3]> = LazyLock::new(|| {
-    [register::<GetOrder>(), register::<FindOrderByPhone>(), register::<CallStaff>()]
+static TOOLS: LazyLock<[Registered; 6]> = LazyLock::new(|| {
+    [
+        register::<GetOrder>(),
+        register::<FindOrderByPhone>(),
+        register::<CallStaff>(),
+        register::<request_order::RequestOrder>(),
+        register::<request_order_change::RequestOrderChange>(),
+        register::<send_picture::SendPicture>(),
+    ]
 });
 
 pub trait Tool {
@@ -49,6 +58,25 @@ pub struct Context<'a> {
     pub shop: &'a Shop,
     pub desk: &'a Desk,
     pub access: Access<'a>,
+    pub public_url: Option<&'a str>,
+    pub in_group: bool,
+    pub undecided_requests: usize,
+    pub enclosed: Mutex<Enclosures>,
+}
+
+/// What goes with the reply. It is stored only with it, so a turn that runs twice makes it once.
+#[derive(Default)]
+pub struct Enclosures {
+    /// A later one replaces it.
+    pub request: Option<Request>,
+    /// Addresses by name.
+    pub pictures: IndexMap<String, String>,
+}
+
+impl Context<'_> {
+    pub fn enclosures(&self) -> MutexGuard<'_, Enclosures> {
+        self.enclosed.lock().expect("no holder panics")
+    }
 }
 
 /// A result, or for a failure a sentence that tells the model what to do next.
@@ -56,8 +84,8 @@ pub struct Context<'a> {
 pub struct Outcome {
     pub text: String,
     pub proof: Option<ProofKind>,
-    /// Logged with the call. A hand-over flags the conversation.
-    pub effect: Option<Event>,
+    /// Puts the conversation in front of staff, with a note for them. It is stored with the call's audit record.
+    pub flag: Option<(FlagReason, Option<String>)>,
 }
 
 impl Outcome {
@@ -81,6 +109,12 @@ pub async fn call(name: &str, input: &Value, context: &Context<'_>) -> Result<Ou
             "There is no such tool. Use one that is listed, or answer without one.",
         )),
     }
+}
+
+fn read_phone(typed: &str) -> Result<Phone, Outcome> {
+    typed.parse().map_err(|_| {
+        Outcome::say("That is not a phone number. Ask the customer to type it again in full.")
+    })
 }
 
 struct Registered {

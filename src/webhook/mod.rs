@@ -4,6 +4,7 @@
 
 mod events;
 mod health;
+mod pictures;
 mod privacy;
 mod verification;
 
@@ -20,6 +21,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/zalo-bot", web::post().to(events::zalo_bot));
     config
         .service(webhooks)
+        .route("/pictures/{name}", web::get().to(pictures::file))
         .route("/privacy", web::get().to(privacy::page))
         .route("/healthz", web::get().to(health::alive))
         .route("/readyz", web::get().to(health::ready))

@@ -6,37 +6,28 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{
     Worker,
-    memory::Memory,
-    notice::{Notice, disclosure, language_of},
+    draft::Draft,
+    notice::Notice,
     transcript::{self, is_too_long},
 };
 use crate::{
     access::{Access, Asker},
     agent::{NoAnswer, Question},
     channel,
-    config::Shop,
     domain::{
         Content, Desk, Fault, FlagReason,
         audit::{Event, Record},
     },
     model::ErrorKind,
-    store::{Commit, Lease, Next, Reply, StoreError, Turn},
-    tools::Context,
+    orders::AllOrders,
+    store::{Lease, Next, StoreError, Turn},
+    tools::{Context, Enclosures},
 };
 
 const MOST_TRIES: u32 = 5;
 const MOST_RERUNS: u32 = 2;
 /// Once a customer has waited this long, a draft goes out even if they have written again.
 const PATIENCE: SignedDuration = SignedDuration::from_secs(10);
-
-/// A reply in the making.
-struct Draft<'a> {
-    shop: &'a Shop,
-    memory: Memory,
-    paragraphs: Vec<String>,
-    by_model: bool,
-    commit: Commit,
-}
 
 impl Worker {
     /// `reruns` counts the drafts just discarded because the customer wrote again.
@@ -52,30 +43,22 @@ impl Worker {
             // A name is a nicety: with many waiting to be looked up, this one goes without.
             let _ = self.unnamed.try_send(lease.customer.clone());
         }
-        let mut draft = Draft {
-            shop: &shop,
-            memory: Memory::read(turn.memory.as_deref()),
-            paragraphs: Vec::new(),
-            by_model: false,
-            commit: Commit {
-                reads: turn.reads(),
-                saw_overflow: turn.overflowed,
-                ..Commit::default()
-            },
-        };
-        if !super::is_in_window(&lease.customer, turn.last_heard) {
+        let mut draft = Draft::new(&shop, &turn);
+        if !channel::is_in_window(lease.customer.channel(), turn.last_heard) {
             draft.commit.effects.push(Event::flag(FlagReason::Undelivered));
         } else if turn.tries >= MOST_TRIES || waiting.is_empty() {
             draft.memory.withhold(&draft.commit.reads);
             draft.apologise("the turn kept failing");
-        } else if !self.react(lease, &turn, &waiting, &mut draft).await {
+        } else if !draft.settle_offer(&turn)
+            && !self.react(lease, &turn, &waiting, &mut draft).await
+        {
             self.store.release(lease, Duration::ZERO).await?;
             return Ok(Next { step: None, postponed: true });
         }
         let is_patient =
             waiting.iter().all(|record| Timestamp::now().duration_since(record.time) < PATIENCE);
-        draft.commit.yields_to_burst = draft.by_model && reruns < MOST_RERUNS && is_patient;
-        self.store.commit(lease, draft.finish(turn.introduced)).await
+        draft.commit.yields_to_burst = draft.is_by_model() && reruns < MOST_RERUNS && is_patient;
+        self.store.commit(lease, draft.finish()).await
     }
 
     async fn desk_as_of(&self, turn: &Turn) -> Result<Arc<Desk>, StoreError> {
@@ -142,12 +125,12 @@ impl Worker {
             answer = self.ask_agent(lease, turn, waiting, draft) => answer,
             never = typing => never,
         };
-        match answer.map(|markdown| channel::plain_text(&markdown)) {
-            Ok(text) if text.trim().is_empty() => draft.apologise("the model's answer had no text"),
-            Ok(text) => {
-                draft.paragraphs.push(text);
-                draft.by_model = true;
-                draft.memory.answered();
+        match answer.map(|(markdown, enclosures)| (channel::plain_text(&markdown), enclosures)) {
+            Ok((text, _)) if text.trim().is_empty() => {
+                draft.apologise("the model's answer had no text")
+            }
+            Ok((text, enclosures)) => {
+                draft.answer(text, enclosures);
                 self.faults.clear(Fault::Model).await;
                 self.faults.clear(Fault::Budget).await;
             }
@@ -173,7 +156,7 @@ impl Worker {
         turn: &Turn,
         waiting: &[Record],
         draft: &mut Draft<'_>,
-    ) -> Result<String, NoAnswer> {
+    ) -> Result<(String, Enclosures), NoAnswer> {
         let Draft { shop, memory, commit, .. } = draft;
         let desk = self.desk_as_of(turn).await.map_err(|_| NoAnswer::Unwanted)?;
         let history = turn.history();
@@ -185,10 +168,16 @@ impl Worker {
             links: &turn.links,
             in_group,
         };
+        let orders =
+            AllOrders { own: &self.orders, book: desk.has_approvals.then_some(&self.store) };
         let context = Context {
             shop,
             desk: &desk,
-            access: Access::new(asker, shop, &self.orders, &self.store),
+            access: Access::new(asker, shop, orders, &self.store),
+            public_url: self.public_url.as_deref(),
+            in_group,
+            undecided_requests: turn.undecided_requests,
+            enclosed: Default::default(),
         };
         let (history, waiting) =
             (transcript::lines(&history, memory, shop), transcript::lines(waiting, memory, shop));
@@ -202,36 +191,8 @@ impl Worker {
         let answer = self.agent.answer(question, &mut commit.events, record).await;
         self.metrics.model_calls(&commit.events);
         memory.proof = take(&mut context.access.proof());
-        answer
-    }
-}
-
-impl Draft<'_> {
-    /// The flag is raised every time; the sentence is not repeated.
-    fn tell(&mut self, notice: Notice) {
-        self.tell_with_note(notice, None);
-    }
-
-    fn apologise(&mut self, why: &str) {
-        self.tell_with_note(Notice::Apology, Some(why.to_owned()));
-    }
-
-    fn tell_with_note(&mut self, notice: Notice, note: Option<String>) {
-        self.commit.effects.extend(notice.flag().map(|reason| Event::Handover { reason, note }));
-        if self.memory.tell(notice) {
-            self.paragraphs.push(notice.text(self.shop));
-        }
-    }
-
-    fn finish(self, introduced: bool) -> Commit {
-        let reply = (!self.paragraphs.is_empty()).then(|| {
-            let body = self.paragraphs.join("\n\n");
-            let opening =
-                if introduced { String::new() } else { disclosure(self.shop, language_of(&body)) };
-            let text = opening + &body;
-            Reply { parts: channel::split(&text), text, perishable: self.by_model }
-        });
-        Commit { reply, memory: self.memory.write(), ..self.commit }
+        let enclosures = take(&mut *context.enclosures());
+        Ok((answer?, enclosures))
     }
 }
 

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::Worker;
 use crate::{
-    channel::{Failure, SendError},
+    channel::{self, Failure, SendError},
     domain::CustomerId,
     http::backoff,
     store::{Lease, Next, SendOutcome, Sending, StoreError},
@@ -40,7 +40,7 @@ impl Worker {
         customer: &CustomerId,
         sending: &Sending,
     ) -> Result<SendOutcome, SendError> {
-        if !super::is_in_window(customer, sending.last_heard) {
+        if !channel::is_in_window(customer.channel(), sending.last_heard) {
             return Err(SendError {
                 kind: Failure::OutsideWindow,
                 cause: "the reply window has closed".to_owned(),

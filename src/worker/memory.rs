@@ -9,7 +9,7 @@ use super::notice::Notice;
 use crate::{
     access::Proof,
     domain::{
-        Mentions,
+        Mentions, Ticket,
         audit::{Event, Record, Seq},
     },
 };
@@ -32,6 +32,9 @@ pub struct Memory {
     /// Messages that broke a turn or were refused, and would do the same to every later one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     withheld: Vec<Seq>,
+    /// The request confirmed last, whose button may be tapped again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confirmed: Option<Ticket>,
 }
 
 impl Memory {

@@ -2,6 +2,7 @@
 
 mod answer;
 mod deliver;
+mod draft;
 mod intake;
 mod memory;
 mod notice;
@@ -12,7 +13,7 @@ use std::{future::pending, panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use arc_swap::ArcSwap;
 use futures_util::FutureExt;
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use tokio::{
     runtime::Handle,
     sync::{Notify, OwnedSemaphorePermit, Semaphore, mpsc},
@@ -24,7 +25,7 @@ use tracing::Instrument;
 pub use self::intake::Intake;
 use crate::{
     agent::Agent,
-    channel::{self, Channels},
+    channel::Channels,
     config::{Live, Settings, Shop, WatchedFile},
     domain::{CustomerId, Desk, Usd},
     handover::{Alerter, Faults},
@@ -57,6 +58,7 @@ pub struct Worker {
     agent: Agent,
     faults: Faults,
     metrics: Arc<Metrics>,
+    public_url: Option<String>,
     limits: Limits,
     /// A copy, read again when a turn comes with another version.
     desk: ArcSwap<Desk>,
@@ -88,6 +90,7 @@ impl Worker {
             channels,
             agent,
             metrics,
+            public_url: settings.public_url.clone(),
             limits: Limits {
                 daily_budget: settings.daily_budget,
                 answers_per_hour: settings.answers_per_hour,
@@ -220,9 +223,4 @@ impl Worker {
             }
         }
     }
-}
-
-/// Whether the platform still lets the shop write to this customer.
-fn is_in_window(customer: &CustomerId, last_heard: Option<Timestamp>) -> bool {
-    channel::Window::of(customer.channel(), last_heard) != channel::Window::Closed
 }

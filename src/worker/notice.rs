@@ -17,6 +17,11 @@ pub enum Notice {
     Budget,
     Flood,
     TooLong,
+    Confirmed,
+    ConfirmedBefore,
+    Withdrawn,
+    /// A button of a request that has expired or was replaced.
+    Lapsed,
 }
 
 impl Notice {
@@ -33,6 +38,21 @@ impl Notice {
             Self::Sticker => {
                 ("Dạ, bạn cần gì cứ nhắn cho mình nhé!", "Just write if there's anything you need!")
             }
+            Self::Confirmed => (
+                "Cảm ơn bạn! Mình đã gửi yêu cầu cho nhân viên duyệt và sẽ báo bạn ngay khi có kết quả.",
+                "Thank you! I've sent your request to our staff, and will tell you as soon as they decide.",
+            ),
+            Self::ConfirmedBefore => (
+                "Yêu cầu này đã được gửi rồi. Nếu muốn đổi hay hủy, bạn nhắn cho mình nhé.",
+                "That request has already been sent. Write to me if you want to change or cancel it.",
+            ),
+            Self::Withdrawn => {
+                ("Dạ, mình đã bỏ yêu cầu đó.", "All right, I've dropped that request.")
+            }
+            Self::Lapsed => (
+                "Yêu cầu đó không còn hiệu lực. Bạn nhắn lại điều bạn cần giúp mình nhé.",
+                "That request is no longer open. Please tell me again what you would like.",
+            ),
             Self::Budget => (
                 "Hôm nay mình tạm ngừng trả lời tự động. Nhân viên sẽ đọc tin nhắn và trả lời bạn.",
                 "I can't answer any more messages today. Our staff will read yours and reply.",
@@ -59,7 +79,8 @@ impl Notice {
         match self {
             Self::Apology => Some(FlagReason::NoAnswer),
             Self::Attachment => Some(FlagReason::Attachment),
-            Self::Sticker => None,
+            Self::Confirmed => Some(FlagReason::Request),
+            Self::Sticker | Self::ConfirmedBefore | Self::Withdrawn | Self::Lapsed => None,
             Self::Budget => Some(FlagReason::Budget),
             Self::Flood => Some(FlagReason::Flood),
             Self::TooLong => Some(FlagReason::TooLong),
@@ -69,8 +90,12 @@ impl Notice {
     /// How long it is not said again.
     pub fn quiet_for(self) -> SignedDuration {
         match self {
-            Self::Apology => SignedDuration::ZERO,
-            Self::Attachment | Self::TooLong => SignedDuration::from_mins(10),
+            Self::Apology | Self::Confirmed | Self::Withdrawn | Self::Lapsed => {
+                SignedDuration::ZERO
+            }
+            Self::Attachment | Self::TooLong | Self::ConfirmedBefore => {
+                SignedDuration::from_mins(10)
+            }
             Self::Flood => SignedDuration::from_hours(1),
             Self::Sticker | Self::Budget => SignedDuration::from_hours(12),
         }

@@ -24,7 +24,7 @@ pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
                 }
             }
             // Left in, the model would learn to repeat it.
-            Event::Reply { text } => (
+            Event::Reply { text, .. } => (
                 Speaker::Bot,
                 disclosures
                     .iter()

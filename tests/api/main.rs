@@ -25,6 +25,7 @@ mod look_ahead;
 mod messenger;
 mod model_errors;
 mod operations;
+mod ordering;
 mod orders_file;
 mod outages;
 mod private_redis;

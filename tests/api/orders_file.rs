@@ -76,6 +76,7 @@ async fn a_file_as_spreadsheets_save_it_reads_like_a_clean_one() {
         courier: None,
         eta: None,
         as_of: Some(time("2027-01-02 12:00")),
+        changes: Vec::new(),
     };
     let clean = clean();
     let quoted = clean.replace("cà phê sữa; bánh mì", "\"cà phê sữa; bánh mì\"");

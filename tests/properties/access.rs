@@ -106,7 +106,12 @@ async fn play(case: &Case, shop: &Shop, store: &Store) -> Vec<Lookup> {
     let (mut proof, mut typed, mut lookups) = (Proof::default(), HashSet::new(), Vec::new());
     for step in &case.steps {
         let asker = Asker { customer: &customer, proof, links: &[], in_group: case.in_group };
-        let access = Access::new(asker, shop, &orders, store);
+        let access = Access::new(
+            asker,
+            shop,
+            shopbot::orders::AllOrders { own: &orders, book: None },
+            store,
+        );
         let outcome = match step {
             Step::TypesNumber(word) | Step::TypesPhone(word) => {
                 typed.insert(*word);

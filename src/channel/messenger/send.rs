@@ -16,7 +16,7 @@ use crate::{
         wire::Scalar,
     },
     config::MessengerSettings,
-    domain::{Part, PartId},
+    domain::{Button, Part, PartId},
 };
 
 pub(super) const GRAPH_VERSION: &str = "v27.0";
@@ -65,11 +65,17 @@ impl Messenger {
     }
 
     pub async fn send(&self, to: &str, id: &PartId, part: &Part) -> Result<Sent, SendError> {
-        let body = json!({
-            "recipient": { "id": to },
-            "messaging_type": "RESPONSE",
-            "message": { "text": part.text, "metadata": id.to_string() },
-        });
+        let mut message = match &part.picture {
+            Some(url) => json!({ "attachment": { "type": "image", "payload": { "url": url } } }),
+            None => json!({ "text": part.text }),
+        };
+        message["metadata"] = id.to_string().into();
+        if !part.buttons.is_empty() {
+            let quick_reply = |button: &Button| json!({ "content_type": "text", "title": button.title, "payload": button.payload });
+            message["quick_replies"] = part.buttons.iter().map(quick_reply).collect();
+        }
+        let body =
+            json!({ "recipient": { "id": to }, "messaging_type": "RESPONSE", "message": message });
         let answer = call(self.request(Method::POST, "messages").json(&body)).await?;
         let Receipt { recipient_id, message_id } = answer.json();
         if recipient_id.is_empty() && message_id.is_empty() {

@@ -40,7 +40,10 @@ impl ZaloBot {
     }
 
     pub async fn send(&self, to: &str, part: &Part) -> Result<Sent, SendError> {
-        let receipt = self.call("sendMessage", json!({ "chat_id": to, "text": part.text })).await?;
+        let receipt = match &part.picture {
+            Some(url) => self.call("sendPhoto", json!({ "chat_id": to, "photo": url })).await?,
+            None => self.call("sendMessage", json!({ "chat_id": to, "text": part.text })).await?,
+        };
         Ok(Sent { message_id: receipt.message_id.filled() })
     }
 

@@ -102,7 +102,14 @@ impl ZaloOa {
             ),
             None => ("v3.0/oa/message/cs", json!({ "user_id": to })),
         };
-        let body = json!({ "recipient": recipient, "message": { "text": part.text } });
+        let message = match &part.picture {
+            Some(url) => {
+                let media = json!({ "template_type": "media", "elements": [{ "media_type": "image", "url": url }] });
+                json!({ "attachment": { "type": "template", "payload": media } })
+            }
+            None => json!({ "text": part.text }),
+        };
+        let body = json!({ "recipient": recipient, "message": message });
         exchange::call("Zalo OA", self.request(Method::POST, path, token).json(&body)).await
     }
 

@@ -6,6 +6,7 @@ use crate::{
         audit::{Event, StaffAction},
         text::shorten,
     },
+    requests,
 };
 
 /// The conversation and the export have the rest.
@@ -25,6 +26,11 @@ pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
         "handover" => ("Báo nhân viên", "Flagged"),
         "staff_reply" => ("Nhân viên trả lời", "Staff replied"),
         "staff_action" => ("Thao tác", "Staff action"),
+        "request_made" => ("Yêu cầu mới", "Request made"),
+        "request_confirmed" => ("Khách xác nhận", "Request confirmed"),
+        "request_withdrawn" => ("Khách bỏ yêu cầu", "Request dropped"),
+        "request_approved" => ("Duyệt yêu cầu", "Request approved"),
+        "request_declined" => ("Từ chối yêu cầu", "Request declined"),
         "echo" => ("Tin tự động", "Automatic message"),
         "erased" => ("Xoá khách", "Customer erased"),
         "fault" => ("Sự cố", "Fault"),
@@ -60,7 +66,11 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
         Event::ToolCall(call) => {
             (tool(viewer, &call.tool).to_owned(), Some(format!("{} → {}", call.input, call.result)))
         }
-        Event::Reply { text } => (text.clone(), None),
+        Event::Reply { text, .. } => (text.clone(), None),
+        Event::RequestMade { request } => (requests::describe(request, viewer.language), None),
+        Event::RequestConfirmed { .. } | Event::RequestWithdrawn { .. } => (String::new(), None),
+        Event::RequestApproved { staff, order_id, .. } => (with(staff, Some(order_id)), None),
+        Event::RequestDeclined { staff, .. } => (staff.clone(), None),
         Event::DraftDiscarded => (
             viewer
                 .t("Khách hoặc nhân viên vừa nhắn thêm", "The customer or staff wrote meanwhile")
@@ -92,6 +102,9 @@ pub fn tool<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
     match name {
         "get_order" => viewer.t("Tra đơn theo mã", "Order by number"),
         "find_order_by_phone" => viewer.t("Tra đơn theo điện thoại", "Order by phone"),
+        "request_order" => viewer.t("Đặt đơn", "New order"),
+        "request_order_change" => viewer.t("Đổi đơn", "Change an order"),
+        "send_picture" => viewer.t("Gửi ảnh", "Send a picture"),
         "call_staff" => viewer.t("Gọi nhân viên", "Call staff"),
         _ => name,
     }
@@ -99,6 +112,9 @@ pub fn tool<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
 
 fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
     let (vi, en) = match action {
+        StaffAction::OrderStatus => ("đã đổi trạng thái đơn", "set an order's status"),
+        StaffAction::SoldOut => ("đã báo hết món", "marked as sold out"),
+        StaffAction::BackInStock => ("đã mở bán lại", "put back on sale"),
         StaffAction::TakeOver
         | StaffAction::HandBack
         | StaffAction::Resolve

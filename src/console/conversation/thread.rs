@@ -150,7 +150,7 @@ fn kind(event: Event, page: &Viewer) -> Option<Kind> {
         Event::Standby(content) => {
             message(Side::Customer, page.t("Gửi cho ứng dụng khác", "To another app"), content)
         }
-        Event::Reply { text } => message(Side::Bot, "Bot", Content::text(text)),
+        Event::Reply { text, .. } => message(Side::Bot, "Bot", Content::text(text)),
         Event::StaffReply { staff, content } => message(Side::Staff, page.author(&staff), content),
         Event::Echo(content) => {
             message(Side::Automatic, page.t("Tin tự động", "Automatic"), content)

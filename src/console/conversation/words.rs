@@ -22,7 +22,7 @@ impl Viewer {
     pub fn preview(&self, record: &Record) -> String {
         let line = match &record.event {
             Event::MessageIn(content) | Event::Standby(content) => self.content(content),
-            Event::Reply { text } => format!("Bot: {text}"),
+            Event::Reply { text, .. } => format!("Bot: {text}"),
             Event::StaffReply { staff, content } => {
                 format!("{}: {}", self.author(staff), self.content(content))
             }
@@ -60,22 +60,7 @@ impl Viewer {
     }
 
     pub(super) fn proof_words(&self, proof: &ProofKind) -> &'static str {
-        let (vi, en) = match proof {
-            ProofKind::ChatId => {
-                ("Đơn được đặt từ hội thoại này", "The order was placed from this chat")
-            }
-            ProofKind::StaffLink => {
-                ("Nhân viên đã gắn với khách này", "Staff linked it to this customer")
-            }
-            ProofKind::NumberAndPhone => {
-                ("Khách đã gõ mã đơn và số điện thoại", "The customer typed its number and phone")
-            }
-            ProofKind::PhoneOnly => (
-                "Chỉ có số điện thoại, nên chỉ xem trạng thái",
-                "A phone alone, so the status only",
-            ),
-        };
-        self.t(vi, en)
+        crate::handover::proof_words(*proof, self.language)
     }
 
     pub fn delivery_words(&self, outcome: &DeliveryOutcome) -> &'static str {

@@ -37,7 +37,7 @@ function on.resolve()
 end
 
 function on.block()
-  c.blocked = true
+  c.blocked, c.requests = true, {}
   call('ZADD', key('blocked'), stamp(), c.no)
   take_inbox(c)
   cancel_replies(c, now)

@@ -10,6 +10,15 @@ for _, id in ipairs(call('ZRANGE', queue, '-inf', now, 'BYSCORE', 'LIMIT', 0, MO
     matters, alert.fault = subject ~= args.own_fault and call('HEXISTS', key('faults'), subject) == 1, subject
     -- A fault that comes and goes is told once in a while, not each time.
     if matters then call('SET', key('quiet', args.sink .. ' ' .. id), now + FAULT_QUIET, 'PX', FAULT_QUIET) end
+  elseif kind == 'approved' then
+    local no, made, decided = string.match(subject, '(%d+)%.(%d+)%.(%d+)')
+    local c = load_numbered(no)
+    matters = c and made + 0 >= c.first
+    if matters then
+      alert.no, alert.customer = c.no, c.customer
+      alert.made = { seq = made + 0, stored = read_event(c, made + 0) }
+      alert.decided = { seq = decided + 0, stored = read_event(c, decided + 0) }
+    end
   else
     local c = load_numbered(subject)
     alert.no, alert.reason = tonumber(subject), c and (kind == 'reminder' and next(c.flags) or c.flags[kind] and kind)

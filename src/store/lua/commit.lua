@@ -15,12 +15,20 @@ for index = 1, #args.reads do
   reads[index] = table.remove(c.inbox, 1)
   remember(c, reads[index].seq)
 end
+local draft, offer = args.reply, args.offer
+if offer then
+  local seq = append(c, offer.entry)
+  c.offer = offer.ticket and { seq = seq, ticket = offer.ticket }
+end
+if offer and offer.confirmed then
+  table.insert(c.requests, offer.confirmed)
+  c.flags.request = nil -- so that each request is alerted
+end
 record(c, args.effects)
-local draft = args.reply
 if draft then
   queue_reply(c, draft.entry, {
     parts = draft.parts, reads = reads, perishable = draft.perishable or nil, asked_at = reads[1].at,
-    introduces = not c.introduced or nil,
+    introduces = not c.introduced or nil, shows_offer = offer and offer.ticket ~= nil or nil,
   })
   c.introduced = true
 end

@@ -2,9 +2,21 @@
 local customer = args.customer or args.alias and call('HGET', key('aliases'), args.alias)
 if not customer then return reply({}) end
 call('SET', key('erased', digest(customer)), now, 'PX', 48 * HOUR)
-local c = load(customer)
-if not c then return reply({}) end
-remove(c)
+local c, numbers = load(customer), call('ZRANGE', key('orders:of', customer), 0, -1)
+if not c and not numbers[1] then return reply({}) end
+if c then remove(c) end
+
+-- Orders stay as the shop's records, with nothing that says whose they were.
+for _, number in ipairs(numbers) do
+  local order = key('order', number)
+  call('ZREM', key('orders:of', call('HGET', order, 'phone')), number)
+  call('HDEL', order, 'chat', 'phone')
+  for _, field in ipairs(call('HKEYS', order)) do
+    local personal = string.match(field, '^anonymous:(.+)')
+    if personal then call('HSET', order, personal, call('HGET', order, field)) end
+  end
+end
+call('DEL', key('orders:of', customer))
 local shop = load_shop()
 append(shop, args.entry)
 save(shop)

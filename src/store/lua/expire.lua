@@ -12,6 +12,8 @@ for _, entry in ipairs(entries) do
     call('LTRIM', key('log', customer), first - c.first, -1)
     c.first = first
     c.history = filter(c.history, function(seq) return seq >= first end)
+    c.requests = filter(c.requests, function(seq) return seq >= first end)
+    unflag(c, function(reason) return reason == 'request' end)
     c.inbox = filter(c.inbox, function(message) return message.seq >= first end)
     c.outbox = filter(c.outbox, function(item) return item.reply >= first end)
     save(c)

@@ -132,7 +132,8 @@ fn send(body: &Value) -> Option<Verdict> {
     if !typed || !buttons_fit || length(&message["metadata"]) > 1000 {
         return None;
     }
-    let sent = Sent::new(Channel::Messenger, to, &message["text"], body)?;
+    let text = message.get("text").unwrap_or(&message["attachment"]["payload"]["url"]);
+    let sent = Sent::new(Channel::Messenger, to, text, body)?;
     let mut echo = echo(&sent.to, APP_ID.parse().unwrap(), &sent.text);
     if let Some(metadata) = message.get("metadata") {
         echo["message"]["metadata"] = metadata.clone();

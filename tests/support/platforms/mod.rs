@@ -341,7 +341,7 @@ impl Shared {
 }
 
 impl Sent {
-    /// `None` for what no platform takes: a missing recipient, or text that is blank or too long.
+    /// A picture's text is its address. `None` for what no platform takes: a missing recipient, or text that is blank or too long.
     fn new(channel: Channel, to: &Value, text: &Value, body: &Value) -> Option<Self> {
         let (to, text) = (to.as_str()?.to_owned(), text.as_str()?.to_owned());
         let fits = !text.trim().is_empty() && text.encode_utf16().count() <= 2000;

@@ -33,7 +33,13 @@ pub(super) fn judge(request: &Request) -> Verdict {
     };
     let (channel, body) = (Channel::ZaloBot, request.json());
     let verdict = match method {
-        "sendMessage" => Sent::new(channel, &body["chat_id"], &body["text"], &body).map(|sent| {
+        "sendMessage" | "sendPhoto" => Sent::new(
+            channel,
+            &body["chat_id"],
+            &body[if method == "sendPhoto" { "photo" } else { "text" }],
+            &body,
+        )
+        .map(|sent| {
             let receipt = json!({"ok": true, "result": {"message_id": new_id(), "date": now_ms()}});
             Verdict::Send { sent, receipt, echo: None }
         }),

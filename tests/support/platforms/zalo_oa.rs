@@ -185,11 +185,13 @@ fn send(request: &Request, tokens: &Tokens) -> Verdict {
         return Verdict::Refuse("wrong appsecret_proof", error(-242));
     }
     let body = request.json();
-    let (to, text) = (&body["recipient"]["user_id"], &body["message"]["text"]);
+    let picture = &body["message"]["attachment"]["payload"]["elements"][0]["url"];
+    let (to, text) =
+        (&body["recipient"]["user_id"], body["message"].get("text").unwrap_or(picture));
     let Some(sent) = Sent::new(Channel::ZaloOa, to, text, &body) else {
         return Verdict::Refuse("bad send", error(-201));
     };
-    let echo = echo(&sent.to, &sent.text);
+    let echo = echo(&sent.to, if picture.is_null() { &sent.text } else { "" });
     let id = &echo["message"]["msg_id"];
     let data = json!({"message_id": id, "user_id": to, "quota": {"quota_type": "reply"}});
     let receipt = json!({"error": 0, "message": "Success", "data": data});

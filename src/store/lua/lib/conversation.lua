@@ -6,12 +6,14 @@
 --   history      seqs of the transcript, oldest first
 --   outbox       replies to deliver; see outbox.lua
 --   flags        reason -> when it was last raised
+--   offer        the request that the customer is asked to confirm: {seq, ticket, shown_at}
+--   requests     seqs of confirmed requests that wait for staff
 --   links        opaque; orders and phones that staff have vouched for
 --   memory       opaque; what the worker keeps between turns
 local SHOP, HISTORY_LENGTH, REMIND_AFTER = 'shop', 40, 3 * MINUTE
 
 local function opened(c, customer)
-  c.customer, c.unsaved = customer, {}
+  c.customer, c.unsaved, c.requests = customer, {}, c.requests or {}
   c.inbox, c.history, c.outbox, c.flags = c.inbox or {}, c.history or {}, c.outbox or {}, c.flags or {}
   return c
 end
@@ -121,7 +123,7 @@ end
 local function unflag(c, settled)
   if not next(c.flags) then return end
   for reason, since in pairs(c.flags) do
-    if settled(reason, since) then c.flags[reason] = nil end
+    if settled(reason, since) and not (reason == 'request' and c.requests[1]) then c.flags[reason] = nil end
   end
   if not next(c.flags) then call('ZREM', key('flagged'), c.no) end
 end

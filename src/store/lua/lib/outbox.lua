@@ -27,6 +27,10 @@ local function close_reply(c, outcome, cause)
     unremember(c, item.reply)
     if item.introduces then c.introduced = nil end
   end
+  if item.shows_offer and c.offer then
+    -- A platform shows a message a moment before its answer reaches us.
+    if outcome == 'delivered' then c.offer.shown_at = math.max(item.handed_at, now - 100) else c.offer = nil end
+  end
   if outcome == 'failed' then flag(c, 'undelivered') end
   if outcome ~= 'stale' then
     c.rewrites = nil
@@ -37,6 +41,7 @@ end
 
 -- Marks the bot's unsent replies. Of the messages that they answer, those sent after `answered_until` wait again.
 local function cancel_replies(c, answered_until)
+  c.offer = nil
   for _, item in ipairs(c.outbox) do
     if item.reads then item.cancelled = math.max(item.cancelled or 0, answered_until) end
   end

@@ -1,6 +1,6 @@
 -- `due` orders conversations by when they next need a worker. A leased one is due when its lease lapses,
 -- which is how a dead process's work comes back.
-local LEASE, STALE_AFTER = 10 * SECOND, 10 * MINUTE
+local LEASE, STALE_AFTER, OFFER_STANDS = 10 * SECOND, 10 * MINUTE, 30 * MINUTE
 
 local desk_fields
 -- Whether the bot is paused for the whole shop, and the version of what staff have set.
@@ -27,7 +27,7 @@ local function schedule(c)
 end
 
 local function send_step(c, item)
-  item.sending, item.tried = c.lease, true
+  item.sending, item.tried, item.handed_at = c.lease, true, now
   return {
     step = 'send', id = part_id(c, item), part = item.parts[item.done + 1], failures = item.failures,
     stale = item.perishable and item.done == 0 and now - item.at > STALE_AFTER, last_heard = c.last_heard,
@@ -40,6 +40,7 @@ local function answer_step(c)
     if c.inbox[1].at < c.paused_until then flag(c, 'unanswered') end
     c.paused_until = nil
   end
+  if c.offer and now - (c.offer.shown_at or 0) > OFFER_STANDS then c.offer = nil end
   local history, waiting = {}, {}
   for index = math.max(1, #c.history + #c.inbox - HISTORY_LENGTH + 1), #c.history do
     history[#history + 1] = { seq = c.history[index], stored = read_event(c, c.history[index]) }
@@ -50,6 +51,7 @@ local function answer_step(c)
   return {
     step = 'answer', history = history, waiting = waiting, memory = c.memory, tries = c.tries,
     introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
+    offer = c.offer, undecided_requests = #c.requests,
     links = c.links, has_name = c.name ~= nil, desk_version = select(2, desk()),
     spent_today = tonumber(call('HGET', key('day', ARGV[2]), 'usd')),
   }

@@ -1,0 +1,48 @@
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+/// One of the owner's named pictures. Platforms fetch it by its address.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Picture {
+    Url(String),
+    /// Relative to the shop file. The bot serves it at `/pictures/<name>`.
+    File(PathBuf),
+}
+
+impl Picture {
+    /// `None` for a kind of file that not every channel shows.
+    pub fn content_type(file: &Path) -> Option<&'static str> {
+        match &*file.extension()?.to_str()?.to_lowercase() {
+            "jpg" | "jpeg" => Some("image/jpeg"),
+            "png" => Some("image/png"),
+            _ => None,
+        }
+    }
+
+    /// `None` for a file while the bot does not know its own address.
+    pub fn url(&self, name: &str, public_url: Option<&str>) -> Option<String> {
+        match self {
+            Self::Url(url) => Some(url.clone()),
+            Self::File(_) => {
+                let mut url: reqwest::Url = public_url?.parse().ok()?;
+                url.path_segments_mut().ok()?.pop_if_empty().extend(["pictures", name]);
+                Some(url.into())
+            }
+        }
+    }
+}
+
+impl TryFrom<String> for Picture {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.starts_with("https://") || text.starts_with("http://") {
+            return Ok(Self::Url(text));
+        }
+        Self::content_type(text.as_ref())
+            .ok_or("a picture is a .jpg or .png file, or an https:// address")?;
+        Ok(Self::File(text.into()))
+    }
+}

@@ -1,0 +1,139 @@
+//! Staff's side: deciding requests and moving orders along. The customer is told in the same write.
+
+use strum::VariantArray;
+
+use super::words;
+use crate::{
+    channel,
+    config::{Language, Shop},
+    domain::{CustomerId, Link, OrderChange, OrderNumber, Request, Stage, audit::Seq},
+    orders::{AllOrders, Orders},
+    store::{Conversation, Effect, Store, StoreError, Tidings, Verdict},
+};
+
+pub struct Counter<'a> {
+    pub store: &'a Store,
+    pub orders: &'a Orders,
+    pub shop: &'a Shop,
+    /// Who is acting.
+    pub staff: &'a str,
+}
+
+pub enum Decision {
+    Approve,
+    /// The reason goes to the customer.
+    Decline {
+        reason: Option<String>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Moved {
+    AndTold,
+    /// The reply window has closed, or the customer was erased.
+    ButNotTold,
+    /// Someone else did it first, or there is no such request or order.
+    Already,
+}
+
+impl Counter<'_> {
+    /// Of two who decide at once, one gets [`Moved::Already`]. Wake the worker afterwards.
+    pub async fn decide(
+        &self,
+        conversation: &Conversation,
+        seq: Seq,
+        decision: Decision,
+    ) -> Result<Moved, StoreError> {
+        let Some((_, request)) = conversation.requests().find(|(record, _)| record.seq == seq)
+        else {
+            return Ok(Moved::Already);
+        };
+        let language = self.shop.language;
+        let (effect, text) = match (decision, &request) {
+            (Decision::Decline { reason }, _) => {
+                (Effect::None, words::declined(reason.as_deref(), language))
+            }
+            (Decision::Approve, Request::Change(asked)) => {
+                (Effect::Change(asked), words::change_approved(asked, language))
+            }
+            (Decision::Approve, Request::Order(order)) => {
+                let number = self.unused_number().await?;
+                let text = words::order_approved(number.as_str(), order.total(), language);
+                (Effect::Book(number, order), text)
+            }
+        };
+        let tidings = tidings(Some(conversation), text);
+        let told = tidings.is_some();
+        let verdict = Verdict {
+            customer: &conversation.customer,
+            request: seq,
+            staff: self.staff,
+            effect,
+            tidings,
+        };
+        Ok(moved(self.store.decide(verdict).await?, told))
+    }
+
+    /// Sets the status of an order in the built-in book. Wake the worker afterwards.
+    pub async fn move_order(
+        &self,
+        number: &OrderNumber,
+        stage: Stage,
+    ) -> Result<Moved, StoreError> {
+        let chat: Option<CustomerId> =
+            self.store.booked(number).await?.and_then(|order| order.chat);
+        let conversation = self.store.conversations_of(chat.as_slice()).await?.pop();
+        let tidings = tidings(
+            conversation.as_ref(),
+            words::moved(number.as_str(), stage, self.shop.language),
+        );
+        let told = tidings.is_some();
+        Ok(moved(self.store.set_stage(number, stage, self.staff, tidings).await?, told))
+    }
+
+    async fn unused_number(&self) -> Result<OrderNumber, StoreError> {
+        loop {
+            let number = self.store.next_order_number().await?;
+            // The prefix alone makes a clash unlikely, so an order system that is down holds nothing up.
+            if !matches!(self.orders.by_number(&number).await, Ok(Some(_))) {
+                return Ok(number);
+            }
+        }
+    }
+}
+
+/// Where the order that a change concerns stands now, in words for staff.
+pub async fn current_status(
+    asked: &OrderChange,
+    orders: AllOrders<'_>,
+    language: Language,
+) -> String {
+    let found = match &asked.identity {
+        Link::Order { number, .. } => orders.by_number(number).await,
+        Link::Phone(phone) => orders.latest_by_phone(phone).await,
+    };
+    match found.map(|order| order.filter(|order| asked.identity.covers(order))) {
+        Ok(Some(order)) => Stage::VARIANTS
+            .iter()
+            .find(|stage| stage.status() == order.status)
+            .map_or(order.status, |&stage| words::stage_words(stage, language).to_owned()),
+        Ok(None) => language.pick("không còn thấy đơn", "the order is no longer there").to_owned(),
+        Err(_) => {
+            language.pick("chưa xem được trạng thái", "its status cannot be checked now").to_owned()
+        }
+    }
+}
+
+fn tidings(conversation: Option<&Conversation>, text: String) -> Option<Tidings> {
+    let reachable =
+        conversation.is_some_and(|c| channel::is_in_window(c.customer.channel(), c.last_heard));
+    reachable.then(|| Tidings { parts: channel::split(&text), text })
+}
+
+fn moved(changed: bool, told: bool) -> Moved {
+    match (changed, told) {
+        (false, _) => Moved::Already,
+        (true, true) => Moved::AndTold,
+        (true, false) => Moved::ButNotTold,
+    }
+}

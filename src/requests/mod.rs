@@ -1,0 +1,11 @@
+//! Confirm and approve: the one way by which a chat makes or changes an order.
+
+mod consent;
+mod counter;
+mod words;
+
+pub use self::{
+    consent::{Consent, buttons},
+    counter::{Counter, Decision, Moved, current_status},
+    words::{describe, reminder, stage_words, summary},
+};

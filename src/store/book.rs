@@ -1,0 +1,219 @@
+//! Deciding requests, and the built-in order book. Its orders do not expire with the history.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use redis::AsyncCommands;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{
+    Store, StoreError,
+    entry::Entry,
+    script::{Changed, Lua, script},
+};
+use crate::domain::{
+    Change, CustomerId, Dong, Item, Link, NewOrder, OrderChange, OrderNumber, Part, Phone, Stage,
+    audit::{Event, Seq, StaffAction},
+};
+
+static DECIDE: Lua =
+    script!("decide", flags "allow-oom", uses "conversation", "outbox", "queue", "book");
+static STAGE: Lua =
+    script!("stage", flags "allow-oom", uses "conversation", "outbox", "queue", "book");
+static READ_BOOK: Lua = script!("read_book", flags "no-writes", uses);
+
+/// Starts the number of every order in the book.
+pub const BOOK_PREFIX: &str = "SB";
+
+pub struct Verdict<'a> {
+    pub customer: &'a CustomerId,
+    pub request: Seq,
+    pub staff: &'a str,
+    pub effect: Effect<'a>,
+    pub tidings: Option<Tidings>,
+}
+
+pub enum Effect<'a> {
+    /// Declined.
+    None,
+    Book(OrderNumber, &'a NewOrder),
+    Change(&'a OrderChange),
+}
+
+/// A message to the customer that a staff action sends. It does not pause the bot.
+pub struct Tidings {
+    pub text: String,
+    pub parts: Vec<Part>,
+}
+
+pub struct BookedOrder {
+    pub number: OrderNumber,
+    /// To the microsecond, so it can mark the end of a page.
+    pub placed_at: Timestamp,
+    pub stage: Stage,
+    /// `None` after the customer was erased.
+    pub chat: Option<CustomerId>,
+    pub order: NewOrder,
+    /// Those that were approved, oldest first.
+    pub changes: Vec<Change>,
+}
+
+pub enum BookIndex<'a> {
+    All,
+    /// Neither delivered nor cancelled.
+    Open,
+    Chat(&'a CustomerId),
+    Phone(&'a Phone),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Read {
+    orders: Vec<Stored>,
+    changes: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    number: OrderNumber,
+    at: String,
+    stage: Stage,
+    chat: Option<CustomerId>,
+    order: String,
+    #[serde(default)]
+    changes: BTreeMap<String, String>,
+}
+
+impl BookedOrder {
+    /// With those that changes added.
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.order.items.iter().chain(self.changes.iter().flat_map(Change::items))
+    }
+
+    pub fn total(&self) -> Dong {
+        self.changes
+            .iter()
+            .fold(self.order.total(), |total, change| total + Item::sum(change.items()))
+    }
+
+    fn read(stored: Stored) -> Result<Self, StoreError> {
+        let placed_at = stored.at.parse().ok().and_then(|at| Timestamp::from_microsecond(at).ok());
+        Ok(Self {
+            number: stored.number,
+            placed_at: placed_at.ok_or(StoreError::Unreadable)?,
+            stage: stored.stage,
+            chat: stored.chat,
+            order: serde_json::from_str(&stored.order)?,
+            changes: changes(stored.changes.values())?,
+        })
+    }
+}
+
+impl Store {
+    /// A decision that loses a race leaves a gap in the numbers.
+    pub async fn next_order_number(&self) -> Result<OrderNumber, StoreError> {
+        let serial: u64 = self.redis.clone().incr(self.key("orders:serial"), 1).await?;
+        format!("{BOOK_PREFIX}{}", 1000 + serial).parse().map_err(|_| StoreError::Unreadable)
+    }
+
+    /// False if the request is not waiting for a decision.
+    pub async fn decide(&self, verdict: Verdict<'_>) -> Result<bool, StoreError> {
+        let text = |value: Value| value.to_string();
+        let (order_id, mut args) = match verdict.effect {
+            Effect::None => (None, json!({})),
+            Effect::Book(number, order) => {
+                let book = json!({
+                    "number": number, "phone": order.phone, "order": text(json!(order)), "anonymous": text(json!(order.anonymous())),
+                });
+                (Some(number.to_string()), json!({ "book": book }))
+            }
+            Effect::Change(OrderChange { order_id, identity, change, .. }) => {
+                let identity = json!(identity);
+                let change = json!({
+                    "number": identity["order"]["number"], "phone": identity["order"]["phone"], "identity": text(identity.clone()),
+                    "json": text(json!(change)), "anonymous": text(json!(change.anonymous())), "cancels": *change == Change::Cancel,
+                });
+                (Some(order_id.clone()), json!({ "change": change }))
+            }
+        };
+        let (request, staff) = (verdict.request, verdict.staff.to_owned());
+        let event = match order_id {
+            Some(order_id) => Event::RequestApproved { request, staff, order_id },
+            None => Event::RequestDeclined { request, staff },
+        };
+        args["customer"] = json!(verdict.customer);
+        args["request"] = json!(request);
+        args["entry"] = json!(Entry::from(&event));
+        args["tidings"] = tidings_args(verdict.tidings);
+        Ok(self.run::<Changed>(&DECIDE, &args).await?.changed)
+    }
+
+    /// False if there is no such order, or it is at that stage already.
+    pub async fn set_stage(
+        &self,
+        number: &OrderNumber,
+        stage: Stage,
+        staff: &str,
+        tidings: Option<Tidings>,
+    ) -> Result<bool, StoreError> {
+        let event = Event::by_staff(
+            staff,
+            StaffAction::OrderStatus,
+            Some(format!("{number}: {}", stage.status())),
+        );
+        let args = json!({ "number": number, "stage": stage, "entry": Entry::from(&event), "tidings": tidings_args(tidings) });
+        Ok(self.run::<Changed>(&STAGE, &args).await?.changed)
+    }
+
+    pub async fn booked(&self, number: &OrderNumber) -> Result<Option<BookedOrder>, StoreError> {
+        Ok(self.read_book(json!({ "numbers": [number] })).await?.pop())
+    }
+
+    /// Up to `count` orders placed from `since` on and before `before`, newest first.
+    pub async fn book(
+        &self,
+        index: BookIndex<'_>,
+        since: Option<Timestamp>,
+        before: Option<Timestamp>,
+        count: usize,
+    ) -> Result<Vec<BookedOrder>, StoreError> {
+        let index = match index {
+            BookIndex::All => "orders".to_owned(),
+            BookIndex::Open => "orders:open".to_owned(),
+            BookIndex::Chat(chat) => format!("orders:of:{chat}"),
+            BookIndex::Phone(phone) => format!("orders:of:{phone}"),
+        };
+        let since = since.map(|time| time.as_microsecond().to_string());
+        let before = before.map(|time| format!("({}", time.as_microsecond()));
+        self.read_book(json!({ "index": index, "since": since, "before": before, "count": count }))
+            .await
+    }
+
+    /// What staff have approved for an order of the shop's own system, in the last 30 days.
+    pub async fn approved_changes(&self, order: &Link) -> Result<Vec<Change>, StoreError> {
+        changes(
+            &self
+                .run::<Read>(&READ_BOOK, &json!({ "identity": json!(order).to_string() }))
+                .await?
+                .changes,
+        )
+    }
+
+    async fn read_book(&self, args: Value) -> Result<Vec<BookedOrder>, StoreError> {
+        self.run::<Read>(&READ_BOOK, &args)
+            .await?
+            .orders
+            .into_iter()
+            .map(BookedOrder::read)
+            .collect()
+    }
+}
+
+fn changes<'a>(stored: impl IntoIterator<Item = &'a String>) -> Result<Vec<Change>, StoreError> {
+    stored.into_iter().map(|change| Ok(serde_json::from_str(change)?)).collect()
+}
+
+fn tidings_args(tidings: Option<Tidings>) -> Value {
+    json!(tidings.map(|Tidings { text, parts }| json!({ "entry": Entry::from(&Event::Reply { text, pictures: Vec::new() }), "parts": parts })))
+}

@@ -1,0 +1,33 @@
+-- Approves or declines a confirmed request, once, with all that follows from it.
+local CHANGES_KEPT = 30 * DAY
+local c = load(args.customer)
+local others = c and filter(c.requests, function(seq) return seq ~= args.request end)
+if not c or #others == #c.requests then return reply({}) end
+c.requests = others
+unflag(c, function(reason) return reason == 'request' end)
+local decided = append(c, args.entry)
+
+local book, change = args.book, args.change
+if book then
+  local at = stamp()
+  call('HSET', key('order', book.number), 'at', at, 'chat', c.customer, 'phone', book.phone,
+    'order', book.order, 'anonymous:order', book.anonymous)
+  for _, index in ipairs({ key('orders'), key('orders:of', c.customer), key('orders:of', book.phone) }) do
+    call('ZADD', index, at, book.number)
+  end
+  set_stage(book.number, 'being_made')
+elseif change and call('HGET', key('order', change.number), 'phone') == change.phone then
+  local field = string.format('change:%d', stamp())
+  call('HSET', key('order', change.number), field, change.json, 'anonymous:' .. field, change.anonymous)
+  if change.cancels then set_stage(change.number, 'cancelled') end
+elseif change then
+  local changes = key('changes', digest(change.identity))
+  call('HSET', changes, string.format('change:%d', stamp()), change.anonymous)
+  call('PEXPIRE', changes, CHANGES_KEPT)
+end
+if book or change then
+  if call('HSETNX', key('desk'), 'has_approvals', 1) == 1 then call('HSET', key('desk'), 'version', stamp()) end
+  call('ZADD', key('alerts', 'url'), now, 'approved ' .. c.no .. '.' .. args.request .. '.' .. decided)
+end
+tell(c, args.tidings)
+return reply({ changed = true })

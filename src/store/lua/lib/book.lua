@@ -1,0 +1,21 @@
+-- The built-in order book. `order:<number>` is a hash: `stage`, `at`, `chat`, `phone`, and as opaque JSON
+-- `order` and each `change:<time>`. Each of those has an `anonymous:` twin, which replaces it on erasure.
+
+local function set_stage(number, stage)
+  local order = key('order', number)
+  local at = call('HGET', order, 'at')
+  if not at or call('HGET', order, 'stage') == stage then return false end
+  call('HSET', order, 'stage', stage)
+  if stage == 'delivered' or stage == 'cancelled' then
+    call('ZREM', key('orders', 'open'), number)
+  else
+    call('ZADD', key('orders', 'open'), at, number)
+  end
+  return true
+end
+
+local function tell(c, tidings)
+  if tidings then queue_reply(c, tidings.entry, { parts = tidings.parts }) end
+  schedule(c)
+  save(c)
+end

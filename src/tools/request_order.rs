@@ -1,0 +1,53 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    Context, Outcome, Tool,
+    ordering::{Wanted, ask_to_confirm, one_line, price},
+};
+use crate::{
+    config::Shop,
+    domain::{Item, NewOrder, Request},
+};
+
+pub struct RequestOrder;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Input {
+    items: Vec<Wanted>,
+    /// As the customer gave it
+    phone: String,
+    /// Leave out for pick-up
+    address: Option<String>,
+    /// Leave out for as soon as possible
+    when: Option<String>,
+}
+
+impl Tool for RequestOrder {
+    const NAME: &'static str = "request_order";
+    const DESCRIPTION: &'static str = "Prices a new order and shows the customer a summary to confirm; staff then approve it. \
+        Call it once you have the items, a phone, and an address or pick-up, without asking for confirmation yourself. \
+        To alter a summary that is not confirmed yet, call it again with the whole order. It returns no order number.";
+    type Input = Input;
+
+    fn is_offered(shop: &Shop) -> bool {
+        shop.takes_orders()
+    }
+
+    async fn run(input: Input, context: &Context<'_>) -> Result<Outcome, Outcome> {
+        let items = price(input.items, context)?;
+        let phone = super::read_phone(&input.phone)?;
+        let address = one_line(input.address)?;
+        let delivery_fee =
+            address.as_ref().and_then(|_| context.shop.delivery_fee_for(Item::sum(&items)));
+        let order = NewOrder {
+            items,
+            phone: Some(phone),
+            address,
+            when: one_line(input.when)?,
+            delivery_fee,
+        };
+        ask_to_confirm(Request::Order(order), context)
+    }
+}

@@ -1,0 +1,18 @@
+//! The owner's named pictures, for the platforms to fetch. Only files that the shop file lists are served.
+
+use actix_web::{
+    HttpResponse, Result,
+    error::ErrorNotFound,
+    web::{Data, Path},
+};
+
+use crate::config::{Live, Picture, Shop};
+
+pub async fn file(name: Path<String>, shop: Data<Live<Shop>>) -> Result<HttpResponse> {
+    let (shop, missing) = (shop.load_full(), || ErrorNotFound("There is no such picture."));
+    let Some(Picture::File(file)) = shop.pictures.get(&*name) else { return Err(missing()) };
+    let bytes = tokio::fs::read(shop.folder.join(file)).await.map_err(|_| missing())?;
+    Ok(HttpResponse::Ok()
+        .content_type(Picture::content_type(file).ok_or_else(missing)?)
+        .body(bytes))
+}

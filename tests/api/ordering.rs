@@ -1,0 +1,264 @@
+//! A customer's side of ordering: the summary, and what does and does not confirm it.
+
+use jiff::SignedDuration;
+use serde_json::{Value, json};
+
+use crate::support::{
+    Channel, Customer, Reply, World, assert_has, assert_lacks, platforms::messenger, shop, until,
+};
+
+pub fn cafe() -> World {
+    let menu = "[menu]\n\"bạc xỉu\" = { price = 32000, also = [\"white coffee\"] }\n\"trà dừa\" = 20000\n\"trà dứa\" = 21000";
+    World::new()
+        .file("shop.toml", shop::FILE.replace("[menu]", menu))
+        .shop_setting("delivery_fee = 15000\nfree_delivery_from = 150000")
+}
+
+pub fn delivery(name: &str, quantity: i64) -> Value {
+    json!({"items": [{"name": name, "quantity": quantity, "note": "it da"}], "phone": "0901 000 009", "address": "45 Le Loi"})
+}
+
+/// The model makes this call, and the customer gets its reply and then the summary.
+#[track_caller]
+pub fn offered(world: &World, customer: &Customer, text: &str, tool: &str, input: Value) -> String {
+    let before = customer.replies().len();
+    world.model.queue([Reply::call(tool, input)]);
+    customer.say(text);
+    let summary = customer.reply(before + 1);
+    until("the summary's delivery", || customer.audit().last().unwrap()["event"] == "delivery");
+    summary
+}
+
+fn order(world: &World, customer: &Customer, quantity: i64) -> String {
+    offered(world, customer, "hello", "request_order", delivery("BAC XIU", quantity))
+}
+
+fn refusal(world: &World, customer: &Customer, text: &str, tool: &str, input: Value) -> String {
+    world.model.queue([Reply::call(tool, input)]);
+    customer.ask(text);
+    let call = world.model.last().calls().pop().unwrap();
+    assert!(call.is_error && customer.events("request_made").is_empty(), "{}", call.result);
+    call.result
+}
+
+fn answer(customer: &Customer, event: &Value) -> String {
+    let before = customer.replies().len();
+    customer.post(event);
+    customer.reply(before)
+}
+
+fn tap(world: &World, button: usize) -> impl Fn() -> Value + use<> {
+    let sent = world.platforms.delivered().pop().unwrap();
+    let button = sent.body["message"]["quick_replies"][button].clone();
+    move || {
+        let message =
+            json!({"text": button["title"], "quick_reply": {"payload": button["payload"]}});
+        messenger::batch([messenger::message(&sent.to, message)])
+    }
+}
+
+#[test]
+fn code_prices_the_order_and_its_delivery() {
+    let world = cafe().start();
+    let summary = order(&world, &world.messenger("7001"), 2);
+    for line in [
+        "2 × bạc xỉu (it da): 64.000đ",
+        "Delivery: 15.000đ",
+        "Total: 79.000đ",
+        "45 Le Loi",
+        "0901000009",
+    ] {
+        assert_has(&summary, line);
+    }
+    let large = offered(
+        &world,
+        &world.messenger("7002"),
+        "hi",
+        "request_order",
+        delivery("White Coffee", 5),
+    );
+    assert_has(&large, "Delivery: free\nTotal: 160.000đ");
+    let pick_up = json!({"items": [{"name": "Trà Dứa", "quantity": 1}], "phone": "0901000009"});
+    assert_has(
+        &offered(&world, &world.messenger("7003"), "hi", "request_order", pick_up),
+        "Total: 21.000đ\nPick-up",
+    );
+}
+
+#[test]
+fn a_bad_item_quantity_or_price_is_an_error_for_the_model() {
+    let world = cafe().start();
+    let mut priced = delivery("bac xiu", 1);
+    priced["items"][0]["price"] = 1.into();
+    for (input, advice) in [
+        (delivery("pho", 1), "not on the menu"),
+        (delivery("tra dua", 1), "several"),
+        (delivery("bac xiu", 0), "quantity"),
+        (delivery("bac xiu", 9999), "quantity"),
+        (priced, "Invalid input"),
+    ] {
+        assert_has(
+            &refusal(&world, &world.messenger("7001"), "hi", "request_order", input),
+            advice,
+        );
+    }
+}
+
+#[test]
+fn a_whole_message_of_assent_confirms_on_every_channel_without_a_model_call() {
+    let world = cafe().start();
+    for (index, word) in ["ok", "Dạ", "đồng ý!", "👍", "dạ ok ạ", "OK shop"].into_iter().enumerate()
+    {
+        let customer = world.customer(Channel::ALL[index % 3], &format!("700{index}"));
+        order(&world, &customer, 1);
+        let calls = world.model.calls();
+        assert_has(&answer(&customer, &customer.text_event(word)), "sent your request");
+        customer.flagged("request");
+        assert_eq!(
+            (customer.events("request_confirmed").len(), world.model.calls()),
+            (1, calls),
+            "{word}"
+        );
+    }
+}
+
+#[test]
+fn other_words_and_the_model_confirm_nothing_and_bring_a_reminder() {
+    let world = cafe().start();
+    let customer = world.messenger("7001");
+    order(&world, &customer, 1);
+    world.model.script(|_| Reply::text("OK. Your order is confirmed."));
+    for (round, text) in ["ok nhưng ít đường", "ok?", "đá"].into_iter().enumerate() {
+        customer.send(text);
+        assert_has(&customer.reply(2 * round + 3), "not been sent yet");
+    }
+    assert!(customer.events("request_confirmed").is_empty());
+    assert_has(&answer(&customer, &customer.text_event("hủy")), "dropped");
+    assert_has(&answer(&customer, &customer.text_event("ok")), "Your order is confirmed");
+    assert!(customer.events("request_confirmed").is_empty());
+}
+
+#[test]
+fn an_ok_sent_before_the_summary_does_not_confirm_it() {
+    let world = cafe().start();
+    let customer = world.messenger("7001");
+    let early = customer.text_event("ok");
+    order(&world, &customer, 1);
+    customer.post(&early);
+    assert_has(&customer.reply(3), "not been sent yet");
+    assert!(customer.events("request_confirmed").is_empty());
+}
+
+#[test]
+fn a_tap_counts_once_and_only_for_the_newest_request() {
+    let world = cafe().start();
+    let customer = world.messenger("7001");
+    order(&world, &customer, 1);
+    let old = tap(&world, 0);
+    order(&world, &customer, 2);
+    let new = tap(&world, 0);
+
+    assert_has(&answer(&customer, &old()), "no longer open");
+    assert_has(&customer.reply(5), "not been sent yet");
+    let tapped = new();
+    assert_has(&answer(&customer, &tapped), "sent your request");
+    customer.post(&tapped);
+    assert_has(&answer(&customer, &new()), "already been sent");
+
+    let confirmed = customer.events("request_confirmed");
+    assert_eq!(confirmed.len(), 1);
+    assert_eq!(confirmed[0]["request"], customer.events("request_made")[1]["seq"]);
+}
+
+#[test]
+fn a_request_expires() {
+    let world = cafe().start();
+    let customer = world.messenger("7001");
+    order(&world, &customer, 1);
+    world.redis.age(SignedDuration::from_mins(31));
+    assert_has(&answer(&customer, &tap(&world, 0)()), "no longer open");
+    assert!(customer.events("request_confirmed").is_empty());
+}
+
+#[test]
+fn a_phone_alone_may_add_items_and_never_learns_the_number() {
+    let world = cafe().start();
+    let (customer, text) =
+        (world.messenger("7001"), "0901000001, add an egg banh mi if it has not left");
+    let cancel = json!({"order_id": "latest-1", "cancel": true});
+    assert_has(&refusal(&world, &customer, text, "request_order_change", cancel), "order number");
+
+    let add =
+        json!({"order_id": "latest-1", "add_items": [{"name": "egg banh mi", "quantity": 1}]});
+    assert_has(
+        &offered(&world, &customer, text, "request_order_change", add),
+        "Extra to pay: 25.000đ",
+    );
+    let tools: Vec<_> = world.model.last().calls().into_iter().map(|call| call.tool).collect();
+    assert_eq!(tools, ["find_order_by_phone", "get_order", "request_order_change"]);
+    answer(&customer, &customer.text_event("ok"));
+    customer.ask("thanks");
+    assert_lacks(&customer.replies().concat(), "1041");
+    assert_lacks(&world.model.last().request["messages"].to_string(), "1041");
+}
+
+#[test]
+fn an_order_that_has_left_or_is_anothers_cannot_be_changed() {
+    let world = cafe().start();
+    let cancel = |number: &str| json!({"order_id": number, "cancel": true});
+    let change = |text, number| {
+        refusal(&world, &world.messenger("7001"), text, "request_order_change", cancel(number))
+    };
+    assert_has(&change("cancel 1041", "1041"), "No order matches");
+    assert_has(&change("cancel 1042, 0901000002", "1042"), "left the shop");
+}
+
+#[test]
+fn without_a_menu_or_with_ordering_off_the_tools_are_not_offered() {
+    let no_menu = World::new().file("shop.toml", "name = 'Mộc'");
+    for world in [no_menu.start(), cafe().shop_setting("ordering = false").start()] {
+        assert_has(
+            &refusal(
+                &world,
+                &world.messenger("7001"),
+                "hi",
+                "request_order",
+                delivery("bac xiu", 1),
+            ),
+            "no such tool",
+        );
+        assert_lacks(&world.model.last().request["tools"].to_string(), "request_order");
+    }
+}
+
+#[test]
+fn a_late_order_calls_staff_when_the_customer_asks_about_it() {
+    let orders = format!(
+        "{}\n1,,tea,đang giao,{1},,messenger:7001\n2,,tea,đã giao,{1},,messenger:7002\n",
+        shop::COLUMNS,
+        shop::minutes_ago(60)
+    );
+    let world = World::new().orders(&orders).shop_setting("late_after_minutes = 45").start();
+    let (waiting, served) = (world.messenger("7001"), world.messenger("7002"));
+    waiting.ask("hello");
+    served.ask("giao chưa shop");
+    assert!(waiting.events("handover").is_empty() && served.events("handover").is_empty());
+    waiting.ask("giao chưa shop");
+    waiting.flagged("late");
+}
+
+#[test]
+fn a_named_picture_goes_out_on_every_channel_from_the_bots_own_address() {
+    let file = format!("{}\n[pictures]\n\"mã QR\" = \"qr.png\"\n", shop::FILE);
+    let world = World::new().file("shop.toml", file).file("qr.png", "a picture");
+    assert_has(&world.cli(&["serve"]).failure(), "PUBLIC_URL");
+    let world = world.env("PUBLIC_URL", "https://bot.example.com").start();
+    for channel in Channel::ALL {
+        world.model.queue([Reply::call("send_picture", json!({"name": "ma qr"}))]);
+        let customer = world.customer(channel, "7001");
+        customer.say("how do I pay");
+        assert_eq!(customer.reply(1), "https://bot.example.com/pictures/m%C3%A3%20QR");
+    }
+    assert_eq!(world.get("/pictures/m%C3%A3%20QR").body, "a picture");
+    assert_eq!(world.get("/pictures/shop.toml").status, 404);
+}
