@@ -25,9 +25,7 @@ pub fn text_line(record: &Record, shop: &Shop) -> String {
 }
 
 pub fn csv_rows<'a>(records: impl IntoIterator<Item = &'a Record>, shop: &Shop) -> Vec<u8> {
-    let mut writer =
-        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
-    for record in records {
+    csv(records.into_iter().map(|record| {
         let event = &record.event;
         let [text, tool, input, result, proof, cost] = match event {
             Event::ToolCall(call) => {
@@ -51,7 +49,7 @@ pub fn csv_rows<'a>(records: impl IntoIterator<Item = &'a Record>, shop: &Shop) 
             }
         };
         let (name, is_error) = (event.name().to_owned(), event.is_error().to_string());
-        let cells = [
+        [
             time(record, shop),
             customer(record),
             name,
@@ -62,7 +60,15 @@ pub fn csv_rows<'a>(records: impl IntoIterator<Item = &'a Record>, shop: &Shop) 
             is_error,
             proof,
             cost,
-        ];
+        ]
+    }))
+}
+
+/// Rows whose text stays text in a spreadsheet.
+pub fn csv<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<u8> {
+    let mut writer =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    for cells in rows {
         // Line breaks stay; other control codes would reach a terminal that the rows are printed to.
         let cells = cells.map(|cell| {
             for_spreadsheet(&cell).split('\n').map(for_terminal).collect::<Vec<_>>().join("\n")

@@ -8,9 +8,13 @@ mod access;
 mod assets;
 mod audit;
 mod conversation;
+mod download;
 mod frame;
 mod inbox;
+mod menu;
+mod orders;
 mod overview;
+mod requests;
 mod review;
 mod status;
 
@@ -29,7 +33,8 @@ pub use self::{
 use crate::{
     channel::Channels,
     config::{Live, Settings, Shop},
-    orders::Orders,
+    orders::{AllOrders, Orders},
+    requests::Counter,
     store::Store,
     worker::Intake,
 };
@@ -44,6 +49,16 @@ pub struct Console {
     pub intake: Intake,
 }
 
+impl Console {
+    fn all_orders(&self) -> AllOrders<'_> {
+        AllOrders { own: &self.orders, book: Some(&self.store) }
+    }
+
+    fn counter<'a>(&'a self, staff: &'a Staff) -> Counter<'a> {
+        Counter { store: &self.store, orders: &self.orders, shop: &staff.shop, staff: &staff.name }
+    }
+}
+
 const HOME: &str = "/console/";
 /// Room for the longest reply in Vietnamese, where a letter can take nine bytes of a form.
 const MAX_FORM_BYTES: usize = 128 << 10;
@@ -53,6 +68,9 @@ pub fn routes(config: &mut ServiceConfig) {
         .wrap(from_fn(access::guard))
         .configure(inbox::routes)
         .configure(conversation::routes)
+        .configure(requests::routes)
+        .configure(orders::routes)
+        .configure(menu::routes)
         .configure(review::routes)
         .configure(audit::routes)
         .configure(status::routes)

@@ -192,6 +192,7 @@ pub enum StaffAction {
     SignIn,
     SignOut,
     Export,
+    ExportOrders,
     ConnectZalo,
     OrderStatus,
     SoldOut,

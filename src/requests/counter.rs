@@ -1,15 +1,21 @@
 //! Staff's side: deciding requests and moving orders along. The customer is told in the same write.
 
+use std::time::Duration;
+
 use strum::VariantArray;
+use tokio::time::timeout;
 
 use super::words;
 use crate::{
     channel,
     config::{Language, Shop},
-    domain::{CustomerId, Link, OrderChange, OrderNumber, Request, Stage, audit::Seq},
+    domain::{Link, OrderChange, OrderNumber, Request, Stage, audit::Seq},
     orders::{AllOrders, Orders},
-    store::{Conversation, Effect, Store, StoreError, Tidings, Verdict},
+    store::{BookedOrder, Conversation, Effect, Store, StoreError, Tidings, Verdict},
 };
+
+/// How long staff are kept waiting for the shop's own order system.
+const PATIENCE: Duration = Duration::from_millis(1500);
 
 pub struct Counter<'a> {
     pub store: &'a Store,
@@ -75,13 +81,8 @@ impl Counter<'_> {
     }
 
     /// Sets the status of an order in the built-in book. Wake the worker afterwards.
-    pub async fn move_order(
-        &self,
-        number: &OrderNumber,
-        stage: Stage,
-    ) -> Result<Moved, StoreError> {
-        let chat: Option<CustomerId> =
-            self.store.booked(number).await?.and_then(|order| order.chat);
+    pub async fn move_order(&self, order: &BookedOrder, stage: Stage) -> Result<Moved, StoreError> {
+        let BookedOrder { number, chat, .. } = order;
         let conversation = self.store.conversations_of(chat.as_slice()).await?.pop();
         let tidings = tidings(
             conversation.as_ref(),
@@ -95,7 +96,7 @@ impl Counter<'_> {
         loop {
             let number = self.store.next_order_number().await?;
             // The prefix alone makes a clash unlikely, so an order system that is down holds nothing up.
-            if !matches!(self.orders.by_number(&number).await, Ok(Some(_))) {
+            if !matches!(timeout(PATIENCE, self.orders.by_number(&number)).await, Ok(Ok(Some(_)))) {
                 return Ok(number);
             }
         }
@@ -108,17 +109,22 @@ pub async fn current_status(
     orders: AllOrders<'_>,
     language: Language,
 ) -> String {
-    let found = match &asked.identity {
-        Link::Order { number, .. } => orders.by_number(number).await,
-        Link::Phone(phone) => orders.latest_by_phone(phone).await,
+    let lookup = async {
+        match &asked.identity {
+            Link::Order { number, .. } => orders.by_number(number).await,
+            Link::Phone(phone) => orders.latest_by_phone(phone).await,
+        }
     };
+    let found = timeout(PATIENCE, lookup).await.ok().and_then(Result::ok);
     match found.map(|order| order.filter(|order| asked.identity.covers(order))) {
-        Ok(Some(order)) => Stage::VARIANTS
+        Some(Some(order)) => Stage::VARIANTS
             .iter()
             .find(|stage| stage.status() == order.status)
             .map_or(order.status, |&stage| words::stage_words(stage, language).to_owned()),
-        Ok(None) => language.pick("không còn thấy đơn", "the order is no longer there").to_owned(),
-        Err(_) => {
+        Some(None) => {
+            language.pick("không còn thấy đơn", "the order is no longer there").to_owned()
+        }
+        None => {
             language.pick("chưa xem được trạng thái", "its status cannot be checked now").to_owned()
         }
     }

@@ -7,5 +7,5 @@ mod words;
 pub use self::{
     consent::{Consent, buttons},
     counter::{Counter, Decision, Moved, current_status},
-    words::{describe, reminder, stage_words, summary},
+    words::{describe, reminder, stage_words, summary, title},
 };

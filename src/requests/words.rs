@@ -30,19 +30,25 @@ pub fn reminder(language: Language) -> &'static str {
     )
 }
 
+/// What kind of request it is, for staff.
+pub fn title(request: &Request, language: Language) -> String {
+    let Request::Change(OrderChange { order_id, change, .. }) = request else {
+        return language.pick("Đơn mới", "New order").to_owned();
+    };
+    let kind = match change {
+        Change::Add(_) => language.pick("Thêm vào đơn", "Add to order"),
+        Change::Cancel => language.pick("Hủy đơn", "Cancel order"),
+        Change::Other(_) => language.pick("Thay đổi đơn", "Change order"),
+    };
+    format!("{kind} {order_id}")
+}
+
 /// One line for staff, without the customer's words.
 pub fn describe(request: &Request, language: Language) -> String {
-    let (items, total) = (Item::labels(request.items()), request.total());
-    let Request::Change(OrderChange { order_id, change, .. }) = request else {
-        return format!("{}: {items} = {total}", language.pick("Đơn mới", "New order"));
-    };
-    match change {
-        Change::Add(_) => format!(
-            "{} {order_id}: {items} = {total}",
-            language.pick("Thêm vào đơn", "Add to order")
-        ),
-        Change::Cancel => format!("{} {order_id}", language.pick("Hủy đơn", "Cancel order")),
-        Change::Other(_) => format!("{} {order_id}", language.pick("Thay đổi đơn", "Change order")),
+    let title = title(request, language);
+    match request.items() {
+        [] => title,
+        items => format!("{title}: {} = {}", Item::labels(items), request.total()),
     }
 }
 
@@ -86,7 +92,7 @@ pub(super) fn change_approved(asked: &OrderChange, language: Language) -> String
 
 pub(super) fn declined(reason: Option<&str>, language: Language) -> String {
     let sorry = language.pick(
-        "Xin lỗi bạn, cửa hàng không nhận được yêu cầu này.",
+        "Xin lỗi bạn, cửa hàng không thể nhận yêu cầu này.",
         "Sorry, the shop has declined your request.",
     );
     reason.map_or(sorry.to_owned(), |reason| format!("{sorry} {reason}"))

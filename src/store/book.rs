@@ -166,6 +166,10 @@ impl Store {
         Ok(self.run::<Changed>(&STAGE, &args).await?.changed)
     }
 
+    pub async fn has_booked(&self) -> Result<bool, StoreError> {
+        Ok(self.redis.clone().exists(self.key("orders")).await?)
+    }
+
     pub async fn booked(&self, number: &OrderNumber) -> Result<Option<BookedOrder>, StoreError> {
         Ok(self.read_book(json!({ "numbers": [number] })).await?.pop())
     }

@@ -12,7 +12,12 @@ const FILES: &[(&str, &str, &str)] = &[
     (
         "console.css",
         "text/css; charset=utf-8",
-        concat!(include_str!("console.css"), include_str!("inbox.css"), include_str!("shop.css")),
+        concat!(
+            include_str!("console.css"),
+            include_str!("inbox.css"),
+            include_str!("shop.css"),
+            include_str!("orders.css")
+        ),
     ),
     ("console.js", "text/javascript; charset=utf-8", include_str!("console.js")),
     ("icon.svg", "image/svg+xml", include_str!("icon.svg")),

@@ -5,22 +5,17 @@ mod words;
 
 use std::{collections::HashSet, time::Duration};
 
-use actix_web::{
-    HttpResponse,
-    http::header::ContentDisposition,
-    web::{self, Bytes, Data, Form, Query, ServiceConfig},
-};
+use actix_web::web::{self, Data, Form, Query, ServiceConfig};
 use askama::Template;
-use futures_util::{StreamExt, stream};
 use jiff::Timestamp;
 use strum::VariantNames;
 
 use self::filter::Filter;
-use super::{Console, Frame, Outcome, Staff, render, with_query};
+use super::{Console, Frame, Outcome, Staff, download, render, with_query};
 use crate::{
     domain::audit::{Event, Record, StaffAction},
     report,
-    store::{AuditRange, Conversation, StoreError},
+    store::{AuditRange, Conversation},
     tools,
 };
 
@@ -70,25 +65,17 @@ async fn show(console: Data<Console>, page: Frame, Query(mut filter): Query<Filt
     render(&AuditPage { page, filter, records, conversations, newest, older, reached })
 }
 
-/// Oldest first, and read a page at a time as the browser takes it.
+/// Oldest first.
 async fn export(console: Data<Console>, staff: Staff, Form(filter): Form<Filter>) -> Outcome {
     staff.require_owner()?;
     let range = filter.range(&staff)?;
     let exported = Event::by_staff(&staff.name, StaffAction::Export, filter.describe());
     console.store.log(&exported).await?;
 
-    let name = format!("audit-{}.csv", staff.shop.today());
-    let rows = stream::try_unfold(Some(range), move |range| {
-        let (store, shop) = (console.store.clone(), staff.shop.clone());
-        async move {
-            let Some(mut range) = range else { return Ok::<_, StoreError>(None) };
-            let page = store.audit_page(&mut range).await?;
-            let rows = report::csv_rows(page.groups.iter().flat_map(|(_, records)| records), &shop);
-            Ok(Some((Bytes::from(rows), (!page.is_last).then_some(range))))
-        }
-    });
-    Ok(HttpResponse::Ok()
-        .content_type("text/csv; charset=utf-8")
-        .insert_header(ContentDisposition::attachment(name))
-        .streaming(stream::iter([Ok(Bytes::from(report::CSV_HEADER))]).chain(rows)))
+    let shop = staff.shop.clone();
+    Ok(download::csv("audit", &staff.shop, report::CSV_HEADER, range, async move |mut range| {
+        let page = console.store.audit_page(&mut range).await?;
+        let rows = report::csv_rows(page.groups.iter().flat_map(|(_, records)| records), &shop);
+        Ok((rows, (!page.is_last).then_some(range)))
+    }))
 }

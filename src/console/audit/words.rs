@@ -87,7 +87,8 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
         }
         Event::StaffAction { staff, action, detail } => {
             let detail = detail.as_ref().filter(|_| *action != StaffAction::MarkWrong);
-            (with(&format!("{staff} {}", deed(viewer, *action)), detail), None)
+            let detail = detail.map(|detail| viewer.deed_detail(*action, detail));
+            (with(&format!("{staff} {}", deed(viewer, *action)), detail.as_ref()), None)
         }
         Event::Erased { by } => (format!("{} {by}", viewer.t("Bởi", "By")), None),
         Event::Fault { fault, cause } => (viewer.fault(fault).to_owned(), Some(cause.clone())),
@@ -133,6 +134,7 @@ fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
         StaffAction::SignIn => ("đã đăng nhập", "signed in"),
         StaffAction::SignOut => ("đã đăng xuất", "signed out"),
         StaffAction::Export => ("đã xuất nhật ký", "exported the audit log"),
+        StaffAction::ExportOrders => ("đã xuất đơn hàng", "exported the orders"),
         StaffAction::ConnectZalo => ("đã kết nối Zalo OA", "connected Zalo OA"),
         StaffAction::AddAccount => ("đã thêm tài khoản", "added an account"),
         StaffAction::RemoveAccount => ("đã xoá tài khoản", "removed an account"),

@@ -94,6 +94,11 @@ pub async fn act(
         StaffAction::HandBack => {
             (Action::HandBack, "Đã giao lại cho bot.", "Handed back to the bot.")
         }
+        StaffAction::Resolve if conversation.requests().next().is_some() => (
+            Action::Resolve,
+            "Yêu cầu vẫn đang chờ duyệt.",
+            "The request still waits for a decision.",
+        ),
         StaffAction::Resolve => {
             next = HOME.to_owned();
             (Action::Resolve, "Đã xử lý xong.", "Resolved.")
@@ -144,7 +149,7 @@ async fn new_link(
         "Chưa gắn: đây không phải số điện thoại, và không có đơn nào mang mã này.",
         "Nothing was linked: that is not a phone, and no order has that number.",
     );
-    match console.orders.by_number(&typed.parse().map_err(|_| unknown)?).await {
+    match console.all_orders().by_number(&typed.parse().map_err(|_| unknown)?).await {
         Ok(order) => order.as_ref().map(Link::to_order).ok_or(unknown),
         Err(_) => Err(staff.t("Hiện không đọc được đơn hàng.", "Orders cannot be read just now.")),
     }

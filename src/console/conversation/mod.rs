@@ -9,11 +9,14 @@ use askama::Template;
 use serde::Deserialize;
 
 use self::thread::{Item, Kind, Side, Step};
-use super::{Console, Frame, Outcome, Problem, inbox, random_token, render};
+use super::{
+    Console, Frame, Outcome, Problem, inbox, random_token, render,
+    requests::{self, Card},
+};
 use crate::{
     channel::Window,
     domain::{
-        ConversationNo,
+        ConversationNo, FlagReason,
         audit::{Event, Seq},
     },
     store::{Conversation, LOG_PAGE},
@@ -44,6 +47,7 @@ struct ConversationPage {
     page: Frame,
     c: Conversation,
     items: Vec<Item>,
+    cards: Vec<Card>,
     /// The stretch of the log that is shown.
     start: Seq,
     end: Seq,
@@ -86,8 +90,9 @@ impl ConversationPage {
             start = Seq(records[at].seq.0 + 1);
             records.drain(..=at);
         }
-        let items = thread::items(records, end, &page);
-        Ok(Self { page, c, items, start, end, draft, nonce: random_token() })
+        let items = thread::items(records, end, &page, console.settings.public_url.as_deref());
+        let cards = requests::cards(console, &page, std::slice::from_ref(&c)).await;
+        Ok(Self { page, c, items, cards, start, end, draft, nonce: random_token() })
     }
 
     fn address(&self) -> String {
@@ -96,6 +101,11 @@ impl ConversationPage {
 
     fn is_latest(&self) -> bool {
         self.end == self.c.next
+    }
+
+    /// Only a decision clears a request's flag.
+    fn can_resolve(&self) -> bool {
+        self.c.flags().any(|reason| reason != FlagReason::Request)
     }
 
     fn later(&self) -> String {

@@ -10,6 +10,7 @@ use crate::{
         Attachment, AttachmentKind, Content, Usd,
         audit::{DeliveryOutcome, Event, ModelCall, Record, Seq, StaffAction, ToolCall},
     },
+    requests,
 };
 
 pub struct Item {
@@ -80,7 +81,7 @@ impl Item {
 }
 
 /// The items before `end`. Records from there on only tell what became of those.
-pub fn items(records: Vec<Record>, end: Seq, page: &Viewer) -> Vec<Item> {
+pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&str>) -> Vec<Item> {
     let (mut items, mut steps) = (Vec::<Item>::new(), Vec::new());
     for Record { seq, time, event, .. } in records {
         match event {
@@ -99,7 +100,7 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer) -> Vec<Item> {
             }
             event if seq < end => {
                 let ends_turn = matches!(event, Event::Reply { .. } | Event::DraftDiscarded);
-                let Some(kind) = kind(event, page) else { continue };
+                let Some(kind) = kind(event, page, public_url) else { continue };
                 let day = page.date_of(time);
                 let is_new_day = items.last().is_none_or(|last| page.date_of(last.time) != day);
                 items.push(Item {
@@ -142,7 +143,7 @@ fn fields(json: &str) -> Fields {
     object.into_iter().map(|(name, value)| (name, value.to_string())).collect()
 }
 
-fn kind(event: Event, page: &Viewer) -> Option<Kind> {
+fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
     let message =
         |side, author: &str, content| Kind::Message { side, author: author.to_owned(), content };
     Some(match event {
@@ -150,7 +151,28 @@ fn kind(event: Event, page: &Viewer) -> Option<Kind> {
         Event::Standby(content) => {
             message(Side::Customer, page.t("Gửi cho ứng dụng khác", "To another app"), content)
         }
-        Event::Reply { text, .. } => message(Side::Bot, "Bot", Content::text(text)),
+        Event::Reply { text, pictures } => {
+            let attachment = |name: &String| Attachment {
+                kind: AttachmentKind::Image,
+                url: page.shop.pictures.get(name).and_then(|picture| picture.url(name, public_url)),
+            };
+            let attachments = pictures.iter().map(attachment).collect();
+            message(Side::Bot, "Bot", Content { attachments, ..Content::text(text) })
+        }
+        Event::RequestMade { request } => Kind::Note(requests::describe(&request, page.language)),
+        Event::RequestConfirmed { .. } => {
+            Kind::Note(page.t("Khách đã xác nhận", "The customer confirmed").to_owned())
+        }
+        Event::RequestWithdrawn { .. } => {
+            Kind::Note(page.t("Khách đã bỏ yêu cầu", "The customer dropped the request").to_owned())
+        }
+        Event::RequestApproved { staff, order_id, .. } => Kind::Note(page.t(
+            format!("{staff} đã duyệt yêu cầu, đơn {order_id}"),
+            format!("{staff} approved the request, order {order_id}"),
+        )),
+        Event::RequestDeclined { staff, .. } => {
+            Kind::Note(format!("{staff} {}", page.t("đã từ chối yêu cầu", "declined the request")))
+        }
         Event::StaffReply { staff, content } => message(Side::Staff, page.author(&staff), content),
         Event::Echo(content) => {
             message(Side::Automatic, page.t("Tin tự động", "Automatic"), content)
@@ -160,7 +182,8 @@ fn kind(event: Event, page: &Viewer) -> Option<Kind> {
             Kind::Flag(format!("{}: {note}", page.flag(reason)))
         }
         Event::StaffAction { staff, action, detail } => {
-            Kind::Note(format!("{staff} {} {}", page.deed(action)?, detail.unwrap_or_default()))
+            let detail = page.deed_detail(action, &detail.unwrap_or_default());
+            Kind::Note(format!("{staff} {} {detail}", page.deed(action)?))
         }
         Event::Activity { what } => Kind::Note(what),
         Event::DraftDiscarded => Kind::Note(

@@ -3,9 +3,10 @@
 use crate::{
     console::Viewer,
     domain::{
-        AttachmentKind, Content,
+        AttachmentKind, Content, Stage,
         audit::{DeliveryOutcome, Event, ProofKind, Record, StaffAction},
     },
+    requests::stage_words,
     store::{Conversation, ConversationState},
 };
 
@@ -59,7 +60,7 @@ impl Viewer {
         }
     }
 
-    pub(super) fn proof_words(&self, proof: &ProofKind) -> &'static str {
+    pub fn proof_words(&self, proof: &ProofKind) -> &'static str {
         crate::handover::proof_words(*proof, self.language)
     }
 
@@ -88,8 +89,18 @@ impl Viewer {
             StaffAction::Link => self.t("đã gắn", "linked"),
             StaffAction::Unlink => self.t("đã bỏ gắn", "unlinked"),
             StaffAction::Unlock => self.t("đã mở khoá tra đơn", "lifted the lock on lookups"),
+            StaffAction::OrderStatus => self.t("đã đổi trạng thái đơn", "set the status of"),
             _ => return None,
         })
+    }
+
+    /// An order's status is logged in English.
+    pub fn deed_detail(&self, action: StaffAction, detail: &str) -> String {
+        let tap = detail.split_once(": ").filter(|_| action == StaffAction::OrderStatus);
+        match tap.and_then(|(number, status)| Some((number, Stage::of(status)?))) {
+            Some((number, stage)) => format!("{number}: {}", stage_words(stage, self.language)),
+            None => detail.to_owned(),
+        }
     }
 
     pub fn content(&self, content: &Content) -> String {

@@ -20,7 +20,7 @@ pub use self::{
     respond::{Flash, Outcome, Problem, finish, redirect, render, with_query, within_console},
     viewer::Viewer,
 };
-use super::{Console, HOME, Staff};
+use super::{Console, HOME, Staff, menu, orders};
 use crate::{config::Language, domain::Fault};
 
 /// What `base.html` shows around a page. It is also the [`Staff`] and the [`Viewer`].
@@ -34,6 +34,8 @@ pub struct Frame {
     pub address: String,
     /// The script asked for it, to keep an open page fresh.
     pub is_refresh: bool,
+    /// The shop takes orders, or once did.
+    shows_orders: bool,
     staff: Staff,
 }
 
@@ -49,14 +51,26 @@ impl Frame {
     pub fn sections(&self) -> Vec<Section> {
         let section =
             |path, icon, vi, en, has_tab| Section { path, icon, label: self.t(vi, en), has_tab };
-        vec![
+        let mut sections = vec![
             section(HOME, "inbox", "Cần xử lý", "Needs attention", true),
             section("/console/conversations", "chat", "Hội thoại", "Conversations", true),
+            section(orders::PATH, "bag", "Đơn hàng", "Orders", true),
+            section(menu::PATH, "cup", "Thực đơn", "Menu", false),
             section("/console/review", "review", "Dạy bot", "Review", true),
             section("/console/overview", "chart", "Tổng quan", "Overview", false),
             section("/console/audit", "list", "Nhật ký", "Audit log", false),
             section("/console/status", "pulse", "Trạng thái", "Status", false),
-        ]
+        ];
+        sections.retain(|section| match section.path {
+            orders::PATH => self.shows_orders,
+            menu::PATH => self.shows_menu(),
+            _ => true,
+        });
+        sections
+    }
+
+    pub fn shows_menu(&self) -> bool {
+        self.shows_orders && !self.shop.menu.is_empty()
     }
 
     pub fn is_in(&self, section: &Section) -> bool {
@@ -74,6 +88,8 @@ impl Frame {
         let (backlog, paused, faults) =
             tokio::try_join!(store.backlog(), store.is_shop_paused(), store.faults())
                 .map_err(Problem::from)?;
+        let shows_orders =
+            staff.shop.takes_orders() || store.has_booked().await.map_err(Problem::from)?;
         Ok(Self {
             flagged: backlog.flagged,
             paused,
@@ -81,6 +97,7 @@ impl Frame {
             flash: Flash::waiting(&request),
             address: request.uri().path_and_query().map(ToString::to_string).unwrap_or_default(),
             is_refresh: respond::is_refresh(&request),
+            shows_orders,
             staff,
         })
     }

@@ -12,8 +12,9 @@ use super::cookies;
 use crate::{
     config::{Language, Shop},
     console::{Console, assets},
-    domain::{Channel, Fault, FlagReason, Usd},
+    domain::{Channel, Fault, FlagReason, Stage, Usd},
     handover::{fault_words, flag_words},
+    requests::stage_words,
 };
 
 #[derive(Clone)]
@@ -125,6 +126,11 @@ impl Viewer {
 
     pub fn flag(&self, reason: impl Borrow<FlagReason>) -> &'static str {
         flag_words(*reason.borrow(), self.language)
+    }
+
+    pub fn stage(&self, stage: impl Borrow<Stage>) -> String {
+        let mut letters = stage_words(*stage.borrow(), self.language).chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
     }
 
     pub fn fault(&self, fault: impl Borrow<Fault>) -> &'static str {

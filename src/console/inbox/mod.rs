@@ -9,7 +9,11 @@ use askama::Template;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::{Console, Frame, HOME, Outcome, Problem, Viewer, render, with_query};
+use super::{
+    Console, Frame, HOME, Outcome, Problem, Viewer, render,
+    requests::{self, Card},
+    with_query,
+};
 use crate::{
     domain::Channel,
     store::{Conversation, ConversationFilter, ConversationState},
@@ -27,8 +31,15 @@ pub fn routes(config: &mut ServiceConfig) {
 struct AttentionPage {
     page: Frame,
     conversations: Vec<Conversation>,
+    cards: Vec<Card>,
     is_first: bool,
     next: Option<String>,
+}
+
+impl AttentionPage {
+    fn cards_of(&self, conversation: &Conversation) -> Vec<&Card> {
+        self.cards.iter().filter(|card| card.no == conversation.no).collect()
+    }
 }
 
 #[derive(Deserialize)]
@@ -43,7 +54,8 @@ async fn attention(console: Data<Console>, page: Frame, offset: Query<Offset>) -
     let conversations = console.store.flagged(from, FLAGGED_ON_A_PAGE).await?;
     let end = from + FLAGGED_ON_A_PAGE;
     let next = (page.flagged > end as u64).then(|| with_query(HOME, &[("from", end)]));
-    render(&AttentionPage { page, conversations, is_first: from == 0, next })
+    let cards = requests::cards(&console, &page, &conversations).await;
+    render(&AttentionPage { page, conversations, cards, is_first: from == 0, next })
 }
 
 #[derive(Template)]

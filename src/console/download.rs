@@ -1,0 +1,26 @@
+//! CSV downloads, read a page at a time as the browser takes them.
+
+use actix_web::{HttpResponse, http::header::ContentDisposition, web::Bytes};
+use futures_util::{StreamExt, stream};
+
+use crate::{config::Shop, store::StoreError};
+
+/// `read` gives the rows at a place, and the next place unless they are the last.
+pub fn csv<Place: 'static>(
+    name: &str,
+    shop: &Shop,
+    header: &'static str,
+    start: Place,
+    read: impl AsyncFn(Place) -> Result<(Vec<u8>, Option<Place>), StoreError> + 'static,
+) -> HttpResponse {
+    let rows = stream::try_unfold((read, Some(start)), async |(read, place)| {
+        let Some(place) = place else { return Ok::<_, StoreError>(None) };
+        let (rows, next) = read(place).await?;
+        Ok(Some((Bytes::from(rows), (read, next))))
+    });
+    let head = stream::iter([Ok(Bytes::from(header))]);
+    HttpResponse::Ok()
+        .content_type("text/csv; charset=utf-8")
+        .insert_header(ContentDisposition::attachment(format!("{name}-{}.csv", shop.today())))
+        .streaming(head.chain(rows))
+}

@@ -1,0 +1,49 @@
+//! The menu's sold-out switches.
+
+use std::collections::BTreeSet;
+
+use actix_web::web::{self, Data, Form, ServiceConfig};
+use askama::Template;
+use serde::Deserialize;
+
+use super::{Console, Flash, Frame, Outcome, Problem, Staff, render};
+use crate::store::DeskChange;
+
+pub const PATH: &str = "/console/menu";
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(web::resource("/menu").get(show).post(switch));
+}
+
+#[derive(Template)]
+#[template(path = "console/menu/page.html")]
+struct MenuPage {
+    page: Frame,
+    sold_out: BTreeSet<String>,
+}
+
+async fn show(console: Data<Console>, page: Frame) -> Outcome {
+    render(&MenuPage { page, sold_out: console.store.desk().await?.sold_out })
+}
+
+/// It names the state that is wanted, so two who tap together do not undo each other.
+#[derive(Deserialize)]
+struct Switch {
+    item: String,
+    sold_out: bool,
+}
+
+async fn switch(console: Data<Console>, staff: Staff, Form(form): Form<Switch>) -> Outcome {
+    let Switch { item, sold_out } = form;
+    let place =
+        staff.shop.menu.items().position(|listed| listed.name == item).ok_or_else(|| {
+            let words =
+                staff.t("Món này không có trong thực đơn.", "That item is not on the menu.");
+            Problem::BadInput(words.to_owned())
+        })?;
+    let state =
+        if sold_out { staff.t("hết món", "sold out") } else { staff.t("còn bán", "on sale") };
+    let done = Flash::done(format!("{item}: {state}"));
+    console.store.change_desk(&staff.name, DeskChange::SoldOut { item, sold_out }).await?;
+    Ok(done.then(&format!("{PATH}#item-{place}")))
+}

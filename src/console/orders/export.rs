@@ -1,0 +1,65 @@
+//! The whole order book as CSV, newest first.
+
+use actix_web::web::Data;
+
+use super::remarks;
+use crate::{
+    config::Shop,
+    console::{Console, Outcome, Staff, download},
+    domain::{
+        Item, Phone,
+        audit::{Event, StaffAction},
+    },
+    report,
+    store::{BookIndex, BookedOrder},
+};
+
+/// Starts with a byte order mark, as [`report::CSV_HEADER`] does.
+const HEADER: &str = "\u{feff}order_id,placed_at,status,items,delivery_fee,total,phone,address,wanted_at,changes,chat_id\r\n";
+const IN_A_READ: usize = 200;
+
+pub async fn all(console: Data<Console>, staff: Staff) -> Outcome {
+    staff.require_owner()?;
+    console.store.log(&Event::by_staff(&staff.name, StaffAction::ExportOrders, None)).await?;
+    let shop = staff.shop.clone();
+    Ok(download::csv("orders", &staff.shop, HEADER, None, async move |before| {
+        let orders = console.store.book(BookIndex::All, None, before, IN_A_READ).await?;
+        let next = orders.get(IN_A_READ - 1).map(|last| Some(last.placed_at));
+        Ok((report::csv(orders.iter().map(|order| row(order, &shop))), next))
+    }))
+}
+
+fn row(booked: &BookedOrder, shop: &Shop) -> [String; 11] {
+    let order = &booked.order;
+    let item = |item: &Item| match &item.note {
+        Some(note) => format!("{} ({note})", item.label()),
+        None => item.label(),
+    };
+    [
+        booked.number.to_string(),
+        shop.local_time(booked.placed_at),
+        booked.stage.status(),
+        booked.items().map(item).collect::<Vec<_>>().join("; "),
+        order.delivery_fee.map(|fee| fee.0.to_string()).unwrap_or_default(),
+        booked.total().0.to_string(),
+        order.phone.as_ref().map(spaced).unwrap_or_default(),
+        as_text(order.address.as_deref().unwrap_or_default()),
+        as_text(order.when.as_deref().unwrap_or_default()),
+        as_text(&remarks(booked).collect::<Vec<_>>().join("; ")),
+        booked.chat.as_ref().map(ToString::to_string).unwrap_or_default(),
+    ]
+}
+
+/// `0901 000 001`: a spreadsheet would take bare digits for a number, and drop the zero.
+fn spaced(phone: &Phone) -> String {
+    let digits = phone.as_str();
+    let (head, tail) = digits.split_at(digits.len().saturating_sub(6));
+    let (middle, last) = tail.split_at(tail.len() / 2);
+    format!("{head} {middle} {last}")
+}
+
+/// A spreadsheet would turn an address such as `12/3` into a date.
+fn as_text(words: &str) -> String {
+    let is_all_figures = !words.is_empty() && !words.contains(char::is_alphabetic);
+    if is_all_figures { format!("'{words}") } else { words.to_owned() }
+}

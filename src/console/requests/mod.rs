@@ -1,0 +1,122 @@
+//! Confirmed requests as cards, and staff's decision on them.
+
+use actix_web::web::{self, Data, Form, Path, ServiceConfig};
+use futures_util::future::join_all;
+use serde::Deserialize;
+
+use super::{Console, Flash, Outcome, Problem, Staff, Viewer, frame::within_console};
+use crate::{
+    domain::{Change, ConversationNo, NewOrder, OrderChange, Request, audit::Seq},
+    requests::{Decision, Moved, current_status},
+    store::Conversation,
+};
+
+/// In characters.
+pub const LONGEST_REASON: usize = 300;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/conversations/{no}/requests/{seq}/{choice}", web::post().to(decide));
+}
+
+pub struct Card {
+    pub no: ConversationNo,
+    pub seq: Seq,
+    pub request: Request,
+    /// Of the order that a change concerns.
+    pub status: Option<String>,
+}
+
+impl Card {
+    pub fn order(&self) -> Option<&NewOrder> {
+        if let Request::Order(order) = &self.request { Some(order) } else { None }
+    }
+
+    pub fn asked(&self) -> Option<&OrderChange> {
+        if let Request::Change(asked) = &self.request { Some(asked) } else { None }
+    }
+
+    /// A change that the customer put in their own words.
+    pub fn words(&self) -> Option<&str> {
+        if let Change::Other(words) = &self.asked()?.change { Some(words) } else { None }
+    }
+
+    pub fn address(&self) -> String {
+        format!("/console/conversations/{}/requests/{}", self.no, self.seq.0)
+    }
+}
+
+pub async fn cards(console: &Console, page: &Viewer, conversations: &[Conversation]) -> Vec<Card> {
+    let waiting = conversations
+        .iter()
+        .flat_map(|c| c.requests().map(|(record, request)| (c.no, record.seq, request)));
+    join_all(waiting.map(async |(no, seq, request)| {
+        let status = match &request {
+            Request::Order(_) => None,
+            Request::Change(asked) => {
+                Some(current_status(asked, console.all_orders(), page.language).await)
+            }
+        };
+        Card { no, seq, request, status }
+    }))
+    .await
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Choice {
+    Approve,
+    Decline,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Details {
+    reason: String,
+    /// The page that the card was on.
+    next: String,
+}
+
+async fn decide(
+    console: Data<Console>,
+    staff: Staff,
+    path: Path<(ConversationNo, Seq, Choice)>,
+    form: Form<Details>,
+) -> Outcome {
+    let ((no, seq, choice), next) = (path.into_inner(), within_console(&form.next));
+    let conversation = console.store.conversation(no).await?.ok_or(Problem::NotFound)?;
+    let reason = form.reason.trim();
+    if reason.chars().count() > LONGEST_REASON {
+        return Err(Problem::BadInput(staff.t(
+            format!("Lý do dài tối đa {LONGEST_REASON} ký tự."),
+            format!("A reason has at most {LONGEST_REASON} characters."),
+        )));
+    }
+    let (decision, done) = match choice {
+        Choice::Approve => (Decision::Approve, staff.t("Đã duyệt", "Approved")),
+        Choice::Decline => {
+            let reason = (!reason.is_empty()).then(|| reason.to_owned());
+            (Decision::Decline { reason }, staff.t("Đã từ chối", "Declined"))
+        }
+    };
+    let moved = console.counter(&staff).decide(&conversation, seq, decision).await?;
+    console.intake.wake();
+    let already = staff.t(
+        "Yêu cầu này đã được xử lý trước đó. Lần bấm này không thay đổi gì.",
+        "This request was already decided. Your tap changed nothing.",
+    );
+    Ok(tell_staff(&staff, moved, done, already).then(next))
+}
+
+pub fn tell_staff(page: &Viewer, moved: Moved, done: &str, already: &str) -> Flash {
+    match moved {
+        Moved::AndTold => Flash::done(page.t(
+            format!("{done}. Đang báo cho khách."),
+            format!("{done}. The customer is being told."),
+        )),
+        Moved::ButNotTold => Flash::refused(page.t(
+            format!("{done}, nhưng không báo được cho khách vì đã hết thời hạn trả lời."),
+            format!("{done}, but the customer could not be told: the reply window is closed."),
+        )),
+        Moved::Already => Flash::refused(already),
+    }
+}
