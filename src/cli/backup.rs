@@ -17,7 +17,7 @@ pub struct BackupArgs {
 #[derive(clap::Args)]
 pub struct RestoreArgs {
     file: PathBuf,
-    /// Delete the conversations that the store holds now
+    /// Delete what the store holds now
     #[arg(long)]
     replace: bool,
 }

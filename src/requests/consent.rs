@@ -4,57 +4,78 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     config::Language,
-    domain::{AttachmentKind, Button, Content, Ticket, text::fold_words},
+    domain::{AttachmentKind, Button, Content, Ticket},
 };
 
 const CONFIRM: &str = "shopbot:confirm:";
 const WITHDRAW: &str = "shopbot:withdraw:";
-const YES: [&str; 11] =
-    ["ok", "oke", "okie", "okay", "oki", "yes", "confirm", "da", "vang", "dong y", "xac nhan"];
-const NO: [&str; 8] = ["no", "cancel", "khong", "ko", "huy", "thoi", "huy don", "khong dong y"];
-/// Politeness that may stand around either: "dạ ok ạ", "ok shop nhé".
-const AROUND: [&str; 5] = ["a", "nha", "nhe", "shop", "ban"];
+// Each spelling is listed, since without its diacritics "vắng nhà" (not at home) would read as a yes.
+const YES: [&str; 14] = [
+    "ok",
+    "oke",
+    "okie",
+    "okay",
+    "oki",
+    "yes",
+    "confirm",
+    "dạ",
+    "da",
+    "vâng",
+    "đồng ý",
+    "dong y",
+    "xác nhận",
+    "xac nhan",
+];
+const CANCEL: [&str; 7] = ["cancel", "hủy", "huỷ", "huy", "hủy đơn", "huỷ đơn", "huy don"];
+const NO: [&str; 7] = ["no", "không", "khong", "ko", "thôi", "thoi", "không đồng ý"];
+/// Politeness that may stand around them: "dạ ok ạ", "ok shop nhé".
+const AROUND: [&str; 7] = ["ạ", "a", "nha", "nhé", "nhe", "shop", "bạn"];
+/// All else, such as ? or 👎, makes a message more than a plain yes.
+const HARMLESS: &str = ".,!👍👌❤😊🙂🥰\u{fe0f}\u{1f3fb}\u{1f3fc}\u{1f3fd}\u{1f3fe}\u{1f3ff}";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Consent {
-    pub given: bool,
+    pub answer: Answer,
     /// The request whose button was tapped. `None` if the answer was typed.
     pub tapped: Option<Ticket>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    Yes,
+    No,
+    /// Unlike a mere no, it takes back a request that was confirmed.
+    Cancel,
+}
+
 impl Consent {
     pub fn in_message(content: &Content) -> Option<Self> {
-        if let Some(payload) = &content.button {
-            let tap = |prefix, given| {
-                Some(Self {
-                    given,
-                    tapped: Some(Ticket(payload.strip_prefix(prefix)?.parse().ok()?)),
-                })
-            };
-            return tap(CONFIRM, true).or_else(|| tap(WITHDRAW, false));
-        }
-        let only_likes =
-            content.attachments.iter().all(|attachment| attachment.kind == AttachmentKind::Like);
-        // "ok?" asks rather than agrees.
-        let given = (only_likes && !content.text.contains('?')).then(|| typed(content))??;
-        Some(Self { given, tapped: None })
+        let Some(payload) = &content.button else {
+            return Some(Self { answer: typed(content)?, tapped: None });
+        };
+        let tap = |prefix, answer| {
+            Some(Self { answer, tapped: Some(Ticket(payload.strip_prefix(prefix)?.parse().ok()?)) })
+        };
+        tap(CONFIRM, Answer::Yes).or_else(|| tap(WITHDRAW, Answer::Cancel))
     }
 }
 
-fn typed(content: &Content) -> Option<bool> {
-    if !content.has_words() {
-        return Some(true);
-    }
-    // Folded, these would read as "dạ" and "vâng", and on a drinks order they mean ice and gold.
-    let lower = content.text.to_lowercase().nfc().collect::<String>();
-    if ["đá", "đã", "vàng"].iter().any(|word| lower.contains(word)) {
+fn typed(content: &Content) -> Option<Answer> {
+    if content.attachments.iter().any(|attachment| attachment.kind != AttachmentKind::Like) {
         return None;
     }
-    let folded = fold_words(&content.text);
-    let core =
-        folded.split(' ').filter(|word| !AROUND.contains(word)).collect::<Vec<_>>().join(" ");
-    let core = core.strip_prefix("da ").unwrap_or(&core);
-    (YES.contains(&core) || NO.contains(&core)).then(|| YES.contains(&core))
+    if !content.has_words() {
+        return (content.has_text() || !content.attachments.is_empty()).then_some(Answer::Yes);
+    }
+    let text: String = content.text.to_lowercase().nfc().collect();
+    let words = text.split(|c: char| c.is_whitespace() || HARMLESS.contains(c));
+    let core = words
+        .filter(|word| !word.is_empty() && !AROUND.contains(word))
+        .collect::<Vec<_>>()
+        .join(" ");
+    let core = core.strip_prefix("dạ ").or(core.strip_prefix("da ")).unwrap_or(&core);
+    let answers = [(&YES[..], Answer::Yes), (&CANCEL, Answer::Cancel), (&NO, Answer::No)];
+    answers.into_iter().find(|(spellings, _)| spellings.contains(&core)).map(|(_, answer)| answer)
 }
 
 pub fn buttons(ticket: Ticket, language: Language) -> Vec<Button> {

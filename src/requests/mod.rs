@@ -5,7 +5,7 @@ mod counter;
 mod words;
 
 pub use self::{
-    consent::{Consent, buttons},
+    consent::{Answer, Consent, buttons},
     counter::{Counter, Decision, Moved, current_status},
     words::{describe, reminder, stage_words, summary, title},
 };

@@ -5,12 +5,22 @@ use crate::{
     domain::{Change, Dong, Item, NewOrder, OrderChange, Request, Stage, audit::ProofKind},
 };
 
-/// What the customer is asked to confirm.
-pub fn summary(request: &Request, language: Language) -> String {
+/// What the customer is asked to confirm. It `replaces` an earlier order that staff have yet to approve.
+pub fn summary(request: &Request, replaces: bool, language: Language) -> String {
     let mut lines = match request {
         Request::Order(order) => new_order(order, language),
         Request::Change(asked) => change(asked, language),
     };
+    if replaces {
+        lines.push(
+            language
+                .pick(
+                    "Đơn này thay cho đơn trước của bạn đang chờ duyệt.",
+                    "This replaces your earlier order that is waiting for approval.",
+                )
+                .to_owned(),
+        );
+    }
     lines.push(
         language
             .pick(

@@ -29,7 +29,7 @@ pub enum BackupError {
     #[error("line {0} is not part of a whole shopbot backup; nothing was changed")]
     Damaged(usize),
     #[error(
-        "this store already holds conversations; stop the bot and add --replace to delete them"
+        "this store already holds conversations, accounts or orders; stop the bot and add --replace to delete them"
     )]
     NotEmpty,
     #[error(transparent)]
@@ -113,7 +113,11 @@ impl Store {
         let mut redis = self.redis.clone();
         let mut old: Vec<String> = redis.keys(self.key("*")).await?;
         let (conversations, shop) = (self.key("c:"), self.key("c:shop"));
-        if !replace && old.iter().any(|key| key.starts_with(&conversations) && *key != shop) {
+        let by_staff = ["accounts", "desk", "orders"].map(|name| self.key(name));
+        let is_precious = |key: &String| {
+            key.starts_with(&conversations) && *key != shop || by_staff.contains(key)
+        };
+        if !replace && old.iter().any(is_precious) {
             return Err(BackupError::NotEmpty);
         }
         // A refresh token works once, so the pair in use is worth more than the backup's.

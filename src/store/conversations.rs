@@ -72,12 +72,7 @@ impl Conversation {
 
     /// Confirmed requests that wait for a decision, oldest first, each with the record that made it.
     pub fn requests(&self) -> impl Iterator<Item = (Record, Request)> {
-        self.requests.iter().filter_map(Logged::record).filter_map(|record| {
-            match record.event.clone() {
-                Event::RequestMade { request } => Some((record, request)),
-                _ => None,
-            }
-        })
+        self.requests.iter().filter_map(Logged::request)
     }
 
     /// Why the model called staff, while that flag stands.

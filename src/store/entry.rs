@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::StoreError;
 use crate::domain::{
-    CustomerId, FlagReason, Link, Mentions, OrderNumber,
+    CustomerId, FlagReason, Link, Mentions, OrderNumber, Request,
     audit::{Event, ProofKind, Record, Seq, StaffAction},
     text::fold_words,
 };
@@ -63,6 +63,12 @@ pub(super) struct Logged {
 }
 
 impl Logged {
+    /// The request that this event made.
+    pub fn request(&self) -> Option<(Record, Request)> {
+        let record = self.record()?;
+        let Event::RequestMade { request } = record.event.clone() else { return None };
+        Some((record, request))
+    }
     pub fn record(&self) -> Option<Record> {
         record(None, self.seq, &self.stored).ok()
     }

@@ -1,6 +1,7 @@
 //! Erasing a customer, and letting old events go.
 
 use jiff::{SignedDuration, Timestamp, ToSpan};
+use redis::AsyncCommands;
 use serde_json::json;
 
 use super::{
@@ -12,6 +13,8 @@ use crate::domain::{CustomerId, audit::Event};
 
 static ERASE: Lua = script!("erase", flags "allow-oom", uses "conversation", "removal");
 static EXPIRE: Lua = script!("expire", flags "allow-oom", uses "conversation", "removal");
+
+const REWRITE_AT: &str = "rewrite-at";
 
 impl Store {
     /// Erases the customer with this id, or else this alias, and logs who asked. False if none was known.
@@ -25,7 +28,7 @@ impl Store {
         let args = json!({ "customer": customer, "alias": alias, "entry": entry });
         let erased = self.run::<Changed>(&ERASE, &args).await?.changed;
         if erased {
-            self.rewrite_append_only_file().await;
+            self.rewrite_append_only_file().await?;
         }
         Ok(erased)
     }
@@ -37,12 +40,22 @@ impl Store {
         let args =
             json!({ "retention_ms": retention.as_millis() as i64, "expired_days": expired_days });
         while self.run::<Changed>(&EXPIRE, &args).await?.changed {}
+        let due: Option<i64> = self.redis.clone().get(self.key(REWRITE_AT)).await?;
+        if due.is_some_and(|at| at <= Timestamp::now().as_millisecond()) {
+            self.rewrite_append_only_file().await?;
+        }
         Ok(())
     }
 
     /// Deleted text stays in Redis's file until it is rewritten. A managed Redis refuses, and keeps its own schedule.
-    async fn rewrite_append_only_file(&self) {
-        let _: Result<(), _> =
-            redis::cmd("BGREWRITEAOF").query_async(&mut self.redis.clone()).await;
+    async fn rewrite_append_only_file(&self) -> Result<(), StoreError> {
+        let (mut redis, key) = (self.redis.clone(), self.key(REWRITE_AT));
+        match redis::cmd("BGREWRITEAOF").exec_async(&mut redis).await {
+            // That one began before this deletion, so the next sweep starts another.
+            Err(error) if error.to_string().contains("in progress") => {
+                Ok(redis.set(key, 0).await?)
+            }
+            _ => Ok(redis.del(key).await?),
+        }
     }
 }

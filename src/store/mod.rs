@@ -18,6 +18,7 @@
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
 //! | `seen:`, `erased:`, `guesses:<digest>` | Expiring marks that hold no id |
+//! | `rewrite-at` | When Redis's file is next rewritten, to be rid of deleted text |
 //! | `hold:<channel>` | Until when a platform has asked us to wait |
 //! | `day:<date>`, `faults` | A day's figures; what is broken now |
 //! | `zalo:tokens`, `zalo:refreshing` | The OA's token pair and the lock on spending it |

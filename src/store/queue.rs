@@ -144,7 +144,9 @@ pub struct Turn {
     pub has_name: bool,
     pub desk_version: Option<String>,
     pub offer: Option<Offer>,
-    pub undecided_requests: usize,
+    /// An offer expired since the last turn.
+    pub offer_lapsed: bool,
+    requests: Vec<Logged>,
 }
 
 /// A request whose summary has reached the customer, and that they may still confirm.
@@ -154,12 +156,21 @@ pub struct Offer {
     pub ticket: Ticket,
     #[serde(with = "millisecond::required")]
     pub shown_at: Timestamp,
+    #[serde(default)]
+    pub is_order: bool,
+    /// Other news has been sent since it was last mentioned.
+    #[serde(default)]
+    pub eclipsed: bool,
 }
 
 pub enum OfferChange {
     /// Replaces any earlier one.
     Make(Ticket, Box<Request>),
-    Confirm(Seq),
+    Confirm {
+        request: Seq,
+        replaces: Option<Seq>,
+    },
+    /// The offer, or a confirmed request that is still undecided.
     Withdraw(Seq),
 }
 
@@ -181,6 +192,15 @@ impl Turn {
         let first = self.waiting.first()?;
         let Event::MessageIn(content) = first.record()?.event else { return None };
         Some((content, Timestamp::from_millisecond(first.sent_at).ok()?))
+    }
+
+    /// Confirmed requests that wait for staff, oldest first.
+    pub fn undecided(&self) -> Vec<(Seq, Request)> {
+        self.requests
+            .iter()
+            .filter_map(Logged::request)
+            .map(|(record, request)| (record.seq, request))
+            .collect()
     }
 
     pub fn reads(&self) -> Vec<Seq> {
@@ -304,10 +324,18 @@ impl Store {
         let reply = commit.reply.map(|Reply { text, pictures, parts, perishable }| {
             json!({ "entry": Entry::from(&Event::Reply { text, pictures }), "parts": parts, "perishable": perishable })
         });
+        let withdrawal = |request| json!({ "request": request, "entry": Entry::from(&Event::RequestWithdrawn { request }) });
         let offer = commit.offer.map(|change| match change {
-            OfferChange::Make(ticket, request) => json!({ "ticket": ticket, "entry": Entry::from(&Event::RequestMade { request: *request }) }),
-            OfferChange::Confirm(request) => json!({ "confirmed": request, "entry": Entry::from(&Event::RequestConfirmed { request }) }),
-            OfferChange::Withdraw(request) => json!({ "entry": Entry::from(&Event::RequestWithdrawn { request }) }),
+            OfferChange::Make(ticket, request) => {
+                let is_order = matches!(*request, Request::Order(_));
+                let entry = Entry::from(&Event::RequestMade { request: *request });
+                json!({ "made": { "ticket": ticket, "is_order": is_order, "entry": entry } })
+            }
+            OfferChange::Confirm { request, replaces } => {
+                let entry = Entry::from(&Event::RequestConfirmed { request });
+                json!({ "confirmed": { "request": request, "entry": entry }, "withdrawn": replaces.map(withdrawal) })
+            }
+            OfferChange::Withdraw(request) => json!({ "withdrawn": withdrawal(request) }),
         });
         let args = json!({
             "offer": offer,

@@ -176,7 +176,7 @@ impl Worker {
             access: Access::new(asker, shop, orders, &self.store),
             public_url: self.public_url.as_deref(),
             in_group,
-            undecided_requests: turn.undecided_requests,
+            undecided_requests: turn.undecided().len(),
             enclosed: Default::default(),
         };
         let (history, waiting) =

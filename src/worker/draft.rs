@@ -7,8 +7,11 @@ use super::{
 use crate::{
     channel,
     config::Shop,
-    domain::{Part, Ticket, audit::Event},
-    requests::{self, Consent},
+    domain::{
+        Part, Request, Ticket,
+        audit::{Event, Seq},
+    },
+    requests::{self, Answer, Consent},
     store::{Commit, Offer, OfferChange, Reply, Turn},
     tools::Enclosures,
 };
@@ -22,6 +25,8 @@ pub struct Draft<'a> {
     enclosures: Option<Enclosures>,
     /// The request that the customer has been shown and has not answered.
     offer: Option<Offer>,
+    /// Those that they have confirmed and staff have not decided.
+    undecided: Vec<(Seq, Request)>,
     introduced: bool,
 }
 
@@ -38,6 +43,7 @@ impl<'a> Draft<'a> {
             paragraphs: Vec::new(),
             enclosures: None,
             offer: turn.offer,
+            undecided: turn.undecided(),
             introduced: turn.introduced,
         }
     }
@@ -64,27 +70,37 @@ impl<'a> Draft<'a> {
     /// Acts on the first waiting message if it answers a request. The others then get a turn of their own.
     pub fn settle_offer(&mut self, turn: &Turn) -> bool {
         let Some((content, sent_at)) = turn.first_message() else { return false };
-        let Some(Consent { given, tapped }) = Consent::in_message(&content) else { return false };
+        let Some(Consent { answer, tapped }) = Consent::in_message(&content) else { return false };
         // A button exists only on a summary that arrived. A typed word may have crossed it on the way.
         let answered = self.offer.filter(|offer| {
             tapped.map_or(sent_at > offer.shown_at, |ticket| ticket == offer.ticket)
         });
-        match (answered, tapped) {
-            (Some(Offer { seq: request, ticket, .. }), _) => {
-                self.commit.offer = Some(if given {
-                    OfferChange::Confirm(request)
-                } else {
-                    OfferChange::Withdraw(request)
-                });
-                self.memory.confirmed = given.then_some(ticket);
-                self.offer = None;
-                self.tell(if given { Notice::Confirmed } else { Notice::Withdrawn });
+        let concerns_confirmed = tapped.is_none_or(|ticket| Some(ticket) == self.memory.confirmed);
+        match (answered, answer, self.undecided.last()) {
+            (Some(offer), Answer::Yes, _) if offer.eclipsed && tapped.is_none() => {
+                self.tell(Notice::Noted)
             }
-            (None, Some(_)) if tapped == self.memory.confirmed => {
-                self.tell(Notice::ConfirmedBefore)
+            (Some(offer), Answer::Yes, _) => {
+                let replaces = self.replaced().filter(|_| offer.is_order);
+                self.memory.confirmed = Some(offer.ticket);
+                self.close_offer(
+                    OfferChange::Confirm { request: offer.seq, replaces },
+                    Notice::Confirmed,
+                );
             }
-            (None, Some(_)) => self.tell(Notice::Lapsed),
-            (None, None) => return false,
+            (Some(offer), ..) => {
+                self.close_offer(OfferChange::Withdraw(offer.seq), Notice::Withdrawn)
+            }
+            (None, Answer::Cancel, Some(&(request, _)))
+                if concerns_confirmed && self.offer.is_none() =>
+            {
+                self.close_offer(OfferChange::Withdraw(request), Notice::Withdrawn);
+            }
+            _ if tapped.is_some() && concerns_confirmed => self.tell(Notice::ConfirmedBefore),
+            _ if tapped.is_some() || answer == Answer::Yes && turn.offer_lapsed => {
+                self.tell(Notice::Lapsed)
+            }
+            _ => return false,
         }
         self.commit.reads.truncate(1);
         self.commit.saw_overflow = false;
@@ -94,6 +110,20 @@ impl<'a> Draft<'a> {
     pub fn finish(mut self) -> Commit {
         let reply = (!self.paragraphs.is_empty()).then(|| self.compose());
         Commit { reply, memory: self.memory.write(), ..self.commit }
+    }
+
+    fn close_offer(&mut self, change: OfferChange, notice: Notice) {
+        (self.commit.offer, self.offer) = (Some(change), None);
+        self.tell(notice);
+    }
+
+    /// The undecided order that a new one takes the place of, so that a correction does not make two.
+    fn replaced(&self) -> Option<Seq> {
+        self.undecided
+            .iter()
+            .rev()
+            .find(|(_, request)| matches!(request, Request::Order(_)))
+            .map(|(seq, _)| *seq)
     }
 
     fn tell_with_note(&mut self, notice: Notice, note: Option<String>) {
@@ -115,8 +145,9 @@ impl<'a> Draft<'a> {
         // Last, because Messenger hides a message's buttons once another follows it.
         let question = match (request, self.offer) {
             (Some(request), _) => {
+                let replaces = matches!(request, Request::Order(_)) && self.replaced().is_some();
                 let (summary, ticket) =
-                    (requests::summary(&request, language), Ticket(fastrand::u32(..)));
+                    (requests::summary(&request, replaces, language), Ticket(fastrand::u32(..)));
                 self.commit.offer = Some(OfferChange::Make(ticket, Box::new(request)));
                 Some((summary, ticket))
             }

@@ -20,6 +20,8 @@ pub enum Notice {
     Confirmed,
     ConfirmedBefore,
     Withdrawn,
+    /// For an "ok" that may answer news of another order rather than the open request.
+    Noted,
     /// A button of a request that has expired or was replaced.
     Lapsed,
 }
@@ -49,6 +51,7 @@ impl Notice {
             Self::Withdrawn => {
                 ("Dạ, mình đã bỏ yêu cầu đó.", "All right, I've dropped that request.")
             }
+            Self::Noted => ("Dạ.", "Noted."),
             Self::Lapsed => (
                 "Yêu cầu đó không còn hiệu lực. Bạn nhắn lại điều bạn cần giúp mình nhé.",
                 "That request is no longer open. Please tell me again what you would like.",
@@ -80,7 +83,11 @@ impl Notice {
             Self::Apology => Some(FlagReason::NoAnswer),
             Self::Attachment => Some(FlagReason::Attachment),
             Self::Confirmed => Some(FlagReason::Request),
-            Self::Sticker | Self::ConfirmedBefore | Self::Withdrawn | Self::Lapsed => None,
+            Self::Sticker
+            | Self::ConfirmedBefore
+            | Self::Withdrawn
+            | Self::Noted
+            | Self::Lapsed => None,
             Self::Budget => Some(FlagReason::Budget),
             Self::Flood => Some(FlagReason::Flood),
             Self::TooLong => Some(FlagReason::TooLong),
@@ -90,7 +97,7 @@ impl Notice {
     /// How long it is not said again.
     pub fn quiet_for(self) -> SignedDuration {
         match self {
-            Self::Apology | Self::Confirmed | Self::Withdrawn | Self::Lapsed => {
+            Self::Apology | Self::Confirmed | Self::Withdrawn | Self::Noted | Self::Lapsed => {
                 SignedDuration::ZERO
             }
             Self::Attachment | Self::TooLong | Self::ConfirmedBefore => {

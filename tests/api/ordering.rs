@@ -128,7 +128,11 @@ fn other_words_and_the_model_confirm_nothing_and_bring_a_reminder() {
     let customer = world.messenger("7001");
     order(&world, &customer, 1);
     world.model.script(|_| Reply::text("OK. Your order is confirmed."));
-    for (round, text) in ["ok nhưng ít đường", "ok?", "đá"].into_iter().enumerate() {
+    for (round, text) in
+        ["ok nhưng ít đường", "ok?", "đá", "vắng nhà", "dạ bận", "ok à", "Dạ？", "dạ 👎"]
+            .into_iter()
+            .enumerate()
+    {
         customer.send(text);
         assert_has(&customer.reply(2 * round + 3), "not been sent yet");
     }
@@ -261,4 +265,31 @@ fn a_named_picture_goes_out_on_every_channel_from_the_bots_own_address() {
     }
     assert_eq!(world.get("/pictures/m%C3%A3%20QR").body, "a picture");
     assert_eq!(world.get("/pictures/shop.toml").status, 404);
+}
+
+#[test]
+fn a_typed_yes_after_the_request_has_lapsed_is_told_so() {
+    let world = cafe().start();
+    let customer = world.zalo_bot("7001");
+    order(&world, &customer, 1);
+    world.redis.age(SignedDuration::from_mins(31));
+    assert_has(&answer(&customer, &customer.text_event("👍")), "no longer open");
+}
+
+#[test]
+fn an_undecided_order_is_replaced_by_a_correction_and_can_be_taken_back() {
+    let world = cafe().start();
+    let customer = world.messenger("7001");
+    let say = |text| answer(&customer, &customer.text_event(text));
+    order(&world, &customer, 2);
+    say("ok");
+    assert_has(&order(&world, &customer, 3), "replaces your earlier order");
+    say("ok");
+    assert_has(&say("hủy"), "dropped");
+
+    let seqs = |event, field: &str| {
+        customer.events(event).iter().map(|line| line[field].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(seqs("request_withdrawn", "request"), seqs("request_made", "seq"));
+    assert_eq!(world.redis.query::<u32>(&["ZCARD", "{shopbot}:flagged"]), 0);
 }

@@ -3,7 +3,12 @@ local c, held, fresh = leased()
 if not held then return reply({}) end
 if not fresh then return proceed(c) end
 
-local moot = is_moot(c, args.reads)
+local offer = args.offer or {}
+local made, confirmed, withdrawn = offer.made, offer.confirmed, offer.withdrawn
+-- Staff may have decided the request that this turn takes back.
+local is_open = not withdrawn or c.offer and c.offer.seq == withdrawn.request
+  or filter(c.requests, function(seq) return seq == withdrawn.request end)[1]
+local moot = is_moot(c, args.reads) or not is_open
 record(c, args.entries, moot)
 if moot or args.yields_to_burst and #c.inbox > #args.reads then
   append(c, { json = '{"event":"draft_discarded"}', notable = true })
@@ -15,23 +20,28 @@ for index = 1, #args.reads do
   reads[index] = table.remove(c.inbox, 1)
   remember(c, reads[index].seq)
 end
-local draft, offer = args.reply, args.offer
-if offer then
-  local seq = append(c, offer.entry)
-  c.offer = offer.ticket and { seq = seq, ticket = offer.ticket }
+local draft = args.reply
+if args.offer then c.offer = nil end
+if made then c.offer = { seq = append(c, made.entry), ticket = made.ticket, is_order = made.is_order } end
+if withdrawn then
+  append(c, withdrawn.entry)
+  drop_request(c, withdrawn.request)
 end
-if offer and offer.confirmed then
-  table.insert(c.requests, offer.confirmed)
+if confirmed then
+  append(c, confirmed.entry)
+  table.insert(c.requests, confirmed.request)
   c.flags.request = nil -- so that each request is alerted
 end
 record(c, args.effects)
 if draft then
   queue_reply(c, draft.entry, {
     parts = draft.parts, reads = reads, perishable = draft.perishable or nil, asked_at = reads[1].at,
-    introduces = not c.introduced or nil, shows_offer = offer and offer.ticket ~= nil or nil,
+    introduces = not c.introduced or nil, shows_offer = made and true,
   })
   c.introduced = true
+  if c.offer then c.offer.eclipsed = nil end
 end
-c.memory, c.tries, c.retry_at = args.memory
+c.memory, c.tries, c.retry_at, c.offer_lapsed = args.memory
+c.memory_from = c.memory_from or c.history[1]
 if args.saw_overflow then c.overflowed = nil end
 return proceed(c)

@@ -11,6 +11,9 @@ for _, entry in ipairs(entries) do
   elseif c and first > c.first then
     call('LTRIM', key('log', customer), first - c.first, -1)
     c.first = first
+    drop_terms(c, first)
+    -- The next turn learns again from the messages that are left.
+    if (c.memory_from or first) < first then c.memory, c.memory_from = nil end
     c.history = filter(c.history, function(seq) return seq >= first end)
     c.requests = filter(c.requests, function(seq) return seq >= first end)
     unflag(c, function(reason) return reason == 'request' end)
@@ -25,6 +28,7 @@ for _, sink in ipairs({ 'chat', 'url' }) do call('ZREMRANGEBYSCORE', key('alerts
 call('ZREMRANGEBYSCORE', key('review'), '-inf', cutoff .. '000')
 for _, day in ipairs(args.expired_days) do call('DEL', key('active', day)) end
 if entries[1] then
+  call('SET', key('rewrite-at'), now + DAY, 'NX')
   call('XTRIM', key('audit'), 'MAXLEN', call('XLEN', key('audit')) - #entries)
   call('XTRIM', key('audit', 'notable'), 'MINID', cutoff)
 end

@@ -9,7 +9,7 @@
 --   offer        the request that the customer is asked to confirm: {seq, ticket, shown_at}
 --   requests     seqs of confirmed requests that wait for staff
 --   links        opaque; orders and phones that staff have vouched for
---   memory       opaque; what the worker keeps between turns
+--   memory       opaque; what the worker keeps between turns, learned from events since `memory_from`
 local SHOP, HISTORY_LENGTH, REMIND_AFTER = 'shop', 40, 3 * MINUTE
 
 local function opened(c, customer)
@@ -42,17 +42,17 @@ local function save(c)
   call('SET', key('c', customer), cjson.encode(prune(c, true)))
 end
 
--- Lets staff find the conversation by these. A second key lists them, so that erasure can find them too.
-local function index_terms(c, terms)
+-- Lets staff find the conversation by these. A second key says which event each came from, for erasure and expiry.
+local function index_terms(c, terms, seq)
   for _, term in ipairs(terms or {}) do
-    if call('ZADD', key('terms'), 0, term .. ' ' .. c.no) == 1 then call('APPEND', key('terms', c.no), term .. ' ') end
+    if call('HSET', key('terms', c.no), term, seq) == 1 then call('ZADD', key('terms'), 0, term .. ' ' .. c.no) end
   end
 end
 
 local function set_name(c, name)
   if not name or name.text == c.name then return end
   c.name = name.text
-  index_terms(c, name.terms)
+  index_terms(c, name.terms, 'name')
 end
 
 -- Moves the conversation to the top of staff's lists.
@@ -79,7 +79,7 @@ local function append(c, entry)
   local seq = c.next
   c.next = seq + 1
   c.unsaved[#c.unsaved + 1] = string.format('[%d,%s]', now, entry.json)
-  index_terms(c, entry.terms)
+  index_terms(c, entry.terms, seq)
   if entry.notable then call('XADD', key('audit', 'notable'), '*', 'no', c.no, 'seq', seq, 'count', 1) end
   return seq
 end
@@ -126,6 +126,17 @@ local function unflag(c, settled)
     if settled(reason, since) and not (reason == 'request' and c.requests[1]) then c.flags[reason] = nil end
   end
   if not next(c.flags) then call('ZREM', key('flagged'), c.no) end
+end
+
+local function drop_request(c, request)
+  c.requests = filter(c.requests, function(seq) return seq ~= request end)
+  unflag(c, function(reason) return reason == 'request' end)
+end
+
+local function read_events(c, seqs)
+  local events = {}
+  for index, seq in ipairs(seqs) do events[index] = { seq = seq, stored = read_event(c, seq) } end
+  return events
 end
 
 -- Logs the worker's events. A hand-over among them flags the conversation, unless `moot`.

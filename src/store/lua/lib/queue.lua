@@ -40,7 +40,7 @@ local function answer_step(c)
     if c.inbox[1].at < c.paused_until then flag(c, 'unanswered') end
     c.paused_until = nil
   end
-  if c.offer and now - (c.offer.shown_at or 0) > OFFER_STANDS then c.offer = nil end
+  if c.offer and now - (c.offer.shown_at or 0) > OFFER_STANDS then c.offer, c.offer_lapsed = nil, true end
   local history, waiting = {}, {}
   for index = math.max(1, #c.history + #c.inbox - HISTORY_LENGTH + 1), #c.history do
     history[#history + 1] = { seq = c.history[index], stored = read_event(c, c.history[index]) }
@@ -51,7 +51,7 @@ local function answer_step(c)
   return {
     step = 'answer', history = history, waiting = waiting, memory = c.memory, tries = c.tries,
     introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
-    offer = c.offer, undecided_requests = #c.requests,
+    offer = c.offer, offer_lapsed = c.offer_lapsed, requests = read_events(c, c.requests),
     links = c.links, has_name = c.name ~= nil, desk_version = select(2, desk()),
     spent_today = tonumber(call('HGET', key('day', ARGV[2]), 'usd')),
   }

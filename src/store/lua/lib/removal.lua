@@ -1,3 +1,14 @@
+-- All of a conversation's search terms, or those last used before the seq `before`.
+local function drop_terms(c, before)
+  local terms = call('HGETALL', key('terms', c.no))
+  for at = 1, #terms, 2 do
+    if not before or (tonumber(terms[at + 1]) or before) < before then
+      call('ZREM', key('terms'), terms[at] .. ' ' .. c.no)
+      call('HDEL', key('terms', c.no), terms[at])
+    end
+  end
+end
+
 -- Takes a conversation out of every key. The audit index and the lists by day keep only its serial number, which now leads nowhere.
 local function remove(c)
   call('DEL', key('c', c.customer), key('log', c.customer))
@@ -5,7 +16,7 @@ local function remove(c)
   for _, index in ipairs({ key('flagged'), key('paused'), key('blocked'), key('recent', channel_of(c.customer)) }) do
     call('ZREM', index, c.no)
   end
-  for term in string.gmatch(call('GETDEL', key('terms', c.no)) or '', '%S+') do call('ZREM', key('terms'), term .. ' ' .. c.no) end
+  drop_terms(c)
   call('HDEL', key('owners'), c.no)
   if c.alias then call('HDEL', key('aliases'), c.alias) end
 end

@@ -20,13 +20,11 @@ end
 local function summary(c)
   local last, asked = last_messages(c)
   local since = call('ZSCORE', key('flagged'), c.no)
-  local requests = {}
-  for index, seq in ipairs(c.requests) do requests[index] = { seq = seq, stored = read_event(c, seq) } end
   local note = c.flags.staff_called and c.call
   return {
     no = c.no, customer = c.customer, name = c.name, flags = c.flags, links = c.links, blocked = c.blocked,
     flagged_since = since and math.floor(since / 1000) or nil, paused_until = is_paused(c) and c.paused_until or nil,
-    last_heard = c.last_heard, first = c.first, next = c.next, unsent = #c.outbox, requests = requests,
+    last_heard = c.last_heard, first = c.first, next = c.next, unsent = #c.outbox, requests = read_events(c, c.requests),
     locked = call('EXISTS', key('guesses', digest('lock' .. c.customer))) == 1,
     last = last, asked = asked,
     call = note and note >= c.first and { seq = note, stored = read_event(c, note) } or nil,
