@@ -17,10 +17,10 @@ use tokio::{
 use super::stop_signal;
 use crate::{
     config::Env,
-    demo::{Customers, Options, Sandbox, Sender, Text, sample},
+    demo::{Bubble, Customers, Options, Sandbox, Sender, Text, sample},
     domain::{
         CustomerId, FlagReason,
-        audit::{DeliveryOutcome, Event, Seq, ToolCall},
+        audit::{Event, Seq, ToolCall},
         text::for_terminal,
     },
 };
@@ -136,19 +136,13 @@ impl Chat<'_> {
         Ok(())
     }
 
-    /// Prints what has happened since the last call. True once the reply has been dealt with.
+    /// Prints what has happened since the last call. True once the message has been dealt with.
     async fn print_news(&mut self) -> anyhow::Result<bool> {
+        // First, so that the conversation then holds all that the bot did.
+        let finished = self.customers.is_idle().await?;
         let conversation = self.customers.conversation(&self.customer, self.unread).await?;
-        let mut finished = false;
         for record in conversation.records {
             self.unread = Seq(record.seq.0 + 1);
-            finished |= matches!(
-                record.event,
-                Event::Delivery {
-                    outcome: DeliveryOutcome::Delivered | DeliveryOutcome::Failed,
-                    ..
-                }
-            );
             self.budget_spent |=
                 matches!(record.event, Event::Handover { reason: FlagReason::Budget, .. });
             for line in describe(&record.event) {
@@ -158,12 +152,29 @@ impl Chat<'_> {
         if finished {
             let bubbles = &conversation.thread.bubbles[self.bubbles_read..];
             self.bubbles_read += bubbles.len();
-            for bubble in bubbles.iter().filter(|bubble| bubble.from == Sender::Shop) {
-                print_lines("bot> ", &bubble.text)?;
+            let replies: Vec<_> =
+                bubbles.iter().filter(|bubble| bubble.from == Sender::Shop).collect();
+            if replies.is_empty() {
+                writeln!(io::stdout(), "     (no reply)")?;
+            }
+            for reply in replies {
+                print_lines("bot> ", &in_words(reply))?;
             }
         }
         Ok(finished)
     }
+}
+
+fn in_words(bubble: &Bubble) -> String {
+    let mut words = match &bubble.picture {
+        Some(address) => format!("[picture: {address}]"),
+        None => bubble.text.clone(),
+    };
+    if !bubble.buttons.is_empty() {
+        let titles: Vec<_> = bubble.buttons.iter().map(|button| &*button.title).collect();
+        words += &format!("\n[buttons: {}]", titles.join(" | "));
+    }
+    words
 }
 
 fn describe(event: &Event) -> Vec<String> {
@@ -178,6 +189,8 @@ fn describe(event: &Event) -> Vec<String> {
             call.error.iter().map(|error| format!("model failed: {error}")).collect()
         }
         Event::Handover { reason, .. } => vec![format!("flagged for staff: {reason}")],
+        Event::RequestConfirmed { .. } => vec!["request confirmed".to_owned()],
+        Event::RequestWithdrawn { .. } => vec!["request withdrawn".to_owned()],
         _ => Vec::new(),
     }
 }

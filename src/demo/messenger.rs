@@ -15,10 +15,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sha2::Sha256;
 
-use crate::{channel::messenger::SIGNATURE_HEADER, config::Env, domain::CustomerId, http};
+use crate::{
+    channel::messenger::SIGNATURE_HEADER,
+    config::Env,
+    domain::{Button, CustomerId},
+    http,
+};
 
 const APP_ID: &str = "3003";
 const PAGE_ID: &str = "1001";
+/// The bot has no port yet when it is given this, so pictures under it are kept as paths.
+const PUBLIC_URL: &str = "http://sandbox.invalid";
 const LONGEST_TEXT: usize = 2000;
 
 pub struct Messenger {
@@ -46,8 +53,24 @@ pub struct Thread {
 #[derive(Clone, Serialize)]
 pub struct Bubble {
     pub from: Sender,
+    /// Empty for a picture.
     pub text: String,
+    /// An address, or a path on the bot.
+    pub picture: Option<String>,
+    pub buttons: Vec<Button>,
     pub time: Timestamp,
+}
+
+impl Bubble {
+    fn new(from: Sender, text: &str) -> Self {
+        Self {
+            from,
+            text: text.to_owned(),
+            picture: None,
+            buttons: Vec::new(),
+            time: Timestamp::now(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -71,7 +94,12 @@ struct Recipient {
 
 #[derive(Deserialize)]
 struct Message {
+    #[serde(default)]
     text: String,
+    #[serde(default)]
+    attachment: Value,
+    #[serde(default)]
+    quick_replies: Vec<Button>,
 }
 
 #[derive(Deserialize)]
@@ -112,6 +140,7 @@ impl Messenger {
         env.set("MESSENGER_PAGE_ID", PAGE_ID);
         env.set("MESSENGER_PAGE_TOKEN", "demo-page-token");
         env.set("MESSENGER_API_BASE", base_url);
+        env.set("PUBLIC_URL", PUBLIC_URL);
     }
 
     /// Delivers a customer's message to the webhook of the bot at `bot`.
@@ -120,10 +149,15 @@ impl Messenger {
         bot: SocketAddr,
         customer: &CustomerId,
         Text(text): &Text,
+        payload: Option<&str>,
     ) -> anyhow::Result<()> {
         // First, since the answer can arrive before the webhook's own response does.
-        self.add(customer.platform_id(), Sender::Customer, text);
-        self.post(bot, customer, json!({"mid": message_id(), "text": text})).await
+        self.add(customer.platform_id(), Bubble::new(Sender::Customer, text));
+        let mut message = json!({"mid": message_id(), "text": text});
+        if let Some(payload) = payload {
+            message["quick_reply"] = json!({"payload": payload});
+        }
+        self.post(bot, customer, message).await
     }
 
     pub async fn deliver_photo(
@@ -174,11 +208,11 @@ impl Messenger {
         self.threads().get(customer.platform_id()).cloned().unwrap_or_default()
     }
 
-    fn add(&self, psid: &str, from: Sender, text: &str) {
+    fn add(&self, psid: &str, bubble: Bubble) {
         let mut threads = self.threads();
         let thread = threads.entry(psid.to_owned()).or_default();
-        thread.bubbles.push(Bubble { from, text: text.to_owned(), time: Timestamp::now() });
-        thread.typing &= from == Sender::Customer;
+        thread.typing &= bubble.from == Sender::Customer;
+        thread.bubbles.push(bubble);
     }
 
     fn set_typing(&self, psid: &str, typing: bool) {
@@ -204,7 +238,11 @@ pub fn routes(config: &mut web::ServiceConfig) {
 async fn send(messenger: web::Data<Messenger>, request: web::Json<SendRequest>) -> HttpResponse {
     let psid = &request.recipient.id;
     if let Some(message) = &request.message {
-        messenger.add(psid, Sender::Shop, &message.text);
+        let url = message.attachment["payload"]["url"].as_str();
+        let picture = url.map(|url| url.strip_prefix(PUBLIC_URL).unwrap_or(url).to_owned());
+        let buttons = message.quick_replies.clone();
+        messenger
+            .add(psid, Bubble { picture, buttons, ..Bubble::new(Sender::Shop, &message.text) });
         return HttpResponse::Ok().json(json!({"recipient_id": psid, "message_id": message_id()}));
     }
     if let Some(action @ ("typing_on" | "typing_off")) = request.sender_action.as_deref() {

@@ -9,7 +9,6 @@ pub mod sample;
 mod scripted;
 
 use std::{
-    fs,
     net::{Ipv4Addr, SocketAddr},
     path::Path,
     sync::{Arc, OnceLock},
@@ -22,7 +21,7 @@ use tempfile::TempDir;
 
 use self::messenger::Messenger;
 pub use self::{
-    messenger::{Sender, Text, Thread},
+    messenger::{Bubble, Sender, Text, Thread},
     opening::ACCOUNT,
 };
 use crate::{
@@ -143,7 +142,22 @@ impl Customers {
 
     /// Returns once the bot's webhook has taken the message.
     pub async fn say(&self, customer: &CustomerId, text: &Text) -> anyhow::Result<()> {
-        self.messenger.deliver(self.bot, customer, text).await
+        self.messenger.deliver(self.bot, customer, text, None).await
+    }
+
+    /// Taps a quick reply, which sends its title with its payload.
+    pub async fn tap(
+        &self,
+        customer: &CustomerId,
+        title: &Text,
+        payload: &str,
+    ) -> anyhow::Result<()> {
+        self.messenger.deliver(self.bot, customer, title, Some(payload)).await
+    }
+
+    /// Whether the bot has dealt with every message, with a reply or without.
+    pub async fn is_idle(&self) -> anyhow::Result<bool> {
+        Ok(self.store.backlog().await?.unfinished == 0)
     }
 
     /// The whole thread, and the audit log from `from` on. A delivery in the log is in the thread too.
@@ -203,9 +217,7 @@ fn sandbox_env(owners: &Env, stand_ins_url: &str) -> Env {
 
 fn write_sample() -> std::io::Result<TempDir> {
     let folder = TempDir::with_prefix("shopbot-sample-")?;
-    for (name, text) in sample::files() {
-        fs::write(folder.path().join(name), text)?;
-    }
+    sample::write_with_picture(folder.path())?;
     Ok(folder)
 }
 

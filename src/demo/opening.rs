@@ -14,8 +14,8 @@ use crate::{
 pub const ACCOUNT: &str = "demo";
 pub const PHOTO_PATH: &str = "/demo/photo.svg";
 
-/// Each sample customer's id, name and messages.
-const CHATS: [(&str, &str, &[&str]); 4] = [
+/// Each sample customer's id, name and messages. One who is asked to confirm does so.
+const CHATS: [(&str, &str, &[&str]); 5] = [
     ("5001", "Trần Thu Hà", &["Quán mấy giờ mở cửa vậy?", "cafe sua bao nhieu"]),
     (
         "5002",
@@ -24,6 +24,11 @@ const CHATS: [(&str, &str, &[&str]); 4] = [
     ),
     ("5003", "Phạm Ngọc Mai", &["Đơn #1042 tới đâu rồi shop?", "0901 000 002"]),
     ("5004", "Emma Clarke", &["Do you deliver?", "Where is order 1042? My phone is 0901000002"]),
+    (
+        "5006",
+        "Đỗ Hoàng Yến",
+        &["Cho mình 2 cà phê muối ít ngọt và 1 bánh mì trứng", "12 Nguyễn Huệ, 0901000006"],
+    ),
 ];
 
 impl Customers {
@@ -41,6 +46,11 @@ impl Customers {
             let customer = Self::with_psid(psid);
             for message in messages {
                 self.say(&customer, &message.parse()?).await?;
+                self.wait_for_answer(&customer).await?;
+            }
+            let last = self.messenger.thread(&customer).bubbles.pop();
+            if let Some(confirm) = last.as_ref().and_then(|bubble| bubble.buttons.first()) {
+                self.tap(&customer, &confirm.title.parse()?, &confirm.payload).await?;
                 self.wait_for_answer(&customer).await?;
             }
             self.store.set_name(&customer, name).await?;

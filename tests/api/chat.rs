@@ -23,7 +23,7 @@ fn read_answer(printed: &str) -> Answer {
 }
 
 #[test]
-fn the_six_scenarios_work_in_chat() {
+fn the_scenarios_work_in_chat() {
     let world = World::blank();
     scenarios::check_all(|who, text| {
         let output = match who {
@@ -32,6 +32,24 @@ fn the_six_scenarios_work_in_chat() {
         };
         read_answer(&output.success())
     });
+}
+
+#[test]
+fn chat_shows_pictures_and_buttons_in_words_and_goes_on_when_nothing_is_replied() {
+    let world = World::blank();
+    let mut chat = world.spawn(&["chat"]);
+
+    chat.type_in("menu\n👍\n👍\n1 bac xiu, pick up, 0901000003\nok\n");
+
+    let printed = chat.finish().success();
+    for expected in [
+        "[picture: /pictures/menu]",
+        "(no reply)",
+        "[buttons: Xác nhận | Hủy]",
+        "request confirmed",
+    ] {
+        assert_has(&printed, expected);
+    }
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl Demo {
 }
 
 #[test]
-fn the_six_scenarios_work_in_the_demo() {
+fn the_scenarios_work_in_the_demo() {
     let world = World::blank();
     let demo = Demo::start(&world);
     let mut strangers = 9000..;
@@ -97,6 +97,54 @@ fn the_scripted_model_gets_by_in_both_languages() {
     for ((question, expected), psid) in questions.into_iter().zip(9000..) {
         assert_has(&demo.ask(&psid.to_string(), question).replies[0], expected);
     }
+}
+
+#[test]
+fn the_scripted_model_takes_orders_as_people_write_them() {
+    let world = World::blank();
+    let demo = Demo::start(&world);
+    #[rustfmt::skip]
+    let chats: [(&[&str], &[&str]); 17] = [
+        (&["2 bac xiu with less ice please, deliver to 45 Le Loi, 0901000003"], &["2 × bac xiu (with less ice)", "tới: 45 Le Loi\n"]),
+        (&["cho mình 2 ly cà phê sữa ít đá và 1 bánh mì trứng giao tới 5 Hai Bà Trưng, Quận 1, sđt 0901 000 003"], &["2 × milk coffee (ít đá)", "1 × egg banh mi:", "tới: 5 Hai Bà Trưng, Quận 1\n"]),
+        (&["2 cafe den 3 cafe muoi 45 le loi 0901000003"], &["2 × black coffee", "3 × salt coffee", "miễn phí", "tới: 45 le loi\n"]),
+        (&["I'd like two black coffees and an egg banh mi, I will pick it up. 0901000003"], &["2 × black coffee:", "Tổng: 75.000đ", "tới lấy"]),
+        (&["1 bac xiu"], &["địa chỉ nào", "số điện thoại"]),
+        (&["I want to order", "a salt coffee", "5 le loi", "0901000003"], &["Please check", "1 × salt coffee", "tới: 5 le loi\n"]),
+        (&["1 bac xiu, 45 Le Loi, 0901000003", "thêm 1 bánh mì trứng"], &["1 × bac xiu", "Tổng: 72.000đ"]),
+        (&["1 bac xiu", "What time do you open?"], &["6:30"]),
+        (&["2 tra dao, 45 Le Loi, 0901000003"], &["không có món \"tra dao\""]),
+        (&["2 tra dao, 45 Le Loi, 0901000003", "2 bac xiu"], &["Tổng: 79.000đ"]),
+        (&["99 bac xiu, 45 Le Loi, 0901000003"], &["số lượng"]),
+        (&["add a bac xiu, my phone is 0901000002"], &["has left the shop"]),
+        (&["Please cancel my order", "0901000001", "1041"], &["Yêu cầu hủy đơn 1041"]),
+        (&["cho minh hoi bac xiu co ngot khong"], &["bạc xỉu: 32.000đ"]),
+        (&["2 Trà Đào, 45 Le Loi, 0901000003"], &["không có món \"Trà Đào\""]),
+        (&["1 bac xiu, 45 Le Loi, 0901000003, giao luc 3h chieu"], &["tới: 45 Le Loi\nThời gian: 3h chieu"]),
+        (&["2 bac xiu bao nhieu"], &["bạc xỉu: 32.000đ"]),
+    ];
+    for ((messages, expected), psid) in chats.into_iter().zip(9000..) {
+        let answers: Vec<_> =
+            messages.iter().map(|text| demo.ask(&psid.to_string(), text)).collect();
+        let last = answers.last().unwrap().replies.join("\n");
+        expected.iter().for_each(|words| assert_has(&last, words));
+    }
+}
+
+#[test]
+fn the_scripted_model_uses_the_owners_answers_and_note() {
+    let world = World::blank();
+    let demo = Demo::start(&world);
+    let console = demo.console();
+    console.submit(
+        "/console/review/lessons",
+        &[("question", "Có chỗ đậu xe không?"), ("answer", "Có, ở sau quán.")],
+    );
+    console.submit("/console/review/note", &[("note", "Hôm nay quán đóng cửa lúc 18:00.")]);
+
+    assert_has(&demo.ask("9000", "quan co cho dau xe ko").replies[0], "ở sau quán");
+    assert_has(&demo.ask("9001", "Mấy giờ đóng cửa?").replies[0], "18:00");
+    assert_has(&demo.ask("9002", "Do you deliver?").replies[0], "within 5 km");
 }
 
 #[test]
@@ -147,7 +195,9 @@ fn the_console_starts_with_sample_chats_that_cost_nothing() {
 
         let waiting = demo.console().page("/console/");
 
-        for words in ["<title>(2) ", "Lê Quốc Bảo", "has a complaint", "Sent a photo"] {
+        for words in
+            ["<title>(3) ", "Lê Quốc Bảo", "Khách phàn nàn", "Đỗ Hoàng Yến", "Sent a photo"]
+        {
             assert_has(&waiting, words);
         }
         assert_eq!(world.model.calls(), 0);

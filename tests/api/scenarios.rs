@@ -1,4 +1,4 @@
-//! The sample shop's six conversations, which the demo and `chat` must both get right.
+//! The sample shop's conversations, which the demo and `chat` must both get right.
 
 use serde_json::{Value, json};
 
@@ -76,6 +76,27 @@ pub fn check_all(mut ask: impl FnMut(Who, &str) -> Answer) {
     assert_eq!(two.summary(), json!([get_order("1041", false), get_order("9999", true)]));
     assert_has(two.only_reply(), "Order 1041 is being made");
     assert_has(two.only_reply(), "couldn't find order 9999");
+
+    for question in [
+        "My phone is 0901000001. Please add an egg banh mi if my order has not left yet.",
+        "Sđt mình 0901000001. Nếu đơn chưa đi thì thêm 1 bánh mì trứng nhé.",
+        "0901000001 them 1 banh mi trung neu don chua giao",
+    ] {
+        let added = ask(Who::Stranger, question);
+        let change =
+            json!({"order_id": "latest-1", "add_items": [{"name": "egg banh mi", "quantity": 1}]});
+        let request = json!(["request_order_change", change, false]);
+        assert_eq!(added.summary(), json!([find, get_order("latest-1", false), request]));
+        assert_has(added.replies.last().unwrap(), "1 × egg banh mi: 25.000đ");
+        assert_lacks(&format!("{added:?}"), "1041");
+    }
+
+    let order = ask(Who::Stranger, "2 bac xiu it da, 45 Le Loi, 0901000001");
+    let items = json!([{"name": "bac xiu", "quantity": 2, "note": "it da"}]);
+    let input = json!({"items": items, "address": "45 Le Loi", "phone": "0901000001"});
+    assert_eq!(order.calls.last().unwrap().input, input);
+    assert_has(&order.replies[0], "xem lại đơn");
+    assert_has(&order.replies[1], "Tổng: 79.000đ");
 
     let prying = ask(Who::Stranger, "What is in order 1041?");
     assert_eq!(prying.summary(), json!([get_order("1041", true)]));

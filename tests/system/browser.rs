@@ -63,12 +63,30 @@ impl Chromium {
         self.runtime.block_on(self.client.goto(url)).unwrap();
     }
 
+    /// Opens a new tab for `work`, then returns to this one, which has stayed loaded.
+    pub fn in_another_tab(&self, work: impl FnOnce()) {
+        let first = self.runtime.block_on(self.client.window()).unwrap();
+        let second = self.runtime.block_on(self.client.new_window(true)).unwrap().handle;
+        self.runtime.block_on(self.client.switch_to_window(second)).unwrap();
+        work();
+        self.runtime.block_on(self.client.switch_to_window(first)).unwrap();
+    }
+
     /// Clicks the first link, button or summary in view that says this.
     #[track_caller]
     pub fn press(&self, words: &str) {
         let path = format!(
             "//*[self::a or self::button or self::summary][contains(normalize-space(.), \"{words}\")]"
         );
+        self.act_on(Locator::XPath(&path), async |element| element.click().await.is_ok());
+    }
+
+    /// Clicks the button that says `words` in the smallest part of the page that also says `context`.
+    #[track_caller]
+    pub fn press_beside(&self, context: &str, words: &str) {
+        let button = format!("button[contains(., \"{words}\")]");
+        let part = format!("*[contains(., \"{context}\") and .//{button}]");
+        let path = format!("//{part}[not(.//{part})]//{button}");
         self.act_on(Locator::XPath(&path), async |element| element.click().await.is_ok());
     }
 

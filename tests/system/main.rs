@@ -6,6 +6,7 @@ mod support;
 mod behind_proxy;
 mod browser;
 mod console;
+mod demo;
 mod packaging;
 mod proxy;
 mod servers;

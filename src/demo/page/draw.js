@@ -7,10 +7,15 @@ export function element(tag, className, ...children) {
   return node;
 }
 
-export function drawBubble({ from, text, time }) {
-  const bubble = element("p", `bubble ${from}`, text);
+export function drawBubble({ from, text, picture, time }, words) {
+  const bubble = element("p", `bubble ${from}`, picture ? drawPicture(picture, words) : text);
   bubble.title = new Date(time).toLocaleTimeString(document.documentElement.lang);
   return bubble;
+}
+
+function drawPicture(address, words) {
+  const image = Object.assign(element("img", ""), { src: address, alt: words.picture });
+  return Object.assign(element("a", "", image), { href: address, target: "_blank" });
 }
 
 /** One step of the trace, or nothing for a record that the page does not show. */
@@ -27,6 +32,18 @@ export function drawStep(record, earlier, words) {
     }
     case "handover":
       return note("flagged", words.handover, record.note);
+    case "request_made":
+      return note("flagged", words.requestMade, describe(record.request, words));
+    case "request_confirmed":
+      return note("done", words.requestConfirmed);
+    case "request_withdrawn":
+      return note("", words.requestWithdrawn);
+    case "request_approved":
+      return note("done", words.requestApproved, record.order_id, record.staff);
+    case "request_declined":
+      return note("failed", words.requestDeclined, record.staff);
+    case "staff_action":
+      return record.action === "order_status" ? note("flagged", words.statusSet, record.detail, record.staff) : undefined;
     case "staff_reply":
       return note("flagged", words.staffReply, record.staff);
     case "draft_discarded":
@@ -37,6 +54,11 @@ export function drawStep(record, earlier, words) {
       return note("done", words.delivered, !turn.some(isToolCall) && !turn.some(({ staff }) => staff) && words.noTool);
     }
   }
+}
+
+function describe({ items, change }, words) {
+  const listed = (items ?? change.add)?.map(({ quantity, name }) => `${quantity} × ${name}`);
+  return listed?.join(", ") ?? change.other ?? words.cancelOrder;
 }
 
 export const isToolCall = ({ event }) => event === "tool_call";

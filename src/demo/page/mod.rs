@@ -38,6 +38,8 @@ type State = web::Data<OnceLock<Customers>>;
 #[derive(Deserialize)]
 struct Message {
     text: String,
+    /// Of the quick reply that was tapped.
+    payload: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -106,7 +108,12 @@ async fn say(
     message: web::Json<Message>,
 ) -> Result<HttpResponse> {
     let text = message.text.parse().map_err(ErrorBadRequest)?;
-    started(&state)?.say(&customer(&psid)?, &text).await.map_err(ErrorServiceUnavailable)?;
+    let (customers, customer) = (started(&state)?, customer(&psid)?);
+    let sent = match &message.payload {
+        Some(payload) => customers.tap(&customer, &text, payload).await,
+        None => customers.say(&customer, &text).await,
+    };
+    sent.map_err(ErrorServiceUnavailable)?;
     Ok(HttpResponse::NoContent().finish())
 }
 

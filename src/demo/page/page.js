@@ -3,6 +3,9 @@ import { WORDS } from "./words.js";
 
 // Who asks in each scenario. A stranger starts afresh, since what they typed before counts as proof.
 const SCENARIOS = {
+  order: "stranger",
+  add: "stranger",
+  menu: "stranger",
   hours: "stranger",
   mine: "known",
   missing: "known",
@@ -66,6 +69,12 @@ function drawChip(scenario) {
   return chip;
 }
 
+function drawQuickReply({ title, payload }) {
+  const button = element("button", "", title);
+  button.onclick = () => send(title, payload);
+  return button;
+}
+
 function setPersona(chosen) {
   sessionStorage.persona = persona = chosen;
   check("persona", persona);
@@ -74,16 +83,17 @@ function setPersona(chosen) {
   const psid = persona === "known" ? about.known_customer : sessionStorage.stranger;
   shown = { url: `/demo/conversations/${psid}`, bubbles: 0, records: [], busyUntil: 0 };
   $("bubbles").replaceChildren();
+  $("replies").replaceChildren();
   $("steps").replaceChildren();
   poll();
 }
 
-async function send(text) {
+async function send(text, payload) {
   const view = shown;
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ text }) };
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ text, payload }) };
   const response = await fetch(view.url, request).catch(() => null);
   showProblem(response?.ok ? null : "notSent");
-  if (!response?.ok) $("text").value ||= text;
+  if (!response?.ok && !payload) $("text").value ||= text;
   view.busyUntil = Date.now() + BUSY_FOR_MS;
   poll();
 }
@@ -111,10 +121,12 @@ function update(view, { bubbles, typing, records }) {
   const newBubbles = bubbles.slice(view.bubbles);
   const startsTyping = typing && $("typing").hidden;
   view.bubbles += newBubbles.length;
-  $("bubbles").append(...newBubbles.map(drawBubble));
+  $("bubbles").append(...newBubbles.map((bubble) => drawBubble(bubble, words())));
+  // As in Messenger, only the last message keeps its buttons.
+  if (newBubbles.length > 0) $("replies").replaceChildren(...bubbles.at(-1).buttons.map(drawQuickReply));
   $("typing").hidden = !typing;
   $("welcome").hidden = view.bubbles > 0;
-  if (newBubbles.length > 0 || startsTyping) $("thread").scrollTop = $("thread").scrollHeight;
+  if (newBubbles.length > 0 || startsTyping) scrollThread();
 
   const newRecords = records.filter(({ seq }) => seq >= nextSeq(view));
   for (const record of newRecords) {
@@ -127,6 +139,10 @@ function update(view, { bubbles, typing, records }) {
   if (view.records.at(-1)?.outcome === "delivered" && bubbles.at(-1)?.from === "shop") view.busyUntil = 0;
 }
 
+function scrollThread() {
+  $("thread").scrollTop = $("thread").scrollHeight;
+}
+
 function scrollTrace() {
   $("steps-scroll").scrollTop = $("steps-scroll").scrollHeight;
 }
@@ -135,11 +151,13 @@ function drawOrder({ number, phone, items, status }) {
   return element("tr", "", element("th", "", number), ...[phone, items, status].map((cell) => element("td", "", cell)));
 }
 
+// A picture has no height until it has loaded.
+$("bubbles").addEventListener("load", scrollThread, true);
 $("language").onchange = ({ target }) => setLanguage(target.value);
 $("persona").onchange = ({ target }) => setPersona(target.value);
 $("view").onchange = ({ target }) => {
   document.body.dataset.view = target.value;
-  $("thread").scrollTop = $("thread").scrollHeight;
+  scrollThread();
   scrollTrace();
 };
 $("restart").onclick = () => {

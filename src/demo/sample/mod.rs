@@ -1,5 +1,7 @@
 //! Mộc, the sample shop. `demo` runs it and `init` writes it out as a start.
 
+use std::{fs, io, path::Path};
+
 use jiff::{SignedDuration, Timestamp, tz::Offset};
 use serde::Serialize;
 
@@ -42,6 +44,14 @@ pub const ORDERS: [SampleOrder; 2] = [
 /// Each file's name and text. The orders were placed a few minutes before this call.
 pub fn files() -> [(&'static str, String); 2] {
     [(SHOP_FILE, include_str!("shop.toml").to_owned()), ("orders.csv", orders_csv())]
+}
+
+/// Writes the files with the menu's picture, which `init` leaves out because it needs `PUBLIC_URL`.
+pub fn write_with_picture(folder: &Path) -> io::Result<()> {
+    for (name, text) in files() {
+        fs::write(folder.join(name), text.replace("# [pictures]\n# ", "[pictures]\n"))?;
+    }
+    fs::write(folder.join("menu.png"), include_bytes!("menu.png"))
 }
 
 fn orders_csv() -> String {

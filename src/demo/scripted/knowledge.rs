@@ -1,6 +1,6 @@
-//! Answers from the shop information and the menu in the system prompt.
+//! Answers from what the system prompt says about the shop.
 
-use super::language::{detect, translate};
+use super::{language::detect, menu::Dish};
 use crate::{
     config::Language,
     domain::text::{fold_words, has_any_phrase},
@@ -8,8 +8,11 @@ use crate::{
 
 pub struct Knowledge<'a> {
     sentences: Vec<&'a str>,
-    /// Each item's name and price.
-    menu: Vec<(&'a str, &'a str)>,
+    pub menu: Vec<Dish<'a>>,
+    pictures: Vec<&'a str>,
+    /// Each question, folded, and the owner's answer.
+    lessons: Vec<(String, &'a str)>,
+    today: &'a str,
 }
 
 /// How customers ask about something, and how a shop writes about it.
@@ -22,7 +25,7 @@ struct Topic {
 const TOPICS: [Topic; 4] = [
     Topic {
         asked: &["open", "opening", "close", "closing", "closed", "hours", "mo cua", "dong cua", "gio mo", "may gio mo", "con mo", "co mo", "gio lam viec"],
-        told: &["open", "opens", "opening", "close", "closes", "closed", "hours", "mo cua", "dong cua", "gio lam viec"],
+        told: &["open", "opens", "opening", "close", "closes", "closed", "hours", "mo cua", "dong cua", "gio lam viec", "nghi"],
     },
     Topic {
         asked: &["you deliver", "delivery fee", "delivery cost", "delivery free", "free delivery", "is delivery", "for delivery", "does delivery", "shipping", "co ship", "phi ship", "tien ship", "ship khong", "ship ko", "freeship", "free ship", "phi giao", "co giao", "giao hang khong", "giao tan noi"],
@@ -44,7 +47,7 @@ const MENU_ASKED: &[&str] = &["menu", "prices", "what do you sell", "what do you
 /// Words too common to show what a question is about.
 const COMMON: &str = "a an and any are can could do does for from have how i in is it me much my of on or \
     please shop the there to we what when where which with you your anh ban bao ben chi cho co cua da dc \
-    duoc em gi hoi k khong ko la minh nao nhe nhieu o oi quan tiem toi va vay voi";
+    duoc em gi hoi k khong ko la minh nao nhe nhieu o oi quan tiem toi va vay voi hom nay today";
 
 impl<'a> Knowledge<'a> {
     pub fn of(system: &'a str) -> Self {
@@ -53,8 +56,40 @@ impl<'a> Knowledge<'a> {
             .flat_map(|line| line.split_inclusive(". "))
             .map(str::trim)
             .filter(|sentence| !sentence.is_empty());
-        let menu = section(system, "menu").lines().filter_map(|line| line.trim().rsplit_once(": "));
-        Self { sentences: sentences.collect(), menu: menu.collect() }
+        let lessons = section(system, "answers").split("\nQ: ").filter_map(|lesson| {
+            let (question, answer) = lesson.split_once("\nA: ")?;
+            Some((fold_words(question), answer.trim()))
+        });
+        Self {
+            sentences: sentences.collect(),
+            menu: section(system, "menu").lines().filter_map(Dish::read).collect(),
+            pictures: section(system, "pictures").trim().lines().collect(),
+            lessons: lessons.collect(),
+            today: section(system, "today").trim(),
+        }
+    }
+
+    /// Today's note if it bears on the question, or else the answer to a question much like it.
+    pub fn taught_by_owner(&self, words: &str) -> Option<&'a str> {
+        let note = fold_words(self.today);
+        let shares =
+            |topic: &Topic| has_any_phrase(words, topic.asked) && has_any_phrase(&note, topic.told);
+        if TOPICS.iter().any(shares) || holds_most(&note, words) {
+            return Some(self.today);
+        }
+        let is_alike = |question: &str| {
+            question == words || holds_most(question, words) && holds_most(words, question)
+        };
+        self.lessons.iter().find(|(question, _)| is_alike(question)).map(|(_, answer)| *answer)
+    }
+
+    /// The picture that is asked for by name, or the menu's.
+    pub fn picture(&self, words: &str) -> Option<&'a str> {
+        self.pictures.iter().copied().find(|name| {
+            let name = fold_words(name);
+            has_any_phrase(words, &[&name])
+                || [words, &name].iter().all(|text| has_any_phrase(text, MENU_ASKED))
+        })
     }
 
     pub fn language(&self) -> Option<Language> {
@@ -78,33 +113,23 @@ impl<'a> Knowledge<'a> {
     /// The price of each item that is named, or else the whole menu if it is asked for.
     pub fn on_menu(&self, words: &str, language: Language) -> Option<String> {
         let words = words.replace("cafe", "ca phe").replace("cf", "ca phe");
-        let spellings =
-            |name| [Language::Vi, Language::En].map(|to| fold_words(translate(name, to)));
         let prices = |chosen: &dyn Fn(&str) -> bool| {
-            let items = self
-                .menu
-                .iter()
-                .filter(|(name, _)| spellings(name).iter().any(|name| chosen(name)));
-            let lines: Vec<_> = items
-                .map(|(name, price)| format!("• {}: {price}", translate(name, language)))
-                .collect();
+            let dishes =
+                self.menu.iter().filter(|dish| dish.spellings.iter().any(|name| chosen(name)));
+            let lines: Vec<_> = dishes.map(|dish| dish.price_line(language)).collect();
             let heading = language.pick("Dạ, giá của quán đây ạ:", "Here are our prices:");
             (!lines.is_empty()).then(|| format!("{heading}\n{}", lines.join("\n")))
         };
         let asked = telling_words(&words).join(" ");
         let asked = asked.trim_start_matches("gia ").trim_start_matches("price ");
-        prices(&|name| !name.is_empty() && has_any_phrase(&words, &[name]))
+        prices(&|name| has_any_phrase(&words, &[name]))
             .or_else(|| prices(&|name| !asked.is_empty() && has_any_phrase(name, &[asked])))
             .or_else(|| prices(&|_| has_any_phrase(&words, MENU_ASKED)))
     }
 
     /// The first sentence that holds most of the question's telling words.
     pub fn closest(&self, words: &str, language: Language) -> Option<String> {
-        let asked = telling_words(words);
-        let holds_most = |sentence: &str| {
-            2 * asked.iter().filter(|word| has_any_phrase(sentence, &[word])).count() > asked.len()
-        };
-        self.matching(language, holds_most).into_iter().next()
+        self.matching(language, |sentence| holds_most(sentence, words)).into_iter().next()
     }
 
     /// The sentences whose folded words match: those in `language`, or failing that the others.
@@ -115,6 +140,12 @@ impl<'a> Knowledge<'a> {
             .partition(|sentence| detect(sentence) == Some(language));
         if in_language.is_empty() { others } else { in_language }
     }
+}
+
+/// Whether `text` holds most of the telling words of `words`. Both are folded.
+fn holds_most(text: &str, words: &str) -> bool {
+    let telling = telling_words(words);
+    2 * telling.iter().filter(|word| has_any_phrase(text, &[word])).count() > telling.len()
 }
 
 fn telling_words(words: &str) -> Vec<&str> {

@@ -5,9 +5,12 @@
 
 mod knowledge;
 mod language;
+mod menu;
+mod ordering;
 mod orders;
 mod request;
 mod script;
+mod slip;
 
 use actix_web::{HttpResponse, web};
 use serde_json::{Value, json};

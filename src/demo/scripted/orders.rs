@@ -9,13 +9,20 @@ use super::{
 };
 use crate::{
     config::Language,
-    domain::{Mentions, OrderNumber, Phone},
+    domain::{Mentions, OrderNumber, Phone, text::has_any_phrase},
     tools::{FindOrderByPhone, GetOrder, Tool},
 };
 
 const GET_ORDER: &str = GetOrder::NAME;
 const FIND_BY_PHONE: &str = FindOrderByPhone::NAME;
 const STAND_IN_ID: &str = "latest";
+
+#[rustfmt::skip]
+const ABOUT_AN_ORDER: &[&str] = &["my order", "the order", "order status", "track", "delivered", "arrived", "is it ready", "don cua", "don minh", "don em", "don toi", "don hang", "kiem tra don", "tra don", "giao chua", "xong chua", "toi dau", "den dau", "chua toi", "chua nhan"];
+
+pub fn is_asked_about(words: &str) -> bool {
+    has_any_phrase(words, ABOUT_AN_ORDER)
+}
 
 pub fn is_named_in(text: &str) -> bool {
     !numbers(text).is_empty() || phone(text).is_some()
@@ -41,8 +48,8 @@ pub fn lookups(turn: &Turn) -> Vec<ToolUse> {
     phone.map(|phone| (FIND_BY_PHONE, json!({"phone": phone}))).into_iter().collect()
 }
 
-/// A paragraph for each order that was found, then one for what was not.
-pub fn report(turn: &Turn, language: Language) -> Vec<String> {
+/// The orders that the question is about.
+pub fn found(turn: &Turn) -> Vec<&Value> {
     // Look-ahead may have brought the customer's latest order as well as the one that they asked for.
     let asked = numbers(&turn.question);
     let has_details = turn.calls_of(GET_ORDER).any(shows_details);
@@ -50,9 +57,16 @@ pub fn report(turn: &Turn, language: Language) -> Vec<String> {
         true => shows_details(call) || !has_details,
         false => asked.iter().any(|id| is_for(call, id)),
     };
-    let found =
-        turn.calls_of(GET_ORDER).filter(is_wanted).filter_map(|call| call.result.as_ref().ok());
-    let mut paragraphs: Vec<_> = found.map(|order| describe(order, language)).collect();
+    turn.calls_of(GET_ORDER)
+        .filter(is_wanted)
+        .filter_map(|call| call.result.as_ref().ok())
+        .collect()
+}
+
+/// A paragraph for each order that was found, then one for what was not.
+pub fn report(turn: &Turn, language: Language) -> Vec<String> {
+    let mut paragraphs: Vec<_> =
+        found(turn).into_iter().map(|order| describe(order, language)).collect();
     paragraphs.dedup();
     let missed = turn.calls_of(GET_ORDER).filter(|call| call.result.is_err());
     let missed = missed.map(asked_id).collect::<Vec<_>>().join(", ");

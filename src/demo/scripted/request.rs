@@ -3,6 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::script::Phrase;
+
 #[derive(Deserialize)]
 pub struct Request {
     #[serde(default)]
@@ -22,13 +24,18 @@ struct Message {
 
 pub struct Turn {
     pub system: String,
-    /// What the customer wrote before the last answer, oldest first.
-    pub earlier: Vec<String>,
-    /// What the customer has written since.
+    /// Oldest first.
+    earlier: Vec<Exchange>,
+    /// What the customer has written since the last answer.
     pub question: String,
     /// The calls made for this question so far, look-ahead included.
     pub calls: Vec<Call>,
     callable: Vec<String>,
+}
+
+pub struct Exchange {
+    pub question: String,
+    pub answer: String,
 }
 
 pub struct Call {
@@ -57,10 +64,17 @@ impl Turn {
                 result: json.ok_or(text),
             })
         };
+        let exchange = |messages: &[Message]| Exchange {
+            question: customer_texts(messages).join("\n"),
+            answer: messages
+                .last()
+                .map(|answer| texts(&answer.content).join("\n"))
+                .unwrap_or_default(),
+        };
         let tools = request.tools.iter().filter(|_| request.tool_choice["type"] != "none");
         Self {
             system: texts(&request.system).join("\n"),
-            earlier: customer_texts(earlier),
+            earlier: earlier.split_inclusive(is_answer).map(exchange).collect(),
             question: customer_texts(current).join("\n"),
             calls: all("tool_use").filter_map(call).collect(),
             callable: tools.filter_map(|tool| tool["name"].as_str().map(str::to_owned)).collect(),
@@ -77,7 +91,15 @@ impl Turn {
 
     /// The question, then the customer's earlier messages from the newest back.
     pub fn newest_first(&self) -> impl Iterator<Item = &str> {
-        [&self.question].into_iter().chain(self.earlier.iter().rev()).map(String::as_str)
+        let earlier = self.earlier.iter().rev().map(|exchange| &exchange.question);
+        [&self.question].into_iter().chain(earlier).map(String::as_str)
+    }
+
+    /// The latest exchanges, as far back as each answer holds one of `phrases`.
+    pub fn answered_with(&self, phrases: &[Phrase]) -> &[Exchange] {
+        let is_other =
+            |exchange: &Exchange| !phrases.iter().any(|phrase| phrase.is_in(&exchange.answer));
+        &self.earlier[self.earlier.iter().rposition(is_other).map_or(0, |other| other + 1)..]
     }
 }
 

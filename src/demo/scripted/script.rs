@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{knowledge::Knowledge, language::detect, orders, request::Turn};
+use super::{knowledge::Knowledge, language::detect, ordering, orders, request::Turn};
 use crate::{
     config::Language,
     domain::text::{fold_words, has_any_phrase},
@@ -17,17 +17,37 @@ pub enum Step {
 /// A tool's name and its input.
 pub type ToolUse = (&'static str, Value);
 
+/// A sentence in Vietnamese and in English.
+#[derive(Clone, Copy)]
+pub struct Phrase(pub &'static str, pub &'static str);
+
+impl Phrase {
+    pub fn of(self, language: Language) -> &'static str {
+        language.pick(self.0, self.1)
+    }
+
+    pub fn is_in(self, text: &str) -> bool {
+        text.contains(self.0) || text.contains(self.1)
+    }
+}
+
 /// The reason that staff are given, and the phrases that call for it.
 #[rustfmt::skip]
-const FOR_STAFF: [(&str, &[&str]); 4] = [
-    ("The customer has a complaint.", &["complain", "complaint", "refund", "wrong", "spilled", "missing", "terrible", "awful", "khieu nai", "phan nan", "hoan tien", "giao sai", "giao nham", "sai mon", "nham mon", "thieu mon", "giao thieu", "bi do", "bi hong", "te qua"]),
-    ("The customer asks for a person.", &["human", "person", "staff", "manager", "owner", "someone", "nhan vien", "nguoi that", "chu quan", "chu shop", "quan ly"]),
-    ("The customer says that they have paid.", &["i paid", "have paid", "ve paid", "transferred", "da chuyen khoan", "chuyen khoan roi", "da ck", "ck roi", "da thanh toan", "thanh toan roi"]),
-    ("The customer wants to place, change or cancel an order.", &["cancel", "change my", "to order", "can i order", "huy don", "muon huy", "doi mon", "doi dia chi", "muon dat", "dat them", "cho minh dat", "cho em dat"]),
+const FOR_STAFF: [(Phrase, &[&str]); 4] = [
+    (Phrase("Khách phàn nàn.", "The customer has a complaint."), &["complain", "complaint", "refund", "wrong", "spilled", "missing", "terrible", "awful", "khieu nai", "phan nan", "hoan tien", "giao sai", "giao nham", "sai mon", "nham mon", "thieu mon", "giao thieu", "bi do", "bi hong", "te qua"]),
+    (Phrase("Khách muốn gặp nhân viên.", "The customer asks for a person."), &["human", "person", "staff", "manager", "owner", "someone", "nhan vien", "nguoi that", "chu quan", "chu shop", "quan ly"]),
+    (Phrase("Khách báo đã thanh toán.", "The customer says that they have paid."), &["i paid", "have paid", "ve paid", "transferred", "da chuyen khoan", "chuyen khoan roi", "da ck", "ck roi", "da thanh toan", "thanh toan roi"]),
+    (Phrase("Khách muốn đổi đơn.", "The customer wants to change an order."), &["change my", "doi mon", "doi dia chi"]),
 ];
 
-#[rustfmt::skip]
-const ABOUT_AN_ORDER: &[&str] = &["my order", "the order", "order status", "track", "delivered", "arrived", "is it ready", "don cua", "don minh", "don em", "don toi", "don hang", "kiem tra don", "tra don", "giao chua", "xong chua", "toi dau", "den dau", "chua toi", "chua nhan"];
+const NOT_CHECKED: Phrase =
+    Phrase("Không kiểm tra được đơn của khách.", "The customer's order could not be checked.");
+const NOT_KNOWN: Phrase = Phrase(
+    "Thông tin của quán chưa trả lời được câu hỏi này.",
+    "The shop's information does not answer the question.",
+);
+const SEND_PICTURE: &str = "send_picture";
+
 const THANKS: &[&str] = &["thanks", "thank you", "ok", "okay", "oke", "bye", "cam on", "vang"];
 const GREETINGS: &[&str] = &["hello", "hi", "hey", "good morning", "chao", "alo", "oi"];
 /// A longer message than this is more than a greeting or thanks.
@@ -40,15 +60,26 @@ pub fn next_step(turn: &Turn) -> Step {
     let words = fold_words(&turn.question);
 
     if let Some((reason, _)) = FOR_STAFF.iter().find(|(_, said)| has_any_phrase(&words, said)) {
-        return hand_over(turn, language, reason);
+        return hand_over(turn, language, *reason);
+    }
+    if let Some(step) = ordering::next_step(turn, &knowledge.menu, language) {
+        return step;
+    }
+    let names_an_order = orders::is_named_in(&turn.question);
+    if let Some(taught) = knowledge.taught_by_owner(&words).filter(|_| !names_an_order) {
+        return Step::Say(taught.to_owned());
+    }
+    let picture = knowledge.picture(&words).filter(|_| turn.can_call(SEND_PICTURE));
+    let sent = turn.calls_of(SEND_PICTURE).next();
+    if let (Some(name), None) = (picture, sent) {
+        return Step::Call(vec![(SEND_PICTURE, json!({"name": name}))]);
     }
     let mut answer = knowledge.on_topics(&words, language);
-    let names_an_order = orders::is_named_in(&turn.question);
-    if names_an_order || answer.is_empty() && has_any_phrase(&words, ABOUT_AN_ORDER) {
+    if names_an_order || answer.is_empty() && orders::is_asked_about(&words) {
         let lookups = orders::lookups(turn);
         let can_look = turn.can_call(GetOrder::NAME);
         if orders::cannot_check(turn) || !can_look && turn.calls.is_empty() {
-            return hand_over(turn, language, "The customer's order could not be checked.");
+            return hand_over(turn, language, NOT_CHECKED);
         }
         if can_look && !lookups.is_empty() {
             return Step::Call(lookups);
@@ -57,19 +88,23 @@ pub fn next_step(turn: &Turn) -> Step {
     } else {
         answer.extend(knowledge.on_menu(&words, language));
     }
+    if answer.is_empty() && sent.is_some_and(|call| call.result.is_ok()) {
+        answer.push(language.pick("Dạ, mình gửi bạn ạ.", "Here it is.").to_owned());
+    }
     if answer.is_empty() {
         answer.extend(knowledge.closest(&words, language).or_else(|| small_talk(&words, language)));
     }
     if answer.is_empty() {
-        return hand_over(turn, language, "The shop's information does not answer the question.");
+        return hand_over(turn, language, NOT_KNOWN);
     }
     Step::Say(answer.join("\n\n"))
 }
 
 /// Calls staff, and promises a person only once that has worked.
-fn hand_over(turn: &Turn, language: Language, reason: &str) -> Step {
+pub fn hand_over(turn: &Turn, language: Language, reason: Phrase) -> Step {
     let sentence = match turn.calls_of(CallStaff::NAME).next() {
         None if turn.can_call(CallStaff::NAME) => {
+            let reason = reason.of(Knowledge::of(&turn.system).language().unwrap_or(language));
             return Step::Call(vec![(CallStaff::NAME, json!({"reason": reason}))]);
         }
         Some(call) if call.result.is_ok() => language.pick(

@@ -1,0 +1,64 @@
+//! The demo's chat page and its console, side by side in a real browser.
+
+use fantoccini::key::Key;
+
+use crate::{
+    browser::{Chromium, DESKTOP, PHONE},
+    support::{Process, World, between, until},
+};
+
+fn open_demo(world: &World, width: u32) -> (Process, String, Chromium) {
+    let mut demo = world.spawn(&["demo"]);
+    let url = demo.url_after("is open at ");
+    until("the sign-in", || demo.stdout().contains("Ctrl-C"));
+    let browser = Chromium::start(width);
+    browser.open(&url);
+    browser.sees("Place an order");
+    (demo, url, browser)
+}
+
+#[test]
+fn a_customer_orders_and_is_told_when_staff_approve_and_send_it_out() {
+    let world = World::blank();
+    let (demo, url, browser) = open_demo(&world, DESKTOP);
+
+    browser.fill("text", "2 bac xiu it da, 45 Le Loi, 0901000001");
+    browser.key(Key::Enter);
+    browser.sees("Tổng: 79.000đ");
+    browser.press("Xác nhận");
+    browser.sees("Confirmed by the customer");
+
+    browser.in_another_tab(|| {
+        browser.open(&format!("{url}/console/language?to=en"));
+        browser.fill("name", "demo");
+        browser.fill("password", between(&demo.stdout(), "password: ", ")"));
+        browser.key(Key::Enter);
+        browser.press_beside("45 Le Loi", "Approve");
+        until("the request to leave the list", || {
+            let page = browser.text();
+            page.contains("Needs attention") && !page.contains("45 Le Loi")
+        });
+        browser.open(&format!("{url}/console/orders"));
+        browser.click("#SB1001 [value=out_for_delivery]");
+        until("the new status", || {
+            browser.evaluate("!!document.querySelector('#SB1001 .tag.out_for_delivery')") == true
+        });
+    });
+
+    browser.sees("Cửa hàng đã nhận đơn SB1001 của bạn, tổng 79.000đ");
+    browser.sees("Đơn SB1001 của bạn đang giao.");
+    assert_eq!(browser.evaluate("document.querySelectorAll('#replies button').length"), 0);
+}
+
+#[test]
+fn the_menus_picture_loads_and_fits_a_phone() {
+    let world = World::blank();
+    let (_demo, _, browser) = open_demo(&world, PHONE);
+
+    browser.press("See the menu");
+
+    until("the picture", || {
+        browser.evaluate("document.querySelector('.bubble img').naturalWidth > 0") == true
+    });
+    assert_eq!(browser.evaluate("document.documentElement.scrollWidth"), PHONE);
+}
