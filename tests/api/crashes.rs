@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::{Channel, Marker, Mishap, Signal, World, assert_has, assert_lacks, until};
 
 /// Kills the bot and starts another, with no wait for the dead one's leases.
-fn crash(world: &mut World) {
+pub fn crash(world: &mut World) {
     world.stop_bot(world.bots.len() - 1, Signal::SIGKILL);
     world.redis.lapse_leases();
     world.start_bot();

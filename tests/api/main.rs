@@ -5,6 +5,7 @@ mod support;
 
 mod access;
 mod alerts;
+mod approvals;
 mod audit;
 mod channels;
 mod chaos;
@@ -25,6 +26,8 @@ mod look_ahead;
 mod messenger;
 mod model_errors;
 mod operations;
+mod order_book;
+mod order_crashes;
 mod ordering;
 mod orders_file;
 mod outages;

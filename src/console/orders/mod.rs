@@ -130,7 +130,10 @@ async fn set_stage(
         Moved::ButNotTold if order.chat.is_none() => Flash::done(done),
         moved => tell_staff(&staff, moved, &done, &already),
     };
-    Ok(flash.then(if form.next.is_empty() { PATH } else { within_console(&form.next) }))
+    let next = if form.next.is_empty() { PATH } else { within_console(&form.next) };
+    // An open order keeps its place in the list, and so do staff. A warning is at the top.
+    let stays = form.stage.is_open() && !flash.is_bad;
+    Ok(flash.then(&if stays { format!("{next}#{number}") } else { next.to_owned() }))
 }
 
 /// What approved changes asked for in words. Erasure leaves them empty.

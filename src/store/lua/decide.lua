@@ -19,6 +19,8 @@ if book then
 elseif change and call('HGET', key('order', change.number), 'phone') == change.phone then
   local field = string.format('change:%d', stamp())
   call('HSET', key('order', change.number), field, change.json, 'anonymous:' .. field, change.anonymous)
+  -- Another chat can change an order too, and its erasure must find the words that it left there.
+  call('HSET', key('changes:by', c.customer), change.number .. ' ' .. field, '')
   if change.cancels then set_stage(change.number, 'cancelled') end
 elseif change then
   local changes = key('changes', digest(change.identity))

@@ -3,7 +3,8 @@ local customer = args.customer or args.alias and call('HGET', key('aliases'), ar
 if not customer then return reply({}) end
 call('SET', key('erased', digest(customer)), now, 'PX', 48 * HOUR)
 local c, numbers = load(customer), call('ZRANGE', key('orders:of', customer), 0, -1)
-if not c and not numbers[1] then return reply({}) end
+local changes = call('HKEYS', key('changes:by', customer))
+if not c and not numbers[1] and not changes[1] then return reply({}) end
 if c then remove(c) end
 
 -- Orders stay as the shop's records, with nothing that says whose they were.
@@ -16,7 +17,11 @@ for _, number in ipairs(numbers) do
     if personal then call('HSET', order, personal, call('HGET', order, field)) end
   end
 end
-call('DEL', key('orders:of', customer))
+for _, change in ipairs(changes) do
+  local number, field = string.match(change, '(%S+) (%S+)')
+  call('HSET', key('order', number), field, call('HGET', key('order', number), 'anonymous:' .. field))
+end
+call('DEL', key('orders:of', customer), key('changes:by', customer))
 local shop = load_shop()
 append(shop, args.entry)
 save(shop)

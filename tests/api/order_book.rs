@@ -1,0 +1,200 @@
+//! The built-in order book and the menu, as staff run them.
+
+use jiff::SignedDuration;
+
+use crate::{
+    approvals::{HOME, add_banh_mi, approve, confirmed, looked_up, ordered, page_of},
+    ordering::{cafe, delivery, offered},
+    support::{Browser, Customer, Reply, Signal, World, assert_has, assert_lacks, between, until},
+};
+
+const ORDERS: &str = "/console/orders";
+const EXPORT: &str = "/console/orders/export";
+
+fn booked<'a>(world: &'a World, staff: &Browser, id: &str) -> Customer<'a> {
+    let customer = world.messenger(id);
+    ordered(world, &customer);
+    approve(staff, &customer);
+    customer
+}
+
+fn tap(staff: &Browser, number: &str, stage: &str) -> String {
+    staff.submit(&format!("{ORDERS}/{number}"), &[("stage", stage)])
+}
+
+/// Copies SB1001 to SB2001 and on, each a microsecond older than the last.
+fn copy_order(world: &World, count: usize) {
+    let script = "for n = 1, tonumber(ARGV[1]) do
+        local order, at = '{shopbot}:order:SB' .. (2000 + n), string.format('%d', redis.call('HGET', KEYS[1], 'at') - n)
+        redis.call('COPY', KEYS[1], order)
+        redis.call('HSET', order, 'at', at)
+        for _, index in ipairs({ 'orders', 'orders:open' }) do redis.call('ZADD', '{shopbot}:' .. index, at, 'SB' .. (2000 + n)) end
+    end";
+    world.redis.query(&["EVAL", script, "1", "{shopbot}:order:SB1001", &count.to_string()])
+}
+
+/// By two days. The book's times are microseconds, which `Redis::age` does not move.
+fn backdate_orders(world: &World) {
+    let script = "for _, number in ipairs(redis.call('ZRANGE', '{shopbot}:orders', 0, -1)) do
+        local at = redis.call('HINCRBY', '{shopbot}:order:' .. number, 'at', '-172800000000')
+        for _, index in ipairs({ 'orders', 'orders:open' }) do redis.call('ZADD', '{shopbot}:' .. index, 'XX', string.format('%d', at), number) end
+    end";
+    world.redis.query(&["EVAL", script, "0"])
+}
+
+#[test]
+fn each_status_tap_tells_the_customer_once_and_shows_in_lookups() {
+    let world = cafe().start();
+    let minh = world.staff();
+    let customer = booked(&world, &minh, "7001");
+    for stage in ["out_for_delivery", "being_made", "delivered", "cancelled"] {
+        let (before, words) = (customer.replies().len(), stage.replace('_', " "));
+        assert_has(&tap(&minh, "SB1001", stage), "The customer is being told");
+        assert_has(&tap(&minh, "SB1001", stage), "already had that status");
+        assert_has(&looked_up(&world, &customer, "and now", "latest"), &words);
+        assert_eq!(customer.reply(before), format!("Your order SB1001 is {words}."));
+        assert_eq!(customer.replies().len(), before + 2);
+    }
+    assert_has(&minh.page(&page_of(&minh, &customer)), "Minh set the status of SB1001: delivered");
+    assert_eq!(minh.post("/console/orders/1041", &[("stage", "delivered")]).status, 404);
+    assert_eq!(minh.post("/console/orders/SB1001", &[("stage", "eaten")]).status, 400);
+}
+
+#[test]
+fn today_keeps_older_open_orders_and_the_rest_are_under_their_day() {
+    let world = cafe().start();
+    let lan = world.owner();
+    booked(&world, &lan, "7001");
+    booked(&world, &lan, "7002");
+    tap(&lan, "SB1001", "delivered");
+    backdate_orders(&world);
+    booked(&world, &lan, "7003");
+
+    let numbers = |path: &str| {
+        let page = lan.page(path);
+        ["SB1001", "SB1002", "SB1003"].map(|number| page.contains(number))
+    };
+    assert_eq!(numbers(ORDERS), [false, true, true]);
+    let export = lan.post(EXPORT, &[]).body;
+    let day = between(&export, "SB1001,", " ");
+    assert_eq!(numbers(&format!("{ORDERS}?day={day}")), [true, true, false]);
+    assert_has(&lan.get("/console/orders?day=soon").body, "Write a day as");
+}
+
+#[test]
+fn pages_and_the_export_reach_every_order_of_a_busy_day() {
+    let world = cafe().start();
+    let lan = world.owner();
+    booked(&world, &lan, "7001");
+    copy_order(&world, 399);
+
+    assert_eq!(lan.post(EXPORT, &[]).body.lines().count(), 401);
+    let (mut page, mut seen) = (lan.page(ORDERS), String::new());
+    while page.contains("rel=\"next\"") {
+        let older = between(&page, "rel=\"next\" href=\"", "\"").replace("&#38;", "&");
+        seen += &std::mem::replace(&mut page, lan.page(&older));
+    }
+    seen += &page;
+    assert!((2001..2400).all(|number| seen.contains(&format!("<h3>SB{number}"))));
+}
+
+#[test]
+fn the_export_is_the_owners_is_logged_and_keeps_text_as_text() {
+    let world = cafe().start();
+    let (lan, customer) = (world.owner(), world.messenger("7001"));
+    let mut order = delivery("bac xiu", 2);
+    order["items"][0]["note"] = "<b>ít</b>, \"đá\"".into();
+    (order["address"], order["when"]) = ("=SUM(A1)".into(), "12/3".into());
+    confirmed(&world, &customer, "hello", "request_order", order);
+    assert_lacks(&lan.page(HOME), "<b>ít");
+    approve(&lan, &customer);
+    assert_lacks(&lan.page(ORDERS), "<b>ít");
+
+    assert_eq!(world.staff().post(EXPORT, &[]).status, 403);
+    let export = lan.post(EXPORT, &[]).body;
+    assert!(export.starts_with("\u{feff}order_id,"), "{export}");
+    let row = r#",being made,"2 × bạc xỉu (<b>ít</b>, ""đá"")",15000,79000,0901 000 009,'=SUM(A1),'12/3,,messenger:7001"#;
+    assert!(export.ends_with(&format!("{row}\r\n")), "{export}");
+    let logged = world.audit(&[]).into_iter().filter(|line| line["action"] == "export_orders");
+    assert_eq!(logged.map(|line| line["staff"].clone()).collect::<Vec<_>>(), ["Lan"]);
+}
+
+#[test]
+fn a_sold_out_switch_takes_effect_from_the_next_message() {
+    let world = cafe().start();
+    let (minh, customer) = (world.staff(), world.messenger("7001"));
+    let switch = |item, state| minh.post("/console/menu", &[("item", item), ("sold_out", state)]);
+    customer.ask("hello");
+
+    switch("bạc xỉu", "true");
+    assert_eq!(minh.page("/console/menu").matches("aria-checked=\"false\"").count(), 1);
+    world.model.queue([Reply::call("request_order", delivery("white coffee", 1))]);
+    assert_has(&customer.ask("one white coffee"), "sold out");
+    assert!(customer.events("request_made").is_empty());
+
+    switch("bạc xỉu", "false");
+    let summary = offered(&world, &customer, "now?", "request_order", delivery("bac xiu", 1));
+    assert_has(&summary, "47.000đ");
+    assert_eq!(switch("pho", "true").status, 400);
+}
+
+#[test]
+fn orders_and_menu_are_hidden_from_a_shop_that_takes_no_orders_and_has_none() {
+    let links = |staff: &Browser| {
+        let page = staff.page("/console/more");
+        [ORDERS, "/console/menu"].map(|path| page.contains(path))
+    };
+    assert_eq!(links(&cafe().shop_setting("ordering = false").start().staff()), [false; 2]);
+
+    let world = cafe().start();
+    let minh = world.staff();
+    assert_eq!(links(&minh), [true; 2]);
+    booked(&world, &minh, "7001");
+    world.write("shop.toml", "name = 'Closed'");
+    until("the menu to go", || links(&minh) == [true, false]);
+}
+
+#[test]
+fn orders_outlive_the_history() {
+    let mut world = cafe().env("RETENTION_DAYS", "7").start();
+    booked(&world, &world.staff(), "7001");
+    until("the queue to empty", || world.is_idle());
+    world.redis.age(SignedDuration::from_hours(9 * 24));
+    world.restart(Signal::SIGTERM);
+    let customer = world.messenger("7001");
+    until("the conversation to expire", || customer.audit().is_empty());
+
+    let minh = world.staff();
+    assert_has(&minh.page(ORDERS), "45 Le Loi");
+    assert_has(&tap(&minh, "SB1001", "delivered"), "could not be told");
+    assert_has(&looked_up(&world, &customer, "my last order", "latest"), "2 × bạc xỉu");
+}
+
+#[test]
+fn erasure_leaves_an_anonymous_order_and_no_trace_in_a_backup() {
+    let world = cafe().start();
+    let lan = world.owner();
+    let customer = booked(&world, &lan, "7654321");
+    let friend = world.zalo_oa("8765432");
+    let mut addition = add_banh_mi("SB1001");
+    addition["add_items"][0]["note"] = "for Huong".into();
+    confirmed(&world, &customer, "more", "request_order_change", add_banh_mi("latest"));
+    approve(&lan, &customer);
+    confirmed(&world, &friend, "SB1001, 0901000009", "request_order_change", addition);
+    approve(&lan, &friend);
+    let backup_without = |who: &Customer, traces: &[&str]| {
+        world.cli(&["forget", &who.to_string(), "--yes"]).success();
+        world.cli(&["backup", &who.id]).success();
+        traces.iter().for_each(|trace| assert_lacks(&world.read(&who.id), trace));
+    };
+
+    backup_without(&friend, &["8765432", "Huong"]);
+    assert_has(&lan.page(ORDERS), "no chili");
+    backup_without(&customer, &["7654321", "901000009", "Le Loi", "it da", "no chili"]);
+
+    let page = tap(&lan, "SB1001", "delivered");
+    for part in ["bạc xỉu", "egg banh mi", "129.000đ", "were erased", "tag delivered"] {
+        assert_has(&page, part);
+    }
+    assert!(customer.audit().is_empty());
+}
