@@ -191,6 +191,7 @@ fn erasure_leaves_an_anonymous_order_and_no_trace_in_a_backup() {
     backup_without(&friend, &["8765432", "Huong"]);
     assert_has(&lan.page(ORDERS), "no chili");
     backup_without(&customer, &["7654321", "901000009", "Le Loi", "it da", "no chili"]);
+    assert_has(&world.read(&customer.id), "order:SB1001");
 
     let page = tap(&lan, "SB1001", "delivered");
     for part in ["bạc xỉu", "egg banh mi", "129.000đ", "were erased", "tag delivered"] {
