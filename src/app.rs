@@ -40,7 +40,7 @@ impl App {
     ) -> anyhow::Result<Self> {
         let shop_file = WatchedFile::new(&settings.shop_file);
         let shop: Live<Shop> = Arc::new(ArcSwap::from_pointee(Shop::load(&settings.shop_file)?));
-        let orders = Arc::new(Orders::open(&shop.load())?);
+        let orders = Arc::new(Orders::open(&shop.load(), &settings.env)?);
         let http = http::client()
             .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
         let agent = Agent {

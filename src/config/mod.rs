@@ -4,6 +4,7 @@ mod env;
 mod file;
 mod hours;
 mod menu;
+mod orders;
 mod picture;
 mod proxies;
 mod settings;
@@ -12,10 +13,11 @@ mod shop;
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text};
 pub use menu::{Menu, MenuItem};
+pub use orders::{HttpConfig, OrdersConfig, SheetConfig, SourceConfig, SqlConfig, Statuses};
 pub use picture::Picture;
 pub use proxies::TrustedProxies;
 pub use settings::{
     AlertSettings, ChannelSettings, LogFormat, MessengerSettings, ModelSettings, Settings,
     StoreSettings, ZaloBotSettings, ZaloOaSettings,
 };
-pub use shop::{Language, OrdersConfig, Shop};
+pub use shop::{Language, Shop};

@@ -21,6 +21,8 @@ pub struct Settings {
     pub trusted_proxies: TrustedProxies,
     pub log_format: LogFormat,
     pub shop_file: PathBuf,
+    /// For the secrets that the shop file names.
+    pub env: Env,
     pub store: StoreSettings,
     pub model: ModelSettings,
     pub max_turns: u32,
@@ -124,6 +126,7 @@ impl Settings {
                 )?
                 .unwrap_or_default(),
             log_format: env.parse("LOG_FORMAT", "text or json", |_| true)?.unwrap_or_default(),
+            env: env.clone(),
             shop_file: env.get("SHOP_FILE").unwrap_or("shop.toml").into(),
             store: StoreSettings::from_env(env)?,
             model: ModelSettings {

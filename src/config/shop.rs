@@ -7,7 +7,7 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Deserializer, de::Error as _};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{FileError, Menu, Picture, hours::Hours, read_text};
+use super::{FileError, Menu, OrdersConfig, Picture, hours::Hours, read_text};
 use crate::domain::Dong;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -62,12 +62,6 @@ impl Language {
             Self::En => en,
         }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct OrdersConfig {
-    pub file: PathBuf,
 }
 
 impl Shop {

@@ -1,57 +1,61 @@
-//! The shop's orders, read-only.
-//!
-//! A file is read in two steps: `delimited` turns its bytes into a `Table` of cells, and `sheet` turns
-//! any table into a `Book` of orders.
+//! The shop's orders, read-only, from whichever source the shop file names.
 
-mod book;
-mod cells;
-mod columns;
 mod combined;
-mod dates;
-mod delimited;
-mod file;
-mod sheet;
+mod source;
 mod table;
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
 use arc_swap::ArcSwap;
 use jiff::tz::TimeZone;
 use tokio::sync::Mutex;
 
-use self::book::Book;
 pub use self::combined::AllOrders;
+use self::source::{Key, Source};
 use crate::{
-    config::{FileError, Shop, WatchedFile},
+    config::{Env, FileError, OrdersConfig, Shop},
     domain::{CustomerId, Order, OrderNumber, Phone},
 };
 
 pub struct Orders {
-    /// `None` for a shop that has no orders file.
-    book: ArcSwap<Option<Book>>,
-    source: Mutex<Option<Source>>,
+    env: Env,
+    in_use: ArcSwap<Opened>,
+    wanted: Mutex<Wanted>,
 }
 
-/// Goes to the process log, so it names a file, line and column and never quotes a cell.
+/// Goes to the process log, so it never quotes a cell, an address or a secret.
 #[derive(Debug, thiserror::Error)]
 pub enum OrdersError {
     #[error(transparent)]
     File(#[from] FileError),
+    /// The owner must mend the shop file or the environment.
+    #[error("{0}")]
+    Setup(String),
     #[error(transparent)]
     Book(#[from] crate::store::StoreError),
 }
 
-struct Source {
-    file: WatchedFile,
+struct Opened {
+    source: Source,
+    config: Option<OrdersConfig>,
+}
+
+/// What the shop file last asked for. It is not in use while it cannot be opened or its file is bad.
+struct Wanted {
+    config: Option<OrdersConfig>,
     zone: TimeZone,
+    opened: Option<Arc<Opened>>,
 }
 
 impl Orders {
-    pub fn open(shop: &Shop) -> Result<Self, FileError> {
-        let source = Source::of(shop);
-        let read = |source: &Source| file::read(source.file.path(), &source.zone, None);
-        let book = source.as_ref().map(read).transpose()?;
-        Ok(Self { book: ArcSwap::from_pointee(book), source: Mutex::new(source) })
+    /// Reads a file at once, and contacts no server. `env` holds the secrets that the shop file names.
+    pub fn open(shop: &Shop, env: &Env) -> Result<Self, OrdersError> {
+        let opened = Opened::new(shop, env)?;
+        if let Source::File(file) = &opened.source {
+            file.load()?;
+        }
+        let wanted = Mutex::new(Wanted::new(shop, Some(opened.clone())));
+        Ok(Self { env: env.clone(), in_use: ArcSwap::new(opened), wanted })
     }
 
     /// In a few words, for the owner.
@@ -59,62 +63,64 @@ impl Orders {
         self.count().map_or("no source is set".to_owned(), |count| format!("{count} read"))
     }
 
-    /// `None` without a source.
+    /// `None` unless the source is a table.
     pub fn count(&self) -> Option<usize> {
-        Option::as_ref(&self.book.load()).map(Book::len)
+        self.in_use.load().source.book().map(|book| book.len())
     }
 
     pub async fn by_number(&self, number: &OrderNumber) -> Result<Option<Order>, OrdersError> {
-        self.find(|book| book.by_number(number))
+        self.find(Key::Number(number)).await
     }
 
     pub async fn latest_by_phone(&self, phone: &Phone) -> Result<Option<Order>, OrdersError> {
-        self.find(|book| book.latest_by_phone(phone))
+        self.find(Key::Phone(phone)).await
     }
 
     pub async fn latest_by_chat(&self, chat: &CustomerId) -> Result<Option<Order>, OrdersError> {
-        self.find(|book| book.latest_by_chat(chat))
+        self.find(Key::Chat(chat)).await
     }
 
-    /// Reads the file again if it has changed, or if `shop` names another file or time zone.
-    /// `None` when nothing changed. After an error the last good orders stay in use.
+    /// Follows `shop` to another source or time zone, and reads a table again when that is due.
+    /// `None` when there is no news. After an error the last good orders stay in use.
     pub async fn refresh(&self, shop: &Shop) -> Option<Result<(), OrdersError>> {
-        let mut source = self.source.lock().await;
-        let in_use = source.as_ref().map(|source| (source.file.path(), &source.zone));
-        if in_use != path(shop).as_deref().map(|path| (path, &shop.time_zone)) {
-            *source = Source::of(shop);
-        } else if !source.as_mut()?.file.has_settled_on_a_change() {
-            return None;
+        let mut wanted = self.wanted.lock().await;
+        let changed = (&wanted.config, &wanted.zone) != (&shop.orders, &shop.time_zone);
+        if changed {
+            *wanted = Wanted::new(shop, None);
+            match Opened::new(shop, &self.env) {
+                Ok(opened) => wanted.opened = Some(opened),
+                Err(error) => return Some(Err(error)),
+            }
         }
-        let Some(source) = source.as_ref() else {
-            self.book.store(Arc::new(None));
-            return Some(Ok(()));
-        };
-        Some(self.reload(source).await)
+        let opened = wanted.opened.as_ref()?;
+        let source = &opened.source;
+        let outcome = if changed { source.load().await } else { source.refresh().await? };
+        if outcome.is_ok() {
+            self.in_use.store(opened.clone());
+        }
+        Some(outcome)
     }
 
-    async fn reload(&self, source: &Source) -> Result<(), OrdersError> {
-        let (path, zone) = (source.file.path().to_owned(), source.zone.clone());
-        let previous = self.book.load_full();
-        let read = move || file::read(&path, &zone, Option::as_ref(&previous));
-        let book = tokio::task::spawn_blocking(read)
-            .await
-            .map_err(|_| FileError::new(source.file.path(), None, "reading was interrupted"))??;
-        self.book.store(Arc::new(Some(book)));
-        Ok(())
-    }
-
-    fn find(&self, query: impl Fn(&Book) -> Option<Order>) -> Result<Option<Order>, OrdersError> {
-        Ok(Option::as_ref(&self.book.load()).and_then(query))
+    async fn find(&self, key: Key<'_>) -> Result<Option<Order>, OrdersError> {
+        let opened = self.in_use.load_full();
+        let mut order = opened.source.find(key).await?;
+        if let (Some(order), Some(config)) = (&mut order, &opened.config)
+            && let Some(words) = config.statuses.words_for(&order.status)
+        {
+            order.status = words.to_owned();
+        }
+        Ok(order)
     }
 }
 
-impl Source {
-    fn of(shop: &Shop) -> Option<Self> {
-        Some(Self { file: WatchedFile::new(&path(shop)?), zone: shop.time_zone.clone() })
+impl Opened {
+    fn new(shop: &Shop, env: &Env) -> Result<Arc<Self>, OrdersError> {
+        Ok(Arc::new(Self { source: Source::new(shop, env)?, config: shop.orders.clone() }))
     }
 }
 
-fn path(shop: &Shop) -> Option<PathBuf> {
-    shop.orders.as_ref().map(|orders| shop.folder.join(&orders.file))
+impl Wanted {
+    fn new(shop: &Shop, opened: Option<Arc<Opened>>) -> Self {
+        Self { config: shop.orders.clone(), zone: shop.time_zone.clone(), opened }
+    }
 }

@@ -40,7 +40,7 @@ impl Folder {
     }
 
     fn open(&self) -> Orders {
-        Orders::open(&self.shop).unwrap()
+        Orders::open(&self.shop, &Default::default()).unwrap()
     }
 
     /// A change is read on the second look, once it has settled.
@@ -149,7 +149,10 @@ fn a_wrong_file_is_one_error_that_names_the_line_and_quotes_no_cell() {
         (changed("bạc xỉu", "\"bạc xỉu"), "line 4: a quote"),
         (changed(",", ";"), "line 4: the cells are not separated"),
     ] {
-        let error = Orders::open(&Folder::with(&text).shop).err().expect(expected).to_string();
+        let error = Orders::open(&Folder::with(&text).shop, &Default::default())
+            .err()
+            .expect(expected)
+            .to_string();
         assert_has(&error, expected);
         assert_lacks(&error, shop::PHONE_STEM);
     }

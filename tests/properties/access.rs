@@ -102,7 +102,7 @@ fn shop(folder: &std::path::Path, phone_lookup: bool) -> Shop {
 
 async fn play(case: &Case, shop: &Shop, store: &Store) -> Vec<Lookup> {
     let (customer, orders): (CustomerId, _) =
-        (case.customer.parse().unwrap(), Orders::open(shop).unwrap());
+        (case.customer.parse().unwrap(), Orders::open(shop, &Default::default()).unwrap());
     let (mut proof, mut typed, mut lookups) = (Proof::default(), HashSet::new(), Vec::new());
     for step in &case.steps {
         let asker = Asker { customer: &customer, proof, links: &[], in_group: case.in_group };

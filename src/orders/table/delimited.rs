@@ -8,7 +8,7 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::{
     columns::{self, HEADER_WITHIN},
-    table::{Flaw, Table},
+    grid::{Flaw, Table},
 };
 
 /// The first is the likeliest.

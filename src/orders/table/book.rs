@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use jiff::Timestamp;
 
-use super::table::Flaw;
+use super::grid::Flaw;
 use crate::domain::{CustomerId, Dong, Order, OrderNumber, Phone};
 
 // Control characters, which no parsed cell holds.

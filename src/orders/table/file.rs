@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path};
 
 use jiff::{Timestamp, tz::TimeZone};
 
-use super::{book::Book, delimited, sheet, table::Flaw};
+use super::{book::Book, delimited, grid::Flaw, sheet};
 use crate::config::FileError;
 
 const LARGEST_MIB: u64 = 128;

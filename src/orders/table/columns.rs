@@ -2,7 +2,7 @@
 
 use strum::{EnumCount, VariantArray};
 
-use super::table::{Flaw, Row, Table};
+use super::grid::{Flaw, Row, Table};
 use crate::domain::text::fold_words;
 
 /// How many rows from the top the header may be, below a title or notes.

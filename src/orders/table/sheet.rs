@@ -7,7 +7,7 @@ use super::{
     cells::{self, Expected},
     columns::{Columns, Field},
     dates::Dates,
-    table::{Flaw, Row, Table},
+    grid::{Flaw, Row, Table},
 };
 use crate::domain::Order;
 

@@ -1,0 +1,88 @@
+//! The `[orders]` table of the shop file.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use crate::domain::text::fold;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Written")]
+pub struct OrdersConfig {
+    pub source: SourceConfig,
+    /// From a field, such as `order_id`, to the header of its column.
+    pub columns: IndexMap<String, String>,
+    pub statuses: Statuses,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SourceConfig {
+    File(PathBuf),
+    Sheet(SheetConfig),
+    Sql(SqlConfig),
+    Http(Box<HttpConfig>),
+}
+
+/// From the shop's own statuses to the words that a customer is told.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct Statuses(IndexMap<String, String>);
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SheetConfig {
+    pub id: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SqlConfig {
+    pub url_env: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct HttpConfig {
+    pub base: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    file: Option<PathBuf>,
+    sheet: Option<SheetConfig>,
+    sql: Option<SqlConfig>,
+    http: Option<Box<HttpConfig>>,
+    #[serde(default)]
+    columns: IndexMap<String, String>,
+    #[serde(default)]
+    statuses: Statuses,
+}
+
+impl TryFrom<Written> for OrdersConfig {
+    type Error = &'static str;
+
+    fn try_from(written: Written) -> Result<Self, Self::Error> {
+        let Written { file, sheet, sql, http, columns, statuses } = written;
+        let source = match (file, sheet, sql, http) {
+            (Some(file), None, None, None) => SourceConfig::File(file),
+            (None, Some(sheet), None, None) => SourceConfig::Sheet(sheet),
+            (None, None, Some(sql), None) => SourceConfig::Sql(sql),
+            (None, None, None, Some(http)) => SourceConfig::Http(http),
+            _ => {
+                return Err(
+                    "[orders] needs exactly one of file, [orders.sheet], [orders.sql] and [orders.http]",
+                );
+            }
+        };
+        Ok(Self { source, columns, statuses })
+    }
+}
+
+impl Statuses {
+    /// Case and diacritics count only where they tell two statuses apart.
+    pub fn words_for(&self, status: &str) -> Option<&str> {
+        let alike = || self.0.iter().find(|(known, _)| fold(known) == fold(status));
+        self.0.get(status).or_else(|| Some(alike()?.1)).map(String::as_str)
+    }
+}
