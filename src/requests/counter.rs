@@ -9,7 +9,7 @@ use super::words;
 use crate::{
     channel,
     config::{Language, Shop},
-    domain::{Link, OrderChange, OrderNumber, Request, Stage, audit::Seq},
+    domain::{Link, OrderChange, OrderNumber, Request, Stage, audit::{ProofKind, Seq}},
     orders::{AllOrders, Orders},
     store::{BookedOrder, Conversation, Effect, Store, StoreError, Tidings, Verdict},
 };
@@ -40,6 +40,8 @@ pub enum Moved {
     ButNotTold,
     /// Someone else did it first, or there is no such request or order.
     Already,
+/// The order that a change concerns has left the shop meanwhile. The request can only be declined.
+TooLate,
 }
 
 impl Counter<'_> {
@@ -55,11 +57,20 @@ impl Counter<'_> {
             return Ok(Moved::Already);
         };
         let language = self.shop.language;
-        let (effect, text) = match (decision, &request) {
+        let mut owners_tidings = None;
+let (effect, text) = match (decision, &request) {
             (Decision::Decline { reason }, _) => {
                 (Effect::None, words::declined(reason.as_deref(), language))
             }
             (Decision::Approve, Request::Change(asked)) => {
+                if let Some(order) = self.booked(asked).await? {
+                    if order.stage != Stage::BeingMade {
+                        return Ok(Moved::TooLate);
+                    }
+                    let owner = order.chat.filter(|chat| *chat != conversation.customer);
+                    let news = words::change_approved(&OrderChange { proof: ProofKind::ChatId, ..asked.clone() }, language);
+                    owners_tidings = tidings(self.store.conversations_of(owner.as_slice()).await?.first(), news);
+                }
                 (Effect::Change(asked), words::change_approved(asked, language))
             }
             (Decision::Approve, Request::Order(order)) => {
@@ -74,9 +85,7 @@ impl Counter<'_> {
             customer: &conversation.customer,
             request: seq,
             staff: self.staff,
-            effect,
-            tidings,
-        };
+            effect, tidings, owners_tidings };
         Ok(moved(self.store.decide(verdict).await?, told))
     }
 
@@ -90,6 +99,11 @@ impl Counter<'_> {
         );
         let told = tidings.is_some();
         Ok(moved(self.store.set_stage(number, stage, self.staff, tidings).await?, told))
+    }
+
+    async fn booked(&self, asked: &OrderChange) -> Result<Option<BookedOrder>, StoreError> {
+        let Link::Order { number, phone, .. } = &asked.identity else { return Ok(None) };
+        Ok(self.store.booked(number).await?.filter(|booked| booked.order.phone == *phone))
     }
 
     async fn unused_number(&self) -> Result<OrderNumber, StoreError> {

@@ -55,6 +55,12 @@ pub fn approve(browser: &Browser, customer: &Customer) -> String {
     customer.reply(before)
 }
 
+/// The number of this customer's first approved order.
+#[track_caller]
+pub fn number(customer: &Customer) -> String {
+    customer.events("request_approved")[0]["order_id"].as_str().unwrap().to_owned()
+}
+
 /// What the model is shown.
 #[track_caller]
 pub fn looked_up(world: &World, customer: &Customer, text: &str, id: &str) -> String {
@@ -88,7 +94,7 @@ fn a_card_shows_the_whole_order_and_approval_tells_the_customer_on_every_channel
             assert_lacks(&page, "/resolve");
         }
 
-        assert_has(&approve(&minh, &customer), &format!("order SB100{no}, 79.000đ"));
+        assert_has(&approve(&minh, &customer), &format!("order {}, 79.000đ", number(&customer)));
         assert_has(&minh.page(HOME), "Nobody is waiting");
         let thread = minh.page(&address);
         assert_has(&thread, "The customer confirmed");
@@ -147,32 +153,35 @@ fn staff_learn_when_the_customer_could_not_be_told() {
     world.redis.age(SignedDuration::from_hours(8 * 24));
 
     assert_has(&minh.submit(&form(&minh, "approve"), &[]), "Approved, but the customer could not");
-    let page = minh.submit("/console/orders/SB1001", &[("stage", "delivered")]);
-    assert_has(&page, "SB1001: Delivered, but the customer could not be told");
+    let page = minh.submit(&format!("/console/orders/{}", number(&customer)), &[("stage", "delivered")]);
+    assert_has(&page, "Delivered, but the customer could not be told");
     customer.ask("hello again");
     assert_eq!(customer.replies().len(), 4);
 }
 
 #[test]
 fn a_new_order_skips_the_shops_own_numbers_and_belongs_to_its_chat() {
-    let own = format!("{}SB1001,0901000004,tea,delivered,,,\nsb1002,,tea,,,,\n", shop::orders());
+    let own = (100..1000).fold(shop::orders(), |own, n| format!("{own}SB1001-{n},,tea,,,,\nsb1002-{n},,tea,,,,\n"));
     let world = cafe().orders(&own).start();
     let (minh, customer) = (world.staff(), world.messenger("7001"));
     ordered(&world, &customer);
-    assert_has(&approve(&minh, &customer), "SB1003");
+    assert_has(&approve(&minh, &customer), "SB1003-");
+let number = number(&customer);
 
     assert_has(&looked_up(&world, &customer, "where is it", "latest"), "2 × bạc xỉu");
     let stranger = world.messenger("7002");
-    assert_has(&looked_up(&world, &stranger, "order SB1003", "SB1003"), "No order matches");
-    let proven = looked_up(&world, &world.zalo_oa("8001"), "sb1003, 0901000009", "sb1003");
+    assert_has(&looked_up(&world, &stranger, &format!("order {number}"), &number), "No order matches");
+    assert_has(&looked_up(&world, &world.messenger("7003"), "SB1003, 0901000009", "SB1003"), "No order matches");
+let typed = number.to_lowercase();
+let proven = looked_up(&world, &world.zalo_oa("8001"), &format!("{typed}, 0901000009"), &typed);
     assert_has(&proven, "2 × bạc xỉu");
     assert_lacks(&proven, "Le Loi");
 
     assert_has(
-        &minh.submit(&(page_of(&minh, &stranger) + "/link"), &[("link", "SB1003")]),
+        &minh.submit(&(page_of(&minh, &stranger) + "/link"), &[("link", &number)]),
         "Linked.",
     );
-    assert_has(&looked_up(&world, &stranger, "and now", "SB1003"), "2 × bạc xỉu");
+    assert_has(&looked_up(&world, &stranger, "and now", &number), "2 × bạc xỉu");
 }
 
 #[test]
@@ -260,8 +269,8 @@ fn an_approval_is_posted_signed_until_it_is_taken() {
     let no = page_of(&minh, &customer).replace("/console/conversations/", "");
     let expected = json!({
         "event": "request_approved", "id": format!("{no}.{}", customer.events("request_made")[0]["seq"]),
-        "text": "Approved SB1001. New order: 2 × bạc xỉu = 79.000đ", "time": post.json()["time"],
-        "order_id": "SB1001", "customer": "messenger:7001", "staff": "Minh", "total": 79000,
+        "text": format!("Approved {}. New order: 2 × bạc xỉu = 79.000đ", number(&customer)), "time": post.json()["time"],
+        "order_id": number(&customer), "customer": "messenger:7001", "staff": "Minh", "total": 79000,
         "request": {
             "kind": "order", "items": [{"name": "bạc xỉu", "quantity": 2, "price": 32000, "note": "it da"}],
             "phone": "0901000009", "address": "45 Le Loi", "when": null, "delivery_fee": 15000,

@@ -202,3 +202,15 @@ fn only_the_owner_erases_a_customer_and_is_asked_first() {
     assert!(customer.audit().is_empty() && !is_flagged(&owner));
     assert!(world.audit(&[]).iter().any(|line| line["event"] == "erased" && line["by"] == "Lan"));
 }
+
+#[test]
+fn resolving_is_refused_when_a_message_has_come_since_the_page_was_drawn() {
+    let world = World::running();
+    let customer = complaining(&world);
+    let browser = world.staff();
+    let seen = crate::support::between(&browser.page(PAGE), "name=\"seen\" value=\"", "\"").to_owned();
+    customer.ask("and another thing");
+
+    assert_has(&act(&browser, "resolve", &[("seen", &seen)]), "Read it first");
+    assert!(is_flagged(&browser));
+}

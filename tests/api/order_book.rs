@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 
 use crate::{
-    approvals::{HOME, add_banh_mi, approve, confirmed, looked_up, ordered, page_of},
+    approvals::{HOME, add_banh_mi, approve, confirmed, looked_up, number, ordered, page_of},
     ordering::{cafe, delivery, offered},
     support::{Browser, Customer, Reply, Signal, World, assert_has, assert_lacks, between, until},
 };
@@ -22,15 +22,15 @@ fn tap(staff: &Browser, number: &str, stage: &str) -> String {
     staff.submit(&format!("{ORDERS}/{number}"), &[("stage", stage)])
 }
 
-/// Copies SB1001 to SB2001 and on, each a microsecond older than the last.
-fn copy_order(world: &World, count: usize) {
+/// Copies an order to SB2001 and on, each a microsecond older than the last.
+fn copy_order(world: &World, number: &str, count: usize) {
     let script = "for n = 1, tonumber(ARGV[1]) do
         local order, at = '{shopbot}:order:SB' .. (2000 + n), string.format('%d', redis.call('HGET', KEYS[1], 'at') - n)
         redis.call('COPY', KEYS[1], order)
         redis.call('HSET', order, 'at', at)
         for _, index in ipairs({ 'orders', 'orders:open' }) do redis.call('ZADD', '{shopbot}:' .. index, at, 'SB' .. (2000 + n)) end
     end";
-    world.redis.query(&["EVAL", script, "1", "{shopbot}:order:SB1001", &count.to_string()])
+    world.redis.query(&["EVAL", script, "1", &format!("{{shopbot}}:order:{number}"), &count.to_string()])
 }
 
 /// By two days. The book's times are microseconds, which `Redis::age` does not move.
@@ -47,26 +47,27 @@ fn each_status_tap_tells_the_customer_once_and_shows_in_lookups() {
     let world = cafe().start();
     let minh = world.staff();
     let customer = booked(&world, &minh, "7001");
+    let number = number(&customer);
     for stage in ["out_for_delivery", "being_made", "delivered", "cancelled"] {
         let (before, words) = (customer.replies().len(), stage.replace('_', " "));
-        assert_has(&tap(&minh, "SB1001", stage), "The customer is being told");
-        assert_has(&tap(&minh, "SB1001", stage), "already had that status");
+        assert_has(&tap(&minh, &number, stage), "The customer is being told");
+        assert_has(&tap(&minh, &number, stage), "already had that status");
         assert_has(&looked_up(&world, &customer, "and now", "latest"), &words);
-        assert_eq!(customer.reply(before), format!("Your order SB1001 is {words}."));
+        assert_eq!(customer.reply(before), format!("Your order {number} is {words}."));
         assert_eq!(customer.replies().len(), before + 2);
     }
-    assert_has(&minh.page(&page_of(&minh, &customer)), "Minh set the status of SB1001: delivered");
+    assert_has(&minh.page(&page_of(&minh, &customer)), &format!("Minh set the status of {number}: delivered"));
     assert_eq!(minh.post("/console/orders/1041", &[("stage", "delivered")]).status, 404);
-    assert_eq!(minh.post("/console/orders/SB1001", &[("stage", "eaten")]).status, 400);
+    assert_eq!(minh.post(&format!("{ORDERS}/{number}"), &[("stage", "eaten")]).status, 400);
 }
 
 #[test]
 fn today_keeps_older_open_orders_and_the_rest_are_under_their_day() {
     let world = cafe().start();
     let lan = world.owner();
-    booked(&world, &lan, "7001");
+    let number = number(&booked(&world, &lan, "7001"));
     booked(&world, &lan, "7002");
-    tap(&lan, "SB1001", "delivered");
+    tap(&lan, &number, "delivered");
     backdate_orders(&world);
     booked(&world, &lan, "7003");
 
@@ -76,7 +77,7 @@ fn today_keeps_older_open_orders_and_the_rest_are_under_their_day() {
     };
     assert_eq!(numbers(ORDERS), [false, true, true]);
     let export = lan.post(EXPORT, &[]).body;
-    let day = between(&export, "SB1001,", " ");
+    let day = between(&export, &format!("{number},"), " ");
     assert_eq!(numbers(&format!("{ORDERS}?day={day}")), [true, true, false]);
     assert_has(&lan.get("/console/orders?day=soon").body, "Write a day as");
 }
@@ -85,8 +86,8 @@ fn today_keeps_older_open_orders_and_the_rest_are_under_their_day() {
 fn pages_and_the_export_reach_every_order_of_a_busy_day() {
     let world = cafe().start();
     let lan = world.owner();
-    booked(&world, &lan, "7001");
-    copy_order(&world, 399);
+    let number = number(&booked(&world, &lan, "7001"));
+    copy_order(&world, &number, 399);
 
     assert_eq!(lan.post(EXPORT, &[]).body.lines().count(), 401);
     let (mut page, mut seen) = (lan.page(ORDERS), String::new());
@@ -157,7 +158,7 @@ fn orders_and_menu_are_hidden_from_a_shop_that_takes_no_orders_and_has_none() {
 #[test]
 fn orders_outlive_the_history() {
     let mut world = cafe().env("RETENTION_DAYS", "7").start();
-    booked(&world, &world.staff(), "7001");
+    let number = number(&booked(&world, &world.staff(), "7001"));
     until("the queue to empty", || world.is_idle());
     world.redis.age(SignedDuration::from_hours(9 * 24));
     world.restart(Signal::SIGTERM);
@@ -166,7 +167,7 @@ fn orders_outlive_the_history() {
 
     let minh = world.staff();
     assert_has(&minh.page(ORDERS), "45 Le Loi");
-    assert_has(&tap(&minh, "SB1001", "delivered"), "could not be told");
+    assert_has(&tap(&minh, &number, "delivered"), "could not be told");
     assert_has(&looked_up(&world, &customer, "my last order", "latest"), "2 × bạc xỉu");
 }
 
@@ -175,12 +176,13 @@ fn erasure_leaves_an_anonymous_order_and_no_trace_in_a_backup() {
     let world = cafe().start();
     let lan = world.owner();
     let customer = booked(&world, &lan, "7654321");
+    let number = number(&customer);
     let friend = world.zalo_oa("8765432");
-    let mut addition = add_banh_mi("SB1001");
+    let mut addition = add_banh_mi(&number);
     addition["add_items"][0]["note"] = "for Huong".into();
     confirmed(&world, &customer, "more", "request_order_change", add_banh_mi("latest"));
     approve(&lan, &customer);
-    confirmed(&world, &friend, "SB1001, 0901000009", "request_order_change", addition);
+    confirmed(&world, &friend, &format!("{number}, 0901000009"), "request_order_change", addition);
     approve(&lan, &friend);
     let backup_without = |who: &Customer, traces: &[&str]| {
         world.cli(&["forget", &who.to_string(), "--yes"]).success();
@@ -193,9 +195,38 @@ fn erasure_leaves_an_anonymous_order_and_no_trace_in_a_backup() {
     backup_without(&customer, &["7654321", "901000009", "Le Loi", "it da", "no chili"]);
     assert_has(&world.read(&customer.id), "order:SB1001");
 
-    let page = tap(&lan, "SB1001", "delivered");
+    let page = tap(&lan, &number, "delivered");
     for part in ["bạc xỉu", "egg banh mi", "129.000đ", "were erased", "tag delivered"] {
         assert_has(&page, part);
     }
     assert!(customer.audit().is_empty());
+}
+
+#[test]
+fn the_orders_own_chat_hears_of_a_change_that_another_asked_for() {
+    let world = cafe().start();
+    let minh = world.staff();
+    let (owner, other) = (booked(&world, &minh, "7001"), world.zalo_oa("8001"));
+    let before = owner.replies().len();
+    confirmed(&world, &other, "0901000009", "request_order_change", add_banh_mi("latest-1"));
+    assert_lacks(&approve(&minh, &other), "SB");
+    assert_has(&owner.reply(before), &format!("1 × egg banh mi to order {}", number(&owner)));
+}
+
+#[test]
+fn a_change_is_not_approved_once_the_order_has_left_nor_confirmed_by_an_ok_to_that_news() {
+    let world = cafe().start();
+    let minh = world.staff();
+    let customer = booked(&world, &minh, "7001");
+    offered(&world, &customer, "more", "request_order_change", add_banh_mi("latest"));
+    let before = customer.replies().len();
+    tap(&minh, &number(&customer), "out_for_delivery");
+    until("the news to be sent", || world.is_idle());
+
+    customer.send("👍");
+    assert_has(&customer.reply(before + 2), "not been sent yet");
+    customer.send("ok");
+    assert_has(&customer.reply(before + 3), "sent your request");
+    assert_has(&minh.submit(&crate::approvals::form(&minh, "approve"), &[]), "has left the shop");
+    assert_eq!(customer.events("request_approved").len(), 1);
 }

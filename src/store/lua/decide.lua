@@ -1,13 +1,14 @@
 -- Approves or declines a confirmed request, once, with all that follows from it.
 local CHANGES_KEPT = 30 * DAY
 local c = load(args.customer)
-local others = c and filter(c.requests, function(seq) return seq ~= args.request end)
-if not c or #others == #c.requests then return reply({}) end
-c.requests = others
-unflag(c, function(reason) return reason == 'request' end)
+local book, change = args.book, args.change
+if not c or not filter(c.requests, function(seq) return seq == args.request end)[1] then return reply({}) end
+local booked = change and call('HMGET', key('order', change.number), 'phone', 'stage', 'chat')
+local in_book = booked and booked[1] == change.phone
+if in_book and booked[2] ~= 'being_made' then return reply({}) end
+drop_request(c, args.request)
 local decided = append(c, args.entry)
 
-local book, change = args.book, args.change
 if book then
   local at = stamp()
   call('HSET', key('order', book.number), 'at', at, 'chat', c.customer, 'phone', book.phone,
@@ -16,7 +17,7 @@ if book then
     call('ZADD', index, at, book.number)
   end
   set_stage(book.number, 'being_made')
-elseif change and call('HGET', key('order', change.number), 'phone') == change.phone then
+elseif in_book then
   local field = string.format('change:%d', stamp())
   call('HSET', key('order', change.number), field, change.json, 'anonymous:' .. field, change.anonymous)
   -- Another chat can change an order too, and its erasure must find the words that it left there.
@@ -32,4 +33,6 @@ if book or change then
   call('ZADD', key('alerts', 'url'), now, 'approved ' .. c.no .. '.' .. args.request .. '.' .. decided)
 end
 tell(c, args.tidings)
+local owner = in_book and args.owners_tidings and booked[3] and load(booked[3])
+if owner then tell(owner, args.owners_tidings) end
 return reply({ changed = true })
