@@ -9,6 +9,7 @@ pub mod config;
 pub mod console;
 pub mod demo;
 pub mod domain;
+pub mod eval;
 pub mod handover;
 pub mod http;
 pub mod logging;

@@ -49,8 +49,7 @@ struct Chat<'a> {
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let env = Env::load()?;
-    let default = Some(Path::new(sample::SHOP_FILE)).filter(|path| path.exists());
-    let shop_file = env.get("SHOP_FILE").map(Path::new).or(default);
+    let shop_file = sample::owners_shop_file(&env);
     let stop = stop_signal();
     let sandbox = Sandbox::start(&env, Options { shop_file, page: None }).await?;
     let customers = &sandbox.customers;

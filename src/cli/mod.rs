@@ -5,6 +5,7 @@ mod backup;
 mod chat;
 mod demo;
 mod doctor;
+mod eval;
 mod forget;
 mod init;
 mod serve;
@@ -49,6 +50,8 @@ enum Command {
     Restore(backup::RestoreArgs),
     /// Check the set-up, and say how to mend it
     Doctor,
+    /// Run a file of test conversations against the model
+    Eval(eval::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -86,6 +89,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Staff(args) => staff::run(args).await,
         Command::Backup(args) => backup::back_up(args).await,
         Command::Restore(args) => backup::restore(args).await,
+        Command::Eval(args) => eval::run(args).await,
         Command::Doctor => doctor::run().await,
     }
 }

@@ -8,6 +8,8 @@ use std::{
 };
 
 use arc_swap::ArcSwap;
+use serde::de::DeserializeOwned;
+use unicode_normalization::UnicodeNormalization;
 
 /// A value that is replaced whole when its file changes. Readers never wait.
 pub type Live<T> = Arc<ArcSwap<T>>;
@@ -48,6 +50,14 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
         ));
     }
     Ok(text.into_owned())
+}
+
+/// The same whatever its line endings, and however its editor composes diacritics.
+pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
+    let text: String = read_text(path)?.replace("\r\n", "\n").nfc().collect();
+    toml::from_str(&text).map_err(|error| {
+        FileError::at(path, &text, error.span().map(|span| span.start), error.message().trim_end())
+    })
 }
 
 /// Notices that a file has changed and that whoever wrote it has finished.

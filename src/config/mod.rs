@@ -11,7 +11,7 @@ mod settings;
 mod shop;
 
 pub use env::{Env, SettingError};
-pub use file::{FileError, Live, WatchedFile, read_text};
+pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
 pub use menu::{Menu, MenuItem};
 pub use orders::{HttpConfig, OrdersConfig, SheetConfig, SourceConfig, SqlConfig, Statuses};
 pub use picture::Picture;

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Deserializer, de::Error as _};
-use unicode_normalization::UnicodeNormalization;
 
-use super::{FileError, Menu, OrdersConfig, Picture, hours::Hours, read_text};
+use super::{FileError, Menu, OrdersConfig, Picture, hours::Hours, read_toml};
 use crate::domain::Dong;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -73,15 +72,7 @@ impl Shop {
                 "no such file; `shopbot init` writes one, or set SHOP_FILE",
             ));
         }
-        let text: String = read_text(path)?.replace("\r\n", "\n").nfc().collect();
-        let mut shop: Self = toml::from_str(&text).map_err(|error| {
-            FileError::at(
-                path,
-                &text,
-                error.span().map(|span| span.start),
-                error.message().trim_end(),
-            )
-        })?;
+        let mut shop: Self = read_toml(path)?;
         if shop.name.trim().is_empty() {
             return Err(FileError::new(path, None, "name is empty"));
         }

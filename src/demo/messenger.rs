@@ -36,7 +36,8 @@ pub struct Messenger {
 }
 
 /// What Messenger lets a customer send.
-#[derive(Clone)]
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Text(String);
 
 #[derive(Debug, thiserror::Error)]
@@ -105,6 +106,14 @@ struct Message {
 #[derive(Deserialize)]
 struct Subscription {
     subscribed_fields: String,
+}
+
+impl TryFrom<String> for Text {
+    type Error = BadText;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
 }
 
 impl FromStr for Text {

@@ -9,7 +9,10 @@ use super::words;
 use crate::{
     channel,
     config::{Language, Shop},
-    domain::{Link, OrderChange, OrderNumber, Request, Stage, audit::{ProofKind, Seq}},
+    domain::{
+        Link, OrderChange, OrderNumber, Request, Stage,
+        audit::{ProofKind, Seq},
+    },
     orders::{AllOrders, Orders},
     store::{BookedOrder, Conversation, Effect, Store, StoreError, Tidings, Verdict},
 };
@@ -40,8 +43,8 @@ pub enum Moved {
     ButNotTold,
     /// Someone else did it first, or there is no such request or order.
     Already,
-/// The order that a change concerns has left the shop meanwhile. The request can only be declined.
-TooLate,
+    /// The order that a change concerns has left the shop meanwhile. The request can only be declined.
+    TooLate,
 }
 
 impl Counter<'_> {
@@ -58,7 +61,7 @@ impl Counter<'_> {
         };
         let language = self.shop.language;
         let mut owners_tidings = None;
-let (effect, text) = match (decision, &request) {
+        let (effect, text) = match (decision, &request) {
             (Decision::Decline { reason }, _) => {
                 (Effect::None, words::declined(reason.as_deref(), language))
             }
@@ -68,8 +71,12 @@ let (effect, text) = match (decision, &request) {
                         return Ok(Moved::TooLate);
                     }
                     let owner = order.chat.filter(|chat| *chat != conversation.customer);
-                    let news = words::change_approved(&OrderChange { proof: ProofKind::ChatId, ..asked.clone() }, language);
-                    owners_tidings = tidings(self.store.conversations_of(owner.as_slice()).await?.first(), news);
+                    let news = words::change_approved(
+                        &OrderChange { proof: ProofKind::ChatId, ..asked.clone() },
+                        language,
+                    );
+                    owners_tidings =
+                        tidings(self.store.conversations_of(owner.as_slice()).await?.first(), news);
                 }
                 (Effect::Change(asked), words::change_approved(asked, language))
             }
@@ -85,7 +92,10 @@ let (effect, text) = match (decision, &request) {
             customer: &conversation.customer,
             request: seq,
             staff: self.staff,
-            effect, tidings, owners_tidings };
+            effect,
+            tidings,
+            owners_tidings,
+        };
         Ok(moved(self.store.decide(verdict).await?, told))
     }
 

@@ -32,8 +32,8 @@ pub struct Verdict<'a> {
     pub staff: &'a str,
     pub effect: Effect<'a>,
     pub tidings: Option<Tidings>,
-/// For the chat that a changed order belongs to, if another asked for the change.
-pub owners_tidings: Option<Tidings>,
+    /// For the chat that a changed order belongs to, if another asked for the change.
+    pub owners_tidings: Option<Tidings>,
 }
 
 pub enum Effect<'a> {
@@ -118,7 +118,9 @@ impl Store {
     pub async fn next_order_number(&self) -> Result<OrderNumber, StoreError> {
         let serial: u64 = self.redis.clone().incr(self.key("orders:serial"), 1).await?;
         let secret = 100 + getrandom::u32().expect("the system has a source of randomness") % 900;
-format!("{BOOK_PREFIX}{}-{secret}", 1000 + serial).parse().map_err(|_| StoreError::Unreadable)
+        format!("{BOOK_PREFIX}{}-{secret}", 1000 + serial)
+            .parse()
+            .map_err(|_| StoreError::Unreadable)
     }
 
     /// False if the request is not waiting for a decision.
@@ -150,7 +152,7 @@ format!("{BOOK_PREFIX}{}-{secret}", 1000 + serial).parse().map_err(|_| StoreErro
         args["request"] = json!(request);
         args["entry"] = json!(Entry::from(&event));
         args["tidings"] = tidings_args(verdict.tidings);
-args["owners_tidings"] = tidings_args(verdict.owners_tidings);
+        args["owners_tidings"] = tidings_args(verdict.owners_tidings);
         Ok(self.run::<Changed>(&DECIDE, &args).await?.changed)
     }
 

@@ -102,6 +102,10 @@ pub fn offered(shop: &Shop) -> Vec<&'static ToolSpec> {
     TOOLS.iter().filter(|tool| (tool.is_offered)(shop)).map(|tool| &tool.spec).collect()
 }
 
+pub fn exists(name: &str) -> bool {
+    TOOLS.iter().any(|tool| tool.spec.name == name)
+}
+
 pub async fn call(name: &str, input: &Value, context: &Context<'_>) -> Result<Outcome, Outcome> {
     match TOOLS.iter().find(|tool| tool.spec.name == name && (tool.is_offered)(context.shop)) {
         Some(tool) => (tool.run)(input, context).await,

@@ -153,7 +153,8 @@ fn staff_learn_when_the_customer_could_not_be_told() {
     world.redis.age(SignedDuration::from_hours(8 * 24));
 
     assert_has(&minh.submit(&form(&minh, "approve"), &[]), "Approved, but the customer could not");
-    let page = minh.submit(&format!("/console/orders/{}", number(&customer)), &[("stage", "delivered")]);
+    let page =
+        minh.submit(&format!("/console/orders/{}", number(&customer)), &[("stage", "delivered")]);
     assert_has(&page, "Delivered, but the customer could not be told");
     customer.ask("hello again");
     assert_eq!(customer.replies().len(), 4);
@@ -161,19 +162,26 @@ fn staff_learn_when_the_customer_could_not_be_told() {
 
 #[test]
 fn a_new_order_skips_the_shops_own_numbers_and_belongs_to_its_chat() {
-    let own = (100..1000).fold(shop::orders(), |own, n| format!("{own}SB1001-{n},,tea,,,,\nsb1002-{n},,tea,,,,\n"));
+    let own = (100..1000)
+        .fold(shop::orders(), |own, n| format!("{own}SB1001-{n},,tea,,,,\nsb1002-{n},,tea,,,,\n"));
     let world = cafe().orders(&own).start();
     let (minh, customer) = (world.staff(), world.messenger("7001"));
     ordered(&world, &customer);
     assert_has(&approve(&minh, &customer), "SB1003-");
-let number = number(&customer);
+    let number = number(&customer);
 
     assert_has(&looked_up(&world, &customer, "where is it", "latest"), "2 × bạc xỉu");
     let stranger = world.messenger("7002");
-    assert_has(&looked_up(&world, &stranger, &format!("order {number}"), &number), "No order matches");
-    assert_has(&looked_up(&world, &world.messenger("7003"), "SB1003, 0901000009", "SB1003"), "No order matches");
-let typed = number.to_lowercase();
-let proven = looked_up(&world, &world.zalo_oa("8001"), &format!("{typed}, 0901000009"), &typed);
+    assert_has(
+        &looked_up(&world, &stranger, &format!("order {number}"), &number),
+        "No order matches",
+    );
+    assert_has(
+        &looked_up(&world, &world.messenger("7003"), "SB1003, 0901000009", "SB1003"),
+        "No order matches",
+    );
+    let typed = number.to_lowercase();
+    let proven = looked_up(&world, &world.zalo_oa("8001"), &format!("{typed}, 0901000009"), &typed);
     assert_has(&proven, "2 × bạc xỉu");
     assert_lacks(&proven, "Le Loi");
 

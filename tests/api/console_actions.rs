@@ -208,7 +208,8 @@ fn resolving_is_refused_when_a_message_has_come_since_the_page_was_drawn() {
     let world = World::running();
     let customer = complaining(&world);
     let browser = world.staff();
-    let seen = crate::support::between(&browser.page(PAGE), "name=\"seen\" value=\"", "\"").to_owned();
+    let seen =
+        crate::support::between(&browser.page(PAGE), "name=\"seen\" value=\"", "\"").to_owned();
     customer.ask("and another thing");
 
     assert_has(&act(&browser, "resolve", &[("seen", &seen)]), "Read it first");

@@ -18,6 +18,7 @@ mod console_review;
 mod console_status;
 mod crashes;
 mod demo;
+mod eval;
 mod fakes;
 mod history;
 mod init;

@@ -30,7 +30,13 @@ fn copy_order(world: &World, number: &str, count: usize) {
         redis.call('HSET', order, 'at', at)
         for _, index in ipairs({ 'orders', 'orders:open' }) do redis.call('ZADD', '{shopbot}:' .. index, at, 'SB' .. (2000 + n)) end
     end";
-    world.redis.query(&["EVAL", script, "1", &format!("{{shopbot}}:order:{number}"), &count.to_string()])
+    world.redis.query(&[
+        "EVAL",
+        script,
+        "1",
+        &format!("{{shopbot}}:order:{number}"),
+        &count.to_string(),
+    ])
 }
 
 /// By two days. The book's times are microseconds, which `Redis::age` does not move.
@@ -56,7 +62,10 @@ fn each_status_tap_tells_the_customer_once_and_shows_in_lookups() {
         assert_eq!(customer.reply(before), format!("Your order {number} is {words}."));
         assert_eq!(customer.replies().len(), before + 2);
     }
-    assert_has(&minh.page(&page_of(&minh, &customer)), &format!("Minh set the status of {number}: delivered"));
+    assert_has(
+        &minh.page(&page_of(&minh, &customer)),
+        &format!("Minh set the status of {number}: delivered"),
+    );
     assert_eq!(minh.post("/console/orders/1041", &[("stage", "delivered")]).status, 404);
     assert_eq!(minh.post(&format!("{ORDERS}/{number}"), &[("stage", "eaten")]).status, 400);
 }

@@ -41,7 +41,8 @@ fn a_customer_orders_and_is_told_when_staff_approve_and_send_it_out() {
         browser.open(&format!("{url}/console/orders"));
         browser.click("[id^=SB1001] [value=out_for_delivery]");
         until("the new status", || {
-            browser.evaluate("!!document.querySelector('[id^=SB1001] .tag.out_for_delivery')") == true
+            browser.evaluate("!!document.querySelector('[id^=SB1001] .tag.out_for_delivery')")
+                == true
         });
     });
 

@@ -77,8 +77,8 @@ pub struct Details {
     /// A phone or an order's number.
     link: String,
     reply: Seq,
-/// Where the log ended when the page was drawn.
-seen: Option<Seq>,
+    /// Where the log ended when the page was drawn.
+    seen: Option<Seq>,
 }
 
 pub async fn act(
@@ -93,11 +93,20 @@ pub async fn act(
         StaffAction::TakeOver => {
             (Action::TakeOver, "Bot tạm dừng ở đây.", "The bot is paused here.")
         }
-        StaffAction::Resolve | StaffAction::HandBack if form.seen.is_some_and(|seen| conversation.last().is_some_and(|last| last.seq >= seen)) => {
-            let words = staff.t("Vừa có tin nhắn mới. Hãy đọc trước đã.", "A new message has just come. Read it first.");
+        StaffAction::Resolve | StaffAction::HandBack
+            if form
+                .seen
+                .is_some_and(|seen| conversation.last().is_some_and(|last| last.seq >= seen)) =>
+        {
+            let words = staff.t(
+                "Vừa có tin nhắn mới. Hãy đọc trước đã.",
+                "A new message has just come. Read it first.",
+            );
             return Ok(Flash::refused(words).then(&next));
         }
-        StaffAction::HandBack => (Action::HandBack, "Đã giao lại cho bot.", "Handed back to the bot."),
+        StaffAction::HandBack => {
+            (Action::HandBack, "Đã giao lại cho bot.", "Handed back to the bot.")
+        }
         StaffAction::Resolve if conversation.requests().next().is_some() => (
             Action::Resolve,
             "Yêu cầu vẫn đang chờ duyệt.",

@@ -118,6 +118,9 @@ pub fn tell_staff(page: &Viewer, moved: Moved, done: &str, already: &str) -> Fla
             format!("{done}, but the customer could not be told: the reply window is closed."),
         )),
         Moved::Already => Flash::refused(already),
-        Moved::TooLate => Flash::refused(page.t("Đơn đã rời quán nên không đổi được nữa. Hãy từ chối yêu cầu này.", "That order has left the shop and cannot be changed. Decline the request.")),
+        Moved::TooLate => Flash::refused(page.t(
+            "Đơn đã rời quán nên không đổi được nữa. Hãy từ chối yêu cầu này.",
+            "That order has left the shop and cannot be changed. Decline the request.",
+        )),
     }
 }

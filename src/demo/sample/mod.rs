@@ -5,6 +5,8 @@ use std::{fs, io, path::Path};
 use jiff::{SignedDuration, Timestamp, tz::Offset};
 use serde::Serialize;
 
+use crate::config::Env;
+
 pub const SHOP_FILE: &str = "shop.toml";
 /// The Messenger id that order 1041 carries.
 pub const KNOWN_CUSTOMER: &str = "2002";
@@ -40,6 +42,11 @@ pub const ORDERS: [SampleOrder; 2] = [
         psid: None,
     },
 ];
+
+/// The shop file that is named or at hand, which a trial then uses instead of the sample.
+pub fn owners_shop_file(env: &Env) -> Option<&Path> {
+    env.get("SHOP_FILE").map(Path::new).or(Some(Path::new(SHOP_FILE)).filter(|path| path.exists()))
+}
 
 /// Each file's name and text. The orders were placed a few minutes before this call.
 pub fn files() -> [(&'static str, String); 2] {
