@@ -171,7 +171,7 @@ impl<'a> Access<'a> {
         });
         self.admit(&phones, Some(number), hit.is_some()).await?;
         let (phone, order) = hit.ok_or(Denied::NoMatch)?;
-        self.proof().prove(number.clone(), phone.clone());
+        self.proof().prove(order.number.clone(), phone.clone());
         Ok(View::full(&order, ProofKind::NumberAndPhone, self.shop))
     }
 

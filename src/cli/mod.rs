@@ -8,6 +8,7 @@ mod doctor;
 mod eval;
 mod forget;
 mod init;
+mod orders;
 mod serve;
 mod staff;
 
@@ -38,6 +39,9 @@ enum Command {
     Serve,
     /// Talk to the bot in the terminal, and see its tool calls
     Chat(chat::Args),
+    /// Check the shop's orders
+    #[command(subcommand)]
+    Orders(orders::Command),
     /// Print the audit log, oldest first
     Audit(audit::Args),
     /// Erase everything kept about one customer
@@ -84,6 +88,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Init(args) => init::run(args),
         Command::Serve => serve::run().await,
         Command::Chat(args) => chat::run(args).await,
+        Command::Orders(command) => orders::run(command).await,
         Command::Audit(args) => audit::run(args).await,
         Command::Forget(args) => forget::run(args).await,
         Command::Staff(args) => staff::run(args).await,

@@ -1,5 +1,6 @@
 //! The shop's orders, read-only, from whichever source the shop file names.
 
+mod check;
 mod combined;
 mod source;
 mod table;
@@ -10,8 +11,12 @@ use arc_swap::ArcSwap;
 use jiff::tz::TimeZone;
 use tokio::sync::Mutex;
 
-pub use self::combined::AllOrders;
 use self::source::{Key, Source};
+pub use self::{
+    check::{Checked, check_file, check_source},
+    combined::AllOrders,
+    table::{Field, Flaw, Preview, Remarks},
+};
 use crate::{
     config::{Env, FileError, OrdersConfig, Shop},
     domain::{CustomerId, Order, OrderNumber, Phone},

@@ -30,6 +30,7 @@ mod operations;
 mod order_book;
 mod order_crashes;
 mod ordering;
+mod orders_exports;
 mod orders_file;
 mod outages;
 mod private_redis;

@@ -134,17 +134,11 @@ fn a_wrong_file_is_one_error_that_names_the_line_and_quotes_no_cell() {
     let changed = |cell, to| third(&SECOND.replace(cell, to));
     for (text, expected) in [
         (String::new(), "orders.csv: the file is empty"),
-        ("PK\u{3}\u{4}\0\0".into(), "orders.csv: this is not a CSV file"),
+        ("PK\u{3}\u{4}\0\0".into(), "orders.csv: this is not a whole xlsx workbook"),
+        ("%PDF\0".into(), "orders.csv: this is not a CSV or xlsx file"),
         (clean().replace("status", "state"), "line 1: no column is named status"),
         (clean().replace("total", "phone"), "line 1: two columns are named phone"),
-        (changed("1042", ""), "line 4: column order_id: the order has no number"),
         (changed("1042", "#1041"), "line 4: column order_id: line 2 has the same number"),
-        (changed("0901000002", "09010000"), "line 4: column phone"),
-        (changed("0901000002", "9.01E+08"), "line 4: column phone: the spreadsheet has rounded"),
-        (changed("2027-01-02", "31/02/2027"), "line 4: column placed_at"),
-        (changed("32000", "32.5"), "line 4: column total"),
-        (changed("32000", "-32000"), "line 4: column total"),
-        (changed("messenger:2003", "2003"), "line 4: column chat_id"),
         (changed("bạc xỉu", "bạc xỉu, trà"), "line 4: this row has more cells"),
         (changed("bạc xỉu", "\"bạc xỉu"), "line 4: a quote"),
         (changed(",", ";"), "line 4: the cells are not separated"),
@@ -234,9 +228,9 @@ async fn the_orders_follow_the_shop_file_to_another_file_or_to_none() {
 
 #[test]
 fn a_wrong_orders_file_stops_the_start() {
-    let world = World::new().orders(&clean().replace("32000", "a lot"));
+    let world = World::new().orders(&clean().replace("1042", "1041"));
 
-    assert_has(&world.cli(&["serve"]).failure(), "orders.csv, line 3: column total");
+    assert_has(&world.cli(&["serve"]).failure(), "orders.csv, line 3: column order_id");
 }
 
 #[test]

@@ -4,34 +4,36 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use jiff::Timestamp;
 
-use super::grid::Flaw;
+use super::report::Report;
 use crate::domain::{CustomerId, Dong, Order, OrderNumber, Phone};
 
 // Control characters, which no parsed cell holds.
 const BETWEEN_FIELDS: &str = "\u{1e}";
 const BETWEEN_VALUES: &str = "\u{1f}";
 
+#[derive(Default)]
 pub struct Book {
     text: String,
     entries: Vec<Entry>,
     numbers: Index,
+    other_numbers: Index,
     phones: Index,
     chats: Index,
-    as_of: Timestamp,
+    pub as_of: Timestamp,
+    pub report: Report,
     /// Read from a file whose last row had no line break.
     pub open_ended: bool,
 }
 
-pub struct BookBuilder {
-    book: Book,
-    lines: Vec<u64>,
-}
+pub struct BookBuilder(Book);
 
 struct Entry {
     text: std::ops::Range<u32>,
     placed_at: Option<Timestamp>,
     total: Option<Dong>,
 }
+
+type Line = (Option<Timestamp>, Option<Dong>, String);
 
 /// Pairs of a key's hash and an entry. Keys can share a hash, so a hit must be checked.
 #[derive(Default)]
@@ -46,8 +48,19 @@ impl Book {
         self.entries.is_empty()
     }
 
+    /// Found by its second number, an order is labelled with that, as its customer knows it.
     pub fn by_number(&self, number: &OrderNumber) -> Option<Order> {
+        let under_other_number = |entry| {
+            let label = self
+                .text_of(&self.entries[entry as usize])
+                .rsplit(BETWEEN_FIELDS)
+                .next()?
+                .to_owned();
+            (label.parse().ok().as_ref() == Some(number)).then_some(())?;
+            Some(Order { label, ..self.unpack(entry)? })
+        };
         self.latest(&self.numbers, number, |order| order.number == *number)
+            .or_else(|| self.other_numbers.oldest_first(number).rev().find_map(under_other_number))
     }
 
     pub fn latest_by_phone(&self, phone: &Phone) -> Option<Order> {
@@ -56,6 +69,24 @@ impl Book {
 
     pub fn latest_by_chat(&self, chat: &CustomerId) -> Option<Order> {
         self.latest(&self.chats, chat, |order| order.chat.as_ref() == Some(chat))
+    }
+
+    /// Each order as a line of text, for [`Book::from_lines`]. These are stored.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        self.entries.iter().map(|entry| {
+            let line: Line = (entry.placed_at, entry.total, self.text_of(entry).into());
+            serde_json::to_string(&line).expect("it is plain data")
+        })
+    }
+
+    pub fn from_lines(lines: Vec<String>, as_of: Timestamp) -> Option<Self> {
+        let mut book = BookBuilder::new(as_of, false);
+        for line in lines {
+            let (placed_at, total, text): Line = serde_json::from_str(&line).ok()?;
+            let order = Order { placed_at, total, ..order_in(&text)? };
+            book.add(&order, text.rsplit(BETWEEN_FIELDS).next());
+        }
+        Some(book.finish(Report::default()))
     }
 
     fn latest(
@@ -67,8 +98,8 @@ impl Book {
         index.oldest_first(key).rev().filter_map(|entry| self.unpack(entry)).find(has_key)
     }
 
-    fn pack(&mut self, order: &Order) {
-        let fields: [&str; 7] = [
+    fn pack(&mut self, order: &Order, other_label: &str) {
+        let fields: [&str; 8] = [
             &order.label,
             &order.phones.iter().map(Phone::as_str).collect::<Vec<_>>().join(BETWEEN_VALUES),
             &order.items.join(BETWEEN_VALUES),
@@ -76,6 +107,7 @@ impl Book {
             &order.chat.as_ref().map(CustomerId::to_string).unwrap_or_default(),
             order.courier.as_deref().unwrap_or_default(),
             order.eta.as_deref().unwrap_or_default(),
+            other_label,
         ];
         let start = self.text.len() as u32;
         self.text.push_str(&fields.join(BETWEEN_FIELDS));
@@ -83,77 +115,68 @@ impl Book {
         self.entries.push(Entry { text, placed_at: order.placed_at, total: order.total });
     }
 
-    fn unpack(&self, entry: u32) -> Option<Order> {
-        let Entry { text, placed_at, total } = &self.entries[entry as usize];
-        let fields: Vec<_> =
-            self.text[text.start as usize..text.end as usize].split(BETWEEN_FIELDS).collect();
-        let [label, phones, items, status, chat, courier, eta] = fields.try_into().ok()?;
-        let filled = |text: &str| (!text.is_empty()).then(|| text.to_owned());
-        Some(Order {
-            number: label.parse().ok()?,
-            label: label.to_owned(),
-            phones: phones.split(BETWEEN_VALUES).filter_map(|phone| phone.parse().ok()).collect(),
-            items: items.split(BETWEEN_VALUES).filter_map(filled).collect(),
-            status: status.to_owned(),
-            placed_at: *placed_at,
-            total: *total,
-            chat: chat.parse().ok(),
-            courier: filled(courier),
-            eta: filled(eta),
-            as_of: Some(self.as_of),
-            changes: Vec::new(),
-        })
+    pub(super) fn unpack(&self, entry: u32) -> Option<Order> {
+        let entry @ &Entry { placed_at, total, .. } = &self.entries[entry as usize];
+        Some(Order { placed_at, total, as_of: Some(self.as_of), ..order_in(self.text_of(entry))? })
+    }
+
+    fn text_of(&self, entry: &Entry) -> &str {
+        &self.text[entry.text.start as usize..entry.text.end as usize]
     }
 }
 
 impl BookBuilder {
     pub fn new(as_of: Timestamp, open_ended: bool) -> Self {
-        let (text, entries, numbers, phones, chats) = Default::default();
-        let book = Book { text, entries, numbers, phones, chats, as_of, open_ended };
-        Self { book, lines: Vec::new() }
+        Self(Book { as_of, open_ended, ..Book::default() })
     }
 
-    pub fn add(&mut self, line: u64, order: &Order) {
-        let book = &mut self.book;
+    pub fn add(&mut self, order: &Order, other_label: Option<&str>) {
+        let book = &mut self.0;
         let entry = book.entries.len() as u32;
         book.numbers.add(&order.number, entry);
+        if let Some(number) = other_label.and_then(|label| label.parse::<OrderNumber>().ok()) {
+            book.other_numbers.add(number, entry);
+        }
         order.phones.iter().for_each(|phone| book.phones.add(phone, entry));
         order.chat.iter().for_each(|chat| book.chats.add(chat, entry));
-        book.pack(order);
-        self.lines.push(line);
+        book.pack(order, other_label.unwrap_or_default());
     }
 
-    /// Fails if two different orders have one number. A row that is only repeated does no harm.
-    pub fn finish(self) -> Result<Book, Flaw> {
-        let Self { mut book, lines } = self;
-        for Index(pairs) in [&mut book.numbers, &mut book.phones, &mut book.chats] {
+    pub fn finish(self, report: Report) -> Book {
+        let mut book = Book { report, ..self.0 };
+        let Book { numbers, other_numbers, phones, chats, entries, .. } = &mut book;
+        for Index(pairs) in [numbers, other_numbers, phones, chats] {
             pairs.sort_unstable_by_key(|&(hash, entry)| {
-                (hash, book.entries[entry as usize].placed_at, entry)
+                (hash, entries[entry as usize].placed_at, entry)
             });
             pairs.shrink_to_fit();
         }
         book.text.shrink_to_fit();
         book.entries.shrink_to_fit();
-
-        let sharing_a_hash = book.numbers.0.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1);
-        for run in sharing_a_hash {
-            let mut seen: Vec<(u64, Order)> = Vec::new();
-            for &(_, entry) in run {
-                let Some(order) = book.unpack(entry) else { continue };
-                let line = lines[entry as usize];
-                match seen.iter().find(|(_, other)| other.number == order.number) {
-                    None => seen.push((line, order)),
-                    Some((_, other)) if *other == order => {}
-                    Some(&(other_line, _)) => {
-                        let first = line.min(other_line);
-                        let cause = format!("column order_id: line {first} has the same number");
-                        return Err(Flaw::at(line.max(other_line), cause));
-                    }
-                }
-            }
-        }
-        Ok(book)
+        book
     }
+}
+
+/// The part of an order that is packed as text.
+fn order_in(text: &str) -> Option<Order> {
+    let fields: Vec<_> = text.split(BETWEEN_FIELDS).collect();
+    let [label, phones, items, status, chat, courier, eta, _other_label] =
+        fields.try_into().ok()?;
+    let filled = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+    Some(Order {
+        number: label.parse().ok()?,
+        label: label.to_owned(),
+        phones: phones.split(BETWEEN_VALUES).filter_map(|phone| phone.parse().ok()).collect(),
+        items: items.split(BETWEEN_VALUES).filter_map(filled).collect(),
+        status: status.to_owned(),
+        placed_at: None,
+        total: None,
+        chat: chat.parse().ok(),
+        courier: filled(courier),
+        eta: filled(eta),
+        as_of: None,
+        changes: Vec::new(),
+    })
 }
 
 impl Index {

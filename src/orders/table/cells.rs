@@ -37,6 +37,17 @@ pub fn items(cell: &str) -> Vec<String> {
     cell.split([';', '\n', '\r']).map(text).filter(|item| !item.is_empty()).collect()
 }
 
+/// Each of `items` with its quantity, as in `2 × tea`.
+pub fn counted(items: &[String], quantities: &str) -> Result<Vec<String>, Expected> {
+    let quantities = self::items(quantities);
+    let is_quantity = |it: &String| it.starts_with(|c: char| c.is_ascii_digit()) && it.len() <= 8;
+    if quantities.len() != items.len() || !quantities.iter().all(is_quantity) {
+        return Err("expected one number for each item");
+    }
+    let label = |(item, quantity): (_, &String)| format!("{} × {item}", digits_as_typed(quantity));
+    Ok(items.iter().zip(&quantities).map(label).collect())
+}
+
 /// On one line, with single spaces.
 pub fn text(cell: &str) -> String {
     let words = cell.split(|c: char| c.is_whitespace() || c.is_control());
@@ -85,5 +96,8 @@ fn digits_as_typed(cell: &str) -> &str {
     let cell = cell.strip_prefix("=\"").and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell);
     let cell = cell.strip_prefix('\'').unwrap_or(cell);
     let digits = |whole: &&str| whole.bytes().all(|byte| byte.is_ascii_digit());
-    [".0", ".00"].iter().find_map(|zeros| cell.strip_suffix(zeros).filter(digits)).unwrap_or(cell)
+    [".0", ".00", ",0", ",00"]
+        .iter()
+        .find_map(|zeros| cell.strip_suffix(zeros).filter(digits))
+        .unwrap_or(cell)
 }

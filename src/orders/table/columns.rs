@@ -1,87 +1,156 @@
 //! Which column of a table holds what.
 
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use jiff::tz::TimeZone;
 use strum::{EnumCount, VariantArray};
 
-use super::grid::{Flaw, Row, Table};
-use crate::domain::text::fold_words;
+use super::{
+    cells,
+    fields::Field,
+    grid::{Flaw, Row, Table},
+};
+use crate::{
+    config::{Shop, Statuses},
+    domain::text::fold_words,
+};
 
 /// How many rows from the top the header may be, below a title or notes.
 pub const HEADER_WITHIN: usize = 30;
+/// No spreadsheet's header is wider, and a file that is one endless row stays quick to refuse.
+pub const WIDEST: usize = 1000;
+const NEEDED: &str = "the header row needs order_id, phone and status, under these or their usual \
+    Vietnamese names; [orders.columns] in the shop file can name others";
 
-#[derive(Clone, Copy, PartialEq, strum::Display, EnumCount, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub enum Field {
-    OrderId,
-    Phone,
-    Items,
-    Status,
-    PlacedAt,
-    Total,
-    ChatId,
-    Courier,
-    Eta,
+/// What the shop file says about reading a table.
+#[derive(Clone)]
+pub struct Hints {
+    pub zone: TimeZone,
+    pub statuses: Statuses,
+    /// From a field's name to its header. An empty header leaves the field out.
+    named: IndexMap<String, String>,
 }
 
 pub struct Columns<'a> {
     pub header: Row<'a>,
-    positions: [Option<usize>; Field::COUNT],
+    positions: [Vec<usize>; Field::COUNT],
 }
 
-impl Field {
-    fn is_required(self) -> bool {
-        matches!(self, Self::OrderId | Self::Phone | Self::Items | Self::Status | Self::PlacedAt)
+impl Hints {
+    pub fn of(shop: &Shop) -> Self {
+        let written = shop.orders.as_ref().map(|it| (it.columns.clone(), it.statuses.clone()));
+        let (named, statuses) = written.unwrap_or_default();
+        Self { zone: shop.time_zone.clone(), statuses, named }
     }
 
-    /// Case, spaces and punctuation do not count: `Order ID` is `order_id`.
-    fn named(header: &str) -> Option<Self> {
-        let letters = |name: &str| fold_words(name).replace(' ', "");
-        let header = letters(header);
-        Self::VARIANTS.iter().copied().find(|field| letters(&field.to_string()) == header)
+    /// How much `row` looks like a header.
+    pub fn count_known(&self, row: Row) -> usize {
+        Columns::claim(row, self).0.positions.iter().flatten().count()
+    }
+
+    fn header_of(&self, field: Field) -> Option<&str> {
+        self.named.get(&field.to_string()).map(String::as_str)
+    }
+
+    /// The headers that may hold `field`, the likeliest first.
+    fn candidates(&self, field: Field, is_shopify: bool) -> Vec<String> {
+        let is_ruled_out = match field {
+            Field::OtherId => self.header_of(Field::OrderId).is_some(),
+            Field::OtherPhone => self.header_of(Field::Phone).is_some(),
+            _ => false,
+        };
+        if is_ruled_out {
+            return Vec::new();
+        }
+        // Anywhere else, `Name` is the customer's.
+        let shopify = (is_shopify && field == Field::OrderId).then_some("name");
+        let usual = shopify.into_iter().chain(field.headers()).map(|name| name.replace(' ', ""));
+        [letters(&field.to_string())].into_iter().chain(usual).collect()
     }
 }
 
 impl<'a> Columns<'a> {
-    pub fn find(table: &'a Table) -> Result<Self, Flaw> {
+    pub fn find(table: &'a Table, hints: &Hints) -> Result<Self, Flaw> {
+        if let Some(unknown) = hints.named.keys().find(|name| name.parse::<Field>().is_err()) {
+            let known: Vec<_> = Field::VARIANTS.iter().map(Field::to_string).collect();
+            let known = known.join(", ");
+            return Err(Flaw::whole(format!("[orders.columns] has {unknown:?}; it takes {known}")));
+        }
         let top = table.rows().take(HEADER_WITHIN);
         let header = top
-            .min_by_key(|&row| std::cmp::Reverse(count_known(row)))
-            .ok_or_else(|| Flaw::whole(format!("the file is empty; {}", expected_header())))?;
-        let mut positions = [None; Field::COUNT];
-        for (index, name) in header.cells().enumerate() {
-            if let Some(field) = Field::named(name)
-                && positions[field as usize].replace(index).is_some()
-            {
-                return Err(Flaw::at(header.line, format!("two columns are named {field}")));
-            }
-        }
-        let missing = names(|field| field.is_required() && positions[field as usize].is_none());
-        if !missing.is_empty() {
-            let cause = format!("no column is named {missing}; {}", expected_header());
+            .min_by_key(|&row| Reverse(hints.count_known(row)))
+            .ok_or_else(|| Flaw::whole(format!("the file is empty; {NEEDED}")))?;
+        let (columns, doubt) = Self::claim(header, hints);
+        if let Some(cause) = doubt {
             return Err(Flaw::at(header.line, cause));
         }
-        Ok(Self { header, positions })
+        let needed: [&[Field]; 3] =
+            [&[Field::OrderId], &[Field::Phone], &[Field::Status, Field::DeliveryStatus]];
+        let missing = needed.iter().filter(|any| !any.iter().any(|&field| columns.has(field)));
+        let missing: Vec<_> = missing.map(|any| any[0].to_string()).collect();
+        if !missing.is_empty() {
+            let cause = format!("no column is named {}; {NEEDED}", missing.join(", "));
+            return Err(Flaw::at(header.line, cause));
+        }
+        Ok(columns)
     }
 
-    /// Empty where the table has no such column.
-    pub fn cell<'r>(&self, row: Row<'r>, field: Field) -> &'r str {
-        self.positions[field as usize].map_or("", |index| row.cell(index))
+    pub fn has(&self, field: Field) -> bool {
+        !self.positions[field as usize].is_empty()
+    }
+
+    /// The field's cells in `row` that say something.
+    pub fn all<'r>(&self, row: Row<'r>, field: Field) -> impl Iterator<Item = &'r str> {
+        let cells = self.positions[field as usize].iter().map(move |&index| row.cell(index));
+        cells.filter(|cell| !cells::is_nothing(cell))
+    }
+
+    pub fn filled<'r>(&self, row: Row<'r>, field: Field) -> Option<&'r str> {
+        self.all(row, field).next()
     }
 
     pub fn field_at(&self, index: usize) -> Option<Field> {
-        Field::VARIANTS.iter().copied().find(|&field| self.positions[field as usize] == Some(index))
+        let is_there = |field: &Field| self.positions[*field as usize].contains(&index);
+        Field::VARIANTS.iter().copied().find(is_there)
+    }
+
+    /// Gives each field its column, those that the shop file names first, and says what is in doubt.
+    fn claim(header: Row<'a>, hints: &Hints) -> (Self, Option<String>) {
+        let mut free: Vec<_> = header.cells().take(WIDEST).map(letters).collect();
+        let is_shopify = free.iter().any(|name| name == "lineitemname");
+        let (mut columns, mut doubt) = (Self { header, positions: Default::default() }, None);
+        let mut fields = Field::VARIANTS.to_vec();
+        fields.sort_by_key(|&field| hints.header_of(field).is_none());
+        for field in fields {
+            let named = hints.header_of(field);
+            if named == Some("") || field == Field::LineTotal && columns.has(Field::Total) {
+                continue;
+            }
+            let candidates = named
+                .map_or_else(|| hints.candidates(field, is_shopify), |name| vec![letters(name)]);
+            for name in candidates {
+                let Some(index) = free.iter().position(|free| *free == name) else { continue };
+                free[index].clear();
+                if free.contains(&name) && field != Field::Customer {
+                    doubt.get_or_insert(format!("two columns are named {field}; rename one"));
+                }
+                columns.positions[field as usize].push(index);
+                if field != Field::OtherPhone {
+                    break;
+                }
+            }
+            if let Some(name) = named.filter(|_| !columns.has(field)) {
+                doubt = Some(format!("no column is named {name:?}, the shop file's {field}"));
+            }
+        }
+        (columns, doubt)
     }
 }
 
-pub fn count_known(row: Row) -> usize {
-    // No spreadsheet's header is wider, and a file that is one endless row stays quick to refuse.
-    row.cells().take(1000).filter_map(Field::named).count()
-}
-
-fn expected_header() -> String {
-    format!("the header row needs {}", names(Field::is_required))
-}
-
-fn names(chosen: impl Fn(Field) -> bool) -> String {
-    let fields = Field::VARIANTS.iter().filter(|&&field| chosen(field));
-    fields.map(Field::to_string).collect::<Vec<_>>().join(", ")
+/// Case, diacritics, spaces, punctuation and a unit do not count: `Tổng tiền (VNĐ)` is `tongtien`.
+fn letters(header: &str) -> String {
+    let words = fold_words(&header.replace('#', " no"));
+    let name = [" vnd", " d", " dong"].iter().find_map(|unit| words.strip_suffix(unit));
+    name.unwrap_or(&words).replace(' ', "")
 }

@@ -12,6 +12,8 @@ use super::cells::Expected;
 pub struct Dates {
     zone: TimeZone,
     month_first: bool,
+    /// A date without a year is the last such day up to this one.
+    latest: Date,
 }
 
 impl Dates {
@@ -23,7 +25,9 @@ impl Dates {
         saved_at: Timestamp,
         zone: &TimeZone,
     ) -> Self {
-        let reading = |month_first| Self { zone: zone.clone(), month_first };
+        let today = zone.to_datetime(saved_at).date();
+        let latest = today.tomorrow().unwrap_or(today);
+        let reading = |month_first| Self { zone: zone.clone(), month_first, latest };
         let fit = |dates: &Self| {
             let (mut readable, mut newest) = (0, Timestamp::MIN);
             let in_doubt = cells.clone().filter(|cell| !starts_with_year(cell));
@@ -36,6 +40,18 @@ impl Dates {
         reading(fit(&reading(true)) > fit(&reading(false)))
     }
 
+    pub fn is_month_first(&self) -> bool {
+        self.month_first
+    }
+
+    /// The day of `day`, at the time that `cell` holds alone or with a date.
+    pub fn at_time(&self, day: Timestamp, cell: &str) -> Result<Timestamp, Expected> {
+        let on_that_day = format!("{} {cell}", self.zone.to_datetime(day).date());
+        self.read(&on_that_day)
+            .or_else(|_| self.read(cell))
+            .or(Err("expected a time, such as 8:12"))
+    }
+
     /// A time without an offset is on the shop's clock.
     pub fn read(&self, cell: &str) -> Result<Timestamp, Expected> {
         let cell = cell.trim_start_matches('\'');
@@ -43,7 +59,8 @@ impl Dates {
             let time = serial(cell).or_else(|| self.written(cell))?;
             self.zone.to_timestamp(time).ok()
         };
-        let with_offset = || cell.replace(" +", "+").replace(" UTC", "Z").parse().ok();
+        let with_offset =
+            || cell.replace(" +", "+").replace(" -", "-").replace(" UTC", "Z").parse().ok();
         on_shop_clock()
             .or_else(with_offset)
             .ok_or("expected a date and time, such as 2027-01-02 08:12 or 02/01/2027 08:12")
@@ -55,16 +72,24 @@ impl Dates {
         for word in cell.split(|c: char| c.is_whitespace() || c == ',').flat_map(split_at_t) {
             match word {
                 "" => {}
-                "am" | "sa" => afternoon = Some(false),
-                "pm" | "ch" => afternoon = Some(true),
-                _ if word.contains(':') => time = clock(word)?,
+                "am" | "sa" | "sáng" => afternoon = Some(false),
+                "pm" | "ch" | "chiều" | "tối" => afternoon = Some(true),
+                _ if word.contains(':') || is_hour(word) => time = clock(word)?,
                 _ => day.extend(word.split(['-', '/', '.']).filter(|part| !part.is_empty())),
             }
         }
         if let Some(afternoon) = afternoon {
             time = time.with().hour(time.hour() % 12 + 12 * i8::from(afternoon)).build().ok()?;
         }
-        Some(self.day(day.try_into().ok()?)?.to_datetime(time))
+        let date = match day[..] {
+            [first, second] if cell.contains('/') => {
+                let in_year = |year: i16| self.day([first, second, &year.to_string()]);
+                let this_year = in_year(self.latest.year()).filter(|date| *date <= self.latest);
+                this_year.or_else(|| in_year(self.latest.year() - 1))
+            }
+            _ => self.day(day.try_into().ok()?),
+        };
+        Some(date?.to_datetime(time))
     }
 
     fn day(&self, [first, second, third]: [&str; 3]) -> Option<Date> {
@@ -95,8 +120,14 @@ fn split_at_t(word: &str) -> [&str; 2] {
     word.split_once('t').filter(|_| starts_with_year(word)).unwrap_or((word, "")).into()
 }
 
+/// As in `8h` and `8h30`.
+fn is_hour(word: &str) -> bool {
+    word.trim_matches(|c: char| c.is_ascii_digit()) == "h"
+}
+
 fn clock(word: &str) -> Option<Time> {
-    Time::strptime("%H:%M", word).or_else(|_| Time::strptime("%H:%M:%S%.f", word)).ok()
+    let formats = ["%H:%M", "%H:%M:%S%.f", "%Hh%M", "%Hh"];
+    formats.iter().find_map(|format| Time::strptime(format, word).ok())
 }
 
 fn month_named(word: &str) -> Option<i8> {

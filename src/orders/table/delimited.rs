@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::{
-    columns::{self, HEADER_WITHIN},
+    columns::{HEADER_WITHIN, Hints},
     grid::{Flaw, Table},
 };
 
@@ -18,11 +18,11 @@ const DETECTOR_SAMPLE: usize = 64 << 10;
 /// Read after the file's last line. Only a quote that was never closed keeps it from being a row.
 const END: &str = "\0";
 
-pub fn read(bytes: &[u8]) -> Result<Table, Flaw> {
+pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
     let text = decode(bytes)?;
     let known_headers = |&separator: &u8| {
         let top = rows(&text, separator, HEADER_WITHIN).0;
-        top.rows().map(columns::count_known).max()
+        top.rows().map(|row| hints.count_known(row)).max()
     };
     let separator = SEPARATORS.into_iter().rev().max_by_key(known_headers).unwrap_or(b',');
     let (mut table, reached_end) = rows(&text, separator, usize::MAX);
@@ -31,6 +31,7 @@ pub fn read(bytes: &[u8]) -> Result<Table, Flaw> {
         return Err(Flaw { line, cause: "a quote (\") is opened and never closed".into() });
     }
     let last_line = text.rsplit(['\n', '\r']).next().unwrap_or_default();
+    table.is_delimited = true;
     table.open_ended = last_line.contains(char::is_alphanumeric);
     Ok(table)
 }
@@ -41,7 +42,9 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Flaw> {
     detector.feed(&bytes[..sample], false);
     let (text, _, malformed) = detector.guess(Some(b"vn"), Utf8Detection::Allow).decode(bytes);
     if text.contains(END) {
-        return Err(Flaw::whole("this is not a CSV file; save it as \"CSV UTF-8\""));
+        return Err(Flaw::whole(
+            "this is not a CSV or xlsx file; save it as .xlsx or \"CSV UTF-8\"",
+        ));
     }
     if malformed {
         let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();

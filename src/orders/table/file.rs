@@ -1,21 +1,36 @@
-//! An orders file on disk.
+//! An orders file, of whichever kind its first bytes show.
 
 use std::{fs::File, io::Read, path::Path};
 
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::Timestamp;
 
-use super::{book::Book, delimited, grid::Flaw, sheet};
+use super::{Book, Hints, delimited, grid::Flaw, sheet, xlsx};
 use crate::config::FileError;
 
 const LARGEST_MIB: u64 = 128;
 
 /// `previous` is what the file last held, which helps to tell that it is now only half written.
-pub fn read(path: &Path, zone: &TimeZone, previous: Option<&Book>) -> Result<Book, FileError> {
+pub fn read(path: &Path, hints: &Hints, previous: Option<&Book>) -> Result<Book, FileError> {
     let (bytes, saved_at) = contents(path).map_err(|error| FileError::new(path, None, error))?;
-    let name_file = |flaw: Flaw| FileError::new(path, flaw.line, flaw.cause);
-    let table = delimited::read(&bytes).map_err(name_file)?;
+    parse(bytes, saved_at, hints, previous)
+        .map_err(|flaw| FileError::new(path, flaw.line, flaw.cause))
+}
+
+pub fn parse(
+    bytes: impl AsRef<[u8]>,
+    saved_at: Timestamp,
+    hints: &Hints,
+    previous: Option<&Book>,
+) -> Result<Book, Flaw> {
+    let table = match bytes.as_ref() {
+        zipped @ [b'P', b'K', 3, 4, ..] => xlsx::read(zipped, hints),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(Flaw::whole(
+            "this is an old .xls workbook, or one with a password; save it as .xlsx without one",
+        )),
+        text => delimited::read(text, hints),
+    }?;
     drop(bytes);
-    sheet::read(&table, saved_at, zone, previous).map_err(name_file)
+    sheet::read(&table, saved_at, hints, previous)
 }
 
 fn contents(path: &Path) -> std::io::Result<(Vec<u8>, Timestamp)> {

@@ -1,6 +1,6 @@
 //! Rows of text cells, whatever kind of file they came from.
 
-use std::ops::Range;
+use std::{fmt, ops::Range};
 
 /// All cells share one string, so a large file costs a few allocations.
 #[derive(Default)]
@@ -11,17 +11,23 @@ pub struct Table {
     rows: Vec<(u64, Range<u32>)>,
     /// The last row has no line break after it, so its writer may not have finished.
     pub open_ended: bool,
+    /// Its cells were told apart by separators, so a stray one shifts the rest of a row.
+    pub is_delimited: bool,
+    /// Its name in a workbook.
+    pub sheet: Option<String>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     pub line: u64,
+    /// Its place among the rows that hold something.
+    pub index: usize,
     text: &'a str,
     cells: &'a [Range<u32>],
 }
 
 /// What is wrong with a table. The cause never quotes a cell.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Flaw {
     pub line: Option<u64>,
     pub cause: String,
@@ -43,8 +49,14 @@ impl Table {
         }
     }
 
-    pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
-        self.rows.iter().map(|(line, cells)| Row {
+    /// In bytes of memory.
+    pub fn size(&self) -> usize {
+        self.text.len() + size_of_val(&self.cells[..]) + size_of_val(&self.rows[..])
+    }
+
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {
+        self.rows.iter().enumerate().map(|(index, (line, cells))| Row {
+            index,
             line: *line,
             text: &self.text,
             cells: &self.cells[cells.start as usize..cells.end as usize],
@@ -74,6 +86,15 @@ impl Flaw {
 
     pub fn whole(cause: impl Into<String>) -> Self {
         Self { line: None, cause: cause.into() }
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.cause),
+            None => f.write_str(&self.cause),
+        }
     }
 }
 

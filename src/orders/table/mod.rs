@@ -1,6 +1,6 @@
 //! Orders that the shop keeps in a table.
 //!
-//! A file is read in two steps: `delimited` turns its bytes into a `Table` of cells, and `sheet` turns
+//! A file is read in two steps: `delimited` or `xlsx` turns its bytes into a `Table` of cells, and `sheet` turns
 //! any table into a `Book` of orders.
 
 mod book;
@@ -8,9 +8,19 @@ pub(super) mod cells;
 mod columns;
 mod dates;
 mod delimited;
-mod file;
+mod fields;
+pub(super) mod file;
 mod grid;
+mod order_rows;
+mod report;
 mod sheet;
+mod status;
 mod watched;
+mod xlsx;
 
-pub(super) use self::{book::Book, watched::FileSource};
+pub(super) use self::{book::Book, columns::Hints, watched::FileSource};
+pub use self::{
+    fields::Field,
+    grid::Flaw,
+    report::{Preview, Remarks},
+};

@@ -1,15 +1,21 @@
-//! From a table with one row for each order to a book of orders.
+//! From a table to a book of orders: which rows make up which order.
 
-use jiff::{Timestamp, tz::TimeZone};
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+use strum::VariantArray;
 
 use super::{
     book::{Book, BookBuilder},
-    cells::{self, Expected},
-    columns::{Columns, Field},
+    cells,
+    columns::{Columns, Hints, WIDEST},
     dates::Dates,
+    fields::Field,
     grid::{Flaw, Row, Table},
+    order_rows::{OrderRows, TOO_MANY_CELLS},
+    report::{Remarks, Report},
 };
-use crate::domain::Order;
+use crate::domain::{Order, OrderNumber, text::fold_words};
 
 const CUT_OFF: &str =
     "the file ends in the middle of this row; finish it and end it with a line break";
@@ -18,13 +24,22 @@ const CUT_OFF: &str =
 pub fn read(
     table: &Table,
     saved_at: Timestamp,
-    zone: &TimeZone,
+    hints: &Hints,
     previous: Option<&Book>,
 ) -> Result<Book, Flaw> {
-    let columns = Columns::find(table)?;
-    let rows = table.rows().filter(|row| row.line > columns.header.line);
-    let times = rows.clone().map(|row| columns.cell(row, Field::PlacedAt));
-    let sheet = Sheet { columns: &columns, dates: Dates::of_column(times, saved_at, zone) };
+    let columns = Columns::find(table, hints)?;
+    let header = columns.header;
+    let rows = table.rows().filter(|row| row.line > header.line);
+    let times = rows.clone().filter_map(|row| columns.filled(row, Field::PlacedAt));
+    let dates = Dates::of_column(times.collect::<Vec<_>>().iter().copied(), saved_at, &hints.zone);
+    let headers = header.cells().take(WIDEST).enumerate();
+    let mut report = Report {
+        sheet: table.sheet.clone(),
+        columns: headers.map(|(at, name)| (cells::text(name), columns.field_at(at))).collect(),
+        month_first: dates.is_month_first(),
+        ..Report::default()
+    };
+    let sheet = Sheet { columns, dates, hints, is_delimited: table.is_delimited };
 
     if table.open_ended
         && let Some(last) = table.rows().next_back()
@@ -33,59 +48,108 @@ pub fn read(
         return Err(Flaw::at(last.line, CUT_OFF));
     }
     let mut book = BookBuilder::new(saved_at, table.open_ended);
-    for row in rows {
-        if let Some(order) = sheet.order(row)? {
-            book.add(row.line, &order);
+    let grouped = sheet.group(rows, &mut report.skipped)?;
+    for group in grouped.chunk_by(|a, b| a.0 == b.0) {
+        let rows: Vec<_> = group.iter().map(|(_, row)| *row).collect();
+        if let Some((order, other_label)) = OrderRows::new(&sheet, &rows).read(&mut report)? {
+            book.add(&order, other_label.as_deref());
         }
     }
-    book.finish()
+    report.skipped.first.sort_by_key(|remark| remark.line);
+    Ok(book.finish(report))
 }
 
-struct Sheet<'a> {
-    columns: &'a Columns<'a>,
-    dates: Dates,
+pub struct Sheet<'a> {
+    pub columns: Columns<'a>,
+    pub dates: Dates,
+    pub hints: &'a Hints,
+    pub is_delimited: bool,
+}
+
+enum Kind {
+    Numbered(OrderNumber),
+    /// An item with nothing else, under the first row of its order.
+    FurtherItem,
+    /// A repeated header, a sum, or a number not yet used.
+    Filler,
+    Skipped(String),
 }
 
 impl Sheet<'_> {
-    /// `None` for a row that is not an order: a repeated header, a sum, a number not yet used.
-    fn order(&self, row: Row) -> Result<Option<Order>, Flaw> {
-        let header = self.columns.header;
-        let says_something = [Field::Phone, Field::Items, Field::Status, Field::PlacedAt]
-            .into_iter()
-            .any(|field| self.filled(row, field).is_some());
-        if row.cells().eq(header.cells()) || !says_something && !self.has_other_separators(row) {
-            return Ok(None);
-        }
-        if !says_something {
-            return Err(Flaw::at(row.line, "the cells are not separated as the header's are"));
-        }
-        if row.cells().skip(header.width()).any(|cell| !cell.is_empty()) {
-            let cause = "this row has more cells than the header; put quotes around a cell that holds the separator";
-            return Err(Flaw::at(row.line, cause));
-        }
-        let (number, label) = self
-            .parse(row, Field::OrderId, cells::number)?
-            .ok_or_else(|| Flaw::at(row.line, "column order_id: the order has no number"))?;
-        let text = |field| self.filled(row, field).map(cells::text);
-        Ok(Some(Order {
-            number,
-            label,
-            phones: self.parse(row, Field::Phone, cells::phones)?.unwrap_or_default(),
-            items: self.filled(row, Field::Items).map(cells::items).unwrap_or_default(),
-            status: text(Field::Status).unwrap_or_else(|| "unknown".to_owned()),
-            placed_at: self.parse(row, Field::PlacedAt, |cell| self.dates.read(cell))?,
-            total: self.parse(row, Field::Total, cells::amount)?,
-            chat: self.parse(row, Field::ChatId, cells::chat)?,
-            courier: text(Field::Courier),
-            eta: text(Field::Eta),
-            as_of: None,
-            changes: Vec::new(),
-        }))
+    /// The cell with the order's number.
+    pub fn number_in<'r>(&self, row: Row<'r>) -> Option<&'r str> {
+        let cell = |field| self.columns.filled(row, field);
+        cell(Field::OrderId).or_else(|| cell(Field::OtherId))
     }
 
-    /// A whole order in one cell, which must not pass for a note.
-    fn has_other_separators(&self, row: Row) -> bool {
-        row.cells().any(|cell| cell.matches([',', ';', '\t', '|']).count() >= 4)
+    /// Each order's rows side by side, under the order's place in the table.
+    fn group<'r>(
+        &self,
+        rows: impl Iterator<Item = Row<'r>>,
+        skipped: &mut Remarks,
+    ) -> Result<Vec<(usize, Row<'r>)>, Flaw> {
+        let (mut places, mut grouped, mut above) = (HashMap::new(), Vec::new(), None);
+        for row in rows {
+            match self.kind_of(row)? {
+                Kind::Numbered(number) => {
+                    let next = places.len();
+                    above = Some(*places.entry(number).or_insert(next));
+                }
+                Kind::FurtherItem if above.is_some() => {}
+                Kind::FurtherItem => skipped.add(row.line, "the item has no order above it"),
+                Kind::Filler => above = None,
+                Kind::Skipped(cause) => {
+                    skipped.add(row.line, cause);
+                    above = None;
+                }
+            }
+            grouped.extend(above.map(|place| (place, row)));
+        }
+        grouped.sort_by_key(|(place, _)| *place);
+        Ok(grouped)
+    }
+
+    fn kind_of(&self, row: Row) -> Result<Kind, Flaw> {
+        let header = self.columns.header;
+        let has = |field| self.columns.filled(row, field).is_some();
+        if row.cells().eq(header.cells()) {
+            return Ok(Kind::Filler);
+        }
+        let number = self.number_in(row);
+        if !self.says_something(row) {
+            if self.is_delimited && row.cells().any(holds_a_whole_row) {
+                return Err(Flaw::at(row.line, "the cells are not separated as the header's are"));
+            }
+            let filled = row.cells().filter(|cell| !cell.is_empty()).count();
+            let is_unused = filled == 1 && number.is_some_and(|it| cells::number(it).is_ok());
+            return Ok(match is_unused || row.cells().any(names_a_sum) {
+                true => Kind::Filler,
+                false => Kind::Skipped("the row has no phone, item, status or time".to_owned()),
+            });
+        }
+        if self.is_delimited && row.cells().skip(header.width()).any(|cell| !cell.is_empty()) {
+            return Err(Flaw::at(row.line, TOO_MANY_CELLS));
+        }
+        let is_plain_number = number.is_some_and(|cell| cell.contains(char::is_numeric));
+        if !is_plain_number && !has(Field::Phone) && row.cells().any(names_a_sum) {
+            return Ok(Kind::Filler);
+        }
+        let is_an_order = || Field::VARIANTS.iter().any(|&it| it.is_of_the_order() && has(it));
+        Ok(match number.map(cells::number) {
+            Some(Ok((number, _))) => Kind::Numbered(number),
+            Some(Err(expected)) => Kind::Skipped(format!("column order_id: {expected}")),
+            None if is_an_order() => {
+                Kind::Skipped("column order_id: the order has no number".to_owned())
+            }
+            None => Kind::FurtherItem,
+        })
+    }
+
+    fn says_something(&self, row: Row) -> bool {
+        use Field::*;
+        [Phone, OtherPhone, Items, Status, DeliveryStatus, PlacedAt]
+            .into_iter()
+            .any(|field| self.columns.filled(row, field).is_some())
     }
 
     /// Whether the last row, which has no line break, lacks cells or the end of its last cell.
@@ -94,44 +158,38 @@ impl Sheet<'_> {
         if row.line == header.line {
             return previous.is_some_and(|book| !book.is_empty());
         }
-        let Ok(now) = self.order(row) else { return row.width() < header.width() };
-        let Some(now) = now else {
-            let number = cells::number(self.columns.cell(row, Field::OrderId));
-            let is_number = number.is_ok_and(|(_, label)| label.contains(char::is_numeric));
-            return is_number && row.width() < header.width();
-        };
+        let number = self.number_in(row).and_then(|cell| cells::number(cell).ok());
         if row.width() < header.width() {
-            return true;
+            let has_number = number.is_some_and(|(_, label)| label.contains(char::is_numeric));
+            return has_number || self.says_something(row);
         }
         // Some programs never end the last line, and from them a shorter cell is an edit.
         let previous = previous.filter(|book| !book.open_ended);
-        let Some(before) = previous.and_then(|book| book.by_number(&now.number)) else {
-            return false;
-        };
+        let before = previous.zip(number).and_then(|(book, (number, _))| book.by_number(&number));
+        let now = OrderRows::new(self, &[row]).read(&mut Report::default());
+        let (Some(before), Ok(Some((now, _)))) = (before, now) else { return false };
         let last_cell = |order: &Order| match self.columns.field_at(header.width() - 1)? {
-            Field::Items => Some(order.items.join(";")),
+            Field::Phone => order.phones.first().map(ToString::to_string),
+            Field::Items => order.items.last().cloned(),
             Field::Status => Some(order.status.clone()),
-            Field::Total => order.total.map(|total| total.0.to_string()),
+            Field::PlacedAt => order.placed_at.map(|time| time.to_string()),
+            Field::Total | Field::LineTotal => order.total.map(|total| total.0.to_string()),
             Field::ChatId => order.chat.as_ref().map(ToString::to_string),
             Field::Courier => order.courier.clone(),
             Field::Eta => order.eta.clone(),
-            Field::OrderId | Field::Phone | Field::PlacedAt => None,
+            _ => None,
         };
         let [now, before] = [now, before].map(|order| last_cell(&order).unwrap_or_default());
         now != before && before.starts_with(&now)
     }
+}
 
-    fn filled<'r>(&self, row: Row<'r>, field: Field) -> Option<&'r str> {
-        Some(self.columns.cell(row, field)).filter(|cell| !cells::is_nothing(cell))
-    }
+/// A whole order in one cell, which must not pass for a note.
+fn holds_a_whole_row(cell: &str) -> bool {
+    cell.matches([',', ';', '\t', '|']).count() >= 4
+}
 
-    fn parse<T>(
-        &self,
-        row: Row,
-        field: Field,
-        parse: impl Fn(&str) -> Result<T, Expected>,
-    ) -> Result<Option<T>, Flaw> {
-        let flaw = |expected| Flaw::at(row.line, format!("column {field}: {expected}"));
-        self.filled(row, field).map(parse).transpose().map_err(flaw)
-    }
+fn names_a_sum(cell: &str) -> bool {
+    ["tong", "tong cong", "tong tien", "cong", "total", "grand total", "subtotal", "sum"]
+        .contains(&fold_words(cell).as_str())
 }

@@ -6,15 +6,14 @@ use std::{
 };
 
 use arc_swap::ArcSwapOption;
-use jiff::tz::TimeZone;
 use tokio::sync::Mutex;
 
-use super::{Book, file};
+use super::{Book, Hints, file};
 use crate::config::{FileError, Shop, WatchedFile};
 
 pub struct FileSource {
     path: PathBuf,
-    zone: TimeZone,
+    hints: Hints,
     watched: Mutex<WatchedFile>,
     book: ArcSwapOption<Book>,
 }
@@ -24,7 +23,7 @@ impl FileSource {
     pub fn new(file: &Path, shop: &Shop) -> Self {
         let path = shop.folder.join(file);
         let watched = Mutex::new(WatchedFile::new(&path));
-        Self { path, zone: shop.time_zone.clone(), watched, book: ArcSwapOption::empty() }
+        Self { path, hints: Hints::of(shop), watched, book: ArcSwapOption::empty() }
     }
 
     /// The last good orders.
@@ -34,7 +33,8 @@ impl FileSource {
 
     /// Blocks while it reads.
     pub fn load(&self) -> Result<(), FileError> {
-        let book = file::read(&self.path, &self.zone, self.book().as_deref())?;
+        let book = file::read(&self.path, &self.hints, self.book().as_deref())?;
+        book.report.log();
         self.book.store(Some(Arc::new(book)));
         Ok(())
     }

@@ -1,0 +1,82 @@
+//! `shopbot orders check`.
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use crate::{
+    config::{Env, Settings, Shop},
+    domain::{Order, text::for_terminal},
+    orders::{self, Checked, Preview},
+};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Show what is understood of the orders: columns, a few orders, and what is skipped
+    Check {
+        /// A CSV, TSV or xlsx file; by default, the source that the shop file names
+        file: Option<PathBuf>,
+    },
+}
+
+pub async fn run(Command::Check { file }: Command) -> anyhow::Result<()> {
+    let env = Env::load()?;
+    let shop_file = Settings::from_env(&env)?.shop_file;
+    let is_alone = file.is_some() && !shop_file.exists() && env.get("SHOP_FILE").is_none();
+    let shop = if is_alone { Shop::unnamed() } else { Shop::load(&shop_file)? };
+    let checked = match file {
+        Some(file) => orders::check_file(&file, &shop)?,
+        None if shop.orders.is_some() => orders::check_source(&shop, &env).await?,
+        None => anyhow::bail!("the shop file has no [orders]; add it, or name a FILE to check"),
+    };
+    let lines = match checked {
+        Checked::Table(preview) => describe(&preview, &shop),
+        Checked::Other(words) => words.lines().map(str::to_owned).collect(),
+    };
+    let mut out = io::stdout().lock();
+    Ok(lines.iter().try_for_each(|line| writeln!(out, "{}", for_terminal(line)))?)
+}
+
+fn describe(Preview { report, count, samples }: &Preview, shop: &Shop) -> Vec<String> {
+    let mut lines = vec![match &report.sheet {
+        Some(sheet) => format!("Columns of the sheet {sheet}:"),
+        None => "Columns:".to_owned(),
+    }];
+    lines.extend(report.used().map(|(header, field)| format!("  {field:<16}{header}")));
+    let notes = [
+        (!report.ignored().is_empty(), &*format!("Not kept: {}", report.ignored().join(", "))),
+        (report.lacks_items(), "No column holds items."),
+        (report.lacks_times(), "No column holds placed_at, so a phone alone finds nothing."),
+        (report.month_first, "Dates are read month first, which alone fits them all."),
+    ]
+    .map(|(applies, note)| applies.then(|| note.to_owned()));
+    lines.extend(notes.into_iter().flatten());
+
+    lines.extend([String::new(), format!("Orders: {count}")]);
+    lines.extend(samples.iter().map(|order| format!("  {}", on_one_line(order, shop))));
+    for (what, remarks) in [("Rows skipped", &report.skipped), ("Cells not read", &report.unread)] {
+        lines.push(format!("{what}: {}", remarks.count));
+        lines.extend(remarks.first.iter().map(|remark| format!("  {remark}")));
+        if remarks.unlisted() > 0 {
+            lines.push(format!("  and {} more", remarks.unlisted()));
+        }
+    }
+    lines
+}
+
+fn on_one_line(order: &Order, shop: &Shop) -> String {
+    let phones: Vec<_> = order.phones.iter().map(|phone| phone.as_str()).collect();
+    let parts = [
+        Some(order.label.clone()),
+        Some(if phones.is_empty() { "no phone".to_owned() } else { phones.join(", ") }),
+        Some(order.status.clone()),
+        order.placed_at.map(|time| shop.local_time(time)),
+        order.total.map(|total| total.to_string()),
+        Some(order.items.join("; ")).filter(|items| !items.is_empty()),
+        order.courier.clone(),
+        order.eta.clone(),
+        order.chat.as_ref().map(ToString::to_string),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" | ")
+}

@@ -1,0 +1,31 @@
+//! What the owner is shown of orders before relying on them.
+
+use std::path::Path;
+
+use super::{
+    Opened, OrdersError, Preview,
+    table::{Hints, file},
+};
+use crate::config::{Env, Shop};
+
+pub enum Checked {
+    Table(Box<Preview>),
+    /// What can be said of a source that is not a table, in a few words.
+    Other(String),
+}
+
+/// Reads `path` as `shop` would, whichever source it names.
+pub fn check_file(path: &Path, shop: &Shop) -> Result<Checked, OrdersError> {
+    let hints = Hints::of(shop);
+    Ok(Checked::Table(Preview::of(&file::read(path, &hints, None)?, &hints).into()))
+}
+
+/// Opens the source that `shop` names, and reads or contacts it.
+pub async fn check_source(shop: &Shop, env: &Env) -> Result<Checked, OrdersError> {
+    let source = &Opened::new(shop, env)?.source;
+    source.load().await?;
+    Ok(match source.book() {
+        Some(book) => Checked::Table(Preview::of(&book, &Hints::of(shop)).into()),
+        None => Checked::Other("The source is set up.".to_owned()),
+    })
+}

@@ -1,0 +1,98 @@
+//! What a column can hold, and the headers that it goes by.
+
+use strum::{EnumCount, EnumString, VariantArray};
+
+/// In the order in which they claim columns. These names are the keys of `[orders.columns]`.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, EnumCount, EnumString, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Field {
+    OrderId,
+    /// A second number that finds the same order.
+    OtherId,
+    Phone,
+    /// The only field that takes every column that fits.
+    OtherPhone,
+    Items,
+    Quantity,
+    Status,
+    DeliveryStatus,
+    Cancelled,
+    Payment,
+    PlacedAt,
+    /// The time of day, where `placed_at` holds only the date.
+    Time,
+    Total,
+    /// One row's amount, which is the total only of an order with one row.
+    LineTotal,
+    Currency,
+    ChatId,
+    Courier,
+    Eta,
+    /// Never kept. It tells a new order without a number from a further item of the last.
+    Customer,
+}
+
+impl Field {
+    /// Folded headers, the likeliest first. The field's own name comes before them all.
+    pub fn headers(self) -> impl Iterator<Item = &'static str> {
+        let headers = match self {
+            Self::OrderId => {
+                "ma hoa don, ma don hang, ma don, ma dh, so don hang, so don, so hoa don, ma hd, \
+                 order number, order no, order code, invoice number, invoice no, ma dat hang, \
+                 ma don hang day du, order, ma, code, id"
+            }
+            Self::OtherId => "ma dat hang, ma don hang day du, ma don hang, ma don, order number",
+            Self::Phone | Self::OtherPhone => {
+                "phone, so dien thoai, dien thoai, sdt, so dt, dt, sdt khach, sdt khach hang, \
+                 so dien thoai khach, so dien thoai khach hang, dien thoai khach hang, sdt kh, \
+                 phone number, phone no, customer phone, mobile, mobile number, tel, telephone, \
+                 dien thoai nguoi nhan, so dien thoai nguoi nhan, sdt nguoi nhan, \
+                 so dien thoai giao hang, so dien thoai thanh toan, shipping phone, billing phone, \
+                 recipient phone"
+            }
+            Self::Items => {
+                "ten hang, ten san pham, lineitem name, san pham, ten mon, mon, mon an, mon dat, \
+                 do uong, mat hang, hang hoa, ten hang hoa, ten sp, item, item name, product name, \
+                 product, products"
+            }
+            Self::Quantity => "so luong, so luong san pham, lineitem quantity, sl, qty",
+            Self::Status => {
+                "trang thai, trang thai don hang, trang thai don, tinh trang, tinh trang don hang, \
+                 tinh trang don, order status"
+            }
+            Self::DeliveryStatus => {
+                "trang thai giao hang, trang thai van chuyen, tinh trang giao hang, \
+                 shipping status, fulfillment status, fulfilment status"
+            }
+            Self::Cancelled => "trang thai huy, cancelled at, canceled at, canceled, da huy",
+            Self::Payment => "financial status, payment status",
+            Self::PlacedAt => {
+                "ngay dat hang, ngay dat, thoi gian dat hang, thoi gian dat, ngay gio, ngay gio dat, \
+                 created at, order date, ordered at, date time, ngay, date, thoi gian, ngay tao don, \
+                 thoi gian tao don, ngay tao, thoi gian tao, ngay ban, ngay mua, order time, time"
+            }
+            Self::Time => "gio, gio dat, gio dat hang, thoi gian, order time",
+            Self::Total => {
+                "khach can tra, tong cong, tong thanh toan, tong tien, tong, tong so tien, \
+                 order total, grand total, total amount, total price"
+            }
+            Self::LineTotal => "thanh tien, so tien, amount",
+            Self::Currency => "tien te",
+            Self::ChatId => "",
+            Self::Courier => {
+                "doi tac giao hang, don vi van chuyen, nha van chuyen, hang van chuyen, dvvc, carrier"
+            }
+            Self::Eta => "du kien giao, ngay giao du kien, giao du kien, expected delivery",
+            Self::Customer => {
+                "ten khach hang, ten khach, khach hang, khach, ho ten, ho va ten, ten, nguoi nhan, \
+                 customer name, name"
+            }
+        };
+        headers.split(", ").filter(|header| !header.is_empty())
+    }
+
+    /// Whether it speaks of the whole order, and not of one row's item.
+    pub fn is_of_the_order(self) -> bool {
+        !matches!(self, Self::Items | Self::Quantity | Self::LineTotal | Self::Currency)
+    }
+}

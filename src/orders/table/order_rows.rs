@@ -1,0 +1,219 @@
+//! From the rows that share a number to one order.
+
+use std::collections::HashSet;
+
+use jiff::Timestamp;
+
+use super::{
+    cells::{self, Expected},
+    fields::Field,
+    grid::{Flaw, Row},
+    report::Report,
+    sheet::Sheet,
+    status::{self, Said},
+};
+use crate::domain::{Dong, Order, Phone, text::fold};
+
+pub const TOO_MANY_CELLS: &str =
+    "this row has more cells than the header; put quotes around a cell that holds the separator";
+const DIFFERS: Expected = "the order's rows disagree";
+
+pub struct OrderRows<'a> {
+    sheet: &'a Sheet<'a>,
+    rows: &'a [Row<'a>],
+    unread: Vec<(Row<'a>, Field, Expected)>,
+}
+
+impl<'a> OrderRows<'a> {
+    /// The first of `rows` has the number.
+    pub fn new(sheet: &'a Sheet<'a>, rows: &'a [Row<'a>]) -> Self {
+        Self { sheet, rows, unread: Vec::new() }
+    }
+
+    /// The order and its second number, unless it is skipped. Fails if the rows are different orders.
+    pub fn read(mut self, report: &mut Report) -> Result<Option<(Order, Option<String>)>, Flaw> {
+        let number = self.sheet.number_in(self.rows[0]).map(cells::number);
+        let Some(Ok((number, label))) = number else { return Ok(None) };
+        let phones = self.phones()?;
+        let text = |cell| Ok(cells::text(cell));
+        self.check_agreement(Field::Customer, |cell| Ok(fold(cell)))?;
+        self.check_agreement(Field::ChatId, |cell| cells::chat(cell))?;
+        let sheet = self.sheet;
+        self.check_agreement(Field::PlacedAt, |cell| sheet.dates.read(cell))?;
+        let order = Order {
+            number,
+            label,
+            phones,
+            items: self.items(),
+            status: self.status().unwrap_or_else(|| "unknown".to_owned()),
+            placed_at: self.placed_at(),
+            total: self.total(),
+            chat: self.value(Field::ChatId, cells::chat),
+            courier: self.value(Field::Courier, text),
+            eta: self.value(Field::Eta, text),
+            as_of: None,
+            changes: Vec::new(),
+        };
+        let other_label = self.value(Field::OtherId, cells::number).map(|(_, label)| label);
+
+        if let Some(row) = self.shifted_row() {
+            if row.width() > sheet.columns.header.width() {
+                return Err(Flaw::at(row.line, TOO_MANY_CELLS));
+            }
+            let cause = format!("line {} lacks a cell, so its others are out of place", row.line);
+            self.rows.iter().for_each(|row| report.skipped.add(row.line, &cause));
+            return Ok(None);
+        }
+        for (row, field, expected) in self.unread {
+            report.unread.add(row.line, format_args!("column {field}: {expected}"));
+        }
+        Ok(Some((order, other_label)))
+    }
+
+    /// A row of the wrong width with a cell that makes no sense: an address may stand under `status`.
+    fn shifted_row(&self) -> Option<Row<'a>> {
+        let width = self.sheet.columns.header.width();
+        let mut doubted = self.unread.iter().filter(|(_, field, _)| *field != Field::Phone);
+        doubted.find(|(row, ..)| self.sheet.is_delimited && row.width() != width).map(|it| it.0)
+    }
+
+    /// Those of the row that speaks for the order. A further row may repeat them, and add none.
+    fn phones(&mut self) -> Result<Vec<Phone>, Flaw> {
+        let columns = &self.sheet.columns;
+        let cells_of =
+            |row| columns.all(row, Field::Phone).chain(columns.all(row, Field::OtherPhone));
+        let speaks = |&&row: &&Row| {
+            let has = |field| columns.filled(row, field).is_some();
+            [Field::Phone, Field::OtherPhone, Field::Status, Field::DeliveryStatus]
+                .into_iter()
+                .any(has)
+        };
+        let lead = *self.rows.iter().find(speaks).unwrap_or(&self.rows[0]);
+        let mut phones = Vec::new();
+        for cell in cells_of(lead) {
+            match cells::phones(cell) {
+                Ok(read) => phones.extend(read),
+                Err(expected) => self.unread.push((lead, Field::Phone, expected)),
+            }
+        }
+        let is_known = |cell: &str| {
+            cells_of(lead).any(|known| known == cell)
+                || cells::phones(cell).is_ok_and(|read| read.iter().all(|it| phones.contains(it)))
+        };
+        if let Some(&row) = self.rows.iter().find(|&&row| !cells_of(row).all(is_known)) {
+            return Err(same_number(lead, row, Field::Phone));
+        }
+        if phones.len() > 1 {
+            let mut seen = HashSet::new();
+            phones.retain(|phone| seen.insert(phone.clone()));
+        }
+        Ok(phones)
+    }
+
+    fn items(&mut self) -> Vec<String> {
+        let columns = &self.sheet.columns;
+        let (mut items, mut seen) = (Vec::new(), HashSet::new());
+        for (nth, &row) in self.rows.iter().enumerate() {
+            let Some(cell) = columns.filled(row, Field::Items) else { continue };
+            let quantity = columns.filled(row, Field::Quantity);
+            // A till lists an item twice in a run of rows. Elsewhere, a repeat was pasted twice.
+            let is_in_the_run = quantity.is_some() && row.index == self.rows[0].index + nth;
+            if self.rows.len() > 1 && !seen.insert((cell, quantity)) && !is_in_the_run {
+                continue;
+            }
+            let names = cells::items(cell);
+            match quantity.map(|quantity| cells::counted(&names, quantity)) {
+                Some(Ok(counted)) => items.extend(counted),
+                Some(Err(expected)) => {
+                    self.unread.push((row, Field::Quantity, expected));
+                    items.extend(names);
+                }
+                None => items.extend(names),
+            }
+        }
+        items
+    }
+
+    /// `None` as well when a part of it cannot be read, since that part might prevail.
+    fn status(&mut self) -> Option<String> {
+        let unread = self.unread.len();
+        let said = Said {
+            status: self.value(Field::Status, Ok),
+            delivery: self.value(Field::DeliveryStatus, Ok),
+            payment: self.value(Field::Payment, Ok),
+            cancelled: self.value(Field::Cancelled, status::is_cancelled).unwrap_or(false),
+        };
+        let words = cells::text(said.prevailing().filter(|_| self.unread.len() == unread)?);
+        let is_mapped = self.sheet.hints.statuses.words_for(&words).is_some();
+        Some(if is_mapped { words } else { status::in_plain_words(&words).to_owned() })
+    }
+
+    fn placed_at(&mut self) -> Option<Timestamp> {
+        let dates = &self.sheet.dates;
+        let day = self.value(Field::PlacedAt, |cell| dates.read(cell))?;
+        self.value(Field::Time, |cell| dates.at_time(day, cell)).or(Some(day))
+    }
+
+    fn total(&mut self) -> Option<Dong> {
+        let in_dong = |cell| match fold(cell).as_str() {
+            "vnd" | "d" | "₫" | "dong" => Ok(()),
+            _ => Err("only a total in đồng is read"),
+        };
+        if self.filled(Field::Currency).next().is_some() {
+            self.value(Field::Currency, in_dong)?;
+        }
+        if let Some((row, _)) = self.filled(Field::LineTotal).nth(1) {
+            let cause = "it may be the item's or the order's; add a column named total";
+            self.unread.push((row, Field::LineTotal, cause));
+            return None;
+        }
+        self.value(Field::Total, cells::amount)
+            .or_else(|| self.value(Field::LineTotal, cells::amount))
+    }
+
+    /// What the rows say under `field`, if it can be read and they agree.
+    fn value<T: PartialEq>(
+        &mut self,
+        field: Field,
+        parse: impl Fn(&'a str) -> Result<T, Expected>,
+    ) -> Option<T> {
+        let (row, cell) = self.filled(field).next()?;
+        let outcome = match self.disagreement(field, &parse) {
+            Some((_, other)) => Err((other, DIFFERS)),
+            None => parse(cell).map_err(|expected| (row, expected)),
+        };
+        outcome.map_err(|(row, expected)| self.unread.push((row, field, expected))).ok()
+    }
+
+    fn check_agreement<T: PartialEq>(
+        &self,
+        field: Field,
+        parse: impl Fn(&'a str) -> Result<T, Expected>,
+    ) -> Result<(), Flaw> {
+        self.disagreement(field, parse).map_or(Ok(()), |(a, b)| Err(same_number(a, b, field)))
+    }
+
+    fn disagreement<T: PartialEq>(
+        &self,
+        field: Field,
+        parse: impl Fn(&'a str) -> Result<T, Expected>,
+    ) -> Option<(Row<'a>, Row<'a>)> {
+        let mut filled = self.filled(field);
+        let (first, said) = filled.next()?;
+        let agrees = |cell| cell == said || parse(cell).is_ok_and(|it| parse(said) == Ok(it));
+        filled.find(|(_, cell)| !agrees(cell)).map(|(other, _)| (first, other))
+    }
+
+    fn filled(&self, field: Field) -> impl Iterator<Item = (Row<'a>, &'a str)> + use<'a> {
+        let columns = &self.sheet.columns;
+        self.rows.iter().filter_map(move |&row| Some((row, columns.filled(row, field)?)))
+    }
+}
+
+fn same_number(a: Row, b: Row, field: Field) -> Flaw {
+    let (first, second) = (a.line.min(b.line), a.line.max(b.line));
+    Flaw::at(
+        second,
+        format!("column order_id: line {first} has the same number and another {field}"),
+    )
+}

@@ -1,0 +1,191 @@
+//! Files as tills, web shops and owners make them, seen through `shopbot orders check`.
+
+use std::io::{Cursor, Write};
+
+use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use crate::support::{World, assert_has, assert_lacks, shop};
+
+pub const KIOTVIET: &str = include_str!("exports/kiotviet.csv");
+
+fn check(file: impl AsRef<[u8]>) -> String {
+    World::blank().file("export", file).cli(&["orders", "check", "export"]).success()
+}
+
+fn refusal(file: impl AsRef<[u8]>) -> String {
+    World::blank().file("export", file).cli(&["orders", "check", "export"]).failure()
+}
+
+/// What is printed from the count of orders on.
+fn orders_in(file: impl AsRef<[u8]>) -> String {
+    check(file).split_once("\n\n").unwrap().1.to_owned()
+}
+
+/// A cover sheet, then `csv` under a title on each of `sheets`, with numbers and times stored as such.
+pub fn workbook(csv: &str, sheets: &[&str]) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().write(0, 0, "Báo cáo").unwrap();
+    let as_time = Format::new().set_num_format("dd/mm/yyyy hh:mm");
+    for name in sheets {
+        let sheet = workbook.add_worksheet().set_name(*name).unwrap();
+        sheet.write(0, 1, "Danh sách hoá đơn").unwrap().write(3, 40, "a note aside").unwrap();
+        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(csv.as_bytes());
+        for (record, row) in reader.records().zip(2..) {
+            for (cell, column) in record.unwrap().iter().zip(1..) {
+                let time = jiff::civil::DateTime::strptime("%d/%m/%Y %R", cell);
+                match (cell.replace(',', "").parse::<f64>(), time) {
+                    (Ok(number), _) => sheet.write(row, column, number),
+                    (_, Ok(time)) => {
+                        let time = ExcelDateTime::parse_from_str(&time.to_string()).unwrap();
+                        sheet.write_with_format(row, column, &time, &as_time)
+                    }
+                    _ => sheet.write(row, column, cell),
+                }
+                .unwrap();
+            }
+        }
+    }
+    workbook.save_to_buffer().unwrap()
+}
+
+#[test]
+fn a_kiotviet_export_reads_the_same_from_csv_and_xlsx() {
+    let expected = "Orders: 3
+  HD000041 | 0901000001, 0901000002 | Đang giao hàng | 2027-01-02 08:12 | 70.000đ | 2 × Cà phê sữa; 1 × Bánh mì | GHN
+  HD000042 | 0901000003 | Đã hủy | 2027-01-02 09:00 | 32.000đ | 1 × Bạc xỉu
+  HD000043 | no phone | Hoàn thành | 2027-01-02 09:30 | 32.000đ | 1 × Bạc xỉu
+Rows skipped: 0
+Cells not read: 0
+";
+    assert_eq!(orders_in(KIOTVIET), expected);
+    assert_eq!(orders_in(workbook(KIOTVIET, &["Hoá đơn"])), expected);
+    assert_has(&check(KIOTVIET), "total           Khách cần trả");
+}
+
+#[test]
+fn a_haravan_export_tells_fulfilled_from_delivered_and_a_cancellation_prevails() {
+    let expected = "Orders: 2
+  #100020 | 0901000002, 0901000001 | packed or on its way, not known to have arrived | 2027-01-01 10:00 | 330.000đ | 2 × Áo thun - M; 1 × Nón
+  #100021 | 0901000003 | cancelled | 2027-01-02 10:00 | 130.000đ | 1 × Nón
+Rows skipped: 0
+Cells not read: 0
+";
+    assert_eq!(orders_in(include_str!("exports/haravan.csv")), expected);
+}
+
+#[test]
+fn a_pancake_export_needs_no_times_and_its_masked_phone_proves_nothing() {
+    let expected = "Orders: 2
+  512 | 0901000001 | Đã gửi hàng | 2 × Áo thun; 1 × Nón
+  513 | no phone | Mới | 1 × Nón
+Rows skipped: 0
+Cells not read: 1
+  line 4: column phone: expected a whole phone number, or an empty cell
+";
+    assert_eq!(orders_in(include_str!("exports/pancake.csv")), expected);
+}
+
+#[test]
+fn a_shopify_export_has_its_order_columns_on_the_first_row_only() {
+    let expected = "Orders: 3
+  #1001 | 0901000001 | packed or on its way, not known to have arrived | 2027-01-01 10:00 | 330.000đ | 2 × Áo thun - M; 1 × Nón
+  #1002 | 0901000004, 0901000003 | cancelled | 2027-01-02 10:00 | 130.000đ | 1 × Nón
+  #1003 | +14155550123 | not shipped yet | 2027-01-02 11:00 | 1 × Nón
+Rows skipped: 0
+Cells not read: 1
+  line 5: column currency: only a total in đồng is read
+";
+    assert_eq!(orders_in(include_str!("exports/shopify.csv")), expected);
+}
+
+#[test]
+fn in_a_typed_sheet_no_order_takes_the_items_of_one_without_a_number() {
+    let expected = "Orders: 2
+  A01 | 0901000001 | đang pha | 2027-01-02 08:30 | 74.000đ | 2 × Cà phê sữa; 1 × Bánh mì
+  A03 | 0901000003 | đã giao | 2027-01-02 09:15 | 32.000đ | 1 × Bạc xỉu
+Rows skipped: 3
+  line 7: column order_id: the order has no number
+  line 8: the item has no order above it
+  line 10: column order_id: the order has no number
+Cells not read: 0
+";
+    assert_eq!(orders_in(include_str!("exports/typed.csv")), expected);
+}
+
+#[test]
+fn a_cell_that_cannot_be_read_is_left_out_and_reported() {
+    let row = "1042,0901000002,tea,new,2027-01-02 09:00,32000,messenger:2003";
+    for (cell, to, remark) in [
+        ("0901000002", "09010000", "phone: expected"),
+        ("0901000002", "9.01E+08", "phone: the spreadsheet has rounded"),
+        ("2027-01-02 09:00", "31/02/2027", "placed_at"),
+        ("32000", "32.5", "total"),
+        ("32000", "-32000", "total"),
+        ("messenger:2003", "2003", "chat_id"),
+    ] {
+        let [bad, empty] =
+            [to, ""].map(|to| orders_in(format!("{}\n{}\n", shop::COLUMNS, row.replace(cell, to))));
+        assert_has(
+            &bad,
+            &empty.replace("read: 0\n", &format!("read: 1\n  line 2: column {remark}")),
+        );
+    }
+}
+
+#[test]
+fn rows_that_disagree_or_have_shifted_give_no_status_or_total() {
+    let printed = orders_in(
+        "id,phone,item,status,address,date,amount
+1,0901000001,tea,new,,2027-01-02,20000
+1,0901000001,cake,done,,2027-01-02,20000
+2,0901000002,new,5 Sample Street,2027-01-02,20000.5
+",
+    );
+    assert_has(&printed, "Orders: 1\n  1 | 0901000001 | unknown | 2027-01-02 00:00 | tea; cake\n");
+    assert_has(&printed, "line 3: column status: the order's rows disagree");
+    assert_has(&printed, "line 4 lacks a cell");
+}
+
+#[test]
+fn the_shop_file_names_columns_and_statuses() {
+    let named = "[orders.columns]\norder_id = 'Phiếu'\nphone = 'Liên hệ'\n[orders.statuses]\nx = 'delivered'";
+    let world = World::new()
+        .file("shop.toml", format!("name = 'Shop'\n[orders]\nfile = 'orders.csv'\n{named}"))
+        .orders("phieu,SĐT,LIÊN HỆ,Status\n7,0901000009,0901000001,x\n");
+    assert_has(&world.cli(&["orders", "check"]).success(), "  7 | 0901000001 | delivered\n");
+
+    world.write("orders.csv", shop::orders());
+    assert_has(&world.cli(&["orders", "check"]).failure(), "no column is named \"Liên hệ\"");
+}
+
+#[test]
+fn a_workbook_that_is_ambiguous_cut_old_or_inflated_is_refused() {
+    let whole = workbook(KIOTVIET, &["Hoá đơn"]);
+    let mut inflated = ZipWriter::new(Cursor::new(Vec::new()));
+    inflated.start_file("xl/sharedStrings.xml", SimpleFileOptions::default()).unwrap();
+    inflated.write_all(&vec![b' '; 1 << 20]).unwrap();
+
+    assert_has(&refusal(workbook(KIOTVIET, &["T1", "T2"])), "\"T1\" and \"T2\" both hold orders");
+    assert_has(&refusal(&whole[..whole.len() / 2]), "not a whole xlsx workbook");
+    assert_has(&refusal(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), "old .xls workbook");
+    assert_has(&refusal(inflated.finish().unwrap().into_inner()), "the workbook unpacks to over");
+    assert_has(&refusal(workbook(&KIOTVIET.replace("Điện", "X"), &["T1"])), "line 3: no column");
+}
+
+#[test]
+fn an_xlsx_answers_to_either_number_and_either_phone_and_keeps_the_rest_from_the_model() {
+    let world = World::new()
+        .file("shop.toml", "name = 'Shop'\n[orders]\nfile = 'orders.xlsx'")
+        .file("orders.xlsx", workbook(&KIOTVIET.replace("0901000003", "09**"), &["Hoá đơn"]))
+        .start();
+
+    let (buyer, recipient) = (world.messenger("7001"), world.messenger("7002"));
+    assert_has(&buyer.ask("order HD000041, phone 0901000001"), "Đang giao hàng");
+    assert_has(&recipient.ask("order DH000017, phone 0901000002"), "Đang giao hàng");
+
+    let shown = format!("{:?}", world.audit(&[]));
+    assert_has(&shown, "2 × Cà phê sữa");
+    ["Khách Một", "Đường Mẫu", "gọi trước"].iter().for_each(|cell| assert_lacks(&shown, cell));
+    assert_has(&world.log(), "rows skipped: 0, cells not read: 1");
+}
