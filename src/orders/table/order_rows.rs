@@ -37,7 +37,7 @@ impl<'a> OrderRows<'a> {
         let phones = self.phones()?;
         let text = |cell| Ok(cells::text(cell));
         self.check_agreement(Field::Customer, |cell| Ok(fold(cell)))?;
-        self.check_agreement(Field::ChatId, |cell| cells::chat(cell))?;
+        self.check_agreement(Field::ChatId, cells::chat)?;
         let sheet = self.sheet;
         self.check_agreement(Field::PlacedAt, |cell| sheet.dates.read(cell))?;
         let order = Order {
