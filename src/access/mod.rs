@@ -109,21 +109,29 @@ impl<'a> Access<'a> {
     pub async fn own_latest(&self) -> Result<View, Denied> {
         self.refuse_groups()?;
         let mut candidates = vec![self.orders.latest_by_chat(self.customer).await?];
-        let last_proven = self.proof().last_proven().cloned();
-        if let Some(number) = last_proven {
-            candidates.push(self.orders.by_number(&number).await?);
-        }
-        for link in self.links {
-            candidates.push(match link {
-                Link::Phone(phone) => self.orders.latest_by_phone(phone).await?,
-                Link::Order { number, .. } => self.orders.by_number(number).await?,
-            });
-        }
+        let rest = self.add_proven(&mut candidates).await;
         let views = candidates
             .iter()
             .flatten()
             .filter_map(|order| Some((order.placed_at, self.settled_view(order)?)));
-        views.max_by_key(|(placed_at, _)| *placed_at).map(|(_, view)| view).ok_or(Denied::NoMatch)
+        let newest = views.max_by_key(|(placed_at, _)| *placed_at).map(|(_, view)| view);
+        // An order of the built-in book can be told while the shop's own source is down.
+        newest.ok_or(rest.map_or_else(Denied::from, |()| Denied::NoMatch))
+    }
+
+    /// Stops at the first error, so that a source that is down is not waited for again and again.
+    async fn add_proven(&self, orders: &mut Vec<Option<Order>>) -> Result<(), OrdersError> {
+        let last_proven = self.proof().last_proven().cloned();
+        if let Some(number) = last_proven {
+            orders.push(self.orders.by_number(&number).await?);
+        }
+        for link in self.links {
+            orders.push(match link {
+                Link::Phone(phone) => self.orders.latest_by_phone(phone).await?,
+                Link::Order { number, .. } => self.orders.by_number(number).await?,
+            });
+        }
+        Ok(())
     }
 
     pub async fn latest_by_phone(&self, phone: &Phone) -> Result<View, Denied> {

@@ -33,7 +33,8 @@ pub async fn run() -> anyhow::Result<()> {
         format!("{}, with {} menu items", shop.name, shop.menu.items().len())
     });
     let shop = Arc::new(shop.unwrap_or_else(Shop::unnamed));
-    report.check("orders", Orders::open(&shop, &settings.env), Orders::describe);
+    let orders = async { Orders::open(&shop, &settings.env)?.probe().await };
+    report.check("orders", orders.await, String::clone);
 
     let http = http::client()?;
     check_model(&settings, &shop, &http, &mut report).await;

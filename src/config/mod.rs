@@ -4,6 +4,7 @@ mod env;
 mod file;
 mod hours;
 mod menu;
+mod order_systems;
 mod orders;
 mod picture;
 mod proxies;
@@ -13,7 +14,10 @@ mod shop;
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
 pub use menu::{Menu, MenuItem};
-pub use orders::{HttpConfig, OrdersConfig, SheetConfig, SourceConfig, SqlConfig, Statuses};
+pub use order_systems::{
+    Auth, Clock, HttpConfig, OneOrMore, OrderField, Preset, SheetConfig, SqlConfig,
+};
+pub use orders::{OrdersConfig, SourceConfig, Statuses};
 pub use picture::Picture;
 pub use proxies::TrustedProxies;
 pub use settings::{

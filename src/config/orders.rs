@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use super::{HttpConfig, SheetConfig, SqlConfig};
 use crate::domain::text::fold;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -27,24 +28,6 @@ pub enum SourceConfig {
 /// From the shop's own statuses to the words that a customer is told.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Statuses(IndexMap<String, String>);
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SheetConfig {
-    pub id: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SqlConfig {
-    pub url_env: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct HttpConfig {
-    pub base: String,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -75,6 +58,11 @@ impl TryFrom<Written> for OrdersConfig {
                 );
             }
         };
+        if matches!(source, SourceConfig::Sql(_) | SourceConfig::Http(_)) && !columns.is_empty() {
+            return Err(
+                "[orders.columns] is for a file or a sheet; use AS in a query, or [orders.http.fields]",
+            );
+        }
         Ok(Self { source, columns, statuses })
     }
 }

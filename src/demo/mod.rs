@@ -37,7 +37,7 @@ use crate::{
 pub const ANY_LOCAL_PORT: SocketAddr =
     SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
 
-/// No other setting of the owner's is passed on, so the live Redis and real customers are out of reach.
+/// Beside these, only the order source sees the owner's settings, so the live Redis and real customers are out of reach.
 const OWNERS_SETTINGS: [&str; 5] =
     ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "MODEL", "MAX_TURNS", "DAILY_BUDGET_USD"];
 
@@ -85,6 +85,7 @@ impl Sandbox {
             let mut env = sandbox_env(owners, &stand_ins_url);
             messenger.connect(&mut env, &stand_ins_url);
             let mut settings = Settings::from_env(&env)?;
+            settings.env = owners.clone();
             settings.bind = ANY_LOCAL_PORT;
             settings.shop_file = (options.shop_file)
                 .map_or_else(|| sample.path().join(sample::SHOP_FILE), Path::to_owned);

@@ -28,7 +28,12 @@ impl AllOrders<'_> {
     }
 
     pub async fn latest_by_chat(&self, chat: &CustomerId) -> Result<Option<Order>, OrdersError> {
-        self.newer(self.own.latest_by_chat(chat).await?, BookIndex::Chat(chat)).await
+        let index = BookIndex::Chat(chat);
+        match self.own.latest_by_chat(chat).await {
+            Ok(own) => self.newer(own, index).await,
+            // What was ordered in this chat can still be told while the shop's own source is down.
+            Err(error) => self.newer(None, index).await?.map(Some).ok_or(error),
+        }
     }
 
     async fn newer(

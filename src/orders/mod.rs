@@ -2,6 +2,9 @@
 
 mod check;
 mod combined;
+mod google_sheet;
+mod live;
+mod outside;
 mod source;
 mod table;
 
@@ -36,6 +39,9 @@ pub enum OrdersError {
     /// The owner must mend the shop file or the environment.
     #[error("{0}")]
     Setup(String),
+    /// A server failed, which says nothing about any order.
+    #[error("{0}")]
+    Unavailable(String),
     #[error(transparent)]
     Book(#[from] crate::store::StoreError),
 }
@@ -53,7 +59,7 @@ struct Wanted {
 }
 
 impl Orders {
-    /// Reads a file at once, and contacts no server. `env` holds the secrets that the shop file names.
+    /// Reads a file at once, and waits for no server. `env` holds the secrets that the shop file names.
     pub fn open(shop: &Shop, env: &Env) -> Result<Self, OrdersError> {
         let opened = Opened::new(shop, env)?;
         if let Source::File(file) = &opened.source {
@@ -63,9 +69,16 @@ impl Orders {
         Ok(Self { env: env.clone(), in_use: ArcSwap::new(opened), wanted })
     }
 
-    /// In a few words, for the owner.
-    pub fn describe(&self) -> String {
-        self.count().map_or("no source is set".to_owned(), |count| format!("{count} read"))
+    /// Really tries the source, and says in a few words for the owner what came of it.
+    pub async fn probe(&self) -> Result<String, OrdersError> {
+        match &self.in_use.load_full().source {
+            Source::Live(live) => {
+                return live.probe().await.map(|()| "each lookup was answered".to_owned());
+            }
+            Source::Sheet(sheet) => drop(sheet.polled().await?),
+            Source::None | Source::File(_) => {}
+        }
+        Ok(self.count().map_or("no source is set".to_owned(), |count| format!("{count} read")))
     }
 
     /// `None` unless the source is a table.
@@ -109,10 +122,8 @@ impl Orders {
     async fn find(&self, key: Key<'_>) -> Result<Option<Order>, OrdersError> {
         let opened = self.in_use.load_full();
         let mut order = opened.source.find(key).await?;
-        if let (Some(order), Some(config)) = (&mut order, &opened.config)
-            && let Some(words) = config.statuses.words_for(&order.status)
-        {
-            order.status = words.to_owned();
+        if let Some(order) = &mut order {
+            order.status = opened.words_for(&order.status).to_owned();
         }
         Ok(order)
     }
@@ -121,6 +132,14 @@ impl Orders {
 impl Opened {
     fn new(shop: &Shop, env: &Env) -> Result<Arc<Self>, OrdersError> {
         Ok(Arc::new(Self { source: Source::new(shop, env)?, config: shop.orders.clone() }))
+    }
+
+    fn words_for<'a>(&'a self, status: &'a str) -> &'a str {
+        let owners = self.config.as_ref().and_then(|config| config.statuses.words_for(status));
+        owners.unwrap_or_else(|| match &self.source {
+            Source::Live(live) => live.words_for(status),
+            _ => status,
+        })
     }
 }
 

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use super::{
     OrdersError,
+    google_sheet::GoogleSheet,
+    live::Live,
     table::{Book, FileSource},
 };
 use crate::{
@@ -14,6 +16,8 @@ use crate::{
 pub enum Source {
     None,
     File(Arc<FileSource>),
+    Sheet(GoogleSheet),
+    Live(Box<Live>),
 }
 
 /// What an order is looked up by.
@@ -25,25 +29,35 @@ pub enum Key<'a> {
 }
 
 impl Source {
-    /// Reads nothing yet.
-    pub fn new(shop: &Shop, _env: &Env) -> Result<Self, OrdersError> {
+    /// Waits for no file or server.
+    pub fn new(shop: &Shop, env: &Env) -> Result<Self, OrdersError> {
         let Some(config) = &shop.orders else { return Ok(Self::None) };
+        let setup = |table| move |cause| OrdersError::Setup(format!("[orders.{table}] {cause}"));
+        let live = |live| Self::Live(Box::new(live));
         match &config.source {
             SourceConfig::File(file) => Ok(Self::File(Arc::new(FileSource::new(file, shop)))),
-            _ => Err(OrdersError::Setup("only a file can be read so far".to_owned())),
+            SourceConfig::Sheet(sheet) => {
+                GoogleSheet::start(sheet, shop, env).map(Self::Sheet).map_err(setup("sheet"))
+            }
+            SourceConfig::Sql(sql) => Live::sql(sql, shop, env).map(live).map_err(setup("sql")),
+            SourceConfig::Http(http) => {
+                Live::http(http, shop, env).map(live).map_err(setup("http"))
+            }
         }
     }
 
     pub fn book(&self) -> Option<Arc<Book>> {
         match self {
-            Self::None => None,
+            Self::None | Self::Live(_) => None,
             Self::File(file) => file.book(),
+            Self::Sheet(sheet) => sheet.book(),
         }
     }
 
     pub async fn load(&self) -> Result<(), OrdersError> {
         match self {
-            Self::None => Ok(()),
+            Self::None | Self::Live(_) => Ok(()),
+            Self::Sheet(sheet) => sheet.polled_soon().await.map(drop),
             Self::File(file) => Ok(file.reload().await?),
         }
     }
@@ -53,14 +67,32 @@ impl Source {
         match self {
             Self::None => None,
             Self::File(file) => Some(file.refresh().await?.map_err(Into::into)),
+            Self::Sheet(sheet) => sheet.news.take(),
+            Self::Live(live) => live.news.take(),
         }
     }
 
     pub async fn find(&self, key: Key<'_>) -> Result<Option<Order>, OrdersError> {
-        Ok(self.book().and_then(|book| match key {
+        let book = match self {
+            Self::Live(live) => return live.find(key).await,
+            Self::Sheet(sheet) => Some(sheet.polled_soon().await?),
+            Self::None | Self::File(_) => self.book(),
+        };
+        Ok(book.and_then(|book| match key {
             Key::Number(number) => book.by_number(number),
             Key::Phone(phone) => book.latest_by_phone(phone),
             Key::Chat(chat) => book.latest_by_chat(chat),
         }))
+    }
+}
+
+impl Key<'_> {
+    /// The name of its lookup in the shop file.
+    pub fn setting(self) -> &'static str {
+        match self {
+            Self::Number(_) => "by_number",
+            Self::Phone(_) => "by_phone",
+            Self::Chat(_) => "by_chat",
+        }
     }
 }

@@ -10,6 +10,7 @@ use crate::{
     config::{Shop, WatchedFile},
     domain::{Channel, CustomerId, Fault},
     handover::Alerter,
+    orders::OrdersError,
 };
 
 const FILE_POLL: Duration = Duration::from_millis(500);
@@ -53,8 +54,12 @@ impl Worker {
                     Shop::load(shop_file.path()).map(|shop| self.shop.store(Arc::new(shop)));
                 self.note_reload(Fault::ShopFile, loaded).await;
             }
-            if let Some(loaded) = self.orders.refresh(&self.shop.load_full()).await {
-                self.note_reload(Fault::Orders, loaded).await;
+            match self.orders.refresh(&self.shop.load_full()).await {
+                Some(Err(OrdersError::Unavailable(cause))) => {
+                    self.faults.raise(Fault::Orders, &cause).await
+                }
+                Some(loaded) => self.note_reload(Fault::Orders, loaded).await,
+                None => {}
             }
         }
     }

@@ -13,12 +13,14 @@ pub(super) mod file;
 mod grid;
 mod order_rows;
 mod report;
+mod rows;
 mod sheet;
 mod status;
 mod watched;
 mod xlsx;
 
 pub(super) use self::{book::Book, columns::Hints, watched::FileSource};
+pub(super) use self::{dates::Dates, rows::from_rows};
 pub use self::{
     fields::Field,
     grid::Flaw,

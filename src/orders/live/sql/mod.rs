@@ -1,0 +1,173 @@
+//! The shop's own database, through the owner's queries. Each driver keeps its session read-only.
+
+mod mysql;
+mod postgres;
+mod query;
+mod sqlite;
+
+use std::{path::Path, time::Duration};
+
+use futures_util::{StreamExt, TryStreamExt};
+use secrecy::ExposeSecret;
+use sqlx::{
+    AssertSqlSafe, Encode, Error, Executor, IntoArguments, MySqlPool, PgPool, SqlitePool, Type,
+    pool::PoolOptions,
+};
+
+use self::query::Query;
+use super::{
+    Lookups,
+    hit::{Hit, Reader},
+    spelling::Spelling,
+};
+use crate::{
+    config::{Env, OrderField, SqlConfig},
+    orders::{outside, source::Key},
+};
+
+const MOST_ROWS: usize = 1000;
+
+pub struct Database {
+    pool: Pool,
+    lookups: Lookups<Query>,
+}
+
+enum Pool {
+    Postgres(PgPool),
+    MySql(MySqlPool),
+    Sqlite(SqlitePool),
+}
+
+type Parameters = [(Spelling, Option<String>)];
+/// The columns that are named for a field, as text.
+type Cells = Vec<(OrderField, String)>;
+
+impl Database {
+    /// Connects at the first lookup.
+    pub fn new(config: &SqlConfig, folder: &Path, env: &Env) -> Result<Self, String> {
+        let url = outside::secret(env, &config.url_env)?;
+        let pool = Pool::new(url.expose_secret(), folder).ok_or_else(|| {
+            format!("{} must be a postgres://, mysql:// or sqlite: URL", config.url_env)
+        })?;
+        let placeholder: fn(usize) -> String = match pool {
+            Pool::Postgres(_) => |nth| format!("${nth}"),
+            _ => |_| "?".to_owned(),
+        };
+        let lookups = Lookups {
+            by_number: &config.by_number,
+            by_phone: config.by_phone.as_ref(),
+            by_chat: config.by_chat.as_ref(),
+        };
+        let lookups = lookups.parse(|sql, known| Query::parse(sql, known, placeholder))?;
+        Ok(Self { pool, lookups })
+    }
+
+    /// `None` if there was nothing to ask.
+    pub async fn hits(&self, key: Key<'_>, reader: &Reader) -> Result<Option<Vec<Hit>>, String> {
+        let Some(Query { text, parameters }) = self.lookups.get(key) else { return Ok(None) };
+        let page_id = reader.page_id.as_deref();
+        let values: Vec<_> = parameters.iter().map(|&it| (it, it.of(key, page_id))).collect();
+        if values.iter().all(|(_, value)| value.is_none()) {
+            return Ok(None);
+        }
+        let rows = match &self.pool {
+            Pool::Postgres(pool) => postgres::rows(pool, text, &values).await,
+            Pool::MySql(pool) => mysql::rows(pool, text, &values).await,
+            Pool::Sqlite(pool) => sqlite::rows(pool, text, &values).await,
+        };
+        let rows = rows.map_err(cause)?;
+        if rows.len() > MOST_ROWS {
+            return Err(format!(
+                "more than {MOST_ROWS} rows came; put the newest first, with a LIMIT"
+            ));
+        }
+        Ok(Some(orders(rows)))
+    }
+}
+
+impl Pool {
+    fn new(url: &str, folder: &Path) -> Option<Self> {
+        match url.split_once(':')? {
+            ("postgres" | "postgresql", _) => postgres::pool(url).ok().map(Self::Postgres),
+            ("mysql" | "mariadb", _) => mysql::pool(url).ok().map(Self::MySql),
+            ("sqlite", path) => {
+                let path = folder.join(path.strip_prefix("//").unwrap_or(path));
+                Some(Self::Sqlite(sqlite::pool(&path)))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn pool_options<DB: sqlx::Database>() -> PoolOptions<DB> {
+    PoolOptions::new()
+        .max_connections(4)
+        .acquire_timeout(super::STATEMENT_TIME)
+        .idle_timeout(Duration::from_secs(60))
+}
+
+/// Up to one row more than the limit.
+async fn fetch<'c, DB>(
+    executor: impl Executor<'c, Database = DB>,
+    sql: &str,
+    parameters: &Parameters,
+) -> Result<Vec<DB::Row>, Error>
+where
+    DB: sqlx::Database<Arguments: IntoArguments<DB>>,
+    for<'q> Option<String>: Encode<'q, DB> + Type<DB>,
+    for<'q> Option<i64>: Encode<'q, DB> + Type<DB>,
+{
+    // The text is the owner's. All that a customer typed is bound.
+    let mut query = sqlx::query(AssertSqlSafe(sql));
+    for (spelling, value) in parameters {
+        query = match spelling {
+            Spelling::Id => query.bind(value.as_ref().and_then(|id| id.parse::<i64>().ok())),
+            _ => query.bind(value.clone()),
+        };
+    }
+    query.fetch(executor).take(MOST_ROWS + 1).try_collect().await
+}
+
+/// Joins the rows that are items of one order.
+fn orders(rows: Vec<Cells>) -> Vec<Hit> {
+    let mut orders: Vec<Hit> = Vec::new();
+    for cells in rows {
+        let mut row = Hit { cells, items: Vec::new() };
+        let [item, quantity] = [OrderField::Item, OrderField::Quantity]
+            .map(|field| row.first(field).unwrap_or_default().to_owned());
+        match orders.iter_mut().rfind(|order| order.is_same_order(&row)) {
+            Some(order) => order.add_item(&item, &quantity),
+            None => {
+                row.add_item(&item, &quantity);
+                orders.push(row);
+            }
+        }
+    }
+    orders
+}
+
+/// A database's own words may quote a value, so they are passed on only where they are about the query.
+fn cause(error: Error) -> String {
+    let Error::Database(error) = error else {
+        return match error {
+            Error::Io(error) => format!("the database cannot be reached: {}", error.kind()),
+            Error::PoolTimedOut => "the database cannot be reached, or is too busy".to_owned(),
+            Error::Tls(_) => "the TLS handshake with the database failed".to_owned(),
+            Error::ColumnDecode { index, .. } => format!("cast the column {index} to text"),
+            _ => "the database's answer was not understood".to_owned(),
+        };
+    };
+    let (code, message) = (error.code().unwrap_or_default(), error.message());
+    // PostgreSQL and MySQL give an SQLSTATE, and SQLite a short number.
+    match &*code {
+        "25006" | "8" => "the query tries to write, and the session is read-only".to_owned(),
+        "57014" | "70100" | "9" => "the query took too long".to_owned(),
+        "28000" | "28P01" => "the database refused the user or the password".to_owned(),
+        "3D000" | "14" => "there is no such database, or it cannot be opened".to_owned(),
+        "1" if message.starts_with("no such") || message.ends_with("syntax error") => {
+            message.into()
+        }
+        state if state.len() == 5 && state.starts_with("42") => message.to_owned(),
+        _ => format!("the database refused the query with code {code}"),
+    }
+}

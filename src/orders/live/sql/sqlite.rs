@@ -1,0 +1,37 @@
+use std::{path::Path, time::Instant};
+
+use sqlx::{
+    Column, Error, Row, SqlitePool,
+    sqlite::{SqliteConnectOptions, SqliteRow},
+};
+
+use super::{Cells, Parameters, fetch, pool_options};
+use crate::orders::live::STATEMENT_TIME;
+
+const STEPS_BETWEEN_LOOKS_AT_THE_CLOCK: i32 = 10_000;
+
+pub fn pool(path: &Path) -> SqlitePool {
+    let options =
+        SqliteConnectOptions::new().filename(path).read_only(true).busy_timeout(STATEMENT_TIME);
+    // A kept connection would go on reading a file that a fresh copy has replaced.
+    pool_options().after_release(|_, _| Box::pin(async { Ok(false) })).connect_lazy_with(options)
+}
+
+pub async fn rows(
+    pool: &SqlitePool,
+    sql: &str,
+    parameters: &Parameters,
+) -> Result<Vec<Cells>, Error> {
+    let mut connection = pool.acquire().await?;
+    let deadline = Instant::now() + STATEMENT_TIME;
+    let in_time = move || Instant::now() < deadline;
+    connection.lock_handle().await?.set_progress_handler(STEPS_BETWEEN_LOOKS_AT_THE_CLOCK, in_time);
+    fetch(&mut *connection, sql, parameters).await?.iter().map(cells).collect()
+}
+
+fn cells(row: &SqliteRow) -> Result<Cells, Error> {
+    let named = row.columns().iter().filter_map(|it| Some((it.name().parse().ok()?, it.name())));
+    // SQLite turns a value of any type into text, and ends a whole REAL with `.0`.
+    let text = |name| row.try_get_unchecked::<Option<String>, _>(name);
+    named.map(|(field, name)| Ok((field, text(name)?.unwrap_or_default()))).collect()
+}
