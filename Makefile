@@ -6,10 +6,10 @@ demo: redis
 test: redis
 	cargo test --locked
 
-test-system: export PATH := $(CURDIR)/target/tools/bin:$(PATH):/usr/sbin
+test-system: export PATH := $(CURDIR)/target/tools/bin:$(PATH):/usr/sbin$(addprefix :,$(lastword $(wildcard /usr/lib/postgresql/*/bin)))
 test-system: redis
 	@tests/system/install.sh
-	cargo test --locked --test system
+	PATH="$$PATH$$(printf :%s /usr/lib/postgresql/*/bin)" cargo test --locked --test system
 
 # Takes CHAOS_SECONDS and CHAOS_SEED; the seed is new each time unless given.
 chaos: redis

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    Opened, OrdersError, Preview,
+    Orders, OrdersError, Preview,
     table::{Hints, file},
 };
 use crate::config::{Env, Shop};
@@ -22,10 +22,10 @@ pub fn check_file(path: &Path, shop: &Shop) -> Result<Checked, OrdersError> {
 
 /// Opens the source that `shop` names, and reads or contacts it.
 pub async fn check_source(shop: &Shop, env: &Env) -> Result<Checked, OrdersError> {
-    let source = &Opened::new(shop, env)?.source;
-    source.load().await?;
-    Ok(match source.book() {
+    let orders = Orders::open(shop, env)?;
+    let words = orders.probe().await?;
+    Ok(match orders.in_use.load().source.book() {
         Some(book) => Checked::Table(Preview::of(&book, &Hints::of(shop)).into()),
-        None => Checked::Other("The source is set up.".to_owned()),
+        None => Checked::Other(words),
     })
 }

@@ -29,6 +29,7 @@ mod model_errors;
 mod operations;
 mod order_book;
 mod order_crashes;
+mod order_sources;
 mod ordering;
 mod orders_exports;
 mod orders_file;

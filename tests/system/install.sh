@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 
 # Each is a program and the package that has it.
 NEEDS="nginx:nginx openssl:openssl objdump:binutils systemd-analyze:systemd docker-compose:docker-compose
-    chromium:chromium chromedriver:chromium-driver"
+    chromium:chromium chromedriver:chromium-driver mariadbd:mariadb-server"
 # The Makefile puts its bin folder on PATH.
 TOOLS=$PWD/target/tools
 
@@ -29,6 +29,8 @@ set --
 for need in $NEEDS; do
     command -v "${need%:*}" >/dev/null || set -- "$@" "${need#*:}"
 done
+# Debian keeps PostgreSQL's server off PATH, and the Makefile adds it.
+command -v initdb >/dev/null || set -- "$@" postgresql
 [ $# -eq 0 ] || apt_install "$@"
 
 has_caddy && exit 0
