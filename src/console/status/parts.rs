@@ -55,6 +55,8 @@ pub async fn examine(console: &Console, viewer: &Viewer) -> Result<[Group; 3], S
     let orders = console.orders.count().map(|count| {
         format!("{}: {}", viewer.t("Số đơn đã đọc", "Orders read"), viewer.number(count as u64))
     });
+    let orders =
+        orders.or_else(|| console.shop.load().orders.as_ref().and(say("Đã cài đặt", "Set up")));
     let answering = vec![
         part("Claude", Fault::Model, Some(settings.model.name.clone())),
         part(viewer.t("Ngân sách AI", "AI budget"), Fault::Budget, Some(spending)),
@@ -106,7 +108,11 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Khách được chuyển cho nhân viên đến nửa đêm, trừ khi tăng DAILY_BUDGET_USD.",
             "Customers are passed to staff until midnight, unless DAILY_BUDGET_USD is raised.",
         ),
-        Fault::Orders | Fault::ShopFile => (
+        Fault::Orders => (
+            "Bot dùng bản đọc được gần nhất nếu có; nếu không, khách được báo là chưa tra được đơn. Hãy sửa chỗ nêu bên dưới.",
+            "The bot goes on with the last good orders if it has any, and otherwise says that it cannot check. Mend what is named below.",
+        ),
+        Fault::ShopFile => (
             "Bot vẫn dùng bản đọc được gần nhất, có thể đã cũ. Hãy sửa chỗ nêu bên dưới rồi lưu lại tệp.",
             "The bot goes on with the last good version, which may be out of date. Mend what is named below and save the file.",
         ),
