@@ -8,7 +8,7 @@ mod outside;
 mod source;
 mod table;
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use arc_swap::ArcSwap;
 use jiff::tz::TimeZone;
@@ -55,6 +55,7 @@ struct Opened {
 struct Wanted {
     config: Option<OrdersConfig>,
     zone: TimeZone,
+    folder: PathBuf,
     opened: Option<Arc<Opened>>,
 }
 
@@ -102,7 +103,8 @@ impl Orders {
     /// `None` when there is no news. After an error the last good orders stay in use.
     pub async fn refresh(&self, shop: &Shop) -> Option<Result<(), OrdersError>> {
         let mut wanted = self.wanted.lock().await;
-        let changed = (&wanted.config, &wanted.zone) != (&shop.orders, &shop.time_zone);
+        let changed = (&wanted.config, &wanted.zone, &wanted.folder)
+            != (&shop.orders, &shop.time_zone, &shop.folder);
         if changed {
             *wanted = Wanted::new(shop, None);
             match Opened::new(shop, &self.env) {
@@ -145,6 +147,11 @@ impl Opened {
 
 impl Wanted {
     fn new(shop: &Shop, opened: Option<Arc<Opened>>) -> Self {
-        Self { config: shop.orders.clone(), zone: shop.time_zone.clone(), opened }
+        Self {
+            config: shop.orders.clone(),
+            zone: shop.time_zone.clone(),
+            folder: shop.folder.clone(),
+            opened,
+        }
     }
 }

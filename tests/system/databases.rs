@@ -67,20 +67,22 @@ impl Database {
         Process::spawn(&mut self.client(sql)).finish().success().trim().to_owned()
     }
 
-    /// `refused` are queries, each with the cause that the owner is told.
-    fn keeps_the_contract(&mut self, url: &str, refused: &[(&str, &str)]) {
+    fn world(&self, url: &str) -> World {
         let url = url.replace("{}", self.folder.path().to_str().unwrap());
         let world = World::new().env("ORDERS_DATABASE_URL", &url);
-        let world = world.file("shop.toml", order_source::sql_shop_file());
+        world.file("shop.toml", order_source::sql_shop_file())
+    }
+
+    /// `refused` are queries, each with the cause that the owner is told.
+    fn keeps_the_contract(&mut self, url: &str, refused: &[(&str, &str)]) {
+        let world = self.world(url);
         for (query, cause) in refused {
             assert_has(&doctor_on_query(&world, query), cause);
         }
         let world = world.start();
         order_source::answers_under_the_access_rule(&world);
         order_source::finds_an_order_by_its_chat(&world);
-        if !refused.is_empty() {
-            order_source::cannot_check_during_an_outage(&world, |up| self.set_up(up));
-        }
+        order_source::cannot_check_during_an_outage(&world, |up| self.set_up(up));
     }
 }
 
@@ -126,7 +128,7 @@ fn postgresql_keeps_the_contract_and_is_never_written_to() {
 
     database.run("DROP TABLE orders, items");
     database.run(&order_source::sql_tables("timestamp", on_shop_clock));
-    database.keeps_the_contract(url, &[]);
+    order_source::answers_under_the_access_rule(&database.world(url).start());
 }
 
 #[test]
@@ -151,5 +153,5 @@ fn mariadb_keeps_the_contract_and_is_never_written_to() {
 
     database.run("DROP TABLE orders, items");
     database.run(&order_source::sql_tables("datetime", on_shop_clock));
-    database.keeps_the_contract(url, &[]);
+    order_source::answers_under_the_access_rule(&database.world(url).start());
 }
