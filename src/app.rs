@@ -56,6 +56,7 @@ impl App {
         let address = listener.local_addr()?;
 
         let store = storage.store.clone();
+        orders.follow_upload(&store, &shop).await.context("cannot read the uploaded orders")?;
         let channels = Arc::new(Channels::new(&settings.channels, http.clone(), store.clone()));
         let alerter = Alerter {
             settings: settings.alerts.clone(),

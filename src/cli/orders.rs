@@ -48,7 +48,7 @@ fn describe(Preview { report, count, samples }: &Preview, shop: &Shop) -> Vec<St
         (!report.ignored().is_empty(), &*format!("Not kept: {}", report.ignored().join(", "))),
         (report.lacks_items(), "No column holds items."),
         (report.lacks_times(), "No column holds placed_at, so a phone alone finds nothing."),
-        (report.month_first, "Dates are read month first, which alone fits them all."),
+        (report.month_first, "Dates are read month first, which fits them better."),
     ]
     .map(|(applies, note)| applies.then(|| note.to_owned()));
     lines.extend(notes.into_iter().flatten());

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Deserializer, de::Error as _};
 
-use super::{FileError, Menu, OrdersConfig, Picture, hours::Hours, read_toml};
+use super::{FileError, Menu, OrdersConfig, Picture, SourceConfig, hours::Hours, read_toml};
 use crate::domain::Dong;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -41,6 +41,9 @@ pub struct Shop {
     /// The folder that the file's relative paths start from.
     #[serde(skip)]
     pub folder: PathBuf,
+    /// Whether the owner has uploaded orders in the console.
+    #[serde(skip)]
+    pub has_upload: bool,
 }
 
 #[derive(
@@ -95,7 +98,16 @@ impl Shop {
     }
 
     pub fn has_orders(&self) -> bool {
-        self.orders.is_some() || self.takes_orders()
+        self.orders.is_some() || self.has_upload || self.takes_orders()
+    }
+
+    /// An upload must not hide a source that is kept up to date by itself.
+    pub fn accepts_uploads(&self) -> bool {
+        self.orders.as_ref().is_none_or(|orders| matches!(orders.source, SourceConfig::File(_)))
+    }
+
+    pub fn with_upload(self, has_upload: bool) -> Self {
+        Self { has_upload, ..self }
     }
 
     pub fn takes_orders(&self) -> bool {

@@ -17,6 +17,7 @@ mod overview;
 mod requests;
 mod review;
 mod status;
+mod upload;
 
 use std::sync::Arc;
 
@@ -70,6 +71,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(conversation::routes)
         .configure(requests::routes)
         .configure(orders::routes)
+        .configure(upload::routes)
         .configure(menu::routes)
         .configure(review::routes)
         .configure(audit::routes)

@@ -193,6 +193,8 @@ pub enum StaffAction {
     SignOut,
     Export,
     ExportOrders,
+    UploadOrders,
+    RemoveUpload,
     ConnectZalo,
     OrderStatus,
     SoldOut,

@@ -7,6 +7,7 @@ mod live;
 mod outside;
 mod source;
 mod table;
+mod upload;
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -19,6 +20,7 @@ pub use self::{
     check::{Checked, check_file, check_source},
     combined::AllOrders,
     table::{Field, Flaw, Preview, Remarks},
+    upload::Candidate,
 };
 use crate::{
     config::{Env, FileError, OrdersConfig, Shop},
@@ -29,6 +31,7 @@ pub struct Orders {
     env: Env,
     in_use: ArcSwap<Opened>,
     wanted: Mutex<Wanted>,
+    uploaded: upload::Uploaded,
 }
 
 /// Goes to the process log, so it never quotes a cell, an address or a secret.
@@ -67,7 +70,12 @@ impl Orders {
             file.load()?;
         }
         let wanted = Mutex::new(Wanted::new(shop, Some(opened.clone())));
-        Ok(Self { env: env.clone(), in_use: ArcSwap::new(opened), wanted })
+        Ok(Self {
+            env: env.clone(),
+            in_use: ArcSwap::new(opened),
+            uploaded: Default::default(),
+            wanted,
+        })
     }
 
     /// Really tries the source, and says in a few words for the owner what came of it.
@@ -84,7 +92,8 @@ impl Orders {
 
     /// `None` unless the source is a table.
     pub fn count(&self) -> Option<usize> {
-        self.in_use.load().source.book().map(|book| book.len())
+        let source = &self.in_use.load().source;
+        self.upload_over(source).or_else(|| source.book()).map(|book| book.len())
     }
 
     pub async fn by_number(&self, number: &OrderNumber) -> Result<Option<Order>, OrdersError> {
@@ -123,7 +132,10 @@ impl Orders {
 
     async fn find(&self, key: Key<'_>) -> Result<Option<Order>, OrdersError> {
         let opened = self.in_use.load_full();
-        let mut order = opened.source.find(key).await?;
+        let mut order = match self.upload_over(&opened.source) {
+            Some(upload) => key.find_in(&upload),
+            None => opened.source.find(key).await?,
+        };
         if let Some(order) = &mut order {
             order.status = opened.words_for(&order.status).to_owned();
         }

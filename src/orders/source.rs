@@ -78,15 +78,19 @@ impl Source {
             Self::Sheet(sheet) => Some(sheet.polled_soon().await?),
             Self::None | Self::File(_) => self.book(),
         };
-        Ok(book.and_then(|book| match key {
-            Key::Number(number) => book.by_number(number),
-            Key::Phone(phone) => book.latest_by_phone(phone),
-            Key::Chat(chat) => book.latest_by_chat(chat),
-        }))
+        Ok(book.and_then(|book| key.find_in(&book)))
     }
 }
 
 impl Key<'_> {
+    pub fn find_in(self, book: &Book) -> Option<Order> {
+        match self {
+            Self::Number(number) => book.by_number(number),
+            Self::Phone(phone) => book.latest_by_phone(phone),
+            Self::Chat(chat) => book.latest_by_chat(chat),
+        }
+    }
+
     /// The name of its lookup in the shop file.
     pub fn setting(self) -> &'static str {
         match self {

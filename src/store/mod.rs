@@ -14,6 +14,7 @@
 //! | `terms`, `terms:<no>` | Names, phones and order numbers to search by, and those of one conversation |
 //! | `order:<number>`, `orders`, `orders:*` | The order book and its indexes; see `lua/lib/book.lua` |
 //! | `changes:<digest>` | Approved changes to an order of the shop's own system |
+//! | `upload`, `upload:staged`, `upload:<id>` | The uploaded orders in use, those being previewed, and the lines of each |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
@@ -41,6 +42,7 @@ mod inbox;
 mod private;
 mod queue;
 mod script;
+mod upload;
 mod zalo_token;
 
 use std::{sync::Arc, time::Duration};
@@ -67,6 +69,7 @@ pub use self::{
         Claimed, Commit, Job, LEASE, Lease, Next, Offer, OfferChange, Reply, SendOutcome, Sending,
         Step, Turn,
     },
+    upload::Upload,
     zalo_token::{RefreshLock, ZaloTokens},
 };
 use crate::config::{Live, Shop};

@@ -11,9 +11,11 @@ use crate::{
     domain::{Channel, CustomerId, Fault},
     handover::Alerter,
     orders::OrdersError,
+    store::StoreError,
 };
 
 const FILE_POLL: Duration = Duration::from_millis(500);
+const UPLOAD_POLL: Duration = Duration::from_secs(1);
 const HOUR: Duration = Duration::from_secs(3600);
 
 impl Worker {
@@ -36,6 +38,7 @@ impl Worker {
         let chores = async {
             tokio::join!(
                 self.watch_files(shop_file),
+                self.follow_upload(),
                 self.follow_faults(),
                 self.sweep_hourly(),
                 self.fetch_names(to_name),
@@ -50,8 +53,9 @@ impl Worker {
         loop {
             sleep(FILE_POLL).await;
             if shop_file.has_settled_on_a_change() {
-                let loaded =
-                    Shop::load(shop_file.path()).map(|shop| self.shop.store(Arc::new(shop)));
+                let loaded = Shop::load(shop_file.path()).map(|shop| {
+                    self.shop.store(Arc::new(shop.with_upload(self.shop.load().has_upload)))
+                });
                 self.note_reload(Fault::ShopFile, loaded).await;
             }
             match self.orders.refresh(&self.shop.load_full()).await {
@@ -60,6 +64,18 @@ impl Worker {
                 }
                 Some(loaded) => self.note_reload(Fault::Orders, loaded).await,
                 None => {}
+            }
+        }
+    }
+
+    async fn follow_upload(&self) {
+        loop {
+            sleep(UPLOAD_POLL).await;
+            // A Redis that is away is reported by those who need it more.
+            if let Err(error @ StoreError::Unreadable) =
+                self.orders.follow_upload(&self.store, &self.shop).await
+            {
+                tracing::warn!("the uploaded orders were not read: {error}");
             }
         }
     }

@@ -33,6 +33,7 @@ mod order_sources;
 mod ordering;
 mod orders_exports;
 mod orders_file;
+mod orders_upload;
 mod outages;
 mod private_redis;
 mod scenarios;

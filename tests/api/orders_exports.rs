@@ -7,6 +7,9 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::support::{World, assert_has, assert_lacks, shop};
 
+#[path = "../../benches/common/orders.rs"]
+mod generated;
+
 pub const KIOTVIET: &str = include_str!("exports/kiotviet.csv");
 
 fn check(file: impl AsRef<[u8]>) -> String {
@@ -61,6 +64,33 @@ Cells not read: 0
     assert_eq!(orders_in(KIOTVIET), expected);
     assert_eq!(orders_in(workbook(KIOTVIET, &["Hoá đơn"])), expected);
     assert_has(&check(KIOTVIET), "total           Khách cần trả");
+}
+
+#[test]
+fn an_orders_rows_may_spell_the_same_thing_differently() {
+    let clean = orders_in(KIOTVIET);
+    for (cell, to) in
+        [(",GHN,", ",ghn.,"), (",2,", ",２,"), ("Khách Một", "chị Một"), ("70,000", "70k")]
+    {
+        assert_eq!(
+            orders_in(KIOTVIET.replacen(cell, to, 1)).to_lowercase().replace("ghn.", "ghn"),
+            clean.to_lowercase()
+        );
+    }
+}
+
+#[test]
+fn a_long_file_reads_the_same_from_csv_and_xlsx() {
+    let printed = orders_in(generated::csv(500));
+    assert_has(&printed, "Orders: 500\n  DH0000000 | 0900000000 | đang pha | 2026-01-01 00:00");
+    assert_eq!(orders_in(generated::xlsx(500)), printed);
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused() {
+    let world = World::blank();
+    std::fs::File::create(world.path("big")).unwrap().set_len(129 << 20).unwrap();
+    assert_has(&world.cli(&["orders", "check", "big"]).failure(), "larger than 128 MiB");
 }
 
 #[test]

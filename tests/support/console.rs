@@ -96,6 +96,15 @@ impl Browser {
         self.send(|headers| post(&url, &[headers, &form].concat(), &body.unwrap()))
     }
 
+    pub fn post_file(&self, path: &str, csrf: &str, file: &[u8]) -> Response {
+        let part = "--edge\r\nContent-Disposition: form-data; name=";
+        let start =
+            format!("{part}csrf\r\n\r\n{csrf}\r\n{part}file; filename=\"đơn hàng\"\r\n\r\n");
+        let body = [start.as_bytes(), file, b"\r\n--edge--\r\n"].concat();
+        let form = [("content-type", "multipart/form-data; boundary=edge")];
+        self.send(|headers| post(&format!("{}{path}", self.url), &[headers, &form].concat(), &body))
+    }
+
     #[track_caller]
     pub fn csrf(&self) -> String {
         between(&self.page("/console/more"), r#"name="csrf" value=""#, "\"").to_owned()

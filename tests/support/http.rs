@@ -62,11 +62,16 @@ pub fn get_with(url: &str, headers: &[(&str, &str)]) -> Response {
 }
 
 /// Posts JSON, unless `headers` names another content type.
-pub fn post(url: &str, headers: &[(&str, &str)], body: &str) -> Response {
+pub fn post(url: &str, headers: &[(&str, &str)], body: &(impl AsRef<[u8]> + ?Sized)) -> Response {
     post_within(PATIENCE, url, headers, body)
 }
 
-pub fn post_within(limit: Duration, url: &str, headers: &[(&str, &str)], body: &str) -> Response {
+pub fn post_within(
+    limit: Duration,
+    url: &str,
+    headers: &[(&str, &str)],
+    body: &(impl AsRef<[u8]> + ?Sized),
+) -> Response {
     let mut request = CLIENT.post(url).config().timeout_global(Some(limit)).build();
     if !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-type")) {
         request = request.content_type("application/json");
@@ -74,7 +79,7 @@ pub fn post_within(limit: Duration, url: &str, headers: &[(&str, &str)], body: &
     for (name, value) in headers {
         request = request.header(*name, *value);
     }
-    Response::read(request.send(body))
+    Response::read(request.send(body.as_ref()))
 }
 
 impl Request {

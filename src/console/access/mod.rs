@@ -1,5 +1,6 @@
 //! Who is asking, and whether they may.
 
+mod file_form;
 mod password;
 mod sign_in;
 
@@ -20,10 +21,11 @@ use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
 pub use self::{
+    file_form::{LARGEST_MIB, SentFile},
     password::Password,
     sign_in::{sign_in, sign_in_page, sign_out},
 };
-use super::{Console, HOME, Problem, Viewer, frame::cookies, redirect, with_query};
+use super::{Console, HOME, Problem, Viewer, frame::cookies, redirect, upload, with_query};
 use crate::{channel::hmac_sha256, domain::Role};
 
 /// The signed-in member of staff. It is also a [`Viewer`].
@@ -119,13 +121,17 @@ async fn check_form(request: &mut ServiceRequest, staff: &Staff) -> actix_web::R
     struct Form {
         csrf: String,
     }
-    let body = request.extract::<Bytes>().await?;
-    let form = serde_urlencoded::from_bytes::<Form>(&body);
-    if !form.is_ok_and(|form| is_same(&form.csrf, &staff.csrf)) {
-        return Err(Problem::StaleForm.into());
-    }
-    request.set_payload(body.into());
-    Ok(())
+    let csrf = if request.path() == upload::PATH {
+        let (csrf, file) = file_form::read(request, staff).await?;
+        request.extensions_mut().insert(file);
+        csrf
+    } else {
+        let body = request.extract::<Bytes>().await?;
+        let form = serde_urlencoded::from_bytes::<Form>(&body).map_err(|_| Problem::StaleForm)?;
+        request.set_payload(body.into());
+        form.csrf
+    };
+    Ok(is_same(&csrf, &staff.csrf).then_some(()).ok_or(Problem::StaleForm)?)
 }
 
 fn sign(key: &str, text: &str) -> String {

@@ -135,6 +135,8 @@ fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
         StaffAction::SignOut => ("đã đăng xuất", "signed out"),
         StaffAction::Export => ("đã xuất nhật ký", "exported the audit log"),
         StaffAction::ExportOrders => ("đã xuất đơn hàng", "exported the orders"),
+        StaffAction::UploadOrders => ("đã tải đơn hàng lên", "uploaded orders"),
+        StaffAction::RemoveUpload => ("đã gỡ đơn hàng tải lên", "removed the uploaded orders"),
         StaffAction::ConnectZalo => ("đã kết nối Zalo OA", "connected Zalo OA"),
         StaffAction::AddAccount => ("đã thêm tài khoản", "added an account"),
         StaffAction::RemoveAccount => ("đã xoá tài khoản", "removed an account"),

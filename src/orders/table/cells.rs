@@ -1,5 +1,7 @@
 //! Single cells, as people type them and spreadsheets rewrite them. An error says what was expected.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::domain::{CustomerId, Dong, OrderNumber, Phone, text::fold};
 
 pub type Expected = &'static str;
@@ -39,8 +41,10 @@ pub fn items(cell: &str) -> Vec<String> {
 
 /// Each of `items` with its quantity, as in `2 × tea`.
 pub fn counted(items: &[String], quantities: &str) -> Result<Vec<String>, Expected> {
-    let quantities = self::items(quantities);
-    let is_quantity = |it: &String| it.starts_with(|c: char| c.is_ascii_digit()) && it.len() <= 8;
+    let quantities = self::items(&quantities.nfkc().collect::<String>());
+    let is_quantity = |it: &String| {
+        it.starts_with(|c: char| c.is_ascii_digit()) && it.len() <= 8 && !is_rounded(it)
+    };
     if quantities.len() != items.len() || !quantities.iter().all(is_quantity) {
         return Err("expected one number for each item");
     }

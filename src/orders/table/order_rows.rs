@@ -12,7 +12,10 @@ use super::{
     sheet::Sheet,
     status::{self, Said},
 };
-use crate::domain::{Dong, Order, Phone, text::fold};
+use crate::domain::{
+    Dong, Order, Phone,
+    text::{fold, fold_words},
+};
 
 pub const TOO_MANY_CELLS: &str =
     "this row has more cells than the header; put quotes around a cell that holds the separator";
@@ -36,7 +39,9 @@ impl<'a> OrderRows<'a> {
         let Some(Ok((number, label))) = number else { return Ok(None) };
         let phones = self.phones()?;
         let text = |cell| Ok(cells::text(cell));
-        self.check_agreement(Field::Customer, |cell| Ok(fold(cell)))?;
+        if self.filled(Field::Phone).count() < self.rows.len() {
+            self.check_agreement(Field::Customer, Ok)?;
+        }
         self.check_agreement(Field::ChatId, cells::chat)?;
         let sheet = self.sheet;
         self.check_agreement(Field::PlacedAt, |cell| sheet.dates.read(cell))?;
@@ -200,7 +205,11 @@ impl<'a> OrderRows<'a> {
     ) -> Option<(Row<'a>, Row<'a>)> {
         let mut filled = self.filled(field);
         let (first, said) = filled.next()?;
-        let agrees = |cell| cell == said || parse(cell).is_ok_and(|it| parse(said) == Ok(it));
+        let agrees = |cell| {
+            cell == said
+                || fold_words(cell) == fold_words(said)
+                || parse(cell).is_ok_and(|it| parse(said) == Ok(it))
+        };
         filled.find(|(_, cell)| !agrees(cell)).map(|(other, _)| (first, other))
     }
 

@@ -1,0 +1,87 @@
+//! Orders that the owner uploaded, which stand in for the orders file until that is newer.
+
+use std::sync::Arc;
+
+use arc_swap::ArcSwapOption;
+use jiff::Timestamp;
+use tokio::{sync::Mutex, task::spawn_blocking};
+
+use super::{
+    Flaw, Orders, Preview,
+    source::Source,
+    table::{Book, Hints, file},
+};
+use crate::{
+    config::{Live, Shop},
+    store::{Store, StoreError},
+};
+
+/// This process's copy of the upload in use.
+#[derive(Default)]
+pub(super) struct Uploaded {
+    id: Mutex<Option<String>>,
+    book: ArcSwapOption<Book>,
+}
+
+/// A file that has been read, and is not yet in use.
+pub struct Candidate {
+    pub preview: Preview,
+    book: Book,
+}
+
+impl Candidate {
+    pub async fn read(
+        bytes: impl AsRef<[u8]> + Send + 'static,
+        sent_at: Timestamp,
+        shop: &Shop,
+    ) -> Result<Self, Flaw> {
+        let hints = Hints::of(shop);
+        let read = move || {
+            let book = file::parse(bytes, sent_at, &hints, None)?;
+            Ok(Self { preview: Preview::of(&book, &hints), book })
+        };
+        spawn_blocking(read).await.unwrap_or_else(|_| Err(Flaw::whole("the file cannot be read")))
+    }
+
+    /// All that is stored of it.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        self.book.lines()
+    }
+}
+
+impl Orders {
+    /// Catches up with the upload that `store` has in use. With nothing new, that is one small read.
+    pub async fn follow_upload(&self, store: &Store, shop: &Live<Shop>) -> Result<(), StoreError> {
+        let mut id = self.uploaded.id.lock().await;
+        let upload = if shop.load().accepts_uploads() { store.upload().await? } else { None };
+        let wanted = upload.as_ref().map(|upload| upload.id.clone());
+        if *id != wanted {
+            let mut book = None;
+            if let Some(upload) = upload {
+                let lines = store.uploaded_lines(&upload).await?;
+                if lines.len() != upload.count {
+                    return Err(StoreError::Unreadable);
+                }
+                let read = spawn_blocking(move || Book::from_lines(lines, upload.at)).await;
+                book = Some(Arc::new(read.ok().flatten().ok_or(StoreError::Unreadable)?));
+            }
+            self.uploaded.book.store(book);
+            *id = wanted;
+        }
+        let has_upload = id.is_some();
+        if shop.load().has_upload != has_upload {
+            shop.rcu(|shop| Shop::clone(shop).with_upload(has_upload));
+        }
+        Ok(())
+    }
+
+    /// Whether answers come from an upload now.
+    pub fn uses_upload(&self) -> bool {
+        self.upload_over(&self.in_use.load().source).is_some()
+    }
+
+    pub(super) fn upload_over(&self, source: &Source) -> Option<Arc<Book>> {
+        let upload = self.uploaded.book.load_full()?;
+        source.book().is_none_or(|file| file.as_of < upload.as_of).then_some(upload)
+    }
+}

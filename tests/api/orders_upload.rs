@@ -1,0 +1,110 @@
+use nix::sys::signal::Signal;
+
+use crate::{
+    orders_exports::{KIOTVIET, workbook},
+    support::{Browser, World, assert_has, assert_lacks, between, shop, until},
+};
+
+const PAGE: &str = "/console/upload";
+const QUESTION: &str = "order 1041, phone 0901000001";
+
+fn previewed(owner: &Browser, file: impl AsRef<[u8]>) -> String {
+    let response = owner.post_file(PAGE, &owner.csrf(), file.as_ref());
+    response.assert_ok();
+    response.body
+}
+
+fn confirm(owner: &Browser, preview: &str) -> String {
+    owner.submit(
+        "/console/upload/confirm",
+        &[("id", between(preview, r#"name="id" value=""#, "\""))],
+    )
+}
+
+fn with_status(status: &str) -> String {
+    shop::orders().replace("being made", status)
+}
+
+#[test]
+fn a_shop_with_no_orders_answers_from_an_upload_in_every_process_and_after_a_restore() {
+    let mut world = World::new().file("shop.toml", "name = 'Shop'").start();
+    let owner = world.owner();
+    let other = world.start_bot();
+    let question = "order DH000017, phone 0901000002";
+
+    let preview = previewed(&owner, workbook(KIOTVIET, &["Hoá đơn"]));
+    assert_has(&preview, "Orders found: 3");
+    assert_has(&preview, "2 × Cà phê sữa; 1 × Bánh mì");
+    assert_has(&confirm(&owner, &preview), "In use");
+
+    world.stop_bot(0, Signal::SIGTERM);
+    let mut customers = 7000..;
+    let mut answers = |world: &World| {
+        let customer = world.messenger(&customers.next().unwrap().to_string());
+        customer.ask(question).contains("Đang giao hàng")
+    };
+    until("the other process", || answers(&world));
+
+    world.cli(&["backup", "copy"]).success();
+    let copy = world.read("copy");
+    assert_has(&copy, "upload_orders");
+    ["Khách Một", "Đường Mẫu", "gọi trước"].iter().for_each(|cell| assert_lacks(&copy, cell));
+    world.stop_bot(other, Signal::SIGTERM);
+    world.cli(&["restore", "copy", "--replace"]).success();
+    world.start_bot();
+    assert!(answers(&world));
+}
+
+#[test]
+fn the_newer_of_upload_and_file_is_used_and_an_upload_can_be_removed() {
+    let world = World::running();
+    let (owner, customer) = (world.owner(), world.messenger("7001"));
+
+    let preview = previewed(&owner, with_status("ready to collect"));
+    assert_has(&customer.ask(QUESTION), "being made");
+    confirm(&owner, &preview);
+    assert_has(&customer.ask(QUESTION), "ready to collect");
+
+    world.write("orders.csv", with_status("on the way"));
+    until("the file", || owner.page(PAGE).contains("the file on the server is newer"));
+    assert_has(&customer.ask(QUESTION), "on the way");
+
+    assert_has(&confirm(&owner, &previewed(&owner, with_status("delivered"))), "In use");
+    owner.submit("/console/upload/remove", &[]);
+    assert_has(&customer.ask(QUESTION), "on the way");
+    assert_has(&owner.page("/console/audit"), "removed the uploaded orders");
+}
+
+#[test]
+fn only_the_latest_preview_is_kept_and_it_expires() {
+    let world = World::running();
+    let owner = world.owner();
+
+    let first = previewed(&owner, with_status("first"));
+    previewed(&owner, with_status("second"));
+
+    assert_has(&confirm(&owner, &first), "That preview has expired");
+    world.cli(&["backup", "copy"]).success();
+    let copy = world.read("copy");
+    let kept: Vec<_> = copy.lines().filter(|line| line.contains(r#""key":"upload"#)).collect();
+    assert_eq!(kept.len(), 2);
+    kept.iter().for_each(|line| assert_has(line, "expires_at"));
+}
+
+#[test]
+fn an_upload_needs_the_owner_the_consoles_form_and_a_sound_file() {
+    let world = World::running();
+    let (owner, staff, file) = (world.owner(), world.staff(), shop::orders());
+
+    assert_eq!(staff.get(PAGE).status, 403);
+    assert_eq!(staff.post_file(PAGE, &staff.csrf(), file.as_bytes()).status, 403);
+    assert_eq!(staff.post("/console/upload/confirm", &[("id", "1")]).status, 403);
+    assert_eq!(staff.post("/console/upload/remove", &[]).status, 403);
+    assert_eq!(owner.post_file(PAGE, &staff.csrf(), file.as_bytes()).status, 403);
+
+    let refused = owner.post_file(PAGE, &owner.csrf(), file.replace("1042", "1041").as_bytes());
+    assert_eq!(refused.status, 400);
+    assert_has(&refused.body, "line 3: column order_id: line 2 has the same number");
+    assert_lacks(&previewed(&owner, format!("{}\n", shop::COLUMNS)), "Use these orders");
+    assert_lacks(&previewed(&owner, with_status("<script>")), "<script>");
+}
