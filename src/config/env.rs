@@ -70,7 +70,7 @@ impl Env {
         let mut env = Self::default();
         // Line by line, so that an error can name its line without quoting a secret.
         for (line, number) in text.lines().zip(1..) {
-            for entry in dotenvy::from_read_iter(line.as_bytes()) {
+            for entry in dotenvy::from_read_iter(line.trim().as_bytes()) {
                 let cause =
                     "expected NAME=value; put a value with spaces or symbols in single quotes";
                 let (name, value) = entry.map_err(|_| FileError::new(path, Some(number), cause))?;

@@ -49,7 +49,8 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
             "this is not UTF-8 text; save the file as UTF-8",
         ));
     }
-    Ok(text.into_owned())
+    // A no-break space comes along with text that is pasted from a web page, and cannot be seen.
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "))
 }
 
 /// The same whatever its line endings, and however its editor composes diacritics.

@@ -53,7 +53,9 @@ pub struct Shop {
 #[strum(serialize_all = "lowercase")]
 pub enum Language {
     #[default]
+    #[serde(alias = "VI", alias = "Vi")]
     Vi,
+    #[serde(alias = "EN", alias = "En")]
     En,
 }
 

@@ -252,3 +252,18 @@ fn a_running_bot_follows_the_file_and_reports_a_broken_one() {
     until("the recovery", || audited("recovered"));
     assert_has(&customer.ask(question), "ready to collect");
 }
+
+#[test]
+fn the_shop_file_and_env_are_read_as_editors_save_them() {
+    let shop =
+        "name\u{a0}= 'Quán'\nlanguage = 'VI'\ntime_zone = 'UTC'\n[orders]\nfile = 'orders.csv'\n";
+    for line_end in ["\r\n", "\r"] {
+        let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', line_end));
+        let world = World::blank()
+            .file(".env", saved("# Settings\n \t\u{a0}\nSHOP_FILE=mine.toml \n"))
+            .file("mine.toml", saved(shop))
+            .orders(&clean().replace("2027-01-02 08:12", "2027-01-02T01:12:00Z"));
+
+        assert_has(&world.cli(&["orders", "check"]).success(), "đang pha | 2027-01-02 01:12");
+    }
+}
