@@ -55,7 +55,7 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
 
 /// The same whatever its line endings, and however its editor composes diacritics.
 pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
-    let text: String = read_text(path)?.replace("\r\n", "\n").nfc().collect();
+    let text: String = read_text(path)?.nfc().collect();
     toml::from_str(&text).map_err(|error| {
         FileError::at(path, &text, error.span().map(|span| span.start), error.message().trim_end())
     })

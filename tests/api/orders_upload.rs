@@ -108,3 +108,18 @@ fn an_upload_needs_the_owner_the_consoles_form_and_a_sound_file() {
     assert_lacks(&previewed(&owner, format!("{}\n", shop::COLUMNS)), "Use these orders");
     assert_lacks(&previewed(&owner, with_status("<script>")), "<script>");
 }
+
+#[test]
+fn a_shop_whose_orders_are_in_a_database_takes_no_upload() {
+    let mut world = World::new();
+    world.set_env("ORDERS_DB", &format!("sqlite:{}", world.path("orders.db").display()));
+    let sql = "[orders.sql]\nurl_env = 'ORDERS_DB'\nby_number = 'select :number'\nby_phone = 'select :phone'";
+    let world = world.file("shop.toml", format!("name = 'Shop'\n{sql}")).start();
+    let owner = world.owner();
+
+    let refused = owner.post_file(PAGE, &owner.csrf(), shop::orders().as_bytes());
+
+    assert_eq!(refused.status, 400);
+    assert_has(&refused.body, "takes no upload");
+    assert_lacks(&owner.page("/console/status"), PAGE);
+}
