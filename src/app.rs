@@ -1,6 +1,9 @@
 //! Wires the bot together from its settings. `serve`, `demo` and `chat` all start it here.
 
-use std::{net::SocketAddr, sync::Arc};
+use std::{
+    net::SocketAddr,
+    sync::{Arc, Mutex},
+};
 
 use actix_web::{
     HttpResponse, HttpServer,
@@ -43,10 +46,7 @@ impl App {
         let orders = Arc::new(Orders::open(&shop.load(), &settings.env)?);
         let http = http::client()
             .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
-        let agent = Agent {
-            model: Model::new(&settings.model, http.clone())?,
-            max_turns: settings.max_turns,
-        };
+        let agent = Agent::new(Model::new(&settings.model, http.clone())?, settings.max_turns);
         let storage = Storage::own(&settings.store, shop.clone()).await?;
         if let Durability::Unsure(caveat) = storage.store.check_durability().await? {
             tracing::warn!("{caveat}");
@@ -55,8 +55,9 @@ impl App {
             .with_context(|| format!("cannot listen on BIND {}", settings.bind))?;
         let address = listener.local_addr()?;
 
-        let store = storage.store.clone();
-        orders.follow_upload(&store, &shop).await.context("cannot read the uploaded orders")?;
+        let uploaded = orders.follow_upload(&storage.store, &shop).await;
+        uploaded.context("cannot read the uploaded orders")?;
+        let store = storage.store.detached()?;
         let channels = Arc::new(Channels::new(&settings.channels, http.clone(), store.clone()));
         let alerter = Alerter {
             settings: settings.alerts.clone(),
@@ -69,7 +70,7 @@ impl App {
         };
         let metrics = Arc::new(Metrics::default());
         if let Some(address) = settings.metrics_bind {
-            serve_metrics(address, metrics.clone(), store.clone())
+            serve_metrics(address, metrics.clone(), storage.store.clone())
                 .with_context(|| format!("cannot listen on METRICS_BIND {address}"))?;
         }
         let services = Services {
@@ -81,7 +82,8 @@ impl App {
             metrics,
             alerter,
         };
-        let worker = Worker::start(services, &settings, shop_file);
+        let (worker, work) = Worker::new(services, &settings, shop_file);
+        let work = Arc::new(Mutex::new(Some(work)));
 
         let console = Data::new(Console {
             store,
@@ -94,6 +96,8 @@ impl App {
         let (intake, settings, shop) =
             (Data::new(worker.intake()), Data::new(settings), Data::new(shop));
         let routes = move || {
+            // This runs on the server's thread. With webhooks, answers and Redis all on it, no thread wakes another.
+            work.lock().expect("no holder panics").take().map(tokio::spawn);
             actix_web::App::new()
                 .app_data(intake.clone())
                 .app_data(settings.clone())
@@ -103,7 +107,6 @@ impl App {
                 .configure(webhook::routes)
                 .configure(console::routes)
         };
-        // A handler only verifies and waits for Redis, and one thread does that with the least CPU.
         let server = HttpServer::new(routes)
             .workers(1)
             .disable_signals()

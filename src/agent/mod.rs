@@ -27,8 +27,9 @@ const MOST_TOKENS: u32 = 16_000;
 const TIME_TO_ANSWER: Duration = Duration::from_secs(27);
 
 pub struct Agent {
-    pub model: Model,
-    pub max_turns: u32,
+    model: Model,
+    max_turns: u32,
+    prefixes: prompt::PrefixCache,
 }
 
 pub struct Question<'a> {
@@ -52,6 +53,9 @@ pub enum NoAnswer {
 }
 
 impl Agent {
+    pub fn new(model: Model, max_turns: u32) -> Self {
+        Self { model, max_turns, prefixes: Default::default() }
+    }
     /// One real request in the shape of an order question, with a look-ahead round that found nothing.
     pub async fn probe(&self, shop: &Shop) -> Result<(), ModelError> {
         let question = Line {
@@ -70,10 +74,10 @@ impl Agent {
             let text = tools::Outcome::from(Denied::NoMatch).text;
             dialogue.round(Said::calls(&[call]), vec![ToolResult { id, text, is_error: true }]);
         }
-        let (system, tools) = (prompt::system(shop, &Desk::default()), tools::offered(shop));
+        let prefix =
+            self.prefixes.get(prompt::system(shop, &Desk::default()), tools::offered(shop));
         let request = Request {
-            system: &system,
-            tools: &tools,
+            prefix: &prefix,
             dialogue: &dialogue,
             max_tokens: USUAL_TOKENS,
             may_use_tools: true,
@@ -81,6 +85,7 @@ impl Agent {
         };
         self.model.complete(&request, &mut Vec::new()).await.map(drop)
     }
+
     /// Answers the waiting messages. Before each model call the events so far go to `record`, which says
     /// whether to go on; those after the last call are left in `events`.
     pub async fn answer<F: Future<Output = bool>>(
@@ -89,8 +94,9 @@ impl Agent {
         events: &mut Vec<Event>,
         record: impl Fn(Vec<Event>) -> F,
     ) -> Result<String, NoAnswer> {
-        let (system, tools) =
-            (prompt::system(context.shop, context.desk), tools::offered(context.shop));
+        let prefix = self
+            .prefixes
+            .get(prompt::system(context.shop, context.desk), tools::offered(context.shop));
         let mut dialogue = prompt::dialogue(history, waiting, context.shop);
         let deadline = deadline(waiting);
         let mut ahead = look_ahead::run(waiting, context).await;
@@ -105,8 +111,7 @@ impl Agent {
             }
             let may_use_tools = calls_left > 1;
             let request = Request {
-                system: &system,
-                tools: &tools,
+                prefix: &prefix,
                 dialogue: &dialogue,
                 max_tokens,
                 may_use_tools,

@@ -1,13 +1,14 @@
 //! What the model reads: the system prompt and the transcript.
 
-use std::fmt::Write;
+use std::{fmt::Write, sync::Arc};
 
+use arc_swap::ArcSwapOption;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::{
     config::{MenuItem, Shop},
     domain::Desk,
-    model::{Dialogue, Role},
+    model::{Dialogue, Prefix, Role, ToolSpec},
 };
 
 /// After a silence this long, the transcript says when a message was sent.
@@ -24,6 +25,24 @@ pub enum Speaker {
     Customer,
     Bot,
     Staff,
+}
+
+/// Holds the encoded prefix for as long as prompt and tools stay the same, for all turns to share.
+#[derive(Default)]
+pub struct PrefixCache(ArcSwapOption<(String, Vec<&'static str>, Arc<Prefix>)>);
+
+impl PrefixCache {
+    pub fn get(&self, system: String, tools: Vec<&ToolSpec>) -> Arc<Prefix> {
+        let names: Vec<_> = tools.iter().map(|tool| tool.name).collect();
+        if let Some((_, _, prefix)) =
+            self.0.load().as_deref().filter(|held| held.0 == system && held.1 == names)
+        {
+            return prefix.clone();
+        }
+        let prefix = Arc::new(Prefix::new(&system, &tools));
+        self.0.store(Some(Arc::new((system, names, prefix.clone()))));
+        prefix
+    }
 }
 
 /// The same for every customer and minute, so that they all share its cache entry.

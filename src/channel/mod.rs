@@ -167,6 +167,11 @@ pub fn reply_window(channel: Channel) -> Option<SignedDuration> {
     }
 }
 
+/// Whether the echo of a send names its part.
+pub fn echoes_part_id(channel: Channel) -> bool {
+    channel == Channel::Messenger
+}
+
 pub fn is_in_window(channel: Channel, last_heard: Option<Timestamp>) -> bool {
     Window::of(channel, last_heard) != Window::Closed
 }

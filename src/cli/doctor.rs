@@ -56,7 +56,7 @@ async fn check_model(
     report: &mut Report,
 ) {
     let probe = async {
-        let agent = Agent { model: Model::new(&settings.model, http.clone())?, max_turns: 1 };
+        let agent = Agent::new(Model::new(&settings.model, http.clone())?, 1);
         agent.probe(shop).await.map_err(|error| anyhow::anyhow!(error.in_full()))
     };
     report.check("model", probe.await, |()| {

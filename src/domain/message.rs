@@ -140,7 +140,7 @@ pub struct Button {
 }
 
 /// Names a part for good, so that an echo can tell which send arrived.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PartId(String);
 
 impl PartId {

@@ -10,7 +10,10 @@ use std::time::Duration;
 use reqwest::header::{CONTENT_TYPE, HeaderValue};
 use secrecy::ExposeSecret;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{
+    Value, json,
+    value::{RawValue, to_raw_value},
+};
 use tokio::time::{Instant, sleep};
 
 use self::response::Response;
@@ -32,14 +35,28 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 
 pub struct Model {
     http: reqwest::Client,
-    url: String,
+    url: reqwest::Url,
     key: HeaderValue,
     name: String,
 }
 
+/// The system prompt and tools, which every request starts with. They are encoded once.
+pub struct Prefix {
+    system: Box<RawValue>,
+    tools: Box<RawValue>,
+}
+
+impl Prefix {
+    pub fn new(system: &str, tools: &[&ToolSpec]) -> Self {
+        // A small shop's customers are often more than five minutes apart, so the cache is kept for an hour.
+        let system = json!([{ "type": "text", "text": system, "cache_control": { "type": "ephemeral", "ttl": "1h" } }]);
+        let encode = |value: Value| to_raw_value(&value).expect("a prompt is plain data");
+        Self { system: encode(system), tools: encode(json!(tools)) }
+    }
+}
+
 pub struct Request<'a> {
-    pub system: &'a str,
-    pub tools: &'a [&'a ToolSpec],
+    pub prefix: &'a Prefix,
     pub dialogue: &'a Dialogue,
     pub max_tokens: u32,
     pub may_use_tools: bool,
@@ -51,8 +68,8 @@ pub struct Request<'a> {
 struct Body<'a> {
     model: &'a str,
     max_tokens: u32,
-    system: Value,
-    tools: &'a [&'a ToolSpec],
+    system: &'a RawValue,
+    tools: &'a RawValue,
     messages: &'a Dialogue,
     #[serde(skip_serializing_if = "Option::is_none")]
     tool_choice: Option<Value>,
@@ -71,7 +88,9 @@ impl Model {
         key.set_sensitive(true);
         Ok(Self {
             http,
-            url: format!("{}/v1/messages", settings.base_url),
+            url: format!("{}/v1/messages", settings.base_url)
+                .parse()
+                .expect("the settings hold a URL"),
             key,
             name: settings.name.clone(),
         })
@@ -113,8 +132,11 @@ impl Model {
     ) -> Result<Outcome, ModelError> {
         let unreachable =
             |error| ModelError::passing(format!("the API did not answer: {}", http::cause(error)));
-        let post =
-            self.http.post(&self.url).timeout(timeout).header(CONTENT_TYPE, "application/json");
+        let post = self
+            .http
+            .post(self.url.clone())
+            .timeout(timeout)
+            .header(CONTENT_TYPE, "application/json");
         let post = post.header("x-api-key", &self.key).header("anthropic-version", API_VERSION);
         let mut response = post.json(&self.body(request)).send().await.map_err(unreachable)?;
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
@@ -132,13 +154,11 @@ impl Model {
     }
 
     fn body<'a>(&'a self, request: &Request<'a>) -> Body<'a> {
-        // A small shop's customers are often more than five minutes apart, so the cache is kept for an hour.
-        let cache = json!({ "type": "ephemeral", "ttl": "1h" });
         Body {
             model: &self.name,
             max_tokens: request.max_tokens,
-            system: json!([{ "type": "text", "text": request.system, "cache_control": cache }]),
-            tools: request.tools,
+            system: &request.prefix.system,
+            tools: &request.prefix.tools,
             messages: request.dialogue,
             tool_choice: (!request.may_use_tools).then(|| json!({ "type": "none" })),
             output_config: catalogue::accepts_effort(&self.name)

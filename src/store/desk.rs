@@ -181,7 +181,7 @@ impl Store {
                 needed_staff: figure("needed_staff") as u64,
                 answers: figure("answers") as u64,
                 wait_ms: figure("wait_ms") as u64,
-                cost: Usd(figure("usd")),
+                cost: Usd(figure("micro_usd") / 1e6),
             }
         };
         Ok(stored.iter().map(figures).collect())

@@ -51,6 +51,7 @@ use redis::{
     AsyncCommands,
     aio::{ConnectionManager, ConnectionManagerConfig},
 };
+use tokio::sync::Notify;
 
 pub use self::{
     accounts::Tally,
@@ -79,11 +80,14 @@ const LAYOUT_VERSION: u32 = 1;
 
 #[derive(Clone)]
 pub struct Store {
+    client: Arc<redis::Client>,
     redis: ConnectionManager,
     /// `{prefix}:`, the hash tag that every key of this shop starts with.
     prefix: Arc<str>,
     /// For its time zone, which decides the day that a figure counts towards.
     shop: Live<Shop>,
+    /// Told as each script goes out.
+    busy: Arc<Notify>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -115,15 +119,24 @@ impl From<serde_json::Error> for StoreError {
 
 impl Store {
     pub async fn connect(url: &str, prefix: &str, shop: Live<Shop>) -> Result<Self, StoreError> {
-        // A lost connection fails fast and is made again by the next command; callers decide how long to insist.
-        let config = ConnectionManagerConfig::new()
-            .set_connection_timeout(Some(Duration::from_secs(3)))
-            .set_response_timeout(Some(Duration::from_secs(5)))
-            .set_number_of_retries(0);
-        let redis = ConnectionManager::new_with_config(redis::Client::open(url)?, config).await?;
-        let store = Self { redis, prefix: format!("{{{prefix}}}:").into(), shop };
+        let client = redis::Client::open(url)?;
+        let redis = ConnectionManager::new_with_config(client.clone(), connection_config()).await?;
+        let store = Self {
+            client: client.into(),
+            redis,
+            prefix: format!("{{{prefix}}}:").into(),
+            shop,
+            busy: Arc::default(),
+        };
         script::insist(Duration::from_secs(60), || store.check_layout()).await?;
         Ok(store)
+    }
+
+    /// The same store on a new connection, which lives on the thread that first uses it.
+    pub fn detached(&self) -> Result<Self, StoreError> {
+        let redis =
+            ConnectionManager::new_lazy_with_config((*self.client).clone(), connection_config())?;
+        Ok(Self { redis, ..self.clone() })
     }
 
     async fn check_layout(&self) -> Result<(), StoreError> {
@@ -138,4 +151,12 @@ impl Store {
     fn key(&self, name: &str) -> String {
         format!("{}{name}", self.prefix)
     }
+}
+
+/// A lost connection fails fast and is made again by the next command; callers decide how long to insist.
+fn connection_config() -> ConnectionManagerConfig {
+    ConnectionManagerConfig::new()
+        .set_connection_timeout(Some(Duration::from_secs(3)))
+        .set_response_timeout(Some(Duration::from_secs(5)))
+        .set_number_of_retries(0)
 }

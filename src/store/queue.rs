@@ -217,6 +217,9 @@ fn readable<'a>(logged: impl Iterator<Item = &'a Logged>) -> Vec<Record> {
 pub struct Sending {
     pub id: PartId,
     pub part: Part,
+    /// Nothing else of this conversation waits for it.
+    #[serde(default)]
+    pub is_last: bool,
     #[serde(default)]
     pub failures: u32,
     /// It has waited so long that what it says may no longer hold.

@@ -33,12 +33,20 @@ pub(super) struct Changed {
     pub changed: bool,
 }
 
+/// Too short for a person to notice.
+const SHARING_WAIT: Duration = Duration::from_millis(20);
+
 impl Store {
+    /// Waits a moment for another script to go to Redis, so that one sent right after shares its fsync.
+    pub async fn wait_to_share_a_sync(&self) {
+        let _ = timeout(SHARING_WAIT, self.busy.notified()).await;
+    }
     pub(super) async fn run<T: DeserializeOwned>(
         &self,
         script: &Script,
         args: &impl Serialize,
     ) -> Result<T, StoreError> {
+        self.busy.notify_waiters();
         let mut invocation = script.key(&*self.prefix);
         invocation.arg(serde_json::to_vec(args)?).arg(self.shop.load().today().to_string());
         let reply: Vec<u8> = invocation.invoke_async(&mut self.redis.clone()).await?;

@@ -22,6 +22,8 @@ impl Worker {
         lease: &Lease,
         sending: Sending,
     ) -> Result<Next, StoreError> {
+        let is_echoed = channel::echoes_part_id(lease.customer.channel());
+        let receipt = is_echoed.then(|| self.receipts.expect(&sending.id));
         let outcome = if lease.may_have_lapsed() {
             // Another process may have sent it meanwhile, so Redis is asked for it again.
             self.store.renew(lease).await?;
@@ -32,7 +34,14 @@ impl Worker {
                 Err(error) => self.after_failure(&lease.customer, &sending, error).await,
             }
         };
-        self.store.sent(lease, &sending.id, outcome).await
+        let receipt = receipt.filter(|_| matches!(outcome, SendOutcome::Delivered { .. }));
+        if receipt.is_some() && sending.is_last {
+            // Nobody waits for this write, and should the process die first, the echo says the same.
+            self.store.wait_to_share_a_sync().await;
+        }
+        let next = self.store.sent(lease, &sending.id, outcome).await?;
+        receipt.map(|recorded| recorded.send(()));
+        Ok(next)
     }
 
     async fn attempt(

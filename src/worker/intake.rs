@@ -18,7 +18,10 @@ impl Intake {
     /// Once this returns `Ok`, the events survive any crash.
     pub async fn accept(&self, mut events: Vec<Inbound>) -> Result<(), StoreError> {
         let worker = &self.0;
-        if events.is_empty() {
+        if let [Inbound { kind: InboundKind::Echo { author: EchoAuthor::Bot(part), .. }, .. }] =
+            &events[..]
+            && worker.receipts.is_recorded(part).await
+        {
             return Ok(());
         }
         events.iter_mut().for_each(|event| self.tidy(event));
@@ -58,7 +61,7 @@ impl Intake {
     pub fn forged(&self, channel: Channel, from: IpAddr) {
         self.0.metrics.failure("signature");
         let worker = self.0.clone();
-        self.0.runtime.spawn(async move {
+        tokio::spawn(async move {
             let cause = format!(
                 "{channel} events arrive from {from} with a bad signature and are dropped; check its secret"
             );

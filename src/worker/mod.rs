@@ -6,6 +6,7 @@ mod draft;
 mod intake;
 mod memory;
 mod notice;
+mod receipts;
 mod transcript;
 mod upkeep;
 
@@ -15,7 +16,6 @@ use arc_swap::ArcSwap;
 use futures_util::FutureExt;
 use jiff::SignedDuration;
 use tokio::{
-    runtime::Handle,
     sync::{Notify, OwnedSemaphorePermit, Semaphore, mpsc},
     time::{Instant, Interval, MissedTickBehavior, interval_at, timeout},
 };
@@ -69,7 +69,7 @@ pub struct Worker {
     wake: Notify,
     jobs: TaskTracker,
     stopping: CancellationToken,
-    runtime: Handle,
+    receipts: receipts::Receipts,
 }
 
 struct Limits {
@@ -79,7 +79,12 @@ struct Limits {
 }
 
 impl Worker {
-    pub fn start(services: Services, settings: &Settings, shop_file: WatchedFile) -> Arc<Self> {
+    /// The worker, and the future that does its work. Spawn that on the thread that takes the webhooks.
+    pub fn new(
+        services: Services,
+        settings: &Settings,
+        shop_file: WatchedFile,
+    ) -> (Arc<Self>, impl Future<Output = ()> + use<>) {
         let Services { store, shop, orders, channels, agent, metrics, alerter } = services;
         let (unnamed, to_name) = mpsc::channel(100);
         let worker = Arc::new(Self {
@@ -102,12 +107,13 @@ impl Worker {
             wake: Notify::new(),
             jobs: TaskTracker::new(),
             stopping: CancellationToken::new(),
-            runtime: Handle::current(),
+            receipts: Default::default(),
         });
-        let (dispatcher, keeper) = (worker.clone(), worker.clone());
-        worker.jobs.spawn(async move { dispatcher.dispatch().await });
-        worker.jobs.spawn(async move { keeper.keep_up(shop_file, alerter, to_name).await });
-        worker
+        let running = worker.clone();
+        let work = async move {
+            tokio::join!(running.dispatch(), running.keep_up(shop_file, alerter, to_name));
+        };
+        (worker.clone(), worker.jobs.track_future(work))
     }
 
     pub fn intake(self: &Arc<Self>) -> Intake {
@@ -169,7 +175,7 @@ impl Worker {
                 }
                 drop(permit);
             };
-            self.jobs.spawn_on(job.instrument(span), &self.runtime);
+            self.jobs.spawn(job.instrument(span));
         }
     }
 

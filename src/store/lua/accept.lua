@@ -75,7 +75,8 @@ local function is_own_echo(c, event)
   return awaited or known or event.part
 end
 
-local function accept(event)
+-- With `may_lease`, it gives the job of answering the event, if that can start now.
+local function accept(event, may_lease)
   local c = load(event.customer)
   if is_own_echo(c, event) then return end
   local erased_at = c and c.erased_at or not c and tonumber(call('GET', key('erased', digest(event.customer))))
@@ -91,11 +92,22 @@ local function accept(event)
     call('HSET', key('aliases'), c.alias, c.customer)
   end
   on[event.kind](c, event)
-  schedule(c)
-  save(c)
+  local job
+  if may_lease and not c.lease and (due_at(c) or math.huge) <= now then
+    job = lease(c, args.lease)
+  else
+    schedule(c)
+    save(c)
+  end
   -- Last, because scripts do not roll back: an event counts as seen only once it is stored.
   call('SET', seen, 1, 'PX', REMEMBER_SEEN)
+  return job
 end
 
-for _, event in ipairs(args.events) do accept(event) end
+-- As a rule there is one message and no backlog for it to queue behind.
+local may_lease = args.claim > 0 and #args.events == 1 and call('ZCOUNT', key('due'), '-inf', now) == 0
+for _, event in ipairs(args.events) do
+  local job = accept(event, may_lease)
+  if job then return reply({ jobs = { job } }) end
+end
 return claim(args.lease, args.claim)

@@ -5,11 +5,12 @@ local call = redis.call
 local SECOND, MINUTE, HOUR, DAY = 1000, 60000, 3600000, 86400000
 local clock = call('TIME')
 local now = clock[1] * SECOND + math.floor(clock[2] / 1000)
+local encode, decode, null, type, pairs, next = cjson.encode, cjson.decode, cjson.null, type, pairs, next
 
 -- cjson's null is truthy, and it writes an empty list as {}. Both are better left out.
 local function prune(object, drop_empty)
   for name, value in pairs(object) do
-    if value == cjson.null then
+    if value == null then
       object[name] = nil
     elseif type(value) == 'table' then
       prune(value, drop_empty)
@@ -19,9 +20,9 @@ local function prune(object, drop_empty)
   return object
 end
 
-local args = prune(cjson.decode(ARGV[1]))
+local args = prune(decode(ARGV[1]))
 
-local function reply(object) return cjson.encode(prune(object, true)) end
+local function reply(object) return encode(prune(object, true)) end
 
 local function key(kind, name) return KEYS[1] .. kind .. (name and ':' .. name or '') end
 
@@ -30,7 +31,7 @@ local function digest(text) return string.sub(redis.sha1hex(text), 1, 16) end
 
 local function channel_of(customer) return string.match(customer, '^[^:]+') end
 
-local function count_today(figure, amount) call('HINCRBYFLOAT', key('day', ARGV[2]), figure, amount) end
+local function count_today(figure, amount) call('HINCRBY', key('day', ARGV[2]), figure, amount) end
 
 local function filter(list, keep)
   local kept = {}

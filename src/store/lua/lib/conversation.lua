@@ -12,15 +12,17 @@
 --   memory       opaque; what the worker keeps between turns, learned from events since `memory_from`
 local SHOP, HISTORY_LENGTH, REMIND_AFTER = 'shop', 40, 3 * MINUTE
 
+local COLLECTIONS = { 'inbox', 'history', 'outbox', 'flags', 'requests' }
+
 local function opened(c, customer)
-  c.customer, c.unsaved, c.requests = customer, {}, c.requests or {}
-  c.inbox, c.history, c.outbox, c.flags = c.inbox or {}, c.history or {}, c.outbox or {}, c.flags or {}
+  c.customer, c.unsaved = customer, {}
+  for _, name in ipairs(COLLECTIONS) do c[name] = c[name] or {} end
   return c
 end
 
 local function load(customer)
   local stored = call('GET', key('c', customer))
-  return stored and opened(cjson.decode(stored), customer) or nil
+  return stored and opened(decode(stored), customer) or nil
 end
 
 local function create(customer)
@@ -39,7 +41,10 @@ local function save(c)
     call('XADD', key('audit'), '*', 'no', c.no, 'seq', c.next - #events, 'count', #events)
   end
   c.customer, c.unsaved = nil, nil
-  call('SET', key('c', customer), cjson.encode(prune(c, true)))
+  for _, name in ipairs(COLLECTIONS) do
+    if not next(c[name]) then c[name] = nil end
+  end
+  call('SET', key('c', customer), encode(c))
 end
 
 -- Lets staff find the conversation by these. A second key says which event each came from, for erasure and expiry.

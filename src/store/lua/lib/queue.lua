@@ -32,6 +32,7 @@ local function send_step(c, item)
     step = 'send', id = part_id(c, item), part = item.parts[item.done + 1], failures = item.failures,
     stale = item.perishable and item.done == 0 and now - item.at > STALE_AFTER, last_heard = c.last_heard,
     asked_at = item.done == 0 and item.asked_at or nil,
+    is_last = item.done + 1 == #item.parts and #c.outbox == 1 and #c.inbox == 0 and not item.shows_offer,
   }
 end
 
@@ -53,7 +54,7 @@ local function answer_step(c)
     introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
     offer = c.offer, offer_lapsed = c.offer_lapsed, requests = read_events(c, c.requests),
     links = c.links, has_name = c.name ~= nil, desk_version = select(2, desk()),
-    spent_today = tonumber(call('HGET', key('day', ARGV[2]), 'usd')),
+    spent_today = (call('HGET', key('day', ARGV[2]), 'micro_usd') or 0) / 1e6,
   }
 end
 
@@ -80,6 +81,16 @@ local function advance(c)
   return { postponed = schedule(c) ~= nil }
 end
 
+-- Leases a conversation that is due, and gives its job unless it turns out to have nothing to do now.
+local function lease(c, token)
+  c.lease, c.op = token, 0
+  local customer, step = c.customer, advance(c).step
+  if step then call('ZADD', key('due'), now + LEASE, customer) end
+  if step and step.step == 'answer' then c.tries = (c.tries or 0) + 1 end
+  save(c)
+  return step and { customer = customer, step = step }
+end
+
 -- Leases up to `count` of the conversations that have waited longest.
 local function claim(token, count)
   local jobs, next_due = {}, nil
@@ -91,16 +102,9 @@ local function claim(token, count)
       break
     end
     local c = load(customer)
-    if c then
-      c.lease, c.op = token, 0
-      call('ZADD', key('due'), now + LEASE, customer)
-      local step = advance(c).step
-      if step then jobs[#jobs + 1] = { customer = customer, step = step } else next_due = now end
-      if step and step.step == 'answer' then c.tries = (c.tries or 0) + 1 end
-      save(c)
-    else
-      call('ZREM', key('due'), customer)
-    end
+    local job = c and lease(c, token)
+    if not c then call('ZREM', key('due'), customer) end
+    if job then jobs[#jobs + 1] = job else next_due = now end
   end
   return reply({ jobs = jobs, next_due_ms = next_due and math.max(0, next_due - now) })
 end
@@ -113,7 +117,7 @@ local function leased()
   local fresh = not held or args.op > c.op
   if held then c.op = math.max(c.op, args.op) end
   -- Money is spent whether or not the answer is still wanted.
-  if fresh and (args.usd or 0) > 0 then count_today('usd', args.usd) end
+  if fresh and (args.usd or 0) > 0 then count_today('micro_usd', math.floor(args.usd * 1e6 + 0.5)) end
   return c, held, fresh
 end
 
