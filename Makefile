@@ -1,4 +1,4 @@
-.PHONY: bench-console chaos demo test test-system lint dist redis
+.PHONY: bench chaos demo soak test test-system lint dist redis
 
 demo: redis
 	cargo run --locked -- demo
@@ -16,8 +16,11 @@ chaos: redis
 	CHAOS_SECONDS=$${CHAOS_SECONDS:-120} CHAOS_SEED=$${CHAOS_SEED:-$$(date +%s)} \
 		cargo test --locked --test api chaos:: -- --nocapture
 
-bench-console: redis
-	cargo bench --locked --bench console
+bench: redis
+	cargo bench --locked --bench figures -- $(PARTS)
+
+soak: redis
+	cargo bench --locked --bench figures -- soak
 
 lint:
 	cargo fmt --check

@@ -10,8 +10,8 @@ const INDEXES: [&str; 2] = ["audit", "audit:notable"];
 /// Within the default retention.
 const SPAN: SignedDuration = SignedDuration::from_hours(80 * 24);
 
-/// Gives a running, unused world at least this many audit events, and says how many.
-pub fn fill(world: &World, events: usize) -> usize {
+/// Gives a running, unused world at least this many audit events.
+pub fn fill(world: &World, events: usize) {
     converse(world);
     let seeded = world.audit(&[]).iter().filter(|line| line["customer"] != "shop").count();
     let copies = events.div_ceil(seeded) - 1;
@@ -43,7 +43,6 @@ pub fn fill(world: &World, events: usize) -> usize {
         }
         redis.query::<()>(&["DEL", &seed, &key("seed:day")]);
     }
-    seeded * (copies + 1)
 }
 
 pub fn date_ago(age: SignedDuration) -> String {

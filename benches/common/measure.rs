@@ -1,9 +1,9 @@
+//! Clocks, and what Linux says of a process.
+
 use std::{
     fs,
     time::{Duration, Instant},
 };
-
-use crate::support::Process;
 
 /// The median of `runs` runs, after one that warms up.
 pub fn median(runs: usize, mut work: impl FnMut()) -> Duration {
@@ -19,16 +19,38 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
 }
 
 pub fn milliseconds(time: Duration) -> String {
-    format!("{:.1} ms", time.as_secs_f64() * 1000.0)
+    let ms = time.as_secs_f64() * 1000.0;
+    let decimals = if ms < 10.0 { 2 } else { 0 };
+    format!("{ms:.decimals$} ms")
 }
 
-pub fn reset_peak_memory(process: &Process) {
-    fs::write(format!("/proc/{}/clear_refs", process.id()), "5").unwrap();
+pub fn mebibytes(bytes: u64) -> String {
+    format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
 }
 
-/// The most memory that the process has held since its start or a reset, in MiB. Linux only.
-pub fn peak_memory(process: &Process) -> f64 {
-    let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    line.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
+/// User and system time so far, which Linux counts in hundredths of a second.
+pub fn cpu(process: u32) -> Duration {
+    let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
+    let after_name = stat.rsplit_once(')').unwrap().1.split_whitespace();
+    let ticks: u64 = after_name.skip(11).take(2).map(|field| field.parse::<u64>().unwrap()).sum();
+    Duration::from_millis(ticks * 10)
+}
+
+pub fn reset_peak_memory(process: u32) {
+    fs::write(format!("/proc/{process}/clear_refs"), "5").unwrap();
+}
+
+/// The most bytes held since the start or a reset. `None` once the process has ended.
+pub fn peak_memory(process: u32) -> Option<u64> {
+    memory(process, "VmHWM:")
+}
+
+pub fn resident_memory(process: u32) -> Option<u64> {
+    memory(process, "VmRSS:")
+}
+
+fn memory(process: u32, field: &str) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix(field))?;
+    Some(line.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024)
 }

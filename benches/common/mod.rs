@@ -1,4 +1,15 @@
-//! What benchmarks share, on top of the tests' `support`.
+//! What the parts share, on top of the tests' `support`.
 
+pub mod book;
 pub mod history;
+pub mod load;
 pub mod measure;
+pub mod orders;
+pub mod table;
+
+/// A size, divided by `BENCH_SHRINK` for a quick run.
+pub fn sized(full: usize) -> usize {
+    let by = std::env::var("BENCH_SHRINK")
+        .map_or(1, |by| by.parse().expect("BENCH_SHRINK is a whole number"));
+    full.div_ceil(by)
+}

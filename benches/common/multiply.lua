@@ -25,9 +25,8 @@ local function clone(no)
   call('ZADD', key('active:' .. date), score, new)
   if call('ZSCORE', key('flagged'), no) then call('ZADD', key('flagged'), score, new) end
   if c.call then call('ZADD', key('review'), score, new .. '.' .. c.call) end
-  local terms = call('GET', key('terms:' .. no))
-  if terms then call('SET', key('terms:' .. new), terms) end
-  for term in string.gmatch(terms or '', '%S+') do call('ZADD', key('terms'), 0, term .. ' ' .. new) end
+  call('COPY', key('terms:' .. no), key('terms:' .. new))
+  for _, term in ipairs(call('HKEYS', key('terms:' .. no))) do call('ZADD', key('terms'), 0, term .. ' ' .. new) end
   return new
 end
 

@@ -177,8 +177,10 @@ impl World {
     }
 
     /// `shopbot` in this folder, with these settings and nothing of the caller's but PATH.
+    /// `SHOPBOT_BINARY` names another build to run.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_shopbot"));
+        let chosen = std::env::var_os("SHOPBOT_BINARY").map(|path| fs::canonicalize(path).unwrap());
+        let mut command = Command::new(chosen.unwrap_or(env!("CARGO_BIN_EXE_shopbot").into()));
         command.args(args).current_dir(self.folder()).env_clear().envs(&self.env);
         command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
         command

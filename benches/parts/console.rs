@@ -1,44 +1,37 @@
 //! How fast the console's pages answer with a long audit log, and whether the export streams.
 
-mod common;
-#[path = "../tests/support/mod.rs"]
-mod support;
-
 use std::{
     io::{self, Read},
     time::Instant,
 };
 
-use common::{
-    history::{self, date_ago},
-    measure::{median, milliseconds, peak_memory, reset_peak_memory, timed},
-};
 use jiff::SignedDuration;
-use support::{Browser, World};
 
-const SIZES: [usize; 2] = [100_000, 1_000_000];
-const RUNS: usize = 21;
+use crate::{
+    common::{
+        book,
+        history::{self, date_ago},
+        measure::{mebibytes, median, milliseconds, peak_memory, reset_peak_memory, timed},
+        table::{self, Figures, figures},
+    },
+    support::{Browser, World},
+};
 
-type Figures = Vec<(String, String)>;
+const RUNS: usize = 11;
 
-fn main() {
-    let [small, large] = SIZES.map(measure);
-    for ((what, small), (_, large)) in small.iter().zip(&large) {
-        println!("{what:<52} {small:>12} {large:>12}");
-    }
+pub fn run() {
+    table::by_size("Console", "audit events", 100_000, measure);
 }
 
 fn measure(events: usize) -> Figures {
-    eprintln!("filling Redis with {events} audit events");
     let world = World::running();
-    let mut figures = vec![("audit events".to_owned(), history::fill(&world, events).to_string())];
+    history::fill(&world, events);
     let owner = world.owner();
-    for page in pages() {
-        let time = median(RUNS, || drop(owner.page(&page)));
-        figures.push((page, milliseconds(time)));
-    }
-    figures.extend(export(&world, &owner));
-    figures
+    book::fill(&world, &owner, events / 100);
+    let time = |page: String| {
+        (format!("`{page}`"), milliseconds(median(RUNS, || drop(owner.page(&page)))))
+    };
+    pages().into_iter().map(time).chain(export(&world, &owner)).collect()
 }
 
 fn pages() -> Vec<String> {
@@ -54,6 +47,7 @@ fn pages() -> Vec<String> {
         "conversations?q=mo+cua",
         "conversations?q=never+said",
         "conversations/1",
+        "orders",
         "review",
         "review/lessons",
         "audit",
@@ -70,10 +64,11 @@ fn pages() -> Vec<String> {
 }
 
 fn export(world: &World, owner: &Browser) -> Figures {
-    let memory = || format!("{:.1} MiB", peak_memory(&world.bots[0].process));
+    let bot = world.bots[0].process.id();
+    let memory = || mebibytes(peak_memory(bot).unwrap());
     let (memory_before, csrf) = (memory(), owner.csrf());
     // Hashing the password at sign-in takes more than anything else, and would hide the export.
-    reset_peak_memory(&world.bots[0].process);
+    reset_peak_memory(bot);
     let client: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
     let request = client
         .post(world.url("/console/audit/export"))
@@ -86,12 +81,11 @@ fn export(world: &World, owner: &Browser) -> Figures {
         body
     });
     let bytes = io::copy(&mut body, &mut io::sink()).unwrap();
-    let figures = [
-        ("export: first byte", milliseconds(first_byte)),
-        ("export: last byte", format!("{:.1} s", start.elapsed().as_secs_f64())),
-        ("export: size", format!("{} MiB", bytes >> 20)),
-        ("export: the bot's peak memory", memory()),
-        ("peak memory before it, sign-in included", memory_before),
-    ];
-    figures.map(|(what, figure)| (what.to_owned(), figure)).into()
+    figures([
+        ("Audit export: first byte", milliseconds(first_byte)),
+        ("Audit export: last byte", milliseconds(start.elapsed())),
+        ("Audit export: size", mebibytes(bytes)),
+        ("Audit export: the bot's peak memory", memory()),
+        ("Peak memory before it, sign-in included", memory_before),
+    ])
 }

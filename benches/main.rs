@@ -1,0 +1,40 @@
+//! The figures of docs/performance.md, as Markdown tables. Arguments name the parts to run.
+
+mod common;
+mod parts;
+#[path = "../tests/support/mod.rs"]
+mod support;
+
+use clap::{Parser, ValueEnum};
+
+#[derive(Parser)]
+struct Args {
+    #[arg(default_values = ["answers", "wide", "console"])]
+    parts: Vec<Part>,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, ValueEnum)]
+enum Part {
+    Answers,
+    Wide,
+    Console,
+    Soak,
+}
+
+fn main() {
+    for part in Args::parse().parts {
+        match part {
+            Part::Answers => parts::answers::run(),
+            Part::Wide => {
+                parts::messages::run();
+                parts::sources::run();
+                parts::commands::run();
+            }
+            Part::Console => parts::console::run(),
+            Part::Soak => parts::soak::run(),
+        }
+    }
+}

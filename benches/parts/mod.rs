@@ -1,0 +1,6 @@
+pub mod answers;
+pub mod commands;
+pub mod console;
+pub mod messages;
+pub mod soak;
+pub mod sources;
