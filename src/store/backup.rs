@@ -1,9 +1,12 @@
 //! A backup is JSON lines: a header, the keys without their prefix, and an end mark. Being plain text,
 //! it restores into any Redis or Valkey, under any prefix.
 
-use std::io::{self, BufRead, Write};
+use std::{
+    io::{self, BufRead, Write},
+    pin::pin,
+};
 
-use futures_util::{StreamExt, stream};
+use futures_util::{Stream, StreamExt, stream};
 use jiff::Timestamp;
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
@@ -87,9 +90,14 @@ impl Store {
         };
         write(Line::ShopbotBackup { layout: LAYOUT_VERSION, time: Timestamp::now() })?;
         let Snapshot { keys } = self.run(&SNAPSHOT, &json!({})).await?;
-        let mut keys = stream::iter(keys).map(|noted| self.fill_in(noted)).buffered(32);
-        while let Some(whole) = keys.next().await {
-            let Chunk { key, kind, expires_at, values } = whole?;
+        let (streams, keys): (Vec<_>, Vec<_>) =
+            keys.into_iter().partition(|noted| matches!(noted.kind, Kind::Stream));
+        let keys = stream::iter(keys).map(|noted| self.fill_in(noted)).buffered(32);
+        let pages = stream::iter(streams).flat_map(|noted| self.pages(noted));
+        // Streams first: if expiry trims one meanwhile, the logs that it trimmed too will show it.
+        let mut pieces = pin!(pages.chain(keys));
+        while let Some(piece) = pieces.next().await {
+            let Chunk { key, kind, expires_at, values } = piece?;
             for values in values.chunks(CHUNK) {
                 write(Line::Data(Chunk {
                     key: key.clone(),
@@ -145,43 +153,39 @@ impl Store {
         Ok(batch.del(self.key(RESTORING)).exec_async(&mut redis).await?)
     }
 
-    /// Reads a log or stream up to where the snapshot saw it end.
+    /// Reads a log up to where the snapshot saw it end.
     async fn fill_in(&self, noted: Chunk) -> Result<Chunk, BackupError> {
+        let (Kind::List, [length, opening]) = (noted.kind, &noted.values[..]) else {
+            return Ok(noted);
+        };
         let (mut redis, key) = (self.redis.clone(), self.key(&noted.key));
-        let mut values: Vec<String> = Vec::new();
-        match (noted.kind, &noted.values[..]) {
-            (Kind::List, [length, opening]) => {
-                let length: usize = length.parse().map_err(|_| StoreError::Unreadable)?;
-                for start in (0..length).step_by(CHUNK) {
-                    let end = length.min(start + CHUNK) - 1;
-                    let (first, page): (Option<String>, Vec<String>) = redis::pipe()
-                        .atomic()
-                        .lindex(&key, 0)
-                        .lrange(&key, start as isize, end as isize)
-                        .query_async(&mut redis)
-                        .await?;
-                    first.filter(|first| first.starts_with(opening)).ok_or(BackupError::Changed)?;
-                    values.extend(page);
-                }
-            }
-            (Kind::Stream, [last]) => loop {
-                let from = values.iter().nth_back(1).map_or("-".to_owned(), |id| format!("({id}"));
-                let range = redis::cmd("XRANGE")
-                    .arg(&key)
-                    .arg(from)
-                    .arg(last)
-                    .arg("COUNT")
-                    .arg(CHUNK)
-                    .to_owned();
-                let page: Vec<(String, Vec<String>)> = range.query_async(&mut redis).await?;
-                if page.is_empty() {
-                    break;
-                }
-                values.extend(page.into_iter().flat_map(|(id, fields)| [id, fields.join(" ")]));
-            },
-            _ => return Ok(noted),
+        let length: usize = length.parse().map_err(|_| StoreError::Unreadable)?;
+        let mut values = Vec::new();
+        for start in (0..length).step_by(CHUNK) {
+            let end = length.min(start + CHUNK) - 1;
+            let (first, page): (Option<String>, Vec<String>) = redis::pipe()
+                .atomic()
+                .lindex(&key, 0)
+                .lrange(&key, start as isize, end as isize)
+                .query_async(&mut redis)
+                .await?;
+            first.filter(|first| first.starts_with(opening)).ok_or(BackupError::Changed)?;
+            values.extend(page);
         }
         Ok(Chunk { values, ..noted })
+    }
+
+    /// The same for a stream, a page at a time, since it is as long as the shop's whole history.
+    fn pages(&self, noted: Chunk) -> impl Stream<Item = Result<Chunk, BackupError>> {
+        stream::try_unfold((noted, "-".to_owned()), move |(noted, from)| async move {
+            let mut range = redis::cmd("XRANGE");
+            range.arg(self.key(&noted.key)).arg(from).arg(&noted.values).arg("COUNT").arg(CHUNK);
+            let page: Vec<(String, Vec<String>)> =
+                range.query_async(&mut self.redis.clone()).await?;
+            let Some(next) = page.last().map(|(id, _)| format!("({id}")) else { return Ok(None) };
+            let values = page.into_iter().flat_map(|(id, fields)| [id, fields.join(" ")]).collect();
+            Ok(Some((Chunk { values, ..noted.clone() }, (noted, next))))
+        })
     }
 }
 
