@@ -3,7 +3,6 @@
 use std::{ops::Range, sync::LazyLock};
 
 use regex_lite::{Captures, Regex};
-use unicode_normalization::UnicodeNormalization;
 
 use super::{OrderNumber, Phone, text::fold};
 
@@ -45,10 +44,18 @@ impl Mentions {
             return Self::default();
         }
         // Folded, "mà" (but) would read as "mã" (code).
-        let text = text.nfc().collect::<String>().replace("mà", "m a");
-        let text = fold(&SPACED_SERIES.replace_all(&text, "$1$2-$3")).replace(['‐', '‒', '–'], "-");
-        let mut rest =
-            DATE.replace_all(&text, |date: &Captures| ";".repeat(date[0].len())).into_owned();
+        let mut text = text.replace("mà", "m a").replace("ma\u{300}", "m a");
+        // The plain tests before two of the patterns spare most messages their cost.
+        if text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_uppercase() && pair[1] == b' ') {
+            text = SPACED_SERIES.replace_all(&text, "$1$2-$3").into_owned();
+        }
+        let text = fold(&text).replace(['‐', '‒', '–'], "-");
+        let mut rest = match text.contains(['.', '/', '-']) {
+            true => {
+                DATE.replace_all(&text, |date: &Captures| ";".repeat(date[0].len())).into_owned()
+            }
+            false => text.clone(),
+        };
         let mut mentions = Self { numbers: spellings(&text), ..Self::default() };
         for (span, phone) in phones(&rest) {
             mentions.phones.push(phone);

@@ -2,17 +2,21 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 /// Lower case without diacritics, so that "Bạc Xỉu" and "bac xiu" compare equal.
 pub fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
+    let mut folded = String::with_capacity(text.len());
+    for character in text.chars() {
+        decompose_compatible(character, |part| match part {
+            _ if part.is_ascii() => folded.push(part.to_ascii_lowercase()),
+            // đ is a letter of its own and does not decompose.
+            'đ' | 'Đ' | 'ð' | 'Ð' => folded.push('d'),
+            _ if is_combining_mark(part) => {}
+            _ => folded.extend(part.to_lowercase()),
+        });
     }
-    let letters =
-        text.nfkd().filter(|&character| !is_combining_mark(character)).flat_map(char::to_lowercase);
-    // đ is a letter of its own and does not decompose.
-    letters.map(|letter| if matches!(letter, 'đ' | 'ð') { 'd' } else { letter }).collect()
+    folded
 }
 
 /// The folded words of a text, joined by single spaces, without punctuation.

@@ -138,7 +138,7 @@ impl Model {
             .timeout(timeout)
             .header(CONTENT_TYPE, "application/json");
         let post = post.header("x-api-key", &self.key).header("anthropic-version", API_VERSION);
-        let mut response = post.json(&self.body(request)).send().await.map_err(unreachable)?;
+        let mut response = post.body(self.body(request)).send().await.map_err(unreachable)?;
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
         call.request_id = error::header(&headers, "request-id").map(str::to_owned);
         let body = response.bytes().await.map_err(unreachable)?;
@@ -153,8 +153,8 @@ impl Model {
         Ok(response.into_outcome())
     }
 
-    fn body<'a>(&'a self, request: &Request<'a>) -> Body<'a> {
-        Body {
+    fn body(&self, request: &Request) -> reqwest::Body {
+        let body = Body {
             model: &self.name,
             max_tokens: request.max_tokens,
             system: &request.prefix.system,
@@ -163,6 +163,8 @@ impl Model {
             tool_choice: (!request.may_use_tools).then(|| json!({ "type": "none" })),
             output_config: catalogue::accepts_effort(&self.name)
                 .then(|| json!({ "effort": "low" })),
-        }
+        };
+        // Wrapped, it is freed once sent. Otherwise reqwest keeps it for as long as the model thinks.
+        reqwest::Body::wrap(serde_json::to_string(&body).expect("a request is plain data"))
     }
 }
