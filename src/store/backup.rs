@@ -6,7 +6,7 @@ use std::{
     pin::pin,
 };
 
-use futures_util::{Stream, StreamExt, stream};
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
@@ -76,26 +76,43 @@ enum Kind {
     Stream,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Snapshot {
+    keys: Vec<Chunk>,
+    customers: Vec<String>,
+    /// One for each of `customers`.
+    states: Vec<String>,
+}
+
+/// What a conversation's state says of its other keys.
+#[derive(Deserialize)]
+struct Extent {
+    no: u64,
+    first: usize,
+    next: usize,
+}
+
 impl Store {
     /// Writes the shop's data as it was at one instant. The bot can go on meanwhile.
     pub async fn back_up(&self, mut out: impl Write) -> Result<(), BackupError> {
-        #[derive(Deserialize)]
-        struct Snapshot {
-            keys: Vec<Chunk>,
-        }
         let mut lines = 0;
         let mut write = |line: Line| {
             serde_json::to_writer(&mut out, &line)?;
             out.write_all(b"\n")
         };
         write(Line::ShopbotBackup { layout: LAYOUT_VERSION, time: Timestamp::now() })?;
-        let Snapshot { keys } = self.run(&SNAPSHOT, &json!({})).await?;
+        let Snapshot { keys, customers, states } = self.run(&SNAPSHOT, &json!({})).await?;
         let (streams, keys): (Vec<_>, Vec<_>) =
             keys.into_iter().partition(|noted| matches!(noted.kind, Kind::Stream));
-        let keys = stream::iter(keys).map(|noted| self.fill_in(noted)).buffered(32);
         let pages = stream::iter(streams).flat_map(|noted| self.pages(noted));
+        let conversations = stream::iter(customers.into_iter().zip(states))
+            .map(|(customer, state)| self.conversation_keys(customer, state))
+            .buffered(32)
+            .map_ok(|keys| stream::iter(keys).map(Ok))
+            .try_flatten();
         // Streams first: if expiry trims one meanwhile, the logs that it trimmed too will show it.
-        let mut pieces = pin!(pages.chain(keys));
+        let mut pieces = pin!(pages.chain(conversations).chain(stream::iter(keys).map(Ok)));
         while let Some(piece) = pieces.next().await {
             let Chunk { key, kind, expires_at, values } = piece?;
             for values in values.chunks(CHUNK) {
@@ -153,29 +170,44 @@ impl Store {
         Ok(batch.del(self.key(RESTORING)).exec_async(&mut redis).await?)
     }
 
-    /// Reads a log up to where the snapshot saw it end.
-    async fn fill_in(&self, noted: Chunk) -> Result<Chunk, BackupError> {
-        let (Kind::List, [length, opening]) = (noted.kind, &noted.values[..]) else {
-            return Ok(noted);
-        };
-        let (mut redis, key) = (self.redis.clone(), self.key(&noted.key));
-        let length: usize = length.parse().map_err(|_| StoreError::Unreadable)?;
-        let mut values = Vec::new();
-        for start in (0..length).step_by(CHUNK) {
-            let end = length.min(start + CHUNK) - 1;
-            let (first, page): (Option<String>, Vec<String>) = redis::pipe()
+    /// A conversation's state, its log as far as that state knew it, and its search terms.
+    async fn conversation_keys(
+        &self,
+        customer: String,
+        state: String,
+    ) -> Result<[Chunk; 4], BackupError> {
+        let extent = |state: &str| serde_json::from_str::<Extent>(state).map_err(StoreError::from);
+        let Extent { no, first, next } = extent(&state)?;
+        let [state_key, log_key, terms_key] =
+            [format!("c:{customer}"), format!("log:{customer}"), format!("terms:{no}")];
+        let (mut log, mut terms) = (Vec::new(), Vec::<String>::new());
+        for start in (first..next).step_by(CHUNK) {
+            let end = next.min(start + CHUNK) - 1;
+            let (now, page): (Option<String>, Vec<String>);
+            (now, page, terms) = redis::pipe()
                 .atomic()
-                .lindex(&key, 0)
-                .lrange(&key, start as isize, end as isize)
-                .query_async(&mut redis)
+                .get(self.key(&state_key))
+                .lrange(self.key(&log_key), (start - first) as isize, (end - first) as isize)
+                .hgetall(self.key(&terms_key))
+                .query_async(&mut self.redis.clone())
                 .await?;
-            first.filter(|first| first.starts_with(opening)).ok_or(BackupError::Changed)?;
-            values.extend(page);
+            let now = extent(&now.ok_or(BackupError::Changed)?)?;
+            if (now.no, now.first) != (no, first) {
+                return Err(BackupError::Changed);
+            }
+            log.extend(page);
         }
-        Ok(Chunk { values, ..noted })
+        let index = terms.iter().step_by(2).flat_map(|term| [format!("{term} {no}"), "0".into()]);
+        let keys = [
+            ("terms".to_owned(), Kind::Zset, index.collect()),
+            (terms_key, Kind::Hash, terms),
+            (state_key, Kind::String, vec![state]),
+            (log_key, Kind::List, log),
+        ];
+        Ok(keys.map(|(key, kind, values)| Chunk { key, kind, expires_at: None, values }))
     }
 
-    /// The same for a stream, a page at a time, since it is as long as the shop's whole history.
+    /// A stream up to where the snapshot saw it end, in pages, since it is as long as the shop's history.
     fn pages(&self, noted: Chunk) -> impl Stream<Item = Result<Chunk, BackupError>> {
         stream::try_unfold((noted, "-".to_owned()), move |(noted, from)| async move {
             let mut range = redis::cmd("XRANGE");

@@ -19,6 +19,9 @@ fn a_backup_restores_history_proof_and_the_log_into_another_redis() {
         World::new().env("REDIS_PREFIX", "moved").file("shop.backup", old.read("shop.backup"));
     new.cli(&["restore", "shop.backup"]).success();
     assert_eq!(new.audit(&[]), old.audit(&[]));
+    let terms = |world: &World, key| world.redis.query::<Vec<String>>(&["ZRANGE", key, "0", "-1"]);
+    assert_has(&terms(&new, "{moved}:terms").concat(), "1041");
+    assert_eq!(terms(&new, "{moved}:terms"), terms(&old, "{shopbot}:terms"));
     let new = new.start();
     assert_has(&new.messenger("7001").ask("and order 1041 now?"), "being made");
     assert!(new.model.saw("durian 🍈"));
