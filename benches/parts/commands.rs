@@ -13,7 +13,7 @@ use crate::{
         measure::{mebibytes, milliseconds, peak_memory, timed},
         table::{self, Figures, figures},
     },
-    support::{Signal, World},
+    support::{Signal, World, until},
 };
 
 pub fn run() {
@@ -51,12 +51,15 @@ fn command(world: &World, line: &str) -> (String, String) {
     (format!("`{line}`"), format!("{}, {}", milliseconds(start.elapsed()), mebibytes(peak)))
 }
 
-/// Also gives the longest that a webhook took while the work ran.
+/// Also gives the longest that a webhook took to get its 200 while the work ran, redeliveries included.
 fn beside_webhooks<T: Send>(world: &World, work: impl FnOnce() -> T + Send) -> (T, Duration) {
     thread::scope(|scope| {
         let (work, mut longest) = (scope.spawn(work), Duration::ZERO);
         for number in (0..).take_while(|_| !work.is_finished()) {
-            longest = longest.max(timed(|| load::customer(world, number).send("hello")).1);
+            let customer = load::customer(world, number);
+            let event = customer.text_event("hello");
+            let deliver = || world.platforms.post(customer.channel, &event).status == 200;
+            longest = longest.max(timed(|| until("a webhook to be taken", deliver)).1);
             thread::sleep(Duration::from_millis(20));
         }
         (work.join().unwrap(), longest)

@@ -30,6 +30,7 @@ pub fn run() {
             (load::customer(&world, who), QUESTIONS[n / 7 % QUESTIONS.len()].to_owned())
         });
         world.model.take_turns();
+        world.platforms.forget_messages();
         let (sent, wait) = (minute * each_minute, milliseconds(mean(&waits)));
         let (bot, redis) = (bot_memory(&world), mebibytes(redis_bytes(&world)));
         println!("| {minute} | {sent} | {wait} | {bot} | {redis} |");

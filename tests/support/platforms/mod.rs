@@ -208,6 +208,14 @@ impl Platforms {
         self.state().delivered.clone()
     }
 
+    /// Drops the messages kept so far, so that a long run need not hold them all.
+    pub fn forget_messages(&self) {
+        let mut state = self.state();
+        state.attempts.clear();
+        state.delivered.clear();
+        state.texts.clear();
+    }
+
     pub fn delivered_to(&self, channel: Channel, id: &str) -> Vec<String> {
         let state = self.state();
         let theirs = state.delivered.iter().filter(|sent| sent.channel == channel && sent.to == id);
