@@ -1,9 +1,14 @@
-//! The one HTTP client that every outside call shares.
+//! HTTP plumbing: the one client that every outside call shares, and where a request comes from.
 
-use std::{net::IpAddr, time::Duration};
+use std::{
+    net::{IpAddr, Ipv4Addr},
+    time::Duration,
+};
 
-use actix_web::http::Uri;
+use actix_web::{HttpRequest, http::Uri};
 use reqwest::{NoProxy, Proxy};
+
+use crate::config::TrustedProxies;
 
 /// Each request sets its own time-out. Redirects are not followed, since requests carry secrets in headers.
 pub fn client() -> reqwest::Result<reqwest::Client> {
@@ -28,6 +33,23 @@ pub fn cause(error: reqwest::Error) -> String {
     let chain =
         std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
     chain.last().map(ToString::to_string).unwrap_or_default()
+}
+
+/// The nearest address on the request's way that is not a trusted proxy's. Anything before it in
+/// `X-Forwarded-For` is the client's own claim.
+pub fn client_address(request: &HttpRequest, proxies: &TrustedProxies) -> IpAddr {
+    let mut client =
+        request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip().to_canonical());
+    let lines =
+        request.headers().get_all("x-forwarded-for").map(|line| line.to_str().unwrap_or(""));
+    let hops: Vec<_> = lines.flat_map(|line| line.split(',')).collect();
+    for hop in hops.into_iter().rev() {
+        match hop.trim().parse::<IpAddr>() {
+            Ok(address) if proxies.contains(client) => client = address.to_canonical(),
+            _ => break,
+        }
+    }
+    client
 }
 
 /// Whether a `Host` header names this machine.

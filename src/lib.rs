@@ -7,6 +7,7 @@ pub mod channel;
 pub mod cli;
 pub mod config;
 pub mod console;
+pub mod crypto;
 pub mod demo;
 pub mod domain;
 pub mod eval;

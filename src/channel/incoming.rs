@@ -2,8 +2,11 @@
 
 use jiff::Timestamp;
 
-use super::{signing::sha256, wire::Scalar};
-use crate::domain::{Attachment, AttachmentKind, Content};
+use super::wire::Scalar;
+use crate::{
+    crypto::sha256,
+    domain::{Attachment, AttachmentKind, Content},
+};
 
 /// Why a webhook's request gives no events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,6 @@ mod exchange;
 mod incoming;
 mod markdown;
 pub mod messenger;
-mod signing;
 mod split;
 mod wire;
 pub mod zalo_bot;
@@ -16,7 +15,6 @@ use jiff::{SignedDuration, Timestamp};
 pub use error::{Failure, SendError};
 pub use incoming::Rejection;
 pub use markdown::plain_text;
-pub use signing::hmac_sha256;
 pub use split::split;
 
 use crate::{

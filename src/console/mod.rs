@@ -27,7 +27,7 @@ use actix_web::{
 };
 
 pub use self::{
-    access::{Password, Staff, random_token},
+    access::{Password, Staff},
     conversation::link_to_event,
     frame::{Flash, Frame, Outcome, Problem, Viewer, redirect, render, with_query},
 };

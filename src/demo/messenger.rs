@@ -9,15 +9,14 @@ use std::{
 };
 
 use actix_web::{HttpResponse, web};
-use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sha2::Sha256;
 
 use crate::{
     channel::messenger::SIGNATURE_HEADER,
     config::Env,
+    crypto::{body_signature, random_token},
     domain::{Button, CustomerId},
     http,
 };
@@ -128,8 +127,6 @@ impl FromStr for Text {
 
 impl Messenger {
     pub fn new() -> anyhow::Result<Self> {
-        let mut secret = [0; 32];
-        getrandom::fill(&mut secret).map_err(anyhow::Error::msg)?;
         // A proxy named in the environment could not reach this machine's loopback, and an idle
         // connection would hold up the bot's stop.
         let client = reqwest::Client::builder()
@@ -138,7 +135,7 @@ impl Messenger {
             .tls_certs_only([])
             .build()?;
         let (threads, subscribed_fields) = Default::default();
-        Ok(Self { app_secret: hex::encode(secret), client, threads, subscribed_fields })
+        Ok(Self { app_secret: random_token(), client, threads, subscribed_fields })
     }
 
     /// Points the bot's Messenger channel at this stand-in, which is served at `base_url`.
@@ -193,9 +190,7 @@ impl Messenger {
             "message": message,
         }]}]})
         .to_string();
-        let mut mac = Hmac::<Sha256>::new_from_slice(self.app_secret.as_bytes())?;
-        mac.update(body.as_bytes());
-        let signature = format!("sha256={}", hex::encode(mac.finalize().into_bytes()));
+        let signature = body_signature(&self.app_secret.as_str().into(), &body);
 
         let request = self.client.post(format!("http://{bot}/webhooks/messenger"));
         let response = request

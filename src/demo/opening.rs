@@ -7,7 +7,8 @@ use tokio::time::{sleep, timeout};
 
 use super::Customers;
 use crate::{
-    console::{Password, random_token},
+    console::Password,
+    crypto::random_token,
     domain::{Account, CustomerId, Role, audit::Seq},
 };
 

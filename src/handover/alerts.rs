@@ -14,6 +14,7 @@ use super::{fault_words, flag_words, proof_words};
 use crate::{
     channel::{self, Channels},
     config::{AlertSettings, Language, Live, Shop},
+    crypto::body_signature,
     domain::{ConversationNo, FlagReason, Request, audit::Event},
     http,
     orders::{AllOrders, Orders},
@@ -177,8 +178,7 @@ impl Alerter {
         let Some((url, secret)) = &self.settings.url else { return Ok(()) };
         event["time"] = json!(Timestamp::now());
         let body = event.to_string();
-        let signature =
-            format!("sha256={}", hex::encode(channel::hmac_sha256(secret, body.as_bytes())));
+        let signature = body_signature(secret, &body);
         let request = self
             .http
             .post(url.expose_secret())

@@ -5,16 +5,18 @@ use std::time::Duration;
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use super::{
     Store, StoreError,
     entry::Entry,
     script::{Changed, Lua, script},
 };
-use crate::domain::{
-    Account, StaffName,
-    audit::{Event, StaffAction},
+use crate::{
+    crypto::sha256,
+    domain::{
+        Account, StaffName,
+        audit::{Event, StaffAction},
+    },
 };
 
 static ACCOUNT: Lua = script!("account", flags "allow-oom", uses "conversation");
@@ -119,5 +121,5 @@ impl Store {
 }
 
 fn digest(secret: &str) -> String {
-    hex::encode(Sha256::digest(secret))
+    hex::encode(sha256(&[secret.as_bytes()]))
 }

@@ -15,6 +15,7 @@ use crate::{
     },
     config::Settings,
     domain::{Channel, Inbound},
+    http::client_address,
     store::StoreError,
     worker::Intake,
 };
@@ -34,7 +35,7 @@ pub async fn messenger(
             &intake,
             Channel::Messenger,
             rejection,
-            settings.trusted_proxies.client_address(&request),
+            client_address(&request, &settings.trusted_proxies),
         ),
     }
 }
@@ -58,7 +59,7 @@ pub async fn zalo_oa(
             &intake,
             Channel::ZaloOa,
             rejection,
-            settings.trusted_proxies.client_address(&request),
+            client_address(&request, &settings.trusted_proxies),
         ),
     }
 }
@@ -78,7 +79,7 @@ pub async fn zalo_bot(
             &intake,
             Channel::ZaloBot,
             rejection,
-            settings.trusted_proxies.client_address(&request),
+            client_address(&request, &settings.trusted_proxies),
         ),
     }
 }

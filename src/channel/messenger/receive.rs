@@ -6,10 +6,10 @@ use serde_json::value::RawValue;
 use crate::{
     channel::{
         incoming::{Rejection, attachment, content, fingerprint, sent_at},
-        signing::{hmac_sha256, is_digest, is_secret},
         wire::{Party, Scalar, or_default},
     },
     config::MessengerSettings,
+    crypto::{hmac_sha256, is_digest, is_secret},
     domain::{
         Attachment, AttachmentKind, Channel, Content, CustomerId, EchoAuthor, Inbound, InboundKind,
     },

@@ -12,10 +12,10 @@ use crate::{
     channel::{
         Failure, SendError, Sent,
         exchange::{self, Answer},
-        signing::appsecret_proof,
         wire::Scalar,
     },
     config::MessengerSettings,
+    crypto::appsecret_proof,
     domain::{Button, Part, PartId},
 };
 

@@ -5,10 +5,10 @@ use serde::Deserialize;
 use crate::{
     channel::{
         incoming::{Rejection, attachment, content, fingerprint, sent_at},
-        signing::is_secret,
         wire::{Scalar, or_default},
     },
     config::ZaloBotSettings,
+    crypto::is_secret,
     domain::{AttachmentKind, Channel, Content, CustomerId, Inbound, InboundKind},
 };
 

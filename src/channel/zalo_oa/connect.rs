@@ -6,8 +6,9 @@ use serde::Deserialize;
 
 use super::token::TokenKeeper;
 use crate::{
-    channel::{SendError, signing::sha256},
+    channel::SendError,
     config::ZaloOaSettings,
+    crypto::{random_token, sha256},
     store::{Store, StoreError},
 };
 
@@ -77,7 +78,5 @@ fn attempt(state: &str, staff: &str) -> String {
 }
 
 fn random_word() -> String {
-    let mut bytes = [0; VERIFIER_LENGTH];
-    getrandom::fill(&mut bytes).expect("the system has a random source");
-    hex::encode(bytes)[..VERIFIER_LENGTH].to_owned()
+    random_token()[..VERIFIER_LENGTH].to_owned()
 }

@@ -7,10 +7,10 @@ use super::ANONYMOUS_JOINT;
 use crate::{
     channel::{
         incoming::{Rejection, attachment, content, fingerprint, sent_at},
-        signing::{is_digest, sha256},
         wire::{Party, Scalar, or_default},
     },
     config::ZaloOaSettings,
+    crypto::{is_digest, sha256},
     domain::{AttachmentKind, Channel, Content, CustomerId, EchoAuthor, Inbound, InboundKind},
 };
 

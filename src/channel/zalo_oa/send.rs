@@ -10,10 +10,10 @@ use crate::{
     channel::{
         Failure, SendError, Sent,
         exchange::{self, Answer, named_wait},
-        signing::appsecret_proof,
         wire::{Scalar, or_default},
     },
     config::ZaloOaSettings,
+    crypto::appsecret_proof,
     domain::Part,
     store::Store,
 };

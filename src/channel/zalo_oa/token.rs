@@ -18,8 +18,9 @@ use tokio::{
 
 use super::oauth::{self, Voucher};
 use crate::{
-    channel::{Failure, SendError, exchange, signing::sha256},
+    channel::{Failure, SendError, exchange},
     config::ZaloOaSettings,
+    crypto::sha256,
     store::{RefreshLock, Store, StoreError, ZaloTokens},
 };
 

@@ -26,7 +26,7 @@ pub use self::{
     sign_in::{sign_in, sign_in_page, sign_out},
 };
 use super::{Console, HOME, Problem, Viewer, frame::cookies, redirect, upload, with_query};
-use crate::{channel::hmac_sha256, domain::Role};
+use crate::{crypto::hmac_hex, domain::Role};
 
 /// The signed-in member of staff. It is also a [`Viewer`].
 #[derive(Clone)]
@@ -93,13 +93,6 @@ pub async fn guard(
     next.call(request).await
 }
 
-/// 256 random bits, in hex.
-pub fn random_token() -> String {
-    let mut bytes = [0; 32];
-    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
-    hex::encode(bytes)
-}
-
 async fn identify(console: &Console, request: &HttpRequest) -> Result<Option<Staff>, Problem> {
     let Some(token) = cookies::SESSION.read(request) else { return Ok(None) };
     Ok(console.store.signed_in(&token).await?.map(|account| Staff {
@@ -135,7 +128,7 @@ async fn check_form(request: &mut ServiceRequest, staff: &Staff) -> actix_web::R
 }
 
 fn sign(key: &str, text: &str) -> String {
-    hex::encode(hmac_sha256(&key.into(), text.as_bytes()))
+    hmac_hex(&key.into(), text)
 }
 
 fn is_same(given: &str, secret: &str) -> bool {

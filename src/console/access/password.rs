@@ -25,7 +25,7 @@ impl Password {
     pub fn hash(&self) -> anyhow::Result<String> {
         let fits = (SHORTEST..=LONGEST).contains(&self.0.chars().count());
         ensure!(fits, "a password has {SHORTEST} to {LONGEST} characters");
-        let salt = super::random_token();
+        let salt = crate::crypto::random_token();
         let cost = Params::new(MEMORY_KIB, 1, 1, None).map_err(anyhow::Error::msg)?;
         let hash =
             Argon2::from(cost).hash_password_with_salt(self.0.as_bytes(), &salt.as_bytes()[..32]);

@@ -10,14 +10,16 @@ use actix_web::{
 use askama::Template;
 use serde::Deserialize;
 
-use super::{Password, Staff, identify, is_same, random_token, sign};
+use super::{Password, Staff, identify, is_same, sign};
 use crate::{
     console::{
         Console, Outcome, Problem, Viewer,
         frame::{cookies, within_console},
         redirect, render,
     },
+    crypto::random_token,
     domain::{Account, StaffName},
+    http::client_address,
     store::Tally,
 };
 
@@ -134,7 +136,7 @@ fn tallies(
     {
         return vec![Tally { of: format!("device {device}"), most: MOST_FROM_ONE_PLACE }];
     }
-    let place = match console.settings.trusted_proxies.client_address(request) {
+    let place = match client_address(request, &console.settings.trusted_proxies) {
         IpAddr::V4(address) => address.to_string(),
         // One subscriber has a whole /64.
         IpAddr::V6(address) => format!("{:x?}", &address.segments()[..4]),

@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use actix_web::{HttpResponse, http::header, web};
-use sha2::{Digest, Sha256};
 
 use super::{Outcome, Problem};
+use crate::crypto::sha256;
 
 /// Each file's name, content type and text.
 const FILES: &[(&str, &str, &str)] = &[
@@ -13,6 +13,7 @@ const FILES: &[(&str, &str, &str)] = &[
         "console.css",
         "text/css; charset=utf-8",
         concat!(
+            include_str!("palette.css"),
             include_str!("console.css"),
             include_str!("inbox.css"),
             include_str!("shop.css"),
@@ -24,8 +25,8 @@ const FILES: &[(&str, &str, &str)] = &[
 ];
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
-    let digest = FILES.iter().fold(Sha256::new(), |digest, (.., text)| digest.chain_update(text));
-    hex::encode(&digest.finalize()[..6])
+    let texts: Vec<_> = FILES.iter().map(|(.., text)| text.as_bytes()).collect();
+    hex::encode(&sha256(&texts)[..6])
 });
 
 pub fn address(name: &str) -> String {

@@ -10,11 +10,12 @@ use serde::Deserialize;
 
 use self::thread::{Item, Kind, Side, Step};
 use super::{
-    Console, Frame, Outcome, Problem, inbox, random_token, render,
+    Console, Frame, Outcome, Problem, inbox, render,
     requests::{self, Card},
 };
 use crate::{
     channel::Window,
+    crypto::random_token,
     domain::{
         ConversationNo, FlagReason,
         audit::{Event, Seq},

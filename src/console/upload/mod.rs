@@ -11,9 +11,10 @@ use serde::Deserialize;
 use super::{
     Console, Flash, Frame, Outcome, Problem, Staff, Viewer,
     access::{LARGEST_MIB, SentFile},
-    random_token, render,
+    render,
 };
 use crate::{
+    crypto::random_token,
     orders::{Candidate, Field, Flaw, Preview, Remarks},
     store::Upload,
 };

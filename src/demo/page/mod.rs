@@ -21,10 +21,12 @@ use crate::{
 };
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
+const STYLE: &str =
+    concat!(include_str!("../../console/assets/palette.css"), include_str!("page.css"));
 /// Each file's path, content type and text.
 const FILES: [(&str, &str, &str); 7] = [
     ("/", "text/html; charset=utf-8", include_str!("index.html")),
-    ("/demo/page.css", "text/css; charset=utf-8", include_str!("page.css")),
+    ("/demo/page.css", "text/css; charset=utf-8", STYLE),
     ("/demo/icon.svg", "image/svg+xml", include_str!("icon.svg")),
     (PHOTO_PATH, "image/svg+xml", include_str!("photo.svg")),
     ("/demo/page.js", SCRIPT, include_str!("page.js")),

@@ -1,9 +1,25 @@
-//! Digests, and comparing secrets in constant time.
+//! Digests, signatures and random tokens. Secrets are compared in constant time.
 
 use hmac::{Hmac, KeyInit, Mac};
 use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
+
+/// 256 random bits, in hex.
+pub fn random_token() -> String {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    hex::encode(bytes)
+}
+
+/// A webhook's signature header, in Meta's form, which alerts use too.
+pub fn body_signature(key: &SecretString, body: &str) -> String {
+    format!("sha256={}", hmac_hex(key, body))
+}
+
+pub fn hmac_hex(key: &SecretString, text: &str) -> String {
+    hex::encode(hmac_sha256(key, text.as_bytes()))
+}
 
 pub fn hmac_sha256(key: &SecretString, message: &[u8]) -> [u8; 32] {
     let mac = Hmac::<Sha256>::new_from_slice(key.expose_secret().as_bytes())
@@ -17,7 +33,7 @@ pub fn sha256(pieces: &[&[u8]]) -> [u8; 32] {
 
 /// Meta and Zalo both ask for this proof that the sender of a token also holds the app's secret.
 pub fn appsecret_proof(app_secret: &SecretString, token: &str) -> String {
-    hex::encode(hmac_sha256(app_secret, token.as_bytes()))
+    hmac_hex(app_secret, token)
 }
 
 pub fn is_digest(given_hex: &[u8], digest: &[u8; 32]) -> bool {
