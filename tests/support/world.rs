@@ -143,12 +143,16 @@ impl World {
     /// Waits for the process to end.
     #[track_caller]
     pub fn stop_bot(&mut self, index: usize, signal: Signal) -> Output {
+        if signal == Signal::SIGKILL {
+            self.let_the_first_refresh_end();
+        }
         self.platforms.unsubscribe(&self.bots[index].url);
         self.bots[index].process.stop(signal)
     }
 
     /// Stops the process where it is, and sends it no more webhooks.
     pub fn freeze_bot(&mut self, index: usize) {
+        self.let_the_first_refresh_end();
         self.platforms.unsubscribe(&self.bots[index].url);
         self.bots[index].process.signal(Signal::SIGSTOP);
     }
@@ -231,6 +235,13 @@ impl World {
 
     pub fn zalo_bot(&self, chat_id: &str) -> Customer<'_> {
         self.customer(Channel::ZaloBot, chat_id)
+    }
+
+    /// Zalo's token is spent at start-up, and a process that is cut off in that moment loses the new one.
+    fn let_the_first_refresh_end(&self) {
+        if self.env.contains_key("ZALO_OA_REFRESH_TOKEN") {
+            until("the first Zalo refresh", || self.log().contains("Zalo"));
+        }
     }
 
     fn refusals(&self) -> Vec<String> {
