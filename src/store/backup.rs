@@ -4,6 +4,7 @@
 use std::{
     io::{self, BufRead, Write},
     pin::pin,
+    time::Duration,
 };
 
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    LAYOUT_VERSION, Store, StoreError,
+    LAYOUT_VERSION, Store, StoreError, connection_config,
     script::{Lua, script},
     zalo_token::TOKENS,
 };
@@ -24,6 +25,8 @@ static SNAPSHOT: Lua = script!("snapshot", flags "no-writes", uses);
 pub(super) const RESTORING: &str = "restoring";
 /// Values to a line. Even, so that pairs stay together.
 const CHUNK: usize = 1000;
+/// The snapshot of a large store can outlast the usual wait for a reply.
+const SNAPSHOT_TIME: Duration = Duration::from_secs(120);
 
 #[derive(Debug, thiserror::Error)]
 pub enum BackupError {
@@ -102,7 +105,9 @@ impl Store {
             out.write_all(b"\n")
         };
         write(Line::ShopbotBackup { layout: LAYOUT_VERSION, time: Timestamp::now() })?;
-        let Snapshot { keys, customers, states } = self.run(&SNAPSHOT, &json!({})).await?;
+        let patient =
+            self.reconnected(connection_config().set_response_timeout(Some(SNAPSHOT_TIME)))?;
+        let Snapshot { keys, customers, states } = patient.run(&SNAPSHOT, &json!({})).await?;
         let (streams, keys): (Vec<_>, Vec<_>) =
             keys.into_iter().partition(|noted| matches!(noted.kind, Kind::Stream));
         let pages = stream::iter(streams).flat_map(|noted| self.pages(noted));

@@ -134,8 +134,11 @@ impl Store {
 
     /// The same store on a new connection, which lives on the thread that first uses it.
     pub fn detached(&self) -> Result<Self, StoreError> {
-        let redis =
-            ConnectionManager::new_lazy_with_config((*self.client).clone(), connection_config())?;
+        self.reconnected(connection_config())
+    }
+
+    fn reconnected(&self, config: ConnectionManagerConfig) -> Result<Self, StoreError> {
+        let redis = ConnectionManager::new_lazy_with_config((*self.client).clone(), config)?;
         Ok(Self { redis, ..self.clone() })
     }
 
