@@ -82,10 +82,6 @@ impl TryFrom<String> for Position {
 }
 
 impl Position {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
     /// When the events there were written.
     pub fn time(&self) -> Option<Timestamp> {
         Timestamp::from_millisecond(self.0.split_once('-')?.0.parse().ok()?).ok()
