@@ -99,14 +99,15 @@ impl Agent {
             .get(prompt::system(context.shop, context.desk), tools::offered(context.shop));
         let mut dialogue = prompt::dialogue(history, waiting, context.shop);
         let deadline = deadline(waiting);
-        let mut ahead = look_ahead::run(waiting, context).await;
+        // Steps are boxed, here and in the worker, so that a turn that waits for the model holds no room for them.
+        let mut ahead = Box::pin(look_ahead::run(waiting, context)).await;
         let mut has_look_ahead = !ahead.calls.is_empty();
         events.append(&mut ahead.events);
-        dialogue.round(Said::calls(&ahead.calls), ahead.results);
+        dialogue.round(Said::calls(&take(&mut ahead.calls)), ahead.results);
 
         let (mut max_tokens, mut calls_left) = (USUAL_TOKENS, self.max_turns);
         while calls_left > 0 {
-            if !events.is_empty() && !record(take(events)).await {
+            if !events.is_empty() && !Box::pin(record(take(events))).await {
                 return Err(NoAnswer::Unwanted);
             }
             let may_use_tools = calls_left > 1;
@@ -130,7 +131,7 @@ impl Agent {
                 Outcome::Answer(text) => return Ok(text),
                 Outcome::ToolUse(said, calls) if may_use_tools => {
                     let mut round = Round::default();
-                    round.run(calls, context).await;
+                    Box::pin(round.run(calls, context)).await;
                     events.append(&mut round.events);
                     dialogue.round(said, round.results);
                 }

@@ -52,13 +52,13 @@ impl Worker {
         } else if !draft.settle_offer(&turn)
             && !self.react(lease, &turn, &waiting, &mut draft).await
         {
-            self.store.release(lease, Duration::ZERO).await?;
+            Box::pin(self.store.release(lease, Duration::ZERO)).await?;
             return Ok(Next { step: None, postponed: true });
         }
         let is_patient =
             waiting.iter().all(|record| Timestamp::now().duration_since(record.time) < PATIENCE);
         draft.commit.yields_to_burst = draft.is_by_model() && reruns < MOST_RERUNS && is_patient;
-        self.store.commit(lease, draft.finish()).await
+        Box::pin(self.store.commit(lease, draft.finish())).await
     }
 
     async fn desk_as_of(&self, turn: &Turn) -> Result<Arc<Desk>, StoreError> {
@@ -117,7 +117,7 @@ impl Worker {
     ) -> bool {
         let typing = async {
             // Only a courtesy: it never holds the answer up, and a fault will show when the reply is sent.
-            let _ = self.channels.prepare(&lease.customer).await;
+            let _ = Box::pin(self.channels.prepare(&lease.customer)).await;
             pending().await
         };
         let answer = tokio::select! {
