@@ -219,3 +219,34 @@ fn an_xlsx_answers_to_either_number_and_either_phone_and_keeps_the_rest_from_the
     ["Khách Một", "Đường Mẫu", "gọi trước"].iter().for_each(|cell| assert_lacks(&shown, cell));
     assert_has(&world.log(), "rows skipped: 0, cells not read: 1");
 }
+
+#[test]
+fn a_slip_that_would_mix_customers_up_or_read_an_address_as_a_status_is_refused() {
+    let header = "Mã đơn,SĐT,Địa chỉ,Món,Trạng thái,Ghi chú\n1040,0901000009,1 Lê Lợi,Trà,Mới,\n";
+    for (rows, cause) in [
+        ("1041,0901000001,2 Lê Lợi,\"Trà,Mới,\n1042,0901000002,3 Lê Lợi,\"Bánh\",Mới,\n", "quote"),
+        ("1041,0901000001,Hẻm 5, 12 Lê Lợi,Trà,Mới,\n", "more cells"),
+        (
+            "Mã đơn,SĐT,Món,Tên khách,Địa chỉ,Trạng thái\n1041,0901000001,Trà,Lan,2 Lê Lợi,Mới\n",
+            "header differs",
+        ),
+    ] {
+        let refusal = refusal(format!("{header}{rows}"));
+        assert_has(&refusal, "line 3");
+        assert_has(&refusal, cause);
+    }
+}
+
+#[test]
+fn a_row_that_may_be_another_customers_or_is_out_of_place_is_reported_and_not_used() {
+    let header = "Mã đơn,SĐT,Món,Trạng thái,Địa chỉ\n1,0901000001,Trà,Mới,x\n";
+    for rows in [
+        ",,,,\n,,Thuốc,,y\n",
+        "2,0901000002,Bánh,Mới,y\n1,,Thuốc,Đang giao,z\n",
+        "2,0901000002,Mới,12 Phố Thuốc\n",
+    ] {
+        let report = check(format!("{header}{rows}"));
+        assert_has(&report, "skipped: 1");
+        assert_lacks(&report, "Thuốc");
+    }
+}

@@ -78,22 +78,27 @@ impl<'a> Columns<'a> {
             return Err(Flaw::whole(format!("[orders.columns] has {unknown:?}; it takes {known}")));
         }
         let top = table.rows().take(HEADER_WITHIN);
-        let header = top
-            .min_by_key(|&row| Reverse(hints.count_known(row)))
+        // The first that will do, or the orders above a later and fuller header would pass for a title.
+        let header = (top.clone().find(|&row| Self::claim(row, hints).0.missing().is_empty()))
+            .or_else(|| top.min_by_key(|&row| Reverse(hints.count_known(row))))
             .ok_or_else(|| Flaw::whole(format!("the file is empty; {NEEDED}")))?;
         let (columns, doubt) = Self::claim(header, hints);
         if let Some(cause) = doubt {
             return Err(Flaw::at(header.line, cause));
         }
-        let needed: [&[Field]; 3] =
-            [&[Field::OrderId], &[Field::Phone], &[Field::Status, Field::DeliveryStatus]];
-        let missing = needed.iter().filter(|any| !any.iter().any(|&field| columns.has(field)));
-        let missing: Vec<_> = missing.map(|any| any[0].to_string()).collect();
+        let missing = columns.missing();
         if !missing.is_empty() {
             let cause = format!("no column is named {}; {NEEDED}", missing.join(", "));
             return Err(Flaw::at(header.line, cause));
         }
         Ok(columns)
+    }
+
+    fn missing(&self) -> Vec<String> {
+        let needed: [&[Field]; 3] =
+            [&[Field::OrderId], &[Field::Phone], &[Field::Status, Field::DeliveryStatus]];
+        let missing = needed.iter().filter(|any| !any.iter().any(|&field| self.has(field)));
+        missing.map(|any| any[0].to_string()).collect()
     }
 
     pub fn has(&self, field: Field) -> bool {

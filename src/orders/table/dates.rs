@@ -19,7 +19,7 @@ pub struct Dates {
 impl Dates {
     /// `02/01/2027` is read day first, as in Vietnam. But a spreadsheet set to American English saves
     /// the month first, so that reading wins where it fits the whole column better: every date exists,
-    /// none is later than the file, and the newest is in the file's last week.
+    /// none is later than the file, and they lie closer together with the newest in the file's last week.
     pub fn of_column<'a>(
         cells: impl Iterator<Item = &'a str> + Clone,
         saved_at: Timestamp,
@@ -29,15 +29,19 @@ impl Dates {
         let latest = today.tomorrow().unwrap_or(today);
         let reading = |month_first| Self { zone: zone.clone(), month_first, latest };
         let fit = |dates: &Self| {
-            let (mut readable, mut newest) = (0, Timestamp::MIN);
+            let (mut readable, mut oldest, mut newest) = (0, Timestamp::MAX, Timestamp::MIN);
             let in_doubt = cells.clone().filter(|cell| !starts_with_year(cell));
             for time in in_doubt.filter_map(|cell| dates.read(cell).ok()) {
-                (readable, newest) = (readable + 1, newest.max(time));
+                (readable, oldest, newest) = (readable + 1, oldest.min(time), newest.max(time));
             }
             let age = saved_at.duration_since(newest).as_hours();
-            (readable, age > -24, (-23..7 * 24).contains(&age))
+            ((readable, age > -24), (-23..7 * 24).contains(&age), newest.duration_since(oldest))
         };
-        reading(fit(&reading(true)) > fit(&reading(false)))
+        let [(american, is_recent, span), (ours, ours_is_recent, our_span)] =
+            [true, false].map(|it| fit(&reading(it)));
+        reading(
+            american > ours || american == ours && is_recent && !ours_is_recent && span < our_span,
+        )
     }
 
     pub fn is_month_first(&self) -> bool {

@@ -82,8 +82,21 @@ fn rows(text: &str, separator: u8, limit: usize) -> (Table, bool) {
         line += line_breaks(&bytes[counted..start]);
         counted = start;
         table.push(line, &record);
+        let raw =
+            text.get(start..text.len().min(reader.position().byte() as usize)).unwrap_or_default();
+        if record.iter().any(|cell| swallows_rows(cell, raw, separator, record.len())) {
+            break;
+        }
     }
     (table, false)
+}
+
+/// Whether a cell of several lines owes them to a stray quote, which a later row's quote has closed.
+fn swallows_rows(cell: &str, raw_row: &str, separator: u8, width: usize) -> bool {
+    let is_a_row = |line: &str| line.matches(char::from(separator)).count() + 1 >= width.max(3);
+    cell.contains(['\n', '\r'])
+        && (!raw_row.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
+            || cell.split(['\n', '\r']).skip(1).any(is_a_row))
 }
 
 fn line_breaks(bytes: &[u8]) -> u64 {

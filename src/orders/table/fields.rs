@@ -85,7 +85,7 @@ impl Field {
             Self::Eta => "du kien giao, ngay giao du kien, giao du kien, expected delivery",
             Self::Customer => {
                 "ten khach hang, ten khach, khach hang, khach, ho ten, ho va ten, ten, nguoi nhan, \
-                 customer name, name"
+                 ten kh, kh, nguoi dat, nguoi mua, ten nguoi nhan, customer name, name"
             }
         };
         headers.split(", ").filter(|header| !header.is_empty())

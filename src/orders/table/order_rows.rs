@@ -13,7 +13,7 @@ use super::{
     status::{self, Said},
 };
 use crate::domain::{
-    Dong, Order, Phone,
+    Dong, Order, Phone, Stage,
     text::{fold, fold_words},
 };
 
@@ -78,8 +78,19 @@ impl<'a> OrderRows<'a> {
     /// A row of the wrong width with a cell that makes no sense: an address may stand under `status`.
     fn shifted_row(&self) -> Option<Row<'a>> {
         let width = self.sheet.columns.header.width();
-        let mut doubted = self.unread.iter().filter(|(_, field, _)| *field != Field::Phone);
-        doubted.find(|(row, ..)| self.sheet.is_delimited && row.width() != width).map(|it| it.0)
+        let unread =
+            self.unread.iter().filter(|(_, field, _)| *field != Field::Phone).map(|it| it.0);
+        let is_no_status = |&(row, status): &(Row, &str)| {
+            let is_elsewhere =
+                || row.width() > width || row.cells().any(|cell| Stage::of(cell).is_some());
+            row.width() != width
+                && self.sheet.hints.statuses.words_for(status).is_none()
+                && (status.contains(char::is_numeric)
+                    || Stage::of(status).is_none() && is_elsewhere())
+        };
+        let mut doubted =
+            unread.chain(self.filled(Field::Status).filter(is_no_status).map(|it| it.0));
+        doubted.find(|row| self.sheet.is_delimited && row.width() != width)
     }
 
     /// Those of the row that speaks for the order. A further row may repeat them, and add none.

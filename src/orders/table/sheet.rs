@@ -47,6 +47,15 @@ pub fn read(
     {
         return Err(Flaw::at(last.line, CUT_OFF));
     }
+    // A separator too many shifts a row's cells, and goes unseen when its last one is empty.
+    let is_wide = |row: &Row| row.width() > header.width();
+    if table.is_delimited
+        && rows.clone().any(|row| row.width() == header.width())
+        && let Some(row) =
+            rows.clone().find(|row| is_wide(row) && !row.cell(header.width() - 1).is_empty())
+    {
+        return Err(Flaw::at(row.line, TOO_MANY_CELLS));
+    }
     let mut book = BookBuilder::new(saved_at, table.open_ended);
     let grouped = sheet.group(rows, &mut report.skipped)?;
     for group in grouped.chunk_by(|a, b| a.0 == b.0) {
@@ -89,14 +98,30 @@ impl Sheet<'_> {
         skipped: &mut Remarks,
     ) -> Result<Vec<(usize, Row<'r>)>, Flaw> {
         let (mut places, mut grouped, mut above) = (HashMap::new(), Vec::new(), None);
+        let mut next_line = 0;
         for row in rows {
+            let has = |field| self.columns.filled(row, field).is_some();
+            let follows_a_gap = row.line > next_line;
+            next_line = row.line
+                + 1
+                + row.cells().map(|cell| cell.matches('\n').count() as u64).sum::<u64>();
             match self.kind_of(row)? {
                 Kind::Numbered(number) => {
                     let next = places.len();
-                    above = Some(*places.entry(number).or_insert(next));
+                    let (place, has_phone) =
+                        *places.entry(number).or_insert((next, has(Field::Phone)));
+                    let is_apart = place != next && above != Some(place);
+                    above = Some(place);
+                    if is_apart && has_phone && !has(Field::Phone) && has(Field::Status) {
+                        skipped.add(row.line, "an earlier order has this number, and no phone says that this is the same");
+                        above = None;
+                    }
                 }
-                Kind::FurtherItem if above.is_some() => {}
-                Kind::FurtherItem => skipped.add(row.line, "the item has no order above it"),
+                Kind::FurtherItem if above.is_some() && !follows_a_gap => {}
+                Kind::FurtherItem => {
+                    skipped.add(row.line, "the item has no order above it");
+                    above = None;
+                }
                 Kind::Filler => above = None,
                 Kind::Skipped(cause) => {
                     skipped.add(row.line, cause);
@@ -116,6 +141,21 @@ impl Sheet<'_> {
             return Ok(Kind::Filler);
         }
         let number = self.number_in(row);
+        if !row.cells().any(|cell| cell.contains(char::is_numeric))
+            && self.hints.count_known(row) >= 3
+        {
+            if row
+                .cells()
+                .zip(header.cells())
+                .all(|(cell, name)| fold_words(cell) == fold_words(name))
+            {
+                return Ok(Kind::Filler);
+            }
+            return Err(Flaw::at(
+                row.line,
+                format!("this header differs from the one on line {}; use one header", header.line),
+            ));
+        }
         if !self.says_something(row) {
             if self.is_delimited && row.cells().any(holds_a_whole_row) {
                 return Err(Flaw::at(row.line, "the cells are not separated as the header's are"));
