@@ -24,7 +24,8 @@ pub fn run() {
 }
 
 fn measure(events: usize) -> Figures {
-    let world = World::running();
+    // The copied history has spent far more today than a shop would.
+    let world = World::new().env("DAILY_BUDGET_USD", "100000").start();
     history::fill(&world, events);
     let owner = world.owner();
     book::fill(&world, &owner, events / 100);
