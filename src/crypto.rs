@@ -12,6 +12,10 @@ pub fn random_token() -> String {
     hex::encode(bytes)
 }
 
+pub fn random_number() -> u64 {
+    getrandom::u64().expect("the system has a source of randomness")
+}
+
 /// A webhook's signature header, in Meta's form, which alerts use too.
 pub fn body_signature(key: &SecretString, body: &str) -> String {
     format!("sha256={}", hmac_hex(key, body))

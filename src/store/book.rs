@@ -12,9 +12,13 @@ use super::{
     entry::Entry,
     script::{Changed, Lua, script},
 };
-use crate::domain::{
-    Change, CustomerId, Dong, Item, Link, NewOrder, OrderChange, OrderNumber, Part, Phone, Stage,
-    audit::{Event, Seq, StaffAction},
+use crate::{
+    crypto,
+    domain::{
+        Change, CustomerId, Dong, Item, Link, NewOrder, OrderChange, OrderNumber, Part, Phone,
+        Stage,
+        audit::{Event, Seq, StaffAction},
+    },
 };
 
 static DECIDE: Lua =
@@ -117,7 +121,7 @@ impl Store {
     /// order. A decision that loses a race leaves a gap in the serials.
     pub async fn next_order_number(&self) -> Result<OrderNumber, StoreError> {
         let serial: u64 = self.redis.clone().incr(self.key("orders:serial"), 1).await?;
-        let secret = 100 + getrandom::u32().expect("the system has a source of randomness") % 900;
+        let secret = 100 + crypto::random_number() % 900;
         format!("{BOOK_PREFIX}{}-{secret}", 1000 + serial)
             .parse()
             .map_err(|_| StoreError::Unreadable)

@@ -17,9 +17,12 @@ use super::{
     entry::{Entry, Logged, entries, links},
     script::{Lua, insist, script},
 };
-use crate::domain::{
-    Content, CustomerId, Link, Part, PartId, Request, Ticket, Usd,
-    audit::{Event, Record, Seq},
+use crate::{
+    crypto,
+    domain::{
+        Content, CustomerId, Link, Part, PartId, Request, Ticket, Usd,
+        audit::{Event, Record, Seq},
+    },
 };
 
 static CLAIM: Lua = script!("claim", flags "allow-oom", uses "conversation", "outbox", "queue");
@@ -58,8 +61,7 @@ pub(super) struct Bid {
 
 impl Bid {
     pub fn new() -> Self {
-        let token =
-            format!("{:016x}", getrandom::u64().expect("the system has a source of randomness"));
+        let token = format!("{:016x}", crypto::random_number());
         Self { token, issued: Instant::now() }
     }
 }

@@ -4,7 +4,5 @@ if args.account then
 elseif call('HDEL', key('accounts'), args.name) == 0 then
   return reply({})
 end
-local shop = load_shop()
-append(shop, args.entry)
-save(shop)
+log_for_shop(args.entry)
 return reply({ changed = true })

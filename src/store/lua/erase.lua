@@ -22,7 +22,5 @@ for _, change in ipairs(changes) do
   call('HSET', key('order', number), field, call('HGET', key('order', number), 'anonymous:' .. field))
 end
 call('DEL', key('orders:of', customer), key('changes:by', customer))
-local shop = load_shop()
-append(shop, args.entry)
-save(shop)
+log_for_shop(args.entry)
 return reply({ changed = true })

@@ -3,8 +3,6 @@ local changed = args.cause and call('HSETNX', key('faults'), args.fault, cjson.e
   or call('HDEL', key('faults'), args.fault)
 if changed == 1 then
   if args.cause then alert('fault ' .. args.fault, now) end
-  local shop = load_shop()
-  append(shop, args.entry)
-  save(shop)
+  log_for_shop(args.entry)
 end
 return reply({ changed = changed == 1 })

@@ -4,7 +4,5 @@ if args.session then
 else
   call('DEL', key('session', args.id))
 end
-local shop = load_shop()
-append(shop, args.entry)
-save(shop)
+log_for_shop(args.entry)
 return reply({ changed = true })

@@ -8,7 +8,5 @@ if args.field then
   call('HSET', key('desk'), 'version', string.format('%d', stamp()))
 end
 if args.reviewed then call('ZREM', key('review'), args.reviewed) end
-local shop = load_shop()
-append(shop, args.entry)
-save(shop)
+log_for_shop(args.entry)
 return reply({ changed = true })

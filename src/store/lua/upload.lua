@@ -30,7 +30,5 @@ elseif args.confirm then
 elseif not drop(IN_USE) then
   return reply({})
 end
-local shop = load_shop()
-append(shop, args.entry)
-save(shop)
+log_for_shop(args.entry)
 return reply({ changed = true })

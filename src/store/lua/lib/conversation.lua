@@ -89,6 +89,12 @@ local function append(c, entry)
   return seq
 end
 
+local function log_for_shop(entry)
+  local shop = load_shop()
+  append(shop, entry)
+  save(shop)
+end
+
 local function read_event(c, seq)
   local saved = c.next - #c.unsaved
   if seq >= saved then return c.unsaved[seq - saved + 1] end
