@@ -6,6 +6,9 @@ use tracing_subscriber::{
     Layer, filter::Targets, fmt, layer::SubscriberExt, util::SubscriberInitExt,
 };
 
+/// What the log says of a panic.
+pub const PANIC_MESSAGE: &str = "a bug caused a panic";
+
 /// Logs to standard error from `level` up.
 pub fn start(level: Level, format: LogFormat) {
     // Libraries log URLs and paths, which may hold tokens.
@@ -18,6 +21,6 @@ pub fn start(level: Level, format: LogFormat) {
     tracing_subscriber::registry().with(lines).with(ours).init();
     // A panic's message may quote the text that caused it.
     std::panic::set_hook(Box::new(|panic| {
-        tracing::error!(at = panic.location().map(tracing::field::display), "a bug caused a panic");
+        tracing::error!(at = panic.location().map(tracing::field::display), "{PANIC_MESSAGE}");
     }));
 }

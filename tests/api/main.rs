@@ -35,6 +35,7 @@ mod orders_exports;
 mod orders_file;
 mod orders_upload;
 mod outages;
+mod panic_guard;
 mod private_redis;
 mod scenarios;
 mod sending;

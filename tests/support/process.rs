@@ -7,10 +7,11 @@ use std::{
 };
 
 use nix::{sys::signal, unistd::Pid};
+use shopbot::logging::PANIC_MESSAGE;
 
-use super::{Signal, wait::within, wait_for};
+use super::{Signal, assert_lacks, wait::within, wait_for};
 
-/// A running program whose output is collected. It ends when this is dropped.
+/// A running program whose output is collected. Dropping this ends it, and fails the test if it panicked.
 pub struct Process {
     child: Child,
     stdout: Capture,
@@ -85,10 +86,7 @@ impl Process {
     pub fn finish(&mut self) -> Output {
         drop(self.child.stdin.take());
         let status = wait_for("the program to end", || self.child.try_wait().unwrap());
-        // Bounded, since a child of the program may keep the pipes open.
-        within(Duration::from_secs(5), || {
-            (self.stdout.reader.is_finished() && self.stderr.reader.is_finished()).then_some(())
-        });
+        self.wait_for_output();
         Output { status, stdout: self.stdout(), stderr: self.stderr() }
     }
 
@@ -96,6 +94,13 @@ impl Process {
     pub fn stop(&mut self, signal: Signal) -> Output {
         self.signal(signal);
         self.finish()
+    }
+
+    /// Bounded, since a child of the program may keep the pipes open.
+    fn wait_for_output(&self) {
+        within(Duration::from_secs(5), || {
+            (self.stdout.reader.is_finished() && self.stderr.reader.is_finished()).then_some(())
+        });
     }
 }
 
@@ -107,6 +112,13 @@ impl Drop for Process {
         within(Duration::from_secs(5), || self.child.try_wait().unwrap());
         self.signal(Signal::SIGKILL);
         drop(self.child.wait());
+        if !thread::panicking() {
+            self.wait_for_output();
+            // Rust's own words are printed until the log has started.
+            for sign in [PANIC_MESSAGE, "panicked"] {
+                assert_lacks(&self.stderr(), sign);
+            }
+        }
     }
 }
 

@@ -283,7 +283,7 @@ impl Drop for World {
         }
         assert_eq!(self.refusals(), [""; 0], "a fake refused a request");
         let log = self.log();
-        for unwanted in [SECRET, shop::PHONE_STEM, Marker::STEM, "panicked"] {
+        for unwanted in [SECRET, shop::PHONE_STEM, Marker::STEM] {
             assert_lacks(&log, unwanted);
         }
         // Shorter texts, such as "ok", could be in the log by chance.
