@@ -9,13 +9,12 @@ use strum::VariantArray;
 
 use super::{
     Store, StoreError,
-    entry::{Logged, links, name_terms, named},
+    entry::{Logged, links, named},
     script::{Changed, Lua, script},
 };
 use crate::domain::{
-    Channel, ConversationNo, CustomerId, FlagReason, Link, OrderNumber, Phone, Request,
+    Channel, ConversationNo, CustomerId, FlagReason, Link, Request,
     audit::{Event, Record, Seq},
-    text::fold_words,
 };
 
 static LIST: Lua = script!("list", flags "no-writes", uses "conversation", "staff", "summary");
@@ -170,29 +169,13 @@ impl Store {
         })
     }
 
-    /// By a customer's id, the start of any word of their name, a phone or an order number; newest first.
-    pub async fn find_conversations(&self, query: &str) -> Result<Vec<Conversation>, StoreError> {
-        let query = query.trim();
-        let on_any_channel =
-            Channel::VARIANTS.iter().filter_map(|&channel| CustomerId::new(channel, query).ok());
-        let customers: Vec<_> = query.parse().into_iter().chain(on_any_channel).collect();
-        // The space ends a term, so these two match only whole.
-        let phone = query.parse::<Phone>().ok().map(|phone| format!("{phone} "));
-        let number = query.parse::<OrderNumber>().ok().map(|number| format!("{number} "));
-        let name = name_terms(&fold_words(query)).into_iter().next();
-        let terms: Vec<_> = [phone, number, name].into_iter().flatten().collect();
-        let mut found = self.look_up(json!({ "customers": customers, "terms": terms })).await?;
-        found.sort_by_key(|conversation| std::cmp::Reverse(conversation.last_heard));
-        Ok(found)
-    }
-
     pub async fn set_name(&self, customer: &CustomerId, name: &str) -> Result<(), StoreError> {
         self.run::<Changed>(&NAME, &json!({ "customer": customer, "name": named(name) }))
             .await
             .map(drop)
     }
 
-    async fn look_up(&self, args: Value) -> Result<Vec<Conversation>, StoreError> {
+    pub(super) async fn look_up(&self, args: Value) -> Result<Vec<Conversation>, StoreError> {
         Ok(self.run::<Found>(&LOOK_UP, &args).await?.conversations)
     }
 }

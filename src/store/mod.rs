@@ -42,6 +42,7 @@ mod inbox;
 mod private;
 mod queue;
 mod script;
+mod search;
 mod upload;
 mod zalo_token;
 

@@ -16,6 +16,7 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("palette.css"),
             include_str!("console.css"),
             include_str!("inbox.css"),
+            include_str!("conversation.css"),
             include_str!("shop.css"),
             include_str!("orders.css")
         ),

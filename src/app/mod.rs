@@ -1,5 +1,7 @@
 //! Wires the bot together from its settings. `serve`, `demo` and `chat` all start it here.
 
+mod storage;
+
 use std::{
     net::SocketAddr,
     sync::{Arc, Mutex},
@@ -12,19 +14,19 @@ use actix_web::{
 };
 use anyhow::Context;
 use arc_swap::ArcSwap;
-use secrecy::ExposeSecret;
 
+pub use self::storage::Storage;
 use crate::{
     agent::Agent,
     channel::Channels,
-    config::{Live, Settings, Shop, StoreSettings, WatchedFile},
+    config::{Live, Settings, Shop, WatchedFile},
     console::{self, Console},
     handover::Alerter,
     http,
     metrics::{self, Metrics},
     model::Model,
     orders::Orders,
-    store::{Durability, PrivateRedis, Store},
+    store::{Durability, Store},
     webhook,
     worker::{Services, Worker},
 };
@@ -160,49 +162,4 @@ fn listen(address: SocketAddr) -> std::io::Result<std::net::TcpListener> {
     socket.set_reuseaddr(true)?;
     socket.bind(address)?;
     socket.listen(4096)?.into_std()
-}
-
-/// The store, and the private Redis behind it if this process started one.
-pub struct Storage {
-    pub store: Store,
-    private: Option<PrivateRedis>,
-}
-
-impl Storage {
-    /// For a command that works on the bot's data, whether or not the bot is running.
-    pub async fn visit(settings: &StoreSettings, shop: Live<Shop>) -> anyhow::Result<Self> {
-        let (url, private) = match &settings.url {
-            Some(url) => (url.expose_secret().to_owned(), None),
-            None => PrivateRedis::visit(&settings.data_dir).await?,
-        };
-        Self::connect(&url, private, settings, shop).await
-    }
-
-    pub async fn close(self) {
-        if let Some(private) = self.private {
-            private.stop().await;
-        }
-    }
-
-    async fn own(settings: &StoreSettings, shop: Live<Shop>) -> anyhow::Result<Self> {
-        if settings.url.is_some() {
-            return Self::visit(settings, shop).await;
-        }
-        let private = PrivateRedis::own(&settings.data_dir).await?;
-        Self::connect(&private.url(), Some(private), settings, shop).await
-    }
-
-    async fn connect(
-        url: &str,
-        private: Option<PrivateRedis>,
-        settings: &StoreSettings,
-        shop: Live<Shop>,
-    ) -> anyhow::Result<Self> {
-        let setting = if settings.url.is_some() { "REDIS_URL" } else { "DATA_DIR" };
-        let store = Store::connect(url, &settings.prefix, shop).await;
-        Ok(Self {
-            store: store.with_context(|| format!("cannot use the Redis of {setting}"))?,
-            private,
-        })
-    }
 }
