@@ -7,7 +7,7 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Deserializer, de::Error as _};
 
 use super::{FileError, Menu, OrdersConfig, Picture, SourceConfig, hours::Hours, read_toml};
-use crate::domain::Dong;
+use crate::domain::{Dong, text::fold_words};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,7 +24,10 @@ pub struct Shop {
     pub phone_lookup: bool,
     /// What the Page's inbox sends by itself, and so is not a person taking over.
     #[serde(default)]
-    pub auto_replies: Vec<String>,
+    auto_replies: Vec<String>,
+    /// The Meta apps that write for the Page with no person behind them.
+    #[serde(default)]
+    automatic_apps: Vec<AppId>,
     /// When someone reads the console. `None` for always.
     staffed_hours: Option<Hours>,
     #[serde(default)]
@@ -57,6 +60,23 @@ pub enum Language {
     Vi,
     #[serde(alias = "EN", alias = "En")]
     En,
+}
+
+/// A Meta app's id, with or without quotes.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "an app's id, such as \"1234\"")]
+enum AppId {
+    Text(String),
+    Number(u64),
+}
+
+impl AppId {
+    fn is(&self, app: &str) -> bool {
+        match self {
+            Self::Text(id) => id.trim() == app,
+            Self::Number(id) => app.parse() == Ok(*id),
+        }
+    }
 }
 
 impl Language {
@@ -110,6 +130,14 @@ impl Shop {
 
     pub fn with_upload(self, has_upload: bool) -> Self {
         Self { has_upload, ..self }
+    }
+
+    /// Whether the shop file lists this app, or this text, as one that the Page sends by itself.
+    pub fn is_automatic(&self, app: Option<&str>, text: &str) -> bool {
+        let words = fold_words(text);
+        app.is_some_and(|app| self.automatic_apps.iter().any(|listed| listed.is(app)))
+            || !text.trim().is_empty()
+                && self.auto_replies.iter().any(|listed| fold_words(listed) == words)
     }
 
     pub fn takes_orders(&self) -> bool {

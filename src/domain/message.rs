@@ -39,12 +39,12 @@ pub enum EchoAuthor {
     Bot(PartId),
     /// A person in the platform's inbox.
     Staff,
-    /// The platform's inbox, where an automatic greeting looks the same as a person.
-    Inbox,
+    /// The platform's inbox or another app, where an automatic greeting looks the same as a person.
+    Inbox { app: Option<String> },
     /// Some API client, perhaps this bot: the text of a send that is under way tells.
     Unsigned { message_id: String },
-    /// Another app.
-    Other,
+    /// Known not to be a person.
+    Automatic,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

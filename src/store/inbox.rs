@@ -89,7 +89,7 @@ impl<'a> From<&'a Inbound> for Arrival<'a> {
                 match author {
                     EchoAuthor::Bot(part) => Self { part: Some(part), ..arrival("note", None) },
                     EchoAuthor::Staff => arrival("staff", by_staff()),
-                    EchoAuthor::Inbox => {
+                    EchoAuthor::Inbox { .. } => {
                         Self { as_greeting: Some((&echo()).into()), ..arrival("inbox", by_staff()) }
                     }
                     EchoAuthor::Unsigned { message_id } => Self {
@@ -97,7 +97,7 @@ impl<'a> From<&'a Inbound> for Arrival<'a> {
                         text: Some(&content.text),
                         ..arrival("note", Some(echo()))
                     },
-                    EchoAuthor::Other => arrival("note", Some(echo())),
+                    EchoAuthor::Automatic => arrival("note", Some(echo())),
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::{net::IpAddr, sync::Arc};
 
 use super::Worker;
 use crate::{
-    domain::{Channel, CustomerId, EchoAuthor, Fault, Inbound, InboundKind, text::fold_words},
+    domain::{Channel, CustomerId, EchoAuthor, Fault, Inbound, InboundKind},
     store::StoreError,
 };
 
@@ -83,13 +83,11 @@ impl Intake {
             InboundKind::Activity(_) => return,
             InboundKind::Message(content) | InboundKind::Standby(content) => content,
             InboundKind::Echo { author, content } => {
-                let is_listed = |listed: &String| {
-                    content.has_text() && fold_words(listed) == fold_words(&content.text)
-                };
-                if *author == EchoAuthor::Inbox
-                    && self.0.shop.load().auto_replies.iter().any(is_listed)
+                if let EchoAuthor::Inbox { app } = author
+                    && (app.is_some() && *app == self.0.own_app
+                        || self.0.shop.load().is_automatic(app.as_deref(), &content.text))
                 {
-                    *author = EchoAuthor::Other;
+                    *author = EchoAuthor::Automatic;
                 }
                 content
             }

@@ -59,6 +59,8 @@ pub struct Worker {
     faults: Faults,
     metrics: Arc<Metrics>,
     public_url: Option<String>,
+    /// The Meta app that the bot runs as. Nobody types through it.
+    own_app: Option<String>,
     limits: Limits,
     /// A copy, read again when a turn comes with another version.
     desk: ArcSwap<Desk>,
@@ -96,6 +98,7 @@ impl Worker {
             agent,
             metrics,
             public_url: settings.public_url.clone(),
+            own_app: settings.channels.messenger.as_ref().map(|page| page.app_id.clone()),
             limits: Limits {
                 daily_budget: settings.daily_budget,
                 answers_per_hour: settings.answers_per_hour,

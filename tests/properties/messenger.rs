@@ -70,12 +70,13 @@ fn events_about_one_message_have_ids_of_their_own_that_survive_redelivery() {
 
 #[test]
 fn an_echo_names_its_author_and_belongs_to_the_recipient() {
+    let app = |id: &str| EchoAuthor::Inbox { app: Some(id.to_owned()) };
     for (message, expected) in [
         (json!({ "metadata": "shopbot:7" }), EchoAuthor::Bot("shopbot:7".parse().unwrap())),
-        (json!({ "app_id": 263902037430900_u64 }), EchoAuthor::Inbox),
-        (json!({ "app_id": "26390203743090" }), EchoAuthor::Inbox),
-        (json!({ "text": "an instant reply" }), EchoAuthor::Inbox),
-        (json!({ "app_id": 5, "metadata": "theirs" }), EchoAuthor::Other),
+        (json!({ "app_id": 263902037430900_u64 }), app("263902037430900")),
+        (json!({ "app_id": "26390203743090" }), app("26390203743090")),
+        (json!({ "text": "an instant reply" }), EchoAuthor::Inbox { app: None }),
+        (json!({ "app_id": 5, "metadata": "theirs" }), app("5")),
     ] {
         let echo =
             read(json!({ "sender": { "id": PAGE }, "recipient": { "id": 7 }, "message": message }));

@@ -17,8 +17,6 @@ use crate::{
 
 pub const SIGNATURE_HEADER: &str = "x-hub-signature-256";
 
-/// Meta's documents give the Page inbox's id in both spellings.
-const INBOX_APPS: [&str; 2] = ["263902037430900", "26390203743090"];
 /// The thumb, in its three sizes.
 const LIKE_STICKERS: [&str; 3] = ["369239263222822", "369239343222814", "369239383222810"];
 
@@ -224,10 +222,7 @@ impl Message {
     fn into_echo(self) -> Option<InboundKind> {
         let author = match self.metadata.parse() {
             Ok(part) => EchoAuthor::Bot(part),
-            Err(()) if self.app_id.is_empty() || INBOX_APPS.contains(&&*self.app_id) => {
-                EchoAuthor::Inbox
-            }
-            Err(()) => EchoAuthor::Other,
+            Err(()) => EchoAuthor::Inbox { app: self.app_id.clone().filled() },
         };
         (!self.is_deleted).then(|| InboundKind::Echo { author, content: self.into_content() })
     }
