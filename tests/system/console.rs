@@ -8,7 +8,7 @@ use crate::{
     support::{PASSWORD, Reply, World, assert_has, assert_lacks, until},
 };
 
-fn signed_in(world: &World, width: u32) -> Chromium {
+pub fn signed_in(world: &World, width: u32) -> Chromium {
     world.add_account("Lan", &[]);
     let browser = Chromium::start(width);
     browser.open(&world.url("/console/more"));

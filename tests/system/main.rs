@@ -6,6 +6,7 @@ mod support;
 mod behind_proxy;
 mod browser;
 mod console;
+mod console_lists;
 mod databases;
 mod demo;
 mod packaging;

@@ -1,0 +1,1 @@
+//! Finding customers and messages in the console.

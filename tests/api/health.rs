@@ -1,0 +1,1 @@
+//! Status, `doctor` and alerts report what the last real attempts did.

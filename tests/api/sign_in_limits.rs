@@ -1,0 +1,1 @@
+//! Wrong passwords hold up whoever typed them, and nobody else.

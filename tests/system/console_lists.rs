@@ -1,0 +1,1 @@
+//! The console's lists, Review and audit log in a real browser.
