@@ -25,6 +25,8 @@ pub enum Speaker {
     Customer,
     Bot,
     Staff,
+    /// Another of the shop's apps, or a broadcast.
+    Shop,
 }
 
 /// Holds the encoded prefix for as long as prompt and tools stay the same, for all turns to share.
@@ -116,6 +118,9 @@ pub fn dialogue(history: &[Line], waiting: &[Line], shop: &Shop) -> Dialogue {
             Speaker::Bot => dialogue.say(Role::Assistant, &line.text),
             Speaker::Staff => {
                 dialogue.say(Role::Assistant, &format!("[Staff wrote] {}", line.text))
+            }
+            Speaker::Shop => {
+                dialogue.say(Role::Assistant, &format!("[The shop sent] {}", line.text))
             }
         }
     }

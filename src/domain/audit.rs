@@ -90,7 +90,7 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         detail: Option<String>,
     },
-    /// Something that the Page or OA sent that was neither the bot nor staff.
+    /// Something that the Page or OA sent that was neither the bot nor known to be staff.
     Echo(Content),
     /// One customer was erased. It does not say who.
     Erased {
@@ -163,6 +163,8 @@ pub enum DeliveryOutcome {
     /// A send failed and will be tried again.
     Retrying,
     Failed,
+    /// One of its pictures was given up on. The rest of the reply still goes out.
+    PictureFailed,
     /// Staff replied first.
     Cancelled,
     /// It waited so long that it is written afresh.
@@ -237,7 +239,8 @@ impl Event {
             Self::ToolCall(call) => call.is_error,
             Self::ModelCall(call) => call.error.is_some(),
             Self::Delivery { outcome, .. } => {
-                matches!(outcome, DeliveryOutcome::Retrying | DeliveryOutcome::Failed)
+                use DeliveryOutcome::*;
+                matches!(outcome, Retrying | Failed | PictureFailed)
             }
             Self::Fault { .. } => true,
             _ => false,

@@ -16,14 +16,16 @@ pub enum FlagReason {
     /// A reply has been waiting to go out for a minute.
     Delayed,
     Undelivered,
-    /// The customer wrote during a pause and nobody answered.
+    /// The customer wrote while the bot may not answer: in a pause, or in a thread that another app owns.
     Unanswered,
     /// Too many phones or wrong order numbers.
     Guessing,
     Budget,
-    /// Too many answers in an hour, or too many messages waiting.
+    /// Too many answers in an hour, too much of the day's budget, or too many messages waiting.
     Flood,
     TooLong,
+    /// The customer sent more in a day than is stored.
+    NotKept,
     /// A confirmed request waits for a decision. Only the decision clears it.
     Request,
     /// The customer asked about an order that is still open after `late_after_minutes`.

@@ -18,6 +18,9 @@ pub fn flag_words(reason: FlagReason, language: Language) -> &'static str {
         FlagReason::Flood => ("Nhắn quá nhiều", "Too many messages"),
         FlagReason::Request => ("Yêu cầu chờ duyệt", "A request to approve"),
         FlagReason::Late => ("Đơn bị trễ", "A late order"),
+        FlagReason::NotKept => {
+            ("Nhắn quá nhiều, tin mới không được lưu", "Too many messages: new ones are not kept")
+        }
         FlagReason::TooLong => ("Tin nhắn quá dài", "A very long message"),
     };
     language.pick(vi, en)

@@ -99,7 +99,8 @@ impl Counter<'_> {
         Ok(moved(self.store.decide(verdict).await?, told))
     }
 
-    /// Sets the status of an order in the built-in book. Wake the worker afterwards.
+    /// Sets the status of an order in the built-in book, unless it has changed since it was read.
+    /// Wake the worker afterwards.
     pub async fn move_order(&self, order: &BookedOrder, stage: Stage) -> Result<Moved, StoreError> {
         let BookedOrder { number, chat, .. } = order;
         let conversation = self.store.conversations_of(chat.as_slice()).await?.pop();
@@ -108,7 +109,7 @@ impl Counter<'_> {
             words::moved(number.as_str(), stage, self.shop.language),
         );
         let told = tidings.is_some();
-        Ok(moved(self.store.set_stage(number, stage, self.staff, tidings).await?, told))
+        Ok(moved(self.store.set_stage(order, stage, self.staff, tidings).await?, told))
     }
 
     async fn booked(&self, asked: &OrderChange) -> Result<Option<BookedOrder>, StoreError> {

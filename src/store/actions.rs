@@ -1,11 +1,12 @@
 //! What staff do to a conversation. Each action and its audit event are one write.
 
-use serde_json::json;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::{
     Store, StoreError,
     entry::Entry,
-    script::{Changed, Lua, script},
+    script::{Lua, script},
 };
 use crate::domain::{
     Content, CustomerId, Link, Part,
@@ -16,7 +17,8 @@ static ACT: Lua =
     script!("act", flags "allow-oom", uses "conversation", "outbox", "queue", "staff");
 
 pub enum Action {
-    /// Clears the flags, cancels the bot's unsent answer and pauses it. A repeated `nonce` changes nothing.
+    /// Answers what the page showed, cancels the bot's unsent answer and pauses it. A repeated `nonce`
+    /// changes nothing.
     Reply {
         text: String,
         parts: Vec<Part>,
@@ -38,42 +40,57 @@ pub enum Action {
     MarkWrong(Seq),
 }
 
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub enum ActionOutcome {
+    Done,
+    /// Done, and a message waits for staff.
+    StillWaiting,
+    /// Refused, because a message or a flag has come since the page was drawn.
+    Unread,
+    /// Refused, because its object is no longer as the page showed it.
+    Changed,
+    /// The customer has been erased.
+    Gone,
+}
+
 impl Store {
-    /// False if the customer has been erased. After a reply or hand-back, wake the worker.
+    /// `seen` is where the log ended on the page that staff acted from. Wake the worker afterwards.
     pub async fn act(
         &self,
         customer: &CustomerId,
         staff: &str,
+        seen: Seq,
         action: Action,
-    ) -> Result<bool, StoreError> {
-        let linking =
-            |link: &Link| (json!({ "link": json!(link).to_string() }), Some(link.to_string()));
-        let (action, (mut args, detail)) = match action {
-            Action::Reply { text, parts, nonce } => {
-                let event = Event::StaffReply {
-                    staff: Some(staff.to_owned()),
-                    content: Content::text(text),
-                };
-                let args = json!({
-                    "customer": customer, "action": "reply", "entry": Entry::from(&event), "parts": parts, "nonce": nonce,
-                });
-                return Ok(self.run::<Changed>(&ACT, &args).await?.changed);
-            }
-            Action::TakeOver => (StaffAction::TakeOver, Default::default()),
-            Action::HandBack => (StaffAction::HandBack, Default::default()),
-            Action::Resolve => (StaffAction::Resolve, Default::default()),
-            Action::Block => (StaffAction::Block, Default::default()),
-            Action::Unblock => (StaffAction::Unblock, Default::default()),
-            Action::Unlock => (StaffAction::Unlock, Default::default()),
-            Action::Link(link) => (StaffAction::Link, linking(&link)),
-            Action::Unlink(link) => (StaffAction::Unlink, linking(&link)),
+    ) -> Result<ActionOutcome, StoreError> {
+        let logged = |action, detail, mut args: Value| {
+            args["action"] = json!(action);
+            (Event::by_staff(staff, action, detail), args)
+        };
+        let plain = |action| logged(action, None, json!({}));
+        let linking = |action, link: Link| {
+            logged(action, Some(link.to_string()), json!({ "link": json!(link).to_string() }))
+        };
+        let (event, mut args) = match action {
+            Action::Reply { text, parts, nonce } => (
+                Event::StaffReply { staff: Some(staff.to_owned()), content: Content::text(text) },
+                json!({ "action": "reply", "parts": parts, "nonce": nonce }),
+            ),
+            Action::TakeOver => plain(StaffAction::TakeOver),
+            Action::HandBack => plain(StaffAction::HandBack),
+            Action::Resolve => plain(StaffAction::Resolve),
+            Action::Block => plain(StaffAction::Block),
+            Action::Unblock => plain(StaffAction::Unblock),
+            Action::Unlock => plain(StaffAction::Unlock),
+            Action::Link(link) => linking(StaffAction::Link, link),
+            Action::Unlink(link) => linking(StaffAction::Unlink, link),
             Action::MarkWrong(seq) => {
-                (StaffAction::MarkWrong, (json!({ "seq": seq }), Some(seq.0.to_string())))
+                logged(StaffAction::MarkWrong, Some(seq.0.to_string()), json!({ "seq": seq }))
             }
         };
         args["customer"] = json!(customer);
-        args["action"] = json!(action);
-        args["entry"] = json!(Entry::from(&Event::by_staff(staff, action, detail)));
-        Ok(self.run::<Changed>(&ACT, &args).await?.changed)
+        args["seen"] = json!(seen);
+        args["entry"] = json!(Entry::from(&event));
+        self.run(&ACT, &args).await
     }
 }

@@ -160,20 +160,24 @@ impl Store {
         Ok(self.run::<Changed>(&DECIDE, &args).await?.changed)
     }
 
-    /// False if there is no such order, or it is at that stage already.
+    /// False if the order is at that stage already, or is no longer as `shown`.
     pub async fn set_stage(
         &self,
-        number: &OrderNumber,
+        shown: &BookedOrder,
         stage: Stage,
         staff: &str,
         tidings: Option<Tidings>,
     ) -> Result<bool, StoreError> {
+        let number = &shown.number;
         let event = Event::by_staff(
             staff,
             StaffAction::OrderStatus,
             Some(format!("{number}: {}", stage.status())),
         );
-        let args = json!({ "number": number, "stage": stage, "entry": Entry::from(&event), "tidings": tidings_args(tidings) });
+        let args = json!({
+            "number": number, "shown": { "stage": shown.stage, "changes": shown.changes.len() },
+            "stage": stage, "entry": Entry::from(&event), "tidings": tidings_args(tidings),
+        });
         Ok(self.run::<Changed>(&STAGE, &args).await?.changed)
     }
 

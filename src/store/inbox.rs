@@ -44,7 +44,7 @@ struct Arrival<'a> {
     kind: &'static str,
     entry: Option<Entry>,
     wordless: bool,
-    as_greeting: Option<Entry>,
+    as_automatic: Option<Entry>,
     part: Option<&'a PartId>,
     message_id: Option<&'a str>,
     text: Option<&'a str>,
@@ -67,7 +67,7 @@ impl<'a> From<&'a Inbound> for Arrival<'a> {
             kind,
             entry: event.as_ref().map(Entry::from),
             wordless: false,
-            as_greeting: None,
+            as_automatic: None,
             part: None,
             message_id: None,
             text: None,
@@ -89,15 +89,16 @@ impl<'a> From<&'a Inbound> for Arrival<'a> {
                 match author {
                     EchoAuthor::Bot(part) => Self { part: Some(part), ..arrival("note", None) },
                     EchoAuthor::Staff => arrival("staff", by_staff()),
-                    EchoAuthor::Inbox { .. } => {
-                        Self { as_greeting: Some((&echo()).into()), ..arrival("inbox", by_staff()) }
-                    }
+                    EchoAuthor::Inbox { .. } => Self {
+                        as_automatic: Some((&echo()).into()),
+                        ..arrival("inbox", by_staff())
+                    },
                     EchoAuthor::Unsigned { message_id } => Self {
                         message_id: Some(message_id),
                         text: Some(&content.text),
-                        ..arrival("note", Some(echo()))
+                        ..arrival("automatic", Some(echo()))
                     },
-                    EchoAuthor::Automatic => arrival("note", Some(echo())),
+                    EchoAuthor::Automatic => arrival("automatic", Some(echo())),
                 }
             }
         }

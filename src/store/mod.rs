@@ -56,7 +56,7 @@ use tokio::sync::Notify;
 
 pub use self::{
     accounts::Tally,
-    actions::Action,
+    actions::{Action, ActionOutcome},
     alerts::{Alert, AlertSubject, Approval, Sink},
     audit::{AuditFilter, AuditPage, AuditRange, LOG_PAGE, Position},
     backup::BackupError,

@@ -141,6 +141,10 @@ pub struct Turn {
     #[serde(with = "millisecond::optional")]
     pub last_heard: Option<Timestamp>,
     pub spent_today: Usd,
+    /// Today, on this customer alone.
+    pub spent_on_customer: Usd,
+    /// Drafts that gave way to a newer message since the last reply.
+    pub discarded: u32,
     #[serde(deserialize_with = "links")]
     pub links: Vec<Link>,
     pub has_name: bool,
@@ -274,8 +278,8 @@ pub struct Commit {
     pub reply: Option<Reply>,
     pub offer: Option<OfferChange>,
     pub memory: String,
-    /// Discard the draft if the customer has written again.
-    pub yields_to_burst: bool,
+    /// Discard the draft if the customer has written again, and has cost less than this today.
+    pub yields_below: Option<Usd>,
     pub saw_overflow: bool,
 }
 
@@ -350,7 +354,7 @@ impl Store {
             "effects": entries(&commit.effects),
             "reply": reply,
             "memory": commit.memory,
-            "yields_to_burst": commit.yields_to_burst,
+            "yields_below_usd": commit.yields_below,
             "saw_overflow": commit.saw_overflow,
         });
         self.write(&COMMIT, lease, args).await

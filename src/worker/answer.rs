@@ -15,7 +15,7 @@ use crate::{
     agent::{NoAnswer, Question},
     channel,
     domain::{
-        Content, Desk, Fault, FlagReason,
+        Content, Desk, Fault, FlagReason, Usd,
         audit::{Event, Record},
     },
     model::ErrorKind,
@@ -57,8 +57,19 @@ impl Worker {
         }
         let is_patient =
             waiting.iter().all(|record| Timestamp::now().duration_since(record.time) < PATIENCE);
-        draft.commit.yields_to_burst = draft.is_by_model() && reruns < MOST_RERUNS && is_patient;
+        let yields_to_burst = draft.is_by_model() && reruns < MOST_RERUNS && is_patient;
+        draft.commit.yields_below = yields_to_burst.then(|| self.customer_budget());
         Box::pin(self.store.commit(lease, draft.finish())).await
+    }
+
+    fn customer_budget(&self) -> Usd {
+        Usd(self.limits.daily_budget.0 / 10.0)
+    }
+
+    /// Logs a write or read that ends a turn early. Its messages stay waiting.
+    fn note_store_error(&self, error: &StoreError) {
+        self.metrics.failure("store");
+        tracing::error!("a turn was given up, and will be tried again: {error}");
     }
 
     async fn desk_as_of(&self, turn: &Turn) -> Result<Arc<Desk>, StoreError> {
@@ -89,7 +100,9 @@ impl Worker {
                     )
                     .await;
                 draft.tell(Notice::Budget);
-            } else if !draft.memory.take_answer(self.limits.answers_per_hour) {
+            } else if turn.spent_on_customer >= self.customer_budget()
+                || !draft.memory.take_answer(self.limits.answers_per_hour, turn.discarded)
+            {
                 draft.tell(Notice::Flood);
             } else if !self.consult(lease, turn, waiting, draft).await {
                 return false;
@@ -158,7 +171,8 @@ impl Worker {
         draft: &mut Draft<'_>,
     ) -> Result<(String, Enclosures), NoAnswer> {
         let Draft { shop, memory, commit, .. } = draft;
-        let desk = self.desk_as_of(turn).await.map_err(|_| NoAnswer::Unwanted)?;
+        let desk = self.desk_as_of(turn).await.inspect_err(|error| self.note_store_error(error));
+        let desk = desk.map_err(|_| NoAnswer::Unwanted)?;
         let history = turn.history();
         memory.learn(history.iter().chain(waiting));
         let in_group = contents(waiting).any(|content| content.group);
@@ -180,12 +194,13 @@ impl Worker {
             enclosed: Default::default(),
         };
         let (history, waiting) =
-            (transcript::lines(&history, memory, shop), transcript::lines(waiting, memory, shop));
+            (transcript::history(&history, memory, shop), transcript::lines(waiting, memory, shop));
 
         let reads = &commit.reads;
         let record = |events: Vec<Event>| async move {
             self.metrics.model_calls(&events);
-            self.store.record(lease, reads, &events).await.unwrap_or(false)
+            let wanted = self.store.record(lease, reads, &events).await;
+            wanted.inspect_err(|error| self.note_store_error(error)).unwrap_or(false)
         };
         let question = Question { history: &history, waiting: &waiting, context: &context };
         let answer = self.agent.answer(question, &mut commit.events, record).await;

@@ -57,14 +57,14 @@ impl Memory {
         }
     }
 
-    /// Counts an answer, unless the hour has had `most`.
-    pub fn take_answer(&mut self, most: u32) -> bool {
+    /// Counts an answer and the drafts `discarded` on the way to it, unless the hour has had `most`.
+    pub fn take_answer(&mut self, most: u32, discarded: u32) -> bool {
         let now = Timestamp::now().as_second();
         if now - self.hour.0 >= HOUR {
             self.hour = (now, 0);
         }
         let allowed = self.hour.1 < most;
-        self.hour.1 += u32::from(allowed);
+        self.hour.1 += u32::from(allowed) + discarded;
         allowed
     }
 

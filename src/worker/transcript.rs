@@ -12,6 +12,18 @@ use crate::{
 
 /// In characters. A longer message goes to staff instead of the model.
 const LONGEST_MESSAGE: usize = 4000;
+/// In characters. Every call pays for the history again.
+const MAX_HISTORY: usize = 8000;
+
+/// The newest lines that fit in the history together.
+pub fn history(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
+    let (mut lines, mut size) = (lines(records, memory, shop), 0);
+    let first_too_many = lines.iter().rposition(|line| {
+        size += line.text.chars().count();
+        size > MAX_HISTORY
+    });
+    lines.split_off(first_too_many.map_or(0, |index| index + 1))
+}
 
 pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
     let disclosures = [Language::Vi, Language::En].map(|language| disclosure(shop, language));
@@ -33,6 +45,7 @@ pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
                     .to_owned(),
             ),
             Event::StaffReply { content, .. } => (Speaker::Staff, content.describe()),
+            Event::Echo(content) => (Speaker::Shop, content.describe()),
             Event::StaffAction { .. } => {
                 (Speaker::Customer, "[Staff have dealt with everything above]".to_owned())
             }

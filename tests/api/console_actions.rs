@@ -45,10 +45,11 @@ fn a_reply_reaches_the_customer_once_clears_the_flag_and_pauses_the_bot() {
     }
 
     customer.reply(2);
+    assert!(!is_flagged(&browser));
     let marker = customer.say("thank you");
     world.drain();
     assert_eq!(customer.replies()[1..], ["Sorry!\nA *new* one is coming", "Five minutes"]);
-    assert!(!world.model.saw(&marker.to_string()) && !is_flagged(&browser));
+    assert!(!world.model.saw(&marker.to_string()));
     customer.audited(json!({"event": "staff_reply", "staff": "Minh", "text": "Five minutes"}));
     assert_has(&browser.page(PAGE), "Bot paused until");
 }

@@ -1,6 +1,9 @@
 //! More, or longer, messages than the bot takes on.
 
-use crate::support::{Marker, World, assert_has, assert_lacks, platforms::messenger};
+use crate::{
+    approvals::page_of,
+    support::{Customer, Marker, World, assert_has, assert_lacks, platforms::messenger},
+};
 
 #[test]
 fn a_message_of_4000_characters_is_answered_and_one_more_goes_to_staff() {
@@ -79,4 +82,108 @@ fn a_backlog_beyond_the_concurrency_limit_waits_in_redis_for_any_process() {
         world.messenger(id).answer_to(marker);
     }
     assert_eq!((world.model.calls(), world.platforms.delivered().len()), (60, 60));
+}
+
+fn spent_on(customer: &Customer) -> f64 {
+    customer.events("model_call").iter().map(|call| call["cost_usd"].as_f64().unwrap()).sum()
+}
+
+#[test]
+fn one_customer_spends_a_tenth_of_the_budget_and_the_others_are_still_answered() {
+    let world = World::new().env("DAILY_BUDGET_USD", "1").start();
+    let (paster, paste) = (world.messenger("7001"), "ạ".repeat(3900));
+
+    let answers = (0..60).take_while(|_| paster.exchange(&paste).contains("Heard")).count();
+
+    paster.flagged("flood");
+    let one_answer = spent_on(&paster) / answers as f64;
+    assert!((0.1..0.1 + 2.0 * one_answer).contains(&spent_on(&paster)), "{answers} answers");
+    world.messenger("7002").ask("hello");
+}
+
+#[test]
+fn a_budget_of_a_few_cents_allows_one_answer_even_to_a_burst() {
+    let world = World::new().env("DAILY_BUDGET_USD", "0.02").start();
+    let (customer, gate) = (world.messenger("7001"), world.model.hold());
+    let marker = customer.say(&"ạ".repeat(3900));
+    gate.wait_for(1);
+
+    customer.say("and another thing");
+    gate.open();
+
+    customer.answer_to(&marker);
+}
+
+#[test]
+fn discarded_drafts_count_towards_the_hourly_limit() {
+    let world = World::new().env("MAX_ANSWERS_PER_HOUR", "2").start();
+    let (customer, gate) = (world.messenger("7001"), world.model.hold());
+    customer.say("hello");
+    gate.wait_for(1);
+    let marker = customer.say("and another thing");
+    gate.open();
+    customer.answer_to(&marker);
+    assert_eq!(world.model.calls(), 2);
+
+    assert_has(&customer.exchange("hello again"), "more messages than I can answer");
+}
+
+#[test]
+fn the_model_is_shown_only_the_newest_8000_characters_of_history() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    for letter in ["a", "b", "c"] {
+        customer.ask(&letter.repeat(3000));
+    }
+
+    customer.ask("hello");
+
+    let is_shown = |letter: &str| world.model.last().shows(&letter.repeat(3000));
+    assert_eq!(["a", "b", "c"].map(is_shown), [false, true, true]);
+}
+
+#[test]
+fn a_burst_of_long_messages_is_not_all_given_to_the_model() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+
+    customer.post(&messenger::batch((0..30).map(|_| messenger::text("7001", &"ạ".repeat(4000)))));
+
+    assert_has(&customer.reply(0), "more messages than I can answer");
+    assert!(world.model.last().question().chars().count() < 16_000);
+}
+
+/// How many bytes Redis holds for the customer's log after 12 MB of messages.
+fn stored_after_a_flood(world: &World, customer: &Customer) -> u64 {
+    for _ in 0..20 {
+        let messages = (0..10).map(|_| messenger::text(&customer.id, &"ạ".repeat(20_000)));
+        customer.post(&messenger::batch(messages));
+    }
+    world.redis.query(&["MEMORY", "USAGE", &format!("{{shopbot}}:log:{customer}"), "SAMPLES", "0"])
+}
+
+#[test]
+fn a_blocked_customer_adds_little_to_redis_and_is_heard_again_once_unblocked() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    customer.ask("hello");
+    let staff = world.staff();
+    let address = page_of(&staff, &customer);
+    staff.submit(&format!("{address}/block"), &[]);
+
+    assert!(stored_after_a_flood(&world, &customer) < 100 << 10);
+
+    assert!(!staff.needs_attention(&address));
+    staff.submit(&format!("{address}/unblock"), &[]);
+    customer.ask("sorry");
+}
+
+#[test]
+fn past_two_mebibytes_a_day_a_customers_messages_are_not_kept_and_staff_are_told() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+
+    assert!(stored_after_a_flood(&world, &customer) < 3 << 20);
+
+    customer.flagged("not_kept");
 }

@@ -4,7 +4,8 @@ use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Channel, Customer, Reply, World, assert_has, assert_lacks, platforms::messenger, shop, until,
+    Channel, Customer, Mishap, Reply, World, assert_has, assert_lacks, platforms::messenger, shop,
+    until,
 };
 
 pub fn cafe() -> World {
@@ -292,4 +293,31 @@ fn an_undecided_order_is_replaced_by_a_correction_and_can_be_taken_back() {
     };
     assert_eq!(seqs("request_withdrawn", "request"), seqs("request_made", "seq"));
     assert_eq!(world.redis.query::<u32>(&["ZCARD", "{shopbot}:flagged"]), 0);
+}
+
+#[test]
+fn a_picture_that_the_platform_refuses_does_not_take_the_summary_with_it() {
+    let file = format!("{}\n[pictures]\nmenu = \"https://shop.example/menu.png\"\n", shop::FILE);
+    let world = World::new().file("shop.toml", file).start();
+    // One that is refused for good, and one that keeps failing.
+    for (id, refusal) in
+        [("7001", messenger::error(400, 100, 2018047)), ("7002", messenger::error(500, 2, 0))]
+    {
+        let refusal = Mishap::Rejected(refusal);
+        world.platforms.script(move |sent| sent.text.ends_with(".png").then(|| refusal.clone()));
+        world.model.queue([Reply::calls([
+            ("send_picture", json!({"name": "menu"})),
+            ("request_order", delivery("black coffee", 2)),
+        ])]);
+        let customer = world.messenger(id);
+
+        customer.ask("two coffees, and the menu");
+
+        assert_has(&customer.reply(1), "50.000đ");
+        customer.audited(json!({"event": "delivery", "outcome": "picture_failed"}));
+        customer.flagged("undelivered");
+        until("the delivery", || world.is_idle());
+        customer.send("ok");
+        assert_has(&customer.reply(2), "sent your request");
+    }
 }

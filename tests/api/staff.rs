@@ -11,7 +11,7 @@ use crate::support::{
 };
 
 /// A conversation that began a minute ago, too long for an echo to be its automatic greeting.
-fn under_way(world: &World) -> Customer<'_> {
+pub fn under_way(world: &World) -> Customer<'_> {
     let (customer, marker) = (world.messenger("7001"), Marker::new());
     let mut event = messenger::text("7001", &format!("hello {marker}"));
     event["timestamp"] = (now_ms() - 60_000).into();
@@ -20,7 +20,7 @@ fn under_way(world: &World) -> Customer<'_> {
     customer
 }
 
-fn page_sends(customer: &Customer, app_id: u64, text: &str) {
+pub fn page_sends(customer: &Customer, app_id: u64, text: &str) {
     customer.post(&messenger::batch([messenger::echo(&customer.id, app_id, text)]));
 }
 
@@ -108,15 +108,18 @@ fn the_bots_own_echoes_are_not_staff() {
 }
 
 #[test]
-fn another_apps_echo_is_only_recorded() {
-    let world = World::running();
+fn what_an_automatic_app_or_a_zalo_broadcast_says_is_shown_to_the_model_and_pauses_nothing() {
+    let world = World::new().shop_setting(r#"automatic_apps = ["123456", 777]"#).start();
     let (on_messenger, on_zalo) = (under_way(&world), world.zalo_oa("7001"));
     page_sends(&on_messenger, 123_456, "Your parcel has left");
+    page_sends(&on_messenger, 777, "Rate us");
+    page_sends(&on_messenger, messenger::APP_ID.parse().unwrap(), "Sent with the bot's own token");
     on_zalo.post(&zalo_oa::echo("7001", "Your parcel has left"));
 
     for customer in [on_messenger, on_zalo] {
         customer.audited(json!({"event": "echo", "text": "Your parcel has left"}));
         customer.ask("thank you");
+        assert!(world.model.last().shows("[The shop sent] Your parcel has left"));
     }
 }
 
@@ -156,7 +159,7 @@ fn an_automatic_reply_listed_in_the_shop_file_is_not_staff() {
     assert!(customer.events("staff_reply").is_empty());
 }
 
-fn page_sent_ago(customer: &Customer, text: &str, ms: i64) {
+pub fn page_sent_ago(customer: &Customer, text: &str, ms: i64) {
     let mut echo = messenger::echo(&customer.id, INBOX_APP_ID, text);
     echo["timestamp"] = (now_ms() - ms).into();
     customer.post(&messenger::batch([echo]));

@@ -54,6 +54,11 @@ impl Browser {
         Self { url: url.to_owned(), cookies: cookies.into(), headers: Vec::new() }
     }
 
+    /// The same session at another process.
+    pub fn moved_to(self, url: &str) -> Self {
+        Self { url: url.to_owned(), ..self }
+    }
+
     /// Sent with every request.
     pub fn with_header(mut self, name: &'static str, value: &str) -> Self {
         self.headers.push((name, value.to_owned()));
@@ -88,6 +93,24 @@ impl Browser {
         let response = self.post(path, fields);
         assert_eq!(response.status, 303, "{}", response.body);
         self.page(response.header("location").unwrap())
+    }
+
+    /// Submits the form that posts to `path` on a page drawn earlier, with its hidden fields and these.
+    #[track_caller]
+    pub fn submit_from(&self, page: &str, path: &str, fields: &[(&str, &str)]) -> String {
+        let form = between(page, &format!(r#"method="post" action="{path}""#), "</form>");
+        let hidden = form
+            .split(r#"type="hidden" name=""#)
+            .skip(1)
+            .map(|input| (input.split('"').next().unwrap(), between(input, r#"value=""#, "\"")));
+        let hidden: Vec<_> = hidden.filter(|(name, _)| *name != "csrf").collect();
+        self.submit(path, &[&hidden, fields].concat())
+    }
+
+    /// Whether Needs attention lists the conversation whose page this is.
+    #[track_caller]
+    pub fn needs_attention(&self, conversation: &str) -> bool {
+        self.page("/console/").contains(&format!("href=\"{conversation}\""))
     }
 
     pub fn post_bare(&self, path: &str, fields: &[(&str, &str)]) -> Response {

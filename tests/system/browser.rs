@@ -1,10 +1,10 @@
 //! Headless Chromium, driven as a person would use it.
 
-use std::{fs, os::unix::fs::MetadataExt, path::Path, process::Command};
+use std::{fs, os::unix::fs::MetadataExt, path::Path, process::Command, time::Duration};
 
 use fantoccini::{
     Client, ClientBuilder, Locator,
-    actions::{InputSource, KeyAction, KeyActions},
+    actions::{InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MouseActions, PointerAction},
     elements::Element,
 };
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -23,6 +23,8 @@ pub const DESKTOP: u32 = 1280;
 /// Without these, Chromium calls its maker's servers.
 const QUIET: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
     --disable-background-networking --disable-component-update --disable-dev-shm-usage";
+
+pub type Point = (f64, f64);
 
 pub struct Chromium {
     client: Client,
@@ -117,6 +119,37 @@ impl Chromium {
             .then(KeyAction::Down { value })
             .then(KeyAction::Up { value });
         self.runtime.block_on(self.client.perform_actions(keys)).unwrap();
+    }
+
+    /// The middle of the first such element, once a tap there would reach it.
+    #[track_caller]
+    pub fn aim_at(&self, selector: &str) -> Point {
+        let script = format!(
+            "(() => {{
+                const control = document.querySelector({selector:?});
+                control.scrollIntoView({{ block: 'nearest' }});
+                const {{ x, y, width, height }} = control.getBoundingClientRect();
+                const middle = [x + width / 2, y + height / 2];
+                return control.contains(document.elementFromPoint(...middle)) && middle;
+            }})()"
+        );
+        wait_for(selector, || serde_json::from_value(self.evaluate(&script)).ok())
+    }
+
+    /// Taps a place twice, whatever is there by the second time.
+    pub fn double_tap(&self, (x, y): Point, gap: Duration) {
+        let (down, up) = (
+            || PointerAction::Down { button: MOUSE_BUTTON_LEFT },
+            || PointerAction::Up { button: MOUSE_BUTTON_LEFT },
+        );
+        let start = PointerAction::MoveTo { duration: None, x, y };
+        let steps = [start, down(), up(), PointerAction::Pause { duration: gap }, down(), up()];
+        let taps = steps.into_iter().fold(MouseActions::new("finger".into()), MouseActions::then);
+        self.runtime.block_on(self.client.perform_actions(taps)).unwrap();
+    }
+
+    pub fn back(&self) {
+        self.runtime.block_on(self.client.back()).unwrap();
     }
 
     /// Null while the page is changing.

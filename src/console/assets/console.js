@@ -1,4 +1,4 @@
-// Keeps open pages fresh, and adds a few comforts. Every page works without it.
+// Keeps open pages fresh. Every page works without the scripts, which are served as one file.
 
 const REFRESH_MS = 3000;
 const HIDDEN_REFRESH_MS = 20000;
@@ -51,10 +51,13 @@ async function refresh() {
   if (!response.ok) return;
 
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  for (const region of document.querySelectorAll(isWhole ? "[data-live]" : "#banners, #flagged")) {
-    const update = fresh.getElementById(region.id);
-    if (update) morph(region, update);
-  }
+  guardControls(() => {
+    for (const region of document.querySelectorAll(isWhole ? "[data-live]" : "#banners, #flagged")) {
+      const update = fresh.getElementById(region.id);
+      if (update) morph(region, update);
+    }
+  });
+  document.dispatchEvent(new Event("refreshed"));
   const count = /^(\(\d+\) )?/;
   document.title = document.title.replace(count, fresh.title.match(count)[0]);
 }
@@ -73,15 +76,8 @@ if (byId("banners")) keepFresh();
 
 for (const warning of document.querySelectorAll("[data-needs-https]")) warning.hidden = isSecureContext;
 
-// A half-written reply outlasts the page's other forms, and is forgotten once it has been taken.
-for (const box of document.querySelectorAll("[data-draft]")) {
-  const key = `draft ${box.dataset.draft}`;
-  if (sessionStorage.sent === key && document.querySelector(".toast")) sessionStorage.removeItem(key);
-  sessionStorage.removeItem("sent");
-  box.value ||= sessionStorage.getItem(key) ?? "";
-  box.addEventListener("input", () => sessionStorage.setItem(key, box.value));
-  box.form.addEventListener("submit", () => sessionStorage.setItem("sent", key));
-}
+// A page that the browser kept for its Back button is out of date, and may be another person's.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 document.addEventListener("keydown", (event) => {
   const isSend = event.key === "Enter" && (event.ctrlKey || event.metaKey);

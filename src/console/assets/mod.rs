@@ -18,10 +18,19 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("inbox.css"),
             include_str!("conversation.css"),
             include_str!("shop.css"),
-            include_str!("orders.css")
+            include_str!("orders.css"),
+            include_str!("taps.css")
         ),
     ),
-    ("console.js", "text/javascript; charset=utf-8", include_str!("console.js")),
+    (
+        "console.js",
+        "text/javascript; charset=utf-8",
+        concat!(
+            include_str!("taps.js"),
+            include_str!("console.js"),
+            include_str!("conversation.js")
+        ),
+    ),
     ("icon.svg", "image/svg+xml", include_str!("icon.svg")),
 ];
 

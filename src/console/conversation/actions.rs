@@ -10,12 +10,14 @@ use serde::Deserialize;
 use super::{ConversationPage, Draft, Stretch, address, find, link_to_event, window_of};
 use crate::{
     channel::{Window, split},
-    console::{Console, Flash, Frame, HOME, Outcome, Problem, Staff, inbox, redirect, render},
+    console::{
+        Console, Flash, Frame, HOME, Outcome, Problem, Staff, inbox, redirect, render, with_query,
+    },
     domain::{
         ConversationNo, Link,
         audit::{Event, Seq, StaffAction},
     },
-    store::{Action, Conversation},
+    store::{Action, ActionOutcome, Conversation},
 };
 
 /// In characters.
@@ -27,6 +29,7 @@ const MOST_LINKS: usize = 10;
 pub struct Reply {
     text: String,
     nonce: String,
+    seen: Option<Seq>,
 }
 
 pub async fn reply(
@@ -46,10 +49,18 @@ pub async fn reply(
     }
     // With the text, since the Back button brings a used form back to be filled in anew.
     let nonce = format!("{} {text}", form.nonce);
-    apply(&console, &page, &conversation, Action::Reply { parts: split(&text), text, nonce })
-        .await?;
-    let words = page.t("Đang gửi. Bot tạm dừng ở đây.", "On its way. The bot is paused here.");
-    Ok(Flash::done(words).then(&address(*no)))
+    let action = Action::Reply { parts: split(&text), text, nonce };
+    let flash = match apply(&console, &page, &conversation, form.seen, action).await? {
+        ActionOutcome::StillWaiting => Flash::refused(page.t(
+            "Đang gửi. Khách vừa nhắn thêm, và tin đó vẫn chờ trả lời.",
+            "On its way. The customer wrote again meanwhile, and still waits for an answer.",
+        )),
+        _ => Flash::done(
+            page.t("Đang gửi. Bot tạm dừng ở đây.", "On its way. The bot is paused here."),
+        ),
+    };
+    // The nonce tells the page's script that its draft has been taken.
+    Ok(flash.then(&with_query(&address(*no), &[("sent", &form.nonce)])))
 }
 
 fn refusal(page: &Frame, conversation: &Conversation, text: &str) -> Option<String> {
@@ -77,7 +88,7 @@ pub struct Details {
     /// A phone or an order's number.
     link: String,
     reply: Seq,
-    /// Where the log ended when the page was drawn.
+    /// Where the part of the log that the page showed ended.
     seen: Option<Seq>,
 }
 
@@ -93,17 +104,6 @@ pub async fn act(
         StaffAction::TakeOver => {
             (Action::TakeOver, "Bot tạm dừng ở đây.", "The bot is paused here.")
         }
-        StaffAction::Resolve | StaffAction::HandBack
-            if form
-                .seen
-                .is_some_and(|seen| conversation.last().is_some_and(|last| last.seq >= seen)) =>
-        {
-            let words = staff.t(
-                "Vừa có tin nhắn mới. Hãy đọc trước đã.",
-                "A new message has just come. Read it first.",
-            );
-            return Ok(Flash::refused(words).then(&next));
-        }
         StaffAction::HandBack => {
             (Action::HandBack, "Đã giao lại cho bot.", "Handed back to the bot.")
         }
@@ -116,6 +116,11 @@ pub async fn act(
             next = HOME.to_owned();
             (Action::Resolve, "Đã xử lý xong.", "Resolved.")
         }
+        StaffAction::Block if conversation.requests().next().is_some() => (
+            Action::Block,
+            "Đã chặn. Yêu cầu của khách vẫn chờ duyệt hoặc từ chối.",
+            "Blocked. Their request still waits to be approved or declined.",
+        ),
         StaffAction::Block => (Action::Block, "Đã chặn khách này.", "Blocked."),
         StaffAction::Unblock => (Action::Unblock, "Đã bỏ chặn.", "Unblocked."),
         StaffAction::Unlock => {
@@ -139,8 +144,18 @@ pub async fn act(
         }
         _ => return Err(Problem::NotFound),
     };
-    apply(&console, &staff, &conversation, action).await?;
-    Ok(Flash::done(staff.t(vi, en)).then(&next))
+    let refusal = match apply(&console, &staff, &conversation, form.seen, action).await? {
+        ActionOutcome::Unread => staff.t(
+            "Có tin nhắn mới hơn. Hãy đọc trước đã.",
+            "There is a newer message. Read it first.",
+        ),
+        ActionOutcome::Changed => staff.t(
+            "Việc này vừa được làm hoặc đã thay đổi. Lần bấm này không thay đổi gì.",
+            "That has just been done or changed. Your tap changed nothing.",
+        ),
+        _ => return Ok(Flash::done(staff.t(vi, en)).then(&next)),
+    };
+    Ok(Flash::refused(refusal).then(&address(no)))
 }
 
 /// What reads as a phone is one, unless it starts with `#`.
@@ -185,11 +200,13 @@ async fn apply(
     console: &Console,
     staff: &Staff,
     conversation: &Conversation,
+    seen: Option<Seq>,
     action: Action,
-) -> Result<(), Problem> {
-    let is_done = console.store.act(&conversation.customer, &staff.name, action).await?;
+) -> Result<ActionOutcome, Problem> {
+    let seen = seen.unwrap_or(conversation.next).min(conversation.next);
+    let outcome = console.store.act(&conversation.customer, &staff.name, seen, action).await?;
     console.intake.wake();
-    is_done.then_some(()).ok_or(Problem::NotFound)
+    Some(outcome).filter(|outcome| *outcome != ActionOutcome::Gone).ok_or(Problem::NotFound)
 }
 
 #[derive(Template)]

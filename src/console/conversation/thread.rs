@@ -21,6 +21,9 @@ pub struct Item {
     /// What the bot did on the way to it.
     pub steps: Vec<Step>,
     pub delivery: Option<Delivery>,
+    pub failed_picture: Option<Delivery>,
+    /// The events that are shown as part of it, so that a link to one of them lands here.
+    pub includes: Vec<Seq>,
     pub is_marked_wrong: bool,
 }
 
@@ -85,17 +88,23 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
     let (mut items, mut steps) = (Vec::<Item>::new(), Vec::new());
     for Record { seq, time, event, .. } in records {
         match event {
-            Event::ToolCall(call) => steps.push(Step::Tool(call)),
-            Event::ModelCall(call) => steps.push(Step::Model(call)),
+            Event::ToolCall(call) => steps.push((seq, Step::Tool(call))),
+            Event::ModelCall(call) => steps.push((seq, Step::Model(call))),
             Event::Delivery { reply, outcome, cause } => {
                 if let Some(item) = items.iter_mut().rfind(|item| item.seq == reply) {
-                    item.delivery = Some(Delivery { outcome, cause, time });
+                    let shown = match outcome {
+                        DeliveryOutcome::PictureFailed => &mut item.failed_picture,
+                        _ => &mut item.delivery,
+                    };
+                    *shown = Some(Delivery { outcome, cause, time });
+                    item.includes.push(seq);
                 }
             }
             Event::StaffAction { action: StaffAction::MarkWrong, detail, .. } => {
                 let reply = detail.and_then(|seq| seq.parse().ok()).map(Seq);
                 if let Some(item) = items.iter_mut().rfind(|item| Some(item.seq) == reply) {
                     item.is_marked_wrong = true;
+                    item.includes.push(seq);
                 }
             }
             event if seq < end => {
@@ -103,18 +112,26 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
                 let Some(kind) = kind(event, page, public_url) else { continue };
                 let day = page.date_of(time);
                 let is_new_day = items.last().is_none_or(|last| page.date_of(last.time) != day);
+                let own_steps = if ends_turn { std::mem::take(&mut steps) } else { Vec::new() };
+                let (includes, steps) = own_steps.into_iter().unzip();
                 items.push(Item {
                     seq,
                     time,
                     starts_day: is_new_day.then_some(day),
                     kind,
-                    steps: if ends_turn { std::mem::take(&mut steps) } else { Vec::new() },
+                    steps,
+                    includes,
                     delivery: None,
+                    failed_picture: None,
                     is_marked_wrong: false,
                 });
             }
             _ => {}
         }
+    }
+    // A turn that was given up, or is under way, has no item of its own.
+    if let Some(last) = items.last_mut() {
+        last.includes.extend(steps.into_iter().map(|(seq, _)| seq));
     }
     items
 }

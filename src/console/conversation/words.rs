@@ -69,6 +69,9 @@ impl Viewer {
             DeliveryOutcome::Delivered => self.t("Đã gửi", "Delivered"),
             DeliveryOutcome::Retrying => self.t("Đang thử gửi lại", "Trying again"),
             DeliveryOutcome::Failed => self.t("Không gửi được", "Not delivered"),
+            DeliveryOutcome::PictureFailed => {
+                self.t("Không gửi được ảnh", "A picture was not delivered")
+            }
             DeliveryOutcome::Cancelled => {
                 self.t("Không gửi, vì nhân viên đã tiếp", "Not sent, as staff took over")
             }

@@ -106,6 +106,9 @@ fn span(page: &Viewer, typed: &str) -> Option<(Date, Timestamp, Timestamp)> {
 #[derive(Deserialize)]
 struct Tap {
     stage: Stage,
+    /// The order as the page showed it: its stage, and how many changes it had.
+    from: Option<Stage>,
+    changes: Option<usize>,
     #[serde(default)]
     next: String,
 }
@@ -118,13 +121,26 @@ async fn set_stage(
 ) -> Outcome {
     let number: OrderNumber = number.parse().map_err(|_| Problem::NotFound)?;
     let order = console.store.booked(&number).await?.ok_or(Problem::NotFound)?;
-    let moved = console.counter(&staff).move_order(&order, form.stage).await?;
+    let is_as_shown = form.from.is_none_or(|stage| stage == order.stage)
+        && form.changes.is_none_or(|count| count == order.changes.len());
+    let moved = match is_as_shown {
+        true => console.counter(&staff).move_order(&order, form.stage).await?,
+        false => Moved::Already,
+    };
     console.intake.wake();
     let done = format!("{number}: {}", staff.stage(form.stage));
-    let already = staff.t(
-        format!("Đơn {number} đã ở trạng thái này rồi."),
-        format!("{number} already had that status."),
-    );
+    let already = match order.stage == form.stage {
+        true => staff.t(
+            format!("Đơn {number} đã ở trạng thái này rồi."),
+            format!("{number} already had that status."),
+        ),
+        false => staff.t(
+            format!(
+                "Đơn {number} vừa thay đổi, nên lần bấm này không có tác dụng. Hãy xem lại đơn."
+            ),
+            format!("{number} has just changed, so your tap did nothing. Look at it again."),
+        ),
+    };
     let flash = match moved {
         // An erased customer is no cause for a warning.
         Moved::ButNotTold if order.chat.is_none() => Flash::done(done),

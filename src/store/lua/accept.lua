@@ -1,5 +1,7 @@
 -- Stores a webhook's events, each once, then leases up to `args.claim` due conversations.
-local REMEMBER_SEEN, MOST_WAITING = 48 * HOUR, 30
+local REMEMBER_SEEN, MOST_WAITING, MAX_WAITING_BYTES = 48 * HOUR, 30, 32 * 1024
+-- What one customer may add to Redis in a day. An event counts with its marks and index entries.
+local MAX_DAILY_BYTES, MAX_DAILY_BYTES_IF_BLOCKED, EVENT_OVERHEAD = 2 * 1024 * 1024, 32 * 1024, 500
 local OPENS_AFTER, GREETING_WITHIN = 12 * HOUR, 5 * SECOND
 
 local function would_open(c, event) return event.sent_at - (c.last_heard or 0) >= OPENS_AFTER end
@@ -23,34 +25,54 @@ local function heard(c, event)
   return append(c, event.entry)
 end
 
+local function is_inbox_full(c)
+  local bytes = 0
+  for _, message in ipairs(c.inbox) do bytes = bytes + (message.bytes or 0) end
+  return #c.inbox >= MOST_WAITING or bytes >= MAX_WAITING_BYTES
+end
+
+-- Staff in the platform's inbox were shown an earlier message even if its webhook was late.
+local function needs_no_answer(c, event) return c.blocked or inbox_view(c, c.staff_at or 0).shows(event) end
+
 local on = {}
 
+-- A message that is never the bot's to answer.
+function on.standby(c, event)
+  remember(c, heard(c, event))
+  if not needs_no_answer(c, event) then flag(c, 'unanswered') end
+end
+
 function on.message(c, event)
+  -- A thumbs-up may be the answer to staff's question, which the bot could add nothing to later.
+  if needs_no_answer(c, event) or event.wordless and is_paused(c) then return on.standby(c, event) end
   local seq = heard(c, event)
-  -- Staff in the platform's inbox saw an earlier message even if its webhook was late.
-  if c.blocked or event.wordless and is_paused(c) or event.sent_at < (c.staff_at or 0) then
-    remember(c, seq)
-  elseif #c.inbox >= MOST_WAITING then
+  if is_inbox_full(c) then
     c.overflowed = true
     flag(c, 'flood')
   else
-    table.insert(c.inbox, { seq = seq, at = now, sent_at = event.sent_at })
+    table.insert(c.inbox, { seq = seq, at = now, sent_at = event.sent_at, bytes = #event.entry.json })
   end
 end
 
-function on.standby(c, event) remember(c, heard(c, event)) end
-
 function on.note(c, event) append(c, event.entry) end
+
+-- Something that the shop sent with no person behind it. The model is shown it, since the customer was.
+function on.automatic(c, event) remember(c, append(c, event.entry)) end
 
 function on.staff(c, event)
   c.staff_at = math.max(c.staff_at or 0, event.sent_at)
-  staff_replied(c, event.sent_at)
+  staff_replied(c, inbox_view(c, event.sent_at), event.sent_at)
   remember(c, append(c, event.entry))
   touch(c)
 end
 
 function on.inbox(c, event)
-  if math.abs(event.sent_at - (c.opened_at or 0)) <= GREETING_WITHIN then return append(c, event.as_greeting) end
+  if math.abs(event.sent_at - (c.opened_at or 0)) <= GREETING_WITHIN then return append(c, event.as_automatic) end
+  if not c.last_heard then
+    -- Nobody has written, so it answers nothing, unless a message that it answers is still on its way.
+    c.staff_at = math.max(c.staff_at or 0, event.sent_at)
+    return on.automatic(c, { entry = event.as_automatic })
+  end
   local follows_another = c.early_echo and math.abs(c.early_echo.sent_at - event.sent_at) <= GREETING_WITHIN
   if would_open(c, event) and not follows_another then
     c.early_echo = {
@@ -75,16 +97,38 @@ local function is_own_echo(c, event)
   return awaited or known or event.part
 end
 
+local FROM_CUSTOMER = { message = true, standby = true, note = true }
+
+-- Counts a customer's event against their daily bytes. False once those are used up.
+local function has_room(c, event)
+  if not FROM_CUSTOMER[event.kind] then return true end
+  local today = usage_today(c)
+  if today.bytes >= (c.blocked and MAX_DAILY_BYTES_IF_BLOCKED or MAX_DAILY_BYTES) then return false end
+  today.bytes = today.bytes + #event.entry.json + EVENT_OVERHEAD
+  return true
+end
+
+-- An event that is not kept is left to staff, who can read it in the platform's own inbox.
+local function turn_away(c, event)
+  if c.blocked or event.kind == 'note' then return end
+  c.last_heard = math.max(c.last_heard or 0, event.sent_at)
+  flag(c, 'not_kept')
+  save(c)
+end
+
 -- With `may_lease`, it gives the job of answering the event, if that can start now.
 local function accept(event, may_lease)
   local c = load(event.customer)
   if is_own_echo(c, event) then return end
   local erased_at = c and c.erased_at or not c and tonumber(call('GET', key('erased', digest(event.customer))))
-  if erased_at and (event.sent_at <= erased_at or not c and event.kind == 'note') then return end
+  -- A time to come is from before the clock was set back, and would drop new messages.
+  if erased_at and erased_at > now then erased_at = nil end
+  if erased_at and (event.sent_at <= erased_at or not c and (event.kind == 'note' or event.kind == 'automatic')) then return end
   local seen = key('seen', digest(event.customer .. ' ' .. event.id))
   if call('EXISTS', seen) == 1 then return end
 
   c = c or create(event.customer)
+  if not has_room(c, event) then return turn_away(c, event) end
   c.erased_at = erased_at or nil
   set_name(c, event.name)
   if event.alias and event.alias ~= c.alias then

@@ -1,79 +1,105 @@
--- Something that staff do to one conversation, logged under their name.
+-- Something that staff do to one conversation, logged under their name. `args.seen` is where the log ended
+-- on their page. An action gives nothing if it is done, or else why it was refused, before it writes.
 local c = load(args.customer)
-if not c then return reply({}) end
-local on = {}
+if not c then return reply({ outcome = 'gone' }) end
+local on, view = {}, page_view(c, args.seen)
 
-local function clear_flags() unflag(c, function() return true end) end
+-- Whether a message or a flag has come since the page was drawn.
+local function has_news()
+  for _, raised in pairs(c.flags) do
+    if raised >= view.flags_before then return true end
+  end
+  return #filter(c.inbox, view.shows) < #c.inbox or math.max(-1, unpack(c.history)) >= args.seen
+end
 
 -- The transcript notes that staff have dealt with what came before, so the model does not call them again.
 local function settle()
-  clear_flags()
+  clear_flags(c, view)
   remember(c, append(c, args.entry))
 end
 
+-- False if this form has been taken before.
+local function is_first_time(keep_for)
+  return call('SET', key('seen', digest(c.customer .. ' ' .. args.nonce)), 1, 'NX', 'PX', keep_for)
+end
+
 function on.reply()
-  -- A form sent twice makes one reply.
-  if not call('SET', key('seen', digest(c.customer .. ' ' .. args.nonce)), 1, 'NX', 'PX', HOUR) then return end
-  take_inbox(c)
-  staff_replied(c, now)
+  if not is_first_time(DAY) then return end
+  staff_replied(c, view, now)
   queue_reply(c, args.entry, { parts = args.parts })
   touch(c)
 end
 
 function on.take_over()
-  pause(c, now, 0)
-  append(c, args.entry)
+  pause(c, now)
+  c.taken_over = append(c, args.entry)
 end
 
 function on.hand_back()
-  c.paused_until = nil
+  if not is_paused(c) or (c.taken_over or -1) >= args.seen then return 'changed' end
+  if has_news() then return 'unread' end
+  give_to_bot(c, now)
   call('ZREM', key('paused'), c.no)
   settle()
 end
 
 function on.resolve()
-  if is_paused(c) then take_inbox(c) end
+  if not next(c.flags) then return 'changed' end
+  if has_news() then return 'unread' end
+  if is_with_staff(c) then take_messages(c, view) end
   settle()
 end
 
+-- A confirmed request keeps its flag, and waits for its decision.
 function on.block()
-  c.blocked, c.requests = true, {}
+  if c.blocked then return 'changed' end
+  c.blocked, view = true, page_view(c, c.next)
   call('ZADD', key('blocked'), stamp(), c.no)
-  take_inbox(c)
-  cancel_replies(c, now)
+  take_messages(c, view)
+  cancel_replies(c)
   settle()
 end
 
 function on.unblock()
+  if not c.blocked then return 'changed' end
   c.blocked = nil
+  usage_today(c).bytes = 0
   call('ZREM', key('blocked'), c.no)
   append(c, args.entry)
 end
 
-function on.unlink()
-  c.links = filter(c.links or {}, function(link) return link ~= args.link end)
+local function other_links() return filter(c.links or {}, function(link) return link ~= args.link end) end
+
+function on.link()
+  if #other_links() < #(c.links or {}) then return 'changed' end
+  c.links = c.links or {}
+  table.insert(c.links, args.link)
   append(c, args.entry)
 end
 
-function on.link()
-  on.unlink()
-  table.insert(c.links, args.link)
+function on.unlink()
+  if #other_links() == #(c.links or {}) then return 'changed' end
+  c.links = other_links()
+  append(c, args.entry)
 end
 
 function on.unlock()
-  local lock = key('guesses', digest('lock' .. c.customer))
   -- The lock lists the tallies that were full.
-  for full in string.gmatch(call('GETDEL', lock) or '', '%x+') do call('DEL', key('guesses', full)) end
+  local lock = call('GETDEL', key('guesses', digest('lock' .. c.customer)))
+  if not lock then return 'changed' end
+  for full in string.gmatch(lock, '%x+') do call('DEL', key('guesses', full)) end
   unflag(c, function(reason) return reason == 'guessing' end)
   append(c, args.entry)
 end
 
 function on.mark_wrong()
-  call('ZADD', key('review'), 'NX', stamp(), c.no .. '.' .. args.seq)
+  if call('ZADD', key('review'), 'NX', stamp(), c.no .. '.' .. args.seq) == 0 then return 'changed' end
   append(c, args.entry)
 end
 
-on[args.action]()
+local refusal = on[args.action]()
+if refusal then return reply({ outcome = refusal }) end
 schedule(c)
+local outcome = c.flags.unanswered and 'still_waiting' or 'done'
 save(c)
-return reply({ changed = true })
+return reply({ outcome = outcome })

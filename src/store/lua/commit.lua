@@ -10,7 +10,10 @@ local is_open = not withdrawn or c.offer and c.offer.seq == withdrawn.request
   or filter(c.requests, function(seq) return seq == withdrawn.request end)[1]
 local moot = is_moot(c, args.reads) or not is_open
 record(c, args.entries, moot)
-if moot or args.yields_to_burst and #c.inbox > #args.reads then
+-- A draft that used up the customer's budget goes out, since no other would follow it.
+local yields = #c.inbox > #args.reads and usage_today(c).micro_usd < (args.yields_below_usd or 0) * 1e6
+if moot or yields then
+  if not moot then c.discarded = (c.discarded or 0) + 1 end
   append(c, { json = '{"event":"draft_discarded"}', notable = true })
   return proceed(c)
 end
@@ -41,7 +44,7 @@ if draft then
   c.introduced = true
   if c.offer then c.offer.eclipsed = nil end
 end
-c.memory, c.tries, c.retry_at, c.offer_lapsed = args.memory
+c.memory, c.tries, c.discarded, c.retry_at, c.offer_lapsed = args.memory
 c.memory_from = c.memory_from or c.history[1]
 if args.saw_overflow then c.overflowed = nil end
 return proceed(c)

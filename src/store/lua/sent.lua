@@ -1,5 +1,5 @@
 -- Records what became of a part. Its echo may have said so already.
-local MOST_REFUSALS, MOST_REWRITES = 12, 6
+local MOST_REFUSALS, MOST_PICTURE_REFUSALS, MOST_REWRITES = 12, 3, 6
 local c, held, fresh = leased()
 if not c then return reply({}) end
 local item = c.outbox[1]
@@ -11,7 +11,7 @@ function on.unsent() item.sending = nil end
 
 function on.unknown() await_echo(c, item, args.cause) end
 
-function on.failed() close_reply(c, 'failed', args.cause) end
+function on.failed() part_failed(c, item, args.cause) end
 
 function on.postponed()
   if args.holds_channel then call('SET', key('hold', channel_of(c.customer)), now + args.wait_ms, 'PX', args.wait_ms + 1) end
@@ -20,7 +20,8 @@ end
 
 function on.refused()
   item.refusals = (item.refusals or 0) + 1
-  if item.refusals >= MOST_REFUSALS then on.failed() else on.postponed() end
+  local most = is_at_picture(item) and MOST_PICTURE_REFUSALS or MOST_REFUSALS
+  if item.refusals >= most then on.failed() else on.postponed() end
 end
 
 function on.stale()
@@ -29,7 +30,7 @@ function on.stale()
   local rewrites = c.rewrites or 0
   if rewrites >= MOST_REWRITES then return close_reply(c, 'failed', item.cause) end
   c.rewrites, c.retry_at = rewrites + 1, now + (2 ^ rewrites - 1) * STALE_AFTER
-  take_back(c, 'stale', 0)
+  take_back(c, 'stale')
 end
 
 -- A delivery is a fact whoever reports it: a holder that lost its lease still prevents a repeat.

@@ -2,7 +2,11 @@
 -- The state, `c` in every script:
 --   no           a serial number that stands for the customer in the audit index
 --   first, next  the seq of the log's oldest event, and of the one to come
---   inbox        unanswered messages: {seq, at, sent_at}
+--   saved_at     when it was last written
+--   inbox        waiting messages: {seq, at, sent_at, bytes}
+--   paused_until until when staff have the conversation; `taken_over` is the seq of their last Take over
+--   parked       its messages wait for the shop to be resumed
+--   today        what the customer has cost on one date: {date, bytes, micro_usd}
 --   history      seqs of the transcript, oldest first
 --   outbox       replies to deliver; see outbox.lua
 --   flags        reason -> when it was last raised
@@ -14,9 +18,26 @@ local SHOP, HISTORY_LENGTH, REMIND_AFTER = 'shop', 40, 3 * MINUTE
 
 local COLLECTIONS = { 'inbox', 'history', 'outbox', 'flags', 'requests' }
 
+-- Moves the state's times back with a clock that was set back, so that nothing waits for it to catch up.
+local function follow_clock_back(c)
+  local by = c.saved_at - now
+  local function move(holder, ...)
+    for _, name in ipairs({ ... }) do holder[name] = holder[name] and holder[name] - by end
+  end
+  move(c, 'paused_until', 'retry_at', 'staff_at', 'opened_at', 'erased_at')
+  move(c.offer or {}, 'shown_at')
+  for reason in pairs(c.flags) do move(c.flags, reason) end
+  for _, message in ipairs(c.inbox) do move(message, 'at', 'sent_at') end
+  for _, item in ipairs(c.outbox) do
+    move(item, 'at', 'retry_at', 'asked_at')
+    for _, message in ipairs(item.reads or {}) do move(message, 'at', 'sent_at') end
+  end
+end
+
 local function opened(c, customer)
   c.customer, c.unsaved = customer, {}
   for _, name in ipairs(COLLECTIONS) do c[name] = c[name] or {} end
+  if (c.saved_at or 0) > now then follow_clock_back(c) end
   return c
 end
 
@@ -40,7 +61,7 @@ local function save(c)
     call('RPUSH', key('log', customer), unpack(events))
     call('XADD', key('audit'), '*', 'no', c.no, 'seq', c.next - #events, 'count', #events)
   end
-  c.customer, c.unsaved = nil, nil
+  c.customer, c.unsaved, c.saved_at = nil, nil, now
   for _, name in ipairs(COLLECTIONS) do
     if not next(c[name]) then c[name] = nil end
   end
@@ -64,12 +85,20 @@ end
 local function touch(c)
   local score = stamp()
   call('ZADD', key('recent', channel_of(c.customer)), score, c.no)
-  if call('ZADD', key('active', ARGV[2]), score, c.no) == 1 then count_today('conversations', 1) end
+  if call('ZADD', key('active', ARGV[2]), score, c.no) == 0 then return end
+  count_today('conversations', 1)
+  if c.staff_day == ARGV[2] then count_today('needed_staff', 1) end
 end
 
+-- Counts towards the day's share only while the conversation is one of the day's, or once it becomes one.
 local function needed_staff(c)
-  if c.staff_day ~= ARGV[2] then count_today('needed_staff', 1) end
+  if c.staff_day ~= ARGV[2] and call('ZSCORE', key('active', ARGV[2]), c.no) then count_today('needed_staff', 1) end
   c.staff_day = ARGV[2]
+end
+
+local function usage_today(c)
+  if not c.today or c.today.date ~= ARGV[2] then c.today = { date = ARGV[2], bytes = 0, micro_usd = 0 } end
+  return c.today
 end
 
 -- An alert that is already waiting is merged with this one.
@@ -108,12 +137,6 @@ end
 
 local function unremember(c, seq)
   c.history = filter(c.history, function(other) return other ~= seq end)
-end
-
--- Leaves the waiting messages to staff.
-local function take_inbox(c)
-  for _, message in ipairs(c.inbox) do remember(c, message.seq) end
-  c.inbox = {}
 end
 
 local function flag(c, reason, entry)

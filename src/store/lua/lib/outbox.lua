@@ -39,22 +39,36 @@ local function close_reply(c, outcome, cause)
   return item
 end
 
--- Marks the bot's unsent replies. Of the messages that they answer, those sent after `answered_until` wait again.
-local function cancel_replies(c, answered_until)
+-- Marks the bot's unsent replies, whose messages then wait again.
+local function cancel_replies(c)
   c.offer = nil
   for _, item in ipairs(c.outbox) do
-    if item.reads then item.cancelled = math.max(item.cancelled or 0, answered_until) end
+    if item.reads then item.cancelled = true end
   end
 end
 
--- Closes a reply that never went out, and puts its messages sent after `after` back in the inbox.
-local function take_back(c, outcome, after)
+-- Closes a reply that never went out, and puts its messages back in the inbox.
+local function take_back(c, outcome)
   local item = close_reply(c, outcome)
-  local unanswered = filter(item.reads, function(message) return item.done == 0 and message.sent_at > after end)
-  for index, message in ipairs(unanswered) do
+  for index, message in ipairs(item.done == 0 and item.reads or {}) do
     unremember(c, message.seq)
     table.insert(c.inbox, index, message)
   end
+end
+
+local function next_part(c, item)
+  item.done, item.sending, item.tried, item.retry_at, item.failures, item.refusals, item.unknown = item.done + 1
+  if item.done == #item.parts then close_reply(c, 'delivered') end
+end
+
+local function is_at_picture(item) return item.parts[item.done + 1].picture ~= nil end
+
+-- Gives up on the next part. The rest of a reply can do without a picture, but not without words.
+local function part_failed(c, item, cause)
+  if not is_at_picture(item) then return close_reply(c, 'failed', cause) end
+  log_delivery(c, item, 'picture_failed', cause)
+  flag(c, 'undelivered')
+  next_part(c, item)
 end
 
 local function part_arrived(c, message_id)
@@ -63,8 +77,7 @@ local function part_arrived(c, message_id)
     count_today('answers', 1)
     count_today('wait_ms', now - item.asked_at)
   end
-  item.done, item.sending, item.tried, item.retry_at, item.failures, item.unknown = item.done + 1
-  if item.done == #item.parts then close_reply(c, 'delivered') end
+  next_part(c, item)
   -- Zalo's echo carries no mark of ours, so it is known by the id that the send returned.
   if message_id and channel_of(c.customer) == 'zalo-oa' then
     c.sent_ids = string.sub(digest(message_id) .. (c.sent_ids or ''), 1, 64)

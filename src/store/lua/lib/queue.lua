@@ -1,12 +1,40 @@
 -- `due` orders conversations by when they next need a worker. A leased one is due when its lease lapses,
 -- which is how a dead process's work comes back.
+-- While the shop is paused, conversations with waiting messages are in `parked` instead.
 local LEASE, STALE_AFTER, OFFER_STANDS = 10 * SECOND, 10 * MINUTE, 30 * MINUTE
+-- Far more than the model reads. It bounds what a turn takes out of Redis.
+local MAX_HISTORY_BYTES = 128 * 1024
 
 local desk_fields
 -- Whether the bot is paused for the whole shop, and the version of what staff have set.
 local function desk()
   desk_fields = desk_fields or call('HMGET', key('desk'), 'paused', 'version')
   return desk_fields[1], desk_fields[2] or nil
+end
+
+local function is_with_staff(c) return is_paused(c) or desk() end
+
+-- Gives the waiting messages to the bot, whose wait counts from `from`.
+local function give_to_bot(c, from)
+  for _, message in ipairs(c.inbox) do message.at = math.max(message.at, from) end
+  c.paused_until, c.retry_at, c.tries = nil
+end
+
+-- Keeps every waiting message somebody's to answer: it is flagged for as long as the bot may not.
+local function attend(c)
+  local waits = c.inbox[1]
+  if waits and desk() then
+    c.parked = true
+    call('ZADD', key('parked'), 'NX', now, c.customer)
+  elseif c.parked then
+    c.parked = nil
+    call('ZREM', key('parked'), c.customer)
+    if waits and not is_paused(c) then
+      give_to_bot(c, now)
+      unflag(c, function(reason) return reason == 'unanswered' end)
+    end
+  end
+  if waits and not c.flags.unanswered and is_with_staff(c) then flag(c, 'unanswered') end
 end
 
 local function due_at(c)
@@ -16,10 +44,12 @@ local function due_at(c)
     local held_until = tonumber(call('GET', key('hold', channel_of(c.customer)))) or 0
     return math.max(item.retry_at or item.at, held_until)
   end
-  return message and math.max(message.at, c.paused_until or 0, c.retry_at or 0)
+  if message and not desk() then return math.max(message.at, c.paused_until or 0, c.retry_at or 0) end
 end
 
+-- Every change to a conversation ends here or in `advance`.
 local function schedule(c)
+  attend(c)
   if c.lease then return end
   local at = due_at(c)
   if at then call('ZADD', key('due'), at, c.customer) else call('ZREM', key('due'), c.customer) end
@@ -36,42 +66,48 @@ local function send_step(c, item)
   }
 end
 
+local function read_history(c)
+  local history, bytes = {}, 0
+  for index = #c.history, math.max(1, #c.history + #c.inbox - HISTORY_LENGTH + 1), -1 do
+    local stored = read_event(c, c.history[index])
+    bytes = bytes + #(stored or '')
+    if bytes > MAX_HISTORY_BYTES then break end
+    table.insert(history, 1, { seq = c.history[index], stored = stored })
+  end
+  return history
+end
+
 local function answer_step(c)
   if c.paused_until then
+    -- Staff let their pause run out. The bot answers, and they are still told of the message that they left.
     if c.inbox[1].at < c.paused_until then flag(c, 'unanswered') end
-    c.paused_until = nil
+    give_to_bot(c, c.paused_until)
   end
   if c.offer and now - (c.offer.shown_at or 0) > OFFER_STANDS then c.offer, c.offer_lapsed = nil, true end
-  local history, waiting = {}, {}
-  for index = math.max(1, #c.history + #c.inbox - HISTORY_LENGTH + 1), #c.history do
-    history[#history + 1] = { seq = c.history[index], stored = read_event(c, c.history[index]) }
-  end
+  local waiting = {}
   for index, message in ipairs(c.inbox) do
     waiting[index] = { seq = message.seq, stored = read_event(c, message.seq), sent_at = message.sent_at }
   end
   return {
-    step = 'answer', history = history, waiting = waiting, memory = c.memory, tries = c.tries,
+    step = 'answer', history = read_history(c), waiting = waiting, memory = c.memory, tries = c.tries,
     introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
     offer = c.offer, offer_lapsed = c.offer_lapsed, requests = read_events(c, c.requests),
     links = c.links, has_name = c.name ~= nil, desk_version = select(2, desk()),
     spent_today = (call('HGET', key('day', ARGV[2]), 'micro_usd') or 0) / 1e6,
+    spent_on_customer = usage_today(c).micro_usd / 1e6, discarded = c.discarded,
   }
 end
 
 -- What the lease holder does next. With nothing to do now, the lease ends.
 local function advance(c)
-  local shop_is_paused = (c.inbox[1] or c.outbox[1]) and desk()
-  if shop_is_paused then cancel_replies(c, 0) end
-  while c.outbox[1] and c.outbox[1].cancelled do take_back(c, 'cancelled', c.outbox[1].cancelled) end
-  if shop_is_paused and c.inbox[1] then
-    flag(c, 'unanswered')
-    take_inbox(c)
-  end
+  if (c.inbox[1] or c.outbox[1]) and desk() then cancel_replies(c) end
+  while c.outbox[1] and c.outbox[1].cancelled do take_back(c, 'cancelled') end
+  attend(c)
   local item = c.outbox[1]
   if item and item.sending and item.sending ~= c.lease then
     await_echo(c, item, 'the process stopped during the send')
   elseif item and (item.unknown or 0) >= MOST_UNKNOWN and item.retry_at <= now then
-    close_reply(c, 'failed', 'no send was confirmed')
+    part_failed(c, item, 'no send was confirmed')
     return advance(c)
   end
   local at = due_at(c)
@@ -117,7 +153,11 @@ local function leased()
   local fresh = not held or args.op > c.op
   if held then c.op = math.max(c.op, args.op) end
   -- Money is spent whether or not the answer is still wanted.
-  if fresh and (args.usd or 0) > 0 then count_today('micro_usd', math.floor(args.usd * 1e6 + 0.5)) end
+  if fresh and (args.usd or 0) > 0 then
+    local micro_usd = math.floor(args.usd * 1e6 + 0.5)
+    count_today('micro_usd', micro_usd)
+    if held then usage_today(c).micro_usd = usage_today(c).micro_usd + micro_usd end
+  end
   return c, held, fresh
 end
 
@@ -132,5 +172,5 @@ local function is_moot(c, reads)
   for index, seq in ipairs(reads) do
     if not c.inbox[index] or c.inbox[index].seq ~= seq then return true end
   end
-  return is_paused(c) or desk()
+  return is_with_staff(c)
 end

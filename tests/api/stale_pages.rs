@@ -1,0 +1,104 @@
+//! A tap acts on what its page showed, once, or is refused.
+
+use serde_json::json;
+
+use crate::{
+    approvals::{HOME, add_banh_mi, approve, confirmed, number, ordered, page_of},
+    ordering::cafe,
+    support::{Reply, World, assert_has, assert_lacks},
+};
+
+const ORDERS: &str = "/console/orders";
+const REFUSED: &str = "Your tap changed nothing";
+
+#[test]
+fn a_status_tap_is_refused_once_the_order_has_been_cancelled_or_added_to() {
+    let world = cafe().start();
+    let (lan, minh, customer) = (world.owner(), world.staff(), world.messenger("7001"));
+    ordered(&world, &customer);
+    approve(&minh, &customer);
+    let order = format!("{ORDERS}/{}", number(&customer));
+    let send_out = |page: &str| minh.submit_from(page, &order, &[("stage", "out_for_delivery")]);
+
+    let before_the_addition = minh.page(ORDERS);
+    confirmed(&world, &customer, "one more", "request_order_change", add_banh_mi("latest"));
+    approve(&lan, &customer);
+    assert_has(&send_out(&before_the_addition), "has just changed");
+
+    let before_the_cancellation = minh.page(ORDERS);
+    lan.submit_from(&lan.page(ORDERS), &order, &[("stage", "cancelled")]);
+    assert_has(&send_out(&before_the_cancellation), "has just changed");
+
+    assert_eq!(customer.events("staff_action").len(), 1);
+    assert_has(&send_out(&minh.page(ORDERS)), "The customer is being told");
+}
+
+#[test]
+fn a_form_of_a_conversation_that_is_sent_twice_acts_once() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    world.model.queue([Reply::call("call_staff", json!({"reason": "A complaint"}))]);
+    customer.ask("my drink was cold");
+    let staff = world.staff();
+    let address = page_of(&staff, &customer);
+    let twice = |action: &str, fields: &[(&str, &str)]| {
+        let (page, path) = (staff.page(&address), format!("{address}/{action}"));
+        assert_lacks(&staff.submit_from(&page, &path, fields), REFUSED);
+        assert_has(&staff.submit_from(&page, &path, fields), REFUSED);
+    };
+
+    twice("resolve", &[]);
+    staff.submit(&format!("{address}/take_over"), &[]);
+    for action in ["hand_back", "block", "unblock", "mark_wrong"] {
+        twice(action, &[]);
+    }
+    twice("link", &[("link", "1042")]);
+
+    assert_eq!(customer.events("staff_action").len(), 7);
+}
+
+#[test]
+fn hand_back_is_refused_once_a_colleague_has_taken_the_chat_over() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    customer.ask("hello");
+    let (lan, minh) = (world.owner(), world.staff());
+    let address = page_of(&lan, &customer);
+    let (take_over, hand_back) = (format!("{address}/take_over"), format!("{address}/hand_back"));
+    let lans_page = lan.page(&address);
+    let minhs_page = minh.submit(&take_over, &[]);
+    lan.submit_from(&lans_page, &take_over, &[]);
+
+    let page = minh.submit_from(&minhs_page, &hand_back, &[]);
+
+    assert_has(&page, REFUSED);
+    assert_has(&page, "Bot paused until");
+}
+
+#[test]
+fn blocking_a_customer_leaves_their_confirmed_order_to_be_decided() {
+    let world = cafe().start();
+    let (minh, customer) = (world.staff(), world.messenger("7001"));
+    ordered(&world, &customer);
+
+    let page = minh.submit(&(page_of(&minh, &customer) + "/block"), &[]);
+
+    assert_has(&page, "Their request still waits");
+    assert_has(&minh.page(HOME), "45 Le Loi");
+    assert_has(&approve(&minh, &customer), "79.000đ");
+}
+
+#[test]
+fn every_event_of_a_conversation_has_a_place_on_its_page_for_a_link_to_land_on() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    customer.ask("order 1041, phone 0901000001");
+    customer.audited(json!({"event": "delivery"}));
+    let staff = world.staff();
+
+    let page = staff.page(&page_of(&staff, &customer));
+
+    for event in customer.audit() {
+        assert_has(&page, &format!("id=\"e{}\"", event["seq"]));
+    }
+}
