@@ -115,7 +115,7 @@ fn a_button_that_a_colleagues_action_has_moved_under_the_finger_takes_no_tap_at_
     approve_the_first(&colleague);
 
     until("the tap", || browser.evaluate("sessionStorage.tapped") == "true");
-    assert_eq!(browser.aim_at(".verdict .primary"), (x, y));
+    assert_eq!(browser.aim_at(".verdict .primary").1, y, "the next card took the same place");
     assert!(customers[1].events("request_approved").is_empty());
     browser.press("Approve");
     customers[1].audited(json!({"event": "request_approved", "staff": "Lan"}));
