@@ -29,11 +29,11 @@ impl Desk {
         self.lessons.len() >= Self::MOST_LESSONS
     }
 
-    /// The lesson with this very question.
-    pub fn lesson_on(&self, question: &str) -> Option<LessonId> {
-        let question = question.to_lowercase();
-        let is_it = |lesson: &Lesson| lesson.question.to_lowercase() == question;
-        self.lessons.iter().find_map(|(id, lesson)| is_it(lesson).then_some(*id))
+    /// The lessons with this question, whatever its case, spacing and punctuation.
+    pub fn lessons_on(&self, question: &str) -> impl Iterator<Item = (LessonId, &Lesson)> {
+        let asked = words_of(question);
+        let lessons = self.lessons.iter().map(|(id, lesson)| (*id, lesson));
+        lessons.filter(move |(_, lesson)| words_of(&lesson.question) == asked)
     }
 
     pub fn current_note(&self) -> Option<&DayNote> {
@@ -45,7 +45,7 @@ impl Desk {
 pub struct LessonId(pub i64);
 
 /// The right answer to a question, as the owner wrote it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lesson {
     pub question: String,
     pub answer: String,
@@ -55,4 +55,10 @@ pub struct Lesson {
 pub struct DayNote {
     pub text: String,
     pub until: Timestamp,
+}
+
+/// In lower case. Diacritics stay, since "bàn" (table) is not "bán" (sell).
+fn words_of(question: &str) -> Vec<String> {
+    let words = question.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }

@@ -26,10 +26,13 @@ pub const REVIEW_PAGE: usize = 20;
 const SOLD_OUT: &str = "sold_out:";
 
 pub enum DeskChange {
-    /// Adds a lesson, or replaces the one with this id, and takes the item that led to it off the review list.
+    /// Adds a lesson, or rewrites the one with this id.
     Teach {
         id: Option<LessonId>,
         lesson: Lesson,
+        /// Another lesson, which gives way to this one.
+        replaces: Option<LessonId>,
+        /// The item that led to it, which leaves the review list.
         reviewed: Option<ReviewId>,
     },
     Unteach(LessonId),
@@ -48,16 +51,81 @@ pub enum DeskChange {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ReviewId(pub String);
 
+/// What `shop.lua` takes.
+#[derive(Default, Serialize)]
+struct DeskWrite {
+    entry: Option<Entry>,
+    set: Vec<(String, String)>,
+    remove: Vec<String>,
+    reviewed: Option<ReviewId>,
+    only_if: Option<Condition>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Condition {
+    /// The desk still has this version, which is empty before the first edit.
+    Version(String),
+    /// The item is still on the review list.
+    Listed(ReviewId),
+}
+
+impl DeskWrite {
+    fn of(staff: &str, change: DeskChange) -> Self {
+        let lesson_field = |id: LessonId| format!("{LESSON}{}", id.0);
+        let switch = |field, is_on: bool| Self::field(field, is_on.then(|| "1".to_owned()));
+        let (action, detail, write) = match change {
+            DeskChange::Teach { id, lesson, replaces, reviewed } => {
+                let id = id.unwrap_or(LessonId(Timestamp::now().as_microsecond()));
+                let write = Self {
+                    set: vec![(lesson_field(id), json!(lesson).to_string())],
+                    remove: replaces.into_iter().map(lesson_field).collect(),
+                    reviewed,
+                    ..Self::default()
+                };
+                (StaffAction::Teach, Some(lesson.answer), write)
+            }
+            DeskChange::Unteach(id) => {
+                (StaffAction::Unteach, None, Self::field(lesson_field(id), None))
+            }
+            DeskChange::Dismiss(item) => {
+                let (only_if, reviewed) = (Some(Condition::Listed(item.clone())), Some(item));
+                (StaffAction::Dismiss, None, Self { only_if, reviewed, ..Self::default() })
+            }
+            DeskChange::Note(note) => {
+                let stored = note.as_ref().map(|note| json!(note).to_string());
+                (StaffAction::Note, note.map(|note| note.text), Self::field("note".into(), stored))
+            }
+            DeskChange::SoldOut { item, sold_out } => {
+                let write = switch(format!("{SOLD_OUT}{item}"), sold_out);
+                let action = if sold_out { StaffAction::SoldOut } else { StaffAction::BackInStock };
+                (action, Some(item), write)
+            }
+            DeskChange::Pause(paused) => {
+                let action = if paused { StaffAction::PauseShop } else { StaffAction::ResumeShop };
+                (action, None, switch("paused".into(), paused))
+            }
+        };
+        Self { entry: Some(Entry::from(&Event::by_staff(staff, action, detail))), ..write }
+    }
+
+    /// Sets the field, or with no value removes it.
+    fn field(field: String, value: Option<String>) -> Self {
+        match value {
+            Some(value) => Self { set: vec![(field, value)], ..Self::default() },
+            None => Self { remove: vec![field], ..Self::default() },
+        }
+    }
+}
+
 /// A reply that staff marked as wrong, or a question that the bot passed on.
 pub struct ReviewItem {
     pub id: ReviewId,
     pub conversation: Conversation,
     /// The reply, or the hand-over.
     pub about: Record,
-    /// What the customer had asked.
-    pub question: String,
-    /// What the bot said.
-    pub reply: Option<String>,
+    /// That event and its neighbours, oldest first.
+    pub around: Vec<Record>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -107,48 +175,36 @@ impl Store {
         Ok(self.redis.clone().hexists(self.key("desk"), "paused").await?)
     }
 
-    /// Every process works with the change from the next message on. False if a lesson finds no room.
+    /// Every process works with the change from the next message on. False if an item to dismiss has gone.
     pub async fn change_desk(&self, staff: &str, change: DeskChange) -> Result<bool, StoreError> {
-        let lesson_field = |id: LessonId| format!("{LESSON}{}", id.0);
-        let (action, detail, mut args) = match change {
-            DeskChange::Teach { id, lesson, reviewed } => {
-                let field = lesson_field(id.unwrap_or(LessonId(Timestamp::now().as_microsecond())));
-                let args = json!({
-                    "field": field, "value": json!(lesson).to_string(), "reviewed": reviewed,
-                    "most_lessons": Desk::MOST_LESSONS,
-                });
-                (StaffAction::Teach, Some(lesson.answer), args)
+        Ok(self.run::<Changed>(&SHOP, &DeskWrite::of(staff, change)).await?.changed)
+    }
+
+    /// Makes the change that `decide` chooses for the desk as it is, or gives its reason for none.
+    /// If someone else changes the desk in between, it decides again.
+    pub async fn edit_desk<Reason>(
+        &self,
+        staff: &str,
+        decide: impl Fn(&Desk) -> Result<DeskChange, Reason>,
+    ) -> Result<Result<(), Reason>, StoreError> {
+        loop {
+            let desk = self.desk().await?;
+            let change = match decide(&desk) {
+                Ok(change) => change,
+                Err(reason) => return Ok(Err(reason)),
+            };
+            let only_if = Some(Condition::Version(desk.version.unwrap_or_default()));
+            let write = DeskWrite { only_if, ..DeskWrite::of(staff, change) };
+            if self.run::<Changed>(&SHOP, &write).await?.changed {
+                return Ok(Ok(()));
             }
-            DeskChange::Unteach(id) => {
-                (StaffAction::Unteach, None, json!({ "field": lesson_field(id) }))
-            }
-            DeskChange::Dismiss(item) => (StaffAction::Dismiss, None, json!({ "reviewed": item })),
-            DeskChange::Note(note) => {
-                let args = json!({ "field": "note", "value": note.as_ref().map(|note| json!(note).to_string()) });
-                (StaffAction::Note, note.map(|note| note.text), args)
-            }
-            DeskChange::SoldOut { item, sold_out } => {
-                let args = json!({ "field": format!("{SOLD_OUT}{item}"), "value": sold_out.then_some("1") });
-                (
-                    if sold_out { StaffAction::SoldOut } else { StaffAction::BackInStock },
-                    Some(item),
-                    args,
-                )
-            }
-            DeskChange::Pause(true) => {
-                (StaffAction::PauseShop, None, json!({ "field": "paused", "value": "1" }))
-            }
-            DeskChange::Pause(false) => {
-                (StaffAction::ResumeShop, None, json!({ "field": "paused" }))
-            }
-        };
-        args["entry"] = json!(Entry::from(&Event::by_staff(staff, action, detail)));
-        Ok(self.run::<Changed>(&SHOP, &args).await?.changed)
+        }
     }
 
     /// Logs an event of the whole shop, such as a sign-in. It outlives erasures, so it must name no customer.
     pub async fn log(&self, event: &Event) -> Result<(), StoreError> {
-        self.run::<Changed>(&SHOP, &json!({ "entry": Entry::from(event) })).await.map(drop)
+        let write = DeskWrite { entry: Some(event.into()), ..DeskWrite::default() };
+        self.run::<Changed>(&SHOP, &write).await.map(drop)
     }
 
     /// A page of items, newest first, and how many there are in all.
@@ -198,32 +254,8 @@ struct Pointer {
 
 impl Pointer {
     fn follow(self) -> Option<ReviewItem> {
-        let records = self.around.records().ok()?;
-        let (before, from) =
-            records.split_at(records.iter().position(|record| record.seq == self.about)?);
-        let is_reply = |record: &&Record| {
-            matches!(record.event, Event::Reply { .. } | Event::StaffReply { .. })
-        };
-        let unanswered = before.iter().rev().take_while(|record| !is_reply(record));
-        let mut asked: Vec<_> = unanswered
-            .filter_map(|record| {
-                if let Event::MessageIn(content) = &record.event {
-                    Some(content.describe())
-                } else {
-                    None
-                }
-            })
-            .collect();
-        asked.reverse();
-        let reply = from.iter().find_map(|record| {
-            if let Event::Reply { text, .. } = &record.event { Some(text.clone()) } else { None }
-        });
-        Some(ReviewItem {
-            id: self.id,
-            conversation: self.conversation,
-            about: from[0].clone(),
-            question: asked.join("\n"),
-            reply,
-        })
+        let around = self.around.records().ok()?;
+        let about = around.iter().find(|record| record.seq == self.about)?.clone();
+        Some(ReviewItem { id: self.id, conversation: self.conversation, about, around })
     }
 }

@@ -52,6 +52,7 @@ fn the_owner_answers_a_question_on_a_phone_and_the_bot_uses_it() {
     browser.press("Review");
     browser.sees("Có chỗ đậu xe không?");
     browser.press("Write the answer");
+    browser.fill("question", "Quán có chỗ đậu xe không?");
     browser.fill("answer", "Có, ở sau quán.");
     browser.press("Teach the bot");
 

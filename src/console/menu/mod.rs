@@ -7,7 +7,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::{Console, Flash, Frame, Outcome, Problem, Staff, render};
-use crate::store::DeskChange;
+use crate::{domain::Desk, store::DeskChange};
 
 pub const PATH: &str = "/console/menu";
 
@@ -26,7 +26,8 @@ async fn show(console: Data<Console>, page: Frame) -> Outcome {
     render(&MenuPage { page, sold_out: console.store.desk().await?.sold_out })
 }
 
-/// It names the state that is wanted, so two who tap together do not undo each other.
+/// It names the state that is wanted, and so the opposite one that the page showed.
+/// Of two who tap together, the second changes nothing.
 #[derive(Deserialize)]
 struct Switch {
     item: String,
@@ -43,7 +44,11 @@ async fn switch(console: Data<Console>, staff: Staff, Form(form): Form<Switch>) 
         })?;
     let state =
         if sold_out { staff.t("hết món", "sold out") } else { staff.t("còn bán", "on sale") };
-    let done = Flash::done(format!("{item}: {state}"));
-    console.store.change_desk(&staff.name, DeskChange::SoldOut { item, sold_out }).await?;
-    Ok(done.then(&format!("{PATH}#item-{place}")))
+    let decide = |desk: &Desk| match desk.sold_out.contains(&item) == sold_out {
+        false => Ok(DeskChange::SoldOut { item: item.clone(), sold_out }),
+        true => Err(staff.t(format!("{state} từ trước"), format!("already {state}"))),
+    };
+    let unchanged = console.store.edit_desk(&staff.name, decide).await?.err();
+    let words = format!("{item}: {}", unchanged.as_deref().unwrap_or(state));
+    Ok(Flash::done(words).then(&format!("{PATH}#item-{place}")))
 }

@@ -1,14 +1,27 @@
 -- A page of the review list, newest first. An item is only a pointer into a log, and comes with the events around it.
-local BEFORE, AFTER = 24, 8
+-- These reach back over a full inbox and the turns that read it, unless its messages are very long.
+local BEFORE, AFTER, MAX_BYTES_EACH_WAY = 64, 24, 32 * 1024
+
+-- The furthest seq from `seq` towards `limit` that keeps the events in between within the size.
+local function reach(c, seq, limit, step)
+  local bytes = 0
+  while seq ~= limit and bytes < MAX_BYTES_EACH_WAY do
+    seq = seq + step
+    bytes = bytes + #read_event(c, seq)
+  end
+  return seq
+end
+
 local items = {}
 for _, id in ipairs(call('ZRANGE', key('review'), args.from, args.from + args.count - 1, 'REV')) do
   local no, seq = string.match(id, '(%d+)%.(%d+)')
-  local c = load_numbered(no)
-  if c and seq + 0 >= c.first then
-    local first = math.max(seq - BEFORE, c.first)
-    local stored = call('LRANGE', key('log', c.customer), first - c.first, seq + AFTER - c.first)
+  local c, about = load_numbered(no), tonumber(seq)
+  if c and about >= c.first and about < c.next then
+    local first = reach(c, about, math.max(about - BEFORE, c.first), -1)
+    local last = reach(c, about, math.min(about + AFTER, c.next - 1), 1)
+    local stored = call('LRANGE', key('log', c.customer), first - c.first, last - c.first)
     items[#items + 1] = {
-      id = id, conversation = summary(c), about = seq + 0, around = { customer = c.customer, seq = first, stored = stored },
+      id = id, conversation = summary(c), about = about, around = { customer = c.customer, seq = first, stored = stored },
     }
   else
     call('ZREM', key('review'), id)

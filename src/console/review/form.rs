@@ -1,0 +1,80 @@
+//! What the forms for lessons and for the note have in common.
+
+use actix_web::http::StatusCode;
+use askama::Template;
+use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{
+    config::Shop,
+    console::{Outcome, Problem, Viewer, render},
+    crypto::sha256,
+    domain::{DayNote, Desk, Lesson, Mentions},
+};
+
+/// Stands in a form for a text as its page showed it. It is empty where the page showed none.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+pub struct Fingerprint(pub String);
+
+impl Fingerprint {
+    pub fn of_lesson(lesson: &Lesson) -> Self {
+        Self::of(&[lesson.question.as_bytes(), b"\0", lesson.answer.as_bytes()])
+    }
+
+    pub fn of_note(note: Option<&DayNote>) -> Self {
+        note.map(|note| Self::of(&[note.text.as_bytes()])).unwrap_or_default()
+    }
+
+    fn of(pieces: &[&[u8]]) -> Self {
+        Self(hex::encode(&sha256(pieces)[..8]))
+    }
+}
+
+/// The phones in a text that the shop's information does not have. They may be a customer's.
+pub struct OtherPhones {
+    /// Joined by commas.
+    pub list: String,
+    /// Staff have said that every customer may be told these.
+    pub are_allowed: bool,
+}
+
+impl OtherPhones {
+    /// `allowed` is the list that staff ticked.
+    pub fn find(texts: &[&str], shop: &Shop, allowed: &str) -> Self {
+        let own = Mentions::in_text(&shop.info).phones;
+        let typed = texts.iter().flat_map(|text| Mentions::in_text(text).phones);
+        let mut others: Vec<_> =
+            typed.filter(|phone| !own.contains(phone)).map(|phone| phone.to_string()).collect();
+        others.sort();
+        others.dedup();
+        let list = others.join(", ");
+        Self { are_allowed: list.is_empty() || list == allowed, list }
+    }
+}
+
+/// Why a form changed nothing.
+pub enum Unsaved<Doubts> {
+    /// The desk already says this, as after a form that was sent twice.
+    Already,
+    /// Staff get the form back, with these to decide.
+    Doubtful(Doubts),
+}
+
+/// The page that gives a form back, with what was typed in it.
+pub fn ask_again(page: &impl Template) -> Outcome {
+    let mut response = render(page)?;
+    *response.status_mut() = StatusCode::CONFLICT;
+    Ok(response)
+}
+
+pub fn tidy(typed: &str, viewer: &Viewer) -> Result<String, Problem> {
+    let (text, most) =
+        (String::from_iter(typed.trim().replace("\r\n", "\n").nfc()), Desk::LONGEST_TEXT);
+    if text.chars().count() > most {
+        return Err(Problem::BadInput(viewer.t(
+            format!("Mỗi ô chỉ được dài tối đa {most} ký tự."),
+            format!("A text may have at most {most} characters."),
+        )));
+    }
+    Ok(text)
+}

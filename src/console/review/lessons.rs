@@ -1,0 +1,140 @@
+//! Adding, editing and removing lessons.
+
+use actix_web::web::{Data, Form};
+use askama::Template;
+use serde::Deserialize;
+
+use super::{
+    LESSONS, REVIEW,
+    form::{Fingerprint, OtherPhones, Unsaved, ask_again, tidy},
+};
+use crate::{
+    config::Shop,
+    console::{Console, Flash, Frame, Outcome, Problem, Staff, render},
+    domain::{Desk, Lesson, LessonId},
+    store::{DeskChange, ReviewId},
+};
+
+#[derive(Template)]
+#[template(path = "console/review/lessons.html")]
+struct LessonsPage {
+    page: Frame,
+    desk: Desk,
+    total: usize,
+}
+
+pub async fn show(console: Data<Console>, page: Frame) -> Outcome {
+    let (desk, total) = tokio::try_join!(console.store.desk(), console.store.review_count())?;
+    render(&LessonsPage { page, desk, total })
+}
+
+#[derive(Deserialize)]
+pub struct LessonForm {
+    question: String,
+    answer: String,
+    /// The lesson that is being edited, and how the page showed it.
+    id: Option<LessonId>,
+    #[serde(default)]
+    shown: Fingerprint,
+    /// The lesson with the same question that the owner has chosen to replace.
+    #[serde(default)]
+    replaces: Fingerprint,
+    #[serde(default)]
+    allowed_phones: String,
+    reviewed: Option<ReviewId>,
+}
+
+/// What the owner must see before a lesson is saved.
+struct Doubts {
+    /// The lesson that is being edited, as it is now. `None` if it has been removed.
+    edited: Option<(LessonId, Lesson)>,
+    is_stale: bool,
+    same_question: Option<(LessonId, Lesson)>,
+    phones: OtherPhones,
+    has_no_room: bool,
+}
+
+#[derive(Template)]
+#[template(path = "console/review/confirm_lesson.html")]
+struct ConfirmPage {
+    page: Frame,
+    form: LessonForm,
+    doubts: Box<Doubts>,
+}
+
+impl LessonForm {
+    fn decide(&self, desk: &Desk, shop: &Shop) -> Result<DeskChange, Unsaved<Box<Doubts>>> {
+        let lesson = Lesson { question: self.question.clone(), answer: self.answer.clone() };
+        let edited = self.id.and_then(|id| Some((id, desk.lessons.get(&id)?)));
+        let same_question = desk.lessons_on(&self.question).find(|(id, _)| Some(*id) != self.id);
+        let target = edited.or(same_question);
+        if target.is_some_and(|(_, stored)| *stored == lesson) {
+            return Err(Unsaved::Already);
+        }
+
+        let is = |shown: &Fingerprint, (_, stored)| *shown == Fingerprint::of_lesson(stored);
+        let is_stale = self.id.is_some() && !edited.is_some_and(|edited| is(&self.shown, edited));
+        let may_replace = same_question.is_none_or(|other| is(&self.replaces, other));
+        let phones = OtherPhones::find(&[&self.question, &self.answer], shop, &self.allowed_phones);
+        let has_no_room = target.is_none() && desk.is_full();
+        if is_stale || !may_replace || !phones.are_allowed || has_no_room {
+            let [edited, same_question] =
+                [edited, same_question].map(|found| found.map(|(id, stored)| (id, stored.clone())));
+            let doubts = Doubts { edited, is_stale, same_question, phones, has_no_room };
+            return Err(Unsaved::Doubtful(doubts.into()));
+        }
+        let replaces = same_question.map(|(id, _)| id);
+        Ok(DeskChange::Teach { id: self.id, lesson, replaces, reviewed: self.reviewed.clone() })
+    }
+
+    fn came_from(&self) -> &'static str {
+        if self.reviewed.is_some() { REVIEW } else { LESSONS }
+    }
+}
+
+pub async fn teach(console: Data<Console>, page: Frame, Form(form): Form<LessonForm>) -> Outcome {
+    page.require_owner()?;
+    let (question, answer) = (tidy(&form.question, &page)?, tidy(&form.answer, &page)?);
+    if question.is_empty() || answer.is_empty() {
+        let words =
+            page.t("Cần có cả câu hỏi và câu trả lời.", "Write both a question and an answer.");
+        return Err(Problem::BadInput(words.to_owned()));
+    }
+    let (store, form) = (&console.store, LessonForm { question, answer, ..form });
+    match store.edit_desk(&page.name, |desk| form.decide(desk, &page.shop)).await? {
+        Ok(()) => {}
+        Err(Unsaved::Already) => {
+            if let Some(item) = form.reviewed.clone() {
+                store.change_desk(&page.name, DeskChange::Dismiss(item)).await?;
+            }
+        }
+        Err(Unsaved::Doubtful(doubts)) => return ask_again(&ConfirmPage { page, form, doubts }),
+    }
+    let words = page
+        .t("Đã lưu. Bot dùng từ tin nhắn tới.", "Saved. The bot uses it from the next message.");
+    Ok(Flash::done(words).then(form.came_from()))
+}
+
+#[derive(Deserialize)]
+pub struct Removal {
+    id: LessonId,
+    #[serde(default)]
+    shown: Fingerprint,
+}
+
+pub async fn remove(console: Data<Console>, staff: Staff, form: Form<Removal>) -> Outcome {
+    staff.require_owner()?;
+    let decide = |desk: &Desk| match desk.lessons.get(&form.id).map(Fingerprint::of_lesson) {
+        Some(stored) if stored == form.shown => Ok(DeskChange::Unteach(form.id)),
+        Some(_) => Err(Flash::refused(staff.t(
+            "Bài học đó vừa được sửa nên chưa bị xoá. Hãy đọc lại trước.",
+            "That lesson has just been edited, so it was not removed. Read it again first.",
+        ))),
+        None => Err(Flash::done(
+            staff.t("Bài học đó đã được xoá rồi.", "That lesson was already removed."),
+        )),
+    };
+    let unchanged = console.store.edit_desk(&staff.name, decide).await?.err();
+    let removed = Flash::done(staff.t("Đã xoá bài học.", "Lesson removed."));
+    Ok(unchanged.unwrap_or(removed).then(LESSONS))
+}
