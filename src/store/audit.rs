@@ -10,6 +10,7 @@ use super::{
     Store, StoreError,
     entry::{is_routine, record},
     script::{Lua, script},
+    search::Query,
 };
 use crate::domain::{
     CustomerId,
@@ -40,7 +41,7 @@ pub struct AuditFilter {
     pub event: Option<String>,
     pub tool: Option<String>,
     pub errors_only: bool,
-    /// Words that a message holds, with or without diacritics.
+    /// Words that a message holds, in any order and with or without diacritics.
     pub words: Option<String>,
 }
 
@@ -52,13 +53,15 @@ impl AuditFilter {
     }
 
     fn matcher(&self) -> impl Fn(&Record) -> bool {
-        let words = self.words.as_deref().map(fold_words);
+        let words = self.words.as_deref().map(|typed| (fold_words(typed), Query::typed(typed)));
         move |Record { event, .. }| {
             self.event.as_ref().is_none_or(|name| name == event.name())
                 && self.tool.as_deref().is_none_or(|tool| Some(tool) == event.tool())
                 && (!self.errors_only || event.is_error())
-                && words.as_ref().is_none_or(|words| {
-                    event.text().is_some_and(|text| fold_words(text).contains(words))
+                && words.as_ref().is_none_or(|(phrase, query)| {
+                    // As one phrase it may start inside a word, as a phone's last digits do.
+                    let text = event.text().map(fold_words);
+                    text.is_some_and(|text| text.contains(phrase) || query.matches(&text))
                 })
         }
     }
@@ -121,6 +124,7 @@ impl Store {
         struct Runs {
             #[serde(default)]
             runs: Vec<Run>,
+            is_last: bool,
         }
         let mut from =
             range.since.map_or("-".to_owned(), |time| time.as_millisecond().max(0).to_string());
@@ -135,7 +139,8 @@ impl Store {
         });
         let (mut groups, filter) = (Vec::new(), range.filter.clone());
         let matches = filter.matcher();
-        for run in self.run::<Runs>(&READ_AUDIT, &args).await?.runs {
+        let Runs { runs, is_last } = self.run(&READ_AUDIT, &args).await?;
+        for run in runs {
             let mut records = run.records()?;
             records.retain(&matches);
             if range.newest_first {
@@ -144,7 +149,7 @@ impl Store {
             groups.push((Position(run.position), records));
         }
         range.after = groups.last().map(|(position, _)| position.clone()).or(range.after.take());
-        Ok(AuditPage { is_last: groups.len() < LOG_PAGE, groups })
+        Ok(AuditPage { is_last, groups })
     }
 
     /// About `want` matches, and where to go on from unless the range is at its end. A search gives up

@@ -112,7 +112,7 @@ pub(super) fn named(name: &str) -> Value {
 }
 
 /// The name from each of its words on, since a Vietnamese name is called by its last word.
-pub(super) fn name_terms(words: &str) -> Vec<String> {
+fn name_terms(words: &str) -> Vec<String> {
     let words: Vec<_> = words.split_whitespace().collect();
     (0..words.len()).map(|start| words[start..].join("_")).collect()
 }

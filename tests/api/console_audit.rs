@@ -32,7 +32,8 @@ fn the_log_is_filtered_by_event_tool_error_and_time() {
 
     let messages = rows(&staff, "event=message_in&tool=&from=&to=");
     assert_eq!(messages.len(), 3);
-    assert_has(&messages[2], r#"href="/console/conversations/1""#);
+    let link = between(&messages[2], r#"href=""#, "\"");
+    assert!(link.starts_with("/console/conversations/1?") && link.ends_with("#e0"), "{link}");
     assert_lacks(&messages[2], "<script>");
     assert_eq!(rows(&staff, "tool=get_order").len(), 2);
     let errors = rows(&staff, "errors=true");
@@ -78,6 +79,19 @@ fn pages_and_the_export_hold_every_event_once() {
 
     let exported = owner.post(EXPORT, &[]).body;
     assert_eq!(exported, world.cli(&["audit", "--format", "csv"]).success());
+}
+
+#[test]
+fn long_messages_shorten_a_read_of_the_log_and_none_is_lost() {
+    let world = World::running();
+    for id in 7100..7130 {
+        world.messenger(&id.to_string()).send(&"dài ".repeat(3000));
+    }
+    settled(&world);
+
+    let exported = world.owner().post(EXPORT, &[("event", "message_in")]).body;
+
+    assert_eq!(exported.lines().count(), 1 + 30);
 }
 
 #[test]

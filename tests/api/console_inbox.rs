@@ -1,7 +1,5 @@
 //! Finding and reading conversations in the console.
 
-use std::collections::BTreeSet;
-
 use serde_json::json;
 
 use crate::support::{
@@ -11,18 +9,18 @@ use crate::support::{
 };
 
 /// The conversations that a page links to, in order.
-fn listed(page: &str) -> Vec<u32> {
+pub fn listed(page: &str) -> Vec<u32> {
     let links = page.split(r#"href="/console/conversations/"#).skip(1);
     links.map(|rest| rest.split(['"', '?']).next().unwrap().parse().unwrap()).collect()
 }
 
 /// Where the link with this text leads, without its fragment.
-fn link(page: &str, text: &str) -> Option<String> {
+pub fn link(page: &str, text: &str) -> Option<String> {
     let (before, _) = page.split_once(&format!("\">{text}</a>"))?;
     Some(before.rsplit('"').next()?.replace("&#38;", "&").split('#').next()?.to_owned())
 }
 
-fn search(browser: &Browser, words: &str) -> String {
+pub fn search(browser: &Browser, words: &str) -> String {
     browser.page(&format!(
         "/console/conversations?{}",
         serde_urlencoded::to_string([("q", words)]).unwrap()
@@ -105,23 +103,17 @@ fn long_lists_come_in_pages_that_miss_nobody() {
 }
 
 #[test]
-fn search_finds_names_phones_orders_ids_and_words() {
+fn a_lock_on_lookups_is_a_tag_in_every_list() {
     let world = World::running();
-    world.messenger("7001").ask("order 1041, phone 0901 000 001");
-    let mut named = zalo_bot::text("7002", "Cho mình một Bạc Xỉu");
-    named["message"]["from"]["display_name"] = "Trần Thị Hà".into();
-    world.zalo_bot("7002").post(&named);
+    world.messenger("7002").ask("hello");
+    for number in 3101..=3106 {
+        world.messenger("7001").ask(&format!("order {number}, phone 0901000002"));
+    }
     let browser = world.staff();
-    let found = |words| BTreeSet::from_iter(listed(&search(&browser, words)));
 
-    for words in ["+84901000001", "#1041", "7001", "messenger:7001"] {
-        assert_eq!(found(words), [1].into(), "{words}");
-    }
-    for words in ["thi ha", "Trần", "bac xiu", "BẠC XỈU"] {
-        assert_eq!(found(words), [2].into(), "{words}");
-    }
-    for words in ["trà đào", "*", "👍"] {
-        assert_has(&search(&browser, words), "No message has these words");
+    for list in ["", "conversations", "conversations?q=7001"] {
+        let page = browser.page(&format!("/console/{list}"));
+        assert_eq!(page.matches("Lookups locked").count(), 1, "{list}");
     }
 }
 

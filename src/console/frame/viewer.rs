@@ -5,7 +5,7 @@
 use std::{borrow::Borrow, sync::Arc};
 
 use actix_web::HttpRequest;
-use askama::filters::Safe;
+use askama::{Template, filters::Safe};
 use jiff::{SignedDuration, Timestamp, civil::Date};
 
 use super::cookies;
@@ -21,6 +21,16 @@ use crate::{
 pub struct Viewer {
     pub language: Language,
     pub shop: Arc<Shop>,
+}
+
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = r#"<span class="name" title="{{ start }}{{ end }}"><span>{{ start }}</span><span>{{ end }}</span></span>"#
+)]
+struct ClippedName<'a> {
+    start: &'a str,
+    end: &'a str,
 }
 
 impl Viewer {
@@ -135,6 +145,16 @@ impl Viewer {
 
     pub fn fault(&self, fault: impl Borrow<Fault>) -> &'static str {
         fault_words(*fault.borrow(), self.language)
+    }
+
+    /// A name on one line. Short of room it keeps its last word, by which a Vietnamese name is told:
+    /// `Nguyễn Th… Nhung`.
+    pub fn clipped_name(&self, name: impl AsRef<str>) -> Safe<String> {
+        let name = name.as_ref();
+        // An emoji after the last word stays with it.
+        let words = name.trim_end_matches(|c: char| !c.is_alphanumeric());
+        let (start, end) = name.split_at(words.rfind(' ').map_or(0, |space| space + 1));
+        Safe(ClippedName { start, end }.to_string())
     }
 
     /// For an avatar: of the first and the last word.

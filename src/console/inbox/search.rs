@@ -5,11 +5,11 @@ use std::time::Duration;
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
-use super::PATH;
+use super::{MAX_QUERY_CHARS, PATH};
 use crate::{
-    console::{Console, Frame, Outcome, render, with_query},
-    domain::{audit::Record, text::fold_words},
-    store::{AuditFilter, AuditRange, Conversation, Position},
+    console::{Console, Frame, Outcome, Problem, render, with_query},
+    domain::{ConversationNo, audit::Record, text::fold_words},
+    store::{AuditFilter, AuditRange, Conversation, ConversationPage, Position},
 };
 
 const MESSAGES_ON_A_PAGE: usize = 30;
@@ -20,12 +20,26 @@ const PATIENCE: Duration = Duration::from_millis(25);
 #[serde(default)]
 pub struct Search {
     q: String,
+    /// Where the last page of messages ended.
     after: Option<Position>,
+    /// Where the last page of customers ended.
+    before: Option<u64>,
 }
 
 impl Search {
     pub fn is_asked(&self) -> bool {
         !self.q.trim().is_empty()
+    }
+
+    /// The 13 of "Khách 13" or "Customer 13", which is what a customer with no name is called.
+    fn conversation_no(&self) -> Option<ConversationNo> {
+        let words = fold_words(&self.q);
+        let number = words.strip_prefix("khach").or(words.strip_prefix("customer"))?;
+        number.trim().parse().ok().map(ConversationNo)
+    }
+
+    fn restarted(&self) -> Self {
+        Self { q: self.q.clone(), ..Self::default() }
     }
 }
 
@@ -35,6 +49,7 @@ struct SearchPage {
     page: Frame,
     search: Search,
     customers: Vec<Conversation>,
+    more_customers: Option<String>,
     messages: Vec<Record>,
     /// Those that `messages` are from.
     sources: Vec<Conversation>,
@@ -48,27 +63,37 @@ impl SearchPage {
     }
 
     fn further(&self) -> String {
-        with_query(PATH, &Search { q: self.search.q.clone(), after: self.reached.clone() })
+        with_query(PATH, &Search { after: self.reached.clone(), ..self.search.restarted() })
     }
 }
 
 pub async fn results(console: &Console, page: Frame, search: Search) -> Outcome {
+    if search.q.chars().count() > MAX_QUERY_CHARS {
+        return Err(Problem::BadInput(page.t(
+            format!("Chỉ tìm được tối đa {MAX_QUERY_CHARS} ký tự."),
+            format!("A search may have at most {MAX_QUERY_CHARS} characters."),
+        )));
+    }
     let store = &console.store;
-    let customers = match search.after {
-        None => store.find_conversations(&search.q).await?,
-        Some(_) => Vec::new(),
+    let ConversationPage { conversations: customers, next } = match search.after {
+        None => {
+            store.find_conversations(&search.q, search.conversation_no(), search.before).await?
+        }
+        Some(_) => ConversationPage { conversations: Vec::new(), next: None },
     };
+    let more_customers =
+        next.map(|at| with_query(PATH, &Search { before: Some(at), ..search.restarted() }));
     let range = AuditRange {
         filter: AuditFilter { words: Some(search.q.clone()), ..AuditFilter::default() },
         newest_first: true,
         after: search.after.clone(),
         ..AuditRange::default()
     };
-    let (messages, reached) = match fold_words(&search.q).is_empty() {
+    let (messages, reached) = match search.before.is_some() || fold_words(&search.q).is_empty() {
         true => Default::default(),
         false => store.search_audit(range, MESSAGES_ON_A_PAGE, PATIENCE).await?,
     };
     let writers: Vec<_> = messages.iter().filter_map(|message| message.customer.clone()).collect();
     let sources = store.conversations_of(&writers).await?;
-    render(&SearchPage { page, search, customers, messages, sources, reached })
+    render(&SearchPage { page, search, customers, more_customers, messages, sources, reached })
 }

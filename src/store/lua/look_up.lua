@@ -1,12 +1,6 @@
--- Conversations by number, by customer, by search term, or those that have needed staff longest.
-local MOST = 100
+-- Conversations by number, by customer, or those that have needed staff longest.
 local numbers, found, listed = args.numbers or {}, {}, {}
 if args.flagged_from then numbers = call('ZRANGE', key('flagged'), args.flagged_from, args.flagged_from + args.count - 1) end
-for _, term in ipairs(args.terms or {}) do
-  for _, member in ipairs(call('ZRANGE', key('terms'), '[' .. term, '(' .. term .. '\255', 'BYLEX', 'LIMIT', 0, MOST)) do
-    numbers[#numbers + 1] = string.match(member, '%d+$')
-  end
-end
 
 local function add(c)
   if c and not listed[c.no] then found[#found + 1], listed[c.no] = summary(c), true end
