@@ -185,6 +185,8 @@ pub enum StaffAction {
     Unlock,
     /// Its detail is the reply's seq.
     MarkWrong,
+    /// Its detail is the reply's seq.
+    Resend,
     Teach,
     Unteach,
     Dismiss,

@@ -133,6 +133,12 @@ pub struct Part {
     pub buttons: Vec<Button>,
 }
 
+impl Part {
+    pub fn picture(url: String) -> Self {
+        Self { picture: Some(url), ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Button {
     pub title: String,

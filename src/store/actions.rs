@@ -38,6 +38,12 @@ pub enum Action {
     Unlock,
     /// Puts a bot reply on the review list.
     MarkWrong(Seq),
+    /// Queues a reply again, once for each event that says it failed.
+    Resend {
+        reply: Seq,
+        failure: Seq,
+        parts: Vec<Part>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -87,6 +93,11 @@ impl Store {
             Action::MarkWrong(seq) => {
                 logged(StaffAction::MarkWrong, Some(seq.0.to_string()), json!({ "seq": seq }))
             }
+            Action::Resend { reply, failure, parts } => logged(
+                StaffAction::Resend,
+                Some(reply.0.to_string()),
+                json!({ "seq": reply, "nonce": failure.0.to_string(), "parts": parts }),
+            ),
         };
         args["customer"] = json!(customer);
         args["seen"] = json!(seen);

@@ -156,7 +156,7 @@ impl<'a> Draft<'a> {
             }
         };
         let (names, urls): (Vec<_>, Vec<_>) = pictures.into_iter().unzip();
-        parts.extend(urls.into_iter().map(|url| Part { picture: Some(url), ..Part::default() }));
+        parts.extend(urls.into_iter().map(Part::picture));
         if let Some((words, ticket)) = question {
             parts.extend(channel::split(&words));
             parts

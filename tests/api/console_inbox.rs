@@ -146,7 +146,8 @@ fn under_a_reply_is_why_the_bot_said_it_and_whether_it_arrived() {
 
 #[test]
 fn a_long_conversation_comes_in_pages_that_part_no_reply_from_its_reasons() {
-    let world = World::new().env("MAX_ANSWERS_PER_HOUR", "1000").start();
+    let world =
+        World::new().env("MAX_ANSWERS_PER_HOUR", "1000").env("DAILY_BUDGET_USD", "100").start();
     let customer = world.messenger("7001");
     let markers: Vec<_> = (0..110)
         .map(|_| {

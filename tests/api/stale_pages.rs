@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::{
     approvals::{HOME, add_banh_mi, approve, confirmed, number, ordered, page_of},
     ordering::cafe,
-    support::{Reply, World, assert_has, assert_lacks},
+    support::{Mishap, Reply, World, assert_has, assert_lacks, platforms::messenger, until},
 };
 
 const ORDERS: &str = "/console/orders";
@@ -101,4 +101,26 @@ fn every_event_of_a_conversation_has_a_place_on_its_page_for_a_link_to_land_on()
     for event in customer.audit() {
         assert_has(&page, &format!("id=\"e{}\"", event["seq"]));
     }
+}
+
+#[test]
+fn a_reply_that_was_not_delivered_can_be_sent_again_once() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    world.platforms.queue([Mishap::Rejected(messenger::error(400, 551, 0))]);
+    let marker = customer.say("hello");
+    customer.flagged("undelivered");
+    let staff = world.staff();
+    let address = page_of(&staff, &customer);
+    let (page, resend) = (staff.page(&address), format!("{address}/resend"));
+
+    staff.submit_from(&page, &resend, &[]);
+    assert_has(&staff.submit_from(&page, &resend, &[]), REFUSED);
+
+    customer.answer_to(&marker);
+    until("the delivery", || world.is_idle());
+    assert_lacks(&staff.page(&address), "Not delivered");
+    assert!(!staff.needs_attention(&address));
+    customer.ask("thank you");
+    assert_eq!(customer.replies().len(), 2);
 }

@@ -27,7 +27,7 @@ function guardControls(change) {
 const submittedAt = new WeakMap();
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.method !== "post") return;
+  if ((event.submitter?.formMethod || form.method) !== "post") return;
   if (event.timeStamp - submittedAt.get(form) < RESUBMIT_MS) event.preventDefault();
   else submittedAt.set(form, event.timeStamp);
 });

@@ -86,7 +86,9 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
             (with(who, Some(&viewer.content(content))), None)
         }
         Event::StaffAction { staff, action, detail } => {
-            let detail = detail.as_ref().filter(|_| *action != StaffAction::MarkWrong);
+            let detail = detail
+                .as_ref()
+                .filter(|_| !matches!(action, StaffAction::MarkWrong | StaffAction::Resend));
             let detail = detail.map(|detail| viewer.deed_detail(*action, detail));
             (with(&format!("{staff} {}", deed(viewer, *action)), detail.as_ref()), None)
         }
@@ -125,6 +127,7 @@ fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
         | StaffAction::Unlink
         | StaffAction::Unlock => return viewer.deed(action).unwrap_or_default(),
         StaffAction::MarkWrong => ("đã đánh dấu một câu trả lời sai", "marked a reply as wrong"),
+        StaffAction::Resend => ("đã gửi lại một câu trả lời", "sent a reply again"),
         StaffAction::Teach => ("đã dạy bot", "taught the bot"),
         StaffAction::Unteach => ("đã xoá một bài học", "removed a lesson"),
         StaffAction::Dismiss => ("đã bỏ qua một mục cần xem", "dismissed a review item"),

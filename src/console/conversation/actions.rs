@@ -7,15 +7,17 @@ use actix_web::{
 use askama::Template;
 use serde::Deserialize;
 
-use super::{ConversationPage, Draft, Stretch, address, find, link_to_event, window_of};
+use super::{
+    ConversationPage, Draft, Stretch, address, find, link_to_event,
+    thread::{self, Item, Kind},
+    window_of,
+};
 use crate::{
     channel::{Window, split},
-    console::{
-        Console, Flash, Frame, HOME, Outcome, Problem, Staff, inbox, redirect, render, with_query,
-    },
+    console::{Console, Flash, Frame, HOME, Outcome, Problem, Staff, inbox, render, with_query},
     domain::{
-        ConversationNo, Link,
-        audit::{Event, Seq, StaffAction},
+        ConversationNo, Link, Part,
+        audit::{Seq, StaffAction},
     },
     store::{Action, ActionOutcome, Conversation},
 };
@@ -134,28 +136,48 @@ pub async fn act(
         }
         StaffAction::Unlink => {
             let link = conversation.links.iter().find(|link| link.to_string() == form.link);
-            let Some(link) = link else { return Ok(redirect(&next)) };
+            let Some(link) = link else { return Ok(changed_meanwhile(&staff).then(&next)) };
             (Action::Unlink(link.clone()), "Đã bỏ gắn.", "Unlinked.")
         }
         StaffAction::MarkWrong => {
-            require_bot_reply(&console, &conversation, form.reply).await?;
+            let reply = item_at(&console, &staff, &conversation, form.reply).await?;
+            reply.is_by_bot().then_some(()).ok_or(Problem::NotFound)?;
             next = link_to_event(no, form.reply);
             (Action::MarkWrong(form.reply), "Đã đưa vào mục Dạy bot.", "Added to Review.")
         }
+        StaffAction::Resend => {
+            match resend(item_at(&console, &staff, &conversation, form.reply).await?) {
+                Some(action) => (action, "Đang gửi lại.", "Sending it again."),
+                None => return Ok(changed_meanwhile(&staff).then(&next)),
+            }
+        }
         _ => return Err(Problem::NotFound),
     };
-    let refusal = match apply(&console, &staff, &conversation, form.seen, action).await? {
-        ActionOutcome::Unread => staff.t(
+    Ok(match apply(&console, &staff, &conversation, form.seen, action).await? {
+        ActionOutcome::Unread => Flash::refused(staff.t(
             "Có tin nhắn mới hơn. Hãy đọc trước đã.",
             "There is a newer message. Read it first.",
-        ),
-        ActionOutcome::Changed => staff.t(
-            "Việc này vừa được làm hoặc đã thay đổi. Lần bấm này không thay đổi gì.",
-            "That has just been done or changed. Your tap changed nothing.",
-        ),
-        _ => return Ok(Flash::done(staff.t(vi, en)).then(&next)),
-    };
-    Ok(Flash::refused(refusal).then(&address(no)))
+        ))
+        .then(&address(no)),
+        ActionOutcome::Changed => changed_meanwhile(&staff).then(&address(no)),
+        _ => Flash::done(staff.t(vi, en)).then(&next),
+    })
+}
+
+fn changed_meanwhile(staff: &Staff) -> Flash {
+    Flash::refused(staff.t(
+        "Việc này vừa được làm hoặc đã thay đổi. Lần bấm này không thay đổi gì.",
+        "That has just been done or changed. Your tap changed nothing.",
+    ))
+}
+
+/// `None` unless the item is a reply that was not delivered.
+fn resend(item: Item) -> Option<Action> {
+    let (reply, failure) = (item.seq, item.failure()?);
+    let Kind::Message { content, .. } = item.kind else { return None };
+    let pictures = content.attachments.into_iter().filter_map(|picture| picture.url);
+    let parts = split(&content.text).into_iter().chain(pictures.map(Part::picture)).collect();
+    Some(Action::Resend { reply, failure, parts })
 }
 
 /// What reads as a phone is one, unless it starts with `#`.
@@ -183,17 +205,17 @@ async fn new_link(
     }
 }
 
-async fn require_bot_reply(
+/// One event as the thread shows it now.
+async fn item_at(
     console: &Console,
+    staff: &Staff,
     conversation: &Conversation,
     seq: Seq,
-) -> Result<(), Problem> {
-    let records =
-        console.store.conversation_log(&conversation.customer, seq.min(conversation.next)).await?;
-    let reply = records
-        .first()
-        .filter(|first| first.seq == seq && matches!(first.event, Event::Reply { .. }));
-    reply.map(drop).ok_or(Problem::NotFound)
+) -> Result<Item, Problem> {
+    let Conversation { customer, next, .. } = conversation;
+    let records = console.store.conversation_log(customer, seq.min(*next)).await?;
+    let items = thread::items(records, *next, staff, console.settings.public_url.as_deref());
+    items.into_iter().find(|item| item.seq == seq).ok_or(Problem::NotFound)
 }
 
 async fn apply(

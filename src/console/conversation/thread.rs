@@ -25,6 +25,7 @@ pub struct Item {
     /// The events that are shown as part of it, so that a link to one of them lands here.
     pub includes: Vec<Seq>,
     pub is_marked_wrong: bool,
+    pub is_resent: bool,
 }
 
 pub enum Kind {
@@ -49,6 +50,7 @@ pub enum Step {
 }
 
 pub struct Delivery {
+    pub seq: Seq,
     pub outcome: DeliveryOutcome,
     pub cause: Option<String>,
     pub time: Timestamp,
@@ -66,6 +68,12 @@ impl Item {
         self.delivery.as_ref().is_some_and(|delivery| {
             !matches!(delivery.outcome, DeliveryOutcome::Delivered | DeliveryOutcome::Retrying)
         })
+    }
+
+    /// The event that says it was not delivered, unless it has been sent again since.
+    pub fn failure(&self) -> Option<Seq> {
+        let failed = |delivery: &&Delivery| delivery.outcome == DeliveryOutcome::Failed;
+        self.delivery.as_ref().filter(failed).map(|delivery| delivery.seq)
     }
 
     pub fn cost(&self) -> Usd {
@@ -96,14 +104,21 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
                         DeliveryOutcome::PictureFailed => &mut item.failed_picture,
                         _ => &mut item.delivery,
                     };
-                    *shown = Some(Delivery { outcome, cause, time });
+                    *shown = Some(Delivery { seq, outcome, cause, time });
                     item.includes.push(seq);
                 }
             }
-            Event::StaffAction { action: StaffAction::MarkWrong, detail, .. } => {
+            Event::StaffAction {
+                action: action @ (StaffAction::MarkWrong | StaffAction::Resend),
+                detail,
+                ..
+            } => {
                 let reply = detail.and_then(|seq| seq.parse().ok()).map(Seq);
                 if let Some(item) = items.iter_mut().rfind(|item| Some(item.seq) == reply) {
-                    item.is_marked_wrong = true;
+                    match action {
+                        StaffAction::Resend => (item.delivery, item.is_resent) = (None, true),
+                        _ => item.is_marked_wrong = true,
+                    }
                     item.includes.push(seq);
                 }
             }
@@ -124,6 +139,7 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
                     delivery: None,
                     failed_picture: None,
                     is_marked_wrong: false,
+                    is_resent: false,
                 });
             }
             _ => {}

@@ -19,15 +19,23 @@ local function settle()
 end
 
 -- False if this form has been taken before.
-local function is_first_time(keep_for)
-  return call('SET', key('seen', digest(c.customer .. ' ' .. args.nonce)), 1, 'NX', 'PX', keep_for)
+local function is_first_time()
+  return call('SET', key('seen', digest(c.customer .. ' ' .. args.nonce)), 1, 'NX', 'PX', 2 * DAY)
 end
 
 function on.reply()
-  if not is_first_time(DAY) then return end
+  if not is_first_time() then return end
   staff_replied(c, view, now)
   queue_reply(c, args.entry, { parts = args.parts })
   touch(c)
+end
+
+function on.resend()
+  if not is_first_time() then return 'changed' end
+  unflag(c, function(reason, raised) return reason == 'undelivered' and raised < view.flags_before end)
+  append(c, args.entry)
+  unremember(c, args.seq)
+  enqueue(c, args.seq, { parts = args.parts })
 end
 
 function on.take_over()

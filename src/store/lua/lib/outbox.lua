@@ -9,11 +9,13 @@ local ECHO_WAIT, MOST_UNKNOWN = 5 * SECOND, 3
 
 local function part_id(c, item) return c.no .. '.' .. item.reply .. '.' .. item.done end
 
-local function queue_reply(c, entry, item)
-  item.reply, item.at, item.done = append(c, entry), now, 0
-  remember(c, item.reply)
+local function enqueue(c, seq, item)
+  item.reply, item.at, item.done = seq, now, 0
+  remember(c, seq)
   table.insert(c.outbox, item)
 end
+
+local function queue_reply(c, entry, item) enqueue(c, append(c, entry), item) end
 
 local function log_delivery(c, item, outcome, cause)
   local event = { event = 'delivery', reply = item.reply, outcome = outcome, cause = cause }
