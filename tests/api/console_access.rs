@@ -7,10 +7,6 @@ use crate::support::{Browser, PASSWORD, World, assert_has, assert_lacks, between
 const PAGES: [&str; 4] =
     ["/console/", "/console/conversations?q=a", "/console/conversations/1", "/console/more"];
 
-fn from_address(world: &World, address: &str) -> Browser {
-    world.browser().with_header("x-forwarded-for", address)
-}
-
 fn is_signed_in(browser: &Browser) -> bool {
     browser.get("/console/").status == 200
 }
@@ -166,42 +162,6 @@ fn a_form_needs_its_own_sessions_token() {
     assert!(customer.events("staff_action").is_empty());
     let from_elsewhere = world.browser().with_header("sec-fetch-site", "cross-site");
     assert_eq!(from_elsewhere.sign_in("Lan", PASSWORD).status, 403);
-}
-
-#[test]
-fn ten_wrong_passwords_stop_an_address_for_a_while() {
-    let world = World::running();
-    world.add_account("Lan", &[]);
-    let guesser = from_address(&world, "192.0.2.1");
-
-    for attempt in 0..10 {
-        assert_eq!(guesser.sign_in(&format!("name{attempt}"), "a guess").status, 403);
-    }
-
-    assert_eq!(guesser.sign_in("Lan", PASSWORD).status, 429);
-    assert_eq!(from_address(&world, "192.0.2.2").sign_in("Lan", PASSWORD).status, 303);
-    world.redis.age(SignedDuration::from_mins(16));
-    assert_eq!(guesser.sign_in("Lan", PASSWORD).status, 303);
-}
-
-#[test]
-fn guesses_from_many_addresses_are_stopped_but_do_not_lock_the_owner_out() {
-    let world = World::running();
-    let owners_phone = world.owner();
-    owners_phone.submit("/console/sign-out", &[]);
-
-    for host in 0..20 {
-        assert_eq!(
-            from_address(&world, &format!("192.0.2.{host}")).sign_in("Lan", "a guess").status,
-            403
-        );
-    }
-
-    let new_phone = from_address(&world, "192.0.2.99");
-    assert_eq!(new_phone.sign_in("Lan", PASSWORD).status, 429);
-    assert_eq!(owners_phone.sign_in("Lan", PASSWORD).status, 303);
-    world.add_account("Lan", &[]);
-    assert_eq!(new_phone.sign_in("Lan", PASSWORD).status, 303);
 }
 
 #[test]

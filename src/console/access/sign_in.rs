@@ -25,8 +25,12 @@ use crate::{
 
 /// How long wrong passwords count, and how many there may be.
 const WINDOW: Duration = Duration::from_secs(15 * 60);
-const MOST_FROM_ONE_PLACE: u32 = 10;
-const MOST_FOR_A_NAME: u32 = 20;
+/// For one name, from one address or one known browser.
+const MAX_PER_GUESSER: u32 = 10;
+/// For one name, from anywhere.
+const MAX_PER_NAME: u32 = 20;
+/// For all names together. It is higher, since a shop's staff share the address of its Wi-Fi.
+const MAX_PER_ADDRESS: u32 = 50;
 
 #[derive(Template)]
 #[template(path = "console/access/sign_in.html")]
@@ -86,7 +90,7 @@ pub async fn sign_in(console: Data<Console>, request: HttpRequest, form: Form<At
 
     let name = form.name.parse().as_ref().map(StaffName::key).unwrap_or_default();
     let account = accounts.iter().find(|account| account.name.key() == name);
-    let tallies = tallies(&console, &request, &name, account);
+    let tallies = tallies(&console, &request, &name, account, &accounts);
     if let Some(wait) = store.count_attempt(&tallies, WINDOW).await? {
         let minutes = wait.as_secs() / 60 + 1;
         let words = page.t(
@@ -123,28 +127,32 @@ pub async fn sign_out(console: Data<Console>, request: HttpRequest, staff: Staff
 }
 
 /// A browser that has signed in to the account before has a tally of its own, so no stranger can lock it
-/// out. A new password empties the name's tally.
+/// out. Each tally is named after the passwords that it guards, so a new password starts it from zero.
 fn tallies(
     console: &Console,
     request: &HttpRequest,
     name: &str,
     account: Option<&Account>,
+    accounts: &[Account],
 ) -> Vec<Tally> {
     if let (Some(account), Some(mark)) = (account, cookies::DEVICE.read(request))
         && let Some((device, _)) = mark.split_once('.')
         && is_same(&mark, &device_mark(account, device))
     {
-        return vec![Tally { of: format!("device {device}"), most: MOST_FROM_ONE_PLACE }];
+        return vec![Tally { of: format!("device {device}"), most: MAX_PER_GUESSER }];
     }
     let place = match client_address(request, &console.settings.trusted_proxies) {
         IpAddr::V4(address) => address.to_string(),
         // One subscriber has a whole /64.
         IpAddr::V6(address) => format!("{:x?}", &address.segments()[..4]),
     };
-    let password = account.map_or(String::new(), |account| sign(&account.password_hash, "tally"));
+    let stamp = |account: &Account| sign(&account.password_hash, "tally");
+    let password = account.map(stamp).unwrap_or_default();
+    let all_passwords: String = accounts.iter().map(stamp).collect();
     vec![
-        Tally { of: format!("address {place}"), most: MOST_FROM_ONE_PLACE },
-        Tally { of: format!("name {name} {password}"), most: MOST_FOR_A_NAME },
+        Tally { of: format!("guesser {place} {name} {password}"), most: MAX_PER_GUESSER },
+        Tally { of: format!("name {name} {password}"), most: MAX_PER_NAME },
+        Tally { of: format!("address {place} {all_passwords}"), most: MAX_PER_ADDRESS },
     ]
 }
 
