@@ -2,53 +2,63 @@
 
 use anyhow::Context;
 use secrecy::ExposeSecret;
+use tokio_util::sync::DropGuard;
 
 use crate::{
     config::{Live, Shop, StoreSettings},
-    store::{PrivateRedis, Store},
+    store::{BackupError, PrivateRedis, PrivateRedisError, Store},
 };
 
-/// The store, and the private Redis behind it if this process started one.
+/// The store, and this process's hold on the private Redis if that is behind it.
 pub struct Storage {
     pub store: Store,
     private: Option<PrivateRedis>,
+    /// Held by a bot, so that a restore is refused.
+    presence: Option<DropGuard>,
 }
 
 impl Storage {
     /// For a command that works on the bot's data, whether or not the bot is running.
     pub async fn visit(settings: &StoreSettings, shop: Live<Shop>) -> anyhow::Result<Self> {
-        let (url, private) = match &settings.url {
-            Some(url) => (url.expose_secret().to_owned(), None),
-            None => PrivateRedis::visit(&settings.data_dir).await?,
-        };
-        Self::connect(&url, private, settings, shop).await
+        Self::open(settings, shop, PrivateRedis::visit(&settings.data_dir)).await
+    }
+
+    /// For a restore, which shares DATA_DIR with no bot.
+    pub async fn take(settings: &StoreSettings, shop: Live<Shop>) -> anyhow::Result<Self> {
+        let opened = Self::open(settings, shop, PrivateRedis::own(&settings.data_dir)).await;
+        opened.map_err(|error| match error.downcast_ref() {
+            Some(PrivateRedisError::InUse(_)) => BackupError::BotRunning.into(),
+            _ => error,
+        })
     }
 
     pub async fn close(self) {
+        drop(self.presence);
         if let Some(private) = self.private {
             private.stop().await;
         }
     }
 
     pub(super) async fn own(settings: &StoreSettings, shop: Live<Shop>) -> anyhow::Result<Self> {
-        if settings.url.is_some() {
-            return Self::visit(settings, shop).await;
-        }
-        let private = PrivateRedis::own(&settings.data_dir).await?;
-        Self::connect(&private.url(), Some(private), settings, shop).await
+        let storage = Self::open(settings, shop, PrivateRedis::own(&settings.data_dir)).await?;
+        Ok(Self { presence: Some(storage.store.announce_bot().await?), ..storage })
     }
 
-    async fn connect(
-        url: &str,
-        private: Option<PrivateRedis>,
+    /// `private` is awaited only if there is no REDIS_URL.
+    async fn open(
         settings: &StoreSettings,
         shop: Live<Shop>,
+        private: impl Future<Output = Result<PrivateRedis, PrivateRedisError>>,
     ) -> anyhow::Result<Self> {
-        let setting = if settings.url.is_some() { "REDIS_URL" } else { "DATA_DIR" };
-        let store = Store::connect(url, &settings.prefix, shop).await;
-        Ok(Self {
-            store: store.with_context(|| format!("cannot use the Redis of {setting}"))?,
-            private,
-        })
+        let (setting, url, private) = match &settings.url {
+            Some(url) => ("REDIS_URL", url.expose_secret().to_owned(), None),
+            None => {
+                let private = private.await?;
+                ("DATA_DIR", private.url(), Some(private))
+            }
+        };
+        let store = Store::connect(&url, &settings.prefix, shop).await;
+        let store = store.with_context(|| format!("cannot use the Redis of {setting}"))?;
+        Ok(Self { store, private, presence: None })
     }
 }

@@ -6,6 +6,7 @@ use std::{
 use anyhow::Context;
 use jiff::{Span, Timestamp, civil::DateTime};
 
+use super::data::{Data, Usage};
 use crate::{
     config::Shop,
     domain::{
@@ -48,8 +49,10 @@ enum Cursor {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    super::with_store(async |store, shop| {
-        let since = args.since.as_deref().map(|when| parse_when(when, shop)).transpose()?;
+    let data = Data::locate()?;
+    let shop = data.shop();
+    let since = args.since.as_deref().map(|when| parse_when(when, shop)).transpose()?;
+    data.with_store(Usage::SetUp, async |store| {
         let mut cursor = match args.customer {
             Some(customer) => Cursor::Customer(customer, Seq(0)),
             None => Cursor::Everyone(AuditRange { since, ..AuditRange::default() }),

@@ -2,12 +2,15 @@
 
 use std::{
     fs::File,
-    io::{BufReader, BufWriter},
+    io::{self, BufReader, BufWriter},
     path::{Path, PathBuf},
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use tempfile::NamedTempFile;
+
+use super::data::{Data, Usage};
+use crate::store::Store;
 
 #[derive(clap::Args)]
 pub struct BackupArgs {
@@ -20,16 +23,26 @@ pub struct RestoreArgs {
     /// Delete what the store holds now
     #[arg(long)]
     replace: bool,
+    /// Go ahead on a Redis that cannot tell whether a bot is running; stop every bot first
+    #[arg(long)]
+    assume_stopped: bool,
 }
 
 pub async fn back_up(BackupArgs { file }: BackupArgs) -> anyhow::Result<()> {
-    let work = super::with_store(async |store, _| {
+    let data = Data::locate()?;
+    let work = data.with_store(Usage::SetUp, async |store| {
         // Readable only by its owner, and put in place whole, so that a failure leaves an earlier backup.
         let folder =
             file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let mut out = BufWriter::new(NamedTempFile::new_in(folder)?);
         store.back_up(&mut out).await?;
         let written = out.into_inner()?;
+        ensure!(
+            holds_customers(written.path())? || !holds_customers(&file)?,
+            "that backup holds customers or orders and {data} holds none, so it was kept. {}. \
+             To back up all the same, name another file",
+            data.likely_cause()
+        );
         written.as_file().sync_all()?;
         Ok(written.persist(&file)?)
     });
@@ -41,10 +54,17 @@ pub async fn back_up(BackupArgs { file }: BackupArgs) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub async fn restore(RestoreArgs { file, replace }: RestoreArgs) -> anyhow::Result<()> {
+pub async fn restore(args: RestoreArgs) -> anyhow::Result<()> {
+    let (data, RestoreArgs { file, replace, assume_stopped }) = (Data::locate()?, args);
     let open = || File::open(&file).map(BufReader::new);
-    let work = super::with_store(async |store, _| Ok(store.restore(open, replace).await?));
+    let work = data.with_store_for_restore(async |store| {
+        Ok(store.restore(open, replace, assume_stopped).await?)
+    });
     work.await.with_context(|| format!("cannot restore {}", file.display()))?;
-    println!("Restored {}.", file.display());
+    println!("Restored {} into {data}.", file.display());
     Ok(())
+}
+
+fn holds_customers(backup: &Path) -> io::Result<bool> {
+    Ok(backup.is_file() && Store::backup_holds_customers(BufReader::new(File::open(backup)?))?)
 }

@@ -1,5 +1,11 @@
-use anyhow::ensure;
+//! `shopbot forget`: erasing one customer.
 
+use anyhow::Context;
+
+use super::{
+    BY, confirm,
+    data::{Data, Usage},
+};
 use crate::domain::CustomerId;
 
 #[derive(clap::Args)]
@@ -13,18 +19,34 @@ pub struct Args {
 }
 
 pub async fn run(Args { customer, yes }: Args) -> anyhow::Result<()> {
-    if !yes {
-        eprint!("Erase everything kept about {customer}? This cannot be undone. [y/N] ");
-        let mut answer = String::new();
-        std::io::stdin().read_line(&mut answer)?;
-        ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was erased");
-    }
-    let erase = super::with_store(async |store, _| {
-        Ok(store.erase(Some(&customer), None, "the command line").await?)
-    });
-    match erase.await? {
-        true => println!("Erased {customer}. Backups made earlier still hold them."),
-        false => println!("Nothing is kept about {customer}."),
-    }
-    Ok(())
+    let data = Data::locate()?;
+    data.with_store(Usage::InUse, async |store| {
+        if !yes {
+            let question = format!(
+                "Erase {customer}? Their chat goes now, and each of their orders loses its phone, address and \
+                 notes once it is delivered or cancelled. This cannot be undone."
+            );
+            confirm(&question, "nothing was erased")?;
+        }
+        let open_orders = store.open_orders_of(&customer).await?;
+        if store.erase_records(Some(&customer), None, BY).await? {
+            println!("Erased {customer}. Backups made earlier still hold them.");
+            println!("Any finished orders of theirs keep only items, totals and statuses.");
+        } else {
+            println!("Nothing is kept about {customer} in {data}.");
+        }
+        for order in open_orders {
+            println!(
+                "Order {} is still open, and keeps its phone, address and notes until it is delivered or cancelled.",
+                order.number
+            );
+        }
+        // Also when nothing was found, to finish an earlier run that was cut short.
+        let purged = store.purge_deleted_text().await.map_err(anyhow::Error::from);
+        if !purged.context("erased text is still in Redis's file; run this again")? {
+            println!("This Redis rewrites its files on its own schedule; the text is in them until then.");
+        }
+        Ok(())
+    })
+    .await
 }

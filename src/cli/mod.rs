@@ -3,6 +3,7 @@
 mod audit;
 mod backup;
 mod chat;
+mod data;
 mod demo;
 mod doctor;
 mod eval;
@@ -12,18 +13,17 @@ mod orders;
 mod serve;
 mod staff;
 
-use std::{io, process::ExitCode, sync::Arc};
+use std::{io, process::ExitCode};
 
-use arc_swap::ArcSwap;
+use anyhow::{bail, ensure};
 use clap::Parser;
 use tokio::signal::unix::{SignalKind, signal};
 use tracing::Level;
 
-use crate::{
-    app::Storage,
-    config::{Env, LogFormat, Settings, Shop},
-    logging,
-};
+use crate::{config::LogFormat, logging};
+
+/// Who the audit log says did what a command does.
+const BY: &str = "the command line";
 
 /// Answers a small shop's customers on Messenger and Zalo.
 ///
@@ -44,7 +44,7 @@ enum Command {
     Orders(orders::Command),
     /// Print the audit log, oldest first
     Audit(audit::Args),
-    /// Erase everything kept about one customer
+    /// Erase one customer's chat, and their details in orders
     Forget(forget::Args),
     /// Add, remove and list the console's accounts
     Staff(staff::Args),
@@ -112,21 +112,14 @@ pub fn stop_signal() -> impl Future<Output = ()> {
     }
 }
 
-/// Runs `work` on the bot's data, and stops any Redis that had to be started for it.
-async fn with_store<T>(
-    work: impl AsyncFnOnce(&crate::store::Store, &Shop) -> anyhow::Result<T>,
-) -> anyhow::Result<T> {
-    let settings = Settings::from_env(&Env::load()?)?;
-    // A running bot outlives a broken shop file, and its data must stay within reach meanwhile.
-    let shop = Arc::new(Shop::load(&settings.shop_file).or_else(|error| {
-        let has_data = settings.store.url.is_some() || settings.store.data_dir.exists();
-        has_data
-            .then(|| eprintln!("shopbot: {error}; times are shown as in Vietnam"))
-            .ok_or(error)?;
-        anyhow::Ok(Shop::unnamed())
-    })?);
-    let storage = Storage::visit(&settings.store, Arc::new(ArcSwap::new(shop.clone()))).await?;
-    let outcome = work(&storage.store, &shop).await;
-    storage.close().await;
-    outcome
+/// Asks on standard input, and fails with `otherwise` unless the answer is yes.
+fn confirm(question: &str, otherwise: &str) -> anyhow::Result<()> {
+    eprint!("{question} [y/N] ");
+    let mut answer = String::new();
+    if io::stdin().read_line(&mut answer)? == 0 {
+        eprintln!();
+        bail!("{otherwise}, since no answer came; in a script, add --yes");
+    }
+    ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "{otherwise}");
+    Ok(())
 }

@@ -4,18 +4,24 @@ use std::io::{self, IsTerminal};
 
 use anyhow::ensure;
 
-use super::with_store;
+use super::{
+    BY, confirm,
+    data::{Data, Usage},
+};
 use crate::{
     console::Password,
     domain::{Account, Role, StaffName},
 };
 
-const BY: &str = "the command line";
+const UNCHANGED: &str = "nothing was changed";
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
+    /// Do not ask before replacing a password or leaving the console with no owner
+    #[arg(long, global = true)]
+    yes: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -36,36 +42,37 @@ enum Command {
     List,
 }
 
-pub async fn run(Args { command }: Args) -> anyhow::Result<()> {
+pub async fn run(Args { command, yes }: Args) -> anyhow::Result<()> {
     match command {
         Command::Add { name, password_stdin, role } => {
             let password = if password_stdin { read_password()? } else { ask_password()? };
-            add(name, role, password).await
+            add(name, role, password, yes).await
         }
-        Command::Remove { name } => {
-            let removed = with_store(async |store, _| Ok(store.remove_account(&name, BY).await?));
-            ensure!(removed.await?, "no account is named {name}; `shopbot staff list` shows them");
-            println!("Removed {name}, who is now signed out everywhere.");
-            Ok(())
-        }
-        Command::List => {
-            let accounts = with_store(async |store, _| Ok(store.accounts().await?)).await?;
-            if accounts.is_empty() {
-                eprintln!("There is no account yet; `shopbot staff add NAME` makes one.");
-            }
-            accounts.iter().for_each(|account| println!("{}\t{}", account.name, account.role));
-            Ok(())
-        }
+        Command::Remove { name } => remove(name, yes).await,
+        Command::List => list().await,
     }
 }
 
-async fn add(name: StaffName, role: Option<Role>, password: Password) -> anyhow::Result<()> {
-    let password_hash = password.hash()?;
-    with_store(async |store, _| {
+async fn add(
+    name: StaffName,
+    role: Option<Role>,
+    password: Password,
+    yes: bool,
+) -> anyhow::Result<()> {
+    let (password_hash, data) = (password.hash()?, Data::locate()?);
+    data.with_store(Usage::Empty, async |store| {
         let accounts = store.accounts().await?;
         let earlier = accounts.iter().find(|account| account.name.key() == name.key());
         let usual = if accounts.is_empty() { Role::Owner } else { Role::Staff };
         let role = role.or(earlier.map(|account| account.role)).unwrap_or(usual);
+        if !yes && role != Role::Owner && is_last_owner(&accounts, &name) {
+            confirm_no_owner(&name, "Make them staff, with this password?")?;
+        } else if !yes && earlier.is_some() && io::stdin().is_terminal() {
+            // Only a person is asked: piping a password in is how a script resets one.
+            let question =
+                format!("{name} already has an account. Replace its password and sign it out?");
+            confirm(&question, UNCHANGED)?;
+        }
         store.put_account(&Account { name: name.clone(), role, password_hash }, BY).await?;
         match earlier {
             Some(_) => println!("{name} ({role}) has a new password and is signed out everywhere."),
@@ -74,6 +81,39 @@ async fn add(name: StaffName, role: Option<Role>, password: Password) -> anyhow:
         Ok(())
     })
     .await
+}
+
+async fn remove(name: StaffName, yes: bool) -> anyhow::Result<()> {
+    let data = Data::locate()?;
+    let removed = data.with_store(Usage::SetUp, async |store| {
+        if !yes && is_last_owner(&store.accounts().await?, &name) {
+            confirm_no_owner(&name, "Remove them?")?;
+        }
+        Ok(store.remove_account(&name, BY).await?)
+    });
+    ensure!(removed.await?, "no account is named {name}; `shopbot staff list` shows them");
+    println!("Removed {name}, who is now signed out everywhere.");
+    Ok(())
+}
+
+async fn list() -> anyhow::Result<()> {
+    let data = Data::locate()?;
+    let accounts = data.with_store(Usage::SetUp, async |store| Ok(store.accounts().await?)).await?;
+    if accounts.is_empty() {
+        eprintln!("There is no account in {data} yet; `shopbot staff add NAME` makes one.");
+    }
+    accounts.iter().for_each(|account| println!("{}\t{}", account.name, account.role));
+    Ok(())
+}
+
+fn is_last_owner(accounts: &[Account], name: &StaffName) -> bool {
+    let owners = accounts.iter().filter(|account| account.role == Role::Owner);
+    owners.map(|owner| owner.name.key()).eq([name.key()])
+}
+
+fn confirm_no_owner(name: &StaffName, question: &str) -> anyhow::Result<()> {
+    let warning = "Without one, nobody can teach the bot, export or erase in the console.";
+    confirm(&format!("{name} is the last owner. {warning} {question}"), UNCHANGED)
 }
 
 fn read_password() -> anyhow::Result<Password> {

@@ -1,6 +1,8 @@
 //! A backup is JSON lines: a header, the keys without their prefix, and an end mark. Being plain text,
 //! it restores into any Redis or Valkey, under any prefix.
 
+mod presence;
+
 use std::{
     io::{self, BufRead, Write},
     pin::pin,
@@ -15,6 +17,7 @@ use serde_json::json;
 
 use super::{
     LAYOUT_VERSION, Store, StoreError, connection_config,
+    erasure::REWRITE_AT,
     script::{Lua, script},
     zalo_token::TOKENS,
 };
@@ -23,6 +26,8 @@ static SNAPSHOT: Lua = script!("snapshot", flags "no-writes", uses);
 
 /// Marks a store that a restore has begun on and not finished.
 pub(super) const RESTORING: &str = "restoring";
+/// The conversation that holds the events of the whole shop.
+const SHOP_STATE: &str = "c:shop";
 /// Values to a line. Even, so that pairs stay together.
 const CHUNK: usize = 1000;
 /// The snapshot of a large store can outlast the usual wait for a reply.
@@ -35,9 +40,20 @@ pub enum BackupError {
     #[error("line {0} is not part of a whole shopbot backup; nothing was changed")]
     Damaged(usize),
     #[error(
-        "this store already holds conversations, accounts or orders; stop the bot and add --replace to delete them"
+        "this store already holds conversations, accounts or orders; add --replace to delete them"
     )]
     NotEmpty,
+    #[error("a bot is running on this store; stop it first. Nothing was changed")]
+    BotRunning,
+    #[error(
+        "this Redis refuses SUBSCRIBE or PUBLISH, so it cannot tell whether a bot is running; \
+         stop every bot and add --assume-stopped. Nothing was changed"
+    )]
+    BotsUnseen,
+    #[error("a restore into this store is under way; try again when it has finished")]
+    RestoreRunning,
+    #[error("a restore into this store has not finished, so it holds only part of the data")]
+    HalfRestored,
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
@@ -97,6 +113,29 @@ struct Extent {
 }
 
 impl Store {
+    pub async fn has_logged_an_event(&self) -> Result<bool, StoreError> {
+        Ok(self.redis.clone().exists(self.key("serial")).await?)
+    }
+
+    /// True also if they have all expired or been erased since.
+    pub async fn has_had_a_customer(&self) -> Result<bool, StoreError> {
+        let mut redis = self.redis.clone();
+        let conversations: Option<u64> = redis.get(self.key("serial")).await?;
+        let shops_own: u64 = redis.exists(self.key(SHOP_STATE)).await?;
+        Ok(conversations.unwrap_or(0) > shops_own)
+    }
+
+    /// Whether a backup holds a customer's conversation or an order. False for any other file.
+    pub fn backup_holds_customers(file: impl BufRead) -> io::Result<bool> {
+        for line in file.split(b'\n') {
+            match serde_json::from_slice(&line?) {
+                Ok(Line::Data(chunk)) if is_customer_data(&chunk.key) => return Ok(true),
+                _ => {}
+            }
+        }
+        Ok(false)
+    }
+
     /// Writes the shop's data as it was at one instant. The bot can go on meanwhile.
     pub async fn back_up(&self, mut out: impl Write) -> Result<(), BackupError> {
         let mut lines = 0;
@@ -108,6 +147,9 @@ impl Store {
         let patient =
             self.reconnected(connection_config().set_response_timeout(Some(SNAPSHOT_TIME)))?;
         let Snapshot { keys, customers, states } = patient.run(&SNAPSHOT, &json!({})).await?;
+        if keys.iter().any(|noted| noted.key == RESTORING) {
+            return Err(BackupError::HalfRestored);
+        }
         let (streams, keys): (Vec<_>, Vec<_>) =
             keys.into_iter().partition(|noted| matches!(noted.kind, Kind::Stream));
         let pages = stream::iter(streams).flat_map(|noted| self.pages(noted));
@@ -134,18 +176,20 @@ impl Store {
     }
 
     /// Puts a backup in place of the shop's data. `open` is called twice: the file is checked whole first.
+    /// Fails while a bot runs, and without `assume_stopped` also if Redis cannot tell.
     pub async fn restore<R: BufRead>(
         &self,
         open: impl Fn() -> io::Result<R>,
         replace: bool,
+        assume_stopped: bool,
     ) -> Result<(), BackupError> {
+        let _presence = self.announce_restore(assume_stopped).await?;
         check(open()?)?;
         let mut redis = self.redis.clone();
         let mut old: Vec<String> = redis.keys(self.key("*")).await?;
-        let (conversations, shop) = (self.key("c:"), self.key("c:shop"));
-        let by_staff = ["accounts", "desk", "orders"].map(|name| self.key(name));
         let is_precious = |key: &String| {
-            key.starts_with(&conversations) && *key != shop || by_staff.contains(key)
+            let name = &key[self.prefix.len()..];
+            is_customer_data(name) || ["accounts", "desk"].contains(&name)
         };
         if !replace && old.iter().any(is_precious) {
             return Err(BackupError::NotEmpty);
@@ -172,6 +216,8 @@ impl Store {
                 (batch, size) = (redis::pipe(), 0);
             }
         }
+        // What was replaced leaves Redis's file when the bot next starts.
+        batch.set(self.key(REWRITE_AT), 0);
         Ok(batch.del(self.key(RESTORING)).exec_async(&mut redis).await?)
     }
 
@@ -189,11 +235,11 @@ impl Store {
         for start in (first..next).step_by(CHUNK) {
             let end = next.min(start + CHUNK) - 1;
             let (now, page): (Option<String>, Vec<String>);
-            (now, page, terms) = redis::pipe()
-                .atomic()
-                .get(self.key(&state_key))
+            // A full Redis refuses MULTI. Read last, the state shows whether the log was trimmed before.
+            (page, terms, now) = redis::pipe()
                 .lrange(self.key(&log_key), (start - first) as isize, (end - first) as isize)
                 .hgetall(self.key(&terms_key))
+                .get(self.key(&state_key))
                 .query_async(&mut self.redis.clone())
                 .await?;
             let now = extent(&now.ok_or(BackupError::Changed)?)?;
@@ -243,6 +289,10 @@ impl Chunk {
             batch.pexpire_at(key, time);
         }
     }
+}
+
+fn is_customer_data(key: &str) -> bool {
+    key.starts_with("c:") && key != SHOP_STATE || key == "orders"
 }
 
 fn check(file: impl BufRead) -> Result<(), BackupError> {

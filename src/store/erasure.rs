@@ -1,11 +1,13 @@
 //! Erasing a customer, and letting old events go.
 
+mod rewrite;
+
 use jiff::{SignedDuration, Timestamp, ToSpan};
-use redis::AsyncCommands;
 use serde_json::json;
 
+pub(super) use self::rewrite::REWRITE_AT;
 use super::{
-    Store, StoreError,
+    BookIndex, BookedOrder, Store, StoreError,
     entry::Entry,
     script::{Changed, Lua, script},
 };
@@ -14,11 +16,25 @@ use crate::domain::{CustomerId, audit::Event};
 static ERASE: Lua = script!("erase", flags "allow-oom", uses "conversation", "removal");
 static EXPIRE: Lua = script!("expire", flags "allow-oom", uses "conversation", "removal");
 
-const REWRITE_AT: &str = "rewrite-at";
-
 impl Store {
     /// Erases the customer with this id, or else this alias, and logs who asked. False if none was known.
+    /// Their text leaves Redis's file in the background.
     pub async fn erase(
+        &self,
+        customer: Option<&CustomerId>,
+        alias: Option<&str>,
+        by: &str,
+    ) -> Result<bool, StoreError> {
+        let erased = self.erase_records(customer, alias, by).await?;
+        if erased {
+            let store = self.clone();
+            tokio::spawn(async move { store.purge_or_warn().await });
+        }
+        Ok(erased)
+    }
+
+    /// As [`Self::erase`], for a caller that awaits [`Self::purge_deleted_text`] itself.
+    pub async fn erase_records(
         &self,
         customer: Option<&CustomerId>,
         alias: Option<&str>,
@@ -26,36 +42,35 @@ impl Store {
     ) -> Result<bool, StoreError> {
         let entry = Entry::from(&Event::Erased { by: by.to_owned() });
         let args = json!({ "customer": customer, "alias": alias, "entry": entry });
-        let erased = self.run::<Changed>(&ERASE, &args).await?.changed;
-        if erased {
-            self.rewrite_append_only_file().await?;
-        }
-        Ok(erased)
+        Ok(self.run::<Changed>(&ERASE, &args).await?.changed)
     }
 
-    /// Drops events older than `retention`, in batches that keep Redis responsive.
+    /// The orders that would keep their phone, address and notes for now if the customer were erased. Newest first.
+    pub async fn open_orders_of(
+        &self,
+        customer: &CustomerId,
+    ) -> Result<Vec<BookedOrder>, StoreError> {
+        let mut orders =
+            self.book(BookIndex::Chat(customer), None, None, i32::MAX as usize).await?;
+        orders.retain(|order| order.stage.is_open());
+        Ok(orders)
+    }
+
+    /// Drops events older than `retention` and anonymises finished orders that are, in batches that keep Redis
+    /// responsive.
     pub async fn expire(&self, retention: SignedDuration) -> Result<(), StoreError> {
         let cutoff = self.shop.load().time_zone.to_datetime(Timestamp::now() - retention).date();
         let expired_days: Vec<_> = cutoff.series(-1.days()).skip(1).take(31).collect();
         let args =
             json!({ "retention_ms": retention.as_millis() as i64, "expired_days": expired_days });
         while self.run::<Changed>(&EXPIRE, &args).await?.changed {}
-        let due: Option<i64> = self.redis.clone().get(self.key(REWRITE_AT)).await?;
-        if due.is_some_and(|at| at <= Timestamp::now().as_millisecond()) {
-            self.rewrite_append_only_file().await?;
-        }
+        self.purge_or_warn().await;
         Ok(())
     }
 
-    /// Deleted text stays in Redis's file until it is rewritten. A managed Redis refuses, and keeps its own schedule.
-    async fn rewrite_append_only_file(&self) -> Result<(), StoreError> {
-        let (mut redis, key) = (self.redis.clone(), self.key(REWRITE_AT));
-        match redis::cmd("BGREWRITEAOF").exec_async(&mut redis).await {
-            // That one began before this deletion, so the next sweep starts another.
-            Err(error) if error.to_string().contains("in progress") => {
-                Ok(redis.set(key, 0).await?)
-            }
-            _ => Ok(redis.del(key).await?),
+    async fn purge_or_warn(&self) {
+        if let Err(error) = self.purge_deleted_text().await {
+            tracing::warn!("deleted text stays in Redis's file until the next hourly try: {error}");
         }
     }
 }

@@ -1,11 +1,18 @@
 //! The built-in order book and the menu, as staff run them.
 
 use jiff::SignedDuration;
+use serde_json::json;
 
 use crate::{
     approvals::{HOME, add_banh_mi, approve, confirmed, looked_up, number, ordered, page_of},
     ordering::{cafe, delivery, offered},
-    support::{Browser, Customer, Reply, Signal, World, assert_has, assert_lacks, between, until},
+    support::{
+        Browser, Customer, Reply, Signal, World,
+        alerts::{self, AlertUrl},
+        assert_has, assert_lacks, between,
+        platforms::zalo_oa,
+        until, wait_for,
+    },
 };
 
 const ORDERS: &str = "/console/orders";
@@ -46,6 +53,40 @@ fn backdate_orders(world: &World) {
         for _, index in ipairs({ 'orders', 'orders:open' }) do redis.call('ZADD', '{shopbot}:' .. index, 'XX', string.format('%d', at), number) end
     end";
     world.redis.query(&["EVAL", script, "0"])
+}
+
+/// Restarts the bot, and waits for the hourly expiry that it starts with. That drops an alert of long ago.
+fn sweep(world: &mut World) {
+    until("the queue to empty", || world.is_idle());
+    let () = world.redis.query(&["ZADD", "{shopbot}:alerts:chat", "1", "reminder 0"]);
+    world.restart(Signal::SIGTERM);
+    until("the expiry", || {
+        world
+            .redis
+            .query::<Option<u64>>(&["ZSCORE", "{shopbot}:alerts:chat", "reminder 0"])
+            .is_none()
+    });
+}
+
+fn pass_days(world: &mut World, days: i64) {
+    until("the queue to empty", || world.is_idle());
+    world.redis.age(SignedDuration::from_hours(24 * days));
+    sweep(world);
+}
+
+/// All that is stored.
+fn backup(world: &World) -> String {
+    world.cli(&["backup", "all"]).success();
+    world.read("all")
+}
+
+#[track_caller]
+fn assert_anonymous(world: &World, more_traces: &[&str]) {
+    let kept = backup(world);
+    assert_has(&kept, "bạc xỉu");
+    for trace in [&["901000009", "Le Loi", "it da"], more_traces].concat() {
+        assert_lacks(&kept, trace);
+    }
 }
 
 #[test]
@@ -201,6 +242,7 @@ fn erasure_leaves_an_anonymous_order_and_no_trace_in_a_backup() {
 
     backup_without(&friend, &["8765432", "Huong"]);
     assert_has(&lan.page(ORDERS), "no chili");
+    tap(&lan, &number, "cancelled");
     backup_without(&customer, &["7654321", "901000009", "Le Loi", "it da", "no chili"]);
     assert_has(&world.read(&customer.id), "order:SB1001");
 
@@ -238,4 +280,106 @@ fn a_change_is_not_approved_once_the_order_has_left_nor_confirmed_by_an_ok_to_th
     assert_has(&customer.reply(before + 3), "sent your request");
     assert_has(&minh.submit(&crate::approvals::form(&minh, "approve"), &[]), "has left the shop");
     assert_eq!(customer.events("request_approved").len(), 1);
+}
+
+#[test]
+fn an_erased_customers_open_order_can_be_delivered_and_is_then_anonymised() {
+    let mut world = cafe().start();
+    let lan = world.owner();
+    let customer = booked(&world, &lan, "7654321");
+    let number = number(&customer);
+    tap(&lan, &number, "out_for_delivery");
+
+    let printed = world.cli(&["forget", "messenger:7654321", "--yes"]).success();
+
+    for part in ["45 Le Loi", "0901000009", "it da"] {
+        assert_has(&lan.page(ORDERS), part);
+    }
+    assert_has(&printed, &format!("Order {number} is still open"));
+    assert_lacks(&backup(&world), "7654321");
+    assert_lacks(&looked_up(&world, &customer, "my last order", "latest"), "bạc xỉu");
+
+    tap(&lan, &number, "delivered");
+    sweep(&mut world);
+    assert_anonymous(&world, &[]);
+}
+
+#[test]
+fn a_finished_order_loses_its_details_after_the_retention_time_and_an_open_one_when_it_is_finished()
+{
+    let mut world = cafe().env("RETENTION_DAYS", "1").start();
+    let lan = world.owner();
+    let customer = booked(&world, &lan, "7654321");
+    confirmed(&world, &customer, "more", "request_order_change", add_banh_mi("latest"));
+    approve(&lan, &customer);
+    let (finished, open) = (number(&customer), number(&booked(&world, &lan, "7002")));
+    tap(&lan, &finished, "delivered");
+    sweep(&mut world);
+    assert_has(&backup(&world), "no chili");
+
+    backdate_orders(&world);
+    pass_days(&mut world, 2);
+
+    let kept = backup(&world);
+    assert_has(&kept, "45 Le Loi");
+    for trace in ["7654321", "no chili"] {
+        assert_lacks(&kept, trace);
+    }
+    tap(&world.staff(), &open, "cancelled");
+    sweep(&mut world);
+    assert_anonymous(&world, &["messenger:"]);
+}
+
+#[test]
+fn expiry_reaches_every_order_of_a_long_book() {
+    let mut world = cafe().env("RETENTION_DAYS", "1").start();
+    let lan = world.owner();
+    let number = number(&booked(&world, &lan, "7654321"));
+    tap(&lan, &number, "delivered");
+    copy_order(&world, &number, 450);
+    let () = world.redis.query(&["DEL", "{shopbot}:orders:open"]);
+    backdate_orders(&world);
+
+    pass_days(&mut world, 2);
+
+    until("the last batch", || !backup(&world).contains("7654321"));
+    assert_anonymous(&world, &[]);
+}
+
+#[test]
+fn a_withdrawal_that_names_only_the_alias_reaches_orders_after_the_chat_has_expired() {
+    let mut world = cafe().env("RETENTION_DAYS", "1").start();
+    let (lan, customer) = (world.owner(), world.zalo_oa("8765432"));
+    ordered(&world, &customer);
+    approve(&lan, &customer);
+    tap(&lan, &number(&customer), "delivered");
+    pass_days(&mut world, 2);
+    let customer = world.zalo_oa("8765432");
+    assert!(customer.audit().is_empty());
+
+    let event = customer.text_event("");
+    customer.post(&json!({
+        "event_name": "user_withdraw", "app_id": zalo_oa::APP_ID, "oa_id": zalo_oa::OA_ID, "user_id": "",
+        "user_id_by_app": event["user_id_by_app"], "timestamp": event["timestamp"],
+    }));
+
+    assert_anonymous(&world, &["8765432", event["user_id_by_app"].as_str().unwrap()]);
+}
+
+#[test]
+fn an_approval_waits_for_the_shops_url_for_as_long_as_its_events_are_kept() {
+    let mut world = cafe().env("RETENTION_DAYS", "7").start();
+    booked(&world, &world.staff(), "7001");
+    pass_days(&mut world, 4);
+    let recent = number(&booked(&world, &world.staff(), "7002"));
+    pass_days(&mut world, 4);
+    assert_eq!(world.redis.query::<u64>(&["ZCARD", "{shopbot}:alerts:url"]), 1);
+
+    let url = AlertUrl::start();
+    world.set_env("ALERT_URL", &url.url());
+    world.set_env("ALERT_SECRET", alerts::SECRET);
+    world.restart(Signal::SIGTERM);
+
+    let post = wait_for("the approval", || url.accepted().pop());
+    assert_eq!(post.json()["order_id"], recent);
 }

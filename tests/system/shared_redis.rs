@@ -109,3 +109,16 @@ fn two_shops_on_one_redis_see_nothing_of_each_other() {
         assert_eq!(shop.messenger("7001").replies().len(), 2);
     }
 }
+
+#[test]
+fn a_restore_over_rediss_is_refused_until_the_bot_is_gone() {
+    let redis = TlsRedis::start();
+    let mut world = redis.shop().start();
+    world.messenger("7001").ask("hello");
+    world.cli(&["backup", "copy"]).success();
+
+    assert_has(&world.cli(&["restore", "--replace", "copy"]).failure(), "a bot is running");
+
+    world.stop_bot(0, Signal::SIGKILL);
+    world.cli(&["restore", "--replace", "copy"]).success();
+}

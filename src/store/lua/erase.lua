@@ -2,25 +2,26 @@
 local customer = args.customer or args.alias and call('HGET', key('aliases'), args.alias)
 if not customer then return reply({}) end
 call('SET', key('erased', digest(customer)), now, 'PX', 48 * HOUR)
-local c, numbers = load(customer), call('ZRANGE', key('orders:of', customer), 0, -1)
-local changes = call('HKEYS', key('changes:by', customer))
-if not c and not numbers[1] and not changes[1] then return reply({}) end
-if c then remove(c) end
+local c = load(customer)
+if not c and not is_in_orders(customer) and call('HEXISTS', key('lapsed'), customer) == 0 then return reply({}) end
 
--- Orders stay as the shop's records, with nothing that says whose they were.
-for _, number in ipairs(numbers) do
-  local order = key('order', number)
-  call('ZREM', key('orders:of', call('HGET', order, 'phone')), number)
-  call('HDEL', order, 'chat', 'phone')
-  for _, field in ipairs(call('HKEYS', order)) do
-    local personal = string.match(field, '^anonymous:(.+)')
-    if personal then call('HSET', order, personal, call('HGET', order, field)) end
+-- Orders stay as the shop's records. An open one keeps what is needed to deliver it, until it is finished.
+for _, number in ipairs(call('ZRANGE', key('orders:of', customer), 0, -1)) do
+  if call('ZSCORE', key('orders', 'open'), number) then
+    unlink_order(number)
+    call('HSET', key('order', number), 'erase_when_done', 1)
+    call('ZADD', key('orders', 'expiring'), 0, number)
+  else
+    anonymise_order(number)
   end
 end
-for _, change in ipairs(changes) do
+for _, change in ipairs(call('HKEYS', key('changes:by', customer))) do
   local number, field = string.match(change, '(%S+) (%S+)')
-  call('HSET', key('order', number), field, call('HGET', key('order', number), 'anonymous:' .. field))
+  if call('HEXISTS', key('order', number), 'erase_when_done') == 0 then anonymise_field(number, field) end
 end
 call('DEL', key('orders:of', customer), key('changes:by', customer))
+if c then remove(c) end
+drop_lapsed(customer)
+call('SET', key('rewrite-at'), now)
 log_for_shop(args.entry)
 return reply({ changed = true })

@@ -1,4 +1,5 @@
 -- Drops the oldest events that are past the retention time, and conversations left with none.
+-- Anonymises the finished orders that are as old, or whose customer was erased.
 local BATCH = 200
 local cutoff = string.format('%d', now - args.retention_ms)
 local entries = call('XRANGE', key('audit'), '-', '(' .. cutoff .. '-0', 'COUNT', BATCH)
@@ -24,12 +25,43 @@ for _, entry in ipairs(entries) do
 end
 -- Nothing else empties these: pauses lapse by the clock, and a sink that is not set up takes no alerts.
 call('ZREMRANGEBYSCORE', key('paused'), '-inf', (now - HOUR) * 1000)
-for _, sink in ipairs({ 'chat', 'url' }) do call('ZREMRANGEBYSCORE', key('alerts', sink), '-inf', now - DAY) end
+for _, sink in ipairs({ 'chat', 'url' }) do
+  local queue = key('alerts', sink)
+  call('ZREMRANGEBYSCORE', queue, '-inf', cutoff)
+  -- An approval waits for as long as its events are kept, since the shop's own system acts on it.
+  for _, id in ipairs(call('ZRANGE', queue, '-inf', now - DAY, 'BYSCORE')) do
+    if not string.find(id, '^approved ') then call('ZREM', queue, id) end
+  end
+end
 call('ZREMRANGEBYSCORE', key('review'), '-inf', cutoff .. '000')
 for _, day in ipairs(args.expired_days) do call('DEL', key('active', day)) end
 if entries[1] then
-  call('SET', key('rewrite-at'), now + DAY, 'NX')
+  schedule_rewrite()
   call('XTRIM', key('audit'), 'MAXLEN', call('XLEN', key('audit')) - #entries)
   call('XTRIM', key('audit', 'notable'), 'MINID', cutoff)
 end
-return reply({ changed = #entries == BATCH })
+if #entries == BATCH then return reply({ changed = true }) end
+
+-- An order joins `orders:expiring` once, as it passes the retention time, and waits there until it is finished.
+local after = '(' .. (call('GET', key('orders', 'expired-to')) or 0)
+local aged = call('ZRANGE', key('orders'), after, cutoff .. '000', 'BYSCORE', 'LIMIT', 0, BATCH)
+for _, number in ipairs(aged) do call('ZADD', key('orders', 'expiring'), 0, number) end
+if aged[1] then call('SET', key('orders', 'expired-to'), call('ZSCORE', key('orders'), aged[#aged])) end
+local finished = call('ZDIFF', 2, key('orders', 'expiring'), key('orders', 'open'))
+for index = 1, math.min(#finished, BATCH) do
+  local chat = call('HGET', key('order', finished[index]), 'chat')
+  if chat and not load(chat) then add_lapsed(chat) end
+  anonymise_order(finished[index])
+end
+if #aged == BATCH or #finished > BATCH then return reply({ changed = true }) end
+
+-- A lapsed customer's id and alias go once no order holds anything of theirs.
+for _, customer in ipairs(call('HKEYS', key('lapsed'))) do
+  local changes = key('changes:by', customer)
+  for _, change in ipairs(call('HKEYS', changes)) do
+    local is_anonymous = call('HEXISTS', key('order', string.match(change, '%S+')), 'phone') == 0
+    if is_anonymous then call('HDEL', changes, change) end
+  end
+  if not is_in_orders(customer) then drop_lapsed(customer) end
+end
+return reply({})

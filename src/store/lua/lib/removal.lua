@@ -9,14 +9,63 @@ local function drop_terms(c, before)
   end
 end
 
+-- Has Redis's file rewritten within a day, to be rid of text that was just deleted.
+local function schedule_rewrite() call('SET', key('rewrite-at'), now + DAY, 'NX') end
+
+-- Makes an order one that neither its chat nor its phone alone leads to.
+local function unlink_order(number)
+  for _, owner in ipairs(call('HMGET', key('order', number), 'chat', 'phone')) do
+    if owner then call('ZREM', key('orders:of', owner), number) end
+  end
+  call('HDEL', key('order', number), 'chat')
+end
+
+local function anonymise_field(number, field)
+  call('HSET', key('order', number), field, call('HGET', key('order', number), 'anonymous:' .. field))
+end
+
+-- Takes the chat, phone, address and notes out of an order. Its items, totals and status stay.
+local function anonymise_order(number)
+  unlink_order(number)
+  for _, twin in ipairs(call('HKEYS', key('order', number))) do
+    local field = string.match(twin, '^anonymous:(.+)')
+    if field then anonymise_field(number, field) end
+  end
+  call('HDEL', key('order', number), 'phone', 'erase_when_done')
+  call('ZREM', key('orders', 'expiring'), number)
+  schedule_rewrite()
+end
+
+-- Whether the book has an order that the customer placed or changed.
+local function is_in_orders(customer)
+  return call('EXISTS', key('orders:of', customer), key('changes:by', customer)) > 0
+end
+
+-- `lapsed` lists the customers whose conversation has expired while they are still in orders, each with their
+-- alias or ''. Their alias is kept meanwhile, since Zalo may name nothing else when they withdraw.
+local function add_lapsed(customer, alias)
+  call(alias and 'HSET' or 'HSETNX', key('lapsed'), customer, alias or '')
+end
+
+local function drop_lapsed(customer)
+  local alias, c = call('HGET', key('lapsed'), customer), load(customer)
+  if alias and not (c and c.alias == alias) then call('HDEL', key('aliases'), alias) end
+  call('HDEL', key('lapsed'), customer)
+end
+
 -- Takes a conversation out of every key. The audit index and the lists by day keep only its serial number, which now leads nowhere.
 local function remove(c)
   call('DEL', key('c', c.customer), key('log', c.customer))
   call('ZREM', key('due'), c.customer)
+  call('ZREM', key('parked'), c.customer)
   for _, index in ipairs({ key('flagged'), key('paused'), key('blocked'), key('recent', channel_of(c.customer)) }) do
     call('ZREM', index, c.no)
   end
   drop_terms(c)
   call('HDEL', key('owners'), c.no)
-  if c.alias then call('HDEL', key('aliases'), c.alias) end
+  if is_in_orders(c.customer) then
+    add_lapsed(c.customer, c.alias)
+  elseif c.alias then
+    call('HDEL', key('aliases'), c.alias)
+  end
 end

@@ -1,0 +1,129 @@
+//! How a command reaches the bot's data, and notices when it is looking in the wrong place.
+
+use std::{fmt, sync::Arc};
+
+use anyhow::ensure;
+use arc_swap::ArcSwap;
+
+use crate::{
+    app::Storage,
+    config::{Env, Live, Settings, Shop, StoreSettings},
+    store::{PrivateRedis, Store},
+};
+
+/// How much a store has been used. With the wrong settings, a command finds one that no bot has used.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Usage {
+    Empty,
+    /// It holds only what was set up in advance, such as accounts.
+    SetUp,
+    /// A bot runs on it, or it has had a customer.
+    InUse,
+}
+
+/// The store that this shell's settings lead to. It displays as where that is.
+pub struct Data {
+    settings: StoreSettings,
+    shop: Arc<Shop>,
+}
+
+impl Data {
+    pub fn locate() -> anyhow::Result<Self> {
+        let Settings { store, shop_file, .. } = Settings::from_env(&Env::load()?)?;
+        // A running bot outlives a broken shop file, and its data must stay within reach meanwhile.
+        let shop = Shop::load(&shop_file).or_else(|error| {
+            let has_data = store.url.is_some() || store.data_dir.exists();
+            has_data
+                .then(|| eprintln!("shopbot: {error}; times are shown as in Vietnam"))
+                .ok_or(error)?;
+            anyhow::Ok(Shop::unnamed())
+        })?;
+        Ok(Self { settings: store, shop: Arc::new(shop) })
+    }
+
+    pub fn shop(&self) -> &Shop {
+        &self.shop
+    }
+
+    /// Runs `work` beside any bot. A store with less use than `needed` is refused, and none is made for it.
+    pub async fn with_store<T>(
+        &self,
+        needed: Usage,
+        work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        if self.settings.url.is_none() && !PrivateRedis::has_run_in(&self.settings.data_dir) {
+            self.require(needed, Usage::Empty)?;
+        }
+        let storage = Storage::visit(&self.settings, self.live_shop()).await?;
+        run_and_close(storage, async |store| {
+            let usage = usage(store).await?;
+            self.require(needed, usage)?;
+            if usage < Usage::InUse {
+                eprintln!("shopbot: {self} has had no customer yet. {}", self.likely_cause());
+            }
+            work(store).await
+        })
+        .await
+    }
+
+    pub async fn with_store_for_restore<T>(
+        &self,
+        work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        run_and_close(Storage::take(&self.settings, self.live_shop()).await?, work).await
+    }
+
+    /// Why the bot's data may be elsewhere.
+    pub fn likely_cause(&self) -> &'static str {
+        match self.settings.url {
+            Some(_) => "If the bot has run, check that REDIS_URL and REDIS_PREFIX are the bot's",
+            None => {
+                "REDIS_URL is not set in this shell or in .env: if the bot has one, set it here too; \
+                 if not, run this in the bot's folder"
+            }
+        }
+    }
+
+    fn require(&self, needed: Usage, found: Usage) -> anyhow::Result<()> {
+        let what = if found == Usage::Empty { "data" } else { "customers" };
+        ensure!(found >= needed, "{self} holds no {what}. {}", self.likely_cause());
+        Ok(())
+    }
+
+    fn live_shop(&self) -> Live<Shop> {
+        Arc::new(ArcSwap::new(self.shop.clone()))
+    }
+}
+
+impl fmt::Display for Data {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let StoreSettings { url, prefix, data_dir, .. } = &self.settings;
+        match url {
+            // The URL may hold a password.
+            Some(_) => write!(f, "the Redis of REDIS_URL (prefix {prefix})"),
+            None => {
+                let folder = std::path::absolute(data_dir).unwrap_or_else(|_| data_dir.clone());
+                write!(f, "the private Redis in {} (prefix {prefix})", folder.display())
+            }
+        }
+    }
+}
+
+async fn usage(store: &Store) -> anyhow::Result<Usage> {
+    Ok(if store.has_had_a_customer().await? || store.has_running_bot().await? {
+        Usage::InUse
+    } else if store.has_logged_an_event().await? {
+        Usage::SetUp
+    } else {
+        Usage::Empty
+    })
+}
+
+async fn run_and_close<T>(
+    storage: Storage,
+    work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let outcome = work(&storage.store).await;
+    storage.close().await;
+    outcome
+}
