@@ -52,7 +52,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let data = Data::locate()?;
     let shop = data.shop();
     let since = args.since.as_deref().map(|when| parse_when(when, shop)).transpose()?;
-    data.with_store(Usage::SetUp, async |store| {
+    data.with_store(Usage::Empty, async |store| {
         let mut cursor = match args.customer {
             Some(customer) => Cursor::Customer(customer, Seq(0)),
             None => Cursor::Everyone(AuditRange { since, ..AuditRange::default() }),

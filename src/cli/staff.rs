@@ -98,7 +98,7 @@ async fn remove(name: StaffName, yes: bool) -> anyhow::Result<()> {
 
 async fn list() -> anyhow::Result<()> {
     let data = Data::locate()?;
-    let accounts = data.with_store(Usage::SetUp, async |store| Ok(store.accounts().await?)).await?;
+    let accounts = data.with_store(Usage::Empty, async |store| Ok(store.accounts().await?)).await?;
     if accounts.is_empty() {
         eprintln!("There is no account in {data} yet; `shopbot staff add NAME` makes one.");
     }

@@ -1,4 +1,4 @@
-//! Deciding requests, and the built-in order book. Its orders do not expire with the history.
+//! Deciding requests, and the built-in order book. Its orders outlast the history, without their customers' details.
 
 use std::collections::BTreeMap;
 
@@ -22,9 +22,9 @@ use crate::{
 };
 
 static DECIDE: Lua =
-    script!("decide", flags "allow-oom", uses "conversation", "outbox", "queue", "book");
+    script!("decide", flags "allow-oom", uses "conversation", "outbox", "queue", "removal", "book");
 static STAGE: Lua =
-    script!("stage", flags "allow-oom", uses "conversation", "outbox", "queue", "book");
+    script!("stage", flags "allow-oom", uses "conversation", "outbox", "queue", "removal", "book");
 static READ_BOOK: Lua = script!("read_book", flags "no-writes", uses);
 
 /// Starts the number of every order in the book.

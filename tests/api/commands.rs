@@ -125,12 +125,10 @@ fn a_bot_does_not_start_during_a_restore() {
 fn a_command_without_the_bots_settings_names_the_likely_cause_and_makes_nothing() {
     let mut world = backed_up(World::new());
     let good = world.read("backup");
-    let commands: [&[&str]; 6] = [
+    let commands: [&[&str]; 4] = [
         &["backup", "backup"],
         &["backup", "another"],
         &["forget", "messenger:7001", "--yes"],
-        &["audit"],
-        &["staff", "list"],
         &["staff", "remove", "Lan"],
     ];
 
@@ -145,6 +143,12 @@ fn a_command_without_the_bots_settings_names_the_likely_cause_and_makes_nothing(
 
     assert_eq!(world.read("backup"), good);
     assert!(!world.path("data").exists() && !world.path("another").exists());
+    // Those that only read lose nothing, and a script may run them before the first customer.
+    for command in [&["audit"][..], &["staff", "list"]] {
+        let output = world.cli(command);
+        assert_has(&output.stderr, "REDIS_URL is not set");
+        assert_eq!(output.success(), "");
+    }
 }
 
 #[test]

@@ -124,3 +124,22 @@ fn a_reply_that_was_not_delivered_can_be_sent_again_once() {
     customer.ask("thank you");
     assert_eq!(customer.replies().len(), 2);
 }
+
+#[test]
+fn erasing_says_what_becomes_of_an_open_order_which_keeps_its_address_until_delivered() {
+    let world = cafe().start();
+    let (lan, customer) = (world.owner(), world.messenger("7001"));
+    ordered(&world, &customer);
+    let erase = page_of(&lan, &customer) + "/erase";
+    assert_has(&lan.page(&erase), "waits for a decision is removed too");
+    approve(&lan, &customer);
+    let number = number(&customer);
+    assert_has(&lan.page(&erase), &format!("<b>{number}</b>"));
+
+    lan.submit(&erase, &[]);
+
+    let page = lan.page(ORDERS);
+    assert_has(&page, "45 Le Loi");
+    let order = format!("{ORDERS}/{number}");
+    assert_lacks(&lan.submit_from(&page, &order, &[("stage", "delivered")]), "45 Le Loi");
+}

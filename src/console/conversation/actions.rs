@@ -19,7 +19,7 @@ use crate::{
         ConversationNo, Link, Part,
         audit::{Seq, StaffAction},
     },
-    store::{Action, ActionOutcome, Conversation},
+    store::{Action, ActionOutcome, BookedOrder, Conversation},
 };
 
 /// In characters.
@@ -236,6 +236,7 @@ async fn apply(
 struct ErasePage {
     page: Frame,
     c: Conversation,
+    open_orders: Vec<BookedOrder>,
 }
 
 pub async fn confirm_erasure(
@@ -244,7 +245,8 @@ pub async fn confirm_erasure(
     no: Path<ConversationNo>,
 ) -> Outcome {
     page.require_owner()?;
-    render(&ErasePage { c: find(&console, *no).await?, page })
+    let c = find(&console, *no).await?;
+    render(&ErasePage { open_orders: console.store.open_orders_of(&c.customer).await?, c, page })
 }
 
 pub async fn erase(console: Data<Console>, staff: Staff, no: Path<ConversationNo>) -> Outcome {

@@ -1,5 +1,6 @@
 -- The built-in order book. `order:<number>` is a hash: `stage`, `at`, `chat`, `phone`, and as opaque JSON
 -- `order` and each `change:<time>`. Each of those has an `anonymous:` twin, which replaces it on erasure.
+-- An order that was open when its customer was erased has `erase_when_done`.
 
 local function set_stage(number, stage)
   local order = key('order', number)
@@ -8,6 +9,7 @@ local function set_stage(number, stage)
   call('HSET', order, 'stage', stage)
   if stage == 'delivered' or stage == 'cancelled' then
     call('ZREM', key('orders', 'open'), number)
+    if call('HEXISTS', order, 'erase_when_done') == 1 then anonymise_order(number) end
   else
     call('ZADD', key('orders', 'open'), at, number)
   end
