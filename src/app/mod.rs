@@ -1,5 +1,6 @@
 //! Wires the bot together from its settings. `serve`, `demo` and `chat` all start it here.
 
+mod bodies;
 mod storage;
 
 use std::{
@@ -10,6 +11,7 @@ use std::{
 use actix_web::{
     HttpResponse, HttpServer,
     dev::ServerHandle,
+    middleware::from_fn,
     web::{self, Data, ServiceConfig},
 };
 use anyhow::Context;
@@ -21,7 +23,7 @@ use crate::{
     channel::Channels,
     config::{Live, Settings, Shop, WatchedFile},
     console::{self, Console},
-    handover::Alerter,
+    handover::{Alerter, Faults},
     http,
     metrics::{self, Metrics},
     model::Model,
@@ -45,7 +47,6 @@ impl App {
     ) -> anyhow::Result<Self> {
         let shop_file = WatchedFile::new(&settings.shop_file);
         let shop: Live<Shop> = Arc::new(ArcSwap::from_pointee(Shop::load(&settings.shop_file)?));
-        let orders = Arc::new(Orders::open(&shop.load(), &settings.env)?);
         let http = http::client()
             .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
         let agent = Agent::new(Model::new(&settings.model, http.clone())?, settings.max_turns);
@@ -57,14 +58,16 @@ impl App {
             .with_context(|| format!("cannot listen on BIND {}", settings.bind))?;
         let address = listener.local_addr()?;
 
-        let uploaded = orders.follow_upload(&storage.store, &shop).await;
-        uploaded.context("cannot read the uploaded orders")?;
+        let orders =
+            Arc::new(Orders::open_with_upload(&shop, &settings.env, &storage.store).await?);
         let store = storage.store.detached()?;
+        let faults = Arc::new(Faults::new(store.clone()));
         let channels = Arc::new(Channels::new(&settings.channels, http.clone(), store.clone()));
         let alerter = Alerter {
             settings: settings.alerts.clone(),
             console: format!("{}/console/", settings.public_url.as_deref().unwrap_or("")),
             store: store.clone(),
+            faults: faults.clone(),
             shop: shop.clone(),
             orders: orders.clone(),
             channels: channels.clone(),
@@ -82,7 +85,9 @@ impl App {
             channels: channels.clone(),
             agent,
             metrics,
+            faults: faults.clone(),
             alerter,
+            redis_folder: storage.store.local_folder().await,
         };
         let (worker, work) = Worker::new(services, &settings, shop_file);
         let work = Arc::new(Mutex::new(Some(work)));
@@ -93,14 +98,18 @@ impl App {
             settings: settings.clone(),
             orders,
             channels,
+            faults,
             intake: worker.intake(),
         });
         let (intake, settings, shop) =
             (Data::new(worker.intake()), Data::new(settings), Data::new(shop));
+        let bodies = Data::new(bodies::Bodies::default());
         let routes = move || {
             // This runs on the server's thread. With webhooks, answers and Redis all on it, no thread wakes another.
             work.lock().expect("no holder panics").take().map(tokio::spawn);
             actix_web::App::new()
+                .wrap(from_fn(bodies::limit))
+                .app_data(bodies.clone())
                 .app_data(intake.clone())
                 .app_data(settings.clone())
                 .app_data(shop.clone())

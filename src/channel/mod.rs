@@ -5,6 +5,7 @@ mod exchange;
 mod incoming;
 mod markdown;
 pub mod messenger;
+mod pictures;
 mod split;
 mod wire;
 pub mod zalo_bot;
@@ -15,6 +16,7 @@ use jiff::{SignedDuration, Timestamp};
 pub use error::{Failure, SendError};
 pub use incoming::Rejection;
 pub use markdown::plain_text;
+pub use pictures::{picture_problem, within_limits};
 pub use split::split;
 
 use crate::{
@@ -25,6 +27,9 @@ use crate::{
 use messenger::Messenger;
 use zalo_bot::ZaloBot;
 use zalo_oa::ZaloOa;
+
+/// A webhook's body over this size is rare. It is read off the main thread, and only if it is signed.
+pub const LARGE_BODY_BYTES: usize = 64 << 10;
 
 /// The sending side of every channel that is set up.
 pub struct Channels {
@@ -114,6 +119,15 @@ impl Channels {
         }
     }
 
+    /// Whether the platform answers and accepts the token. It messages no customer.
+    pub async fn probe(&self, channel: Channel) -> Result<(), SendError> {
+        match channel {
+            Channel::Messenger => set_up(&self.messenger)?.check_token().await.map(drop),
+            Channel::ZaloOa => set_up(&self.zalo_oa)?.check_token().await,
+            Channel::ZaloBot => set_up(&self.zalo_bot)?.check_token().await,
+        }
+    }
+
     /// What works and what does not, in words for the owner. It messages no customer.
     pub async fn examine(&self, channel: Channel) -> Vec<Result<String, SendError>> {
         match (channel, &self.messenger, &self.zalo_bot) {
@@ -122,7 +136,7 @@ impl Channels {
             }
             (Channel::ZaloBot, _, Some(bot)) => vec![bot.examine().await],
             _ => {
-                vec![self.upkeep(channel).await.map(|()| "a live token pair is stored".to_owned())]
+                vec![self.probe(channel).await.map(|()| "the stored token is accepted".to_owned())]
             }
         }
     }

@@ -4,17 +4,18 @@ use std::{fmt::Display, sync::Arc};
 
 use anyhow::{bail, ensure};
 use arc_swap::ArcSwap;
+use strum::VariantArray;
 
 use crate::{
     agent::Agent,
     app::Storage,
-    channel::{Channels, Failure},
+    channel::{Channels, Failure, picture_problem},
     config::{Env, Settings, Shop},
-    domain::text::for_terminal,
+    domain::{Fault, text::for_terminal},
     http,
     model::Model,
     orders::Orders,
-    store::{Durability, Store},
+    store::{Disk, Durability, Store},
 };
 
 #[derive(Default)]
@@ -33,17 +34,33 @@ pub async fn run() -> anyhow::Result<()> {
         format!("{}, with {} menu items", shop.name, shop.menu.items().len())
     });
     let shop = Arc::new(shop.unwrap_or_else(Shop::unnamed));
-    let orders = async { Orders::open(&shop, &settings.env)?.probe().await };
-    report.check("orders", orders.await, String::clone);
-
     let http = http::client()?;
     check_model(&settings, &shop, &http, &mut report).await;
-    let storage = Storage::visit(&settings.store, Arc::new(ArcSwap::new(shop))).await;
-    if let Some(storage) = report.check("Redis", storage, |_| "reached".to_owned()) {
+    let live_shop = Arc::new(ArcSwap::new(shop.clone()));
+    let storage = Storage::visit(&settings.store, live_shop.clone()).await;
+    let storage = report.check("Redis", storage, |_| "reached".to_owned());
+    let orders = async {
+        let orders = match &storage {
+            Some(storage) => {
+                Orders::open_with_upload(&live_shop, &settings.env, &storage.store).await
+            }
+            None => Orders::open(&shop, &settings.env),
+        };
+        orders?.probe().await
+    };
+    report.check("orders", orders.await, String::clone);
+    if let Some(storage) = storage {
         check_store(&storage.store, &mut report).await;
+        check_faults(&storage.store, &shop, &mut report).await;
         let channels = Channels::new(&settings.channels, http, storage.store.clone());
+        if let Some(problem) = picture_problem(&shop, &channels.enabled()) {
+            report.line("warn", "pictures", problem);
+        }
         check_channels(&channels, &settings, &mut report).await;
         storage.close().await;
+    } else if settings.store.url.is_none() {
+        // A full disk may be why the private Redis does not start.
+        check_disk(Disk::of(&settings.store.data_dir).as_ref(), &mut report);
     }
     ensure!(report.failures == 0, "{} of the checks failed", report.failures);
     Ok(())
@@ -70,14 +87,55 @@ async fn check_store(store: &Store, report: &mut Report) {
         Ok(Durability::Unsure(caveat)) => report.line("warn", "Redis", caveat),
         Err(error) => report.fail("Redis", error),
     }
-    if let Err(error) = store.check_writable().await {
-        report.fail(
-            "Redis",
-            format!("takes no writes; give it more memory, or use the primary: {error}"),
-        );
+    let folder = store.local_folder().await;
+    match store.memory_shortage(folder.is_some()).await {
+        Ok(Some(shortage)) => report.line("warn", "memory", shortage),
+        Ok(None) => report.line("ok", "memory", "Redis is not near a limit"),
+        Err(error) => report.fail("memory", error),
     }
-    for (fault, found) in store.faults().await.unwrap_or_default() {
-        report.line("warn", &fault.to_string(), format!("the bot last reported: {}", found.cause));
+    let disk = folder.as_deref().and_then(Disk::of);
+    check_disk(disk.as_ref(), report);
+    // Redis exits at a write that does not fit.
+    if !disk.is_some_and(|disk| disk.is_full()) {
+        let advice = "cannot store a message; give it more memory or disk, or use the primary";
+        let written = store.test_write().await.map_err(|error| format!("{advice}: {error}"));
+        report.check("Redis", written, |()| "stored a test write".to_owned());
+    }
+}
+
+fn check_disk(disk: Option<&Disk>, report: &mut Report) {
+    match disk {
+        Some(disk) if disk.is_full() => {
+            report.fail("disk", format!("{disk}, so no message can be stored"))
+        }
+        Some(disk) => report.line(if disk.is_low() { "warn" } else { "ok" }, "disk", disk),
+        None => report.line(
+            "warn",
+            "disk",
+            "Redis's disk cannot be seen from here; watch it where Redis runs",
+        ),
+    }
+}
+
+/// What Status shows. The bot's real attempts can fail where these checks pass, as a used-up quota does.
+async fn check_faults(store: &Store, shop: &Shop, report: &mut Report) {
+    let faults = match store.faults().await {
+        Ok(faults) => faults,
+        Err(error) => return report.fail("faults", error),
+    };
+    // These were just measured.
+    let measured = [Fault::Disk, Fault::Memory, Fault::Pictures];
+    for fault in Fault::VARIANTS.iter().filter(|fault| !measured.contains(fault)) {
+        let Some(found) = faults.get(fault) else { continue };
+        let words = format!(
+            "the bot reported at {}: {}\nOnce that is mended, start the bot or see its Status page",
+            shop.local_time(found.last_failure()),
+            found.cause
+        );
+        match fault.is_warning() {
+            true => report.line("warn", fault.into(), words),
+            false => report.fail(fault.into(), words),
+        }
     }
 }
 
@@ -92,6 +150,9 @@ async fn check_channels(channels: &Channels, settings: &Settings, report: &mut R
                 Ok(words) => report.line("ok", channel.into(), words),
                 Err(error) if error.kind == Failure::Credentials => {
                     report.fail(channel.into(), error)
+                }
+                Err(error) if matches!(error.kind, Failure::Wait(_) | Failure::Unknown) => {
+                    report.fail(channel.into(), format!("gave no answer; try again: {error}"))
                 }
                 Err(error) => report.line(
                     "warn",

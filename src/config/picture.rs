@@ -21,6 +21,12 @@ impl Picture {
         }
     }
 
+    /// `None` for an address, or a file that has gone.
+    pub fn file_size(&self, folder: &Path) -> Option<u64> {
+        let Self::File(file) = self else { return None };
+        Some(folder.join(file).metadata().ok()?.len())
+    }
+
     /// `None` for a file while the bot does not know its own address.
     pub fn url(&self, name: &str, public_url: Option<&str>) -> Option<String> {
         match self {

@@ -61,6 +61,8 @@ pub struct StoreSettings {
 #[derive(Clone)]
 pub struct ModelSettings {
     pub api_key: Option<SecretString>,
+    /// For a key that is not scoped to a workspace.
+    pub workspace_id: Option<String>,
     pub base_url: String,
     pub name: String,
 }
@@ -131,6 +133,7 @@ impl Settings {
             store: StoreSettings::from_env(env)?,
             model: ModelSettings {
                 api_key: token(env, "ANTHROPIC_API_KEY")?,
+                workspace_id: plain_word(env, "ANTHROPIC_WORKSPACE_ID")?,
                 base_url: base_url(env, "ANTHROPIC_BASE_URL", "https://api.anthropic.com")?,
                 name: env.get("MODEL").unwrap_or("claude-sonnet-5-6").to_owned(),
             },

@@ -30,10 +30,12 @@ pub use self::{
     access::{Password, Staff},
     conversation::link_to_event,
     frame::{Flash, Frame, Outcome, Problem, Viewer, redirect, render, with_query},
+    upload::PATH as UPLOAD_PATH,
 };
 use crate::{
     channel::Channels,
     config::{Live, Settings, Shop},
+    handover::Faults,
     orders::{AllOrders, Orders},
     requests::Counter,
     store::Store,
@@ -47,6 +49,7 @@ pub struct Console {
     pub settings: Settings,
     pub orders: Arc<Orders>,
     pub channels: Arc<Channels>,
+    pub faults: Arc<Faults>,
     pub intake: Intake,
 }
 

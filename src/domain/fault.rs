@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Channel;
 
-/// A part of the set-up that has stopped working and needs the owner.
+/// A part of the set-up that has stopped working, or soon will, and needs the owner.
 #[derive(
     Clone,
     Copy,
@@ -25,12 +25,28 @@ pub enum Fault {
     ZaloBot,
     /// Well-formed events arrive with a bad signature, as they do when a secret is wrong.
     Signature,
+    /// Meta has told the Page that it breaks a policy.
+    PageWarning,
+    PageBlocked,
     Model,
     Budget,
     Orders,
     ShopFile,
     AlertChat,
     AlertUrl,
+    /// A picture is too large for a channel.
+    Pictures,
+    /// Messages cannot be stored.
+    Storage,
+    Disk,
+    Memory,
+}
+
+impl Fault {
+    /// Whether the part still works.
+    pub fn is_warning(self) -> bool {
+        matches!(self, Self::PageWarning | Self::Pictures | Self::Disk | Self::Memory)
+    }
 }
 
 impl From<Channel> for Fault {

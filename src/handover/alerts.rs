@@ -1,21 +1,18 @@
 //! Telling staff who are not watching. An alert gives the kind and a link, never a customer's words.
 
-use std::{sync::Arc, time::Duration};
+use std::{mem::replace, sync::Arc, time::Duration};
 
 use futures_util::future::join_all;
-use jiff::Timestamp;
-use secrecy::ExposeSecret;
 use serde::Serialize;
 use serde_json::{Value, json};
 use strum::VariantArray;
 use tokio::time::sleep;
 
-use super::{fault_words, flag_words, proof_words};
+use super::{Attempt, Faults, alert_url, fault_words, flag_words, proof_words};
 use crate::{
     channel::{self, Channels},
     config::{AlertSettings, Language, Live, Shop},
-    crypto::body_signature,
-    domain::{ConversationNo, FlagReason, Request, audit::Event},
+    domain::{ConversationNo, Fault, FlagReason, Request, audit::Event},
     http,
     orders::{AllOrders, Orders},
     requests,
@@ -24,15 +21,16 @@ use crate::{
 
 /// Alerts that arise within one such wait go out as one message.
 const POLL: Duration = Duration::from_secs(1);
-const TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
-const FAILURES_TO_A_FAULT: u32 = 3;
+const STORAGE_ALERT_INTERVAL: Duration = Duration::from_secs(600);
+const DAY: Duration = Duration::from_secs(24 * 3600);
 
 pub struct Alerter {
     pub settings: AlertSettings,
     /// The console's address, or only its path if `PUBLIC_URL` is unset.
     pub console: String,
     pub store: Store,
+    pub faults: Arc<Faults>,
     pub shop: Live<Shop>,
     pub orders: Arc<Orders>,
     pub channels: Arc<Channels>,
@@ -48,25 +46,66 @@ struct Line {
 }
 
 impl Alerter {
-    /// Serves each sink that is set up, for ever.
+    /// Serves each sink, for ever.
     pub async fn run(&self) {
-        let sinks = [
-            self.settings.chat.as_ref().map(|_| Sink::Chat),
-            self.settings.url.as_ref().map(|_| Sink::Url),
-        ];
-        // A sink that is no longer set up cannot mend its own fault.
-        for (&sink, _) in Sink::VARIANTS.iter().zip(sinks).filter(|(_, set_up)| set_up.is_none()) {
-            let _ = self.store.set_fault(sink.fault(), None).await;
-        }
-        join_all(sinks.into_iter().flatten().map(async |sink| {
-            let mut failures = 0;
-            loop {
-                // With Redis away, the worker says so.
-                let _ = self.send_due(sink, &mut failures).await;
-                sleep(POLL).await;
+        join_all(Sink::VARIANTS.iter().map(async |&sink| {
+            if self.is_set_up(sink) {
+                tokio::join!(self.send_queued(sink), self.send_storage_faults(sink));
+            } else {
+                self.discard_queued(sink).await;
             }
         }))
         .await;
+    }
+
+    /// Sends a line that only says that alerts arrive.
+    pub async fn send_test(&self, sink: Sink) -> Result<(), String> {
+        let language = self.shop.load().language;
+        let text = language.pick("Cảnh báo đã gửi được tới đây", "Alerts are arriving here");
+        self.send(sink, &[self.line("test", text, "status")]).await
+    }
+
+    fn is_set_up(&self, sink: Sink) -> bool {
+        match sink {
+            Sink::Chat => self.settings.chat.is_some(),
+            Sink::Url => self.settings.url.is_some(),
+        }
+    }
+
+    async fn send_queued(&self, sink: Sink) {
+        let (mut failures, mut was_stuck) = (0, false);
+        loop {
+            let outcome = self.send_due(sink, &mut failures).await;
+            if let (Err(error), false) = (&outcome, replace(&mut was_stuck, outcome.is_err())) {
+                tracing::warn!(%sink, "cannot work through the alerts: {error}");
+            }
+            sleep(POLL).await;
+        }
+    }
+
+    /// The queue is in Redis, so each process alerts a fault of Redis by itself.
+    async fn send_storage_faults(&self, sink: Sink) {
+        let mut failures = 0;
+        loop {
+            sleep(POLL).await;
+            let Some(report) = self.faults.get(Fault::Storage) else { continue };
+            let mut line = self.fault_line(Fault::Storage);
+            // The console may be down too, so the alert gives the cause.
+            line.text += &format!(" ({})", report.cause);
+            let sent = self.send(sink, &[line]).await;
+            sleep(retry_wait(sink, &sent, &mut failures).unwrap_or(STORAGE_ALERT_INTERVAL)).await;
+        }
+    }
+
+    /// Nothing takes the alerts of a sink that is not set up, and it cannot mend its own fault.
+    async fn discard_queued(&self, sink: Sink) {
+        self.faults.clear(sink.fault()).await;
+        loop {
+            if let Err(error) = self.store.drop_alerts(sink, DAY).await {
+                tracing::warn!(%sink, "old alerts were not dropped: {error}");
+            }
+            sleep(DAY).await;
+        }
     }
 
     async fn send_due(&self, sink: Sink, failures: &mut u32) -> Result<(), StoreError> {
@@ -75,22 +114,24 @@ impl Alerter {
         for alert in self.store.take_alerts(sink).await? {
             let line = match &alert.subject {
                 &AlertSubject::Flag { no, reason } => {
-                    self.flag_line(no, reason, false, &shop).await?
+                    self.flag_line(no, reason, false, &shop).await
                 }
                 &AlertSubject::Reminder { no, reason } => {
-                    self.flag_line(no, reason, true, &shop).await?
+                    self.flag_line(no, reason, true, &shop).await
                 }
-                &AlertSubject::Fault { fault } => Line {
-                    kind: format!("fault_{fault}"),
-                    reminder: false,
-                    text: fault_words(fault, shop.language).to_owned(),
-                    link: format!("{}status", self.console),
-                },
-                AlertSubject::Approved(approval) => {
-                    let event =
-                        approval_event(approval, shop.language).ok_or(StoreError::Unreadable)?;
+                &AlertSubject::Fault { fault } => self.fault_line(fault),
+                AlertSubject::Approved(approval)
+                    if let Some(event) = approval_event(approval, shop.language) =>
+                {
                     self.settle(sink, &[alert], self.post(event).await, failures).await?;
                     continue;
+                }
+                AlertSubject::Approved(_) | AlertSubject::Unreadable => {
+                    let text = shop.language.pick(
+                        "Một lần duyệt hoặc cảnh báo bị lỗi dữ liệu nên không gửi được",
+                        "An approval or alert could not be read, and was not sent",
+                    );
+                    self.line("unreadable", text, "audit")
                 }
             };
             alerts.push(alert);
@@ -99,16 +140,7 @@ impl Alerter {
         if alerts.is_empty() {
             return Ok(());
         }
-        let text = lines
-            .iter()
-            .fold(shop.name.clone(), |text, line| format!("{text}\n{}: {}", line.text, line.link));
-        let sent = match sink {
-            Sink::Chat => self.message(&text).await,
-            Sink::Url => {
-                self.post(json!({ "event": "alert", "text": text, "alerts": lines })).await
-            }
-        };
-        self.settle(sink, &alerts, sent, failures).await
+        self.settle(sink, &alerts, self.send(sink, &lines).await, failures).await
     }
 
     async fn settle(
@@ -118,16 +150,24 @@ impl Alerter {
         sent: Result<(), String>,
         failures: &mut u32,
     ) -> Result<(), StoreError> {
-        let retry_in = sent.is_err().then(|| http::backoff(*failures, LONGEST_WAIT));
-        if let (Err(cause), 0) = (&sent, *failures) {
-            tracing::warn!(%sink, "an alert did not go out and will be tried again: {cause}");
-        }
-        *failures = if sent.is_ok() { 0 } else { *failures + 1 };
-        self.store.settle_alerts(sink, alerts, retry_in).await?;
-        if sent.is_ok() || *failures >= FAILURES_TO_A_FAULT {
-            self.store.set_fault(sink.fault(), sent.err().as_deref()).await?;
-        }
-        Ok(())
+        let attempt =
+            sent.as_ref().map_or_else(|cause| Attempt::Failed(cause), |()| Attempt::Worked);
+        self.faults.note(sink.fault(), attempt).await;
+        self.store.settle_alerts(sink, alerts, retry_wait(sink, &sent, failures)).await
+    }
+
+    /// `page` is relative to the console's address.
+    fn line(&self, kind: &str, text: &str, page: &str) -> Line {
+        let link = format!("{}{page}", self.console);
+        Line { kind: kind.to_owned(), reminder: false, text: text.to_owned(), link }
+    }
+
+    fn fault_line(&self, fault: Fault) -> Line {
+        self.line(
+            &format!("fault_{fault}"),
+            fault_words(fault, self.shop.load().language),
+            "status",
+        )
     }
 
     async fn flag_line(
@@ -136,14 +176,17 @@ impl Alerter {
         reason: FlagReason,
         reminder: bool,
         shop: &Shop,
-    ) -> Result<Line, StoreError> {
+    ) -> Line {
         let language = shop.language;
         let mut text = flag_words(reason, language).to_owned();
         if reminder {
             text += language.pick(" (vẫn đang chờ)", " (still waiting)");
         }
         if reason == FlagReason::Request {
-            let conversation = self.store.conversation(no).await?;
+            let conversation = self.store.conversation(no).await.unwrap_or_else(|error| {
+                tracing::warn!("an alert goes out without its request: {error}");
+                None
+            });
             let waiting: Vec<_> = conversation.iter().flat_map(Conversation::requests).collect();
             for (_, request) in waiting {
                 text += &format!(". {}", requests::describe(&request, language));
@@ -154,12 +197,19 @@ impl Alerter {
                 }
             }
         }
-        Ok(Line {
-            kind: reason.to_string(),
-            reminder,
-            text,
-            link: format!("{}conversations/{no}", self.console),
-        })
+        Line { reminder, ..self.line(&reason.to_string(), &text, &format!("conversations/{no}")) }
+    }
+
+    async fn send(&self, sink: Sink, lines: &[Line]) -> Result<(), String> {
+        let name = self.shop.load().name.clone();
+        let text =
+            lines.iter().fold(name, |text, line| format!("{text}\n{}: {}", line.text, line.link));
+        match sink {
+            Sink::Chat => self.message(&text).await,
+            Sink::Url => {
+                self.post(json!({ "event": "alert", "text": text, "alerts": lines })).await
+            }
+        }
     }
 
     async fn message(&self, text: &str) -> Result<(), String> {
@@ -174,28 +224,20 @@ impl Alerter {
         Ok(())
     }
 
-    async fn post(&self, mut event: Value) -> Result<(), String> {
-        let Some((url, secret)) = &self.settings.url else { return Ok(()) };
-        event["time"] = json!(Timestamp::now());
-        let body = event.to_string();
-        let signature = body_signature(secret, &body);
-        let request = self
-            .http
-            .post(url.expose_secret())
-            .timeout(TIMEOUT)
-            .header("content-type", "application/json");
-        let response = request
-            .header("x-shopbot-signature", signature)
-            .body(body)
-            .send()
-            .await
-            .map_err(http::cause)?;
-        response
-            .status()
-            .is_success()
-            .then_some(())
-            .ok_or_else(|| format!("ALERT_URL answered {}", response.status()))
+    async fn post(&self, event: Value) -> Result<(), String> {
+        let Some(url) = &self.settings.url else { return Ok(()) };
+        alert_url::post(&self.http, url, event).await
     }
+}
+
+/// Counts a sink's `failures` in a row, and gives the wait before the next try. `None` after a success.
+fn retry_wait(sink: Sink, sent: &Result<(), String>, failures: &mut u32) -> Option<Duration> {
+    let earlier = replace(failures, if sent.is_ok() { 0 } else { *failures + 1 });
+    let cause = sent.as_ref().err()?;
+    if earlier == 0 {
+        tracing::warn!(%sink, "an alert did not go out and will be tried again: {cause}");
+    }
+    Some(http::backoff(earlier, LONGEST_WAIT))
 }
 
 fn approval_event(approval: &Approval, language: Language) -> Option<Value> {

@@ -1,9 +1,10 @@
 //! Getting a person's attention.
 
+mod alert_url;
 mod alerts;
 mod faults;
 mod words;
 
 pub use alerts::Alerter;
-pub use faults::Faults;
+pub use faults::{Attempt, Faults};
 pub use words::{fault_words, flag_words, proof_words};

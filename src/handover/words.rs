@@ -31,6 +31,16 @@ pub fn fault_words(fault: Fault, language: Language) -> &'static str {
         Fault::Signature => {
             ("Có tin đến sai chữ ký và bị bỏ", "Messages with a bad signature are being dropped")
         }
+        Fault::PageWarning => {
+            ("Meta cảnh cáo Trang vi phạm chính sách", "Meta has warned the Page about a policy")
+        }
+        Fault::PageBlocked => {
+            ("Meta đã chặn Trang nhắn tin", "Meta has blocked the Page from messaging")
+        }
+        Fault::Pictures => ("Có ảnh quá lớn đối với Zalo", "A picture is too large for Zalo"),
+        Fault::Storage => ("Không lưu được tin nhắn", "Messages cannot be stored"),
+        Fault::Disk => ("Ổ đĩa sắp đầy", "The disk is nearly full"),
+        Fault::Memory => ("Bộ nhớ sắp đầy", "Memory is nearly full"),
         Fault::Model => ("Claude không trả lời", "Claude is not answering"),
         Fault::Budget => ("Đã hết ngân sách AI hôm nay", "Today's AI budget is spent"),
         Fault::Orders => ("Không đọc được đơn hàng", "Orders cannot be read"),

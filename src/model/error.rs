@@ -39,31 +39,51 @@ impl ModelError {
         let body: Value = serde_json::from_slice(body).unwrap_or_default();
         let message = body["error"]["message"].as_str();
         let code = body["error"]["details"]["error_code"].as_str().unwrap_or("");
-        let spend_limit = code.ends_with("spend_limit_reached")
-            || message
-                .is_some_and(|message| message.starts_with("You have reached your specified"));
         let should_retry = match header(headers, "x-should-retry") {
             Some("true") => true,
             Some("false") => false,
             _ => status.is_server_error() || matches!(status.as_u16(), 408 | 409 | 429),
         };
         let (kind, advice) = match status.as_u16() {
-            _ if spend_limit => {
-                (ErrorKind::Account, "the Anthropic account's spend limit is reached; raise it")
+            _ if let Some(advice) = account_problem(code, message.unwrap_or("")) => {
+                (ErrorKind::Account, advice)
             }
             _ if should_retry => {
                 (ErrorKind::Passing(named_wait(headers)), "the API is busy or failing")
             }
             400 | 413 => (ErrorKind::BadRequest, "the API refused the request"),
-            401 | 403 => (ErrorKind::Account, "the API refused the key; check ANTHROPIC_API_KEY"),
+            401 | 403 => (
+                ErrorKind::Account,
+                "the API refused the key, which may have expired; check ANTHROPIC_API_KEY",
+            ),
             402 => (ErrorKind::Account, "the Anthropic account needs payment"),
-            404 => (ErrorKind::Account, "no such model; check MODEL and ANTHROPIC_BASE_URL"),
+            404 => (
+                ErrorKind::Account,
+                "no such model or workspace; check MODEL, ANTHROPIC_WORKSPACE_ID and ANTHROPIC_BASE_URL",
+            ),
             _ => (ErrorKind::Account, "the API refused the call"),
         };
         let detail = message
             .filter(|_| kind == ErrorKind::BadRequest)
             .map(|text| text.chars().take(300).collect());
         Self { kind, summary: format!("{advice} (HTTP {})", status.as_u16()), detail }
+    }
+}
+
+/// Faults of the account that come as a 400 or 429, and so look like a fault of one request.
+fn account_problem(code: &str, message: &str) -> Option<&'static str> {
+    if code.ends_with("spend_limit_reached")
+        || message.starts_with("You have reached your specified")
+    {
+        Some("the Anthropic account's spend limit is reached; raise it")
+    } else if message.contains("credit balance") {
+        Some("the Anthropic account's credit has run out; buy more")
+    } else if code == "organization_on_hold" {
+        Some("Anthropic has put the organisation on hold; see its console")
+    } else if message.contains(super::WORKSPACE_HEADER) {
+        Some("set ANTHROPIC_WORKSPACE_ID to the id of the key's workspace")
+    } else {
+        None
     }
 }
 

@@ -29,6 +29,7 @@ use crate::{
 };
 
 const API_VERSION: &str = "2026-10-21";
+const WORKSPACE_HEADER: &str = "anthropic-workspace-id";
 const RETRIES: u32 = 2;
 /// Short of a turn's deadline, so that a request that hangs is tried once more.
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -37,6 +38,7 @@ pub struct Model {
     http: reqwest::Client,
     url: reqwest::Url,
     key: HeaderValue,
+    workspace_id: Option<String>,
     name: String,
 }
 
@@ -92,6 +94,7 @@ impl Model {
                 .parse()
                 .expect("the settings hold a URL"),
             key,
+            workspace_id: settings.workspace_id.clone(),
             name: settings.name.clone(),
         })
     }
@@ -137,7 +140,10 @@ impl Model {
             .post(self.url.clone())
             .timeout(timeout)
             .header(CONTENT_TYPE, "application/json");
-        let post = post.header("x-api-key", &self.key).header("anthropic-version", API_VERSION);
+        let mut post = post.header("x-api-key", &self.key).header("anthropic-version", API_VERSION);
+        if let Some(id) = &self.workspace_id {
+            post = post.header(WORKSPACE_HEADER, id);
+        }
         let mut response = post.body(self.body(request)).send().await.map_err(unreachable)?;
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
         call.request_id = error::header(&headers, "request-id").map(str::to_owned);

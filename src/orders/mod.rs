@@ -9,9 +9,15 @@ mod source;
 mod table;
 mod upload;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
-use arc_swap::ArcSwap;
+use arc_swap::{ArcSwap, ArcSwapOption};
 use jiff::tz::TimeZone;
 use tokio::sync::Mutex;
 
@@ -23,8 +29,9 @@ pub use self::{
     upload::Candidate,
 };
 use crate::{
-    config::{Env, FileError, OrdersConfig, Shop},
+    config::{self, Env, FileError, OrdersConfig, Shop},
     domain::{CustomerId, Order, OrderNumber, Phone},
+    store::{Store, StoreError},
 };
 
 pub struct Orders {
@@ -32,6 +39,9 @@ pub struct Orders {
     in_use: ArcSwap<Opened>,
     wanted: Mutex<Wanted>,
     uploaded: upload::Uploaded,
+    /// Why the last use of the shop file's source failed.
+    source_problem: ArcSwapOption<String>,
+    upload_is_unreadable: AtomicBool,
 }
 
 /// Goes to the process log, so it never quotes a cell, an address or a secret.
@@ -45,8 +55,10 @@ pub enum OrdersError {
     /// A server failed, which says nothing about any order.
     #[error("{0}")]
     Unavailable(String),
+    #[error("cannot read the uploaded orders: {0}")]
+    Upload(StoreError),
     #[error(transparent)]
-    Book(#[from] crate::store::StoreError),
+    Book(#[from] StoreError),
 }
 
 struct Opened {
@@ -65,16 +77,42 @@ struct Wanted {
 impl Orders {
     /// Reads a file at once, and waits for no server. `env` holds the secrets that the shop file names.
     pub fn open(shop: &Shop, env: &Env) -> Result<Self, OrdersError> {
-        let opened = Opened::new(shop, env)?;
-        if let Source::File(file) = &opened.source {
-            file.load()?;
+        let orders = Self::unread(shop, env)?;
+        orders.read_file()?;
+        Ok(orders)
+    }
+
+    /// As [`Self::open`], with the upload in use. While that stands in for the file, the file may be bad.
+    pub async fn open_with_upload(
+        shop: &config::Live<Shop>,
+        env: &Env,
+        store: &Store,
+    ) -> Result<Self, OrdersError> {
+        let orders = Self::unread(&shop.load(), env)?;
+        let read = orders.read_file();
+        orders.follow_upload(store, shop).await.map_err(OrdersError::Upload)?;
+        orders.remember(&read);
+        if !orders.uses_upload() {
+            read?;
         }
+        Ok(orders)
+    }
+
+    fn read_file(&self) -> Result<(), OrdersError> {
+        let Source::File(file) = &self.in_use.load().source else { return Ok(()) };
+        Ok(file.load()?)
+    }
+
+    fn unread(shop: &Shop, env: &Env) -> Result<Self, OrdersError> {
+        let opened = Opened::new(shop, env)?;
         let wanted = Mutex::new(Wanted::new(shop, Some(opened.clone())));
         Ok(Self {
             env: env.clone(),
             in_use: ArcSwap::new(opened),
             uploaded: Default::default(),
             wanted,
+            source_problem: Default::default(),
+            upload_is_unreadable: Default::default(),
         })
     }
 
@@ -88,6 +126,24 @@ impl Orders {
             Source::None | Source::File(_) => {}
         }
         Ok(self.count().map_or("no source is set".to_owned(), |count| format!("{count} read")))
+    }
+
+    /// Why orders cannot be read now. A bad file does not matter while an upload stands in for it.
+    pub fn problem(&self) -> Option<String> {
+        if self.upload_is_unreadable.load(Ordering::Relaxed) {
+            return Some(OrdersError::Upload(StoreError::Unreadable).to_string());
+        }
+        self.source_problem.load().as_deref().filter(|_| !self.uses_upload()).cloned()
+    }
+
+    /// The [problem](Self::problem) after a new try of a source that only customers' lookups use.
+    /// Files and sheets are followed all the time.
+    pub async fn recheck(&self) -> Option<String> {
+        let wanted = self.wanted.lock().await.opened.clone();
+        if let Some(Source::Live(live)) = wanted.as_ref().map(|opened| &opened.source) {
+            self.remember(&live.probe().await);
+        }
+        self.problem()
     }
 
     /// `None` unless the source is a table.
@@ -111,6 +167,29 @@ impl Orders {
     /// Follows `shop` to another source or time zone, and reads a table again when that is due.
     /// `None` when there is no news. After an error the last good orders stay in use.
     pub async fn refresh(&self, shop: &Shop) -> Option<Result<(), OrdersError>> {
+        self.follow(shop).await.inspect(|outcome| self.remember(outcome))
+    }
+
+    /// As [`Self::follow_upload`], with an unreadable upload kept as the [problem](Self::problem).
+    pub async fn refresh_upload(&self, store: &Store, shop: &config::Live<Shop>) {
+        let is_unreadable = match self.follow_upload(store, shop).await {
+            Ok(()) => false,
+            Err(StoreError::Unreadable) => true,
+            // A Redis that is away has a fault of its own.
+            Err(_) => return,
+        };
+        self.upload_is_unreadable.store(is_unreadable, Ordering::Relaxed);
+    }
+
+    fn remember(&self, outcome: &Result<(), OrdersError>) {
+        let problem = outcome.as_ref().err().map(|error| match error {
+            OrdersError::Unavailable(cause) => cause.clone(),
+            error => format!("{error}; the last good version stays in use"),
+        });
+        self.source_problem.store(problem.map(Arc::new));
+    }
+
+    async fn follow(&self, shop: &Shop) -> Option<Result<(), OrdersError>> {
         let mut wanted = self.wanted.lock().await;
         let changed = (&wanted.config, &wanted.zone, &wanted.folder)
             != (&shop.orders, &shop.time_zone, &shop.folder);

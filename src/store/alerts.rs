@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
+use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     Store, StoreError,
@@ -33,10 +34,8 @@ impl Sink {
     }
 }
 
-#[derive(Deserialize)]
 pub struct Alert {
     id: String,
-    #[serde(flatten)]
     pub subject: AlertSubject,
 }
 
@@ -57,6 +56,9 @@ pub enum AlertSubject {
     },
     /// Only for [`Sink::Url`], where the shop's own system may act on it.
     Approved(Approval),
+    /// This build cannot read it.
+    #[serde(skip)]
+    Unreadable,
 }
 
 #[derive(Deserialize)]
@@ -80,12 +82,22 @@ impl Store {
         #[derive(Deserialize)]
         struct Due {
             #[serde(default)]
-            alerts: Vec<Alert>,
+            alerts: Vec<Value>,
         }
-        Ok(self
-            .run::<Due>(&ALERTS, &json!({ "sink": sink, "own_fault": sink.fault() }))
-            .await?
-            .alerts)
+        // Each is read by itself, so that a bad one does not hold up the rest.
+        let read = |alert: Value| Alert {
+            id: alert["id"].as_str().unwrap_or_default().to_owned(),
+            subject: serde_json::from_value(alert).unwrap_or(AlertSubject::Unreadable),
+        };
+        let due: Due =
+            self.run(&ALERTS, &json!({ "sink": sink, "own_fault": sink.fault() })).await?;
+        Ok(due.alerts.into_iter().map(read).collect())
+    }
+
+    /// Drops all that has waited for longer than `age`, approvals included.
+    pub async fn drop_alerts(&self, sink: Sink, age: Duration) -> Result<(), StoreError> {
+        let cutoff = (Timestamp::now() - age).as_millisecond();
+        Ok(self.redis.clone().zrembyscore(self.alert_queue(sink), "-inf", cutoff).await?)
     }
 
     /// Removes alerts that were sent, or with `retry_in` makes them due again.

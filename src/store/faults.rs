@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use jiff::{Timestamp, fmt::serde::timestamp::millisecond};
+use jiff::{SignedDuration, Timestamp, fmt::serde::timestamp::millisecond};
 use redis::AsyncCommands;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
@@ -20,17 +20,55 @@ static FAULT: Lua = script!("fault", flags "allow-oom", uses "conversation");
 pub struct FaultReport {
     #[serde(with = "millisecond::required")]
     pub since: Timestamp,
+    /// When the part last failed. Version 0.1 did not store it.
+    #[serde(default, with = "millisecond::required")]
+    pub last: Timestamp,
+    /// The newest.
     pub cause: String,
 }
 
+impl FaultReport {
+    pub fn last_failure(&self) -> Timestamp {
+        self.last.max(self.since)
+    }
+
+    /// How long ago the part last failed.
+    pub fn age(&self) -> SignedDuration {
+        Timestamp::now().duration_since(self.last_failure())
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(tag = "change", rename_all = "snake_case")]
+pub enum FaultChange {
+    Began {
+        cause: String,
+    },
+    /// Changes nothing if another process has seen the fault end.
+    GoesOn {
+        cause: String,
+    },
+    Ended,
+}
+
 impl Store {
-    /// Notes a fault's `cause`, or with `None` its end. True if that is news.
-    pub async fn set_fault(&self, fault: Fault, cause: Option<&str>) -> Result<bool, StoreError> {
-        let event = cause.map_or(Event::Recovered { fault }, |cause| Event::Fault {
-            fault,
-            cause: cause.to_owned(),
-        });
-        let args = json!({ "fault": fault, "cause": cause, "entry": Entry::from(&event) });
+    /// True if the fault began or ended by this call.
+    pub async fn change_fault(
+        &self,
+        fault: Fault,
+        change: &FaultChange,
+    ) -> Result<bool, StoreError> {
+        let event = match change.clone() {
+            FaultChange::Began { cause } | FaultChange::GoesOn { cause } => {
+                Event::Fault { fault, cause }
+            }
+            FaultChange::Ended => Event::Recovered { fault },
+        };
+        let mut args = json!(change);
+        args["fault"] = json!(fault);
+        args["entry"] = json!(Entry::from(&event));
+        // A fault of Redis itself is alerted without Redis.
+        args["queues_alert"] = json!(event.is_error() && fault != Fault::Storage);
         Ok(self.run::<Changed>(&FAULT, &args).await?.changed)
     }
 

@@ -3,9 +3,16 @@
 use std::{collections::HashMap, time::Duration};
 
 use jiff::Timestamp;
-use redis::AsyncCommands;
+use redis::{AsyncCommands, Cmd, FromRedisValue};
+use serde_json::json;
 
-use super::{Store, StoreError};
+use super::{
+    Store, StoreError,
+    script::{Changed, Lua, script},
+};
+use crate::domain::Channel;
+
+static TEST_WRITE: Lua = script!("test_write", flags "", uses);
 
 pub enum Durability {
     /// Every write is on disk before it is acknowledged.
@@ -41,8 +48,7 @@ impl Store {
         if redis.exists(self.key(super::backup::RESTORING)).await.map_err(StoreError::from)? {
             return Err(UnfitRedis::HalfRestored);
         }
-        // A managed Redis may refuse either command. What one of them tells is enough.
-        let info: String = redis::cmd("INFO").query_async(&mut redis).await.unwrap_or_default();
+        let info: String = self.describe(&redis::cmd("INFO")).await?;
         let info: HashMap<_, _> = info.lines().filter_map(|line| line.split_once(':')).collect();
         if let Some(version) = info.get("redis_version")
             && version
@@ -56,7 +62,7 @@ impl Store {
         let ask = redis::cmd("CONFIG")
             .arg(&["GET", "appendonly", "appendfsync", "maxmemory-policy"])
             .to_owned();
-        let config: HashMap<String, String> = ask.query_async(&mut redis).await.unwrap_or_default();
+        let config: HashMap<String, String> = self.describe(&ask).await?;
         let setting = |name: &str| config.get(name).map(String::as_str);
 
         let policy = setting("maxmemory-policy").or(info.get("maxmemory_policy").copied());
@@ -82,7 +88,30 @@ impl Store {
         })
     }
 
-    /// Fails unless Redis would store a message now.
+    /// Runs `INFO` or `CONFIG GET`. A managed Redis may refuse either, and the answer is then empty.
+    pub(super) async fn describe<T: FromRedisValue + Default>(
+        &self,
+        ask: &Cmd,
+    ) -> Result<T, StoreError> {
+        match ask.query_async(&mut self.redis.clone()).await {
+            Err(refusal) if refusal.code().is_some() => Ok(T::default()),
+            answer => Ok(answer?),
+        }
+    }
+
+    /// Fails unless Redis has really written as much as a message to its disk.
+    pub async fn test_write(&self) -> Result<(), StoreError> {
+        self.run::<Changed>(&TEST_WRITE, &json!({})).await.map(drop)
+    }
+
+    /// Whether a conversation on the channel has something left to answer or send.
+    pub async fn has_work_on(&self, channel: Channel) -> Result<bool, StoreError> {
+        let (mut redis, pattern) = (self.redis.clone(), format!("{channel}:*"));
+        let mut found = redis.zscan_match::<_, _, String>(self.key("due"), pattern).await?;
+        Ok(found.next_item().await.transpose()?.is_some())
+    }
+
+    /// Fails if Redis refuses writes. It writes nothing, so it cannot tell that the disk is full.
     pub async fn check_writable(&self) -> Result<(), StoreError> {
         // Redis refuses a write command when full or read-only, even one that changes nothing.
         let _: bool = self.redis.clone().set_nx(self.key("version"), super::LAYOUT_VERSION).await?;

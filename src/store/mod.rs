@@ -22,6 +22,7 @@
 //! | `rewrite-at` | When Redis's file is next rewritten, to be rid of deleted text |
 //! | `hold:<channel>` | Until when a platform has asked us to wait |
 //! | `day:<date>`, `faults` | A day's figures; what is broken now |
+//! | `test-write` | Written and deleted in one script, to prove that Redis can store a message |
 //! | `zalo:tokens`, `zalo:refreshing` | The OA's token pair and the lock on spending it |
 //! | `zalo:attempt:<digest>` | For ten minutes, the PKCE verifier of an attempt to connect the OA |
 
@@ -31,6 +32,8 @@ mod alerts;
 mod audit;
 mod backup;
 mod book;
+mod capacity;
+mod connection;
 mod conversations;
 mod desk;
 mod entry;
@@ -50,10 +53,11 @@ use std::{sync::Arc, time::Duration};
 
 use redis::{
     AsyncCommands,
-    aio::{ConnectionManager, ConnectionManagerConfig},
+    aio::{ConnectionLike, ConnectionManagerConfig},
 };
 use tokio::sync::Notify;
 
+use self::connection::Connection;
 pub use self::{
     accounts::Tally,
     actions::Action,
@@ -61,9 +65,10 @@ pub use self::{
     audit::{AuditFilter, AuditPage, AuditRange, LOG_PAGE, Position},
     backup::BackupError,
     book::{BOOK_PREFIX, BookIndex, BookedOrder, Effect, Tidings, Verdict},
+    capacity::Disk,
     conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
     desk::{DayFigures, DeskChange, REVIEW_PAGE, ReviewId, ReviewItem},
-    faults::FaultReport,
+    faults::{FaultChange, FaultReport},
     guesses::Guess,
     health::{Backlog, Durability, UnfitRedis},
     private::{PrivateRedis, PrivateRedisError},
@@ -82,7 +87,7 @@ const LAYOUT_VERSION: u32 = 1;
 #[derive(Clone)]
 pub struct Store {
     client: Arc<redis::Client>,
-    redis: ConnectionManager,
+    redis: Connection,
     /// `{prefix}:`, the hash tag that every key of this shop starts with.
     prefix: Arc<str>,
     /// For its time zone, which decides the day that a figure counts towards.
@@ -121,7 +126,9 @@ impl From<serde_json::Error> for StoreError {
 impl Store {
     pub async fn connect(url: &str, prefix: &str, shop: Live<Shop>) -> Result<Self, StoreError> {
         let client = redis::Client::open(url)?;
-        let redis = ConnectionManager::new_with_config(client.clone(), connection_config()).await?;
+        let mut redis = Connection::new(client.clone(), connection_config())?;
+        // A wrong address fails at once, while a Redis that is loading its data is waited for below.
+        redis.req_packed_command(&redis::cmd("PING")).await?;
         let store = Self {
             client: client.into(),
             redis,
@@ -139,7 +146,7 @@ impl Store {
     }
 
     fn reconnected(&self, config: ConnectionManagerConfig) -> Result<Self, StoreError> {
-        let redis = ConnectionManager::new_lazy_with_config((*self.client).clone(), config)?;
+        let redis = Connection::new((*self.client).clone(), config)?;
         Ok(Self { redis, ..self.clone() })
     }
 

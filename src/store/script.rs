@@ -6,7 +6,7 @@ use redis::Script;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::time::{sleep, timeout};
 
-use super::{Store, StoreError};
+use super::{Store, StoreError, connection::REPLICA_CODES};
 
 /// The script `lua/NAME.lua`, after the named files of `lua/lib`. With `allow-oom` it runs on a full Redis,
 /// so that the queue drains; with no flag it is refused whole.
@@ -54,7 +54,7 @@ impl Store {
     }
 }
 
-/// Repeats an idempotent operation while Redis is away or starting, for `patience` at most.
+/// Repeats an idempotent operation while Redis is away, starting or failing over, for `patience` at most.
 pub(super) async fn insist<T, F>(
     patience: Duration,
     operation: impl Fn() -> F,
@@ -79,4 +79,5 @@ fn is_passing(error: &redis::RedisError) -> bool {
     error.is_io_error()
         || error.is_connection_dropped()
         || matches!(error.code(), Some("LOADING" | "BUSY"))
+        || error.code().is_some_and(|code| REPLICA_CODES.contains(&code))
 }

@@ -1,24 +1,29 @@
 //! A platform's events, from the request into Redis.
 
-use std::net::IpAddr;
+use std::{net::IpAddr, panic::resume_unwind};
 
 use actix_web::{
     HttpRequest, HttpResponse,
     http::{StatusCode, header::HeaderValue},
     web::{Bytes, Data},
 };
+use tokio::{sync::Semaphore, task::spawn_blocking};
 
 use crate::{
     channel::{
-        Rejection, messenger, zalo_bot,
+        LARGE_BODY_BYTES, Rejection, messenger, zalo_bot,
         zalo_oa::{self, Notice},
     },
-    config::Settings,
-    domain::{Channel, Inbound},
+    config::{ChannelSettings, Settings},
+    crypto::is_secret,
+    domain::Channel,
     http::client_address,
     store::StoreError,
     worker::Intake,
 };
+
+/// Large bodies are read one at a time, so that they take one core at most.
+static LARGE_BODY_TURN: Semaphore = Semaphore::const_new(1);
 
 pub async fn messenger(
     request: HttpRequest,
@@ -26,18 +31,19 @@ pub async fn messenger(
     settings: Data<Settings>,
     intake: Data<Intake>,
 ) -> HttpResponse {
-    let Some(channel) = &settings.channels.messenger else {
-        return HttpResponse::NotFound().finish();
+    let signature = header(&request, messenger::SIGNATURE_HEADER);
+    let received = read(&settings, body, move |channels, body| {
+        let page = channels.messenger.as_ref()?;
+        let events = messenger::receive(page, bytes(&signature), body);
+        Some(events.map(|events| (events, messenger::policy_notices(page, body))))
+    });
+    let store = async |(events, notices)| {
+        for notice in notices {
+            intake.note_policy(notice).await?;
+        }
+        intake.accept(events).await
     };
-    match messenger::receive(channel, header(&request, messenger::SIGNATURE_HEADER), &body) {
-        Ok(events) => accept(&intake, events).await,
-        Err(rejection) => reject(
-            &intake,
-            Channel::Messenger,
-            rejection,
-            client_address(&request, &settings.trusted_proxies),
-        ),
-    }
+    respond(&request, &settings, &intake, Channel::Messenger, received.await, store).await
 }
 
 pub async fn zalo_oa(
@@ -46,22 +52,16 @@ pub async fn zalo_oa(
     settings: Data<Settings>,
     intake: Data<Intake>,
 ) -> HttpResponse {
-    let Some(channel) = &settings.channels.zalo_oa else {
-        return HttpResponse::NotFound().finish();
+    let signature = header(&request, zalo_oa::SIGNATURE_HEADER);
+    let received = read(&settings, body, move |channels, body| {
+        Some(zalo_oa::receive(channels.zalo_oa.as_ref()?, bytes(&signature), body))
+    });
+    let store = async |notice| match notice {
+        None => Ok(()),
+        Some(Notice::Event(event)) => intake.accept(vec![event]).await,
+        Some(Notice::Withdrawal { customer, alias }) => intake.withdraw(customer, alias).await,
     };
-    match zalo_oa::receive(channel, header(&request, zalo_oa::SIGNATURE_HEADER), &body) {
-        Ok(None) => HttpResponse::Ok().finish(),
-        Ok(Some(Notice::Event(event))) => accept(&intake, vec![event]).await,
-        Ok(Some(Notice::Withdrawal { customer, alias })) => {
-            acknowledge(intake.withdraw(customer, alias).await)
-        }
-        Err(rejection) => reject(
-            &intake,
-            Channel::ZaloOa,
-            rejection,
-            client_address(&request, &settings.trusted_proxies),
-        ),
-    }
+    respond(&request, &settings, &intake, Channel::ZaloOa, received.await, store).await
 }
 
 pub async fn zalo_bot(
@@ -70,26 +70,60 @@ pub async fn zalo_bot(
     settings: Data<Settings>,
     intake: Data<Intake>,
 ) -> HttpResponse {
-    let Some(channel) = &settings.channels.zalo_bot else {
-        return HttpResponse::NotFound().finish();
-    };
-    match zalo_bot::receive(channel, header(&request, zalo_bot::SECRET_HEADER), &body) {
-        Ok(event) => accept(&intake, Vec::from_iter(event)).await,
-        Err(rejection) => reject(
-            &intake,
-            Channel::ZaloBot,
-            rejection,
-            client_address(&request, &settings.trusted_proxies),
-        ),
+    let secret = header(&request, zalo_bot::SECRET_HEADER);
+    let received = read(&settings, body, move |channels, body| {
+        let (bot, secret) = (channels.zalo_bot.as_ref()?, bytes(&secret));
+        if body.len() > LARGE_BODY_BYTES && !is_secret(secret.unwrap_or_default(), &bot.secret) {
+            return Some(Err(Rejection::Unsigned));
+        }
+        Some(zalo_bot::receive(bot, secret, body))
+    });
+    let store = async |event| intake.accept(Vec::from_iter(event)).await;
+    respond(&request, &settings, &intake, Channel::ZaloBot, received.await, store).await
+}
+
+fn header(request: &HttpRequest, name: &str) -> Option<HeaderValue> {
+    request.headers().get(name).cloned()
+}
+
+fn bytes(header: &Option<HeaderValue>) -> Option<&[u8]> {
+    header.as_ref().map(HeaderValue::as_bytes)
+}
+
+/// Verifies and parses a body with `receive`: a large one off the thread, which all customers share.
+async fn read<T: Send + 'static>(
+    settings: &Data<Settings>,
+    body: Bytes,
+    receive: impl FnOnce(&ChannelSettings, &[u8]) -> T + Send + 'static,
+) -> T {
+    if body.len() <= LARGE_BODY_BYTES {
+        return receive(&settings.channels, &body);
     }
+    let (turn, settings) = (LARGE_BODY_TURN.acquire().await, settings.clone());
+    let reading = spawn_blocking(move || {
+        // Held in here, since the work goes on even if the sender hangs up.
+        let _turn = turn;
+        receive(&settings.channels, &body)
+    });
+    reading.await.unwrap_or_else(|error| resume_unwind(error.into_panic()))
 }
 
-fn header<'a>(request: &'a HttpRequest, name: &str) -> Option<&'a [u8]> {
-    request.headers().get(name).map(HeaderValue::as_bytes)
-}
-
-async fn accept(intake: &Intake, events: Vec<Inbound>) -> HttpResponse {
-    acknowledge(if events.is_empty() { Ok(()) } else { intake.accept(events).await })
+/// `received` is `None` for a channel that is not set up.
+async fn respond<T>(
+    request: &HttpRequest,
+    settings: &Settings,
+    intake: &Intake,
+    channel: Channel,
+    received: Option<Result<T, Rejection>>,
+    store: impl AsyncFnOnce(T) -> Result<(), StoreError>,
+) -> HttpResponse {
+    match received {
+        None => HttpResponse::NotFound().finish(),
+        Some(Ok(events)) => acknowledge(store(events).await),
+        Some(Err(rejection)) => {
+            reject(intake, channel, rejection, client_address(request, &settings.trusted_proxies))
+        }
+    }
 }
 
 /// A 200 promises an answer. A 503 asks the platform to deliver again.

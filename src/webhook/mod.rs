@@ -10,7 +10,7 @@ mod verification;
 
 use actix_web::web::{self, PayloadConfig, ServiceConfig};
 
-const MAX_BODY_BYTES: usize = 4 << 20;
+pub const MAX_BODY_BYTES: usize = 4 << 20;
 
 pub fn routes(config: &mut ServiceConfig) {
     let webhooks = web::scope("/webhooks")

@@ -142,6 +142,12 @@ impl Worker {
                     NoAnswer::ModelFailed(error) if error.kind != ErrorKind::BadRequest => {
                         self.faults.raise(Fault::Model, &error.summary).await;
                     }
+                    NoAnswer::ModelFailed(error) => {
+                        tracing::warn!("no answer: {why}");
+                        let refused =
+                            crate::handover::Attempt::Refused(&lease.customer, &error.summary);
+                        self.faults.note(Fault::Model, refused).await;
+                    }
                     _ => tracing::warn!("no answer: {why}"),
                 }
                 draft.apologise(&why.to_string());

@@ -8,6 +8,7 @@ use super::Worker;
 use crate::{
     channel::{self, Failure, SendError},
     domain::CustomerId,
+    handover::Attempt,
     http::backoff,
     store::{Lease, Next, SendOutcome, Sending, StoreError},
 };
@@ -64,7 +65,14 @@ impl Worker {
                 _ => Ok(SendOutcome::Stale),
             };
         }
-        let sent = self.channels.send(customer, &sending.id, &sending.part).await?;
+        let public_url = self.public_url.as_deref();
+        let part = channel::within_limits(
+            &sending.part,
+            customer.channel(),
+            &self.shop.load(),
+            public_url,
+        );
+        let sent = self.channels.send(customer, &sending.id, &part).await?;
         if let Some(asked_at) = sending.asked_at {
             let wait = Timestamp::now().duration_since(asked_at).unsigned_abs();
             self.metrics.waited(wait);
@@ -80,8 +88,11 @@ impl Worker {
         sending: &Sending,
         error: SendError,
     ) -> SendOutcome {
-        let SendError { kind, cause } = error;
         let channel = customer.channel();
+        if let Some(attempt) = as_attempt(&error, customer) {
+            self.faults.note(channel.into(), attempt).await;
+        }
+        let SendError { kind, cause } = error;
         if kind != Failure::TokenRefreshed {
             self.metrics.failure(kind.into());
         }
@@ -99,14 +110,11 @@ impl Worker {
                 holds_channel: true,
                 cause,
             },
-            Failure::Credentials => {
-                self.faults.raise(channel.into(), &cause).await;
-                SendOutcome::Postponed {
-                    wait_ms: wait_ms(LONGEST_WAIT_FOR_OWNER),
-                    holds_channel: false,
-                    cause,
-                }
-            }
+            Failure::Credentials => SendOutcome::Postponed {
+                wait_ms: wait_ms(LONGEST_WAIT_FOR_OWNER),
+                holds_channel: false,
+                cause,
+            },
             Failure::Unknown => SendOutcome::Unknown { cause },
             Failure::OutsideWindow | Failure::Final => {
                 tracing::warn!(%channel, "a reply was not delivered: {cause}");
@@ -114,4 +122,16 @@ impl Worker {
             }
         }
     }
+}
+
+/// What a failed send says about its channel's health.
+fn as_attempt<'a>(error: &'a SendError, customer: &'a CustomerId) -> Option<Attempt<'a>> {
+    Some(match error.kind {
+        Failure::Credentials => Attempt::Broken(&error.cause),
+        // No other send is tried during a named wait, so a long one is a fault by itself.
+        Failure::Wait(Some(wait)) if wait > LONGEST_WAIT => Attempt::Broken(&error.cause),
+        Failure::Retry | Failure::Wait(_) | Failure::Unknown => Attempt::Failed(&error.cause),
+        Failure::Final => Attempt::Refused(customer, &error.cause),
+        Failure::TokenRefreshed | Failure::OutsideWindow => return None,
+    })
 }

@@ -2,10 +2,12 @@
 
 use std::{net::IpAddr, sync::Arc};
 
-use super::Worker;
+use super::{Checked, Worker};
 use crate::{
+    channel::messenger::PolicyNotice,
     domain::{Channel, CustomerId, EchoAuthor, Fault, Inbound, InboundKind},
-    store::StoreError,
+    handover::Attempt,
+    store::{Disk, FaultChange, StoreError},
 };
 
 /// In characters: the most that Messenger lets a person send. Anything past it is not kept.
@@ -18,6 +20,9 @@ impl Intake {
     /// Once this returns `Ok`, the events survive any crash.
     pub async fn accept(&self, mut events: Vec<Inbound>) -> Result<(), StoreError> {
         let worker = &self.0;
+        if events.is_empty() {
+            return Ok(());
+        }
         if let [Inbound { kind: InboundKind::Echo { author: EchoAuthor::Bot(part), .. }, .. }] =
             &events[..]
             && worker.receipts.is_recorded(part).await
@@ -33,7 +38,12 @@ impl Intake {
         let claimed = claimed.inspect_err(|error| {
             worker.metrics.failure("store");
             tracing::error!("a webhook could not be stored: {error}");
+            worker.note_storage(Attempt::Failed(&error.to_string()));
         })?;
+        // A full Redis still takes echoes, so only a message proves anything.
+        if messages().next().is_some() {
+            worker.note_storage(Attempt::Worked);
+        }
         messages().for_each(|message| worker.metrics.message(message.customer.channel()));
         if claimed.next_due.is_some_and(|wait| wait.is_zero()) {
             worker.wake.notify_one();
@@ -57,6 +67,24 @@ impl Intake {
             .inspect_err(|error| tracing::error!("a withdrawal could not be carried out: {error}"))
     }
 
+    /// Once this returns `Ok`, the notice survives any crash.
+    pub async fn note_policy(&self, notice: PolicyNotice) -> Result<(), StoreError> {
+        let began = |what, reason| FaultChange::Began { cause: format!("Meta {what}: {reason}") };
+        let (fault, change) = match notice {
+            PolicyNotice::Warning { reason } => {
+                (Fault::PageWarning, began("warned the Page", reason))
+            }
+            PolicyNotice::Block { reason } => {
+                (Fault::PageBlocked, began("blocked the Page", reason))
+            }
+            PolicyNotice::Unblock => (Fault::PageBlocked, FaultChange::Ended),
+        };
+        let stored = self.0.faults.store_change(fault, &change).await;
+        stored.inspect_err(|error| {
+            tracing::error!("Meta's policy notice could not be stored: {error}")
+        })
+    }
+
     /// For a well-formed event with a bad signature: an attack, or more likely a wrong secret.
     pub fn forged(&self, channel: Channel, from: IpAddr) {
         self.0.metrics.failure("signature");
@@ -75,7 +103,20 @@ impl Intake {
     }
 
     pub async fn is_ready(&self) -> bool {
-        self.0.store.check_writable().await.is_ok()
+        self.0.can_store(self.0.storage.take_test_write()).await
+    }
+
+    /// For staff who have mended something.
+    pub async fn check_again(&self, fault: Fault) -> Result<Checked, StoreError> {
+        if !self.0.faults.load().await?.contains_key(&fault) {
+            return Ok(Checked::Working);
+        }
+        self.0.check(fault).await
+    }
+
+    /// The disk of Redis's files, if it is this machine's.
+    pub fn disk(&self) -> Option<Disk> {
+        self.0.storage.disk()
     }
 
     fn tidy(&self, event: &mut Inbound) {

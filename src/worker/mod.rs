@@ -3,14 +3,16 @@
 mod answer;
 mod deliver;
 mod draft;
+mod health;
 mod intake;
 mod memory;
 mod notice;
 mod receipts;
+mod storage;
 mod transcript;
 mod upkeep;
 
-use std::{future::pending, panic::AssertUnwindSafe, sync::Arc, time::Duration};
+use std::{future::pending, panic::AssertUnwindSafe, path::PathBuf, sync::Arc, time::Duration};
 
 use arc_swap::ArcSwap;
 use futures_util::FutureExt;
@@ -22,7 +24,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::Instrument;
 
-pub use self::intake::Intake;
+pub use self::{health::Checked, intake::Intake};
 use crate::{
     agent::Agent,
     channel::Channels,
@@ -47,7 +49,10 @@ pub struct Services {
     pub channels: Arc<Channels>,
     pub agent: Agent,
     pub metrics: Arc<Metrics>,
+    pub faults: Arc<Faults>,
     pub alerter: Alerter,
+    /// Where Redis keeps its files, if that is on this machine.
+    pub redis_folder: Option<PathBuf>,
 }
 
 pub struct Worker {
@@ -56,7 +61,9 @@ pub struct Worker {
     orders: Arc<Orders>,
     channels: Arc<Channels>,
     agent: Agent,
-    faults: Faults,
+    faults: Arc<Faults>,
+    alerter: Alerter,
+    storage: storage::StorageWatch,
     metrics: Arc<Metrics>,
     public_url: Option<String>,
     /// The Meta app that the bot runs as. Nobody types through it.
@@ -87,10 +94,22 @@ impl Worker {
         settings: &Settings,
         shop_file: WatchedFile,
     ) -> (Arc<Self>, impl Future<Output = ()> + use<>) {
-        let Services { store, shop, orders, channels, agent, metrics, alerter } = services;
+        let Services {
+            store,
+            shop,
+            orders,
+            channels,
+            agent,
+            metrics,
+            faults,
+            alerter,
+            redis_folder,
+        } = services;
         let (unnamed, to_name) = mpsc::channel(100);
         let worker = Arc::new(Self {
-            faults: Faults::new(store.clone()),
+            faults,
+            alerter,
+            storage: storage::StorageWatch::new(redis_folder),
             store,
             shop,
             orders,
@@ -114,7 +133,7 @@ impl Worker {
         });
         let running = worker.clone();
         let work = async move {
-            tokio::join!(running.dispatch(), running.keep_up(shop_file, alerter, to_name));
+            tokio::join!(running.dispatch(), running.keep_up(shop_file, to_name));
         };
         (worker.clone(), worker.jobs.track_future(work))
     }
@@ -173,7 +192,9 @@ impl Worker {
                     }
                     Err(_panic) => {
                         worker.metrics.failure("panic");
-                        let _ = worker.store.release(&lease, SWEEP).await;
+                        if let Err(error) = worker.store.release(&lease, SWEEP).await {
+                            tracing::error!("the work is left for its lease to lapse: {error}")
+                        }
                     }
                 }
                 drop(permit);
@@ -227,8 +248,10 @@ impl Worker {
     async fn renew_until_lost(&self, lease: &Lease, renewals: &mut Interval) {
         loop {
             renewals.tick().await;
-            if let Ok(false) = self.store.renew(lease).await {
-                return;
+            match self.store.renew(lease).await {
+                Ok(true) => {}
+                Ok(false) => return,
+                Err(error) => tracing::warn!("a lease was not renewed: {error}"),
             }
         }
     }

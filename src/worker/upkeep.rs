@@ -4,14 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::{sync::mpsc::Receiver, time::sleep};
 
-use super::Worker;
+use super::{Worker, health::HEALTH_POLL};
 use crate::{
-    channel::Failure,
+    channel::{self, Failure},
     config::{Shop, WatchedFile},
     domain::{Channel, CustomerId, Fault},
-    handover::Alerter,
-    orders::OrdersError,
-    store::StoreError,
+    handover::Attempt,
 };
 
 const FILE_POLL: Duration = Duration::from_millis(500);
@@ -20,16 +18,12 @@ const HOUR: Duration = Duration::from_secs(3600);
 
 impl Worker {
     /// Runs until the worker stops.
-    pub(super) async fn keep_up(
-        &self,
-        shop_file: WatchedFile,
-        alerter: Alerter,
-        to_name: Receiver<CustomerId>,
-    ) {
-        let _ = self.faults.sync().await;
-        // Both were just read without an error.
+    pub(super) async fn keep_up(&self, shop_file: WatchedFile, to_name: Receiver<CustomerId>) {
+        if let Err(error) = self.faults.sync().await {
+            tracing::warn!("earlier faults were not read: {error}");
+        }
+        // It was just read without an error.
         self.faults.clear(Fault::ShopFile).await;
-        self.faults.clear(Fault::Orders).await;
         // The day or the budget may be new. If not, the next message says so again.
         self.faults.clear(Fault::Budget).await;
         let channels = futures_util::future::join_all(
@@ -37,33 +31,46 @@ impl Worker {
         );
         let chores = async {
             tokio::join!(
-                self.watch_files(shop_file),
+                self.watch_shop_file(shop_file),
+                self.watch_orders(),
                 self.follow_upload(),
-                self.follow_faults(),
+                self.watch_pictures(),
+                self.watch_date(),
+                self.watch_storage(),
+                self.recheck_faults(),
                 self.sweep_hourly(),
                 self.fetch_names(to_name),
-                alerter.run(),
+                self.alerter.run(),
                 channels
             )
         };
         self.stopping.run_until_cancelled(chores).await;
     }
 
-    async fn watch_files(&self, mut shop_file: WatchedFile) {
+    async fn watch_shop_file(&self, mut shop_file: WatchedFile) {
         loop {
             sleep(FILE_POLL).await;
             if shop_file.has_settled_on_a_change() {
                 let loaded = Shop::load(shop_file.path()).map(|shop| {
                     self.shop.store(Arc::new(shop.with_upload(self.shop.load().has_upload)))
                 });
-                self.note_reload(Fault::ShopFile, loaded).await;
+                let problem = loaded
+                    .err()
+                    .map(|error| format!("{error}; the last good version stays in use"));
+                self.faults.note(Fault::ShopFile, Attempt::finding(problem.as_deref())).await;
             }
-            match self.orders.refresh(&self.shop.load_full()).await {
-                Some(Err(OrdersError::Unavailable(cause))) => {
-                    self.faults.raise(Fault::Orders, &cause).await
-                }
-                Some(loaded) => self.note_reload(Fault::Orders, loaded).await,
-                None => {}
+        }
+    }
+
+    async fn watch_orders(&self) {
+        let mut noted = None;
+        loop {
+            sleep(FILE_POLL).await;
+            let was_used = self.orders.refresh(&self.shop.load_full()).await.is_some();
+            let problem = self.orders.problem();
+            if was_used || problem != noted {
+                self.faults.note(Fault::Orders, Attempt::finding(problem.as_deref())).await;
+                noted = problem;
             }
         }
     }
@@ -71,35 +78,37 @@ impl Worker {
     async fn follow_upload(&self) {
         loop {
             sleep(UPLOAD_POLL).await;
-            // A Redis that is away is reported by those who need it more.
-            if let Err(error @ StoreError::Unreadable) =
-                self.orders.follow_upload(&self.store, &self.shop).await
-            {
-                tracing::warn!("the uploaded orders were not read: {error}");
+            self.orders.refresh_upload(&self.store, &self.shop).await;
+        }
+    }
+
+    async fn watch_pictures(&self) {
+        let find = || channel::picture_problem(&self.shop.load(), &self.channels.enabled());
+        loop {
+            let problem = find();
+            self.faults.note(Fault::Pictures, Attempt::finding(problem.as_deref())).await;
+            while find() == problem {
+                sleep(HEALTH_POLL).await;
             }
         }
     }
 
-    async fn note_reload(&self, fault: Fault, loaded: Result<(), impl ToString>) {
-        let kept = |error: String| format!("{error}; the last good version stays in use");
-        self.faults.note(fault, loaded.map_err(|error| kept(error.to_string()))).await;
-    }
-
     async fn fetch_names(&self, mut customers: Receiver<CustomerId>) {
         while let Some(customer) = customers.recv().await {
-            if let Some(name) = self.channels.name_of(&customer).await {
-                let _ = self.store.set_name(&customer, &name).await;
+            if let Some(name) = self.channels.name_of(&customer).await
+                && let Err(error) = self.store.set_name(&customer, &name).await
+            {
+                tracing::warn!("a customer's name was not stored: {error}");
             }
             // These calls count against the same limits as replies.
             sleep(Duration::from_millis(250)).await;
         }
     }
 
-    async fn follow_faults(&self) {
+    async fn watch_date(&self) {
         loop {
             let day = self.shop.load().today();
-            sleep(Duration::from_secs(5)).await;
-            let _ = self.faults.sync().await;
+            sleep(HEALTH_POLL).await;
             if self.shop.load().today() != day {
                 self.faults.clear(Fault::Budget).await;
             }
@@ -111,8 +120,6 @@ impl Worker {
             if let Err(error) = self.store.expire(self.limits.retention).await {
                 tracing::warn!("old events were not dropped: {error}");
             }
-            // Nothing says that forged events have stopped, so the report lapses and the next one renews it.
-            self.faults.clear(Fault::Signature).await;
             sleep(HOUR).await;
         }
     }
@@ -126,6 +133,11 @@ impl Worker {
                         Failure::Credentials => {
                             self.faults.raise(channel.into(), &error.cause).await
                         }
+                        Failure::Wait(_) | Failure::Unknown => {
+                            tracing::warn!(%channel, "the hourly check got no answer: {error}");
+                            self.faults.note(channel.into(), Attempt::Failed(&error.cause)).await;
+                        }
+                        // A token may send messages without being allowed to manage the Page.
                         _ => tracing::warn!(%channel, "the hourly check failed: {error}"),
                     }
                     HOUR / 6

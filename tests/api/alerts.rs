@@ -8,7 +8,12 @@ use crate::support::{
     alerts::{self, AlertUrl},
     assert_has, assert_lacks,
     platforms::{messenger, zalo_bot},
-    wait_for,
+    shop, until, wait_for,
+};
+use crate::{
+    approvals::{approve, ordered, page_of},
+    console_status::{faulty_part, part},
+    ordering::cafe,
 };
 
 const STAFF_CHAT: &str = "9900";
@@ -165,6 +170,72 @@ fn a_spent_budget_is_alerted() {
     world.messenger("7001").exchange("hello");
 
     assert!(kinds(&url.lines(2)).contains(&"fault_budget"));
+}
+
+#[test]
+fn discord_and_google_chat_get_the_whole_text_in_their_formats_and_nobody_is_pinged() {
+    let name = format!("@everyone <users/all> {}", "trà ".repeat(1200));
+    for (address, field) in [
+        (AlertUrl::discord_url as fn(&AlertUrl) -> String, "content"),
+        (AlertUrl::google_chat_url, "text"),
+    ] {
+        let url = AlertUrl::start();
+        let world = alerting(&url).env("ALERT_URL", &address(&url));
+        let world = world.file("shop.toml", shop::FILE.replace("Mộc", &name)).start();
+
+        asks_for_a_person(&world, "7001");
+
+        let text = wait_for("the alert's last line", || {
+            let of = |post: &alerts::Post| post.json()[field].as_str().unwrap().to_owned();
+            Some(url.accepted().iter().map(of).collect::<String>())
+                .filter(|text| text.contains("Needs a person"))
+        });
+        assert_eq!(text.matches("trà").count(), 1200);
+        match field {
+            "content" => {
+                assert_eq!(url.accepted()[0].json()["allowed_mentions"], json!({"parse": []}))
+            }
+            _ => assert_lacks(&text, "<users/all>"),
+        }
+    }
+}
+
+#[test]
+fn an_unreadable_approval_is_reported_and_does_not_hold_up_the_rest() {
+    let url = AlertUrl::start();
+    let world = cafe().env("ALERT_URL", &url.url()).env("ALERT_SECRET", alerts::SECRET).start();
+    let (staff, customer) = (world.staff(), world.messenger("7001"));
+    ordered(&world, &customer);
+    url.lines(1);
+
+    // One names events that are no approval, and one an event that is not there.
+    let no = page_of(&staff, &customer).replace("/console/conversations/", "");
+    for events in ["1.1", "1.999"] {
+        let id = format!("approved {no}.{events}");
+        let _: u64 = world.redis.query(&["ZADD", "{shopbot}:alerts:url", "0", &id]);
+    }
+    approve(&staff, &customer);
+
+    until("the approval and the report", || {
+        let bodies: String = url.accepted().into_iter().map(|post| post.body).collect();
+        bodies.contains("request_approved") && bodies.matches("\"unreadable\"").count() == 2
+    });
+}
+
+#[test]
+fn checking_a_failed_alert_url_again_sends_it_a_test_line() {
+    let url = AlertUrl::start();
+    url.answer_with(404);
+    let world = alerting(&url).start();
+    let staff = world.staff();
+    asks_for_a_person(&world, "7001");
+    assert_has(&faulty_part(&staff, "alert_url"), "404");
+
+    url.answer_with(200);
+    staff.submit("/console/status/check", &[("part", "alert_url")]);
+
+    assert!(kinds(&url.lines(1)).contains(&"test"));
+    assert_has(&part(&staff, "alert_url"), "No faults");
 }
 
 /// A shop whose staff are in between these hours from now, and the time they come.

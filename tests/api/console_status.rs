@@ -12,11 +12,11 @@ use crate::support::{
 const STATUS: &str = "/console/status";
 const CONNECTED: &str = "Zalo OA is connected";
 
-fn part(browser: &Browser, name: &str) -> String {
+pub fn part(browser: &Browser, name: &str) -> String {
     between(&browser.page(STATUS), &format!("id=\"part-{name}\""), "</li>").to_owned()
 }
 
-fn faulty_part(browser: &Browser, name: &str) -> String {
+pub fn faulty_part(browser: &Browser, name: &str) -> String {
     wait_for("the fault to be shown", || {
         Some(part(browser, name)).filter(|part| part.contains("<pre"))
     })

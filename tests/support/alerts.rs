@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use super::{Response, World, http::Server, until, wait_for};
+use super::{Request, Response, World, http::Server, until, wait_for};
 
 pub const SECRET: &str = "alert-hushhush";
 
@@ -33,7 +33,7 @@ impl AlertUrl {
         let server = Server::start(move |request| {
             let mut state = shared.lock().unwrap();
             let signature = request.header("x-shopbot-signature").unwrap_or("").to_owned();
-            let status = state.status;
+            let status = refusal_by_team_chat(&request).unwrap_or(state.status);
             state.posts.push(Post { signature, body: request.body, status });
             Some(Response::new(status, "{}"))
         });
@@ -42,6 +42,16 @@ impl AlertUrl {
 
     pub fn url(&self) -> String {
         format!("{}/hook-hushhush", self.server.url())
+    }
+
+    /// An address of the shape that Discord gives. Posts to it must be in Discord's format.
+    pub fn discord_url(&self) -> String {
+        format!("{}/api/webhooks/1234567890123456789/hushhush", self.server.url())
+    }
+
+    /// The same for Google Chat.
+    pub fn google_chat_url(&self) -> String {
+        format!("{}/v1/spaces/AAAA/messages?key=k&token=hushhush", self.server.url())
     }
 
     pub fn answer_with(&self, status: u16) {
@@ -85,4 +95,14 @@ impl Post {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.body).unwrap()
     }
+}
+
+fn refusal_by_team_chat(request: &Request) -> Option<u16> {
+    let (path, body) = (request.url.path(), request.json());
+    let fits = |field: &str, most| {
+        body[field].as_str().is_some_and(|text| (1..=most).contains(&text.chars().count()))
+    };
+    let is_refused = path.starts_with("/api/webhooks/") && !fits("content", 2000)
+        || path.starts_with("/v1/spaces/") && (!fits("text", 4000) || body.as_object()?.len() > 1);
+    is_refused.then_some(400)
 }

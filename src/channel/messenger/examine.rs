@@ -9,6 +9,14 @@ use crate::channel::{Failure, SendError};
 
 impl Messenger {
     pub async fn examine_token(&self) -> Result<String, SendError> {
+        match self.check_token().await? {
+            Some(expiry) => Err(bad_token(&format!("expires on {}", expiry.strftime("%F")))),
+            None => Ok("the Page token is valid and does not expire".to_owned()),
+        }
+    }
+
+    /// Fails unless the token can send messages now. Gives its expiry, if it has one.
+    pub async fn check_token(&self) -> Result<Option<Timestamp>, SendError> {
         let settings = &self.settings;
         let request = self
             .http
@@ -26,21 +34,18 @@ impl Messenger {
             .filter(|&at| at > 0)
             .and_then(|at| Timestamp::from_second(at).ok());
         let problem = if token["is_valid"] != true {
-            "is not valid".to_owned()
+            "is not valid"
         } else if token["profile_id"].as_str().is_some_and(|page| page != settings.page_id) {
-            "is not for the Page in MESSENGER_PAGE_ID".to_owned()
+            "is not for the Page in MESSENGER_PAGE_ID"
         } else if token["scopes"]
             .as_array()
             .is_some_and(|scopes| !scopes.contains(&"pages_messaging".into()))
         {
-            "lacks the pages_messaging permission".to_owned()
-        } else if let Some(expiry) = expiry {
-            format!("expires on {}", expiry.strftime("%F"))
+            "lacks the pages_messaging permission"
         } else {
-            return Ok("the Page token is valid and does not expire".to_owned());
+            return Ok(expiry);
         };
-        let fix = "generate a lasting one in the app's Messenger settings";
-        Err(Failure::Credentials.because(format!("MESSENGER_PAGE_TOKEN {problem}; {fix}")))
+        Err(bad_token(problem))
     }
 
     pub async fn examine_subscription(&self) -> Result<String, SendError> {
@@ -55,4 +60,9 @@ impl Messenger {
             missing.join(", ")
         )))
     }
+}
+
+fn bad_token(problem: &str) -> SendError {
+    let fix = "generate a lasting one in the app's Messenger settings";
+    Failure::Credentials.because(format!("MESSENGER_PAGE_TOKEN {problem}; {fix}"))
 }

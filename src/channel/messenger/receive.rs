@@ -5,6 +5,7 @@ use serde_json::value::RawValue;
 
 use crate::{
     channel::{
+        LARGE_BODY_BYTES,
         incoming::{Rejection, attachment, content, fingerprint, sent_at},
         wire::{Party, Scalar, or_default},
     },
@@ -49,8 +50,11 @@ pub fn receive(
     let signed = signature
         .and_then(|signature| signature.strip_prefix(b"sha256="))
         .is_some_and(|hex| is_digest(hex, &hmac_sha256(&settings.app_secret, body)));
-    let events =
-        serde_json::from_slice(body).map(|batch: Batch| batch.events_of(&settings.page_id));
+    if !signed && body.len() > LARGE_BODY_BYTES {
+        return Err(Rejection::Unsigned);
+    }
+    let events = serde_json::from_slice(body)
+        .map(|batch: Batch| batch.entries_of(&settings.page_id).flat_map(Entry::events));
     if !signed {
         let ours = events.is_ok_and(|mut events| events.next().is_some());
         return Err(if ours { Rejection::Forged } else { Rejection::Unsigned });
@@ -63,7 +67,7 @@ pub fn receive(
 /// Entries and events stay unparsed until their turn, so that an odd one costs only itself.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Batch<'a> {
+pub(super) struct Batch<'a> {
     object: Scalar,
     #[serde(borrow)]
     entry: Vec<&'a RawValue>,
@@ -71,11 +75,11 @@ struct Batch<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Entry<'a> {
+pub(super) struct Entry<'a> {
     id: Scalar,
     time: Scalar,
     #[serde(borrow, deserialize_with = "or_default")]
-    messaging: Vec<&'a RawValue>,
+    pub messaging: Vec<&'a RawValue>,
     #[serde(borrow, deserialize_with = "or_default")]
     standby: Vec<&'a RawValue>,
 }
@@ -147,13 +151,12 @@ struct Media {
 }
 
 impl<'a> Batch<'a> {
-    fn events_of(self, page: &'a str) -> impl Iterator<Item = Inbound> {
+    pub fn entries_of(self, page: &'a str) -> impl Iterator<Item = Entry<'a>> {
         let entries = if &*self.object == "page" { self.entry } else { Vec::new() };
         entries
             .into_iter()
             .filter_map(|raw| serde_json::from_str::<Entry>(raw.get()).ok())
             .filter(move |entry| &*entry.id == page)
-            .flat_map(Entry::events)
     }
 }
 

@@ -21,8 +21,8 @@ use crate::{
 
 pub(super) const GRAPH_VERSION: &str = "v27.0";
 
-/// The webhook fields that `receive` reads.
-pub(super) const FIELDS: [&str; 8] = [
+/// The webhook fields that `receive` and `policy_notices` read.
+pub(super) const FIELDS: [&str; 9] = [
     "messages",
     "message_echoes",
     "message_edits",
@@ -30,6 +30,7 @@ pub(super) const FIELDS: [&str; 8] = [
     "messaging_postbacks",
     "messaging_referrals",
     "messaging_handovers",
+    "messaging_policy_enforcement",
     "standby",
 ];
 

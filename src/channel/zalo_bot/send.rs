@@ -51,9 +51,18 @@ impl ZaloBot {
         self.call("sendChatAction", json!({ "chat_id": to, "action": "typing" })).await.map(drop)
     }
 
+    pub async fn check_token(&self) -> Result<(), SendError> {
+        self.call("getMe", json!({})).await.map(drop)
+    }
+
     pub async fn examine(&self) -> Result<String, SendError> {
-        self.call("getMe", json!({})).await?;
-        if self.call("getWebhookInfo", json!({})).await?.url.is_empty() {
+        self.check_token().await?;
+        let webhook = match self.call("getWebhookInfo", json!({})).await {
+            // The token is good, so a 404 means that no webhook is set.
+            Err(error) if error.kind == Failure::Credentials => Receipt::default(),
+            answer => answer?,
+        };
+        if webhook.url.is_empty() {
             return Err(Failure::Credentials
                 .because("the bot has no webhook; call setWebhook as docs/zalo.md shows"));
         }

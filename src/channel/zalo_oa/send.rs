@@ -76,6 +76,25 @@ impl ZaloOa {
         profile["data"]["display_name"].as_str().map(str::to_owned)
     }
 
+    /// Asks Zalo about the OA, which shows whether it takes the token.
+    pub async fn check_token(&self) -> Result<(), SendError> {
+        self.renew_token_early().await?;
+        let Some(token) = self.tokens.good_for(SignedDuration::ZERO).await? else {
+            return self.ensure_token().await;
+        };
+        let request = self.request(Method::GET, "v2.0/oa/getoa", &token);
+        let answer = exchange::call("Zalo OA", request).await?;
+        match answer.json::<Outcome>().error.number().ok_or_else(|| answer.unexplained())? {
+            // An app may send messages without the permission to read the OA's details.
+            0 | -212 | -223 => Ok(()),
+            -216 | -220 => {
+                self.tokens.note_rejected(token);
+                self.ensure_token().await
+            }
+            code => Err(refusal(code, &answer)),
+        }
+    }
+
     pub async fn ensure_token(&self) -> Result<(), SendError> {
         self.tokens.ensure(SignedDuration::ZERO).await
     }

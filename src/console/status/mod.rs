@@ -1,5 +1,6 @@
 //! What works and what does not, and the switch that pauses the bot.
 
+mod advice;
 mod parts;
 mod zalo;
 
@@ -15,6 +16,7 @@ use super::{Console, Flash, Frame, Outcome, Staff, render};
 use crate::{
     domain::Fault,
     store::{Backlog, DeskChange},
+    worker::Checked,
 };
 
 const STATUS: &str = "/console/status";
@@ -23,6 +25,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config
         .route("/status", web::get().to(show))
         .route("/status/pause", web::post().to(pause))
+        .route("/status/check", web::post().to(check_again))
         .route("/zalo/connect", web::post().to(zalo::connect))
         .route("/zalo/callback", web::get().to(zalo::callback));
 }
@@ -31,7 +34,7 @@ pub fn routes(config: &mut ServiceConfig) {
 #[template(path = "console/status/page.html")]
 struct StatusPage {
     page: Frame,
-    groups: [Group; 3],
+    groups: [Group; 4],
     backlog: Backlog,
     /// `None` unless the viewer can connect an OA.
     zalo_callback: Option<String>,
@@ -57,4 +60,24 @@ async fn pause(console: Data<Console>, staff: Staff, form: Form<Pause>) -> Outco
         false => staff.t("Bot đã trả lời trở lại.", "The bot is answering again."),
     };
     Ok(Flash::done(words).then(STATUS))
+}
+
+#[derive(Deserialize)]
+struct Check {
+    part: Fault,
+}
+
+async fn check_again(console: Data<Console>, staff: Staff, form: Form<Check>) -> Outcome {
+    let flash = match console.intake.check_again(form.part).await? {
+        Checked::Working => Flash::done(staff.t("Đã hết sự cố.", "The fault is over.")),
+        Checked::Failing => Flash::refused(staff.t(
+            "Vẫn còn sự cố. Nguyên nhân mới nhất ở bên dưới.",
+            "The fault is still there. Its newest cause is below.",
+        )),
+        Checked::RepliesWait => Flash::refused(staff.t(
+            "Bot đang tự gửi lại các tin còn chờ. Sự cố hết khi có một tin gửi được.",
+            "Waiting replies are being tried again. The fault ends when one goes out.",
+        )),
+    };
+    Ok(flash.then(STATUS))
 }

@@ -19,10 +19,10 @@ pub struct Part {
     pub report: Option<FaultReport>,
 }
 
-pub async fn examine(console: &Console, viewer: &Viewer) -> Result<[Group; 3], StoreError> {
+pub async fn examine(console: &Console, viewer: &Viewer) -> Result<[Group; 4], StoreError> {
     let (store, settings, today) = (&console.store, &console.settings, [viewer.shop.today()]);
     let (faults, zalo_tokens, figures) =
-        tokio::try_join!(store.faults(), store.zalo_tokens(), store.day_figures(&today))?;
+        tokio::try_join!(console.faults.load(), store.zalo_tokens(), store.day_figures(&today))?;
     let part =
         |name, fault, summary| Part { name, summary, fault, report: faults.get(&fault).cloned() };
     let say = |vi: &str, en: &str| Some(viewer.t(vi, en).to_owned());
@@ -43,9 +43,13 @@ pub async fn examine(console: &Console, viewer: &Viewer) -> Result<[Group; 3], S
         channel(Channel::ZaloOa, oa),
         channel(Channel::ZaloBot, set_up.zalo_bot.as_ref().and(say("Đã cài đặt", "Set up"))),
     ];
-    if faults.contains_key(&Fault::Signature) {
-        channels.push(part(viewer.t("Tin nhắn đến", "Incoming messages"), Fault::Signature, None));
-    }
+    let only_when_faulty = [
+        part(viewer.t("Tin nhắn đến", "Incoming messages"), Fault::Signature, None),
+        part(viewer.t("Trang bị chặn", "Page blocked"), Fault::PageBlocked, None),
+        part(viewer.t("Chính sách của Meta", "Meta's policies"), Fault::PageWarning, None),
+        part(viewer.t("Ảnh", "Pictures"), Fault::Pictures, None),
+    ];
+    channels.extend(only_when_faulty.into_iter().filter(|part| part.report.is_some()));
 
     let (spent, budget) = (viewer.usd(figures[0].cost), viewer.usd(settings.daily_budget));
     let spending = viewer.t(
@@ -74,52 +78,28 @@ pub async fn examine(console: &Console, viewer: &Viewer) -> Result<[Group; 3], S
         part(viewer.t("Tin nhắn Zalo", "Zalo chat"), Fault::AlertChat, chat),
         part("Webhook", Fault::AlertUrl, url),
     ];
+    let free = console.intake.disk().map(|disk| {
+        format!("{}: {} MiB", viewer.t("Còn trống", "Free"), viewer.number(disk.free >> 20))
+    });
+    let mut server = vec![
+        part(
+            viewer.t("Lưu tin nhắn", "Storing messages"),
+            Fault::Storage,
+            Some("Redis".to_owned()),
+        ),
+        part(viewer.t("Ổ đĩa", "Disk"), Fault::Disk, free),
+        part(
+            viewer.t("Bộ nhớ", "Memory"),
+            Fault::Memory,
+            say("Bộ nhớ dành cho Redis", "Available to Redis"),
+        ),
+    ];
+    // The disk of a Redis on another machine cannot be seen.
+    server.retain(|part| part.summary.is_some() || part.report.is_some());
     Ok([
         Group { title: viewer.t("Kênh", "Channels"), parts: channels },
         Group { title: viewer.t("Trả lời", "Answering"), parts: answering },
         Group { title: viewer.t("Cảnh báo cho nhân viên", "Alerts to staff"), parts: alerts },
+        Group { title: viewer.t("Máy chủ", "Server"), parts: server },
     ])
-}
-
-/// What a fault means for customers, and what to do.
-pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
-    let (vi, en) = match fault {
-        Fault::Messenger => (
-            "Facebook từ chối quyền gửi tin của Trang, thường vì mã truy cập đã hết hiệu lực. Hãy trả lời khách trong hộp thư của Trang cho đến khi sửa xong.",
-            "Facebook refuses the Page's access, most often because its token has lapsed. Answer customers in the Page's own inbox until it is mended.",
-        ),
-        Fault::ZaloOa => (
-            "Zalo từ chối quyền gửi tin của OA. Chủ cửa hàng hãy kết nối lại; nếu vẫn lỗi, kiểm tra gói dịch vụ của OA.",
-            "Zalo refuses the OA's access. The owner should connect it again and, if that does not help, check the OA's plan.",
-        ),
-        Fault::ZaloBot => (
-            "Zalo từ chối bot này. Hãy kiểm tra mã và hạn mức trong Zalo Bot Creator.",
-            "Zalo refuses this bot. Check its token and quota in Zalo Bot Creator.",
-        ),
-        Fault::Signature => (
-            "Một khoá bí mật trong cài đặt bị sai, hoặc có người gửi tin giả. Nếu khách vẫn được trả lời thì không mất gì.",
-            "A secret in the settings is wrong, or someone is sending fakes. If customers still get answers, nothing is lost.",
-        ),
-        Fault::Model => (
-            "Khách nhận lời xin lỗi và được chuyển cho nhân viên. Nếu kéo dài, hãy kiểm tra khoá API và số dư ở Anthropic.",
-            "Customers get an apology and are passed to staff. If it lasts, check the API key and the credit at Anthropic.",
-        ),
-        Fault::Budget => (
-            "Khách được chuyển cho nhân viên đến nửa đêm, trừ khi tăng DAILY_BUDGET_USD.",
-            "Customers are passed to staff until midnight, unless DAILY_BUDGET_USD is raised.",
-        ),
-        Fault::Orders => (
-            "Bot dùng bản đọc được gần nhất nếu có; nếu không, khách được báo là chưa tra được đơn. Hãy sửa chỗ nêu bên dưới.",
-            "The bot goes on with the last good orders if it has any, and otherwise says that it cannot check. Mend what is named below.",
-        ),
-        Fault::ShopFile => (
-            "Bot vẫn dùng bản đọc được gần nhất, có thể đã cũ. Hãy sửa chỗ nêu bên dưới rồi lưu lại tệp.",
-            "The bot goes on with the last good version, which may be out of date. Mend what is named below and save the file.",
-        ),
-        Fault::AlertChat | Fault::AlertUrl => (
-            "Cảnh báo sẽ được gửi lại. Trong lúc đó, hãy để ý trang Cần xử lý.",
-            "Alerts are being tried again. Meanwhile, keep an eye on Needs attention.",
-        ),
-    };
-    viewer.t(vi, en)
 }

@@ -54,7 +54,8 @@ pub async fn callback(
                 .store
                 .log(&Event::by_staff(&staff.name, StaffAction::ConnectZalo, None))
                 .await?;
-            console.store.set_fault(Fault::ZaloOa, None).await?;
+            console.faults.load().await?;
+            console.faults.clear(Fault::ZaloOa).await;
             Flash::done(staff.t("Đã kết nối Zalo OA.", "Zalo OA is connected."))
         }
         Err(ConnectError::Stale) => Flash::refused(staff.t(

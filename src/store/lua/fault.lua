@@ -1,8 +1,14 @@
--- Notes that a fault began (`args.cause`) or ended. Only the first process to say so changes anything.
-local changed = args.cause and call('HSETNX', key('faults'), args.fault, cjson.encode({ since = now, cause = args.cause }))
-  or call('HDEL', key('faults'), args.fault)
-if changed == 1 then
-  if args.cause then alert('fault ' .. args.fault, now) end
+-- Notes that a fault began, goes on or ended. Only the first process to say that it began or ended is told so.
+local stored = call('HGET', key('faults'), args.fault)
+local changed = args.change == 'began' and not stored or args.change == 'ended' and stored ~= false
+if args.change == 'ended' then
+  call('HDEL', key('faults'), args.fault)
+elseif stored or changed then
+  local since = stored and decode(stored).since or now
+  call('HSET', key('faults'), args.fault, encode({ since = since, last = now, cause = args.cause }))
+end
+if changed then
+  if args.queues_alert then alert('fault ' .. args.fault, now) end
   log_for_shop(args.entry)
 end
-return reply({ changed = changed == 1 })
+return reply({ changed = changed })

@@ -42,6 +42,7 @@ struct Shared {
 struct State {
     queued: VecDeque<Reply>,
     script: Option<Script>,
+    workspace: Option<String>,
     calls: usize,
     turns: Vec<Turn>,
     refusals: Vec<String>,
@@ -65,6 +66,11 @@ impl Model {
 
     pub fn script(&self, script: impl Fn(&Turn) -> Reply + Send + Sync + 'static) {
         self.state().script = Some(Arc::new(script));
+    }
+
+    /// Makes the key one that is not scoped to a workspace, so that each call must name this one.
+    pub fn require_workspace(&self, id: &str) {
+        self.state().workspace = Some(id.to_owned());
     }
 
     /// Calls are recorded as they arrive, then wait at the gate.
@@ -109,7 +115,8 @@ impl Model {
 impl Shared {
     fn handle(&self, request: &Request) -> Option<Response> {
         let turn = Turn::new(request.json());
-        if let Err((status, why)) = admit(request, &turn) {
+        let workspace = self.state.lock().unwrap().workspace.clone();
+        if let Err((status, why)) = admit(request, &turn, workspace.as_deref()) {
             self.state.lock().unwrap().refusals.push(format!("Messages API: {why}"));
             return Reply::error(status, &why).render(&turn, 0);
         }
@@ -125,7 +132,7 @@ impl Shared {
     }
 }
 
-fn admit(request: &Request, turn: &Turn) -> Result<(), (u16, String)> {
+fn admit(request: &Request, turn: &Turn, workspace: Option<&str>) -> Result<(), (u16, String)> {
     if request.method != "POST" || request.url.path() != "/v1/messages" {
         return Err((404, format!("no {} {}", request.method, request.url.path())));
     }
@@ -134,6 +141,9 @@ fn admit(request: &Request, turn: &Turn) -> Result<(), (u16, String)> {
     }
     if !matches!(request.header("anthropic-version"), Some("2026-10-21" | "2023-06-01")) {
         return Err((400, "missing or unknown anthropic-version".to_owned()));
+    }
+    if request.header("anthropic-workspace-id") != workspace {
+        return Err((400, "anthropic-workspace-id must name the key's workspace".to_owned()));
     }
     rules::check(&turn.request).map_err(|why| (400, why.to_string()))
 }

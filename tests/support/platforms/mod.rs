@@ -290,7 +290,9 @@ impl Shared {
         let verdict = if path.starts_with("/bot") {
             zalo_bot::judge(request)
         } else if path.contains("/oa/") {
-            zalo_oa::judge(request, &mut self.state().tokens)
+            let bot = self.state().subscribers.front().cloned();
+            zalo_oa::judge_picture(request, bot)
+                .unwrap_or_else(|| zalo_oa::judge(request, &mut self.state().tokens))
         } else {
             messenger::judge(request, &mut self.state().page_fields)
         };

@@ -93,6 +93,19 @@ pub(super) fn seal(body: &Value, secret: &str) -> (&'static str, String, String)
     ("x-zevent-signature", format!("mac={}", hex::encode(hash)), wire)
 }
 
+/// Refuses a picture of over 1 MB. Only the bot's own pictures are fetched, at its loopback address.
+pub(super) fn judge_picture(request: &Request, bot: Option<String>) -> Option<Verdict> {
+    let url = Url::parse(picture_of(&request.json()).as_str()?).ok()?;
+    let name = url.path().strip_prefix("/pictures/")?;
+    let fetched = super::http::get(&format!("{}/pictures/{name}", bot?));
+    let bytes: u64 = fetched.header("content-length")?.parse().ok()?;
+    (bytes > 1_000_000).then(|| Verdict::Refuse("a picture over 1 MB", error(-201)))
+}
+
+fn picture_of(body: &Value) -> &Value {
+    &body["message"]["attachment"]["payload"]["elements"][0]["url"]
+}
+
 pub(super) fn judge(request: &Request, tokens: &mut Tokens) -> Verdict {
     match request.url.path() {
         "/v4/oa/permission" => consent(request, tokens),
@@ -185,7 +198,7 @@ fn send(request: &Request, tokens: &Tokens) -> Verdict {
         return Verdict::Refuse("wrong appsecret_proof", error(-242));
     }
     let body = request.json();
-    let picture = &body["message"]["attachment"]["payload"]["elements"][0]["url"];
+    let picture = picture_of(&body);
     let (to, text) =
         (&body["recipient"]["user_id"], body["message"].get("text").unwrap_or(picture));
     let Some(sent) = Sent::new(Channel::ZaloOa, to, text, &body) else {

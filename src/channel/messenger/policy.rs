@@ -1,0 +1,60 @@
+//! Meta's notices that the Page has broken a policy. They have no sender, so they belong to no conversation.
+
+use serde::Deserialize;
+
+use super::receive::Batch;
+use crate::{
+    channel::{incoming::sent_at, wire::Scalar},
+    config::MessengerSettings,
+    domain::text::{for_terminal, shorten},
+};
+
+const MAX_REASON_CHARS: usize = 300;
+
+#[derive(Debug, PartialEq)]
+pub enum PolicyNotice {
+    Warning { reason: String },
+    Block { reason: String },
+    Unblock,
+}
+
+#[derive(Deserialize)]
+struct Event {
+    #[serde(default)]
+    timestamp: Scalar,
+    #[serde(alias = "policy-enforcement")]
+    policy_enforcement: Enforcement,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Enforcement {
+    action: Scalar,
+    reason: Scalar,
+}
+
+/// The notices for this shop's Page in a body that [`super::receive`] has verified, oldest first.
+pub fn policy_notices(settings: &MessengerSettings, body: &[u8]) -> Vec<PolicyNotice> {
+    // Nearly every body has none, and is spared a second parse.
+    let text = str::from_utf8(body).ok().filter(|text| text.contains("enforcement"));
+    let batch = text.and_then(|text| serde_json::from_str::<Batch>(text).ok());
+    let entries = batch.into_iter().flat_map(|batch| batch.entries_of(&settings.page_id));
+    let raw = entries.flat_map(|entry| entry.messaging);
+    let mut events: Vec<Event> =
+        raw.filter_map(|raw| serde_json::from_str(raw.get()).ok()).collect();
+    events.sort_by_cached_key(|event| sent_at(&event.timestamp));
+    events.into_iter().map(|event| event.policy_enforcement.into_notice()).collect()
+}
+
+impl Enforcement {
+    fn into_notice(self) -> PolicyNotice {
+        let reason = self.reason.filled().unwrap_or_else(|| "no reason was given".to_owned());
+        let reason = for_terminal(&shorten(&reason, MAX_REASON_CHARS));
+        match &*self.action {
+            "block" => PolicyNotice::Block { reason },
+            "unblock" => PolicyNotice::Unblock,
+            // An action that is new to us needs the owner too.
+            _ => PolicyNotice::Warning { reason },
+        }
+    }
+}

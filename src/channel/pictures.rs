@@ -1,0 +1,53 @@
+//! The shop's pictures that a platform would refuse for their size.
+
+use std::borrow::Cow;
+
+use crate::{
+    config::{Picture, Shop},
+    domain::{Channel, Part},
+};
+
+fn max_picture_bytes(channel: Channel) -> Option<u64> {
+    match channel {
+        Channel::ZaloOa => Some(1_000_000),
+        Channel::Messenger | Channel::ZaloBot => None,
+    }
+}
+
+/// The part as the channel takes it: a picture that is too large becomes a link to it.
+pub fn within_limits<'a>(
+    part: &'a Part,
+    channel: Channel,
+    shop: &Shop,
+    public_url: Option<&str>,
+) -> Cow<'a, Part> {
+    let is_oversized = |url: &&String| {
+        oversized(shop, channel)
+            .any(|(name, picture, _)| picture.url(name, public_url).as_ref() == Some(*url))
+    };
+    match part.picture.as_ref().filter(is_oversized) {
+        Some(url) => Cow::Owned(Part { text: url.clone(), picture: None, ..part.clone() }),
+        None => Cow::Borrowed(part),
+    }
+}
+
+/// Names the pictures that go out as links on any of the channels, for the owner.
+pub fn picture_problem(shop: &Shop, channels: &[Channel]) -> Option<String> {
+    let lines = channels.iter().flat_map(|&channel| {
+        oversized(shop, channel).map(move |(name, _, max_bytes)| {
+            let limit = max_bytes / 1_000_000;
+            format!(
+                "the picture {name:?} is over {limit} MB, so {channel} customers get a link to it"
+            )
+        })
+    });
+    Some(lines.collect::<Vec<_>>().join("; ")).filter(|words| !words.is_empty())
+}
+
+/// Each with its name, and the limit that it is over.
+fn oversized(shop: &Shop, channel: Channel) -> impl Iterator<Item = (&str, &Picture, u64)> {
+    shop.pictures.iter().filter_map(move |(name, picture)| {
+        let max_bytes = max_picture_bytes(channel)?;
+        (picture.file_size(&shop.folder)? > max_bytes).then_some((&**name, picture, max_bytes))
+    })
+}

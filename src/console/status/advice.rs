@@ -1,0 +1,92 @@
+//! What Status says beside a fault.
+
+use crate::{console::Viewer, domain::Fault};
+
+/// What a fault means for customers, and what to do.
+pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
+    let (vi, en) = match fault {
+        Fault::Messenger => (
+            "Facebook từ chối tin của Trang hoặc không phản hồi. Thường do mã truy cập đã hết hiệu lực, hoặc Facebook đang gặp sự cố. Hãy trả lời khách trong hộp thư của Trang cho đến khi sửa xong.",
+            "Facebook refuses the Page's replies or does not answer. Most often its token has lapsed, or Facebook has an outage. Answer customers in the Page's own inbox until it is mended.",
+        ),
+        Fault::ZaloOa => (
+            "Zalo từ chối tin của OA hoặc không phản hồi. Nếu kéo dài, hãy kiểm tra gói dịch vụ và hạn mức của OA, rồi nhờ chủ cửa hàng kết nối lại.",
+            "Zalo refuses the OA's replies or does not answer. If it lasts, check the OA's plan and quota, and have the owner connect it again.",
+        ),
+        Fault::ZaloBot => (
+            "Zalo từ chối bot này hoặc không phản hồi. Nếu kéo dài, hãy kiểm tra mã và hạn mức trong Zalo Bot Creator.",
+            "Zalo refuses this bot or does not answer. If it lasts, check its token and quota in Zalo Bot Creator.",
+        ),
+        Fault::Signature => (
+            "Một khoá bí mật trong cài đặt bị sai, hoặc có người gửi tin giả. Nếu khách vẫn được trả lời thì không mất gì.",
+            "A secret in the settings is wrong, or someone is sending fakes. If customers still get answers, nothing is lost.",
+        ),
+        Fault::PageWarning => (
+            "Meta có thể chặn Trang nếu không khắc phục. Hãy xem Hộp thư hỗ trợ của Trang.",
+            "Meta may block the Page unless this is put right. See the Page's Support Inbox.",
+        ),
+        Fault::PageBlocked => (
+            "Khách trên Messenger không nhận được trả lời. Hãy khiếu nại trong Hộp thư hỗ trợ của Trang.",
+            "Messenger customers get no replies. Appeal in the Page's Support Inbox.",
+        ),
+        Fault::Pictures => (
+            "Khách trên Zalo OA nhận đường dẫn thay cho ảnh. Hãy lưu lại ảnh dưới 1 MB.",
+            "Zalo OA customers get a link in place of the picture. Save it again at under 1 MB.",
+        ),
+        Fault::Storage => (
+            "Tin nhắn mới bị từ chối, và tin từ Zalo có thể bị mất. Hãy báo ngay cho người quản lý máy chủ.",
+            "New messages are refused, and Zalo's may be lost. Tell whoever runs the server at once.",
+        ),
+        Fault::Disk => (
+            "Khi ổ đĩa đầy, bot không nhận được tin nhắn. Hãy xoá bớt tệp hoặc tăng dung lượng.",
+            "Once it is full, the bot takes no messages. Delete files, or make the disk larger.",
+        ),
+        Fault::Memory => (
+            "Khi bộ nhớ đầy, bot không nhận được tin nhắn. Hãy tăng bộ nhớ hoặc giảm RETENTION_DAYS.",
+            "Once it is full, the bot takes no messages. Add memory, or lower RETENTION_DAYS.",
+        ),
+        Fault::Model => (
+            "Khách nhận lời xin lỗi và được chuyển cho nhân viên. Nếu kéo dài, hãy kiểm tra khoá API và số dư ở Anthropic.",
+            "Customers get an apology and are passed to staff. If it lasts, check the API key and the credit at Anthropic.",
+        ),
+        Fault::Budget => (
+            "Khách được chuyển cho nhân viên đến nửa đêm, trừ khi tăng DAILY_BUDGET_USD.",
+            "Customers are passed to staff until midnight, unless DAILY_BUDGET_USD is raised.",
+        ),
+        Fault::Orders => (
+            "Bot dùng bản đọc được gần nhất nếu có; nếu không, khách được báo là chưa tra được đơn. Hãy sửa chỗ nêu bên dưới.",
+            "The bot goes on with the last good orders if it has any, and otherwise says that it cannot check. Mend what is named below.",
+        ),
+        Fault::ShopFile => (
+            "Bot vẫn dùng bản đọc được gần nhất, có thể đã cũ. Hãy sửa chỗ nêu bên dưới rồi lưu lại tệp.",
+            "The bot goes on with the last good version, which may be out of date. Mend what is named below and save the file.",
+        ),
+        Fault::AlertChat | Fault::AlertUrl => (
+            "Cảnh báo sẽ được gửi lại. Trong lúc đó, hãy để ý trang Cần xử lý.",
+            "Alerts are being tried again. Meanwhile, keep an eye on Needs attention.",
+        ),
+    };
+    viewer.t(vi, en)
+}
+
+/// The words on a fault's button. One that the bot watches all the time has none.
+pub fn button(viewer: &Viewer, fault: &Fault) -> Option<&'static str> {
+    match fault {
+        Fault::Messenger
+        | Fault::ZaloOa
+        | Fault::ZaloBot
+        | Fault::Model
+        | Fault::Orders
+        | Fault::AlertChat
+        | Fault::AlertUrl => Some(viewer.t("Kiểm tra lại", "Check again")),
+        Fault::Signature | Fault::PageWarning | Fault::PageBlocked => {
+            Some(viewer.t("Đã xử lý xong", "Mark as dealt with"))
+        }
+        Fault::Budget
+        | Fault::ShopFile
+        | Fault::Pictures
+        | Fault::Storage
+        | Fault::Disk
+        | Fault::Memory => None,
+    }
+}

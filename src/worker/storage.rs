@@ -1,0 +1,101 @@
+//! Whether a message can be stored, and warnings before it cannot.
+
+use std::{
+    path::PathBuf,
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use tokio::time::sleep;
+
+use super::{Worker, health::HEALTH_POLL};
+use crate::{
+    domain::Fault,
+    handover::Attempt,
+    store::{Disk, StoreError},
+};
+
+/// Anyone can ask `/readyz`, and a test write costs an fsync. While all is well, one lasts this long.
+const TEST_WRITE_INTERVAL: Duration = Duration::from_secs(10);
+
+pub(super) struct StorageWatch {
+    /// `None` unless Redis keeps its files on this machine.
+    folder: Option<PathBuf>,
+    last_test_write: Mutex<Option<Instant>>,
+}
+
+impl StorageWatch {
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder, last_test_write: Mutex::default() }
+    }
+
+    pub fn disk(&self) -> Option<Disk> {
+        Disk::of(self.folder.as_ref()?)
+    }
+
+    /// True at most once in [`TEST_WRITE_INTERVAL`].
+    pub fn take_test_write(&self) -> bool {
+        let mut last = self.last_test_write.lock().expect("no holder panics");
+        let is_due = last.is_none_or(|last| last.elapsed() >= TEST_WRITE_INTERVAL);
+        if is_due {
+            *last = Some(Instant::now());
+        }
+        is_due
+    }
+}
+
+impl Worker {
+    /// Runs until the worker stops. It also shares all faults with the other processes.
+    pub(super) async fn watch_storage(&self) {
+        loop {
+            let disk = self.storage.disk();
+            let low = disk.as_ref().filter(|disk| disk.is_low()).map(Disk::to_string);
+            self.faults.observe(Fault::Disk, Attempt::finding(low.as_deref()));
+            // Redis exits at a write that does not fit, and would take the console with it.
+            if !disk.is_some_and(|disk| disk.is_full())
+                && let Err(error) = self.check_memory_and_sync().await
+                && !self.faults.is_in_doubt(Fault::Storage)
+            {
+                tracing::warn!("faults were not shared through Redis: {error}");
+            }
+            // After the sync, so that an outage is in the audit log before its end is noted.
+            self.can_store(false).await;
+            sleep(HEALTH_POLL).await;
+        }
+    }
+
+    /// Asks Redis whether it takes writes. With `test_write`, or after a failure, it must prove it.
+    pub(super) async fn can_store(&self, test_write: bool) -> bool {
+        if let Some(disk) = self.storage.disk().filter(Disk::is_full) {
+            self.note_storage(Attempt::Broken(&disk.to_string()));
+            return false;
+        }
+        let test_write = test_write || self.faults.is_in_doubt(Fault::Storage);
+        let outcome = if test_write {
+            self.store.test_write().await
+        } else {
+            self.store.check_writable().await
+        };
+        match &outcome {
+            Err(error) => self.note_storage(Attempt::Failed(&error.to_string())),
+            Ok(()) if test_write => self.note_storage(Attempt::Worked),
+            Ok(()) => {}
+        }
+        outcome.is_ok()
+    }
+
+    /// Never waits for Redis, which is what may have failed.
+    pub(super) fn note_storage(&self, attempt: Attempt) {
+        if self.faults.observe(Fault::Storage, attempt)
+            && let Some(report) = self.faults.get(Fault::Storage)
+        {
+            tracing::error!("messages cannot be stored: {}", report.cause);
+        }
+    }
+
+    async fn check_memory_and_sync(&self) -> Result<(), StoreError> {
+        let shortage = self.store.memory_shortage(self.storage.folder.is_some()).await?;
+        self.faults.observe(Fault::Memory, Attempt::finding(shortage.as_deref()));
+        self.faults.sync().await
+    }
+}
