@@ -38,7 +38,7 @@ impl Intake {
         let claimed = claimed.inspect_err(|error| {
             worker.metrics.failure("store");
             tracing::error!("a webhook could not be stored: {error}");
-            worker.note_storage(Attempt::Failed(&error.to_string()));
+            worker.note_store_error(error);
         })?;
         // A full Redis still takes echoes, so only a message proves anything.
         if messages().next().is_some() {

@@ -66,8 +66,7 @@ impl Worker {
 
     /// Asks Redis whether it takes writes. With `test_write`, or after a failure, it must prove it.
     pub(super) async fn can_store(&self, test_write: bool) -> bool {
-        if let Some(disk) = self.storage.disk().filter(Disk::is_full) {
-            self.note_storage(Attempt::Broken(&disk.to_string()));
+        if self.note_full_disk() {
             return false;
         }
         let test_write = test_write || self.faults.is_in_doubt(Fault::Storage);
@@ -77,11 +76,25 @@ impl Worker {
             self.store.check_writable().await
         };
         match &outcome {
-            Err(error) => self.note_storage(Attempt::Failed(&error.to_string())),
+            Err(error) => self.note_store_error(error),
             Ok(()) if test_write => self.note_storage(Attempt::Worked),
             Ok(()) => {}
         }
         outcome.is_ok()
+    }
+
+    /// A full disk shows only as a lost connection, so it is named in the error's place.
+    pub(super) fn note_store_error(&self, error: &StoreError) {
+        if !self.note_full_disk() {
+            self.note_storage(Attempt::Failed(&error.to_string()));
+        }
+    }
+
+    /// False if the disk is not known to be full.
+    fn note_full_disk(&self) -> bool {
+        let Some(disk) = self.storage.disk().filter(Disk::is_full) else { return false };
+        self.note_storage(Attempt::Broken(&disk.to_string()));
+        true
     }
 
     /// Never waits for Redis, which is what may have failed.
