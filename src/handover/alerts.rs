@@ -23,7 +23,6 @@ use crate::{
 const POLL: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 const STORAGE_ALERT_INTERVAL: Duration = Duration::from_secs(600);
-const DAY: Duration = Duration::from_secs(24 * 3600);
 
 pub struct Alerter {
     pub settings: AlertSettings,
@@ -52,7 +51,8 @@ impl Alerter {
             if self.is_set_up(sink) {
                 tokio::join!(self.send_queued(sink), self.send_storage_faults(sink));
             } else {
-                self.discard_queued(sink).await;
+                // A sink that is no longer set up cannot mend its own fault.
+                self.faults.clear(sink.fault()).await;
             }
         }))
         .await;
@@ -94,17 +94,6 @@ impl Alerter {
             line.text += &format!(" ({})", report.cause);
             let sent = self.send(sink, &[line]).await;
             sleep(retry_wait(sink, &sent, &mut failures).unwrap_or(STORAGE_ALERT_INTERVAL)).await;
-        }
-    }
-
-    /// Nothing takes the alerts of a sink that is not set up, and it cannot mend its own fault.
-    async fn discard_queued(&self, sink: Sink) {
-        self.faults.clear(sink.fault()).await;
-        loop {
-            if let Err(error) = self.store.drop_alerts(sink, DAY).await {
-                tracing::warn!(%sink, "old alerts were not dropped: {error}");
-            }
-            sleep(DAY).await;
         }
     }
 

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -92,12 +91,6 @@ impl Store {
         let due: Due =
             self.run(&ALERTS, &json!({ "sink": sink, "own_fault": sink.fault() })).await?;
         Ok(due.alerts.into_iter().map(read).collect())
-    }
-
-    /// Drops all that has waited for longer than `age`, approvals included.
-    pub async fn drop_alerts(&self, sink: Sink, age: Duration) -> Result<(), StoreError> {
-        let cutoff = (Timestamp::now() - age).as_millisecond();
-        Ok(self.redis.clone().zrembyscore(self.alert_queue(sink), "-inf", cutoff).await?)
     }
 
     /// Removes alerts that were sent, or with `retry_in` makes them due again.
