@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     Store, StoreError,
@@ -33,10 +33,8 @@ impl Sink {
     }
 }
 
-#[derive(Deserialize)]
 pub struct Alert {
     id: String,
-    #[serde(flatten)]
     pub subject: AlertSubject,
 }
 
@@ -57,6 +55,9 @@ pub enum AlertSubject {
     },
     /// Only for [`Sink::Url`], where the shop's own system may act on it.
     Approved(Approval),
+    /// This build cannot read it.
+    #[serde(skip)]
+    Unreadable,
 }
 
 #[derive(Deserialize)]
@@ -80,12 +81,16 @@ impl Store {
         #[derive(Deserialize)]
         struct Due {
             #[serde(default)]
-            alerts: Vec<Alert>,
+            alerts: Vec<Value>,
         }
-        Ok(self
-            .run::<Due>(&ALERTS, &json!({ "sink": sink, "own_fault": sink.fault() }))
-            .await?
-            .alerts)
+        // Each is read by itself, so that a bad one does not hold up the rest.
+        let read = |alert: Value| Alert {
+            id: alert["id"].as_str().unwrap_or_default().to_owned(),
+            subject: serde_json::from_value(alert).unwrap_or(AlertSubject::Unreadable),
+        };
+        let due: Due =
+            self.run(&ALERTS, &json!({ "sink": sink, "own_fault": sink.fault() })).await?;
+        Ok(due.alerts.into_iter().map(read).collect())
     }
 
     /// Removes alerts that were sent, or with `retry_in` makes them due again.
