@@ -29,6 +29,8 @@ pub struct Settings {
     pub max_concurrent_answers: usize,
     pub answers_per_hour: u32,
     pub daily_budget: Usd,
+    /// The part of it that one customer may spend.
+    pub customer_budget: Usd,
     pub channels: ChannelSettings,
     pub alerts: AlertSettings,
 }
@@ -114,6 +116,7 @@ impl Settings {
             "a number of dollars, such as 5 or 0.50",
             |usd: &f64| usd.is_finite() && *usd >= 0.0,
         )?;
+        let budget = budget.unwrap_or(5.0);
         Ok(Self {
             bind: env
                 .parse("BIND", ADDRESS, |_| true)?
@@ -140,7 +143,8 @@ impl Settings {
             max_turns: count(env, "MAX_TURNS", 5)?,
             max_concurrent_answers: count(env, "MAX_CONCURRENT_ANSWERS", 256)? as usize,
             answers_per_hour: count(env, "MAX_ANSWERS_PER_HOUR", 60)?,
-            daily_budget: Usd(budget.unwrap_or(5.0)),
+            daily_budget: Usd(budget),
+            customer_budget: Usd(budget / 10.0),
             alerts: AlertSettings::from_env(env)?,
             channels: ChannelSettings {
                 messenger: MessengerSettings::from_env(env)?,

@@ -38,8 +38,14 @@ pub const ANY_LOCAL_PORT: SocketAddr =
     SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
 
 /// Beside these, only the order source sees the owner's settings, so the live Redis and real customers are out of reach.
-const OWNERS_SETTINGS: [&str; 5] =
-    ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "MODEL", "MAX_TURNS", "DAILY_BUDGET_USD"];
+const OWNERS_SETTINGS: [&str; 6] = [
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_WORKSPACE_ID",
+    "ANTHROPIC_BASE_URL",
+    "MODEL",
+    "MAX_TURNS",
+    "DAILY_BUDGET_USD",
+];
 
 pub struct Options<'a> {
     /// `None` for the sample shop.
@@ -87,6 +93,8 @@ impl Sandbox {
             let mut settings = Settings::from_env(&env)?;
             settings.env = owners.clone();
             settings.bind = ANY_LOCAL_PORT;
+            // Every customer here is the owner.
+            settings.customer_budget = settings.daily_budget;
             settings.shop_file = (options.shop_file)
                 .map_or_else(|| sample.path().join(sample::SHOP_FILE), Path::to_owned);
             settings.store.url = Some(redis.url().into());

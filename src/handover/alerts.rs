@@ -65,7 +65,7 @@ impl Alerter {
         self.send(sink, &[self.line("test", text, "status")]).await
     }
 
-    fn is_set_up(&self, sink: Sink) -> bool {
+    pub fn is_set_up(&self, sink: Sink) -> bool {
         match sink {
             Sink::Chat => self.settings.chat.is_some(),
             Sink::Url => self.settings.url.is_some(),

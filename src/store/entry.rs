@@ -19,20 +19,25 @@ pub(super) struct Entry {
     notable: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     flag: Option<FlagReason>,
+    /// A hand-over whose question the owner may want to answer for good.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub for_review: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     terms: Vec<String>,
 }
 
 impl From<&Event> for Entry {
     fn from(event: &Event) -> Self {
+        let flag = match event {
+            Event::Handover { reason, .. } => Some(*reason),
+            _ => None,
+        };
         Self {
             json: serde_json::to_string(event).expect("an event is plain data"),
             notable: event.is_error() || !is_routine(event.name(), event.tool()),
             terms: terms(event),
-            flag: match event {
-                Event::Handover { reason, .. } => Some(*reason),
-                _ => None,
-            },
+            flag,
+            for_review: matches!(flag, Some(FlagReason::StaffCalled | FlagReason::NoAnswer)),
         }
     }
 }

@@ -57,12 +57,18 @@ impl Store {
     }
 
     /// Drops events older than `retention` and anonymises finished orders that are, in batches that keep Redis
-    /// responsive.
-    pub async fn expire(&self, retention: SignedDuration) -> Result<(), StoreError> {
+    /// responsive. Unless the shop `posts_approvals`, those that wait to be posted go after a day.
+    pub async fn expire(
+        &self,
+        retention: SignedDuration,
+        posts_approvals: bool,
+    ) -> Result<(), StoreError> {
         let cutoff = self.shop.load().time_zone.to_datetime(Timestamp::now() - retention).date();
         let expired_days: Vec<_> = cutoff.series(-1.days()).skip(1).take(31).collect();
-        let args =
-            json!({ "retention_ms": retention.as_millis() as i64, "expired_days": expired_days });
+        let args = json!({
+            "retention_ms": retention.as_millis() as i64, "expired_days": expired_days,
+            "posts_approvals": posts_approvals,
+        });
         while self.run::<Changed>(&EXPIRE, &args).await?.changed {}
         self.purge_or_warn().await;
         Ok(())

@@ -9,10 +9,13 @@
 //! | `c:shop`, `log:shop` | The same for events of the whole shop |
 //! | `serial`, `owners`, `aliases` | Conversation numbers, whose they are, and Zalo's second id for a customer |
 //! | `audit`, `audit:notable` | Streams that order all events, and the rare ones, by conversation number |
-//! | `due` | Customers by when they need a worker |
+//! | `due`, `parked` | Customers by when they need a worker; those who wait for the shop to be resumed |
+//! | `clock-was` | The latest time that the clock had shown before it was set back |
 //! | `flagged`, `paused`, `blocked`, `recent:<channel>`, `active:<date>` | Conversation numbers, for staff's lists |
 //! | `terms`, `terms:<no>` | Names, phones and order numbers to search by, and those of one conversation |
 //! | `order:<number>`, `orders`, `orders:*` | The order book and its indexes; see `lua/lib/book.lua` |
+//! | `orders:expiring`, `orders:expired-to` | Orders to anonymise once finished; how far expiry has read the book |
+//! | `lapsed` | Customers whose conversation has expired while they are still in orders, with their alias |
 //! | `changes:<digest>` | Approved changes to an order of the shop's own system |
 //! | `upload`, `upload:staged`, `upload:<id>` | The uploaded orders in use, those being previewed, and the lines of each |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |

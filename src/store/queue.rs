@@ -281,6 +281,8 @@ pub struct Commit {
     /// Discard the draft if the customer has written again, and has cost less than this today.
     pub yields_below: Option<Usd>,
     pub saw_overflow: bool,
+    /// The model could not be asked, so the apology holds nothing to review.
+    pub is_outage: bool,
 }
 
 pub struct Reply {
@@ -346,12 +348,14 @@ impl Store {
             }
             OfferChange::Withdraw(request) => json!({ "withdrawn": withdrawal(request) }),
         });
+        let mut effects = entries(&commit.effects);
+        effects.iter_mut().for_each(|effect| effect.for_review &= !commit.is_outage);
         let args = json!({
             "offer": offer,
             "reads": commit.reads,
             "entries": entries(&commit.events),
             "usd": cost(&commit.events),
-            "effects": entries(&commit.effects),
+            "effects": effects,
             "reply": reply,
             "memory": commit.memory,
             "yields_below_usd": commit.yields_below,

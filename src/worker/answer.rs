@@ -15,9 +15,10 @@ use crate::{
     agent::{NoAnswer, Question},
     channel,
     domain::{
-        Content, Desk, Fault, FlagReason, Usd,
+        Content, Desk, Fault, FlagReason,
         audit::{Event, Record},
     },
+    handover::Attempt,
     model::ErrorKind,
     orders::AllOrders,
     store::{Lease, Next, StoreError, Turn},
@@ -58,16 +59,13 @@ impl Worker {
         let is_patient =
             waiting.iter().all(|record| Timestamp::now().duration_since(record.time) < PATIENCE);
         let yields_to_burst = draft.is_by_model() && reruns < MOST_RERUNS && is_patient;
-        draft.commit.yields_below = yields_to_burst.then(|| self.customer_budget());
+        draft.commit.yields_below = yields_to_burst.then_some(self.limits.customer_budget);
         Box::pin(self.store.commit(lease, draft.finish())).await
     }
 
-    fn customer_budget(&self) -> Usd {
-        Usd(self.limits.daily_budget.0 / 10.0)
-    }
-
     /// Logs a write or read that ends a turn early. Its messages stay waiting.
-    fn note_store_error(&self, error: &StoreError) {
+    fn note_lost_turn(&self, error: &StoreError) {
+        self.note_store_error(error);
         self.metrics.failure("store");
         tracing::error!("a turn was given up, and will be tried again: {error}");
     }
@@ -100,7 +98,7 @@ impl Worker {
                     )
                     .await;
                 draft.tell(Notice::Budget);
-            } else if turn.spent_on_customer >= self.customer_budget()
+            } else if turn.spent_on_customer >= self.limits.customer_budget
                 || !draft.memory.take_answer(self.limits.answers_per_hour, turn.discarded)
             {
                 draft.tell(Notice::Flood);
@@ -157,12 +155,12 @@ impl Worker {
                     }
                     NoAnswer::ModelFailed(error) => {
                         tracing::warn!("no answer: {why}");
-                        let refused =
-                            crate::handover::Attempt::Refused(&lease.customer, &error.summary);
+                        let refused = Attempt::Refused(&lease.customer, &error.summary);
                         self.faults.note(Fault::Model, refused).await;
                     }
                     _ => tracing::warn!("no answer: {why}"),
                 }
+                draft.commit.is_outage = matches!(why, NoAnswer::ModelFailed(_));
                 draft.apologise(&why.to_string());
             }
         }
@@ -177,7 +175,7 @@ impl Worker {
         draft: &mut Draft<'_>,
     ) -> Result<(String, Enclosures), NoAnswer> {
         let Draft { shop, memory, commit, .. } = draft;
-        let desk = self.desk_as_of(turn).await.inspect_err(|error| self.note_store_error(error));
+        let desk = self.desk_as_of(turn).await.inspect_err(|error| self.note_lost_turn(error));
         let desk = desk.map_err(|_| NoAnswer::Unwanted)?;
         let history = turn.history();
         memory.learn(history.iter().chain(waiting));
@@ -206,7 +204,7 @@ impl Worker {
         let record = |events: Vec<Event>| async move {
             self.metrics.model_calls(&events);
             let wanted = self.store.record(lease, reads, &events).await;
-            wanted.inspect_err(|error| self.note_store_error(error)).unwrap_or(false)
+            wanted.inspect_err(|error| self.note_lost_turn(error)).unwrap_or(false)
         };
         let question = Question { history: &history, waiting: &waiting, context: &context };
         let answer = self.agent.answer(question, &mut commit.events, record).await;

@@ -83,6 +83,7 @@ pub struct Worker {
 
 struct Limits {
     daily_budget: Usd,
+    customer_budget: Usd,
     answers_per_hour: u32,
     retention: SignedDuration,
 }
@@ -120,6 +121,7 @@ impl Worker {
             own_app: settings.channels.messenger.as_ref().map(|page| page.app_id.clone()),
             limits: Limits {
                 daily_budget: settings.daily_budget,
+                customer_budget: settings.customer_budget,
                 answers_per_hour: settings.answers_per_hour,
                 retention: settings.store.retention,
             },

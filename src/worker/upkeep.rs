@@ -10,6 +10,7 @@ use crate::{
     config::{Shop, WatchedFile},
     domain::{Channel, CustomerId, Fault},
     handover::Attempt,
+    store::Sink,
 };
 
 const FILE_POLL: Duration = Duration::from_millis(500);
@@ -117,7 +118,8 @@ impl Worker {
 
     async fn sweep_hourly(&self) {
         loop {
-            if let Err(error) = self.store.expire(self.limits.retention).await {
+            let posts_approvals = self.alerter.is_set_up(Sink::Url);
+            if let Err(error) = self.store.expire(self.limits.retention, posts_approvals).await {
                 tracing::warn!("old events were not dropped: {error}");
             }
             sleep(HOUR).await;

@@ -289,3 +289,19 @@ fn the_time_that_staff_hold_a_message_is_not_the_bots_wait() {
     assert_eq!(today(&world, "answers"), 4);
     assert!(today(&world, "wait_ms") < 20 * 60_000, "a hold was counted");
 }
+
+#[test]
+fn a_turn_that_redis_cuts_short_is_logged_and_tried_again() {
+    let world = World::running();
+    let (customer, gate) = (world.messenger("7001"), world.model.hold());
+    world.model.queue([Reply::call("get_order", json!({"order_id": "1041"}))]);
+    let marker = customer.say("hello");
+    gate.wait_for(1);
+
+    world.redis.query::<()>(&["ACL", "SETUSER", "default", "-hincrby"]);
+    gate.open();
+
+    until("the log line", || world.log().contains("a turn was given up"));
+    world.redis.query::<()>(&["ACL", "SETUSER", "default", "+hincrby"]);
+    customer.answer_to(&marker);
+}

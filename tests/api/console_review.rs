@@ -301,3 +301,19 @@ fn only_the_owner_changes_lessons() {
     assert_eq!(staff.post(REMOVE, &[("id", "1")]).status, 403);
     assert_eq!(staff.post(DISMISS, &[("id", "1.1")]).status, 403);
 }
+
+#[test]
+fn an_outage_of_the_model_puts_nothing_on_the_list_and_a_refusal_does() {
+    let world = World::running();
+    world.model.script(|_| Reply::error(401, "invalid x-api-key"));
+    for id in ["7001", "7002"] {
+        world.messenger(id).exchange("hello");
+    }
+    let owner = world.owner();
+    assert_has(&owner.page("/console/review"), "Nothing to review");
+
+    world.model.queue([Reply::text("No").stopped_by("refusal")]);
+    world.messenger("7003").exchange("an odd question");
+
+    assert_has(&owner.page("/console/review"), "an odd question");
+}

@@ -49,7 +49,6 @@ mod sign_in_limits;
 mod staff;
 mod stale_pages;
 mod start_up;
-mod store_health;
 mod time_passing;
 mod tool_loop;
 mod typing;

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 
 # Each is a program and the package that has it.
 NEEDS="nginx:nginx openssl:openssl objdump:binutils systemd-analyze:systemd docker-compose:docker-compose
-    chromium:chromium chromedriver:chromium-driver mariadbd:mariadb-server"
+    chromium:chromium chromedriver:chromium-driver mariadbd:mariadb-server unshare:util-linux"
 # The Makefile puts its bin folder on PATH.
 TOOLS=$PWD/target/tools
 

@@ -14,3 +14,4 @@ mod packaging;
 mod proxy;
 mod servers;
 mod shared_redis;
+mod store_health;

@@ -55,6 +55,7 @@ struct Pause {
 
 async fn pause(console: Data<Console>, staff: Staff, form: Form<Pause>) -> Outcome {
     console.store.change_desk(&staff.name, DeskChange::Pause(form.paused)).await?;
+    console.intake.wake();
     let words = match form.paused {
         true => staff.t("Đã tạm dừng bot.", "The bot is paused."),
         false => staff.t("Bot đã trả lời trở lại.", "The bot is answering again."),

@@ -30,7 +30,7 @@ for _, sink in ipairs({ 'chat', 'url' }) do
   call('ZREMRANGEBYSCORE', queue, '-inf', cutoff)
   -- An approval waits for as long as its events are kept, since the shop's own system acts on it.
   for _, id in ipairs(call('ZRANGE', queue, '-inf', now - DAY, 'BYSCORE')) do
-    if not string.find(id, '^approved ') then call('ZREM', queue, id) end
+    if not (args.posts_approvals and string.find(id, '^approved ')) then call('ZREM', queue, id) end
   end
 end
 call('ZREMRANGEBYSCORE', key('review'), '-inf', cutoff .. '000')

@@ -148,7 +148,7 @@ local function flag(c, reason, entry)
   call('ZADD', key('flagged'), 'NX', stamp(), c.no)
   local seq = append(c, entry or { json = cjson.encode({ event = 'handover', reason = reason }), notable = true })
   if reason == 'staff_called' then c.call = seq end
-  if reason == 'staff_called' or reason == 'no_answer' then call('ZADD', key('review'), stamp(), c.no .. '.' .. seq) end
+  if entry and entry.for_review then call('ZADD', key('review'), stamp(), c.no .. '.' .. seq) end
   needed_staff(c)
   alert(reason .. ' ' .. c.no, now)
   alert('reminder ' .. c.no, now + REMIND_AFTER)
