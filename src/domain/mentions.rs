@@ -1,8 +1,12 @@
 //! Finding phones and order numbers in what a customer typed. The patterns read folded text.
+//!
+//! This runs on the thread that answers webhooks, so the work and the result are both bounded.
 
-use std::{ops::Range, sync::LazyLock};
+use std::{hash::Hash, iter, ops::Range, sync::LazyLock};
 
+use indexmap::IndexSet;
 use regex_lite::{Captures, Regex};
+use serde::{Deserialize, Serialize};
 
 use super::{OrderNumber, Phone, text::fold};
 
@@ -27,19 +31,34 @@ patterns! {
 /// Letters that may touch a phone: "sđt0901000001". After any others the digits are an order's.
 const BEFORE_A_PHONE: [&str; 8] = ["dt", "so", "la", "phone", "tel", "zalo", "thoai", "minh"];
 /// The most runs of letters or digits in one order number.
-const MOST_RUNS: usize = 6;
+const MAX_RUNS: usize = 6;
+/// How much of a text is read. The bot answers no message as long as this.
+const MAX_CHARS: usize = 5000;
+/// How many markers, such as "đơn" or "#", are followed, and how far past each.
+const MAX_MARKERS: usize = 64;
+const MAX_CHARS_AFTER_MARKER: usize = 256;
+const MAX_PHONES: usize = 16;
+const MAX_NUMBERS: usize = 100;
+const MAX_MARKED: usize = 10;
 
-#[derive(Debug, Default, PartialEq)]
+/// Each list is in the order of the text. Of too many phones or numbers the first and the last are
+/// kept, since search takes the first and the proof the last. Of too many marked ones, the first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Mentions {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub phones: Vec<Phone>,
     /// Everything that could be an order's number. Generous, since only a lookup counts as a guess.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub numbers: Vec<OrderNumber>,
     /// Those that the customer called an order. Sparing, since each is looked up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub marked: Vec<String>,
 }
 
 impl Mentions {
     pub fn in_text(text: &str) -> Self {
+        let text = head(text, MAX_CHARS);
         if !text.contains(|c: char| c.is_numeric() || c == '#') {
             return Self::default();
         }
@@ -49,7 +68,8 @@ impl Mentions {
         if text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_uppercase() && pair[1] == b' ') {
             text = SPACED_SERIES.replace_all(&text, "$1$2-$3").into_owned();
         }
-        let text = fold(&text).replace(['‐', '‒', '–'], "-");
+        // Folding can lengthen it: "⑽" becomes "(10)".
+        let text = head(&fold(&text), MAX_CHARS).replace(['‐', '‒', '–'], "-");
         let mut rest = match text.contains(['.', '/', '-']) {
             true => {
                 DATE.replace_all(&text, |date: &Captures| ";".repeat(date[0].len())).into_owned()
@@ -64,34 +84,77 @@ impl Mentions {
                 rest.replace_range(span.clone(), &";".repeat(span.len()));
             }
         }
-        for marker in MARKER.find_iter(&rest) {
-            mentions.read_marked(&rest[marker.end()..], marker.as_str().ends_with('#'));
+        for marker in MARKER.find_iter(&rest).take(MAX_MARKERS) {
+            let after = head(&rest[marker.end()..], MAX_CHARS_AFTER_MARKER);
+            for (typed, number) in marked(after, marker.as_str().ends_with('#')).take(MAX_MARKED) {
+                mentions.numbers.push(number);
+                mentions.marked.push(typed.to_uppercase());
+            }
         }
-        mentions
+        mentions.bounded()
     }
 
-    /// Reads the number after a marker, and further ones like it: "đơn 1041 và 1042".
-    fn read_marked(&mut self, mut rest: &str, after_hash: bool) {
-        let mut found = NUMBER.find(rest).or_else(|| AFTER_HASH.find(rest).filter(|_| after_hash));
-        while let Some(typed) = found.map(|found| found.as_str()) {
-            rest = &rest[typed.len()..];
-            let is_amount = (typed.len() <= 3 || typed.ends_with("000")) && UNIT.is_match(rest)
-                || typed.len() > 4
-                    && typed.ends_with("000")
-                    && typed.starts_with(|c: char| c.is_ascii_digit());
-            let Some(number) = typed.parse().ok().filter(|_| after_hash || !is_amount) else {
-                return;
-            };
-            if !self.numbers.contains(&number) {
-                self.numbers.push(number);
-            }
-            if !self.marked.contains(&typed.to_uppercase()) {
-                self.marked.push(typed.to_uppercase());
-            }
-            rest = &rest[AND.find(rest).map_or(0, |and| and.end())..];
-            found = NUMBER.find(rest).filter(|next| next.len() == typed.len());
+    /// What several messages mention together. They are given oldest first.
+    pub fn merge<'a>(messages: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut all = Self::default();
+        for Self { phones, numbers, marked } in messages {
+            all.phones.extend_from_slice(phones);
+            all.numbers.extend_from_slice(numbers);
+            all.marked.extend_from_slice(marked);
+        }
+        all.bounded()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// A phone that is repeated stays so, because it matters which was typed last.
+    fn bounded(self) -> Self {
+        Self {
+            phones: first_and_last(self.phones, MAX_PHONES),
+            numbers: first_and_last(distinct(self.numbers).collect(), MAX_NUMBERS),
+            marked: distinct(self.marked).take(MAX_MARKED).collect(),
         }
     }
+}
+
+/// The number after a marker, and further ones like it: "đơn 1041 và 1042". Each as typed and as read.
+fn marked(mut rest: &str, after_hash: bool) -> impl Iterator<Item = (&str, OrderNumber)> {
+    let mut found = NUMBER.find(rest).or_else(|| AFTER_HASH.find(rest).filter(|_| after_hash));
+    iter::from_fn(move || {
+        let typed = found.take()?.as_str();
+        rest = &rest[typed.len()..];
+        let is_amount = (typed.len() <= 3 || typed.ends_with("000")) && UNIT.is_match(rest)
+            || typed.len() > 4
+                && typed.ends_with("000")
+                && typed.starts_with(|c: char| c.is_ascii_digit());
+        let number = typed.parse().ok().filter(|_| after_hash || !is_amount)?;
+        rest = &rest[AND.find(rest).map_or(0, |and| and.end())..];
+        found = NUMBER.find(rest).filter(|next| next.len() == typed.len());
+        Some((typed, number))
+    })
+}
+
+/// At most `max` characters. A word that the cut would divide is left out: half a number is another number.
+fn head(text: &str, max: usize) -> &str {
+    match text.char_indices().nth(max) {
+        Some((end, _)) => {
+            text[..end].trim_end_matches(|c: char| c.is_ascii_alphabetic() || c.is_numeric())
+        }
+        None => text,
+    }
+}
+
+fn distinct<T: Eq + Hash>(list: Vec<T>) -> impl Iterator<Item = T> {
+    IndexSet::<T>::from_iter(list).into_iter()
+}
+
+fn first_and_last<T>(mut list: Vec<T>, max: usize) -> Vec<T> {
+    if list.len() > max {
+        list.drain(max / 2..list.len() - max / 2);
+    }
+    list
 }
 
 /// Every stretch of a word that holds a digit, so that "số1041nhé" yields 1041 and "A-1001." yields A1001.
@@ -101,9 +164,9 @@ fn spellings(text: &str) -> Vec<OrderNumber> {
         let mut runs =
             [runs_of(word, u8::is_ascii_digit), runs_of(word, u8::is_ascii_alphabetic)].concat();
         runs.sort_by_key(|run| run.start);
-        for (index, first) in runs.iter().enumerate().take(MOST_RUNS) {
+        for (index, first) in runs.iter().enumerate().take(MAX_RUNS) {
             let stretches =
-                runs[index..].iter().take(MOST_RUNS).map(|last| &word[first.start..last.end]);
+                runs[index..].iter().take(MAX_RUNS).map(|last| &word[first.start..last.end]);
             found.extend(
                 stretches
                     .filter(|text| text.contains(|c: char| c.is_ascii_digit()))
@@ -116,7 +179,7 @@ fn spellings(text: &str) -> Vec<OrderNumber> {
 
 /// Each phone, with where it stands. Its digits may come in groups, next to other numbers.
 fn phones(text: &str) -> Vec<(Range<usize>, Phone)> {
-    const MOST_GROUPS: usize = 12;
+    const MAX_GROUPS: usize = 12;
     let groups = runs_of(text, u8::is_ascii_digit);
     let mut found: Vec<(Range<usize>, Phone)> = Vec::new();
     for (index, first) in groups.iter().enumerate() {
@@ -134,13 +197,16 @@ fn phones(text: &str) -> Vec<(Range<usize>, Phone)> {
         let has_prefix = start < first.start || digits.starts_with('0') || digits.starts_with("84");
         let read = |last: &Range<usize>| {
             let typed = text.get(start..last.end).filter(|typed| typed.len() <= 32)?;
+            if typed.bytes().filter(u8::is_ascii_digit).count() < Phone::MIN_DIGITS {
+                return None;
+            }
             let lost_its_zero = digits.len() == 9 && last == first
                 || typed.len() == 11 && typed.split(' ').all(|group| group.len() == 3);
             let phone = (has_prefix || lost_its_zero && !typed.ends_with("000"))
                 .then(|| typed.replace(',', ".").parse().ok())??;
             Some((start..last.end, phone))
         };
-        found.extend(groups[index..].iter().take(MOST_GROUPS).rev().find_map(read));
+        found.extend(groups[index..].iter().take(MAX_GROUPS).rev().find_map(read));
     }
     found
 }

@@ -19,6 +19,9 @@ const RETIRED_PREFIXES: [(&str, &str); 21] = [
 ];
 
 impl Phone {
+    pub const MIN_DIGITS: usize = 8;
+    const MAX_DIGITS: usize = 15;
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -48,8 +51,8 @@ impl FromStr for Phone {
     type Err = BadPhone;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let compact: String =
-            text.chars().filter(|&character| !Self::is_separator(character)).collect();
+        let mut compact = text.to_owned();
+        compact.retain(|character| !Self::is_separator(character));
         let international = compact.strip_prefix('+').or_else(|| compact.strip_prefix("00"));
         let digits = international.unwrap_or(&compact);
         if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -61,7 +64,7 @@ impl FromStr for Phone {
                 Self::vietnamese(national)
             }
             _ if compact.starts_with('+')
-                && (8..=15).contains(&digits.len())
+                && (Self::MIN_DIGITS..=Self::MAX_DIGITS).contains(&digits.len())
                 && !digits.starts_with('0') =>
             {
                 Ok(Self(compact))
