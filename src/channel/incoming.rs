@@ -19,6 +19,9 @@ pub enum Rejection {
     Malformed,
 }
 
+/// The most attachments that are kept of one message. Staff see the rest in the platform's inbox.
+pub(super) const MAX_ATTACHMENTS: usize = 50;
+const MAX_URL_BYTES: usize = 4096;
 /// As milliseconds this is 1973, and as seconds the year 5138.
 const FIRST_MILLISECOND_COUNT: i64 = 100_000_000_000;
 
@@ -41,11 +44,12 @@ pub(super) fn fingerprint(pieces: &[&[u8]]) -> String {
 /// Staff will click the address, so only a web one is kept.
 pub(super) fn attachment(kind: AttachmentKind, url: Option<String>) -> Attachment {
     let url = url.filter(|url| url.starts_with("https://") || url.starts_with("http://"));
-    Attachment { kind, url }
+    Attachment { kind, url: url.filter(|url| url.len() <= MAX_URL_BYTES) }
 }
 
 /// A message with nothing readable in it still held something, which only a person can look at.
 pub(super) fn content(text: String, mut attachments: Vec<Attachment>) -> Content {
+    attachments.truncate(MAX_ATTACHMENTS);
     if text.is_empty() && attachments.is_empty() {
         attachments.push(attachment(AttachmentKind::Other, None));
     }

@@ -7,10 +7,13 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 
+/// The parser fills each short row of a table with empty cells, so a short text can make very many.
+const MAX_TABLE_CELLS: usize = 20_000;
+
 pub fn plain_text(markdown: &str) -> String {
     let mut editor = Editor { source: markdown, ..Editor::default() };
     let mut open = Vec::new();
-    for (event, range) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
+    for (event, range) in Parser::new_ext(markdown, options(markdown)).into_offset_iter() {
         match event {
             Event::Start(tag) => {
                 editor.start(&tag, range);
@@ -30,6 +33,17 @@ pub fn plain_text(markdown: &str) -> String {
     }
     editor.replace(markdown.len()..markdown.len(), "");
     tidy(&editor.plain)
+}
+
+/// Tables are left as they are written in a text that could hold too large a one.
+fn options(markdown: &str) -> Options {
+    let lines = markdown.split(['\n', '\r']).filter(|line| !line.is_empty());
+    let columns = lines.clone().map(|line| line.matches('|').count()).max().unwrap_or(0);
+    if columns * lines.count() <= MAX_TABLE_CELLS {
+        Options::ENABLE_TABLES
+    } else {
+        Options::empty()
+    }
 }
 
 #[derive(Default)]
@@ -81,15 +95,13 @@ impl Editor<'_> {
     }
 
     fn end(&mut self, tag: &Tag, range: Range<usize>, content_start: usize) {
-        let source = &self.source[range.clone()];
-        let closing = self.done.max(range.start)..range.start + source.trim_end().len();
         match tag {
             Tag::Emphasis | Tag::Strong => {
                 let (width, kept) = self.stress_mark(tag, &range);
                 self.replace(range.end - width..range.end, kept);
             }
             Tag::Heading { .. } | Tag::CodeBlock(CodeBlockKind::Fenced(_)) => {
-                self.replace(closing, "");
+                self.replace(self.closing(range), "");
             }
             Tag::TableHead | Tag::TableRow => {
                 self.plain.push('\n');
@@ -106,9 +118,14 @@ impl Editor<'_> {
                     label if label == target || target.is_empty() => String::new(),
                     _ => format!(" ({target})"),
                 };
-                self.replace(closing, &shown);
+                self.replace(self.closing(range), &shown);
             }
         }
+    }
+
+    /// What is left of an element after its content, without the white space at its end.
+    fn closing(&self, range: Range<usize>) -> Range<usize> {
+        self.done.max(range.start)..range.start + self.source[range].trim_end().len()
     }
 
     fn text(&mut self, range: Range<usize>, text: &str) {

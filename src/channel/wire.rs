@@ -1,8 +1,11 @@
 //! Reading JSON from platforms that change a field's type without notice.
 
-use std::{borrow::Cow, ops::Deref};
+use std::{borrow::Cow, fmt, ops::Deref};
 
-use serde::{Deserialize, Deserializer};
+use serde::{
+    Deserialize, Deserializer,
+    de::{IgnoredAny, SeqAccess, Visitor},
+};
 use serde_json::value::RawValue;
 
 /// A string, or a number in its own digits, so that no id is rounded. Empty for anything else.
@@ -15,6 +18,9 @@ pub struct Scalar(String);
 pub struct Party {
     pub id: Scalar,
 }
+
+/// The first `MAX` items of a list. The rest are passed over, so a long list takes no memory.
+pub struct FirstItems<T, const MAX: usize>(pub Vec<T>);
 
 /// For `deserialize_with`: a field of an unexpected shape counts as absent and spares the rest.
 pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
@@ -61,5 +67,34 @@ impl<'de> Deserialize<'de> for Scalar {
             Some(b'-' | b'0'..=b'9') => raw.to_owned(),
             _ => String::new(),
         }))
+    }
+}
+
+impl<T, const MAX: usize> Default for FirstItems<T, MAX> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const MAX: usize> Deserialize<'de> for FirstItems<T, MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const MAX: usize> Visitor<'de> for FirstItems<T, MAX> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while self.0.len() < MAX {
+            let Some(item) = list.next_element()? else { return Ok(self) };
+            self.0.push(item);
+        }
+        while list.next_element::<IgnoredAny>()?.is_some() {}
+        Ok(self)
     }
 }

@@ -8,6 +8,10 @@ use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
     for character in text.chars() {
+        if stands_for_words(character) {
+            folded.push(character);
+            continue;
+        }
         decompose_compatible(character, |part| match part {
             _ if part.is_ascii() => folded.push(part.to_ascii_lowercase()),
             // đ is a letter of its own and does not decompose.
@@ -19,14 +23,20 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+/// Japanese and Arabic signs that would unfold to as many as 18 letters, and multiply all later work.
+fn stands_for_words(character: char) -> bool {
+    matches!(character, '\u{3300}'..='\u{3357}' | '\u{fdf0}'..='\u{fdfc}')
+}
+
 /// The folded words of a text, joined by single spaces, without punctuation.
 pub fn fold_words(text: &str) -> String {
     let folded = fold(text);
-    folded
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
+    folded.split(|c| !is_in_a_word(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn is_in_a_word(character: char) -> bool {
+    // A Korean syllable folds to three of these, and the general test is slowest for them.
+    matches!(character, '\u{1100}'..='\u{11ff}') || character.is_alphanumeric()
 }
 
 /// Whether `words`, from [`fold_words`], hold any of the folded `phrases` as whole words.

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use super::ANONYMOUS_JOINT;
 use crate::{
     channel::{
-        incoming::{Rejection, attachment, content, fingerprint, sent_at},
-        wire::{Party, Scalar, or_default},
+        incoming::{MAX_ATTACHMENTS, Rejection, attachment, content, fingerprint, sent_at},
+        wire::{FirstItems, Party, Scalar, or_default},
     },
     config::ZaloOaSettings,
     crypto::{is_digest, sha256},
@@ -79,7 +79,7 @@ struct Message {
     text: Scalar,
     react_icon: Scalar,
     #[serde(deserialize_with = "or_default")]
-    attachments: Vec<Attached>,
+    attachments: FirstItems<Attached, MAX_ATTACHMENTS>,
 }
 
 #[derive(Default, Deserialize)]
@@ -184,7 +184,7 @@ impl Event {
 
     /// `what` is the end of the event's name: `text`, `image` and so on.
     fn content(&self, what: &str) -> Content {
-        let Message { text, attachments, .. } = &self.message;
+        let Message { text, attachments: FirstItems(attachments), .. } = &self.message;
         let mut attached: Vec<_> = attachments
             .iter()
             .map(|one| attachment(attachment_kind(&one.r#type), one.payload.url.clone().filled()))
