@@ -35,8 +35,11 @@ impl Candidate {
         sent_at: Timestamp,
         shop: &Shop,
     ) -> Result<Self, Flaw> {
-        let hints = Hints::of(shop);
+        // One file at a time, so that a form sent twice does not double the memory.
+        static READING: Mutex<()> = Mutex::const_new(());
+        let (turn, hints) = (READING.lock().await, Hints::of(shop));
         let read = move || {
+            let _turn = turn;
             let book = file::parse(bytes, sent_at, &hints, None)?;
             Ok(Self { preview: Preview::of(&book, &hints), book })
         };

@@ -8,7 +8,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 use crate::support::{World, assert_has, assert_lacks, shop};
 
 #[path = "../../benches/common/orders.rs"]
-mod generated;
+pub mod generated;
 
 pub const KIOTVIET: &str = include_str!("exports/kiotviet.csv");
 

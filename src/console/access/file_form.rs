@@ -5,10 +5,11 @@ use std::{convert::Infallible, future::ready};
 use actix_web::{
     dev::ServiceRequest,
     http::header::{CONTENT_LENGTH, CONTENT_TYPE},
-    web::{Bytes, Payload},
+    web::{Bytes, Payload, block},
 };
 use futures_util::stream;
 use multer::Multipart;
+use tokio::runtime::Handle;
 
 use super::{Problem, Staff};
 use crate::domain::text::shorten;
@@ -43,7 +44,10 @@ pub async fn read(
     let payload = request.extract::<Payload>().await?;
     let body = payload.to_bytes_limited(LARGEST_MIB << 20).await.map_err(|_| too_large())??;
     let form = Multipart::new(stream::once(ready(Ok::<_, Infallible>(body))), boundary);
-    Ok(fields(form).await.map_err(|_| Problem::StaleForm)?)
+    // Searching and copying this much would hold up the webhooks.
+    let runtime = Handle::current();
+    let fields = block(move || runtime.block_on(fields(form))).await?;
+    Ok(fields.map_err(|_| Problem::StaleForm)?)
 }
 
 async fn fields(mut form: Multipart<'_>) -> multer::Result<(String, SentFile)> {

@@ -4,11 +4,11 @@ use std::{borrow::Cow, io::Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::{
     columns::{HEADER_WITHIN, Hints},
     grid::{Flaw, Table},
+    limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long},
 };
 
 /// The first is the likeliest.
@@ -17,19 +17,20 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const DETECTOR_SAMPLE: usize = 64 << 10;
 /// Read after the file's last line. Only a quote that was never closed keeps it from being a row.
 const END: &str = "\0";
+const OPEN_QUOTE: &str = "a quote (\") is opened and never closed";
 
 pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
     let text = decode(bytes)?;
+    let limit = MemoryLimit::for_file(bytes);
     let known_headers = |&separator: &u8| {
-        let top = rows(&text, separator, HEADER_WITHIN).0;
+        // The rows above a flaw still tell the separator.
+        let mut top = Table::new(limit);
+        let _ = add_rows(&mut top, &text, separator, HEADER_WITHIN);
         top.rows().map(|row| hints.count_known(row)).max()
     };
     let separator = SEPARATORS.into_iter().rev().max_by_key(known_headers).unwrap_or(b',');
-    let (mut table, reached_end) = rows(&text, separator, usize::MAX);
-    if !reached_end {
-        let line = table.rows().next_back().map(|row| row.line);
-        return Err(Flaw { line, cause: "a quote (\") is opened and never closed".into() });
-    }
+    let mut table = Table::new(limit);
+    add_rows(&mut table, &text, separator, usize::MAX)?;
     let last_line = text.rsplit(['\n', '\r']).next().unwrap_or_default();
     table.is_delimited = true;
     table.open_ended = last_line.contains(char::is_alphanumeric);
@@ -51,44 +52,49 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Flaw> {
         let cause = "a character is damaged; save the file as \"CSV UTF-8\"";
         return Err(Flaw::at(1 + line_breaks(good.as_bytes()), cause));
     }
-    Ok(match is_nfc_quick(text.chars()) {
-        IsNormalized::Yes => text,
-        _ => text.nfc().collect::<String>().into(),
-    })
+    Ok(text)
 }
 
-/// At most `limit` rows, and whether they reach the end of the text.
-fn rows(text: &str, separator: u8, limit: usize) -> (Table, bool) {
+/// Adds the first `max_rows` rows of `text`, or as many as come before a flaw.
+fn add_rows(table: &mut Table, text: &str, separator: u8, max_rows: usize) -> Result<(), Flaw> {
     let bytes = text.as_bytes();
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
         .flexible(true)
-        .from_reader(bytes.chain(&b"\n"[..]).chain(END.as_bytes()));
-    let (mut table, mut record) = (Table::default(), csv::StringRecord::new());
+        .from_reader(bytes.chain(&b"\n"[..]).chain(END.as_bytes()).take(0));
+    let mut record = csv::StringRecord::new();
     let (mut line, mut counted) = (1, 0);
-    for _ in 0..limit {
-        let mut start = reader.position().byte() as usize;
-        if !matches!(reader.read_record(&mut record), Ok(true)) {
-            break;
-        }
-        if record.as_slice() == END && record.len() == 1 {
-            return (table, true);
-        }
+    for _ in 0..max_rows {
+        let previous_end = bytes.len().min(reader.position().byte() as usize);
         // The reader's own line count is off after an empty line or a CR.
-        while matches!(bytes.get(start), Some(b'\r' | b'\n')) {
-            start += 1;
-        }
+        let breaks = bytes[previous_end..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        let start = previous_end + breaks;
         line += line_breaks(&bytes[counted..start]);
         counted = start;
-        table.push(line, &record);
-        let raw =
-            text.get(start..text.len().min(reader.position().byte() as usize)).unwrap_or_default();
-        if record.iter().any(|cell| swallows_rows(cell, raw, separator, record.len())) {
+
+        // The reader would hold a row of any length, so it is given no more than one may have.
+        reader.get_mut().set_limit((breaks + MAX_ROW_BYTES) as u64);
+        let has_row = matches!(reader.read_record(&mut record), Ok(true));
+        if record.as_slice() == END && record.len() == 1 {
             break;
         }
+        let end = bytes.len().min(reader.position().byte() as usize);
+        let raw = text.get(start..text.floor_char_boundary(end)).unwrap_or_default();
+        let is_cut = reader.get_ref().limit() == 0;
+        if is_cut && !raw.contains(['\n', '\r']) {
+            return Err(row_too_long(line));
+        }
+        if is_cut
+            || !has_row
+            || record.as_slice().ends_with(END)
+            || record.iter().any(|cell| swallows_rows(cell, raw, separator, record.len()))
+        {
+            return Err(Flaw::at(line, OPEN_QUOTE));
+        }
+        table.push(line, &record)?;
     }
-    (table, false)
+    Ok(())
 }
 
 /// Whether a cell of several lines owes them to a stray quote, which a later row's quote has closed.

@@ -2,11 +2,19 @@
 
 use std::{fmt, ops::Range};
 
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
+use super::limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long};
+
+/// What a row takes besides its cells, here and while the rows are grouped into orders.
+const BYTES_PER_ROW: usize = 128;
+
 /// All cells share one string, so a large file costs a few allocations.
-#[derive(Default)]
 pub struct Table {
+    limit: MemoryLimit,
     text: String,
-    cells: Vec<Range<u32>>,
+    /// Where each cell starts in `text`, and then where the last one ends.
+    bounds: Vec<u32>,
     /// Each row's line in its file, and its cells.
     rows: Vec<(u64, Range<u32>)>,
     /// The last row has no line break after it, so its writer may not have finished.
@@ -23,7 +31,7 @@ pub struct Row<'a> {
     /// Its place among the rows that hold something.
     pub index: usize,
     text: &'a str,
-    cells: &'a [Range<u32>],
+    bounds: &'a [u32],
 }
 
 /// What is wrong with a table. The cause never quotes a cell.
@@ -34,24 +42,45 @@ pub struct Flaw {
 }
 
 impl Table {
-    /// Trims each cell, and leaves out a row that has nothing in it.
-    pub fn push<'a>(&mut self, line: u64, cells: impl IntoIterator<Item = &'a str>) {
-        let (first_cell, first_byte) = (self.cells.len(), self.text.len());
-        for cell in cells {
-            let start = self.text.len() as u32;
-            self.text.push_str(cell.trim_matches(is_blank));
-            self.cells.push(start..self.text.len() as u32);
-        }
-        if self.text.len() == first_byte {
-            self.cells.truncate(first_cell);
-        } else {
-            self.rows.push((line, first_cell as u32..self.cells.len() as u32));
+    pub fn new(limit: MemoryLimit) -> Self {
+        Self {
+            limit,
+            text: String::new(),
+            bounds: vec![0],
+            rows: Vec::new(),
+            open_ended: false,
+            is_delimited: false,
+            sheet: None,
         }
     }
 
-    /// In bytes of memory.
-    pub fn size(&self) -> usize {
-        self.text.len() + size_of_val(&self.cells[..]) + size_of_val(&self.rows[..])
+    /// Trims each cell, composes its accents, and leaves out a row that has nothing in it.
+    /// Fails if the row or the table grows too large.
+    pub fn push<'a>(
+        &mut self,
+        line: u64,
+        cells: impl IntoIterator<Item = &'a str>,
+    ) -> Result<(), Flaw> {
+        let (first_cell, first_byte) = (self.bounds.len() - 1, self.text.len());
+        for cell in cells {
+            let cell = cell.trim_matches(is_blank);
+            if self.text.len() - first_byte + cell.len() > MAX_ROW_BYTES {
+                return Err(row_too_long(line));
+            }
+            match cell.is_ascii() || is_nfc_quick(cell.chars()) == IsNormalized::Yes {
+                true => self.text.push_str(cell),
+                false => self.text.extend(cell.nfc()),
+            }
+            self.bounds.push(self.text.len() as u32);
+        }
+        if self.text.len() == first_byte {
+            self.bounds.truncate(first_cell + 1);
+        } else {
+            self.rows.push((line, first_cell as u32..self.bounds.len() as u32 - 1));
+        }
+        let bytes =
+            self.text.len() + size_of_val(&self.bounds[..]) + self.rows.len() * BYTES_PER_ROW;
+        self.limit.check(bytes, "rows")
     }
 
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {
@@ -59,19 +88,20 @@ impl Table {
             index,
             line: *line,
             text: &self.text,
-            cells: &self.cells[cells.start as usize..cells.end as usize],
+            bounds: &self.bounds[cells.start as usize..=cells.end as usize],
         })
     }
 }
 
 impl<'a> Row<'a> {
     pub fn width(self) -> usize {
-        self.cells.len()
+        self.bounds.len() - 1
     }
 
     /// Empty past the row's end.
     pub fn cell(self, index: usize) -> &'a str {
-        self.cells.get(index).map_or("", |cell| &self.text[cell.start as usize..cell.end as usize])
+        let bounds = self.bounds.get(index..index + 2);
+        bounds.map_or("", |bounds| &self.text[bounds[0] as usize..bounds[1] as usize])
     }
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> {

@@ -11,6 +11,7 @@ mod delimited;
 mod fields;
 pub(super) mod file;
 mod grid;
+mod limits;
 mod order_rows;
 mod report;
 mod rows;
@@ -18,6 +19,7 @@ mod sheet;
 mod status;
 mod watched;
 mod xlsx;
+mod xlsx_parts;
 
 pub(super) use self::{book::Book, columns::Hints, watched::FileSource};
 pub(super) use self::{dates::Dates, rows::from_rows};

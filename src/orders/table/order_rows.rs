@@ -20,6 +20,9 @@ use crate::domain::{
 pub const TOO_MANY_CELLS: &str =
     "this row has more cells than the header; put quotes around a cell that holds the separator";
 const DIFFERS: Expected = "the order's rows disagree";
+/// An item takes far more memory in a list than in its cell.
+const MAX_ITEMS: usize = 1000;
+const TOO_MANY_ITEMS: Expected = "only the order's first 1,000 items are read";
 
 pub struct OrderRows<'a> {
     sheet: &'a Sheet<'a>,
@@ -145,6 +148,11 @@ impl<'a> OrderRows<'a> {
                     items.extend(names);
                 }
                 None => items.extend(names),
+            }
+            if items.len() > MAX_ITEMS {
+                items.truncate(MAX_ITEMS);
+                self.unread.push((row, Field::Items, TOO_MANY_ITEMS));
+                break;
             }
         }
         items

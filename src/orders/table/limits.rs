@@ -1,0 +1,47 @@
+//! How much memory reading a table may take, so that no file can exhaust the server's.
+
+use super::grid::Flaw;
+
+pub const MIB: usize = 1 << 20;
+/// Of the text in one row's cells.
+pub const MAX_ROW_BYTES: usize = MIB;
+
+/// Any file is allowed this much, and `BYTES_PER_FILE_BYTE` more for each of its bytes.
+const BASE_BYTES: usize = 32 * MIB;
+/// Ordinary files, CSV or xlsx, need under 10.
+const BYTES_PER_FILE_BYTE: usize = 32;
+const MAX_BYTES: usize = 512 * MIB;
+
+/// The memory that is allowed for what is read from one file. It grows with the file's size.
+#[derive(Clone, Copy)]
+pub struct MemoryLimit(usize);
+
+impl MemoryLimit {
+    pub const MAX: Self = Self(MAX_BYTES);
+
+    pub fn for_file(bytes: &[u8]) -> Self {
+        Self(
+            bytes
+                .len()
+                .saturating_mul(BYTES_PER_FILE_BYTE)
+                .saturating_add(BASE_BYTES)
+                .min(MAX_BYTES),
+        )
+    }
+
+    /// Fails if `bytes` are over the limit. `what` names the things that take them, in the plural.
+    pub fn check(self, bytes: usize, what: &str) -> Result<(), Flaw> {
+        if bytes <= self.0 {
+            return Ok(());
+        }
+        Err(Flaw::whole(format!(
+            "the file's {what} would take over {} MiB of memory, the most for a file of its size; \
+             copy only the recent orders into a new file",
+            self.0 / MIB
+        )))
+    }
+}
+
+pub fn row_too_long(line: u64) -> Flaw {
+    Flaw::at(line, format!("this row holds over {} MiB; shorten its cells", MAX_ROW_BYTES / MIB))
+}
