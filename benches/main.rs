@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum};
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["answers", "wide", "console"])]
+    #[arg(default_values = ["answers", "wide", "console", "inputs"])]
     parts: Vec<Part>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -21,6 +21,7 @@ enum Part {
     Answers,
     Wide,
     Console,
+    Inputs,
     Soak,
 }
 
@@ -34,6 +35,7 @@ fn main() {
                 parts::commands::run();
             }
             Part::Console => parts::console::run(),
+            Part::Inputs => parts::inputs::run(),
             Part::Soak => parts::soak::run(),
         }
     }

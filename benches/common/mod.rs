@@ -1,11 +1,15 @@
 //! What the parts share, on top of the tests' `support`.
 
+pub mod awkward;
 pub mod book;
 pub mod history;
 pub mod load;
 pub mod measure;
 pub mod orders;
 pub mod table;
+#[path = "../../tests/properties/webhooks.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod webhooks;
 
 /// A size, divided by `BENCH_SHRINK` for a quick run.
 pub fn sized(full: usize) -> usize {

@@ -1,6 +1,7 @@
 pub mod answers;
 pub mod commands;
 pub mod console;
+pub mod inputs;
 pub mod messages;
 pub mod soak;
 pub mod sources;

@@ -1,6 +1,9 @@
 //! Rules that must hold for any input, checked on the library.
 
 mod access;
+#[path = "../../benches/common/awkward.rs"]
+#[allow(dead_code, reason = "the benchmark uses the rest")]
+mod awkward;
 mod markdown;
 mod mentions;
 mod messenger;
@@ -9,6 +12,7 @@ mod phones;
 mod signatures;
 mod splitting;
 mod webhooks;
+mod work;
 mod zalo;
 
 use proptest::test_runner::{Config, RngSeed};

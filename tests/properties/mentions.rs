@@ -132,3 +132,55 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(256))]
+
+    #[test]
+    fn merged_messages_mention_what_one_would_and_survive_storing(
+        messages in vec((marker(), "104[1-4]", typed_phone()), 0..5),
+    ) {
+        let texts: Vec<_> =
+            messages.iter().map(|(marker, digits, (_, phone))| format!("{marker}{digits}, {phone}")).collect();
+        let stored = texts.iter().map(|text| serde_json::to_string(&Mentions::in_text(text)).unwrap());
+        let each: Vec<Mentions> = stored.map(|json| serde_json::from_str(&json).unwrap()).collect();
+        prop_assert_eq!(Mentions::merge(&each), Mentions::in_text(&texts.join(";\n")));
+    }
+}
+
+#[test]
+fn empty_lists_are_not_stored() {
+    let stored = |text| serde_json::to_string(&Mentions::in_text(text)).unwrap();
+    assert_eq!(stored("xin chào"), "{}");
+    assert_eq!(stored("1041"), r#"{"numbers":["1041"]}"#);
+    assert!(serde_json::from_str::<Mentions>("{}").unwrap().is_empty());
+}
+
+#[test]
+fn of_a_long_list_the_first_orders_and_both_ends_are_kept() {
+    let text: String = (1000..1200).map(|n| format!("#{n}, 090100{n}; ")).collect();
+    let Mentions { phones, numbers, marked } = Mentions::in_text(&text);
+
+    assert_eq!(marked, Vec::from_iter((1000..1010).map(|n| n.to_string())));
+    assert_eq!((phones.len(), numbers.len()), (16, 100));
+    assert_eq!([phones[0].as_str(), phones[15].as_str()], ["0901001000", "0901001199"]);
+    assert!(numbers.contains(&number("1000")) && numbers.contains(&number("1199")));
+}
+
+#[test]
+fn a_number_at_the_end_of_what_is_read_is_not_cut_into_another() {
+    let mentions = Mentions::in_text(&format!("#1041{}#10425", " ".repeat(4990)));
+    assert_eq!((mentions.numbers, mentions.marked), (vec![number("1041")], vec!["1041".into()]));
+}
+
+#[test]
+fn mentions_and_the_proof_stay_small_whatever_is_typed() {
+    let shapes = crate::awkward::messages();
+    let each: Vec<_> = shapes.iter().map(|shape| Mentions::in_text(&shape.input(20_000))).collect();
+    let mut proof = shopbot::access::Proof::default();
+    for mentions in each.iter().chain([&Mentions::merge(&each)]) {
+        proof.add(mentions);
+        assert!(serde_json::to_string(mentions).unwrap().len() < 6000, "{mentions:?}");
+        assert!(serde_json::to_string(&proof).unwrap().len() < 6000, "{proof:?}");
+    }
+}
