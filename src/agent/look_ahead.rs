@@ -36,14 +36,14 @@ const ABOUT_AN_ORDER: [&str; 12] = [
     "my",
 ];
 
-pub async fn run(waiting: &[Line], context: &Context<'_>) -> Round {
+pub async fn run(waiting: &[Line], mentions: Mentions, context: &Context<'_>) -> Round {
     let mut round = Round::looking_ahead();
     if !GetOrder::is_offered(context.shop) {
         return round;
     }
     let text = waiting.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(";\n");
     let words = fold_words(&text).replace("thuc don", "menu");
-    let Mentions { phones, marked, .. } = Mentions::in_text(&text);
+    let Mentions { phones, marked, .. } = mentions;
     if !marked.is_empty() {
         round.make(marked.iter().take(MOST_NUMBERS).map(|id| get_order(id)), context).await;
         context.access.proof().awaiting_phone =

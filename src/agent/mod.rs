@@ -11,7 +11,7 @@ use self::round::Round;
 use crate::{
     access::Denied,
     config::Shop,
-    domain::{Desk, audit::Event},
+    domain::{Desk, Mentions, audit::Event},
     model::{ErrorKind, Model, ModelError, Outcome, Request, Role, Said, ToolResult, ToolUse},
     tools::{self, Context, GetOrder, Tool},
 };
@@ -35,6 +35,8 @@ pub struct Agent {
 pub struct Question<'a> {
     pub history: &'a [Line],
     pub waiting: &'a [Line],
+    /// What the waiting messages mention.
+    pub mentions: Mentions,
     pub context: &'a Context<'a>,
 }
 
@@ -90,7 +92,7 @@ impl Agent {
     /// whether to go on; those after the last call are left in `events`.
     pub async fn answer<F: Future<Output = bool>>(
         &self,
-        Question { history, waiting, context }: Question<'_>,
+        Question { history, waiting, mentions, context }: Question<'_>,
         events: &mut Vec<Event>,
         record: impl Fn(Vec<Event>) -> F,
     ) -> Result<String, NoAnswer> {
@@ -100,7 +102,7 @@ impl Agent {
         let mut dialogue = prompt::dialogue(history, waiting, context.shop);
         let deadline = deadline(waiting);
         // Steps are boxed, here and in the worker, so that a turn that waits for the model holds no room for them.
-        let mut ahead = Box::pin(look_ahead::run(waiting, context)).await;
+        let mut ahead = Box::pin(look_ahead::run(waiting, mentions, context)).await;
         let mut has_look_ahead = !ahead.calls.is_empty();
         events.append(&mut ahead.events);
         dialogue.round(Said::calls(&take(&mut ahead.calls)), ahead.results);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::StoreError;
 use crate::domain::{
-    CustomerId, FlagReason, Link, Mentions, OrderNumber, Request,
+    Content, CustomerId, FlagReason, Link, Mentions, OrderNumber, Request,
     audit::{Event, ProofKind, Record, Seq, StaffAction},
     text::fold_words,
 };
@@ -28,6 +28,17 @@ pub(super) struct Entry {
 
 impl From<&Event> for Entry {
     fn from(event: &Event) -> Self {
+        Self::new(event, terms(event))
+    }
+}
+
+impl Entry {
+    /// A customer's message, which staff can find by what it mentions.
+    pub fn message(content: &Content, mentions: &Mentions) -> Self {
+        Self::new(&Event::MessageIn(content.clone()), mentioned_terms(mentions))
+    }
+
+    fn new(event: &Event, terms: Vec<String>) -> Self {
         let flag = match event {
             Event::Handover { reason, .. } => Some(*reason),
             _ => None,
@@ -35,7 +46,7 @@ impl From<&Event> for Entry {
         Self {
             json: serde_json::to_string(event).expect("an event is plain data"),
             notable: event.is_error() || !is_routine(event.name(), event.tool()),
-            terms: terms(event),
+            terms,
             flag,
             for_review: matches!(flag, Some(FlagReason::StaffCalled | FlagReason::NoAnswer)),
         }
@@ -65,6 +76,8 @@ pub(super) struct Logged {
     /// Only on a waiting message.
     #[serde(default)]
     pub sent_at: i64,
+    /// Only on a waiting message: its [`Mentions`] as JSON.
+    pub mentions: Option<String>,
 }
 
 impl Logged {
@@ -85,17 +98,16 @@ pub(super) fn is_routine(event: &str, tool: Option<&str>) -> bool {
         && tool.is_none_or(|tool| ["get_order", "find_order_by_phone"].contains(&tool))
 }
 
+fn mentioned_terms(Mentions { phones, numbers, .. }: &Mentions) -> Vec<String> {
+    const MOST: usize = 8;
+    let numbers = numbers.iter().map(ToString::to_string).filter(|number| number.len() >= 3);
+    phones.iter().map(ToString::to_string).chain(numbers).take(MOST).collect()
+}
+
 /// The phones and order numbers that staff can find the conversation by.
 fn terms(event: &Event) -> Vec<String> {
-    const MOST: usize = 8;
-    let mentioned = |text| {
-        let Mentions { phones, numbers, .. } = Mentions::in_text(text);
-        let numbers =
-            numbers.into_iter().map(|number| number.to_string()).filter(|number| number.len() >= 3);
-        phones.into_iter().map(|phone| phone.to_string()).chain(numbers).take(MOST).collect()
-    };
+    let mentioned = |text| mentioned_terms(&Mentions::in_text(text));
     match event {
-        Event::MessageIn(content) => mentioned(&content.text),
         Event::StaffAction { action: StaffAction::Link, detail: Some(link), .. } => mentioned(link),
         Event::RequestApproved { order_id, .. } => mentioned(order_id),
         // An order that the chat's id or a link led to may never have been typed.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::{Value, json};
+use tokio::task::yield_now;
 
 use super::{
     Claimed, Store, StoreError,
@@ -11,7 +12,7 @@ use super::{
     queue::Bid,
     script::{Lua, insist, script},
 };
-use crate::domain::{CustomerId, EchoAuthor, Inbound, InboundKind, PartId, audit::Event};
+use crate::domain::{CustomerId, EchoAuthor, Inbound, InboundKind, Mentions, PartId, audit::Event};
 
 static ACCEPT: Lua = script!("accept", flags "", uses "conversation", "outbox", "queue", "staff");
 /// For what may be the echo of our own send, since losing that would repeat the send.
@@ -25,12 +26,24 @@ impl Store {
     /// Stores the events that are new, and leases up to `claim` conversations that are due.
     pub async fn accept(&self, events: &[Inbound], claim: usize) -> Result<Claimed, StoreError> {
         let bid = Bid::new();
-        let events: Vec<_> = events.iter().map(Arrival::from).collect();
+        let events = arrivals(events).await;
         let script =
             if events.iter().all(Arrival::may_be_own_echo) { &ACCEPT_WHEN_FULL } else { &ACCEPT };
         let args = json!({ "events": events, "lease": bid.token, "claim": claim });
         Ok(Claimed::new(insist(PATIENCE, || self.run(script, &args)).await?, &bid))
     }
+}
+
+/// Reading a long message takes milliseconds, so other work gets a turn between those of a batch.
+async fn arrivals(events: &[Inbound]) -> Vec<Arrival<'_>> {
+    let mut arrivals = Vec::with_capacity(events.len());
+    for event in events {
+        if !arrivals.is_empty() {
+            yield_now().await;
+        }
+        arrivals.push(event.into());
+    }
+    arrivals
 }
 
 /// An event as `accept.lua` reads it.
@@ -44,6 +57,8 @@ struct Arrival<'a> {
     kind: &'static str,
     entry: Option<Entry>,
     wordless: bool,
+    /// As JSON. It waits with the message, whose turn then need not read it again.
+    mentions: Option<String>,
     as_automatic: Option<Entry>,
     part: Option<&'a PartId>,
     message_id: Option<&'a str>,
@@ -67,16 +82,22 @@ impl<'a> From<&'a Inbound> for Arrival<'a> {
             kind,
             entry: event.as_ref().map(Entry::from),
             wordless: false,
+            mentions: None,
             as_automatic: None,
             part: None,
             message_id: None,
             text: None,
         };
         match &inbound.kind {
-            InboundKind::Message(content) => Self {
-                wordless: !content.has_words() && !content.needs_eyes(),
-                ..arrival("message", Some(Event::MessageIn(content.clone())))
-            },
+            InboundKind::Message(content) => {
+                let mentions = Mentions::in_text(&content.text);
+                Self {
+                    entry: Some(Entry::message(content, &mentions)),
+                    wordless: !content.has_words() && !content.needs_eyes(),
+                    mentions: Some(json!(mentions).to_string()),
+                    ..arrival("message", None)
+                }
+            }
             InboundKind::Standby(content) => {
                 arrival("standby", Some(Event::Standby(content.clone())))
             }

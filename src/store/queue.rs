@@ -20,7 +20,7 @@ use super::{
 use crate::{
     crypto,
     domain::{
-        Content, CustomerId, Link, Part, PartId, Request, Ticket, Usd,
+        Content, CustomerId, Link, Mentions, Part, PartId, Request, Ticket, Usd,
         audit::{Event, Record, Seq},
     },
 };
@@ -191,6 +191,12 @@ impl Turn {
         let mut waiting: Vec<_> = self.waiting.iter().collect();
         waiting.sort_by_key(|message| message.sent_at);
         readable(waiting.into_iter())
+    }
+
+    /// What a waiting message was found to mention when it was stored.
+    pub fn mentions(&self, message: Seq) -> Option<Mentions> {
+        let message = self.waiting.iter().find(|waiting| waiting.seq == message)?;
+        serde_json::from_str(message.mentions.as_ref()?).ok()
     }
 
     /// The message that was stored first, and when it was sent.

@@ -178,7 +178,7 @@ impl Worker {
         let desk = self.desk_as_of(turn).await.inspect_err(|error| self.note_lost_turn(error));
         let desk = desk.map_err(|_| NoAnswer::Unwanted)?;
         let history = turn.history();
-        memory.learn(history.iter().chain(waiting));
+        let mentions = memory.learn(turn, &history, waiting).await;
         let in_group = contents(waiting).any(|content| content.group);
         let asker = Asker {
             customer: &lease.customer,
@@ -206,7 +206,8 @@ impl Worker {
             let wanted = self.store.record(lease, reads, &events).await;
             wanted.inspect_err(|error| self.note_lost_turn(error)).unwrap_or(false)
         };
-        let question = Question { history: &history, waiting: &waiting, context: &context };
+        let question =
+            Question { history: &history, waiting: &waiting, mentions, context: &context };
         let answer = self.agent.answer(question, &mut commit.events, record).await;
         self.metrics.model_calls(&commit.events);
         memory.proof = take(&mut context.access.proof());

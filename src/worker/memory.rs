@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use futures_util::FutureExt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use tokio::task::yield_now;
 
-use super::notice::Notice;
+use super::{notice::Notice, transcript::is_too_long};
 use crate::{
     access::Proof,
     domain::{
         Mentions, Ticket,
         audit::{Event, Record, Seq},
     },
+    store::Turn,
 };
 
 const HOUR: i64 = 3600;
@@ -47,14 +50,35 @@ impl Memory {
     }
 
     /// Adds to the proof what the customer has typed since the last turn, during a pause too.
-    pub fn learn<'a>(&mut self, records: impl Iterator<Item = &'a Record>) {
+    /// Gives what the waiting messages mention.
+    pub async fn learn(&mut self, turn: &Turn, history: &[Record], waiting: &[Record]) -> Mentions {
         let unread = self.unread;
-        for record in records.filter(|record| record.seq >= unread) {
-            if let (Event::MessageIn(content), false) = (&record.event, self.is_withheld(record)) {
-                self.proof.add(&Mentions::in_text(super::transcript::readable_text(content)));
-                self.unread = self.unread.max(Seq(record.seq.0 + 1));
-            }
+        for record in history.iter().filter(|record| record.seq >= unread) {
+            self.learn_from(turn, record, unread).await;
         }
+        let mut mentioned = Vec::new();
+        for record in waiting {
+            mentioned.extend(self.learn_from(turn, record, unread).await);
+        }
+        Mentions::merge(&mentioned)
+    }
+
+    /// `None` unless it is a customer's message that the model may read.
+    async fn learn_from(&mut self, turn: &Turn, record: &Record, unread: Seq) -> Option<Mentions> {
+        let Event::MessageIn(content) = &record.event else { return None };
+        if self.is_withheld(record) || is_too_long(content) {
+            return None;
+        }
+        let mentions = match turn.mentions(record.seq) {
+            Some(mentions) => mentions,
+            // Staff answered it, and may have answered many long ones.
+            None => yield_now().map(|()| Mentions::in_text(&content.text)).await,
+        };
+        if record.seq >= unread {
+            self.proof.add(&mentions);
+            self.unread = self.unread.max(Seq(record.seq.0 + 1));
+        }
+        Some(mentions)
     }
 
     /// Counts an answer and the drafts `discarded` on the way to it, unless the hour has had `most`.

@@ -59,7 +59,3 @@ pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
 pub fn is_too_long(content: &Content) -> bool {
     content.text.chars().nth(LONGEST_MESSAGE).is_some()
 }
-
-pub fn readable_text(content: &Content) -> &str {
-    if is_too_long(content) { "" } else { &content.text }
-}

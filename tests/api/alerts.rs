@@ -8,11 +8,12 @@ use crate::support::{
     alerts::{self, AlertUrl},
     assert_has, assert_lacks,
     platforms::{messenger, zalo_bot},
-    shop, until, wait_for,
+    shop,
+    status::{faulty_part, part},
+    until, wait_for,
 };
 use crate::{
     approvals::{approve, ordered, page_of},
-    console_status::{faulty_part, part},
     ordering::cafe,
 };
 

@@ -6,21 +6,13 @@ use serde_json::json;
 use crate::support::{
     Browser, Mishap, PASSWORD, SECRET, World, assert_has, assert_lacks, between, get,
     platforms::{messenger, zalo_oa::OA_ID},
-    shop, until, wait_for,
+    shop,
+    status::{faulty_part, part},
+    until,
 };
 
 const STATUS: &str = "/console/status";
 const CONNECTED: &str = "Zalo OA is connected";
-
-pub fn part(browser: &Browser, name: &str) -> String {
-    between(&browser.page(STATUS), &format!("id=\"part-{name}\""), "</li>").to_owned()
-}
-
-pub fn faulty_part(browser: &Browser, name: &str) -> String {
-    wait_for("the fault to be shown", || {
-        Some(part(browser, name)).filter(|part| part.contains("<pre"))
-    })
-}
 
 fn without_a_token() -> World {
     World::new().env("ZALO_OA_REFRESH_TOKEN", "").start()

@@ -3,14 +3,12 @@
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
-use crate::{
-    console_status::{faulty_part, part},
-    support::{
-        Browser, Channel, Mishap, Reply, Response, Server, World, assert_has, assert_lacks,
-        between,
-        platforms::{messenger, now_ms, zalo_bot, zalo_oa},
-        shop, until,
-    },
+use crate::support::{
+    Browser, Channel, Mishap, Reply, Response, Server, World, assert_has, assert_lacks, between,
+    platforms::{messenger, now_ms, zalo_bot, zalo_oa},
+    shop,
+    status::{faulty_part, part},
+    until,
 };
 
 const HEALTHY: &str = "No faults";

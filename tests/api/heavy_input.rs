@@ -160,7 +160,9 @@ fn orders_check_refuses_inflating_files_under_a_memory_cap() {
     assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
 }
 
+/// Only Linux tells a running process's peak memory.
 #[test]
+#[cfg(target_os = "linux")]
 fn an_upload_of_an_inflating_file_is_refused_and_takes_little_memory() {
     let world = World::running();
     let owner = world.owner();

@@ -23,6 +23,7 @@ pub mod platforms;
 mod process;
 mod redis;
 pub mod shop;
+pub mod status;
 mod wait;
 mod world;
 

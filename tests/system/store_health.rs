@@ -7,13 +7,12 @@ use std::{fs, io, process::Command};
 
 use serde_json::json;
 
-use crate::{
-    console_status::{faulty_part, part},
-    support::{
-        Browser, PASSWORD, Process, World,
-        alerts::{self, AlertUrl},
-        assert_has, between, get, until, wait_for,
-    },
+use crate::support::{
+    Browser, PASSWORD, Process, World,
+    alerts::{self, AlertUrl},
+    assert_has, between, get,
+    status::{faulty_part, part},
+    until, wait_for,
 };
 
 const MIB: usize = 1 << 20;

@@ -6,8 +6,8 @@ use serde_json::value::RawValue;
 use crate::{
     channel::{
         LARGE_BODY_BYTES,
-        incoming::{Rejection, attachment, content, fingerprint, sent_at},
-        wire::{Party, Scalar, or_default},
+        incoming::{MAX_ATTACHMENTS, Rejection, attachment, content, fingerprint, sent_at},
+        wire::{FirstItems, Party, Scalar, or_default},
     },
     config::MessengerSettings,
     crypto::{hmac_sha256, is_digest, is_secret},
@@ -18,6 +18,7 @@ use crate::{
 
 pub const SIGNATURE_HEADER: &str = "x-hub-signature-256";
 
+const MAX_TIME_BYTES: usize = 32;
 /// The thumb, in its three sizes.
 const LIKE_STICKERS: [&str; 3] = ["369239263222822", "369239343222814", "369239383222810"];
 
@@ -108,7 +109,7 @@ struct Message {
     mid: Scalar,
     text: Scalar,
     #[serde(deserialize_with = "or_default")]
-    attachments: Vec<Attached>,
+    attachments: FirstItems<Attached, MAX_ATTACHMENTS>,
     #[serde(deserialize_with = "or_default")]
     quick_reply: Button,
     #[serde(deserialize_with = "or_default")]
@@ -161,7 +162,11 @@ impl<'a> Batch<'a> {
 }
 
 impl Entry<'_> {
-    fn events(self) -> Vec<Inbound> {
+    fn events(mut self) -> Vec<Inbound> {
+        // Each event without a time of its own hashes this one.
+        if self.time.len() > MAX_TIME_BYTES {
+            self.time = Scalar::default();
+        }
         let owned = self.messaging.iter().filter_map(|raw| self.read(raw, InboundKind::Message));
         let watched = self.standby.iter().filter_map(|raw| self.read(raw, InboundKind::Standby));
         owned.chain(watched).collect()
@@ -233,7 +238,7 @@ impl Message {
     fn into_content(self) -> Content {
         let is_preview =
             |attached: &Attached| &*attached.r#type == "fallback" && !self.text.is_empty();
-        let attachments = self.attachments.into_iter().filter(|attached| !is_preview(attached));
+        let attachments = self.attachments.0.into_iter().filter(|attached| !is_preview(attached));
         let attachments = attachments.map(Attached::into_attachment).collect();
         let button = self.quick_reply.payload.filled();
         Content { button, ..content(self.text.into_string(), attachments) }

@@ -50,7 +50,9 @@ function on.message(c, event)
     c.overflowed = true
     flag(c, 'flood')
   else
-    table.insert(c.inbox, { seq = seq, at = now, sent_at = event.sent_at, bytes = #event.entry.json })
+    table.insert(c.inbox, {
+      seq = seq, at = now, sent_at = event.sent_at, bytes = #event.entry.json, mentions = event.mentions,
+    })
   end
 end
 

@@ -3,7 +3,7 @@
 --   no           a serial number that stands for the customer in the audit index
 --   first, next  the seq of the log's oldest event, and of the one to come
 --   saved_at     when it was last written
---   inbox        waiting messages: {seq, at, sent_at, bytes}
+--   inbox        waiting messages: {seq, at, sent_at, bytes, mentions}
 --   paused_until until when staff have the conversation; `taken_over` is the seq of their last Take over
 --   parked       its messages wait for the shop to be resumed
 --   today        what the customer has cost on one date: {date, bytes, micro_usd}

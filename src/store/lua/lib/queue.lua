@@ -86,7 +86,9 @@ local function answer_step(c)
   if c.offer and now - (c.offer.shown_at or 0) > OFFER_STANDS then c.offer, c.offer_lapsed = nil, true end
   local waiting = {}
   for index, message in ipairs(c.inbox) do
-    waiting[index] = { seq = message.seq, stored = read_event(c, message.seq), sent_at = message.sent_at }
+    waiting[index] = {
+      seq = message.seq, stored = read_event(c, message.seq), sent_at = message.sent_at, mentions = message.mentions,
+    }
   end
   return {
     step = 'answer', history = read_history(c), waiting = waiting, memory = c.memory, tries = c.tries,
