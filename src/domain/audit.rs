@@ -71,6 +71,9 @@ pub enum Event {
         outcome: DeliveryOutcome,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         cause: Option<String>,
+        /// It failed, and staff may send it again.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        can_resend: bool,
     },
     Handover {
         reason: FlagReason,

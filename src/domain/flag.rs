@@ -16,8 +16,10 @@ pub enum FlagReason {
     /// A reply has been waiting to go out for a minute.
     Delayed,
     Undelivered,
-    /// The customer wrote while the bot may not answer: in a pause, or in a thread that another app owns.
+    /// The customer wrote during a pause, and nobody has answered.
     Unanswered,
+    /// The customer wrote in a thread that another app owns, where the bot may not answer.
+    Standby,
     /// Too many phones or wrong order numbers.
     Guessing,
     Budget,

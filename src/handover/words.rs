@@ -13,6 +13,7 @@ pub fn flag_words(reason: FlagReason, language: Language) -> &'static str {
         FlagReason::Delayed => ("Trả lời bị chậm", "A reply is held up"),
         FlagReason::Undelivered => ("Không gửi được trả lời", "A reply was not delivered"),
         FlagReason::Unanswered => ("Chưa ai trả lời", "Nobody has answered"),
+        FlagReason::Standby => ("Đang chờ ở ứng dụng khác", "Waiting in another app"),
         FlagReason::Guessing => ("Tra đơn sai nhiều lần", "Too many wrong lookups"),
         FlagReason::Budget => ("Hết ngân sách hôm nay", "Today's budget is spent"),
         FlagReason::Flood => ("Nhắn quá nhiều", "Too many messages"),

@@ -42,6 +42,7 @@ pub enum Action {
     Resend {
         reply: Seq,
         failure: Seq,
+        by_bot: bool,
         parts: Vec<Part>,
     },
 }
@@ -93,10 +94,10 @@ impl Store {
             Action::MarkWrong(seq) => {
                 logged(StaffAction::MarkWrong, Some(seq.0.to_string()), json!({ "seq": seq }))
             }
-            Action::Resend { reply, failure, parts } => logged(
+            Action::Resend { reply, failure, by_bot, parts } => logged(
                 StaffAction::Resend,
                 Some(reply.0.to_string()),
-                json!({ "seq": reply, "nonce": failure.0.to_string(), "parts": parts }),
+                json!({ "seq": reply, "nonce": failure.0.to_string(), "by_bot": by_bot, "parts": parts }),
             ),
         };
         args["customer"] = json!(customer);

@@ -4,6 +4,7 @@ use jiff::SignedDuration;
 use serde_json::json;
 
 use crate::{
+    ordering::delivery,
     staff::{page_sends, page_sent_ago, under_way},
     support::{
         Browser, Customer, Mishap, Reply, Signal, World, assert_has, assert_lacks,
@@ -304,4 +305,58 @@ fn a_turn_that_redis_cuts_short_is_logged_and_tried_again() {
     until("the log line", || world.log().contains("a turn was given up"));
     world.redis.query::<()>(&["ACL", "SETUSER", "default", "+hincrby"]);
     customer.answer_to(&marker);
+}
+
+#[test]
+fn the_rest_of_a_reply_that_a_pause_of_the_shop_cuts_off_is_flagged() {
+    let world = World::running();
+    let (staff, customer) = (world.staff(), world.messenger("7001"));
+    let refusal = Mishap::Rejected(messenger::error(500, 2, 0));
+    world.platforms.script(move |sent| sent.text.contains("Total").then(|| refusal.clone()));
+    world.model.queue([Reply::call("request_order", delivery("black coffee", 1))]);
+    customer.ask("one coffee");
+    customer.audited(json!({"event": "delivery", "outcome": "retrying"}));
+
+    pause_shop(&staff, true);
+
+    customer.flagged("undelivered");
+}
+
+#[test]
+fn a_first_message_that_an_echo_overtook_is_left_to_staff() {
+    let world = World::running();
+    let (staff, customer) = (world.staff(), world.messenger("7001"));
+    page_sent_ago(&customer, "We are away", 10_000);
+    let mut late = messenger::text("7001", "còn bánh không");
+    late["timestamp"] = (now_ms() - 20_000).into();
+
+    customer.post(&messenger::batch([late]));
+
+    assert!(staff.needs_attention(PAGE));
+}
+
+#[test]
+fn a_late_echo_clears_no_flag_that_was_raised_after_it_was_written() {
+    let world = World::running();
+    let (staff, customer) = (world.staff(), under_way(&world));
+    world.platforms.queue([Mishap::Rejected(messenger::error(400, 551, 0))]);
+    reply(&staff, &staff.page(PAGE), "Quán hoàn tiền nhé");
+    customer.flagged("undelivered");
+
+    page_sent_ago(&customer, "One moment", 20_000);
+
+    assert!(staff.needs_attention(PAGE));
+}
+
+#[test]
+fn a_like_after_a_greeting_that_outran_it_is_the_bots_to_answer() {
+    let world = World::running();
+    let (staff, customer) = (world.staff(), under_way(&world));
+    world.redis.age(SignedDuration::from_hours(13));
+    page_sent_ago(&customer, "Welcome!", 0);
+
+    customer.send("👍");
+
+    assert_has(&customer.reply(1), "Just write");
+    assert!(!staff.needs_attention(PAGE));
 }

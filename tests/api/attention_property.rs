@@ -1,6 +1,12 @@
 //! Random, seeded sequences of messages, staff actions, pauses and restarts leave no customer unattended.
 
-use std::time::Duration;
+use std::{
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use fastrand::Rng;
 use jiff::SignedDuration;
@@ -9,7 +15,7 @@ use serde_json::json;
 use crate::{
     attention::pause_shop,
     support::{
-        Browser, Gate, Marker, Reply, Signal, World,
+        Browser, Gate, Marker, Mishap, Reply, Signal, World,
         platforms::{messenger, now_ms},
         until,
     },
@@ -24,6 +30,9 @@ const TYPING_TIME: Duration = Duration::from_secs(5);
 enum Step {
     Write,
     AskForAPerson,
+    WriteInAnotherApp,
+    /// The platform refuses the next send for good.
+    RefuseSend,
     /// Staff load the page that their later taps are made on.
     Look,
     Reply,
@@ -36,13 +45,14 @@ enum Step {
     HoldModel,
 }
 
-const CHOICES: [Step; 22] = {
+const CHOICES: [Step; 24] = {
     use Step::*;
     #[rustfmt::skip]
     let choices = [
         Write, Write, Write, Write, Write, AskForAPerson, Look, Look, Look, Reply, Reply, Tap("take_over"),
         Tap("hand_back"), Tap("resolve"), ReplyFromInbox, PauseShop(true), PauseShop(false), PassMinutes(1),
         PassMinutes(31), Restart(Signal::SIGTERM), Restart(Signal::SIGKILL), HoldModel,
+        WriteInAnotherApp, RefuseSend,
     ];
     choices
 };
@@ -60,6 +70,9 @@ struct Run {
     world: World,
     staff: Browser,
     chats: Vec<Chat>,
+    refuse_next: Arc<AtomicBool>,
+    /// Holds the markers that the bot cannot answer: those of refused replies, and those sent to another app.
+    left_to_staff: Arc<Mutex<String>>,
 }
 
 impl Run {
@@ -79,11 +92,19 @@ impl Run {
         };
         // The staff's account is the first conversation: the shop's own.
         let chats = (2..2 + CUSTOMERS).map(open).collect();
-        Self { world, staff, chats }
+        let (refuse_next, left_to_staff) = <(Arc<AtomicBool>, Arc<Mutex<String>>)>::default();
+        let (refuses, refused) = (refuse_next.clone(), left_to_staff.clone());
+        world.platforms.script(move |sent| {
+            refuses.swap(false, Ordering::SeqCst).then(|| {
+                refused.lock().unwrap().push_str(&sent.text);
+                Mishap::Rejected(messenger::error(400, 551, 0))
+            })
+        });
+        Self { world, staff, chats, refuse_next, left_to_staff }
     }
 
     fn take(&mut self, step: Step, chat: usize) {
-        let Self { world, staff, chats } = self;
+        let Self { world, staff, chats, refuse_next, left_to_staff } = self;
         let Chat { id, address, page, unanswered } = &mut chats[chat];
         if page.is_empty() || matches!(step, Step::Look) {
             *page = staff.page(address);
@@ -94,6 +115,15 @@ impl Run {
                 let sent_at = now_ms();
                 unanswered.push((world.messenger(id).say(text), sent_at));
             }
+            Step::WriteInAnotherApp => {
+                let (marker, sent_at) = (Marker::new(), now_ms());
+                let event = messenger::text(id, &marker.to_string());
+                let entry = json!({"id": messenger::PAGE_ID, "standby": [event]});
+                world.messenger(id).post(&json!({"object": "page", "entry": [entry]}));
+                left_to_staff.lock().unwrap().push_str(&marker.to_string());
+                unanswered.push((marker, sent_at));
+            }
+            Step::RefuseSend => refuse_next.store(true, Ordering::SeqCst),
             Step::Reply => {
                 let text = format!("staff {}", Marker::new());
                 staff.submit_from(page, address, &[("text", &text)]);
@@ -103,6 +133,9 @@ impl Run {
                 let next = staff.submit_from(page, &format!("{address}/{action}"), &[]);
                 if next.contains("Resolved.") {
                     unanswered.retain(|(marker, _)| !marker.is_in(page));
+                } else if next.contains("Handed back to the bot.") {
+                    let left = left_to_staff.lock().unwrap();
+                    unanswered.retain(|(marker, _)| !(marker.is_in(page) && marker.is_in(&left)));
                 }
             }
             Step::ReplyFromInbox => {
@@ -129,13 +162,14 @@ impl Run {
         }
     }
 
-    fn is_answered(&self, chat: &Chat) -> bool {
-        let replies = self.world.messenger(&chat.id).replies().concat();
+    /// Whether each message has been answered, or else is in `excused`.
+    fn is_answered(&self, chat: &Chat, excused: &str) -> bool {
+        let replies = self.world.messenger(&chat.id).replies().concat() + excused;
         chat.unanswered.iter().all(|(marker, _)| marker.is_in(&replies))
     }
 
     fn is_attended(&self, chat: &Chat) -> bool {
-        self.is_answered(chat) || self.staff.needs_attention(&chat.address)
+        self.is_answered(chat, "") || self.staff.needs_attention(&chat.address)
     }
 }
 
@@ -163,7 +197,10 @@ fn holds_for(seed: u64) {
     run.take(Step::PauseShop(false), 0);
     run.take(Step::PassMinutes(31), 0);
     let what = format!("the bot to answer the rest, with seed {seed}: {trail:?}");
-    until(&what, || run.chats.iter().all(|chat| run.is_answered(chat)));
+    until(&what, || {
+        let left = run.left_to_staff.lock().unwrap().clone();
+        run.chats.iter().all(|chat| run.is_answered(chat, &left) && run.is_attended(chat))
+    });
 }
 
 #[test]

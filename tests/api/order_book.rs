@@ -11,7 +11,7 @@ use crate::{
         alerts::{self, AlertUrl},
         assert_has, assert_lacks, between,
         platforms::zalo_oa,
-        until, wait_for,
+        until,
     },
 };
 
@@ -368,18 +368,31 @@ fn a_withdrawal_that_names_only_the_alias_reaches_orders_after_the_chat_has_expi
 
 #[test]
 fn an_approval_waits_for_the_shops_url_for_as_long_as_its_events_are_kept() {
-    let mut world = cafe().env("RETENTION_DAYS", "7").start();
+    let url = AlertUrl::start();
+    url.answer_with(503);
+    let world = cafe().env("ALERT_URL", &url.url()).env("ALERT_SECRET", alerts::SECRET);
+    let mut world = world.env("RETENTION_DAYS", "7").start();
     booked(&world, &world.staff(), "7001");
     pass_days(&mut world, 4);
     let recent = number(&booked(&world, &world.staff(), "7002"));
     pass_days(&mut world, 4);
-    assert_eq!(world.redis.query::<u64>(&["ZCARD", "{shopbot}:alerts:url"]), 1);
 
-    let url = AlertUrl::start();
-    world.set_env("ALERT_URL", &url.url());
-    world.set_env("ALERT_SECRET", alerts::SECRET);
-    world.restart(Signal::SIGTERM);
+    url.answer_with(200);
 
-    let post = wait_for("the approval", || url.accepted().pop());
-    assert_eq!(post.json()["order_id"], recent);
+    let approvals = || {
+        let posts = url.accepted().into_iter().map(|post| post.json());
+        posts.filter(|event| event["event"] == "request_approved").collect::<Vec<_>>()
+    };
+    until("the approval", || !approvals().is_empty());
+    assert_eq!(approvals()[0]["order_id"], recent);
+}
+
+#[test]
+fn a_shop_that_sets_its_url_later_is_not_sent_the_approvals_of_earlier_days() {
+    let mut world = cafe().start();
+    booked(&world, &world.staff(), "7001");
+
+    pass_days(&mut world, 2);
+
+    assert_eq!(world.redis.query::<u64>(&["ZCARD", "{shopbot}:alerts:url"]), 0);
 }

@@ -146,7 +146,7 @@ fn a_server_is_shared_by_commands_and_the_bot_and_stops_after_the_last() {
     world.cli(&["backup", "copy"]).success();
 
     assert_eq!(redis_pid(&world), pid);
-    second.stop(Signal::SIGINT);
+    second.stop(Signal::SIGTERM);
     until("Redis to stop", || redis_is_gone(&world));
 }
 

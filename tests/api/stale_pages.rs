@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::{
     approvals::{HOME, add_banh_mi, approve, confirmed, number, ordered, page_of},
-    ordering::cafe,
+    ordering::{cafe, delivery},
     support::{Mishap, Reply, World, assert_has, assert_lacks, platforms::messenger, until},
 };
 
@@ -142,4 +142,40 @@ fn erasing_says_what_becomes_of_an_open_order_which_keeps_its_address_until_deli
     assert_has(&page, "45 Le Loi");
     let order = format!("{ORDERS}/{number}");
     assert_lacks(&lan.submit_from(&page, &order, &[("stage", "delivered")]), "45 Le Loi");
+}
+
+#[test]
+fn a_summary_that_was_not_delivered_cannot_be_sent_again() {
+    let world = cafe().start();
+    let customer = world.messenger("7001");
+    world.platforms.queue([Mishap::Rejected(messenger::error(400, 551, 0))]);
+    world.model.queue([Reply::call("request_order", delivery("bac xiu", 1))]);
+    customer.say("one coffee");
+    customer.flagged("undelivered");
+    let staff = world.staff();
+    let address = page_of(&staff, &customer);
+
+    assert_lacks(&staff.page(&address), "Resend");
+    let reply = customer.events("reply")[0]["seq"].to_string();
+    assert_has(&staff.submit(&format!("{address}/resend"), &[("reply", &reply)]), REFUSED);
+}
+
+#[test]
+fn a_staff_reply_cancels_a_reply_of_the_bots_that_is_being_sent_again() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    world.platforms.queue([Mishap::Rejected(messenger::error(400, 551, 0))]);
+    customer.say("hello");
+    customer.flagged("undelivered");
+    let staff = world.staff();
+    let address = page_of(&staff, &customer);
+    let refusal = Mishap::Rejected(messenger::error(500, 2, 0));
+    world.platforms.script(move |sent| sent.text.contains("Heard").then(|| refusal.clone()));
+    let page = staff.submit_from(&staff.page(&address), &format!("{address}/resend"), &[]);
+    customer.audited(json!({"event": "delivery", "outcome": "retrying"}));
+
+    staff.submit_from(&page, &address, &[("text", "Let me help")]);
+
+    customer.audited(json!({"event": "delivery", "outcome": "cancelled"}));
+    assert_eq!(customer.reply(0), "Let me help");
 }

@@ -173,11 +173,11 @@ fn changed_meanwhile(staff: &Staff) -> Flash {
 
 /// `None` unless the item is a reply that was not delivered.
 fn resend(item: Item) -> Option<Action> {
-    let (reply, failure) = (item.seq, item.failure()?);
+    let (reply, failure, by_bot) = (item.seq, item.failure()?, item.is_by_bot());
     let Kind::Message { content, .. } = item.kind else { return None };
     let pictures = content.attachments.into_iter().filter_map(|picture| picture.url);
     let parts = split(&content.text).into_iter().chain(pictures.map(Part::picture)).collect();
-    Some(Action::Resend { reply, failure, parts })
+    Some(Action::Resend { reply, failure, by_bot, parts })
 }
 
 /// What reads as a phone is one, unless it starts with `#`.

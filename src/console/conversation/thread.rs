@@ -53,6 +53,7 @@ pub struct Delivery {
     pub seq: Seq,
     pub outcome: DeliveryOutcome,
     pub cause: Option<String>,
+    pub can_resend: bool,
     pub time: Timestamp,
 }
 
@@ -70,10 +71,9 @@ impl Item {
         })
     }
 
-    /// The event that says it was not delivered, unless it has been sent again since.
+    /// The event that says it was not delivered, if staff may now send it again.
     pub fn failure(&self) -> Option<Seq> {
-        let failed = |delivery: &&Delivery| delivery.outcome == DeliveryOutcome::Failed;
-        self.delivery.as_ref().filter(failed).map(|delivery| delivery.seq)
+        self.delivery.as_ref().filter(|delivery| delivery.can_resend).map(|delivery| delivery.seq)
     }
 
     pub fn cost(&self) -> Usd {
@@ -98,13 +98,13 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
         match event {
             Event::ToolCall(call) => steps.push((seq, Step::Tool(call))),
             Event::ModelCall(call) => steps.push((seq, Step::Model(call))),
-            Event::Delivery { reply, outcome, cause } => {
+            Event::Delivery { reply, outcome, cause, can_resend } => {
                 if let Some(item) = items.iter_mut().rfind(|item| item.seq == reply) {
                     let shown = match outcome {
                         DeliveryOutcome::PictureFailed => &mut item.failed_picture,
                         _ => &mut item.delivery,
                     };
-                    *shown = Some(Delivery { seq, outcome, cause, time });
+                    *shown = Some(Delivery { seq, outcome, cause, can_resend, time });
                     item.includes.push(seq);
                 }
             }

@@ -36,16 +36,19 @@ local function needs_no_answer(c, event) return c.blocked or inbox_view(c, c.sta
 
 local on = {}
 
--- A message that is never the bot's to answer.
-function on.standby(c, event)
-  remember(c, heard(c, event))
-  if not needs_no_answer(c, event) then flag(c, 'unanswered') end
+-- For a message that the bot will never answer.
+local function leave_to_staff(c, event, seq, reason)
+  remember(c, seq)
+  if not needs_no_answer(c, event) then flag(c, reason) end
 end
 
+function on.standby(c, event) leave_to_staff(c, event, heard(c, event), 'standby') end
+
 function on.message(c, event)
-  -- A thumbs-up may be the answer to staff's question, which the bot could add nothing to later.
-  if needs_no_answer(c, event) or event.wordless and is_paused(c) then return on.standby(c, event) end
   local seq = heard(c, event)
+  -- A thumbs-up may be the answer to staff's question, which the bot could add nothing to later.
+  local is_for_staff = event.wordless and is_paused(c) or inbox_view(c, c.approached_at or 0).shows(event)
+  if is_for_staff or needs_no_answer(c, event) then return leave_to_staff(c, event, seq, 'unanswered') end
   if is_inbox_full(c) then
     c.overflowed = true
     flag(c, 'flood')
@@ -71,8 +74,8 @@ end
 function on.inbox(c, event)
   if math.abs(event.sent_at - (c.opened_at or 0)) <= GREETING_WITHIN then return append(c, event.as_automatic) end
   if not c.last_heard then
-    -- Nobody has written, so it answers nothing, unless a message that it answers is still on its way.
-    c.staff_at = math.max(c.staff_at or 0, event.sent_at)
+    -- Nobody has written, so it is not staff. If an earlier message turns up late, staff judge whether it was answered.
+    c.approached_at = event.sent_at
     return on.automatic(c, { entry = event.as_automatic })
   end
   local follows_another = c.early_echo and math.abs(c.early_echo.sent_at - event.sent_at) <= GREETING_WITHIN

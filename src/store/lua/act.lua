@@ -6,15 +6,15 @@ local on, view = {}, page_view(c, args.seen)
 
 -- Whether a message or a flag has come since the page was drawn.
 local function has_news()
-  for _, raised in pairs(c.flags) do
-    if raised >= view.flags_before then return true end
+  for reason, raised in pairs(c.flags) do
+    if not view.shows_flag(reason, raised) then return true end
   end
   return #filter(c.inbox, view.shows) < #c.inbox or math.max(-1, unpack(c.history)) >= args.seen
 end
 
 -- The transcript notes that staff have dealt with what came before, so the model does not call them again.
 local function settle()
-  clear_flags(c, view)
+  unflag(c, view.shows_flag)
   remember(c, append(c, args.entry))
 end
 
@@ -32,10 +32,10 @@ end
 
 function on.resend()
   if not is_first_time() then return 'changed' end
-  unflag(c, function(reason, raised) return reason == 'undelivered' and raised < view.flags_before end)
+  unflag(c, function(reason, raised) return reason == 'undelivered' and view.shows_flag(reason, raised) end)
   append(c, args.entry)
   unremember(c, args.seq)
-  enqueue(c, args.seq, { parts = args.parts })
+  enqueue(c, args.seq, { parts = args.parts, resent = args.by_bot or nil })
 end
 
 function on.take_over()
@@ -62,9 +62,10 @@ end
 function on.block()
   if c.blocked then return 'changed' end
   c.blocked, view = true, page_view(c, c.next)
+  usage_today(c).bytes = 0
   call('ZADD', key('blocked'), stamp(), c.no)
   take_messages(c, view)
-  cancel_replies(c)
+  cancel_replies(c, true)
   settle()
 end
 
@@ -108,6 +109,6 @@ end
 local refusal = on[args.action]()
 if refusal then return reply({ outcome = refusal }) end
 schedule(c)
-local outcome = c.flags.unanswered and 'still_waiting' or 'done'
+local outcome = (c.flags.unanswered or c.flags.standby) and 'still_waiting' or 'done'
 save(c)
 return reply({ outcome = outcome })

@@ -17,11 +17,7 @@ local function set_stage(number, stage)
 end
 
 local function tell(c, tidings)
-  if tidings then
-    queue_reply(c, tidings.entry, { parts = tidings.parts })
-    -- An "ok" to this news must not confirm a request that is still open.
-    if c.offer then c.offer.eclipsed = true end
-  end
+  if tidings then queue_reply(c, tidings.entry, { parts = tidings.parts }) end
   schedule(c)
   save(c)
 end

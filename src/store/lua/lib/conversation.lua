@@ -24,7 +24,7 @@ local function follow_clock_back(c)
   local function move(holder, ...)
     for _, name in ipairs({ ... }) do holder[name] = holder[name] and holder[name] - by end
   end
-  move(c, 'paused_until', 'retry_at', 'staff_at', 'opened_at', 'erased_at')
+  move(c, 'paused_until', 'retry_at', 'staff_at', 'approached_at', 'opened_at', 'erased_at')
   move(c.offer or {}, 'shown_at')
   for reason in pairs(c.flags) do move(c.flags, reason) end
   for _, message in ipairs(c.inbox) do move(message, 'at', 'sent_at') end

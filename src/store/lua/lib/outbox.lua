@@ -5,6 +5,7 @@
 --   tried     the next part may have arrived           retry_at   not before this
 --   reads     the inbox entries that a bot's reply answers
 --   perishable   it is written afresh if it waits long    cancelled  staff came first
+--   resent    a bot's reply that staff have queued again
 local ECHO_WAIT, MOST_UNKNOWN = 5 * SECOND, 3
 
 local function part_id(c, item) return c.no .. '.' .. item.reply .. '.' .. item.done end
@@ -13,12 +14,16 @@ local function enqueue(c, seq, item)
   item.reply, item.at, item.done = seq, now, 0
   remember(c, seq)
   table.insert(c.outbox, item)
+  -- An "ok" to this must not confirm a request that is still open.
+  if c.offer then c.offer.eclipsed = true end
 end
 
 local function queue_reply(c, entry, item) enqueue(c, append(c, entry), item) end
 
 local function log_delivery(c, item, outcome, cause)
   local event = { event = 'delivery', reply = item.reply, outcome = outcome, cause = cause }
+  -- A reply with buttons asks for a yes, which by a later time would answer another request.
+  event.can_resend = outcome == 'failed' and not item.parts[#item.parts].buttons or nil
   append(c, { json = cjson.encode(event), notable = outcome ~= 'delivered' })
 end
 
@@ -42,17 +47,20 @@ local function close_reply(c, outcome, cause)
 end
 
 -- Marks the bot's unsent replies, whose messages then wait again.
-local function cancel_replies(c)
+-- With `resent_too`, also those that staff have sent again.
+local function cancel_replies(c, resent_too)
   c.offer = nil
   for _, item in ipairs(c.outbox) do
-    if item.reads then item.cancelled = true end
+    if item.reads or resent_too and item.resent then item.cancelled = true end
   end
 end
 
--- Closes a reply that never went out, and puts its messages back in the inbox.
+-- Closes a reply that will not go out, and puts its messages back in the inbox. They cannot be answered afresh
+-- once part of it has arrived, or once staff have had to send it again, and so are left to staff.
 local function take_back(c, outcome)
   local item = close_reply(c, outcome)
-  for index, message in ipairs(item.done == 0 and item.reads or {}) do
+  if item.resent or item.done > 0 and item.reads[1] then return flag(c, 'undelivered') end
+  for index, message in ipairs(item.reads) do
     unremember(c, message.seq)
     table.insert(c.inbox, index, message)
   end
