@@ -8,6 +8,8 @@ pub struct SendError {
     pub kind: Failure,
     /// Fit for the log: no secret, URL, customer id or text, and so none of the platform's own words.
     pub cause: String,
+    /// A quota or a restriction on sending. No check shows its end; only a message that goes out does.
+    pub is_limit: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
@@ -30,7 +32,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub(super) fn because(self, cause: impl Into<String>) -> SendError {
-        SendError { kind: self, cause: cause.into() }
+    pub fn because(self, cause: impl Into<String>) -> SendError {
+        SendError { kind: self, cause: cause.into(), is_limit: false }
     }
 }

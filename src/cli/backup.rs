@@ -6,11 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail};
 use tempfile::NamedTempFile;
 
 use super::data::{Data, Usage};
-use crate::store::Store;
+use crate::store::{BackupContents, Store};
 
 #[derive(clap::Args)]
 pub struct BackupArgs {
@@ -37,18 +37,19 @@ pub async fn back_up(BackupArgs { file }: BackupArgs) -> anyhow::Result<()> {
         let mut out = BufWriter::new(NamedTempFile::new_in(folder)?);
         store.back_up(&mut out).await?;
         let written = out.into_inner()?;
-        ensure!(
-            holds_customers(written.path())? || !holds_customers(&file)?,
-            "that backup holds customers or orders and {data} holds none, so it was kept. {}. \
-             To back up all the same, name another file",
-            data.likely_cause()
-        );
+        if let Some(loss) = loss(contents(&file)?, contents(written.path())?) {
+            bail!(
+                "that backup holds {loss} and {data} holds none, so it was kept. {}. \
+                 To back up all the same, name another file",
+                data.likely_cause()
+            );
+        }
         written.as_file().sync_all()?;
         Ok(written.persist(&file)?)
     });
     work.await.with_context(|| format!("cannot back up to {}", file.display()))?;
     println!(
-        "Backed up to {}. It holds customers' messages and tokens: keep it private.",
+        "Backed up {data} to {}. It holds customers' messages and tokens: keep it private.",
         file.display()
     );
     Ok(())
@@ -65,6 +66,17 @@ pub async fn restore(args: RestoreArgs) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn holds_customers(backup: &Path) -> io::Result<bool> {
-    Ok(backup.is_file() && Store::backup_holds_customers(BufReader::new(File::open(backup)?))?)
+fn contents(backup: &Path) -> io::Result<BackupContents> {
+    if !backup.is_file() {
+        return Ok(BackupContents::default());
+    }
+    Store::backup_contents(BufReader::new(File::open(backup)?))
+}
+
+/// What would be lost if a backup of the wrong store took the old one's place.
+fn loss(old: BackupContents, new: BackupContents) -> Option<&'static str> {
+    if old.has_customers && !new.has_customers {
+        return Some("customers or orders");
+    }
+    (old.last_event_ms > new.last_event_ms).then_some("later events")
 }

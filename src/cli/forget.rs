@@ -30,7 +30,7 @@ pub async fn run(Args { customer, yes }: Args) -> anyhow::Result<()> {
         }
         let open_orders = store.open_orders_of(&customer).await?;
         if store.erase_records(Some(&customer), None, BY).await? {
-            println!("Erased {customer}. Backups made earlier still hold them.");
+            println!("Erased {customer} from {data}. Backups made earlier still hold them.");
             println!("Any finished orders of theirs keep only items, totals and statuses.");
         } else {
             println!("Nothing is kept about {customer} in {data}.");

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 use tokio::time::sleep;
 
-use super::{Attempt, Faults, alert_url, fault_words, flag_words, proof_words};
+use super::{Attempt, Cause, Faults, alert_url, fault_words, flag_words, proof_words};
 use crate::{
     channel::{self, Channels},
     config::{AlertSettings, Language, Live, Shop},
@@ -139,8 +139,9 @@ impl Alerter {
         sent: Result<(), String>,
         failures: &mut u32,
     ) -> Result<(), StoreError> {
-        let attempt =
-            sent.as_ref().map_or_else(|cause| Attempt::Failed(cause), |()| Attempt::Worked);
+        let attempt = sent
+            .as_ref()
+            .map_or_else(|cause| Attempt::Failed(Cause::plain(cause)), |()| Attempt::Worked);
         self.faults.note(sink.fault(), attempt).await;
         self.store.settle_alerts(sink, alerts, retry_wait(sink, &sent, failures)).await
     }

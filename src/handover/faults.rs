@@ -24,12 +24,28 @@ const FAILURES_TO_A_FAULT: usize = 3;
 #[derive(Clone, Copy)]
 pub enum Attempt<'a> {
     Worked,
+    /// A check passed. That says nothing about causes that only real use meets.
+    Checked,
     /// It may work next time. A fault once it goes on.
-    Failed(&'a str),
+    Failed(Cause<'a>),
     /// It may work for another customer. A fault once several are refused.
     Refused(&'a CustomerId, &'a str),
     /// A fault at once.
-    Broken(&'a str),
+    Broken(Cause<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Cause<'a> {
+    pub text: &'a str,
+    /// No check meets it, so only a real answer or send can show that it is over.
+    pub needs_real_use: bool,
+}
+
+impl<'a> Cause<'a> {
+    /// One that a check would meet too.
+    pub fn plain(text: &'a str) -> Self {
+        Self { text, needs_real_use: false }
+    }
 }
 
 pub struct Faults {
@@ -62,7 +78,7 @@ impl Faults {
     }
 
     pub async fn raise(&self, fault: Fault, cause: &str) {
-        self.note(fault, Attempt::Broken(cause)).await;
+        self.note(fault, Attempt::Broken(Cause::plain(cause))).await;
     }
 
     pub async fn clear(&self, fault: Fault) {
@@ -83,7 +99,16 @@ impl Faults {
     pub fn observe(&self, fault: Fault, attempt: Attempt) -> bool {
         let mut state = self.state();
         match attempt {
-            Attempt::Worked => state.end(fault),
+            Attempt::Worked => {
+                state.streaks.remove(&fault);
+                state.end(fault)
+            }
+            Attempt::Checked => {
+                // Customers who were refused stay counted, since the check may not be like their requests.
+                state.streaks.entry(fault).and_modify(|streak| streak.failures = 0);
+                state.active.get(&fault).is_some_and(|report| !report.needs_real_use)
+                    && state.end(fault)
+            }
             Attempt::Broken(cause) => state.begin(fault, cause),
             Attempt::Failed(cause) => {
                 let streak = state.streak(fault);
@@ -91,7 +116,8 @@ impl Faults {
                 (streak.failures >= FAILURES_TO_A_FAULT || state.active.contains_key(&fault))
                     && state.begin(fault, cause)
             }
-            Attempt::Refused(customer, cause) => {
+            Attempt::Refused(customer, text) => {
+                let cause = Cause { text, needs_real_use: true };
                 let refused = &mut state.streak(fault).refused;
                 refused.insert(customer.clone());
                 refused.len() >= FAILURES_TO_A_FAULT && state.begin(fault, cause)
@@ -140,7 +166,7 @@ impl Faults {
     /// Tells Redis directly, for a caller who must know that the change is stored.
     pub async fn store_change(&self, fault: Fault, change: &FaultChange) -> Result<(), StoreError> {
         match (self.store.change_fault(fault, change).await?, change) {
-            (true, FaultChange::Began { cause }) => tracing::error!(%fault, "{cause}"),
+            (true, FaultChange::Began { cause, .. }) => tracing::error!(%fault, "{cause}"),
             (true, FaultChange::Ended) => tracing::info!(%fault, "working again"),
             _ => {}
         }
@@ -165,7 +191,7 @@ impl Faults {
 impl<'a> Attempt<'a> {
     /// For a check that settles the matter: it found this `problem`, or none.
     pub fn finding(problem: Option<&'a str>) -> Self {
-        problem.map_or(Self::Worked, Self::Broken)
+        problem.map_or(Self::Worked, |text| Self::Broken(Cause::plain(text)))
     }
 }
 
@@ -177,22 +203,29 @@ impl State {
     }
 
     /// Begins a fault or gives it its newest cause. True if it is new.
-    fn begin(&mut self, fault: Fault, cause: &str) -> bool {
+    fn begin(&mut self, fault: Fault, Cause { text, needs_real_use }: Cause) -> bool {
         self.streaks.remove(&fault);
-        let (now, cause) = (Timestamp::now(), cause.to_owned());
+        let (now, cause) = (Timestamp::now(), text.to_owned());
         let since = self.active.get(&fault).map(|report| report.since);
-        let report = FaultReport { since: since.unwrap_or(now), last: now, cause: cause.clone() };
+        let report = FaultReport {
+            since: since.unwrap_or(now),
+            last: now,
+            cause: cause.clone(),
+            needs_real_use,
+        };
         self.active.insert(fault, report);
         let is_stored =
             since.is_some() && !matches!(self.unsaved.get(&fault), Some(FaultChange::Began { .. }));
-        let change =
-            if is_stored { FaultChange::GoesOn { cause } } else { FaultChange::Began { cause } };
+        let change = if is_stored {
+            FaultChange::GoesOn { cause, needs_real_use }
+        } else {
+            FaultChange::Began { cause, needs_real_use }
+        };
         self.unsaved.insert(fault, change);
         since.is_none()
     }
 
     fn end(&mut self, fault: Fault) -> bool {
-        self.streaks.remove(&fault);
         let was_active = self.active.remove(&fault).is_some();
         if was_active {
             self.unsaved.insert(fault, FaultChange::Ended);

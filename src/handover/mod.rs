@@ -6,5 +6,5 @@ mod faults;
 mod words;
 
 pub use alerts::Alerter;
-pub use faults::{Attempt, Faults};
+pub use faults::{Attempt, Cause, Faults};
 pub use words::{fault_words, flag_words, proof_words};

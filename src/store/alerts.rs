@@ -110,6 +110,13 @@ impl Store {
         Ok(writes.exec_async(&mut self.redis.clone()).await?)
     }
 
+    pub async fn has_queued_alerts(&self, sink: Sink) -> Result<bool, StoreError> {
+        Ok(redis::cmd("EXISTS")
+            .arg(self.alert_queue(sink))
+            .query_async(&mut self.redis.clone())
+            .await?)
+    }
+
     /// Staff have seen the conversation, so no reminder is sent.
     pub async fn note_opened(&self, no: ConversationNo) -> Result<(), StoreError> {
         let mut writes = redis::pipe();

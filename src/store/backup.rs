@@ -112,6 +112,13 @@ struct Extent {
     next: usize,
 }
 
+#[derive(Default)]
+pub struct BackupContents {
+    /// A conversation or an order.
+    pub has_customers: bool,
+    pub last_event_ms: Option<u64>,
+}
+
 impl Store {
     pub async fn has_logged_an_event(&self) -> Result<bool, StoreError> {
         Ok(self.redis.clone().exists(self.key("serial")).await?)
@@ -125,15 +132,19 @@ impl Store {
         Ok(conversations.unwrap_or(0) > shops_own)
     }
 
-    /// Whether a backup holds a customer's conversation or an order. False for any other file.
-    pub fn backup_holds_customers(file: impl BufRead) -> io::Result<bool> {
+    /// What a backup holds. Nothing, for any other file.
+    pub fn backup_contents(file: impl BufRead) -> io::Result<BackupContents> {
+        let mut contents = BackupContents::default();
         for line in file.split(b'\n') {
-            match serde_json::from_slice(&line?) {
-                Ok(Line::Data(chunk)) if is_customer_data(&chunk.key) => return Ok(true),
-                _ => {}
+            let Ok(Line::Data(chunk)) = serde_json::from_slice(&line?) else { continue };
+            contents.has_customers |= is_customer_data(&chunk.key);
+            if chunk.key == "audit" {
+                // Its values are pairs that start with an id, which starts with its time.
+                let newest = chunk.values.iter().nth_back(1).and_then(|id| id.split_once('-'));
+                contents.last_event_ms = newest.and_then(|(ms, _)| ms.parse().ok());
             }
         }
-        Ok(false)
+        Ok(contents)
     }
 
     /// Writes the shop's data as it was at one instant. The bot can go on meanwhile.

@@ -25,6 +25,9 @@ pub struct FaultReport {
     pub last: Timestamp,
     /// The newest.
     pub cause: String,
+    /// No check can show that this cause is over.
+    #[serde(default)]
+    pub needs_real_use: bool,
 }
 
 impl FaultReport {
@@ -43,10 +46,12 @@ impl FaultReport {
 pub enum FaultChange {
     Began {
         cause: String,
+        needs_real_use: bool,
     },
     /// Changes nothing if another process has seen the fault end.
     GoesOn {
         cause: String,
+        needs_real_use: bool,
     },
     Ended,
 }
@@ -59,7 +64,7 @@ impl Store {
         change: &FaultChange,
     ) -> Result<bool, StoreError> {
         let event = match change.clone() {
-            FaultChange::Began { cause } | FaultChange::GoesOn { cause } => {
+            FaultChange::Began { cause, .. } | FaultChange::GoesOn { cause, .. } => {
                 Event::Fault { fault, cause }
             }
             FaultChange::Ended => Event::Recovered { fault },
@@ -67,6 +72,8 @@ impl Store {
         let mut args = json!(change);
         args["fault"] = json!(fault);
         args["entry"] = json!(Entry::from(&event));
+        // Each of Meta's notices is news, even while an earlier one stands.
+        args["each_cause_is_new"] = json!(matches!(fault, Fault::PageWarning | Fault::PageBlocked));
         // A fault of Redis itself is alerted without Redis.
         args["queues_alert"] = json!(event.is_error() && fault != Fault::Storage);
         Ok(self.run::<Changed>(&FAULT, &args).await?.changed)

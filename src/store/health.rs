@@ -13,6 +13,7 @@ use super::{
 use crate::domain::Channel;
 
 static TEST_WRITE: Lua = script!("test_write", flags "", uses);
+static UNSENT: Lua = script!("unsent", flags "no-writes", uses "conversation");
 
 pub enum Durability {
     /// Every write is on disk before it is acknowledged.
@@ -104,11 +105,8 @@ impl Store {
         self.run::<Changed>(&TEST_WRITE, &json!({})).await.map(drop)
     }
 
-    /// Whether a conversation on the channel has something left to answer or send.
-    pub async fn has_work_on(&self, channel: Channel) -> Result<bool, StoreError> {
-        let (mut redis, pattern) = (self.redis.clone(), format!("{channel}:*"));
-        let mut found = redis.zscan_match::<_, _, String>(self.key("due"), pattern).await?;
-        Ok(found.next_item().await.transpose()?.is_some())
+    pub async fn has_unsent_replies(&self, channel: Channel) -> Result<bool, StoreError> {
+        self.run(&UNSENT, &json!({ "channel": channel })).await
     }
 
     /// Fails if Redis refuses writes. It writes nothing, so it cannot tell that the disk is full.

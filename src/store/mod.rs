@@ -66,7 +66,7 @@ pub use self::{
     actions::{Action, ActionOutcome},
     alerts::{Alert, AlertSubject, Approval, Sink},
     audit::{AuditFilter, AuditPage, AuditRange, LOG_PAGE, Position},
-    backup::BackupError,
+    backup::{BackupContents, BackupError},
     book::{BOOK_PREFIX, BookIndex, BookedOrder, Effect, Tidings, Verdict},
     capacity::Disk,
     conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},

@@ -8,7 +8,7 @@ use super::Worker;
 use crate::{
     channel::{self, Failure, SendError},
     domain::CustomerId,
-    handover::Attempt,
+    handover::{Attempt, Cause},
     http::backoff,
     store::{Lease, Next, SendOutcome, Sending, StoreError},
 };
@@ -51,10 +51,7 @@ impl Worker {
         sending: &Sending,
     ) -> Result<SendOutcome, SendError> {
         if !channel::is_in_window(customer.channel(), sending.last_heard) {
-            return Err(SendError {
-                kind: Failure::OutsideWindow,
-                cause: "the reply window has closed".to_owned(),
-            });
+            return Err(Failure::OutsideWindow.because("the reply window has closed"));
         }
         if sending.stale {
             // Writing it afresh costs a model call, which is wasted while the channel is still down.
@@ -92,7 +89,7 @@ impl Worker {
         if let Some(attempt) = as_attempt(&error, customer) {
             self.faults.note(channel.into(), attempt).await;
         }
-        let SendError { kind, cause } = error;
+        let SendError { kind, cause, .. } = error;
         if kind != Failure::TokenRefreshed {
             self.metrics.failure(kind.into());
         }
@@ -126,11 +123,12 @@ impl Worker {
 
 /// What a failed send says about its channel's health.
 fn as_attempt<'a>(error: &'a SendError, customer: &'a CustomerId) -> Option<Attempt<'a>> {
+    let cause = Cause { text: &error.cause, needs_real_use: error.is_limit };
     Some(match error.kind {
-        Failure::Credentials => Attempt::Broken(&error.cause),
+        Failure::Credentials => Attempt::Broken(cause),
         // No other send is tried during a named wait, so a long one is a fault by itself.
-        Failure::Wait(Some(wait)) if wait > LONGEST_WAIT => Attempt::Broken(&error.cause),
-        Failure::Retry | Failure::Wait(_) | Failure::Unknown => Attempt::Failed(&error.cause),
+        Failure::Wait(Some(wait)) if wait > LONGEST_WAIT => Attempt::Broken(cause),
+        Failure::Retry | Failure::Wait(_) | Failure::Unknown => Attempt::Failed(cause),
         Failure::Final => Attempt::Refused(customer, &error.cause),
         Failure::TokenRefreshed | Failure::OutsideWindow => return None,
     })

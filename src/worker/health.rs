@@ -1,9 +1,9 @@
 //! Trying again the parts that have failed, so that a fault ends even while no customer writes.
 
-use std::time::Duration;
+use std::{mem::take, time::Duration};
 
 use futures_util::future::join_all;
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use strum::VariantArray;
 use tokio::time::sleep;
 
@@ -15,8 +15,9 @@ use crate::{
 };
 
 pub(super) const HEALTH_POLL: Duration = Duration::from_secs(5);
-/// From a fault's last failure to its next check.
-const RECHECK_AFTER: SignedDuration = SignedDuration::from_mins(1);
+/// From a fault's last failure to its next check. Between these, it is as long as the fault has lasted.
+const MIN_RECHECK_WAIT: SignedDuration = SignedDuration::from_mins(1);
+const MAX_RECHECK_WAIT: SignedDuration = SignedDuration::from_mins(10);
 /// From a failure that nothing has followed, as in a quiet shop, to the check that settles it.
 const DOUBT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -24,36 +25,47 @@ const DOUBT_TIMEOUT: Duration = Duration::from_secs(30);
 pub enum Checked {
     Working,
     Failing,
-    /// Only a send shows that a quota or restriction has ended, and the waiting replies are such sends.
+    /// The waiting replies are a better check than any other.
     RepliesWait,
+    /// The check passed, but cannot meet what went wrong, such as a quota.
+    Inconclusive,
 }
 
 impl Worker {
     /// Runs until the worker stops.
     pub(super) async fn recheck_faults(&self) {
-        // The owner may have restarted the bot to mend a setting.
-        let started = Timestamp::now();
-        let is_due = |fault, report: FaultReport| match fault {
-            // These cannot be tried, and no event says that they are over, so they lapse.
-            Fault::Signature => {
-                report.last < started || report.age() > SignedDuration::from_hours(1)
-            }
-            Fault::PageWarning => report.age() > SignedDuration::from_hours(7 * 24),
-            Fault::PageBlocked => false,
-            _ => report.last < started || report.age() > RECHECK_AFTER,
-        };
         // A loop each, since one check can take half a minute.
         join_all(Fault::VARIANTS.iter().map(async |&fault| {
+            // The owner may have restarted the bot to mend a setting.
+            let mut is_inherited = self.faults.get(fault).is_some();
             loop {
                 sleep(HEALTH_POLL).await;
-                let is_due = self.faults.take_doubt(fault, DOUBT_TIMEOUT)
-                    || self.faults.get(fault).is_some_and(|report| is_due(fault, report));
-                if is_due && let Err(error) = self.check(fault).await {
+                if let Err(error) = self.check_if_due(fault, take(&mut is_inherited)).await {
                     tracing::warn!(%fault, "cannot check again: {error}");
                 }
             }
         }))
         .await;
+    }
+
+    async fn check_if_due(&self, fault: Fault, is_inherited: bool) -> Result<(), StoreError> {
+        let is_due = self.faults.take_doubt(fault, DOUBT_TIMEOUT)
+            || self.faults.get(fault).is_some_and(|report| is_due(fault, &report, is_inherited));
+        if !is_due {
+            return Ok(());
+        }
+        // The alerts that wait are being tried again, and a test line may pass where they do not.
+        if let Some(&sink) = Sink::VARIANTS.iter().find(|sink| sink.fault() == fault)
+            && self.store.has_queued_alerts(sink).await?
+        {
+            return Ok(());
+        }
+        self.check(fault).await.map(drop)
+    }
+
+    /// Whether no process renews this warning any more.
+    fn is_abandoned(&self, fault: Fault) -> bool {
+        self.faults.get(fault).is_some_and(|report| report.age() > MIN_RECHECK_WAIT)
     }
 
     /// Really tries the part, without writing to any customer, and notes what came of it.
@@ -70,6 +82,7 @@ impl Worker {
             Fault::AlertChat => self.alerter.send_test(Sink::Chat).await.err(),
             Fault::AlertUrl => self.alerter.send_test(Sink::Url).await.err(),
             Fault::Signature | Fault::PageWarning | Fault::PageBlocked => None,
+            Fault::Disk | Fault::Memory if self.is_abandoned(fault) => None,
             // These are watched all the time.
             Fault::Storage
             | Fault::Disk
@@ -87,7 +100,7 @@ impl Worker {
         if !self.channels.enabled().contains(&channel) {
             return Ok(self.note_check(channel.into(), None).await);
         }
-        if self.store.has_work_on(channel).await? {
+        if self.store.has_unsent_replies(channel).await? {
             return Ok(Checked::RepliesWait);
         }
         let problem = self.channels.probe(channel).await.err().map(|error| error.cause);
@@ -95,7 +108,23 @@ impl Worker {
     }
 
     async fn note_check(&self, fault: Fault, problem: Option<String>) -> Checked {
-        self.faults.note(fault, Attempt::finding(problem.as_deref())).await;
-        problem.map_or(Checked::Working, |_| Checked::Failing)
+        if let Some(cause) = problem {
+            self.faults.raise(fault, &cause).await;
+            return Checked::Failing;
+        }
+        self.faults.note(fault, Attempt::Checked).await;
+        self.faults.get(fault).map_or(Checked::Working, |_| Checked::Inconclusive)
+    }
+}
+
+fn is_due(fault: Fault, report: &FaultReport, is_inherited: bool) -> bool {
+    let lasted = report.last_failure().duration_since(report.since);
+    match fault {
+        // These cannot be tried, and no event says that they are over, so they lapse.
+        Fault::Signature => is_inherited || report.age() > SignedDuration::from_hours(1),
+        Fault::PageWarning => report.age() > SignedDuration::from_hours(7 * 24),
+        Fault::PageBlocked => false,
+        _ if report.needs_real_use => false,
+        _ => is_inherited || report.age() > lasted.clamp(MIN_RECHECK_WAIT, MAX_RECHECK_WAIT),
     }
 }

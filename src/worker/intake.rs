@@ -69,7 +69,10 @@ impl Intake {
 
     /// Once this returns `Ok`, the notice survives any crash.
     pub async fn note_policy(&self, notice: PolicyNotice) -> Result<(), StoreError> {
-        let began = |what, reason| FaultChange::Began { cause: format!("Meta {what}: {reason}") };
+        let began = |what, reason| FaultChange::Began {
+            cause: format!("Meta {what}: {reason}"),
+            needs_real_use: false,
+        };
         let (fault, change) = match notice {
             PolicyNotice::Warning { reason } => {
                 (Fault::PageWarning, began("warned the Page", reason))

@@ -1,6 +1,7 @@
 //! Whether a message can be stored, and warnings before it cannot.
 
 use std::{
+    collections::HashSet,
     path::PathBuf,
     sync::Mutex,
     time::{Duration, Instant},
@@ -11,7 +12,7 @@ use tokio::time::sleep;
 use super::{Worker, health::HEALTH_POLL};
 use crate::{
     domain::Fault,
-    handover::Attempt,
+    handover::{Attempt, Cause},
     store::{Disk, StoreError},
 };
 
@@ -22,11 +23,12 @@ pub(super) struct StorageWatch {
     /// `None` unless Redis keeps its files on this machine.
     folder: Option<PathBuf>,
     last_test_write: Mutex<Option<Instant>>,
+    warned: Mutex<HashSet<Fault>>,
 }
 
 impl StorageWatch {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, last_test_write: Mutex::default() }
+        Self { folder, last_test_write: Mutex::default(), warned: Mutex::default() }
     }
 
     pub fn disk(&self) -> Option<Disk> {
@@ -50,7 +52,7 @@ impl Worker {
         loop {
             let disk = self.storage.disk();
             let low = disk.as_ref().filter(|disk| disk.is_low()).map(Disk::to_string);
-            self.faults.observe(Fault::Disk, Attempt::finding(low.as_deref()));
+            self.note_shortage(Fault::Disk, low);
             // Redis exits at a write that does not fit, and would take the console with it.
             if !disk.is_some_and(|disk| disk.is_full())
                 && let Err(error) = self.check_memory_and_sync().await
@@ -86,14 +88,14 @@ impl Worker {
     /// A full disk shows only as a lost connection, so it is named in the error's place.
     pub(super) fn note_store_error(&self, error: &StoreError) {
         if !self.note_full_disk() {
-            self.note_storage(Attempt::Failed(&error.to_string()));
+            self.note_storage(Attempt::Failed(Cause::plain(&error.to_string())));
         }
     }
 
     /// False if the disk is not known to be full.
     fn note_full_disk(&self) -> bool {
         let Some(disk) = self.storage.disk().filter(Disk::is_full) else { return false };
-        self.note_storage(Attempt::Broken(&disk.to_string()));
+        self.note_storage(Attempt::Broken(Cause::plain(&disk.to_string())));
         true
     }
 
@@ -106,9 +108,20 @@ impl Worker {
         }
     }
 
+    /// Ends only a warning that this process gave, since another may be on a machine that this one cannot see.
+    fn note_shortage(&self, fault: Fault, shortage: Option<String>) {
+        let mut warned = self.storage.warned.lock().expect("no holder panics");
+        if shortage.is_some() {
+            warned.insert(fault);
+        } else if !warned.remove(&fault) {
+            return;
+        }
+        self.faults.observe(fault, Attempt::finding(shortage.as_deref()));
+    }
+
     async fn check_memory_and_sync(&self) -> Result<(), StoreError> {
         let shortage = self.store.memory_shortage(self.storage.folder.is_some()).await?;
-        self.faults.observe(Fault::Memory, Attempt::finding(shortage.as_deref()));
+        self.note_shortage(Fault::Memory, shortage);
         self.faults.sync().await
     }
 }

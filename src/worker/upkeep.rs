@@ -9,7 +9,7 @@ use crate::{
     channel::{self, Failure},
     config::{Shop, WatchedFile},
     domain::{Channel, CustomerId, Fault},
-    handover::Attempt,
+    handover::{Attempt, Cause},
     store::Sink,
 };
 
@@ -137,7 +137,9 @@ impl Worker {
                         }
                         Failure::Wait(_) | Failure::Unknown => {
                             tracing::warn!(%channel, "the hourly check got no answer: {error}");
-                            self.faults.note(channel.into(), Attempt::Failed(&error.cause)).await;
+                            self.faults
+                                .note(channel.into(), Attempt::Failed(Cause::plain(&error.cause)))
+                                .await;
                         }
                         // A token may send messages without being allowed to manage the Page.
                         _ => tracing::warn!(%channel, "the hourly check failed: {error}"),

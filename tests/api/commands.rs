@@ -248,3 +248,20 @@ fn at_a_terminal_staff_add_asks_before_it_replaces_a_password() {
     assert_has(&add_and_answer("y"), "has a new password");
     assert_eq!(world.browser().sign_in("Lan", "another password").status, 303);
 }
+
+#[test]
+fn a_store_that_the_shop_has_moved_away_from_does_not_replace_a_later_backup() {
+    let mut world = backed_up(World::new().env("REDIS_URL", ""));
+    world.stop_bot(0, Signal::SIGTERM);
+    world.set_env("REDIS_URL", &world.redis.url());
+    world.cli(&["restore", "backup"]).success();
+    world.start_bot();
+    world.messenger("7003").ask("hello");
+    world.cli(&["backup", "backup"]).success();
+    let good = world.read("backup");
+
+    world.set_env("REDIS_URL", "");
+
+    assert_has(&world.cli(&["backup", "backup"]).failure(), "holds later events");
+    assert_eq!(world.read("backup"), good);
+}

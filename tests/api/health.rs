@@ -90,7 +90,7 @@ fn a_fault_shows_its_newest_cause_and_is_logged_once() {
 }
 
 #[test]
-fn one_unreachable_customer_is_no_fault_but_a_refusal_of_everyone_is_and_it_ends_by_itself() {
+fn one_unreachable_customer_is_no_fault_but_a_refusal_of_everyone_is_until_one_is_reached() {
     let world = World::running();
     let staff = world.staff();
     world.platforms.script(|_| Some(Mishap::Rejected(messenger::error(400, 551, 0))));
@@ -105,11 +105,63 @@ fn one_unreachable_customer_is_no_fault_but_a_refusal_of_everyone_is_and_it_ends
     }
     assert_has(&faulty_part(&staff, "messenger"), "551");
 
-    until("the fault to end with no send", || {
-        world.redis.age(SignedDuration::from_mins(1));
-        part(&staff, "messenger").contains(HEALTHY)
+    assert_has(&check_again(&staff, "messenger"), "only a real answer");
+    world.platforms.script(|_| None);
+    world.messenger("7004").ask("hello");
+    until("the fault to end", || part(&staff, "messenger").contains(HEALTHY));
+}
+
+/// A fault of Zalo OA whose waiting reply staff have cancelled, in a chat where the customer has written since.
+fn with_nothing_left_to_send(world: &World, staff: &Browser, refusal: Response) {
+    world.platforms.script(move |_| Some(Mishap::Rejected(refusal.clone())));
+    let customer = world.zalo_oa("7001");
+    customer.say("hello");
+    faulty_part(staff, "zalo_oa");
+    customer.post(&zalo_oa::staff_echo("7001", "Chủ quán đây ạ"));
+    customer.audited(json!({"event": "delivery", "outcome": "cancelled"}));
+    customer.say("ok");
+}
+
+#[test]
+fn an_outage_of_a_channel_ends_by_itself_while_its_chats_are_with_staff() {
+    let world = World::running();
+    let staff = world.staff();
+    with_nothing_left_to_send(&world, &staff, Response::new(503, "busy"));
+
+    world.redis.age(SignedDuration::from_mins(2));
+
+    until("the fault to end with no send", || part(&staff, "zalo_oa").contains(HEALTHY));
+    assert!(world.platforms.delivered().is_empty());
+}
+
+#[test]
+fn a_good_token_does_not_end_a_fault_of_quota() {
+    let world = World::running();
+    let staff = world.staff();
+    with_nothing_left_to_send(&world, &staff, zalo_oa::error(-211));
+
+    assert_has(&check_again(&staff, "zalo_oa"), "only a real answer");
+
+    assert_has(&doctors_failure(&world, "zalo_oa"), "quota");
+}
+
+#[test]
+fn a_400_to_customers_that_the_check_does_not_meet_is_still_a_fault() {
+    let world = World::running();
+    let staff = world.staff();
+    world.model.script(|turn| match turn.shows("hello") {
+        true => Reply::error(400, "messages.0: not supported"),
+        false => turn.read_back(),
     });
-    assert_eq!(world.platforms.attempts().len(), 6);
+    for id in ["7001", "7002"] {
+        world.messenger(id).exchange("hello");
+    }
+    until("the check", || world.model.calls() == 3);
+
+    world.messenger("7003").exchange("hello");
+
+    assert_has(&faulty_part(&staff, "model"), "HTTP 400");
+    assert_has(&check_again(&staff, "model"), "only a real answer");
 }
 
 #[test]
@@ -221,6 +273,19 @@ fn metas_policy_notices_are_recorded_and_shown_until_they_are_over() {
         let field = "messaging_policy_enforcement".to_owned();
         until("the subscription", || world.platforms.page_fields().contains(&field));
     }
+}
+
+#[test]
+fn each_of_metas_warnings_is_logged_once() {
+    let world = World::running();
+    let first = policy_event("policy_enforcement", "warning");
+    let second = first.to_string().replace("Spam", "Tags").parse().unwrap();
+
+    for event in [&first, &first, &second] {
+        world.platforms.post(Channel::Messenger, event).assert_ok();
+    }
+
+    assert_eq!(world.audit(&[]).iter().filter(|line| line["fault"] == "page_warning").count(), 2);
 }
 
 #[test]

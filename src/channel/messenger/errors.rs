@@ -61,8 +61,10 @@ pub fn check(answer: &Answer) -> Result<(), SendError> {
         }
         _ => answer.by_status(),
     };
+    let is_limit = matches!(kind, Failure::Wait(_)) || matches!(code, 10 | 200 | 368 | 2022);
     let subcode = subcode.map(|subcode| format!("/{subcode}")).unwrap_or_default();
-    Err(kind.because(format!("Messenger {what} (code {code}{subcode})")))
+    let error = kind.because(format!("Messenger {what} (code {code}{subcode})"));
+    Err(SendError { is_limit, ..error })
 }
 
 pub fn is_dead_token(answer: &Answer) -> bool {

@@ -86,6 +86,9 @@ impl ZaloBot {
             403 | 500..=599 => (Failure::Retry, "has a passing fault"),
             _ => answer.by_status(),
         };
-        Err(kind.because(format!("Zalo Bot {what} (code {code})")))
+        Err(SendError {
+            is_limit: code == 429,
+            ..kind.because(format!("Zalo Bot {what} (code {code})"))
+        })
     }
 }

@@ -157,5 +157,6 @@ fn refusal(code: i64, answer: &Answer) -> SendError {
         -242 => (Failure::Credentials, "does not match ZALO_APP_SECRET to the token"),
         _ => answer.by_status(),
     };
-    kind.because(format!("Zalo OA {what} (code {code})"))
+    let is_limit = matches!(code, -211 | -320 | -321 | -212 | -223 | -221 | -224 | -235);
+    SendError { is_limit, ..kind.because(format!("Zalo OA {what} (code {code})")) }
 }

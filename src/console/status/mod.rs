@@ -75,6 +75,10 @@ async fn check_again(console: Data<Console>, staff: Staff, form: Form<Check>) ->
             "Vẫn còn sự cố. Nguyên nhân mới nhất ở bên dưới.",
             "The fault is still there. Its newest cause is below.",
         )),
+        Checked::Inconclusive => Flash::refused(staff.t(
+            "Kết nối vẫn tốt, nhưng phải có một khách được trả lời mới biết sự cố đã hết. Hãy thử nhắn cho quán.",
+            "The connection works, but only a real answer shows that this fault is over. Try writing to the shop.",
+        )),
         Checked::RepliesWait => Flash::refused(staff.t(
             "Bot đang tự gửi lại các tin còn chờ. Sự cố hết khi có một tin gửi được.",
             "Waiting replies are being tried again. The fault ends when one goes out.",

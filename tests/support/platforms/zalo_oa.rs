@@ -123,6 +123,11 @@ pub(super) fn judge(request: &Request, tokens: &mut Tokens) -> Verdict {
                 unknown: error(-212),
             }
         }
+        "/v2.0/oa/getoa" if request.header("access_token") == Some(&tokens.newest("access")) => {
+            let details = json!({"error": 0, "message": "Success", "data": {"oa_id": OA_ID}});
+            Verdict::Answer(Response::new(200, details))
+        }
+        "/v2.0/oa/getoa" => Verdict::Answer(error(-216)),
         _ => Verdict::Answer(error(-212)),
     }
 }
