@@ -53,6 +53,8 @@ pub enum ActionOutcome {
     Done,
     /// Done, and a message waits for staff.
     StillWaiting,
+    /// Done, though someone wrote after the page was drawn.
+    Crossed,
     /// Refused, because a message or a flag has come since the page was drawn.
     Unread,
     /// Refused, because its object is no longer as the page showed it.

@@ -87,7 +87,7 @@ fn a_reply_clears_no_flag_that_was_raised_while_staff_typed() {
     world.model.queue([Reply::call("call_staff", json!({"reason": "An allergy"}))]);
     customer.ask("mình dị ứng");
 
-    reply(&staff, &page, "Chào bạn");
+    assert_has(&reply(&staff, &page, "Chào bạn"), "came while you wrote");
 
     assert_has(&staff.page("/console/"), "An allergy");
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::{
-    approvals::{HOME, add_banh_mi, approve, confirmed, number, ordered, page_of},
+    approvals::{HOME, add_banh_mi, approve, confirmed, form, number, ordered, page_of},
     ordering::{cafe, delivery},
     support::{Mishap, Reply, World, assert_has, assert_lacks, platforms::messenger, until},
 };
@@ -129,14 +129,19 @@ fn a_reply_that_was_not_delivered_can_be_sent_again_once() {
 fn erasing_says_what_becomes_of_an_open_order_which_keeps_its_address_until_delivered() {
     let world = cafe().start();
     let (lan, customer) = (world.owner(), world.messenger("7001"));
-    ordered(&world, &customer);
+    customer.ask("hello");
     let erase = page_of(&lan, &customer) + "/erase";
-    assert_has(&lan.page(&erase), "waits for a decision is removed too");
+    let before_the_order = lan.page(&erase);
+    ordered(&world, &customer);
+    assert_has(
+        &lan.submit_from(&before_the_order, &erase, &[]),
+        "waits for a decision is removed too",
+    );
     approve(&lan, &customer);
     let number = number(&customer);
     assert_has(&lan.page(&erase), &format!("<b>{number}</b>"));
 
-    lan.submit(&erase, &[]);
+    lan.submit_from(&lan.page(&erase), &erase, &[]);
 
     let page = lan.page(ORDERS);
     assert_has(&page, "45 Le Loi");
@@ -178,4 +183,20 @@ fn a_staff_reply_cancels_a_reply_of_the_bots_that_is_being_sent_again() {
 
     customer.audited(json!({"event": "delivery", "outcome": "cancelled"}));
     assert_eq!(customer.reply(0), "Let me help");
+}
+
+#[test]
+fn news_of_an_order_cannot_be_sent_again_once_later_news_has_gone_out() {
+    let world = cafe().start();
+    let (minh, customer) = (world.staff(), world.messenger("7001"));
+    ordered(&world, &customer);
+    world.platforms.queue([Mishap::Rejected(messenger::error(400, 551, 0))]);
+    minh.submit(&form(&minh, "approve"), &[]);
+    customer.flagged("undelivered");
+    let address = page_of(&minh, &customer);
+    let page = minh.page(&address);
+
+    minh.submit(&format!("{ORDERS}/{}", number(&customer)), &[("stage", "cancelled")]);
+
+    assert_has(&minh.submit_from(&page, &format!("{address}/resend"), &[]), REFUSED);
 }

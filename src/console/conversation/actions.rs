@@ -4,7 +4,6 @@ use actix_web::{
     http::StatusCode,
     web::{Data, Form, Path},
 };
-use askama::Template;
 use serde::Deserialize;
 
 use super::{
@@ -14,12 +13,12 @@ use super::{
 };
 use crate::{
     channel::{Window, split},
-    console::{Console, Flash, Frame, HOME, Outcome, Problem, Staff, inbox, render, with_query},
+    console::{Console, Flash, Frame, HOME, Outcome, Problem, Staff, render, with_query},
     domain::{
         ConversationNo, Link, Part,
         audit::{Seq, StaffAction},
     },
-    store::{Action, ActionOutcome, BookedOrder, Conversation},
+    store::{Action, ActionOutcome, Conversation},
 };
 
 /// In characters.
@@ -56,6 +55,10 @@ pub async fn reply(
         ActionOutcome::StillWaiting => Flash::refused(page.t(
             "Đang gửi. Khách vừa nhắn thêm, và tin đó vẫn chờ trả lời.",
             "On its way. The customer wrote again meanwhile, and still waits for an answer.",
+        )),
+        ActionOutcome::Crossed => Flash::refused(page.t(
+            "Đang gửi. Trong lúc bạn viết đã có tin mới hơn; hãy đọc lại.",
+            "On its way. Something newer came while you wrote, so read it too.",
         )),
         _ => Flash::done(
             page.t("Đang gửi. Bot tạm dừng ở đây.", "On its way. The bot is paused here."),
@@ -229,30 +232,4 @@ async fn apply(
     let outcome = console.store.act(&conversation.customer, &staff.name, seen, action).await?;
     console.intake.wake();
     Some(outcome).filter(|outcome| *outcome != ActionOutcome::Gone).ok_or(Problem::NotFound)
-}
-
-#[derive(Template)]
-#[template(path = "console/conversation/erase.html")]
-struct ErasePage {
-    page: Frame,
-    c: Conversation,
-    open_orders: Vec<BookedOrder>,
-}
-
-pub async fn confirm_erasure(
-    console: Data<Console>,
-    page: Frame,
-    no: Path<ConversationNo>,
-) -> Outcome {
-    page.require_owner()?;
-    let c = find(&console, *no).await?;
-    render(&ErasePage { open_orders: console.store.open_orders_of(&c.customer).await?, c, page })
-}
-
-pub async fn erase(console: Data<Console>, staff: Staff, no: Path<ConversationNo>) -> Outcome {
-    staff.require_owner()?;
-    let conversation = find(&console, *no).await?;
-    console.store.erase(Some(&conversation.customer), None, &staff.name).await?;
-    Ok(Flash::done(staff.t("Đã xoá dữ liệu của khách.", "The customer is erased."))
-        .then(inbox::PATH))
 }

@@ -1,6 +1,7 @@
 //! One conversation: its page, and what staff do there.
 
 mod actions;
+mod erase;
 mod thread;
 mod words;
 
@@ -29,11 +30,7 @@ const EVENTS_ON_A_PAGE: u64 = LOG_PAGE as u64 - 50;
 pub fn routes(config: &mut ServiceConfig) {
     config
         .service(web::resource("/conversations/{no}").get(show).post(actions::reply))
-        .service(
-            web::resource("/conversations/{no}/erase")
-                .get(actions::confirm_erasure)
-                .post(actions::erase),
-        )
+        .service(web::resource("/conversations/{no}/erase").get(erase::confirm).post(erase::erase))
         .route("/conversations/{no}/{action}", web::post().to(actions::act));
 }
 

@@ -145,6 +145,10 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
             _ => {}
         }
     }
+    // What the bot has said since may contradict an earlier reply, as an order's later status does.
+    for earlier in items.iter_mut().rev().filter(|item| item.is_by_bot()).skip(1) {
+        earlier.delivery.iter_mut().for_each(|delivery| delivery.can_resend = false);
+    }
     // A turn that was given up, or is under way, has no item of its own.
     if let Some(last) = items.last_mut() {
         last.includes.extend(steps.into_iter().map(|(seq, _)| seq));

@@ -2,7 +2,7 @@
 -- on their page. An action gives nothing if it is done, or else why it was refused, before it writes.
 local c = load(args.customer)
 if not c then return reply({ outcome = 'gone' }) end
-local on, view = {}, page_view(c, args.seen)
+local on, view, crossed_news = {}, page_view(c, args.seen), false
 
 -- Whether a message or a flag has come since the page was drawn.
 local function has_news()
@@ -25,6 +25,7 @@ end
 
 function on.reply()
   if not is_first_time() then return end
+  crossed_news = has_news()
   staff_replied(c, view, now)
   queue_reply(c, args.entry, { parts = args.parts })
   touch(c)
@@ -109,6 +110,6 @@ end
 local refusal = on[args.action]()
 if refusal then return reply({ outcome = refusal }) end
 schedule(c)
-local outcome = (c.flags.unanswered or c.flags.standby) and 'still_waiting' or 'done'
+local outcome = (c.flags.unanswered or c.flags.standby) and 'still_waiting' or crossed_news and 'crossed' or 'done'
 save(c)
 return reply({ outcome = outcome })
