@@ -78,5 +78,6 @@ fn loss(old: BackupContents, new: BackupContents) -> Option<&'static str> {
     if old.has_customers && !new.has_customers {
         return Some("customers or orders");
     }
-    (old.last_event_ms > new.last_event_ms).then_some("later events")
+    // A store whose events have all expired has no last one.
+    (old.last_event_ms? > new.last_event_ms?).then_some("later events")
 }
