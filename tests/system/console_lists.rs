@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::{
     browser::{Chromium, PHONE},
     console::signed_in,
-    support::{Reply, World, assert_has, assert_lacks, platforms::zalo_bot},
+    support::{Reply, World, assert_has, assert_lacks, platforms::zalo_bot, until},
 };
 
 const LESSONS: &str = "/console/review/lessons";
@@ -50,7 +50,9 @@ fn a_long_name_keeps_its_last_word_on_a_phone() {
         for page in ["", "conversations", "conversations?q=nguyen", "conversations?q=gap", "audit"]
         {
             browser.open(&world.url(&format!("/console/{page}")));
-            assert_eq!(browser.evaluate(LAST_WORD_IS_IN_VIEW), true, "{language} {page}");
+            until(&format!("the last word in {language} on {page:?}"), || {
+                browser.evaluate(LAST_WORD_IS_IN_VIEW) == true
+            });
         }
     }
 }
