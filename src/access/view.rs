@@ -59,7 +59,7 @@ impl View {
     pub(super) fn full(order: &Order, proof: ProofKind, shop: &Shop) -> Self {
         let detail = Detail::Full {
             items: order.items.join("; "),
-            total: order.total.map(|total| total.to_string()),
+            total: order.total.as_ref().map(ToString::to_string),
             placed_at: order.placed_at.map(|time| shop.local_time(time)),
             courier: order.courier.clone(),
             eta: order.eta.clone(),

@@ -72,7 +72,7 @@ fn on_one_line(order: &Order, shop: &Shop) -> String {
         Some(if phones.is_empty() { "no phone".to_owned() } else { phones.join(", ") }),
         Some(order.status.clone()),
         order.placed_at.map(|time| shop.local_time(time)),
-        order.total.map(|total| total.to_string()),
+        order.total.as_ref().map(ToString::to_string),
         Some(order.items.join("; ")).filter(|items| !items.is_empty()),
         order.courier.clone(),
         order.eta.clone(),

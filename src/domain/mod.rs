@@ -14,6 +14,7 @@ mod order;
 mod phone;
 mod request;
 mod stage;
+mod status;
 pub mod text;
 
 pub use account::{Account, Role, StaffName};
@@ -26,8 +27,9 @@ pub use mentions::Mentions;
 pub use message::{
     Attachment, AttachmentKind, Button, Content, EchoAuthor, Inbound, InboundKind, Part, PartId,
 };
-pub use money::{Dong, Usd};
-pub use order::{Order, OrderNumber};
+pub use money::{Dong, Money, Usd};
+pub use order::{Order, OrderNumber, Payment};
 pub use phone::Phone;
 pub use request::{Change, Item, NewOrder, OrderChange, Request, Ticket};
 pub use stage::Stage;
+pub use status::Status;

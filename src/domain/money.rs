@@ -29,3 +29,30 @@ impl std::ops::Add for Dong {
         Self(self.0.saturating_add(other.0))
     }
 }
+
+/// An amount that an order source states, in whichever currency.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Money {
+    Dong(Dong),
+    /// Such as `39.00` and `USD`. It is only ever shown, never converted or added up.
+    Foreign {
+        figure: String,
+        currency: String,
+    },
+}
+
+impl From<Dong> for Money {
+    fn from(dong: Dong) -> Self {
+        Self::Dong(dong)
+    }
+}
+
+impl fmt::Display for Money {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dong(dong) => dong.fmt(f),
+            Self::Foreign { figure, currency } => write!(f, "{figure} {currency}"),
+        }
+    }
+}

@@ -3,7 +3,7 @@ use std::{fmt, str::FromStr};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, CustomerId, Dong, Phone, text::fold};
+use super::{Change, CustomerId, Money, Phone, text::fold};
 
 /// An order as the shop keeps it. It has no field for a name, address or note, so none can reach the model.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,14 +16,26 @@ pub struct Order {
     pub items: Vec<String>,
     pub status: String,
     pub placed_at: Option<Timestamp>,
-    pub total: Option<Dong>,
+    pub total: Option<Money>,
+    pub payment: Payment,
     pub chat: Option<CustomerId>,
     pub courier: Option<String>,
+    pub tracking_code: Option<String>,
     pub eta: Option<String>,
     /// What staff have approved in the chat since, without the customer's words.
     pub changes: Vec<Change>,
     /// When this was last known to be true. `None` for a source that is asked live.
     pub as_of: Option<Timestamp>,
+}
+
+/// What the order's source says of its payment.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Payment {
+    /// In the source's words, such as `paid` or `Chưa thanh toán`.
+    pub status: Option<String>,
+    pub paid: Option<Money>,
+    /// What the courier will collect.
+    pub cod: Option<Money>,
 }
 
 /// An order's number in one spelling, so that `#a-1001` and `A1001` are the same order.

@@ -2,7 +2,25 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+use icu_properties::{CodePointSetData, props::DefaultIgnorableCodePoint};
+use unicode_normalization::{
+    UnicodeNormalization,
+    char::{decompose_compatible, is_combining_mark},
+    is_nfc,
+};
+
+/// Text as it looks: with composed letters, and without the invisible marks that come along when it is pasted.
+/// Whatever a customer types and whatever an order source holds goes through this before it is read.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || !text.contains(is_invisible) && is_nfc(text) {
+        return text.into();
+    }
+    text.chars().filter(|&character| !is_invisible(character)).nfc().collect::<String>().into()
+}
+
+fn is_invisible(character: char) -> bool {
+    CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
+}
 
 /// Lower case without diacritics, so that "Bạc Xỉu" and "bac xiu" compare equal.
 pub fn fold(text: &str) -> String {

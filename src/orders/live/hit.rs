@@ -111,9 +111,11 @@ impl Reader {
             status: text(Status).unwrap_or_else(|| UNKNOWN.to_owned()),
             placed_at,
             // A total that is not whole đồng is not told, and the status still is.
-            total: hit.first(Total).and_then(|cell| cells::amount(cell).ok()),
+            total: hit.first(Total).and_then(|cell| cells::money(cell, None).ok()),
+            payment: Default::default(),
             chat: self.chat(hit),
             courier: text(Courier),
+            tracking_code: None,
             eta: text(Eta),
             as_of: None,
             changes: Vec::new(),

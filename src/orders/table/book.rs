@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use jiff::Timestamp;
 
 use super::report::Report;
-use crate::domain::{CustomerId, Dong, Order, OrderNumber, Phone};
+use crate::domain::{CustomerId, Money, Order, OrderNumber, Phone};
 
 // Control characters, which no parsed cell holds.
 const BETWEEN_FIELDS: &str = "\u{1e}";
@@ -30,10 +30,10 @@ pub struct BookBuilder(Book);
 struct Entry {
     text: std::ops::Range<u32>,
     placed_at: Option<Timestamp>,
-    total: Option<Dong>,
+    total: Option<Money>,
 }
 
-type Line = (Option<Timestamp>, Option<Dong>, String);
+type Line = (Option<Timestamp>, Option<Money>, String);
 
 /// Pairs of a key's hash and an entry. Keys can share a hash, so a hit must be checked.
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl Book {
     /// Each order as a line of text, for [`Book::from_lines`]. These are stored.
     pub fn lines(&self) -> impl Iterator<Item = String> {
         self.entries.iter().map(|entry| {
-            let line: Line = (entry.placed_at, entry.total, self.text_of(entry).into());
+            let line: Line = (entry.placed_at, entry.total.clone(), self.text_of(entry).into());
             serde_json::to_string(&line).expect("it is plain data")
         })
     }
@@ -112,11 +112,12 @@ impl Book {
         let start = self.text.len() as u32;
         self.text.push_str(&fields.join(BETWEEN_FIELDS));
         let text = start..self.text.len() as u32;
-        self.entries.push(Entry { text, placed_at: order.placed_at, total: order.total });
+        self.entries.push(Entry { text, placed_at: order.placed_at, total: order.total.clone() });
     }
 
     pub(super) fn unpack(&self, entry: u32) -> Option<Order> {
-        let entry @ &Entry { placed_at, total, .. } = &self.entries[entry as usize];
+        let entry = &self.entries[entry as usize];
+        let (placed_at, total) = (entry.placed_at, entry.total.clone());
         Some(Order { placed_at, total, as_of: Some(self.as_of), ..order_in(self.text_of(entry))? })
     }
 
@@ -173,6 +174,8 @@ fn order_in(text: &str) -> Option<Order> {
         total: None,
         chat: chat.parse().ok(),
         courier: filled(courier),
+        payment: Default::default(),
+        tracking_code: None,
         eta: filled(eta),
         as_of: None,
         changes: Vec::new(),

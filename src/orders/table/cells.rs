@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::domain::{CustomerId, Dong, OrderNumber, Phone, text::fold};
+use crate::domain::{CustomerId, Dong, Money, OrderNumber, Phone, text::fold};
 
 pub type Expected = &'static str;
 
@@ -60,6 +60,14 @@ pub fn text(cell: &str) -> String {
 
 pub fn chat(cell: &str) -> Result<CustomerId, Expected> {
     cell.parse().map_err(|_| "expected messenger:<psid>, zalo-oa:<user id> or zalo-bot:<chat id>")
+}
+
+/// An amount in the order's `currency`, or with none in đồng.
+pub fn money(cell: &str, currency: Option<&str>) -> Result<Money, Expected> {
+    match currency.filter(|name| !["vnd", "d", "₫", "dong"].contains(&fold(name).as_str())) {
+        None => amount(cell).map(Money::Dong),
+        Some(currency) => Ok(Money::Foreign { figure: text(cell), currency: text(currency) }),
+    }
 }
 
 /// Đồng have no fractions, so both `54.000` and `54,000` are fifty-four thousand.

@@ -213,7 +213,7 @@ impl Sheet<'_> {
             Field::Items => order.items.last().cloned(),
             Field::Status => Some(order.status.clone()),
             Field::PlacedAt => order.placed_at.map(|time| time.to_string()),
-            Field::Total | Field::LineTotal => order.total.map(|total| total.0.to_string()),
+            Field::Total | Field::LineTotal => order.total.as_ref().map(ToString::to_string),
             Field::ChatId => order.chat.as_ref().map(ToString::to_string),
             Field::Courier => order.courier.clone(),
             Field::Eta => order.eta.clone(),
