@@ -5,7 +5,10 @@ mod view;
 
 use std::{
     collections::HashMap,
-    sync::{Mutex, MutexGuard},
+    sync::{
+        Mutex, MutexGuard,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 use jiff::SignedDuration;
@@ -13,9 +16,9 @@ use jiff::SignedDuration;
 pub use self::{proof::Proof, view::View};
 use crate::{
     config::Shop,
-    domain::{CustomerId, Link, Order, OrderNumber, Phone, audit::ProofKind},
+    domain::{CustomerId, Desk, Link, Order, OrderNumber, Phone, audit::ProofKind},
     orders::{AllOrders, OrdersError},
-    store::{Guess, Store, StoreError},
+    store::{Guess, GuessVerdict, Store, StoreError},
 };
 
 /// The id of a chat's own latest order. `latest-1` stands for that of the phone typed last, and so on.
@@ -29,7 +32,13 @@ pub enum Denied {
     NoRecentOrder,
     PhoneNotTyped,
     PhoneLookupOff,
+    /// The shop tells it to anyone, so it proves nothing.
+    ShopsOwnPhone,
     TooManyGuesses,
+    /// Too many wrong numbers were tried with the phone, perhaps by strangers.
+    PhoneClosed,
+    /// Look-ahead would have taken a last guess. The model is not shown this.
+    Deferred,
     GroupChat,
     /// A phone alone may only add items.
     NeedsNumber,
@@ -54,6 +63,8 @@ impl From<StoreError> for Denied {
 pub struct Asker<'a> {
     pub customer: &'a CustomerId,
     pub proof: Proof,
+    /// Their latest messages, for a number that `proof` could not tell from ordinary words.
+    pub texts: Vec<&'a str>,
     pub links: &'a [Link],
     pub in_group: bool,
 }
@@ -61,24 +72,36 @@ pub struct Asker<'a> {
 /// One customer's way to the orders, for one turn.
 pub struct Access<'a> {
     customer: &'a CustomerId,
+    texts: Vec<&'a str>,
     links: &'a [Link],
     in_group: bool,
     shop: &'a Shop,
+    desk: &'a Desk,
     orders: AllOrders<'a>,
     store: &'a Store,
     proof: Mutex<Proof>,
+    looks_ahead: AtomicBool,
     /// Following a stand-in id needs no second lookup.
     by_phone: Mutex<HashMap<Phone, Result<View, Denied>>>,
 }
 
 impl<'a> Access<'a> {
-    pub fn new(asker: Asker<'a>, shop: &'a Shop, orders: AllOrders<'a>, store: &'a Store) -> Self {
-        let Asker { customer, proof, links, in_group } = asker;
+    pub fn new(
+        asker: Asker<'a>,
+        shop: &'a Shop,
+        desk: &'a Desk,
+        orders: AllOrders<'a>,
+        store: &'a Store,
+    ) -> Self {
+        let Asker { customer, proof, texts, links, in_group } = asker;
         Self {
             customer,
+            texts,
             links,
             in_group,
             shop,
+            desk,
+            looks_ahead: AtomicBool::default(),
             orders,
             store,
             proof: proof.into(),
@@ -88,6 +111,14 @@ impl<'a> Access<'a> {
 
     pub fn proof(&self) -> MutexGuard<'_, Proof> {
         self.proof.lock().expect("no holder panics")
+    }
+
+    /// Runs `lookups` as look-ahead, which never takes a customer's last guess.
+    pub async fn looking_ahead<T>(&self, lookups: impl Future<Output = T>) -> T {
+        self.looks_ahead.store(true, Relaxed);
+        let outcome = lookups.await;
+        self.looks_ahead.store(false, Relaxed);
+        outcome
     }
 
     /// The order with this number or stand-in id.
@@ -141,7 +172,9 @@ impl<'a> Access<'a> {
             return outcome;
         }
         let outcome = self.look_up_phone(phone).await;
-        self.by_phone.lock().expect("no holder panics").insert(phone.clone(), outcome.clone());
+        if !matches!(outcome, Err(Denied::Deferred)) {
+            self.by_phone.lock().expect("no holder panics").insert(phone.clone(), outcome.clone());
+        }
         outcome
     }
 
@@ -152,6 +185,9 @@ impl<'a> Access<'a> {
             .iter()
             .position(|typed| typed == phone)
             .ok_or(Denied::PhoneNotTyped)?;
+        if self.is_public(phone) {
+            return Err(Denied::ShopsOwnPhone);
+        }
         let order = self.orders.latest_by_phone(phone).await?;
         if let Some(view) = order.as_ref().and_then(|order| self.settled_view(order)) {
             return Ok(view);
@@ -159,7 +195,7 @@ impl<'a> Access<'a> {
         if !self.shop.phone_lookup {
             return Err(Denied::PhoneLookupOff);
         }
-        self.admit(std::slice::from_ref(phone), None, false).await?;
+        self.admit(std::slice::from_ref(phone), None, None).await?;
         let view = order
             .map(|order| View::status_only(format!("{LATEST}-{}", place + 1), &order, self.shop));
         view.filter(|view| view.is_younger_than(PHONE_ALONE_REACHES)).ok_or(Denied::NoRecentOrder)
@@ -170,17 +206,36 @@ impl<'a> Access<'a> {
         if let Some(view) = order.as_ref().and_then(|order| self.settled_view(order)) {
             return Ok(view);
         }
-        let phones = self.proof().phones_to_try(number).to_vec();
+        let phones = self.phones_to_try(number);
         if phones.is_empty() {
             return Err(Denied::NoMatch);
         }
         let hit = order.and_then(|order| {
             Some((phones.iter().find(|phone| order.phones.contains(phone))?, order))
         });
-        self.admit(&phones, Some(number), hit.is_some()).await?;
+        self.admit(&phones, Some(number), hit.as_ref().map(|(phone, _)| *phone)).await?;
         let (phone, order) = hit.ok_or(Denied::NoMatch)?;
         self.proof().prove(order.number.clone(), phone.clone());
         Ok(View::full(&order, ProofKind::NumberAndPhone, self.shop))
+    }
+
+    /// The phones that a guess at `number` rests on; none unless the customer typed the number.
+    fn phones_to_try(&self, number: &OrderNumber) -> Vec<Phone> {
+        let proof = self.proof();
+        // Where a shop numbers its orders by phone, typing that is one fact and not two.
+        let as_phone = number.as_str().parse::<Phone>().ok();
+        let phones = proof
+            .recent_phones()
+            .iter()
+            .filter(|&phone| !self.is_public(phone) && Some(phone) != as_phone.as_ref());
+        let phones: Vec<_> = phones.cloned().collect();
+        let is_typed =
+            || proof.has_number(number) || self.texts.iter().any(|text| number.is_written_in(text));
+        if !phones.is_empty() && is_typed() { phones } else { Vec::new() }
+    }
+
+    fn is_public(&self, phone: &Phone) -> bool {
+        self.shop.phones().contains(phone) || self.desk.phones().contains(phone)
     }
 
     /// The view of an order that is already known to be this customer's. No cap applies to it.
@@ -189,7 +244,7 @@ impl<'a> Access<'a> {
             ProofKind::ChatId
         } else if self.links.iter().any(|link| link.covers(order)) {
             ProofKind::StaffLink
-        } else if self.proof().proves(order) {
+        } else if self.proof().proving_phones(order).any(|phone| !self.is_public(phone)) {
             ProofKind::NumberAndPhone
         } else {
             return None;
@@ -201,11 +256,16 @@ impl<'a> Access<'a> {
         &self,
         phones: &[Phone],
         number: Option<&OrderNumber>,
-        hit: bool,
+        hit: Option<&Phone>,
     ) -> Result<(), Denied> {
-        let admitted =
-            self.store.admit(&Guess { customer: self.customer, phones, number, hit }).await?;
-        admitted.then_some(()).ok_or(Denied::TooManyGuesses)
+        let looks_ahead = self.looks_ahead.load(Relaxed);
+        let guess = Guess { customer: self.customer, phones, number, hit, looks_ahead };
+        match self.store.count_guess(&guess).await? {
+            GuessVerdict::Allowed => Ok(()),
+            GuessVerdict::Deferred => Err(Denied::Deferred),
+            GuessVerdict::Locked => Err(Denied::TooManyGuesses),
+            GuessVerdict::PhoneClosed => Err(Denied::PhoneClosed),
+        }
     }
 
     fn refuse_groups(&self) -> Result<(), Denied> {

@@ -9,8 +9,6 @@ const DAY: i64 = 24 * 3600;
 const KEPT_PHONES: usize = 6;
 const KEPT_NUMBERS: usize = 100;
 const KEPT_PROVEN: usize = 20;
-/// A number is tried with no more phones than a customer may try in a day.
-const TRIED_PHONES: usize = 3;
 
 /// Each list has its newest entry first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -48,20 +46,19 @@ impl Proof {
         &self.phones
     }
 
-    /// The phones that a guess at `number` rests on; none unless the customer typed the number.
-    pub fn phones_to_try(&self, number: &OrderNumber) -> &[Phone] {
-        let count = if self.numbers.contains(number) {
-            self.recent_phone_count().clamp(1, TRIED_PHONES).min(self.phones.len())
-        } else {
-            0
-        };
-        &self.phones[..count]
+    /// Those that a number is tried with.
+    pub fn recent_phones(&self) -> &[Phone] {
+        &self.phones[..self.recent_phone_count().max(1).min(self.phones.len())]
     }
 
-    pub fn proves(&self, order: &Order) -> bool {
-        self.proven
-            .iter()
-            .any(|(number, phone)| *number == order.number && order.phones.contains(phone))
+    pub fn has_number(&self, number: &OrderNumber) -> bool {
+        self.numbers.contains(number)
+    }
+
+    /// The phones with which the customer has proven this order.
+    pub fn proving_phones(&self, order: &Order) -> impl Iterator<Item = &Phone> {
+        let proven = self.proven.iter().filter(|(number, _)| *number == order.number);
+        proven.map(|(_, phone)| phone).filter(|phone| order.phones.contains(phone))
     }
 
     pub fn last_proven(&self) -> Option<&OrderNumber> {

@@ -3,10 +3,13 @@
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
-use super::Denied;
+use super::{Denied, LATEST};
 use crate::{
     config::Shop,
-    domain::{Change, Item, Link, Order, OrderChange, Stage, audit::ProofKind},
+    domain::{
+        Change, Item, Link, Money, Order, OrderChange, Stage, Status, audit::ProofKind,
+        without_phones,
+    },
 };
 
 /// Older than this, an orders file is not passed off as live.
@@ -32,6 +35,8 @@ pub struct View {
     #[serde(skip)]
     pub proof: ProofKind,
     #[serde(skip)]
+    stage: Option<Stage>,
+    #[serde(skip)]
     placed: Option<Timestamp>,
 }
 
@@ -47,7 +52,15 @@ enum Detail {
         #[serde(skip_serializing_if = "Option::is_none")]
         courier: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        tracking_code: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         eta: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        payment_status: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        paid: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        courier_collects: Option<String>,
     },
     StatusOnly {
         day: Option<String>,
@@ -57,14 +70,22 @@ enum Detail {
 
 impl View {
     pub(super) fn full(order: &Order, proof: ProofKind, shop: &Shop) -> Self {
+        let amount = |money: &Option<Money>| money.as_ref().map(ToString::to_string);
         let detail = Detail::Full {
-            items: order.items.join("; "),
-            total: order.total.as_ref().map(ToString::to_string),
+            items: cell(&order.items.join("; ")),
+            total: amount(&order.total),
             placed_at: order.placed_at.map(|time| shop.local_time(time)),
-            courier: order.courier.clone(),
-            eta: order.eta.clone(),
+            courier: order.courier.as_deref().map(cell),
+            tracking_code: order.tracking_code.as_deref().map(tracking_code),
+            eta: order.eta.as_deref().map(cell),
+            payment_status: order.payment.status.as_deref().map(cell),
+            paid: amount(&order.payment.paid),
+            courier_collects: amount(&order.payment.cod),
         };
-        Self::new(order.label.clone(), order, detail, proof, shop)
+        let is_numbered_by_phone =
+            order.label.parse().is_ok_and(|phone| order.phones.contains(&phone));
+        let id = if is_numbered_by_phone { LATEST } else { &order.label };
+        Self::new(id.to_owned(), order, detail, proof, shop)
     }
 
     pub(super) fn status_only(stand_in: String, order: &Order, shop: &Shop) -> Self {
@@ -81,7 +102,7 @@ impl View {
 
     /// Whether this proof may ask for `change`. With a status that says nothing known, staff will judge.
     pub fn permit(&self, change: Change) -> Result<OrderChange, Denied> {
-        if Stage::of(&self.status).is_some_and(|stage| stage != Stage::BeingMade) {
+        if self.stage.is_some_and(|stage| stage != Stage::BeingMade) {
             return Err(Denied::LeftTheShop);
         }
         if self.proof == ProofKind::PhoneOnly && !matches!(change, Change::Add(_)) {
@@ -104,19 +125,39 @@ impl View {
             Change::Add(items) => format!("added {}", Item::labels(items)),
             Change::Other(_) => "a change that the customer described".to_owned(),
         };
+        let status = Status::of(&order.status);
         Self {
+            stage: status.map(Status::stage),
             approved_changes: order.changes.iter().map(mention).collect(),
             late: is_late(order, shop)
                 .then_some("This is taking too long. Apologise; staff have been called."),
             subject: (order.label.clone(), Link::to_order(order)),
             order_id,
-            status: order.status.clone(),
+            // A cell's own words may say who took the order in, and where.
+            status: match proof {
+                ProofKind::PhoneOnly => {
+                    status.map_or("unknown".to_owned(), |status| status.words().to_string())
+                }
+                _ => cell(&order.status),
+            },
             detail,
             status_as_of,
             proof,
             placed: order.placed_at,
         }
     }
+}
+
+/// A cell's text without the phones in it.
+fn cell(text: &str) -> String {
+    without_phones(text, |_, _| true)
+}
+
+/// Many a courier's code would read as a phone that has lost its zero, or ends in one.
+fn tracking_code(text: &str) -> String {
+    without_phones(text, |before, digits| {
+        digits.starts_with(['0', '+']) && !before.ends_with(|c: char| c.is_ascii_uppercase())
+    })
 }
 
 fn is_late(order: &Order, shop: &Shop) -> bool {

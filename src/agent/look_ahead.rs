@@ -6,6 +6,7 @@ use serde_json::json;
 use super::{Line, round::Round};
 use crate::{
     access::Denied,
+    config::Shop,
     domain::{
         Mentions, Phone,
         audit::Event,
@@ -36,18 +37,32 @@ const ABOUT_AN_ORDER: [&str; 12] = [
     "my",
 ];
 
+/// A code in a message with one of these and none of `ABOUT_A_DELIVERY` is taken for a product's.
+#[rustfmt::skip]
+const ABOUT_A_PRODUCT: [&str; 21] = [
+    "size", "sz", "mau", "gia", "bao nhieu", "bn", "con hang", "het hang", "con ko", "con khong", "con k", "san pham",
+    "sp", "mua", "lay", "in stock", "price", "colour", "color", "how much", "buy",
+];
+const ABOUT_A_DELIVERY: [&str; 8] =
+    ["don", "giao", "toi dau", "den dau", "where", "status", "my order", "tracking"];
+
 pub async fn run(waiting: &[Line], mentions: Mentions, context: &Context<'_>) -> Round {
+    context.access.looking_ahead(look_up(waiting, mentions, context)).await
+}
+
+async fn look_up(waiting: &[Line], mentions: Mentions, context: &Context<'_>) -> Round {
     let mut round = Round::looking_ahead();
     if !GetOrder::is_offered(context.shop) {
         return round;
     }
     let text = waiting.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(";\n");
     let words = fold_words(&text).replace("thuc don", "menu");
-    let Mentions { phones, marked, .. } = mentions;
+    let Mentions { phones, mut marked, .. } = mentions;
+    marked.retain(|typed| !is_product(typed, &words, context.shop));
     if !marked.is_empty() {
         round.make(marked.iter().take(MOST_NUMBERS).map(|id| get_order(id)), context).await;
         context.access.proof().awaiting_phone =
-            round.first_error().map(|index| marked[index].clone());
+            round.first_error().and_then(|call| call.input["order_id"].as_str()).map(str::to_owned);
     } else if let Some(phone) = phones.last() {
         after_a_phone(phone, &mut round, context).await;
     } else if !is_only_about_the_shop(&words) {
@@ -91,12 +106,19 @@ async fn follow_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) {
             round.make([find(phone), get_order(&view.order_id)], context).await
         }
         Err(Denied::TooManyGuesses) => round.make([find(phone)], context).await,
-        Err(Denied::GroupChat | Denied::PhoneLookupOff) => {}
+        Err(
+            Denied::GroupChat | Denied::PhoneLookupOff | Denied::ShopsOwnPhone | Denied::Deferred,
+        ) => {}
         // The phone may have been given for something else, so the model is spared this. It was still a guess.
         _ => round.events.push(Event::Activity {
             what: format!("look-ahead found no order of the last day for {phone}"),
         }),
     }
+}
+
+fn is_product(code: &str, words: &str, shop: &Shop) -> bool {
+    code.parse().is_ok_and(|code| shop.has_product(&code))
+        || has_any_phrase(words, &ABOUT_A_PRODUCT) && !has_any_phrase(words, &ABOUT_A_DELIVERY)
 }
 
 fn is_only_about_the_shop(words: &str) -> bool {

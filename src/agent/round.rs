@@ -18,6 +18,8 @@ pub struct Round {
     pub results: Vec<ToolResult>,
     pub events: Vec<Event>,
     look_ahead: bool,
+    /// How many calls code has chosen, deferred ones too.
+    chosen: usize,
 }
 
 impl Round {
@@ -31,13 +33,14 @@ impl Round {
         calls: impl IntoIterator<Item = (&'static str, Value)>,
         context: &Context<'_>,
     ) {
-        let numbered = calls.into_iter().zip(self.calls.len()..);
-        let calls = numbered.map(|((name, input), n)| ToolUse {
+        let calls = calls.into_iter().zip(self.chosen..).map(|((name, input), n)| ToolUse {
             id: format!("toolu_{n}"),
             name: name.to_owned(),
             input,
         });
-        self.run(calls.collect(), context).await;
+        let calls: Vec<_> = calls.collect();
+        self.chosen += calls.len();
+        self.run(calls, context).await;
     }
 
     /// Runs the calls concurrently.
@@ -51,7 +54,8 @@ impl Round {
         .await;
         for (call, outcome) in calls.into_iter().zip(outcomes) {
             let is_error = outcome.is_err();
-            let (Ok(Outcome { text, proof, flag }) | Err(Outcome { text, proof, flag })) = outcome;
+            let (Ok(outcome) | Err(outcome)) = outcome;
+            let Outcome { text, proof, flag, is_deferred: false } = outcome else { continue };
             self.events.push(Event::ToolCall(ToolCall {
                 tool: call.name.clone(),
                 input: call.input.clone(),
@@ -66,7 +70,7 @@ impl Round {
         }
     }
 
-    pub fn first_error(&self) -> Option<usize> {
-        self.results.iter().position(|result| result.is_error)
+    pub fn first_error(&self) -> Option<&ToolUse> {
+        self.calls.get(self.results.iter().position(|result| result.is_error)?)
     }
 }

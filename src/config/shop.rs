@@ -1,13 +1,17 @@
 //! The shop file.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
 
 use indexmap::IndexMap;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Deserializer, de::Error as _};
 
 use super::{FileError, Menu, OrdersConfig, Picture, SourceConfig, hours::Hours, read_toml};
-use crate::domain::{Dong, text::fold_words};
+use crate::domain::{Dong, OrderNumber, Phone, phones_in, text::fold_words};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,6 +51,10 @@ pub struct Shop {
     /// Whether the owner has uploaded orders in the console.
     #[serde(skip)]
     pub has_upload: bool,
+    #[serde(skip)]
+    phones: OnceLock<Vec<Phone>>,
+    #[serde(skip)]
+    product_codes: OnceLock<HashSet<OrderNumber>>,
 }
 
 #[derive(
@@ -138,6 +146,26 @@ impl Shop {
         app.is_some_and(|app| self.automatic_apps.iter().any(|listed| listed.is(app)))
             || !text.trim().is_empty()
                 && self.auto_replies.iter().any(|listed| fold_words(listed) == words)
+    }
+
+    /// The shop's own, which the bot tells anyone.
+    pub fn phones(&self) -> &[Phone] {
+        self.phones.get_or_init(|| {
+            [&self.name, &self.info].into_iter().flat_map(|text| phones_in(text)).collect()
+        })
+    }
+
+    /// Whether a word of a name on the menu is this code.
+    pub fn has_product(&self, code: &OrderNumber) -> bool {
+        let codes = self.product_codes.get_or_init(|| {
+            let names = self
+                .menu
+                .items()
+                .flat_map(|item| item.also.iter().map(String::as_str).chain([item.name]));
+            let words = names.flat_map(|name| name.split([' ', ',', ':', '(', ')', '[', ']']));
+            words.filter_map(|word| word.parse().ok()).collect()
+        });
+        codes.contains(code)
     }
 
     pub fn takes_orders(&self) -> bool {

@@ -1,9 +1,14 @@
 //! What staff set in the console for the whole shop, beside the shop file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::OnceLock,
+};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+
+use super::{Phone, phones_in};
 
 #[derive(Clone, Debug, Default)]
 pub struct Desk {
@@ -17,6 +22,7 @@ pub struct Desk {
     pub note: Option<DayNote>,
     /// Oldest first.
     pub lessons: BTreeMap<LessonId, Lesson>,
+    phones: OnceLock<Vec<Phone>>,
 }
 
 impl Desk {
@@ -34,6 +40,17 @@ impl Desk {
         let asked = words_of(question);
         let lessons = self.lessons.iter().map(|(id, lesson)| (*id, lesson));
         lessons.filter(move |(_, lesson)| words_of(&lesson.question) == asked)
+    }
+
+    /// Those in the lessons and the note, which the bot tells anyone.
+    pub fn phones(&self) -> &[Phone] {
+        self.phones.get_or_init(|| {
+            let answers = self.lessons.values().map(|lesson| &lesson.answer);
+            answers
+                .chain(self.note.iter().map(|note| &note.text))
+                .flat_map(|text| phones_in(text))
+                .collect()
+        })
     }
 
     pub fn current_note(&self) -> Option<&DayNote> {

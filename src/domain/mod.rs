@@ -23,7 +23,7 @@ pub use desk::{DayNote, Desk, Lesson, LessonId};
 pub use fault::Fault;
 pub use flag::FlagReason;
 pub use link::Link;
-pub use mentions::Mentions;
+pub use mentions::{Mentions, phones_in, without_phones};
 pub use message::{
     Attachment, AttachmentKind, Button, Content, EchoAuthor, Inbound, InboundKind, Part, PartId,
 };

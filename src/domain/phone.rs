@@ -2,6 +2,8 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
+use super::text::{clean, fold};
+
 /// A phone number in one spelling: `0901000001` for Vietnam, `+14155550123` for elsewhere.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Phone(String);
@@ -51,7 +53,7 @@ impl FromStr for Phone {
     type Err = BadPhone;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let mut compact = text.to_owned();
+        let mut compact = if text.is_ascii() { text.to_owned() } else { fold(&clean(text)) };
         compact.retain(|character| !Self::is_separator(character));
         let international = compact.strip_prefix('+').or_else(|| compact.strip_prefix("00"));
         let digits = international.unwrap_or(&compact);

@@ -17,18 +17,26 @@ pub struct Guess<'a> {
     pub phones: &'a [Phone],
     /// The order number that the phones are tried with, if any.
     pub number: Option<&'a OrderNumber>,
-    /// The number was right, and so does not count.
-    pub hit: bool,
+    /// The phone that the number is right for. Only that one then counts.
+    pub hit: Option<&'a Phone>,
+    /// Code chose the lookup, so it may not take the customer's last guess.
+    pub looks_ahead: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "verdict", rename_all = "snake_case")]
+pub enum GuessVerdict {
+    /// Only then may its result be shown.
+    Allowed,
+    /// Left for the model to ask for.
+    Deferred,
+    Locked,
+    /// Locked, since too many wrong numbers were tried with the phone, by anyone.
+    PhoneClosed,
 }
 
 impl Store {
-    /// Counts the guess. False if it is past a cap, and its result must not be shown.
-    pub async fn admit(&self, guess: &Guess<'_>) -> Result<bool, StoreError> {
-        #[derive(Deserialize)]
-        struct Verdict {
-            #[serde(default)]
-            allowed: bool,
-        }
-        Ok(insist(LEASE, || self.run::<Verdict>(&GUESS, guess)).await?.allowed)
+    pub async fn count_guess(&self, guess: &Guess<'_>) -> Result<GuessVerdict, StoreError> {
+        insist(LEASE, || self.run(&GUESS, guess)).await
     }
 }

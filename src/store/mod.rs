@@ -72,7 +72,7 @@ pub use self::{
     conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
     desk::{DayFigures, DeskChange, REVIEW_PAGE, ReviewId, ReviewItem},
     faults::{FaultChange, FaultReport},
-    guesses::Guess,
+    guesses::{Guess, GuessVerdict},
     health::{Backlog, Durability, UnfitRedis},
     private::{PrivateRedis, PrivateRedisError},
     queue::{

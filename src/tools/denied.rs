@@ -22,6 +22,14 @@ impl From<Denied> for Outcome {
                 "Too many different phones or numbers were tried, so lookups are closed for this chat. \
                  Staff have been called: say that a person will check. Do not try again."
             }
+            Denied::PhoneClosed => {
+                "Too many wrong numbers have been tried with that phone, perhaps by someone else, so it cannot be used \
+                 here for now. Staff have been called: say that a person will check the order. Do not try again."
+            }
+            Denied::ShopsOwnPhone => {
+                "That is the shop's own phone, which finds no order. Ask for the customer's phone, or call staff."
+            }
+            Denied::Deferred => return Self { is_deferred: true, ..Self::default() },
             Denied::GroupChat => {
                 "Orders are not shown in a group chat. Ask the customer to write to the shop in private."
             }
@@ -36,7 +44,8 @@ impl From<Denied> for Outcome {
                  Ask the customer to try again shortly, or call staff."
             }
         };
-        let flag = (denied == Denied::TooManyGuesses).then_some((FlagReason::Guessing, None));
+        let flag = matches!(denied, Denied::TooManyGuesses | Denied::PhoneClosed)
+            .then_some((FlagReason::Guessing, None));
         Self { flag, ..Self::say(advice) }
     }
 }

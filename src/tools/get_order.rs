@@ -16,9 +16,9 @@ pub struct Input {
 impl Tool for GetOrder {
     const NAME: &'static str = "get_order";
     const DESCRIPTION: &'static str = "Gets an order's current status and, if the customer has shown that it is theirs, \
-        its items, total, time, courier and expected delivery. Call it whenever they ask about an order and this turn \
-        has no result for it yet, once for each order. It never returns names, addresses, phones or whether a payment \
-        arrived. status_as_of, when present, is when the status was last updated: say so.";
+        its items, total, time, delivery and payment as the shop has recorded them. Call it whenever they ask about an \
+        order and this turn has no result for it yet, once for each order, and never for a product's code. It never \
+        returns names, addresses or phones. status_as_of, when present, is when the status was last updated: say so.";
     type Input = Input;
 
     fn is_offered(shop: &Shop) -> bool {

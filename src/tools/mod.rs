@@ -86,6 +86,8 @@ pub struct Outcome {
     pub proof: Option<ProofKind>,
     /// Puts the conversation in front of staff, with a note for them. It is stored with the call's audit record.
     pub flag: Option<(FlagReason, Option<String>)>,
+    /// A look-ahead that was not made after all, and is left out of its round.
+    pub is_deferred: bool,
 }
 
 impl Outcome {

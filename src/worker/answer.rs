@@ -182,6 +182,7 @@ impl Worker {
         let in_group = contents(waiting).any(|content| content.group);
         let asker = Asker {
             customer: &lease.customer,
+            texts: transcript::latest_texts(history.iter().chain(waiting), memory),
             proof: take(&mut memory.proof),
             links: &turn.links,
             in_group,
@@ -191,7 +192,7 @@ impl Worker {
         let context = Context {
             shop,
             desk: &desk,
-            access: Access::new(asker, shop, orders, &self.store),
+            access: Access::new(asker, shop, &desk, orders, &self.store),
             public_url: self.public_url.as_deref(),
             in_group,
             undecided_requests: turn.undecided().len(),

@@ -59,3 +59,22 @@ pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
 pub fn is_too_long(content: &Content) -> bool {
     content.text.chars().nth(LONGEST_MESSAGE).is_some()
 }
+
+/// What the customer typed last that the model may read, newest first.
+pub fn latest_texts<'a>(
+    records: impl DoubleEndedIterator<Item = &'a Record>,
+    memory: &Memory,
+) -> Vec<&'a str> {
+    let readable = records.rev().filter_map(|record| match &record.event {
+        Event::MessageIn(content) if !memory.is_withheld(record) && !is_too_long(content) => {
+            Some(content.text.as_str())
+        }
+        _ => None,
+    });
+    let mut size = 0;
+    let fits = |text: &&str| {
+        size += text.chars().count();
+        size <= MAX_HISTORY
+    };
+    readable.take_while(fits).collect()
+}

@@ -1,5 +1,8 @@
 //! Who may see an order. The fake model asks for whatever a test tells it to, and repeats all it is shown.
 
+mod leaks;
+mod lock_outs;
+
 use serde_json::{Value, json};
 
 use crate::support::{
@@ -34,7 +37,7 @@ fn last_proof(customer: &Customer) -> Value {
 #[track_caller]
 fn guess(customer: &Customer, numbers: impl IntoIterator<Item = u32>) {
     for number in numbers {
-        customer.ask(&format!("order {number}, phone 0901000001"));
+        customer.guess(number, "0901000001");
     }
 }
 
@@ -214,8 +217,8 @@ fn four_wrong_numbers_and_any_number_of_right_ones_leave_lookups_open() {
     let world = World::running();
     let customer = world.messenger("7001");
     guess(&customer, [3101, 3102, 3102, 3103, 3104, 3101]);
-    assert_has(&customer.ask("order 1041"), "coconut mocha");
-    assert_has(&customer.ask("order 1042, 0901000002"), "mango lassi");
+    assert_has(&customer.guess(1041, "0901000001"), "coconut mocha");
+    assert_has(&customer.guess(1042, "0901000002"), "mango lassi");
     assert!(customer.events("handover").is_empty());
 }
 
@@ -285,7 +288,10 @@ fn ten_wrong_numbers_for_one_phone_lock_it_for_strangers_only() {
     guess(&world.zalo_bot("7001"), 3109..=3110);
 
     let newcomer = world.messenger("7002");
-    assert_lacks(&newcomer.ask("order 1041, 0901000001"), "coconut");
+    let answer = newcomer.ask("order 1041, 0901000001");
+    assert_lacks(&answer, "coconut");
+    assert_has(&answer, "perhaps by someone else");
+    world.zalo_bot("7001").flagged("guessing");
     newcomer.flagged("guessing");
     assert_has(&proven.ask("order 1041"), "coconut mocha");
     assert_has(&world.messenger("7100").ask("order 1041"), "coconut mocha");

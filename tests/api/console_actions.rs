@@ -137,7 +137,7 @@ fn lifting_the_lock_lets_the_customer_look_up_orders_again() {
     let world = World::running();
     let customer = world.messenger("7001");
     for number in 3101..=3106 {
-        customer.ask(&format!("order {number}, phone 0901000002"));
+        customer.guess(number, "0901000002");
     }
     assert!(!sees_order(&world, &customer));
     let browser = world.staff();

@@ -107,7 +107,7 @@ fn a_lock_on_lookups_is_a_tag_in_every_list() {
     let world = World::running();
     world.messenger("7002").ask("hello");
     for number in 3101..=3106 {
-        world.messenger("7001").ask(&format!("order {number}, phone 0901000002"));
+        world.messenger("7001").guess(number, "0901000002");
     }
     let browser = world.staff();
 

@@ -15,7 +15,7 @@ use serde_json::json;
 use shopbot::{
     access::{Access, Asker, Denied, Proof, View},
     config::Shop,
-    domain::{CustomerId, Mentions, audit::ProofKind},
+    domain::{CustomerId, Desk, Mentions, audit::ProofKind},
     orders::Orders,
     store::{PrivateRedis, Store},
 };
@@ -30,7 +30,7 @@ struct Row {
     chat: &'static str,
 }
 
-/// Newest first. Each order's status and items are made from its place here.
+/// Newest first. Each order's items are made from its place here.
 const ROWS: [Row; 5] = [
     Row { number: "1041", phone: "0901000001", hours_old: 1, chat: "" },
     Row { number: "1042", phone: "0901000002", hours_old: 2, chat: "messenger:7002" },
@@ -88,7 +88,11 @@ fn shop(folder: &std::path::Path, phone_lookup: bool) -> Shop {
     let line = |(place, row): (usize, &Row)| {
         let time = Timestamp::now() - SignedDuration::from_hours(row.hours_old);
         let (Row { number, phone, chat, .. }, time) = (row, TimeZone::UTC.to_datetime(time));
-        format!("{number},{phone},item{place},status{place},{},{chat}\n", time.strftime("%F %R"))
+        format!(
+            "{number},{phone},item{place},{},{},{chat}\n",
+            STATUSES[place],
+            time.strftime("%F %R")
+        )
     };
     let lines: String = ROWS.iter().enumerate().map(line).collect();
     let orders = format!("order_id,phone,items,status,placed_at,chat_id\n{lines}");
@@ -104,11 +108,19 @@ async fn play(case: &Case, shop: &Shop, store: &Store) -> Vec<Lookup> {
     let (customer, orders): (CustomerId, _) =
         (case.customer.parse().unwrap(), Orders::open(shop, &Default::default()).unwrap());
     let (mut proof, mut typed, mut lookups) = (Proof::default(), HashSet::new(), Vec::new());
+    let desk = Desk::default();
     for step in &case.steps {
-        let asker = Asker { customer: &customer, proof, links: &[], in_group: case.in_group };
+        let asker = Asker {
+            customer: &customer,
+            proof,
+            texts: Vec::new(),
+            links: &[],
+            in_group: case.in_group,
+        };
         let access = Access::new(
             asker,
             shop,
+            &desk,
             shopbot::orders::AllOrders { own: &orders, book: None },
             store,
         );
@@ -128,8 +140,11 @@ async fn play(case: &Case, shop: &Shop, store: &Store) -> Vec<Lookup> {
     lookups
 }
 
+/// Each order has a status of its own, which is all that some views show.
+const STATUSES: [&str; 5] = ["being made", "out for delivery", "delivered", "cancelled", "unknown"];
+
 fn place_of(view: &View) -> usize {
-    json!(view)["status"].as_str().unwrap().trim_start_matches("status").parse().unwrap()
+    STATUSES.iter().position(|status| json!(view)["status"] == *status).unwrap()
 }
 
 /// Fails unless the view is allowed, and names the proof that allows it.

@@ -133,6 +133,65 @@ proptest! {
     }
 }
 
+/// Whatever an order source may hold as a number.
+fn any_number() -> impl Strategy<Value = String> {
+    prop_oneof![
+        "[0-9]{6}[A-Z0-9]{8}",
+        "[0-9]{1,19}",
+        "[A-Za-z]{2,12}",
+        "#?[A-Za-zĐ0-9]{1,8}([-_/. ][A-Za-z0-9]{1,7}){0,3}",
+        "[A-Z0-9]{1,40}",
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(4096))]
+
+    #[test]
+    fn any_number_that_a_source_can_hold_is_found_as_it_is_typed(
+        before in prop_oneof![marker(), select(vec!["", "0901000001 ", "kiểm tra giúp: ", "("])],
+        typed in any_number(),
+        after in select(vec!["", "?", ".", ")", " nhé", " 0901000001", "\nsđt 0901000001"]),
+    ) {
+        let text = format!("{before}{}{typed}{after}", if before == "đơn" { " " } else { "" });
+        prop_assert!(number(&typed).is_written_in(&text), "{}", text);
+        // One word with a digit is also remembered, for a phone that comes much later.
+        if typed.contains(|c: char| c.is_ascii_digit()) && !typed.contains(' ') {
+            prop_assert!(Mentions::in_text(&text).numbers.contains(&number(&typed)), "{}", text);
+        }
+    }
+
+    #[test]
+    fn a_number_is_not_found_inside_a_longer_word(typed in "[A-Z0-9]{1,12}", more in "[A-Z0-9]{1,3}") {
+        for text in [format!("{more}{typed}"), format!("{typed}{more}")] {
+            prop_assert!(!number(&typed).is_written_in(&text), "{}", text);
+        }
+    }
+
+    #[test]
+    fn a_marketplaces_number_is_marked_whole(
+        marker in marker(),
+        typed in "2[5-9][01][0-9][0-3][0-9][A-Z][A-Z0-9]{7}|5[0-9]{17}|(SO|ID|NO|MA|HD|LA)-?[1-9][0-9]{3,6}|[A-Z]{2,5}[0-9]{3}[-/][0-9]{2}",
+        after in select(vec!["", "?", ".", " nhé", "nhé", " 0901000001"]),
+    ) {
+        // Letters that touch a word cannot be told from it.
+        let gap = if marker == "đơn" { " " } else { "" };
+        let after = if typed.ends_with(char::is_alphabetic) && after == "nhé" { "" } else { after };
+        prop_assert_eq!(Mentions::in_text(&format!("{marker}{gap}{typed}{after}")).marked, [typed]);
+    }
+}
+
+#[test]
+fn nothing_is_marked_where_only_part_of_a_number_could_be() {
+    let marked = |text| Mentions::in_text(text).marked;
+    for text in ["đơn DH 2027 001", "MA123 còn không", "#sale", "đơn 250ml", "đơn 12/345 Lê Lợi"]
+    {
+        assert_eq!(marked(text), [""; 0], "{text}");
+    }
+    assert_eq!(marked("đơn 1041/1042"), ["1041", "1042"]);
+    assert_eq!(marked("don 1041nha"), ["1041"]);
+}
+
 proptest! {
     #![proptest_config(seeded(256))]
 

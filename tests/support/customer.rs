@@ -3,9 +3,9 @@ use std::{
     sync::atomic::{AtomicU32, Ordering},
 };
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Channel, World, wait_for};
+use super::{Channel, Reply, World, wait_for};
 
 /// One person on one platform.
 pub struct Customer<'a> {
@@ -70,6 +70,13 @@ impl<'a> Customer<'a> {
         self.reply(before)
     }
 
+    /// Types a number and a phone, and has the model look the number up. Gives the answer.
+    #[track_caller]
+    pub fn guess(&self, number: impl fmt::Display, phone: &str) -> String {
+        self.world.model.queue([Reply::call("get_order", json!({"order_id": number.to_string()}))]);
+        self.ask(&format!("order {number}, phone {phone}"))
+    }
+
     /// What has reached this customer so far.
     pub fn replies(&self) -> Vec<String> {
         self.world.platforms.delivered_to(self.channel, &self.id)
@@ -105,7 +112,7 @@ impl<'a> Customer<'a> {
     /// Waits for the conversation to be put in front of staff.
     #[track_caller]
     pub fn flagged(&self, reason: &str) -> Value {
-        self.audited(serde_json::json!({"event": "handover", "reason": reason}))
+        self.audited(json!({"event": "handover", "reason": reason}))
     }
 }
 

@@ -204,7 +204,7 @@ fn a_lock_on_lookups_is_in_view_on_a_phone() {
     let world = World::running();
     let (customer, browser) = in_a_chat(&world);
     for number in 3101..=3106 {
-        customer.ask(&format!("order {number}, phone 0901000002"));
+        customer.guess(number, "0901000002");
     }
 
     browser.press("Lift the lock");

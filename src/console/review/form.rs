@@ -9,7 +9,7 @@ use crate::{
     config::Shop,
     console::{Outcome, Problem, Viewer, render},
     crypto::sha256,
-    domain::{DayNote, Desk, Lesson, Mentions},
+    domain::{DayNote, Desk, Lesson, phones_in},
 };
 
 /// Stands in a form for a text as its page showed it. It is empty where the page showed none.
@@ -41,8 +41,7 @@ pub struct OtherPhones {
 impl OtherPhones {
     /// `allowed` is the list that staff ticked.
     pub fn find(texts: &[&str], shop: &Shop, allowed: &str) -> Self {
-        let own = Mentions::in_text(&shop.info).phones;
-        let typed = texts.iter().flat_map(|text| Mentions::in_text(text).phones);
+        let (own, typed) = (shop.phones(), texts.iter().flat_map(|text| phones_in(text)));
         let mut others: Vec<_> =
             typed.filter(|phone| !own.contains(phone)).map(|phone| phone.to_string()).collect();
         others.sort();
