@@ -51,6 +51,12 @@ impl Proof {
         &self.phones[..self.recent_phone_count().max(1).min(self.phones.len())]
     }
 
+    /// After a lock is lifted, trying the earlier phones again would only bring it back.
+    pub fn keep_only_last_phone(&mut self) {
+        self.phones.truncate(1);
+        self.recent_phones.1 = self.recent_phones.1.min(1);
+    }
+
     pub fn has_number(&self, number: &OrderNumber) -> bool {
         self.numbers.contains(number)
     }

@@ -145,6 +145,8 @@ pub struct Turn {
     pub spent_on_customer: Usd,
     /// Drafts that gave way to a newer message since the last reply.
     pub discarded: u32,
+    /// Staff have lifted the lock on lookups since the last reply.
+    pub lock_lifted: bool,
     #[serde(deserialize_with = "links")]
     pub links: Vec<Link>,
     pub has_name: bool,

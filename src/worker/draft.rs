@@ -32,9 +32,13 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(shop: &'a Shop, turn: &Turn) -> Self {
+        let mut memory = Memory::read(turn.memory.as_deref());
+        if turn.lock_lifted {
+            memory.proof.keep_only_last_phone();
+        }
         Self {
             shop,
-            memory: Memory::read(turn.memory.as_deref()),
+            memory,
             commit: Commit {
                 reads: turn.reads(),
                 saw_overflow: turn.overflowed,

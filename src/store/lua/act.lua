@@ -99,6 +99,7 @@ function on.unlock()
   if not lock then return 'changed' end
   for full in string.gmatch(lock, '%x+') do call('DEL', key('guesses', full)) end
   unflag(c, function(reason) return reason == 'guessing' end)
+  c.lock_lifted = true
   append(c, args.entry)
 end
 

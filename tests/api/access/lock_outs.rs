@@ -128,7 +128,7 @@ fn a_lock_that_staff_lift_stays_lifted_for_the_right_phone() {
     let address = page_of(&staff, &customer);
 
     staff.submit(&format!("{address}/unlock"), &[]);
-    customer.ask("vâng ạ");
+    assert_has(&customer.guess(1041, SPARE_PHONES[3]), "No order matches");
 
     assert_has(&customer.guess(1041, "0901000001"), "coconut mocha");
     assert!(!staff.needs_attention(&address));

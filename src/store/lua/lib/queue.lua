@@ -96,7 +96,7 @@ local function answer_step(c)
     offer = c.offer, offer_lapsed = c.offer_lapsed, requests = read_events(c, c.requests),
     links = c.links, has_name = c.name ~= nil, desk_version = select(2, desk()),
     spent_today = (call('HGET', key('day', ARGV[2]), 'micro_usd') or 0) / 1e6,
-    spent_on_customer = usage_today(c).micro_usd / 1e6, discarded = c.discarded,
+    spent_on_customer = usage_today(c).micro_usd / 1e6, discarded = c.discarded, lock_lifted = c.lock_lifted,
   }
 end
 
