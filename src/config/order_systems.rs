@@ -39,7 +39,12 @@ pub struct HttpConfig {
     pub by_chat: Option<OneOrMore>,
     pub orders_at: Option<String>,
     pub items_at: Option<String>,
-    pub fields: IndexMap<OrderField, OneOrMore>,
+    /// Each is a path, a rule or a list of them, which the source parses when it is opened.
+    pub fields: IndexMap<OrderField, toml::Value>,
+    /// What marks an answer as an error, although its status is 200.
+    pub error_when: Option<IndexMap<String, OneOrMore>>,
+    /// Whether texts hold HTML tags and entities.
+    pub html: Option<bool>,
     pub times: Option<Clock>,
 }
 
@@ -54,10 +59,23 @@ pub enum Preset {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
 pub enum Auth<S> {
-    Bearer { env: S },
-    Basic { user_env: S, password_env: S },
-    Header { name: String, env: S },
-    Query { name: String, env: S },
+    Bearer {
+        env: S,
+    },
+    /// `or_query` names the two parameters that carry them where a host drops the header.
+    Basic {
+        user_env: S,
+        password_env: S,
+        or_query: Option<[String; 2]>,
+    },
+    Header {
+        name: String,
+        env: S,
+    },
+    Query {
+        name: String,
+        env: S,
+    },
 }
 
 /// The clock of a time that comes without an offset.
@@ -77,18 +95,26 @@ pub enum Clock {
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum OrderField {
     OrderId,
+    /// A second number, which people see in place of `OrderId`.
+    DisplayId,
     Phone,
     RecipientPhone,
     Items,
     Item,
+    Variant,
     Quantity,
     Status,
     PlacedAt,
     Total,
+    Currency,
+    PaymentStatus,
+    PaidAmount,
+    CodAmount,
     ChatId,
     Psid,
     ConversationId,
     Courier,
+    TrackingCode,
     Eta,
 }
 
@@ -112,6 +138,8 @@ impl HttpConfig {
             orders_at: self.orders_at.or(preset.orders_at),
             items_at: self.items_at.or(preset.items_at),
             fields: preset.fields.into_iter().chain(self.fields).collect(),
+            error_when: self.error_when.or(preset.error_when),
+            html: self.html.or(preset.html),
             times: self.times.or(preset.times),
         }
     }
@@ -121,9 +149,11 @@ impl Auth<String> {
     pub fn read<S, E>(self, value: impl Fn(&str) -> Result<S, E>) -> Result<Auth<S>, E> {
         Ok(match self {
             Self::Bearer { env } => Auth::Bearer { env: value(&env)? },
-            Self::Basic { user_env, password_env } => {
-                Auth::Basic { user_env: value(&user_env)?, password_env: value(&password_env)? }
-            }
+            Self::Basic { user_env, password_env, or_query } => Auth::Basic {
+                user_env: value(&user_env)?,
+                password_env: value(&password_env)?,
+                or_query,
+            },
             Self::Header { name, env } => Auth::Header { name, env: value(&env)? },
             Self::Query { name, env } => Auth::Query { name, env: value(&env)? },
         })

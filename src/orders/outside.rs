@@ -13,6 +13,8 @@ use crate::{config::Env, http};
 /// How long a customer waits for one lookup.
 pub const PATIENCE: Duration = Duration::from_secs(4);
 
+pub const NOT_JSON: &str = "the answer is not the JSON expected";
+
 /// How the latest request went, until the upkeep takes it to raise or clear the fault.
 #[derive(Default)]
 pub struct News(Mutex<Option<Result<(), String>>>);
@@ -48,9 +50,14 @@ pub fn unreached(error: reqwest::Error) -> String {
 }
 
 pub async fn json<T: DeserializeOwned>(
-    mut response: Response,
+    response: Response,
     largest_mib: usize,
 ) -> Result<T, String> {
+    serde_json::from_slice(&body(response, largest_mib).await?).map_err(|_| NOT_JSON.to_owned())
+}
+
+/// Fails unless the status is a success.
+pub async fn body(mut response: Response, largest_mib: usize) -> Result<Vec<u8>, String> {
     let status = response.status();
     if !status.is_success() {
         let advice = match status.as_u16() {
@@ -67,5 +74,5 @@ pub async fn json<T: DeserializeOwned>(
         }
         body.extend_from_slice(&chunk);
     }
-    serde_json::from_slice(&body).map_err(|_| "the answer is not the JSON expected".to_owned())
+    Ok(body)
 }

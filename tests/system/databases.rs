@@ -120,6 +120,7 @@ fn postgresql_keeps_the_contract_and_is_never_written_to() {
         url,
         &[
             ("DELETE FROM orders WHERE code <> :number", "FAIL"),
+            ("SELECT code AS order_id FROM orders WHERE id = :id OR code = :number", "no status"),
             ("SELECT wipe(:number)", "read-only"),
             ("SELECT pg_sleep(30), :number::text", "too long"),
             ("SELECT generate_series(1, :id)", "more than 1000 rows"),
@@ -147,6 +148,7 @@ fn mariadb_keeps_the_contract_and_is_never_written_to() {
         url,
         &[
             ("DELETE FROM orders WHERE code <> :number", "read-only"),
+            ("SELECT code AS order_id FROM orders WHERE id = :id OR code = :number", "no status"),
             ("SELECT sum(seq % :id) FROM seq_1_to_99999999999", "too long"),
         ],
     );

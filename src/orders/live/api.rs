@@ -1,19 +1,23 @@
 //! An order system that answers GET requests with JSON.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use futures_util::future::try_join_all;
 use indexmap::IndexMap;
-use reqwest::{Client, RequestBuilder, StatusCode, Url};
+use reqwest::{Client, Response, StatusCode, Url};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::{
     Lookups,
-    hit::{Hit, Reader, json_text},
+    hit::{Hit, Reader},
+    mapping::Mapping,
+    markup,
     template::Template,
+    unused_phone,
 };
 use crate::{
-    config::{Auth, Clock, Env, HttpConfig, OneOrMore, OrderField, Preset, Statuses},
+    config::{Auth, Clock, Env, HttpConfig, Preset, Statuses},
     http,
     orders::{outside, source::Key},
 };
@@ -24,13 +28,19 @@ pub struct Api {
     client: Client,
     base: String,
     auth: Option<Auth<SecretString>>,
+    /// The host took the key in the query after refusing it in the header.
+    drops_header: AtomicBool,
     lookups: Lookups<Vec<Template>>,
-    orders_at: String,
-    items_at: Option<String>,
-    fields: IndexMap<OrderField, OneOrMore>,
+    mapping: Mapping,
     pub times: Clock,
-    /// A preset's.
+    /// The preset's words for each status.
     pub statuses: Option<Statuses>,
+}
+
+enum Answer {
+    Orders(Vec<Hit>),
+    /// An error for one order's address, with its cause. It may mean "no such order", or a refused key.
+    Doubtful(String),
 }
 
 #[derive(Default, Deserialize)]
@@ -43,10 +53,7 @@ impl Api {
     pub fn new(config: &HttpConfig, env: &Env) -> Result<Self, String> {
         let preset = config.preset.map(PresetFile::of).unwrap_or_default();
         let config = config.clone().or(preset.http);
-        let needed = [OrderField::OrderId, OrderField::Status];
-        if let Some(field) = needed.iter().find(|&field| !config.fields.contains_key(field)) {
-            return Err(format!("fields needs {field}"));
-        }
+        let mapping = Mapping::new(&config)?;
         let lookups = Lookups {
             by_number: config.by_number.ok_or("by_number or a preset is needed")?,
             by_phone: config.by_phone,
@@ -61,9 +68,8 @@ impl Api {
             lookups: lookups.parse(|paths, known| {
                 paths.iter().map(|path| Template::parse(path, known)).collect()
             })?,
-            orders_at: config.orders_at.unwrap_or_default(),
-            items_at: config.items_at,
-            fields: config.fields,
+            drops_header: AtomicBool::new(false),
+            mapping,
             times: config.times.unwrap_or_default(),
             statuses: preset.statuses,
             client: http::client().map_err(http::cause)?,
@@ -71,82 +77,91 @@ impl Api {
     }
 
     /// `None` if there was nothing to ask.
+    ///
+    /// Every request is made, and must be answered. Stopping at the first hit would make an order
+    /// that exists quicker, and spare it a later request's failure.
     pub async fn hits(&self, key: Key<'_>, reader: &Reader) -> Result<Option<Vec<Hit>>, String> {
-        let templates = self.lookups.get(key).into_iter().flatten();
-        let paths: IndexMap<_, _> = templates
-            .filter_map(|it| Some((it.fill(key, reader.page_id.as_deref())?, it.names_one_order)))
-            .collect();
+        let paths = self.paths(key, reader);
         if paths.is_empty() {
             return Ok(None);
         }
-        let requests: Vec<_> = paths.iter().map(|(path, &one)| self.get(path, one)).collect();
-        if !matches!(key, Key::Number(_)) {
-            // The newest order may be under any of the spellings.
-            return Ok(Some(try_join_all(requests).await?.into_iter().flatten().collect()));
-        }
-        let mut outcome = Ok(Vec::new());
-        for request in requests {
-            match request.await {
-                Ok(hits) if hits.iter().any(|hit| reader.is_exact(hit, key)) => {
-                    return Ok(Some(hits));
-                }
-                other => outcome = outcome.and(other),
+        let answers = try_join_all(paths.iter().map(|(path, &one)| self.get(path, one))).await?;
+        let (mut hits, mut doubt) = (Vec::new(), None);
+        for answer in answers {
+            match answer {
+                Answer::Orders(found) => hits.extend(found),
+                Answer::Doubtful(cause) => doubt = Some(cause),
             }
         }
-        outcome.map(Some)
+        // A search that is answered shows that the key is good, so the error meant "no such order".
+        let has_searched = paths.values().any(|names_one_order| !names_one_order);
+        if let Some(cause) = doubt.filter(|_| !has_searched) {
+            let by_phone = self.paths(Key::Phone(&unused_phone()), reader);
+            let (search, _) = by_phone.into_iter().find(|(_, one)| !one).ok_or(cause)?;
+            self.get(&search, false).await?;
+        }
+        Ok(Some(hits))
     }
 
-    async fn get(&self, path: &str, names_one_order: bool) -> Result<Vec<Hit>, String> {
+    /// Each distinct path to ask, and whether it names one order.
+    fn paths(&self, key: Key, reader: &Reader) -> IndexMap<String, bool> {
+        let templates = self.lookups.get(key).into_iter().flatten();
+        templates
+            .filter_map(|it| Some((it.fill(key, reader.page_id.as_deref())?, it.names_one_order)))
+            .collect()
+    }
+
+    async fn get(&self, path: &str, names_one_order: bool) -> Result<Answer, String> {
+        let response = self.send(path).await?;
+        let doubtful =
+            |cause| if names_one_order { Ok(Answer::Doubtful(cause)) } else { Err(cause) };
+        match response.status().as_u16() {
+            // From a search, 404 means a wrong address.
+            404 if names_one_order => return Ok(Answer::Orders(Vec::new())),
+            status @ (400 | 410 | 422) => return doubtful(format!("the answer was HTTP {status}")),
+            _ => {}
+        }
+        let body = outside::body(response, LARGEST_MIB).await?;
+        let answer = markup::json_within(&body).ok_or(outside::NOT_JSON)?;
+        if self.mapping.is_error(&answer) {
+            return doubtful("the answer is an error; check the key, and what it may read".into());
+        }
+        self.mapping.hits(&answer, names_one_order).map(Answer::Orders)
+    }
+
+    /// After a 401, tries the key in the query where `auth` allows that, and keeps to what worked.
+    async fn send(&self, path: &str) -> Result<Response, String> {
+        let in_query = self.drops_header.load(Ordering::Relaxed);
+        let response = self.send_once(path, in_query).await?;
+        let has_two_ways = matches!(self.auth, Some(Auth::Basic { or_query: Some(_), .. }));
+        if !has_two_ways || response.status() != StatusCode::UNAUTHORIZED {
+            return Ok(response);
+        }
+        let response = self.send_once(path, !in_query).await?;
+        if response.status().is_success() {
+            self.drops_header.store(!in_query, Ordering::Relaxed);
+        }
+        Ok(response)
+    }
+
+    async fn send_once(&self, path: &str, in_query: bool) -> Result<Response, String> {
         let request = self.client.get(format!("{}{path}", self.base));
-        let request = self.authenticated(request).header("accept", "application/json");
-        let response = request.send().await.map_err(outside::unreached)?;
-        // From a search, 404 means a wrong address.
-        if names_one_order && response.status() == StatusCode::NOT_FOUND {
-            return Ok(Vec::new());
-        }
-        let answer: Value = outside::json(response, LARGEST_MIB).await?;
-        match at(&answer, &self.orders_at) {
-            Some(Value::Array(orders)) => orders.iter().map(|order| self.hit(order)).collect(),
-            Some(order @ Value::Object(_)) => Ok(vec![self.hit(order)?]),
-            Some(Value::Null) if names_one_order => Ok(Vec::new()),
-            _ => Err("the answer has no orders where orders_at points".to_owned()),
-        }
-    }
-
-    fn authenticated(&self, request: RequestBuilder) -> RequestBuilder {
-        match &self.auth {
+        let request = match &self.auth {
             None => request,
             Some(Auth::Bearer { env }) => request.bearer_auth(env.expose_secret()),
-            Some(Auth::Basic { user_env, password_env }) => {
-                request.basic_auth(user_env.expose_secret(), Some(password_env.expose_secret()))
+            Some(Auth::Basic { user_env, password_env, or_query }) => {
+                let (user, password) = (user_env.expose_secret(), password_env.expose_secret());
+                match or_query {
+                    Some([first, second]) if in_query => {
+                        request.query(&[(first, user), (second, password)])
+                    }
+                    _ => request.basic_auth(user, Some(password)),
+                }
             }
             Some(Auth::Header { name, env }) => request.header(name, env.expose_secret()),
             Some(Auth::Query { name, env }) => request.query(&[(name, env.expose_secret())]),
-        }
-    }
-
-    fn hit(&self, order: &Value) -> Result<Hit, String> {
-        let texts = |within, field| {
-            let paths = self.fields.get(&field).into_iter().flat_map(OneOrMore::iter);
-            paths.filter_map(move |path| at(within, path)).map(json_text)
         };
-        // An error that came with status 200 must not pass for an order that does not match.
-        if texts(order, OrderField::OrderId).next().is_none() {
-            return Err("the answer has no order_id".to_owned());
-        }
-        let mut hit = Hit::default();
-        for &field in self.fields.keys() {
-            // JSON leaves out what is empty, so a missing value is no missing field.
-            hit.cells.extend(texts(order, field).chain([String::new()]).map(|text| (field, text)));
-        }
-        let lines = self.items_at.as_ref().and_then(|path| at(order, path)?.as_array());
-        for line in lines.into_iter().flatten() {
-            let first =
-                |field| texts(line, field).find(|text| !text.is_empty()).unwrap_or_default();
-            let name = line.as_str().map_or_else(|| first(OrderField::Item), Into::into);
-            hit.add_item(&name, &first(OrderField::Quantity));
-        }
-        Ok(hit)
+        request.header("accept", "application/json").send().await.map_err(outside::unreached)
     }
 }
 
@@ -167,12 +182,4 @@ fn base(text: &str) -> Result<String, String> {
         return Err("base must hold no query, user or password; name secrets in auth".to_owned());
     }
     Ok(url.as_str().trim_end_matches('/').to_owned())
-}
-
-/// Follows a path such as `billing.phone` or `parcels.0.carrier`.
-fn at<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
-    path.split_terminator('.').try_fold(value, |value, step| match value {
-        Value::Array(list) => list.get(step.parse::<usize>().ok()?),
-        _ => value.get(step),
-    })
 }

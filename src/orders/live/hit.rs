@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::{
     config::OrderField::{self, *},
-    domain::{Channel, CustomerId, Order, Phone as PhoneNumber},
+    domain::{Channel, CustomerId, Order, OrderNumber, Payment, Phone as PhoneNumber, text},
     orders::{
         source::Key,
         table::{Dates, cells},
@@ -17,10 +17,9 @@ use crate::{
 pub const UNKNOWN: &str = "unknown";
 
 /// One order, or one row of it, as text. A field may come more than once, and is empty where it was null.
-#[derive(Default)]
 pub struct Hit {
-    pub cells: Vec<(OrderField, String)>,
-    pub items: Vec<String>,
+    cells: Vec<(OrderField, String)>,
+    items: Vec<String>,
 }
 
 pub struct Reader {
@@ -29,12 +28,24 @@ pub struct Reader {
 }
 
 impl Hit {
-    pub fn add_item(&mut self, name: &str, quantity: &str) {
-        match (cells::text(name), cells::text(quantity)) {
-            (name, _) if name.is_empty() => {}
-            (name, quantity) if quantity.is_empty() => self.items.push(name),
-            (name, quantity) => self.items.push(format!("{quantity} × {name}")),
+    /// Every cell of a live source comes in here, and is cleaned.
+    pub fn new(cells: impl IntoIterator<Item = (OrderField, String)>) -> Self {
+        let cleaned = cells.into_iter().map(|(field, cell)| (field, text::clean(&cell).into()));
+        Self { cells: cleaned.collect(), items: Vec::new() }
+    }
+
+    pub fn add_item(&mut self, item: Option<String>) {
+        self.items.extend(item);
+    }
+
+    /// The item that this row or line holds, as in `2 × shirt (Size: M)`.
+    pub fn item(&self) -> Option<String> {
+        let mut item = cells::text(self.first(Item)?);
+        if let Some(quantity) = self.first(Quantity) {
+            item = format!("{} × {item}", cells::text(quantity));
         }
+        let variants: Vec<_> = self.all(Variant).map(cells::text).collect();
+        Some(if variants.is_empty() { item } else { format!("{item} ({})", variants.join(", ")) })
     }
 
     /// Whether two rows are items of one order. A number alone may have been used twice.
@@ -44,7 +55,7 @@ impl Hit {
             .all(|field| self.all(field).eq(other.all(field)))
     }
 
-    pub fn first(&self, field: OrderField) -> Option<&str> {
+    fn first(&self, field: OrderField) -> Option<&str> {
         self.all(field).next()
     }
 
@@ -55,6 +66,12 @@ impl Hit {
 
     fn has_any(&self, fields: &[OrderField]) -> bool {
         self.cells.iter().any(|(field, _)| fields.contains(field))
+    }
+
+    /// Each readable number with its label: the order's own, then the one on display.
+    fn numbers(&self) -> Vec<(OrderNumber, String)> {
+        let written = [OrderId, DisplayId].into_iter().filter_map(|field| self.first(field));
+        written.filter_map(|cell| cells::number(cell).ok()).collect()
     }
 
     /// One that is masked or mistyped proves nothing, and is left out.
@@ -84,52 +101,57 @@ impl Reader {
             }
         }
         let exact = hits.iter().filter(|hit| self.is_exact(hit, key));
-        let orders: Vec<_> = exact.map(|hit| self.order(hit)).collect::<Result<_, _>>()?;
         // Among equals the source's first wins.
-        Ok(orders.into_iter().rev().max_by_key(|order| order.placed_at))
+        Ok(exact.filter_map(|hit| self.order(hit, key)).rev().max_by_key(|order| order.placed_at))
     }
 
-    pub fn is_exact(&self, hit: &Hit, key: Key) -> bool {
+    fn is_exact(&self, hit: &Hit, key: Key) -> bool {
         match key {
-            Key::Number(wanted) => (hit.first(OrderId).map(cells::number))
-                .is_some_and(|read| read.is_ok_and(|(number, _)| number == *wanted)),
+            Key::Number(wanted) => hit.numbers().iter().any(|(number, _)| number == wanted),
             Key::Phone(wanted) => hit.phones().contains(wanted),
             Key::Chat(wanted) => self.chat(hit).as_ref() == Some(wanted),
         }
     }
 
-    fn order(&self, hit: &Hit) -> Result<Order, String> {
-        let (number, label) = cells::number(hit.first(OrderId).unwrap_or_default())
-            .map_err(|expected| format!("{OrderId}: {expected}"))?;
-        let placed_at = hit.first(PlacedAt).map(|cell| self.time(cell)).transpose()?;
+    /// A cell that cannot be read is left out, since an error would show that the order exists.
+    /// `None` if it has no readable number.
+    fn order(&self, hit: &Hit, key: Key) -> Option<Order> {
+        let numbers = hit.numbers();
+        let (number, _) = or_warn(OrderId, numbers.first().ok_or("expected an order number"))?;
+        // Staff's links and approved changes need one number, and the customer the one they know.
+        let asked_for = numbers.iter().find(|(it, _)| matches!(key, Key::Number(n) if n == it));
+        let (_, label) = asked_for.or(numbers.last())?;
         let text = |field| hit.first(field).map(cells::text);
-        Ok(Order {
-            number,
-            label,
+        let money = |field| or_warn(field, cells::money(hit.first(field)?, hit.first(Currency)));
+        Some(Order {
+            number: number.clone(),
+            label: label.clone(),
             phones: hit.phones(),
             items: hit.all(Items).flat_map(cells::items).chain(hit.items.clone()).collect(),
             status: text(Status).unwrap_or_else(|| UNKNOWN.to_owned()),
-            placed_at,
-            // A total that is not whole đồng is not told, and the status still is.
-            total: hit.first(Total).and_then(|cell| cells::money(cell, None).ok()),
-            payment: Default::default(),
+            placed_at: hit.first(PlacedAt).and_then(|cell| or_warn(PlacedAt, self.time(cell))),
+            total: money(Total),
+            payment: Payment {
+                status: text(PaymentStatus),
+                paid: money(PaidAmount),
+                cod: money(CodAmount),
+            },
             chat: self.chat(hit),
             courier: text(Courier),
-            tracking_code: None,
+            tracking_code: text(TrackingCode),
             eta: text(Eta),
             as_of: None,
             changes: Vec::new(),
         })
     }
 
-    fn time(&self, cell: &str) -> Result<Timestamp, String> {
+    fn time(&self, cell: &str) -> Result<Timestamp, cells::Expected> {
         let unix = match (cell.parse(), cell.len()) {
             (Ok(seconds), 10) => Timestamp::from_second(seconds).ok(),
             (Ok(milliseconds), 13) => Timestamp::from_millisecond(milliseconds).ok(),
             _ => None,
         };
         unix.map_or_else(|| self.dates.read(cell), Ok)
-            .map_err(|expected| format!("{PlacedAt}: {expected}"))
     }
 
     fn chat(&self, hit: &Hit) -> Option<CustomerId> {
@@ -139,6 +161,11 @@ impl Reader {
         (hit.first(ChatId).and_then(|cell| cells::chat(cell).ok()))
             .or_else(|| CustomerId::new(Channel::Messenger, psid?).ok())
     }
+}
+
+/// Logs a cell that cannot be read, without quoting it.
+pub fn or_warn<T>(field: OrderField, read: Result<T, cells::Expected>) -> Option<T> {
+    read.inspect_err(|expected| tracing::warn!("an order's {field} is left out: {expected}")).ok()
 }
 
 /// Empty for null, a list or an object.

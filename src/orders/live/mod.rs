@@ -1,7 +1,12 @@
 //! Sources that are asked at each lookup. They return loose hits, which `hit` checks.
+//!
+//! A lookup must fail or succeed alike whether or not the order exists. Otherwise "cannot check" and
+//! "no such order" would tell a stranger which numbers are real.
 
 mod api;
 mod hit;
+mod mapping;
+mod markup;
 mod spelling;
 mod sql;
 mod template;
@@ -18,7 +23,7 @@ use super::{
 };
 use crate::{
     config::{Clock, Env, HttpConfig, Shop, SqlConfig},
-    domain::{Channel, CustomerId, Order},
+    domain::{Channel, CustomerId, Order, Phone},
 };
 
 /// Shorter than `PATIENCE`, so that a database stops its own work first.
@@ -85,7 +90,7 @@ impl Live {
     pub async fn probe(&self) -> Result<(), OrdersError> {
         let chat = CustomerId::new(Channel::Messenger, "1").expect("it is an id");
         self.find(Key::Number(&"999999999".parse().expect("it is a number"))).await?;
-        self.find(Key::Phone(&"0900000000".parse().expect("it is a phone"))).await?;
+        self.find(Key::Phone(&unused_phone())).await?;
         self.find(Key::Chat(&chat)).await.map(drop)
     }
 
@@ -105,6 +110,10 @@ impl Live {
             System::Api(_) => "[orders.http]",
         }
     }
+}
+
+fn unused_phone() -> Phone {
+    "0900000000".parse().expect("it is a phone")
 }
 
 impl<T> Lookups<T> {

@@ -10,6 +10,12 @@ pub enum Spelling {
     Number,
     /// `A-1001`
     NumberDashed,
+    /// `SO/2027/15`, for a number with a break between its digits.
+    NumberSlashed,
+    /// `SO202715`, with no separator at all.
+    NumberCompact,
+    /// `a1001`
+    NumberLower,
     /// `1001`, the last run of digits.
     Digits,
     /// The number as an integer, if it is one.
@@ -30,7 +36,8 @@ pub enum Spelling {
     ConversationId,
 }
 
-pub const OF_NUMBER: &[Spelling] = &[Number, NumberDashed, Digits, Id];
+pub const OF_NUMBER: &[Spelling] =
+    &[Number, NumberDashed, NumberSlashed, NumberCompact, NumberLower, Digits, Id];
 pub const OF_PHONE: &[Spelling] = &[Phone, PhonePlus, PhoneCountry, PhoneTail];
 pub const OF_CHAT: &[Spelling] = &[ChatId, Psid, ConversationId];
 
@@ -68,6 +75,11 @@ impl Spelling {
                 Some(at @ 1..) => format!("{}-{}", &number[..at], &number[at..]),
                 _ => number.to_owned(),
             }),
+            NumberSlashed if number.contains('-') => {
+                Some(NumberDashed.of_number(number)?.replace('-', "/"))
+            }
+            NumberCompact => Some(number.replace('-', "")),
+            NumberLower => Some(number.to_ascii_lowercase()),
             Digits => number.split(|c| !is_digit(c)).rfind(|run| !run.is_empty()).map(Into::into),
             Id => number.parse::<i64>().ok().map(|id| id.to_string()),
             _ => None,

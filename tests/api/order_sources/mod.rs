@@ -1,8 +1,11 @@
 //! Each source of orders against the shared contract, and what is its own.
 
 mod http;
+mod pancake;
 mod sheet;
 mod sqlite;
+mod system;
+mod woocommerce;
 
 use crate::support::{
     World, assert_has, assert_lacks,
@@ -41,6 +44,9 @@ fn a_wrong_source_stops_the_start_and_is_named() {
         (http("base = 'http://127.0.0.1:1/?api_key=hushhush'"), "name secrets in auth"),
         (http(&format!("{base}\nby_phone = '/o?q={{number}}'")), "by_phone: number is not one of"),
         (http(&format!("{base}\nby_number = '{{number}}'")), "starting with /"),
+        (http(&format!("{base}\nfields.total = {{ pth = 'x' }}")), "fields.total: unknown field"),
+        (http(&format!("{base}\nfields.total = {{ each = 'x' }}")), "either path or text"),
+        (http(&format!("{base}\nfields.total = 5")), "expected a path"),
         (sql("by_number = 'SELECT 1'"), "use one of number"),
         (sql("by_number = 'SELECT :number; DROP TABLE orders'"), "one statement"),
         (sql("by_number = ':id'").replace("DB", "PANCAKE_API_KEY"), "must be a postgres://"),

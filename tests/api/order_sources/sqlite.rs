@@ -2,9 +2,10 @@ use std::fs;
 
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, sqlite::SqliteConnectOptions};
 
+use super::system::{found, payment};
 use crate::support::{
     World, assert_has,
-    order_source::{self, doctor_on_query, get_order},
+    order_source::{self, doctor_on_query, get_order, shop_file},
     until,
 };
 
@@ -42,11 +43,64 @@ fn a_query_that_writes_never_ends_or_gives_too_much_is_refused() {
         (&format!("{endless} SELECT count(*) FROM n"), "too long"),
         (&format!("{endless} SELECT i FROM n"), "more than 1000 rows"),
         ("SELECT code FROM orders WHERE code <> :number", "has no order_id"),
+        // No row comes, so a missing column does not wait for an order that exists.
+        ("SELECT code AS order_id FROM orders WHERE code = :number", "has no status"),
         ("SELECT cod FROM orders WHERE code = :number", "no such column: cod"),
     ] {
         assert_has(&doctor_on_query(&world, query), cause);
     }
     assert_eq!(fs::read(world.path("shop.db")).unwrap(), before);
+}
+
+/// A shop whose `by_number` selects `columns` from one row with this `code`.
+fn with_row(world: &World, code: &str, columns: &str, condition: &str) {
+    world.write(
+        "shop.toml",
+        shop_file(&format!(
+            "[orders.sql]\nurl_env = 'ORDERS_DATABASE_URL'\nby_number = \"SELECT code AS order_id, \
+             'ready' AS status, {columns} FROM (SELECT '{code}' AS code) WHERE {condition}\"\n"
+        )),
+    );
+}
+
+#[test]
+fn a_query_gives_currency_payment_tracking_variant_and_a_second_number() {
+    let world = with_database();
+    let columns = "77 AS display_id, 'USD' AS currency, '39.50' AS total, 'part paid' AS payment_status, \
+        '10.00' AS paid_amount, '29.50' AS cod_amount, 'GHN123' AS tracking_code, 'shirt' AS item, \
+        2 AS quantity, 'M' AS variant";
+    with_row(&world, "A9", columns, ":id = 77");
+
+    let order = found(&world, "77").unwrap();
+
+    assert_eq!(payment(&order), "part paid, paid 10.00 USD, collect 29.50 USD");
+    assert_eq!(order.total.unwrap().to_string(), "39.50 USD");
+    assert_eq!((order.number.as_str(), &*order.label), ("A9", "77"));
+    assert_eq!(order.tracking_code.unwrap(), "GHN123");
+    assert_eq!(order.items, ["2 × shirt (M)"]);
+}
+
+#[test]
+fn the_documented_condition_finds_a_number_with_any_separators_and_case() {
+    let world = with_database();
+    let condition = "UPPER(REPLACE(REPLACE(code, '-', ''), '/', '')) = :number_compact";
+    for code in ["270101KNYFGH69", "DH-2027-001", "SO/2027/15", "web-hn/15a", "12-3"] {
+        with_row(&world, code, "NULL AS phone", condition);
+        assert_eq!(found(&world, code).unwrap().label, code);
+    }
+    assert_eq!(found(&world, "1-23"), None);
+}
+
+#[test]
+fn invisible_marks_and_unreadable_cells_do_not_hide_an_order() {
+    let world = with_database();
+    let columns =
+        "char(8234) || '0901000001' || char(8236) AS phone, 'soon' AS placed_at, x'ff' AS eta";
+    with_row(&world, "\u{200b}1041", columns, ":id = 1041");
+
+    let found = get_order(&world.start(), "7001", "order 1041, phone 0901000001", "1041");
+
+    assert_eq!(found.json()["status"], "ready");
 }
 
 #[test]

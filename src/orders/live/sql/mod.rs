@@ -10,14 +10,14 @@ use std::{path::Path, time::Duration};
 use futures_util::{StreamExt, TryStreamExt};
 use secrecy::ExposeSecret;
 use sqlx::{
-    AssertSqlSafe, Encode, Error, Executor, IntoArguments, MySqlPool, PgPool, SqlitePool, Type,
-    pool::PoolOptions,
+    AssertSqlSafe, Column, Encode, Error, Executor, IntoArguments, MySqlPool, PgPool, SqlSafeStr,
+    SqlitePool, Statement, Type, pool::PoolOptions,
 };
 
 use self::query::Query;
 use super::{
     Lookups,
-    hit::{Hit, Reader},
+    hit::{Hit, Reader, or_warn},
     spelling::Spelling,
 };
 use crate::{
@@ -75,11 +75,20 @@ impl Database {
             Pool::MySql(pool) => mysql::rows(pool, text, &values).await,
             Pool::Sqlite(pool) => sqlite::rows(pool, text, &values).await,
         };
-        let rows = rows.map_err(cause)?;
+        let mut rows = rows.map_err(cause)?;
         if rows.len() > MOST_ROWS {
             return Err(format!(
                 "more than {MOST_ROWS} rows came; put the newest first, with a LIMIT"
             ));
+        }
+        if rows.is_empty() {
+            // A missing column must be noticed now, and not only when an order exists.
+            let blank = match &self.pool {
+                Pool::Postgres(pool) => blank_row(pool, text, parameters).await,
+                Pool::MySql(pool) => blank_row(pool, text, parameters).await,
+                Pool::Sqlite(pool) => blank_row(pool, text, parameters).await,
+            };
+            rows.push(blank.map_err(cause)?);
         }
         Ok(Some(orders(rows)))
     }
@@ -128,17 +137,42 @@ where
     query.fetch(executor).take(MOST_ROWS + 1).try_collect().await
 }
 
+/// The query's columns with nothing in them. The query is not run.
+async fn blank_row<'c, DB: sqlx::Database>(
+    executor: impl Executor<'c, Database = DB>,
+    sql: &str,
+    parameters: &[Spelling],
+) -> Result<Cells, Error>
+where
+    String: Type<DB>,
+    i64: Type<DB>,
+{
+    let type_of = |spelling: &Spelling| match spelling {
+        Spelling::Id => i64::type_info(),
+        _ => String::type_info(),
+    };
+    let types: Vec<_> = parameters.iter().map(type_of).collect();
+    let statement = executor.prepare_with(AssertSqlSafe(sql).into_sql_str(), &types).await?;
+    Ok(cells(statement.columns(), |_| Ok(String::new())))
+}
+
+/// Reads each column that is named for a field. One that `text` cannot read is empty.
+fn cells(columns: &[impl Column], text: impl Fn(&str) -> Result<String, Error>) -> Cells {
+    let named = columns.iter().filter_map(|it| Some((it.name().parse().ok()?, it.name())));
+    let read = |field, name| or_warn(field, text(name).or(Err("cast the column to text")));
+    named.map(|(field, name)| (field, read(field, name).unwrap_or_default())).collect()
+}
+
 /// Joins the rows that are items of one order.
 fn orders(rows: Vec<Cells>) -> Vec<Hit> {
     let mut orders: Vec<Hit> = Vec::new();
     for cells in rows {
-        let mut row = Hit { cells, items: Vec::new() };
-        let [item, quantity] = [OrderField::Item, OrderField::Quantity]
-            .map(|field| row.first(field).unwrap_or_default().to_owned());
+        let mut row = Hit::new(cells);
+        let item = row.item();
         match orders.iter_mut().rfind(|order| order.is_same_order(&row)) {
-            Some(order) => order.add_item(&item, &quantity),
+            Some(order) => order.add_item(item),
             None => {
-                row.add_item(&item, &quantity);
+                row.add_item(item);
                 orders.push(row);
             }
         }
@@ -153,7 +187,6 @@ fn cause(error: Error) -> String {
             Error::Io(error) => format!("the database cannot be reached: {}", error.kind()),
             Error::PoolTimedOut => "the database cannot be reached, or is too busy".to_owned(),
             Error::Tls(_) => "the TLS handshake with the database failed".to_owned(),
-            Error::ColumnDecode { index, .. } => format!("cast the column {index} to text"),
             _ => "the database's answer was not understood".to_owned(),
         };
     };

@@ -1,12 +1,12 @@
 //! MySQL and MariaDB.
 
 use sqlx::{
-    AssertSqlSafe, Column, Error, Executor, MySqlConnection, MySqlPool, Row, TypeInfo, ValueRef,
+    AssertSqlSafe, Error, Executor, MySqlConnection, MySqlPool, Row, TypeInfo, ValueRef,
     mysql::{MySql, MySqlRow},
     types::chrono::NaiveDateTime,
 };
 
-use super::{Cells, Parameters, fetch, pool_options};
+use super::{Cells, Parameters, cells, fetch, pool_options};
 use crate::orders::live::{STATEMENT_TIME, hit::without_zero_fraction};
 
 pub fn pool(url: &str) -> Result<MySqlPool, Error> {
@@ -19,7 +19,8 @@ pub async fn rows(
     sql: &str,
     parameters: &Parameters,
 ) -> Result<Vec<Cells>, Error> {
-    fetch(pool, sql, parameters).await?.iter().map(cells).collect()
+    let rows = fetch(pool, sql, parameters).await?;
+    Ok(rows.iter().map(|row| cells(row.columns(), |name| text(row, name))).collect())
 }
 
 async fn restrict(connection: &mut MySqlConnection) -> Result<(), Error> {
@@ -31,11 +32,6 @@ async fn restrict(connection: &mut MySqlConnection) -> Result<(), Error> {
         format!("SET max_execution_time = {}", STATEMENT_TIME.as_millis())
     };
     connection.execute(AssertSqlSafe(limit)).await.map(drop)
-}
-
-fn cells(row: &MySqlRow) -> Result<Cells, Error> {
-    let named = row.columns().iter().filter_map(|it| Some((it.name().parse().ok()?, it.name())));
-    named.map(|(field, name)| Ok((field, text(row, name)?))).collect()
 }
 
 fn text(row: &MySqlRow, column: &str) -> Result<String, Error> {

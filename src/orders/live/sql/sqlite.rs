@@ -1,11 +1,11 @@
 use std::{path::Path, time::Instant};
 
 use sqlx::{
-    Column, Error, Row, SqlitePool,
+    Error, Row, SqlitePool,
     sqlite::{SqliteConnectOptions, SqliteRow},
 };
 
-use super::{Cells, Parameters, fetch, pool_options};
+use super::{Cells, Parameters, cells, fetch, pool_options};
 use crate::orders::live::STATEMENT_TIME;
 
 const STEPS_BETWEEN_LOOKS_AT_THE_CLOCK: i32 = 10_000;
@@ -26,12 +26,11 @@ pub async fn rows(
     let deadline = Instant::now() + STATEMENT_TIME;
     let in_time = move || Instant::now() < deadline;
     connection.lock_handle().await?.set_progress_handler(STEPS_BETWEEN_LOOKS_AT_THE_CLOCK, in_time);
-    fetch(&mut *connection, sql, parameters).await?.iter().map(cells).collect()
+    let rows = fetch(&mut *connection, sql, parameters).await?;
+    Ok(rows.iter().map(|row| cells(row.columns(), |name| text(row, name))).collect())
 }
 
-fn cells(row: &SqliteRow) -> Result<Cells, Error> {
-    let named = row.columns().iter().filter_map(|it| Some((it.name().parse().ok()?, it.name())));
-    // SQLite turns a value of any type into text, and ends a whole REAL with `.0`.
-    let text = |name| row.try_get_unchecked::<Option<String>, _>(name);
-    named.map(|(field, name)| Ok((field, text(name)?.unwrap_or_default()))).collect()
+/// SQLite turns a value of any type into text, and ends a whole REAL with `.0`.
+fn text(row: &SqliteRow, column: &str) -> Result<String, Error> {
+    Ok(row.try_get_unchecked::<Option<String>, _>(column)?.unwrap_or_default())
 }
