@@ -1,7 +1,7 @@
 //! What a customer has typed in one conversation. Nothing that the model writes gets in here.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::domain::{Mentions, Order, OrderNumber, Phone};
 
@@ -21,7 +21,7 @@ pub struct Proof {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     numbers: Vec<OrderNumber>,
     /// With the phone that proved each, since a shop may give a number to someone else another day.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_written")]
     proven: Vec<(OrderNumber, Phone)>,
     /// A number that was asked about and refused, to try again when a phone follows.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,6 +80,11 @@ impl Proof {
     pub(super) fn prove(&mut self, number: OrderNumber, phone: Phone) {
         put_first(&mut self.proven, (number, phone), KEPT_PROVEN);
     }
+}
+
+/// Keeps each number as the shop writes it, so that its order can be looked up again.
+fn as_written<S: Serializer>(proven: &[(OrderNumber, Phone)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(proven.iter().map(|(number, phone)| (number.as_written(), phone)))
 }
 
 fn put_first<T: PartialEq>(list: &mut Vec<T>, item: T, most: usize) {

@@ -11,6 +11,7 @@ mod mentions;
 mod message;
 mod money;
 mod order;
+mod order_number;
 mod phone;
 mod request;
 mod stage;
@@ -28,7 +29,8 @@ pub use message::{
     Attachment, AttachmentKind, Button, Content, EchoAuthor, Inbound, InboundKind, Part, PartId,
 };
 pub use money::{Dong, Money, Usd};
-pub use order::{Order, OrderNumber, Payment};
+pub use order::{Order, Payment};
+pub use order_number::OrderNumber;
 pub use phone::Phone;
 pub use request::{Change, Item, NewOrder, OrderChange, Request, Ticket};
 pub use stage::Stage;

@@ -16,6 +16,8 @@ pub enum Spelling {
     NumberCompact,
     /// `a1001`
     NumberLower,
+    /// `web_hn/15`, as it was typed.
+    NumberWritten,
     /// `1001`, the last run of digits.
     Digits,
     /// The number as an integer, if it is one.
@@ -37,7 +39,7 @@ pub enum Spelling {
 }
 
 pub const OF_NUMBER: &[Spelling] =
-    &[Number, NumberDashed, NumberSlashed, NumberCompact, NumberLower, Digits, Id];
+    &[Number, NumberDashed, NumberSlashed, NumberCompact, NumberLower, NumberWritten, Digits, Id];
 pub const OF_PHONE: &[Spelling] = &[Phone, PhonePlus, PhoneCountry, PhoneTail];
 pub const OF_CHAT: &[Spelling] = &[ChatId, Psid, ConversationId];
 
@@ -54,6 +56,7 @@ impl Spelling {
     /// `None` where the key has no such spelling.
     pub fn of(self, key: Key, page_id: Option<&str>) -> Option<String> {
         match key {
+            Key::Number(number) if self == NumberWritten => Some(number.as_written().to_owned()),
             Key::Number(number) => self.of_number(number.as_str()),
             Key::Phone(phone) => self.of_phone(phone.as_str()),
             Key::Chat(chat) => match (self, chat.channel()) {

@@ -100,9 +100,12 @@ fn either_number_finds_the_order_and_is_its_label() {
 
 #[test]
 fn a_custom_number_is_found_as_it_is_typed() {
-    for number in ["DH-2027-001", "SO/2027/15", "dh15", "576461413038785752"] {
+    for number in ["DH-2027-001", "SO/2027/15", "dh15", "576461413038785752", "web_hn/15", "A.7_2"]
+    {
         let (_system, world) = shop_with(json!({"id": number}));
-        assert_eq!(ask_as_owner(&world.start(), "7001", number).json()["order_id"], number);
+        let world = world.start();
+        assert_eq!(ask_as_owner(&world, "7001", number).json()["order_id"], number);
+        assert_eq!(get_order(&world, "7001", "hello", "latest").json()["total"], "54.000đ");
     }
 }
 
