@@ -1,12 +1,15 @@
 //! The times at which orders were placed.
 
 use jiff::{
-    SignedDuration, Timestamp,
+    SignedDuration, Timestamp, ToSpan,
     civil::{Date, DateTime, Time, date},
     tz::TimeZone,
 };
 
 use super::cells::Expected;
+
+/// How far after the file was saved a date without a year may lie, as a pre-order's does.
+const MAX_DAYS_AHEAD: i64 = 60;
 
 /// How to read one column of times.
 pub struct Dates {
@@ -17,31 +20,22 @@ pub struct Dates {
 }
 
 impl Dates {
-    /// `02/01/2027` is read day first, as in Vietnam. But a spreadsheet set to American English saves
-    /// the month first, so that reading wins where it fits the whole column better: every date exists,
-    /// none is later than the file, and they lie closer together with the newest in the file's last week.
+    /// `02/01/2027` is read day first, as in Vietnam. A spreadsheet set to American English saves the
+    /// month first, which shows in a date that cannot be day first, such as `01/25/2027`.
+    /// A column with both kinds follows the commoner one, and the other's dates cannot be read.
     pub fn of_column<'a>(
         cells: impl Iterator<Item = &'a str> + Clone,
         saved_at: Timestamp,
         zone: &TimeZone,
     ) -> Self {
         let today = zone.to_datetime(saved_at).date();
-        let latest = today.tomorrow().unwrap_or(today);
-        let reading = |month_first| Self { zone: zone.clone(), month_first, latest };
-        let fit = |dates: &Self| {
-            let (mut readable, mut oldest, mut newest) = (0, Timestamp::MAX, Timestamp::MIN);
-            let in_doubt = cells.clone().filter(|cell| !starts_with_year(cell));
-            for time in in_doubt.filter_map(|cell| dates.read(cell).ok()) {
-                (readable, oldest, newest) = (readable + 1, oldest.min(time), newest.max(time));
-            }
-            let age = saved_at.duration_since(newest).as_hours();
-            ((readable, age > -24), (-23..7 * 24).contains(&age), newest.duration_since(oldest))
-        };
-        let [(american, is_recent, span), (ours, ours_is_recent, our_span)] =
-            [true, false].map(|it| fit(&reading(it)));
-        reading(
-            american > ours || american == ours && is_recent && !ours_is_recent && span < our_span,
-        )
+        let latest = today.saturating_add(MAX_DAYS_AHEAD.days());
+        let [day_first, month_first] =
+            [false, true].map(|month_first| Self { zone: zone.clone(), month_first, latest });
+        let in_doubt = cells.filter(|cell| !starts_with_year(cell));
+        let readable =
+            |dates: &Self| in_doubt.clone().filter(|cell| dates.read(cell).is_ok()).count();
+        if readable(&month_first) > readable(&day_first) { month_first } else { day_first }
     }
 
     pub fn is_month_first(&self) -> bool {
