@@ -27,17 +27,19 @@ fn a_message_full_of_order_numbers_holds_nobody_up() {
 
 /// The XML that goes into each part of a workbook.
 #[derive(Default)]
-struct Parts {
-    strings: String,
-    styles: String,
-    rows: String,
-    more_sheets: String,
+pub struct Parts {
+    pub strings: String,
+    pub styles: String,
+    pub rows: String,
+    pub merges: String,
+    pub more_sheets: String,
+    pub workbook_properties: String,
 }
 
 impl Parts {
     /// With 0.4 MiB that does not pack, so that the rest may unpack to 80 MiB.
-    fn zipped(self) -> Vec<u8> {
-        let Self { strings, styles, rows, more_sheets } = self;
+    pub fn zipped(self) -> Vec<u8> {
+        let Self { strings, styles, rows, merges, more_sheets, workbook_properties } = self;
         let link = |kind, target| {
             let kind = format!(
                 "http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}"
@@ -47,14 +49,18 @@ impl Parts {
             )
         };
         let sheets = format!(r#"<sheet name="Orders" r:id="r"/>{more_sheets}"#);
+        let sheet = format!("<sheetData>{rows}</sheetData><mergeCells>{merges}</mergeCells>");
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         for (name, xml) in [
             ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
             ("xl/_rels/workbook.xml.rels", link("worksheet", "sheet.xml")),
-            ("xl/workbook.xml", format!("<workbook><sheets>{sheets}</sheets></workbook>")),
+            (
+                "xl/workbook.xml",
+                format!("<workbook>{workbook_properties}<sheets>{sheets}</sheets></workbook>"),
+            ),
             ("xl/sharedStrings.xml", format!("<sst>{strings}</sst>")),
             ("xl/styles.xml", format!("<styleSheet>{styles}</styleSheet>")),
-            ("xl/sheet.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+            ("xl/sheet.xml", format!("<worksheet>{sheet}</worksheet>")),
         ] {
             zip.start_file(name, SimpleFileOptions::default().compression_level(Some(1))).unwrap();
             zip.write_all(xml.as_bytes()).unwrap();
@@ -81,7 +87,19 @@ fn inflating_files() -> Vec<(&'static str, Vec<u8>, &'static str)> {
     );
     let styles = |style: &str, count| format!("<cellXfs>{}</cellXfs>", style.repeat(count));
     let cell = r#"<c t="s"><v>0</v></c>"#;
+    let header = HEADER.trim().split(',').map(|name| format!(r#"<c t="str"><v>{name}</v></c>"#));
+    let header = format!("<row>{}</row>", header.collect::<String>());
+    let merged = |merges| {
+        let strings = format!("<si><t>{}</t></si>", "a".repeat(32_000));
+        let numbers = (2..5000).map(|number| format!("<row><c><v>{number}</v></c></row>"));
+        let first = r#"<row><c><v>1</v></c><c t="s"><v>0</v></c></row>"#;
+        let rows = format!("{header}{first}{}", numbers.collect::<String>());
+        Parts { strings, rows, merges, ..Parts::default() }.zipped()
+    };
+    let tall_merge = r#"<mergeCell ref="B2:B1048576"/>"#;
     vec![
+        ("one long cell merged over every row", merged(tall_merge.to_owned()), rows_cause),
+        ("merges that overlap", merged(tall_merge.repeat(5000)), rows_cause),
         (
             "one string in every row",
             of_long_string(format!("<row>{cell}</row>").repeat(20_000)),

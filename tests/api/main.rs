@@ -52,4 +52,5 @@ mod start_up;
 mod time_passing;
 mod tool_loop;
 mod typing;
+mod workbooks;
 mod zalo;

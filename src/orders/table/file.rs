@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path};
 
 use jiff::Timestamp;
 
-use super::{Book, Hints, delimited, grid::Flaw, sheet, xlsx};
+use super::{Book, Hints, delimited, grid::Flaw, rows::from_table, xlsx};
 use crate::config::FileError;
 
 const LARGEST_MIB: u64 = 128;
@@ -30,7 +30,7 @@ pub fn parse(
         text => delimited::read(text, hints),
     }?;
     drop(bytes);
-    sheet::read(&table, saved_at, hints, previous)
+    from_table(table, saved_at, hints, previous)
 }
 
 fn contents(path: &Path) -> std::io::Result<(Vec<u8>, Timestamp)> {

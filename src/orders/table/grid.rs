@@ -2,12 +2,17 @@
 
 use std::{fmt, ops::Range};
 
-use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
-
 use super::limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long};
+use crate::domain::text::clean;
 
 /// What a row takes besides its cells, here and while the rows are grouped into orders.
 const BYTES_PER_ROW: usize = 128;
+
+/// What Excel and Google Sheets show, and export, for a formula that failed.
+const ERROR_VALUES: [&str; 10] = [
+    "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+    "#ERROR!",
+];
 
 /// All cells share one string, so a large file costs a few allocations.
 pub struct Table {
@@ -17,6 +22,8 @@ pub struct Table {
     bounds: Vec<u32>,
     /// Each row's line in its file, and its cells.
     rows: Vec<(u64, Range<u32>)>,
+    /// Cells that are empty here because the file does not state their value.
+    pub unread: Vec<UnreadCell>,
     /// The last row has no line break after it, so its writer may not have finished.
     pub open_ended: bool,
     /// Its cells were told apart by separators, so a stray one shifts the rest of a row.
@@ -34,6 +41,25 @@ pub struct Row<'a> {
     bounds: &'a [u32],
 }
 
+#[derive(Clone, Copy)]
+pub struct UnreadCell {
+    pub line: u64,
+    pub column: usize,
+    pub cause: UnreadCause,
+}
+
+#[derive(Clone, Copy, strum::Display)]
+pub enum UnreadCause {
+    #[strum(to_string = "the cell shows a formula's error; mend the formula")]
+    ErrorValue,
+    #[strum(to_string = "the formula has no saved value; open the file in Excel and save it")]
+    UnsavedFormula,
+    #[strum(to_string = "the cell is merged over several orders; give each its own")]
+    MergedDown,
+    #[strum(to_string = "the cell is merged into another column; unmerge it")]
+    MergedAcross,
+}
+
 /// What is wrong with a table. The cause never quotes a cell.
 #[derive(Clone, Debug)]
 pub struct Flaw {
@@ -48,48 +74,84 @@ impl Table {
             text: String::new(),
             bounds: vec![0],
             rows: Vec::new(),
+            unread: Vec::new(),
             open_ended: false,
             is_delimited: false,
             sheet: None,
         }
     }
 
-    /// Trims each cell, composes its accents, and leaves out a row that has nothing in it.
+    /// Cleans and trims each cell, and leaves out a row that has nothing in it.
     /// Fails if the row or the table grows too large.
     pub fn push<'a>(
         &mut self,
         line: u64,
         cells: impl IntoIterator<Item = &'a str>,
     ) -> Result<(), Flaw> {
-        let (first_cell, first_byte) = (self.bounds.len() - 1, self.text.len());
-        for cell in cells {
-            let cell = cell.trim_matches(is_blank);
-            if self.text.len() - first_byte + cell.len() > MAX_ROW_BYTES {
-                return Err(row_too_long(line));
-            }
-            match cell.is_ascii() || is_nfc_quick(cell.chars()) == IsNormalized::Yes {
-                true => self.text.push_str(cell),
-                false => self.text.extend(cell.nfc()),
-            }
-            self.bounds.push(self.text.len() as u32);
-        }
+        let first_byte = self.text.len();
+        let cells = self.store(line, cells)?;
         if self.text.len() == first_byte {
-            self.bounds.truncate(first_cell + 1);
+            self.bounds.truncate(cells.start as usize + 1);
         } else {
-            self.rows.push((line, first_cell as u32..self.bounds.len() as u32 - 1));
+            self.rows.push((line, cells));
         }
-        let bytes =
-            self.text.len() + size_of_val(&self.bounds[..]) + self.rows.len() * BYTES_PER_ROW;
-        self.limit.check(bytes, "rows")
+        self.check_size(0)
+    }
+
+    /// Gives the row at `index` new cells. The old ones still count towards the memory limit.
+    pub fn replace(&mut self, index: usize, cells: &[String]) -> Result<(), Flaw> {
+        self.rows[index].1 = self.store(self.rows[index].0, cells.iter().map(String::as_str))?;
+        self.check_size(0)
+    }
+
+    pub fn retain_lines(&mut self, keep: impl Fn(u64) -> bool) {
+        self.rows.retain(|(line, _)| keep(*line));
+    }
+
+    /// Fails if the table and `more_bytes` are together over its memory limit.
+    pub fn check_size(&self, more_bytes: usize) -> Result<(), Flaw> {
+        let cells = self.text.len() + size_of_val(&self.bounds[..]) + size_of_val(&self.unread[..]);
+        self.limit.check(cells + self.rows.len() * BYTES_PER_ROW + more_bytes, "rows")
     }
 
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {
-        self.rows.iter().enumerate().map(|(index, (line, cells))| Row {
-            index,
-            line: *line,
-            text: &self.text,
-            bounds: &self.bounds[cells.start as usize..=cells.end as usize],
-        })
+        (0..self.rows.len()).map(|index| self.row(index))
+    }
+
+    /// The rows from line `first` to line `last`.
+    pub fn rows_between(&self, first: u64, last: u64) -> impl Iterator<Item = Row<'_>> + Clone {
+        let start = self.rows.partition_point(|(line, _)| *line < first);
+        let rows = (start..self.rows.len()).map(|index| self.row(index));
+        rows.take_while(move |row| row.line <= last)
+    }
+
+    pub fn row(&self, index: usize) -> Row<'_> {
+        let (line, cells) = &self.rows[index];
+        let bounds = &self.bounds[cells.start as usize..=cells.end as usize];
+        Row { index, line: *line, text: &self.text, bounds }
+    }
+
+    /// Appends one row's cells, and returns where they are in `bounds`.
+    fn store<'a>(
+        &mut self,
+        line: u64,
+        cells: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Range<u32>, Flaw> {
+        let (first_cell, first_byte) = (self.bounds.len() - 1, self.text.len());
+        for (column, cell) in cells.into_iter().enumerate() {
+            let cell = trim(cell);
+            if self.text.len() - first_byte + cell.len() > MAX_ROW_BYTES {
+                return Err(row_too_long(line));
+            }
+            match trim(&clean(cell)) {
+                cell if ERROR_VALUES.contains(&cell) => {
+                    self.unread.push(UnreadCell { line, column, cause: UnreadCause::ErrorValue });
+                }
+                cell => self.text.push_str(cell),
+            }
+            self.bounds.push(self.text.len() as u32);
+        }
+        Ok(first_cell as u32..self.bounds.len() as u32 - 1)
     }
 }
 
@@ -128,9 +190,6 @@ impl fmt::Display for Flaw {
     }
 }
 
-/// Spaces, and the invisible marks that come along with pasted text.
-fn is_blank(character: char) -> bool {
-    character.is_whitespace()
-        || character.is_control()
-        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}')
+fn trim(cell: &str) -> &str {
+    cell.trim_matches(|character: char| character.is_whitespace() || character.is_control())
 }

@@ -1,20 +1,63 @@
-//! Rows that come as text already, as a Google Sheet's do.
+//! From rows to a book, with a report of the cells whose value their source does not state.
+
+use std::collections::HashSet;
 
 use jiff::Timestamp;
 
-use super::{Book, Hints, grid::Table, limits::MemoryLimit, sheet};
+use super::{
+    Book, Field, Flaw, Hints,
+    columns::Columns,
+    grid::{Table, UnreadCell},
+    limits::MemoryLimit,
+    sheet,
+};
 use crate::config::Shop;
 
+/// Reads rows that come as text already, as a Google Sheet's do.
 pub fn from_rows(rows: &[Vec<String>], as_of: Timestamp, shop: &Shop) -> Result<Book, String> {
     let read = || {
         let mut table = Table::new(MemoryLimit::MAX);
         for (row, line) in rows.iter().zip(1..) {
             table.push(line, row.iter().map(String::as_str))?;
         }
-        sheet::read(&table, as_of, &Hints::of(shop), None)
+        from_table(table, as_of, &Hints::of(shop), None)
     };
     read().map_err(|flaw| match flaw.line {
         Some(line) => format!("row {line}: {}", flaw.cause),
         None => flaw.cause,
     })
+}
+
+/// Reads the orders, and reports the table's unread cells in the columns that are used.
+/// A row whose number is unread is skipped, or its item would join the order above.
+pub fn from_table(
+    mut table: Table,
+    saved_at: Timestamp,
+    hints: &Hints,
+    previous: Option<&Book>,
+) -> Result<Book, Flaw> {
+    let mut unread = std::mem::take(&mut table.unread);
+    let columns = Columns::find(&table, hints)?;
+    let fields: Vec<_> = (0..columns.header.width()).map(|at| columns.field_at(at)).collect();
+    let field_of = |cell: &UnreadCell| *fields.get(cell.column)?;
+    unread.retain(|cell| cell.line > columns.header.line);
+    let numbers = unread.iter().filter(|cell| field_of(cell) == Some(Field::OrderId));
+    let skipped_lines: HashSet<_> = numbers.map(|cell| cell.line).collect();
+    table.retain_lines(|line| !skipped_lines.contains(&line));
+
+    let mut book = sheet::read(&table, saved_at, hints, previous)?;
+    let report = &mut book.report;
+    for cell in &unread {
+        let (remarks, field) = match field_of(cell) {
+            Some(field @ Field::OrderId) => (&mut report.skipped, field),
+            None | Some(Field::Customer) => continue,
+            Some(_) if skipped_lines.contains(&cell.line) => continue,
+            Some(field) => (&mut report.unread, field),
+        };
+        remarks.add(cell.line, format_args!("column {field}: {}", cell.cause));
+    }
+    for remarks in [&mut report.skipped, &mut report.unread] {
+        remarks.first.sort_by_key(|remark| remark.line);
+    }
+    Ok(book)
 }

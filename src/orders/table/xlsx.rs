@@ -1,22 +1,28 @@
 //! From the bytes of an Excel workbook to a table.
 
+mod merged_cells;
+mod number_format;
+
 use std::{fmt::Write, io::Cursor, ops::Range};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::{
     columns::{Columns, HEADER_WITHIN, Hints, WIDEST},
-    grid::{Flaw, Table},
+    grid::{Flaw, Table, UnreadCause, UnreadCell},
     limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long},
-    xlsx_parts::{checked_parts, unreadable},
+    xlsx_parts::{Features, checked_parts, unreadable},
 };
 
 type Workbook = Xlsx<Cursor<Vec<u8>>>;
+/// A cell's row and column, from 0.
+type Position = (u32, u32);
 
 /// Reads the one visible sheet that holds orders.
 pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
     let limit = MemoryLimit::for_file(bytes);
-    let mut workbook = Xlsx::new(Cursor::new(checked_parts(bytes, limit)?)).map_err(unreadable)?;
+    let (parts, features) = checked_parts(bytes, limit)?;
+    let mut workbook = Xlsx::new(Cursor::new(parts)).map_err(unreadable)?;
     let sheets = workbook.sheets_metadata().iter();
     let shown = sheets.filter(|sheet| {
         sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
@@ -25,7 +31,7 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
 
     let (mut with_orders, mut likeliest) = (Vec::new(), None);
     for name in &names {
-        let top = rows(&mut workbook, name, HEADER_WITHIN + 1, limit)?;
+        let top = rows(&mut workbook, name, HEADER_WITHIN + 1, &[], limit)?;
         let header = Columns::find(&top, hints).map(|columns| columns.header.line);
         if header.is_ok_and(|header| top.rows().any(|row| row.line > header)) {
             with_orders.push(name);
@@ -34,7 +40,9 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
         likeliest = likeliest.filter(|(most, _)| *most >= known).or(Some((known, name)));
     }
     match (&with_orders[..], likeliest) {
-        (&[name], _) | (&[], Some((_, name))) => rows(&mut workbook, name, usize::MAX, limit),
+        (&[name], _) | (&[], Some((_, name))) => {
+            whole_sheet(&mut workbook, name, features, hints, limit)
+        }
         ([first, second, ..], _) => Err(Flaw::whole(format!(
             "the sheets {first:?} and {second:?} both hold orders; put them in one, or hide the others"
         ))),
@@ -42,11 +50,52 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
     }
 }
 
-/// The first `max_rows` rows that hold something.
+fn whole_sheet(
+    workbook: &mut Workbook,
+    sheet: &str,
+    features: Features,
+    hints: &Hints,
+    limit: MemoryLimit,
+) -> Result<Table, Flaw> {
+    let unsaved = unsaved_formulas(workbook, sheet, features, limit)?;
+    let mut table = rows(workbook, sheet, usize::MAX, &unsaved, limit)?;
+    if features.has_merged_cells {
+        let merges = workbook.merge_cells_by_sheet_name(sheet).map_err(unreadable)?;
+        merged_cells::resolve(&mut table, &merges, hints)?;
+    }
+    Ok(table)
+}
+
+/// The sorted positions of the formulas that were never calculated.
+/// A program that cannot calculate saves them with no value, or with a 0 in its place.
+fn unsaved_formulas(
+    workbook: &mut Workbook,
+    sheet: &str,
+    features: Features,
+    limit: MemoryLimit,
+) -> Result<Vec<Position>, Flaw> {
+    let mut unsaved = Vec::new();
+    if !features.has_formulas {
+        return Ok(unsaved);
+    }
+    let mut reader = workbook.worksheet_cells_reader(sheet).map_err(unreadable)?;
+    while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(unreadable)? {
+        let is_placeholder = features.is_uncalculated && cell.value == DataRef::Float(0.0);
+        if cell.formula.is_some() && (cell.value == DataRef::Empty || is_placeholder) {
+            unsaved.push(cell.pos);
+            limit.check(size_of_val(&unsaved[..]), "formulas")?;
+        }
+    }
+    unsaved.sort_unstable();
+    Ok(unsaved)
+}
+
+/// The first `max_rows` rows that hold something. Hidden rows count: a filter hides real orders.
 fn rows(
     workbook: &mut Workbook,
     sheet: &str,
     max_rows: usize,
+    unsaved_formulas: &[Position],
     limit: MemoryLimit,
 ) -> Result<Table, Flaw> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(unreadable)?;
@@ -55,18 +104,29 @@ fn rows(
     // One row: its text, and where in that each column's cell is.
     let (mut text, mut cells, mut line) = (String::new(), Vec::<Range<usize>>::new(), 0);
     while table.rows().len() < max_rows {
-        let cell = reader.next_cell().map_err(unreadable)?;
-        let next_line = cell.as_ref().map(|cell| u64::from(cell.get_position().0) + 1);
+        let cell = reader.next_cell_with_style_id().map_err(unreadable)?;
+        let next_line = cell.as_ref().map(|(cell, _)| u64::from(cell.get_position().0) + 1);
         if next_line != Some(line) {
             table.push(line, cells.drain(..).map(|cell| &text[cell]))?;
             text.clear();
             line = next_line.unwrap_or(line);
         }
-        let Some(cell) = cell else { break };
+        let Some((cell, style)) = cell else { break };
         let column = cell.get_position().1 as usize;
-        if column < WIDEST && *cell.get_value() != DataRef::Empty {
+        let unread = match cell.get_value() {
+            _ if unsaved_formulas.binary_search(&cell.get_position()).is_ok() => {
+                Some(UnreadCause::UnsavedFormula)
+            }
+            DataRef::Error(_) => Some(UnreadCause::ErrorValue),
+            _ => None,
+        };
+        if let Some(cause) = unread {
+            table.unread.push(UnreadCell { line, column, cause });
+            table.check_size(0)?;
+        } else if column < WIDEST && *cell.get_value() != DataRef::Empty {
             let start = text.len();
-            write_cell(&mut text, cell.get_value());
+            let format = reader.styles().get(style).and_then(|it| it.number_format.as_ref());
+            write_cell(&mut text, cell.get_value(), format.map_or("", |it| &it.format_code));
             // One shared string can fill any number of cells.
             if text.len() > MAX_ROW_BYTES {
                 return Err(row_too_long(line));
@@ -78,16 +138,15 @@ fn rows(
     Ok(table)
 }
 
-fn write_cell(text: &mut String, value: &DataRef) {
+fn write_cell(text: &mut String, value: &DataRef, format: &str) {
     let _ = match value {
-        DataRef::SharedString(shared) => text.write_str(shared),
-        DataRef::String(own) | DataRef::DateTimeIso(own) | DataRef::DurationIso(own) => {
-            text.write_str(own)
-        }
+        DataRef::SharedString(shared) => text.write_str(&number_format::text(shared, format)),
+        DataRef::String(own) => text.write_str(&number_format::text(own, format)),
+        DataRef::DateTimeIso(own) | DataRef::DurationIso(own) => text.write_str(own),
         DataRef::Int(number) => write!(text, "{number}"),
         // Excel keeps 15 digits, so the rest of a longer number are wrong.
         DataRef::Float(number) if number.abs() >= 1e15 => write!(text, "{:.2}E+15", number / 1e15),
-        DataRef::Float(number) => write!(text, "{}", (number * 1e6).round() / 1e6),
+        DataRef::Float(number) => text.write_str(&number_format::number(*number, format)),
         DataRef::Bool(yes) => write!(text, "{yes}"),
         DataRef::DateTime(time) => {
             let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
@@ -97,7 +156,6 @@ fn write_cell(text: &mut String, value: &DataRef) {
                 _ => write!(text, "{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}"),
             }
         }
-        DataRef::Error(error) => write!(text, "{error}"),
-        DataRef::Empty => Ok(()),
+        DataRef::Error(_) | DataRef::Empty => Ok(()),
     };
 }

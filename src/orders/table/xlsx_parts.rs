@@ -5,7 +5,10 @@
 
 use std::io::{BufReader, Cursor, Read};
 
-use quick_xml::{Reader, events::Event};
+use quick_xml::{
+    Reader,
+    events::{BytesStart, Event},
+};
 use zip::{ZipArchive, ZipWriter};
 
 use super::{
@@ -24,13 +27,23 @@ const MAX_NAME_BYTES: usize = 256;
 
 // What is kept for each of these, besides its text.
 const BYTES_PER_STRING: usize = 48;
+const BYTES_PER_MERGE: usize = 32;
 const BYTES_PER_RECORD: usize = 320;
 /// Far more than is kept. It holds the number of sheets, each of which is searched, to a few thousand.
 const BYTES_PER_SHEET: usize = 16 << 10;
 
+/// What some part of a workbook holds. Each costs another pass over a sheet, which most files are spared.
+#[derive(Clone, Copy, Default)]
+pub struct Features {
+    pub has_merged_cells: bool,
+    pub has_formulas: bool,
+    /// The program that wrote the workbook asks Excel to calculate its formulas on opening.
+    pub is_uncalculated: bool,
+}
+
 /// A zip of only those parts that are well-formed XML, so that nothing unmeasured can be opened.
 /// Fails if they unpack to too much, or would take more than `limit`.
-pub fn checked_parts(bytes: &[u8], limit: MemoryLimit) -> Result<Vec<u8>, Flaw> {
+pub fn checked_parts(bytes: &[u8], limit: MemoryLimit) -> Result<(Vec<u8>, Features), Flaw> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
     let mut checked = ZipWriter::new(Cursor::new(Vec::new()));
     let mut usage = Usage::default();
@@ -49,7 +62,7 @@ pub fn checked_parts(bytes: &[u8], limit: MemoryLimit) -> Result<Vec<u8>, Flaw> 
             checked.raw_copy_file(packed).map_err(unreadable)?;
         }
     }
-    Ok(checked.finish().map_err(unreadable)?.into_inner())
+    Ok((checked.finish().map_err(unreadable)?.into_inner(), usage.features))
 }
 
 /// The indexes of the parts that are named as XML. Pictures and the like are never unpacked.
@@ -79,6 +92,7 @@ fn xml_parts(
 enum Element {
     Cell,
     SharedString,
+    Merge,
     /// A font, fill or number format, of which each cell style gets a copy.
     StylePiece,
     CellStyles,
@@ -93,6 +107,7 @@ enum Element {
 /// An estimate of what `calamine` keeps of the parts seen so far.
 #[derive(Default)]
 struct Usage {
+    features: Features,
     kept_bytes: usize,
     cell_styles: usize,
     longest_style_piece: usize,
@@ -100,11 +115,26 @@ struct Usage {
     longest_relationship: usize,
 }
 
+impl Features {
+    fn note(&mut self, tag: &BytesStart) {
+        match tag.local_name().as_ref() {
+            "mergeCell" => self.has_merged_cells = true,
+            "f" => self.has_formulas = true,
+            "calcPr" => {
+                let asked = tag.try_get_attribute("fullCalcOnLoad").ok().flatten();
+                self.is_uncalculated = asked.is_some_and(|it| matches!(&*it.value, "1" | "true"));
+            }
+            _ => {}
+        }
+    }
+}
+
 impl Element {
     fn named(name: &str, parents: &[(Self, u64)]) -> Self {
         match name {
             "c" => Self::Cell,
             "si" => Self::SharedString,
+            "mergeCell" => Self::Merge,
             "font" | "fill" | "numFmt" => Self::StylePiece,
             "cellXfs" => Self::CellStyles,
             "xf" if parents.iter().any(|(parent, _)| *parent == Self::CellStyles) => {
@@ -139,6 +169,7 @@ impl Usage {
                 Ok(Event::Start(tag))
                     if open.len() < MAX_DEPTH && tag.name().as_ref().len() <= MAX_NAME_BYTES =>
                 {
+                    self.features.note(&tag);
                     open.push((Element::named(tag.local_name().as_ref(), &open), start));
                 }
                 Ok(Event::End(_)) => {
@@ -158,6 +189,7 @@ impl Usage {
             Element::NotKept | Element::CellStyles => return Ok(()),
             _ if length > MAX_ELEMENT_BYTES => return Err(element_too_long()),
             Element::Cell => 0,
+            Element::Merge => BYTES_PER_MERGE,
             Element::SharedString => BYTES_PER_STRING + length,
             Element::StylePiece => {
                 self.longest_style_piece = self.longest_style_piece.max(length);
