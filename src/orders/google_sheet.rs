@@ -4,8 +4,9 @@ use std::{sync::Arc, time::Duration};
 
 use gcp_auth::{CustomServiceAccount, TokenProvider};
 use jiff::Timestamp;
+use reqwest::{Response, StatusCode};
 use secrecy::ExposeSecret;
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 use tokio::{
     sync::watch,
     time::{sleep, timeout},
@@ -27,6 +28,7 @@ const SCOPE: &str = "https://www.googleapis.com/auth/spreadsheets.readonly";
 const SHORTEST_POLL_SECONDS: u64 = 2;
 const TIME_TO_READ: Duration = Duration::from_secs(30);
 const LARGEST_MIB: usize = 32;
+const MAX_ERROR_BYTES: usize = 16 << 10;
 
 pub struct GoogleSheet {
     /// `None` until the first poll ends. An error only while no poll has ever been good.
@@ -38,8 +40,35 @@ pub struct GoogleSheet {
 struct Poller {
     account: CustomServiceAccount,
     client: reqwest::Client,
+    /// The spreadsheet's address in the API.
     url: String,
+    tab: Tab,
     shop: Arc<Shop>,
+}
+
+enum Tab {
+    First,
+    Named(String),
+    /// The `gid` of a pasted address. It stays the same when the tab is renamed or moved.
+    Id(u64),
+}
+
+#[derive(Deserialize)]
+struct Spreadsheet {
+    sheets: Vec<Sheet>,
+}
+
+#[derive(Deserialize)]
+struct Sheet {
+    properties: SheetProperties,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct SheetProperties {
+    #[serde(default)]
+    sheet_id: u64,
+    title: String,
 }
 
 #[derive(Deserialize)]
@@ -100,27 +129,79 @@ impl Poller {
         let account = CustomServiceAccount::from_file(key_file.expose_secret()).map_err(|_| {
             format!("{key_file_env} must be the path of a service account's JSON key")
         })?;
-        // People paste the sheet's whole address.
-        let id = id.split_once("/d/").and_then(|(_, rest)| rest.split('/').next()).unwrap_or(id);
-        let range = match tab {
-            Some(tab) => format!("'{}'", tab.replace('\'', "''")),
-            None => "A:ZZ".to_owned(),
+        let (id, gid) = split_address(id);
+        let tab = match (tab, gid) {
+            (Some(name), _) => Tab::Named(name.clone()),
+            (None, Some(gid)) => Tab::Id(gid.parse().map_err(
+                |_| "the gid in the sheet's address must be a number; paste the address again",
+            )?),
+            (None, None) => Tab::First,
         };
-        let url = format!("{api_base}/v4/spreadsheets/{}/values/{}", escaped(id), escaped(&range));
+        let url = format!("{api_base}/v4/spreadsheets/{}", escaped(id));
         let client = http::client().map_err(http::cause)?;
-        Ok(Self { account, client, url, shop: Arc::new(shop.clone()) })
+        Ok(Self { account, client, url, tab, shop: Arc::new(shop.clone()) })
     }
 
     async fn read(&self) -> Result<Book, String> {
-        let token = (self.account.token(&[SCOPE]).await)
-            .map_err(|_| "Google cannot be reached, or refused the service account's key")?;
+        let quoted = |name: &str| format!("'{}'", name.replace('\'', "''"));
+        let range = match &self.tab {
+            Tab::First => "A:ZZ".to_owned(),
+            Tab::Named(name) => quoted(name),
+            Tab::Id(gid) => quoted(&self.name_of_tab(*gid).await?),
+        };
         let asked_at = Timestamp::now();
-        let request = self.client.get(&self.url).bearer_auth(token.as_str());
-        let response = request.send().await.map_err(outside::unreached)?;
-        let ValueRange { values } = outside::json(response, LARGEST_MIB).await?;
+        let ValueRange { values } = self.get(&format!("/values/{}", escaped(&range))).await?;
         let shop = self.shop.clone();
         tokio::task::spawn_blocking(move || table::from_rows(&values, asked_at, &shop))
             .await
             .map_err(|_| "reading was interrupted")?
+    }
+
+    async fn name_of_tab(&self, gid: u64) -> Result<String, String> {
+        let Spreadsheet { sheets } = self.get("?fields=sheets.properties(sheetId,title)").await?;
+        let tab = sheets.into_iter().find(|sheet| sheet.properties.sheet_id == gid);
+        let gone =
+            "no tab has the gid in the sheet's address; open the orders' tab and paste its address";
+        Ok(tab.ok_or(gone)?.properties.title)
+    }
+
+    /// `suffix` follows the spreadsheet's address.
+    async fn get<T: DeserializeOwned>(&self, suffix: &str) -> Result<T, String> {
+        let token = (self.account.token(&[SCOPE]).await)
+            .map_err(|_| "Google cannot be reached, or refused the service account's key")?;
+        let request = self.client.get(format!("{}{suffix}", self.url)).bearer_auth(token.as_str());
+        let response = request.send().await.map_err(outside::unreached)?;
+        if response.status() == StatusCode::BAD_REQUEST {
+            return Err(explain_bad_request(response).await.to_owned());
+        }
+        outside::json(response, LARGEST_MIB).await
+    }
+}
+
+/// The spreadsheet's id and the tab's `gid`, from a pasted address or an id alone.
+/// Of two gids the last counts, since the one after `#` follows the open tab.
+fn split_address(address: &str) -> (&str, Option<&str>) {
+    let address = address.trim();
+    let from_id = address.split_once("/d/").map_or(address, |(_, rest)| rest);
+    let mut pieces = from_id.split(['/', '?', '#', '&']);
+    (pieces.next().unwrap_or(from_id), pieces.rev().find_map(|piece| piece.strip_prefix("gid=")))
+}
+
+/// The cause of a 400, in words that repeat nothing of Google's answer.
+async fn explain_bad_request(mut response: Response) -> &'static str {
+    let mut body = Vec::new();
+    while body.len() < MAX_ERROR_BYTES
+        && let Ok(Some(chunk)) = response.chunk().await
+    {
+        body.extend_from_slice(&chunk);
+    }
+    let body = String::from_utf8_lossy(&body);
+    if body.contains("not supported for this document") {
+        "this is an Excel file that is only opened in Sheets; choose File > Save as Google Sheets, \
+         then share the new sheet and use its address"
+    } else if body.contains("Unable to parse range") {
+        "the sheet has no tab of that name; check tab"
+    } else {
+        "the answer was HTTP 400; check id and tab, and that this is not an Excel file"
     }
 }

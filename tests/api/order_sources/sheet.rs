@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::table_rows;
 use crate::support::{
-    Request, Response, Server, World, assert_has,
+    Output, Request, Response, Server, World, assert_has,
     order_source::{self, STATUSES, doctor_on_orders, get_order, shop_file},
     until,
 };
@@ -28,8 +28,30 @@ fn google(request: &Request, rows: &Rows) -> Response {
         assert_has(&claims, "auth/spreadsheets.readonly");
         return Response::new(200, json!({"access_token": "hushhush", "expires_in": 3600}));
     }
-    assert_eq!(request.url.path(), "/v4/spreadsheets/sheet-1/values/%27New%20orders%27");
-    assert_eq!(request.bearer(), Some("hushhush"));
+    assert_eq!((request.method.as_str(), request.bearer()), ("GET", Some("hushhush")));
+    let error = |code, status, message| {
+        Response::new(code, json!({"error": {"code": code, "message": message, "status": status}}))
+    };
+    let path = request.url.path().strip_prefix("/v4/spreadsheets/").unwrap();
+    match path.split_once("/values/").unwrap_or((path, "")) {
+        ("sheet-1", "") => {
+            assert_eq!(request.query("fields").unwrap(), "sheets.properties(sheetId,title)");
+            let tabs = [(0, "Old"), (1234, "New orders")]
+                .map(|(id, title)| json!({"properties": {"sheetId": id, "title": title}}));
+            return Response::new(200, json!({"sheets": tabs}));
+        }
+        ("sheet-1", "A%3AZZ" | "%27Old%27") => {
+            let values = [["order_id", "phone", "status"], ["7", "0901000007", "done"]];
+            return Response::new(200, json!({"values": values}));
+        }
+        ("sheet-1", "%27New%20orders%27") => {}
+        ("sheet-1", _) => return error(400, "INVALID_ARGUMENT", "Unable to parse range"),
+        ("excel-1", _) => {
+            let message = "This operation is not supported for this document";
+            return error(400, "FAILED_PRECONDITION", message);
+        }
+        _ => return error(404, "NOT_FOUND", "Requested entity was not found."),
+    }
     let Some(rows) = &*rows.lock().unwrap() else { return Response::new(503, "") };
     // Google leaves out a row's last cells where they are empty.
     let cells = |row: &String| Value::from_iter(row.trim_end_matches(',').split(','));
@@ -37,6 +59,10 @@ fn google(request: &Request, rows: &Rows) -> Response {
 }
 
 fn with_sheet(rows: &Rows) -> (Server, World) {
+    with_sheet_at("id = 'sheet-1'\ntab = 'New orders'", rows)
+}
+
+fn with_sheet_at(id_and_tab: &str, rows: &Rows) -> (Server, World) {
     let rows = rows.clone();
     let server = Server::start(move |request| Some(google(&request, &rows)));
     let der = KeyPair::generate(KeySize::Rsa2048).unwrap().as_der().unwrap();
@@ -47,7 +73,7 @@ fn with_sheet(rows: &Rows) -> (Server, World) {
         "token_uri": format!("{}/token", server.url()),
     });
     let tables = format!(
-        "[orders.sheet]\nid = 'sheet-1'\ntab = 'New orders'\nkey_file_env = 'GOOGLE_KEY_FILE'
+        "[orders.sheet]\n{id_and_tab}\nkey_file_env = 'GOOGLE_KEY_FILE'
          poll_seconds = 2\napi_base = '{}'\n{STATUSES}",
         server.url()
     );
@@ -82,4 +108,39 @@ fn a_sheet_that_was_never_read_cannot_be_checked_until_it_is() {
 
     until("the fault to clear", || world.log().contains("working again"));
     assert_has(&ask(), "taro tea");
+}
+
+/// What `orders check` prints for a pasted address that ends in `rest`.
+fn check_address(rest: &str, tab: Option<&str>) -> Output {
+    let tab = tab.map(|name| format!("tab = '{name}'")).unwrap_or_default();
+    let settings = format!("id = 'https://docs.google.com/spreadsheets/d/{rest}'\n{tab}");
+    let (_google, world) = with_sheet_at(&settings, &Arc::new(Mutex::new(Some(table_rows()))));
+    world.cli(&["orders", "check"])
+}
+
+#[test]
+fn the_tab_in_a_pasted_address_is_read_unless_one_is_named() {
+    for (rest, tab, count) in [
+        ("sheet-1/edit#gid=1234", None, 4),
+        ("sheet-1?usp=sharing&gid=1234", None, 4),
+        ("sheet-1/edit?gid=0#gid=1234&range=A1", None, 4),
+        ("sheet-1/edit#gid=0", None, 1),
+        ("sheet-1/edit?usp=sharing", None, 1),
+        ("sheet-1/edit#gid=0", Some("New orders"), 4),
+    ] {
+        assert_has(&check_address(rest, tab).success(), &format!("Orders: {count}\n"));
+    }
+}
+
+#[test]
+fn an_excel_file_and_a_missing_tab_are_named_as_the_cause() {
+    for (rest, tab, cause) in [
+        ("excel-1/edit", None, "Save as Google Sheets"),
+        ("excel-1/edit#gid=5", None, "Save as Google Sheets"),
+        ("sheet-1/edit#gid=5", None, "no tab has the gid"),
+        ("sheet-1/edit#gid=x", None, "must be a number"),
+        ("sheet-1/edit", Some("Orders"), "no tab of that name"),
+    ] {
+        assert_has(&check_address(rest, tab).failure(), cause);
+    }
 }
