@@ -12,6 +12,12 @@ pub fn random_token() -> String {
     hex::encode(bytes)
 }
 
+/// Letters of both cases and digits, each equally likely.
+pub fn random_alphanumeric(length: usize) -> String {
+    let bytes = std::iter::repeat_with(random_number).flat_map(u64::to_le_bytes);
+    bytes.filter(u8::is_ascii_alphanumeric).map(char::from).take(length).collect()
+}
+
 pub fn random_number() -> u64 {
     getrandom::u64().expect("the system has a source of randomness")
 }

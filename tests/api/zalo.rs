@@ -154,3 +154,17 @@ fn a_group_chat_is_answered_but_never_shown_an_order() {
     assert!(calls.len() >= 4 && calls.iter().all(|call| call.is_error), "{calls:#?}");
     assert_lacks(&reply, "being made");
 }
+
+#[test]
+fn doctor_takes_a_404_for_the_bots_webhook_as_none_being_set() {
+    let zalo = crate::support::Server::start(|request| {
+        let answer = match request.url.path().ends_with("/getMe") {
+            true => json!({"ok": true, "result": {"id": "8080"}}),
+            false => json!({"ok": false, "error_code": 404, "description": "Not Found"}),
+        };
+        Some(crate::support::Response::new(200, answer))
+    });
+    let world = World::new().env("ZALO_BOT_API_BASE", &zalo.url());
+
+    assert_has(&world.cli(&["doctor"]).stdout, "the bot has no webhook; call setWebhook");
+}

@@ -8,7 +8,7 @@ use super::token::TokenKeeper;
 use crate::{
     channel::SendError,
     config::ZaloOaSettings,
-    crypto::{random_token, sha256},
+    crypto::{random_alphanumeric, sha256},
     store::{Store, StoreError},
 };
 
@@ -47,7 +47,7 @@ pub enum ConnectError {
 impl Connector {
     /// Zalo's page that asks for permission. Only `staff` can finish what this begins.
     pub async fn begin(&self, staff: &str, callback_url: &str) -> Result<Url, StoreError> {
-        let (state, verifier) = (random_word(), random_word());
+        let (state, verifier) = (random_alphanumeric(VERIFIER_LENGTH), random_verifier());
         self.store.save_zalo_verifier(&attempt(&state, staff), &verifier).await?;
         let challenge = BASE64_URL_SAFE_NO_PAD.encode(sha256(&[verifier.as_bytes()]));
         let query = [
@@ -77,6 +77,13 @@ fn attempt(state: &str, staff: &str) -> String {
     hex::encode(sha256(&[&sha256(&[state.as_bytes()]), staff.as_bytes()]))
 }
 
-fn random_word() -> String {
-    random_token()[..VERIFIER_LENGTH].to_owned()
+/// Zalo asks for a mix of upper case, lower case and digits.
+fn random_verifier() -> String {
+    let kinds = [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit];
+    loop {
+        let verifier = random_alphanumeric(VERIFIER_LENGTH);
+        if kinds.iter().all(|is_kind| verifier.as_bytes().iter().any(is_kind)) {
+            return verifier;
+        }
+    }
 }

@@ -152,6 +152,9 @@ fn redeem(request: &Request, tokens: &mut Tokens) -> Verdict {
     if !is_from_the_app(request, "authorization_code")
         || verifier.len() != 43
         || !verifier.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        || !verifier.contains(char::is_uppercase)
+        || !verifier.contains(char::is_lowercase)
+        || !verifier.contains(char::is_numeric)
         || tokens.challenge.take() != Some(BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(verifier)))
     {
         return Verdict::Refuse("bad code exchange", error(-14002));
