@@ -38,7 +38,9 @@ install_with_apt() {
     elif apt-cache show valkey-server >/dev/null 2>&1; then
         package=valkey-server
     else
-        fail "apt offers neither Redis 7+ nor Valkey; see https://redis.io/docs/latest/operate/oss_and_stack/install/"
+        fail "apt offers neither Redis 7+ nor Valkey, as on Ubuntu 22.04. Add Redis's own repository, then try again:
+  curl -fsSL https://packages.redis.io/gpg | sudo tee /usr/share/keyrings/redis.asc >/dev/null
+  echo \"deb [signed-by=/usr/share/keyrings/redis.asc] https://packages.redis.io/deb \$(. /etc/os-release && echo \$VERSION_CODENAME) main\" | sudo tee /etc/apt/sources.list.d/redis.list"
     fi
     say "this package also installs a system service, which shopbot does not need;"
     say "to turn it off: sudo systemctl disable --now $package"

@@ -24,7 +24,9 @@ pub enum Durability {
 
 #[derive(Debug, thiserror::Error)]
 pub enum UnfitRedis {
-    #[error("Redis {0} is too old; use Redis 7 or later, or Valkey")]
+    #[error(
+        "Redis {0} is too old; use Redis 7 or later, or Valkey. See \"An old Redis\" in docs/operations.md"
+    )]
     TooOld(String),
     #[error("this Redis {problem}, so it can lose messages. Mend it with:\n  {fix}")]
     Lossy { problem: String, fix: String },

@@ -1,8 +1,13 @@
 //! Wrong settings and shop files stop `serve` with one message that says what to mend.
 
-use std::net::TcpListener;
+use std::{
+    fs::{self, Permissions},
+    net::TcpListener,
+    os::unix::fs::{PermissionsExt, symlink},
+    process::Command,
+};
 
-use crate::support::{SECRET, Signal, World, assert_has, assert_lacks, shop, until};
+use crate::support::{Process, SECRET, Signal, World, assert_has, assert_lacks, shop, until};
 
 #[track_caller]
 fn complaint(world: &World) -> String {
@@ -145,4 +150,26 @@ fn a_shop_file_broken_while_running_is_reported_and_a_mended_one_is_taken_up() {
     until("the recovery", || world.audit(&[]).iter().any(|line| line["event"] == "recovered"));
     world.messenger("7001").ask("hello");
     assert!(world.model.last().shows("6:30 to 23:00"));
+}
+
+#[test]
+fn where_apt_has_only_redis_6_the_installer_says_how_to_get_a_newer_one() {
+    let world = World::blank();
+    // Ubuntu 22.04, as root. PATH holds nothing else, so no real package manager runs.
+    for (name, script) in [
+        ("id", "echo 0"),
+        ("apt-get", r#"[ "$1" = update ]"#),
+        ("apt-cache", r#"[ "$3" = redis-server ] && echo 'Version: 5:6.0.16-1ubuntu1'"#),
+    ] {
+        world.write(name, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(world.path(name), Permissions::from_mode(0o755)).unwrap();
+    }
+    symlink(which::which("sed").unwrap(), world.path("sed")).unwrap();
+    let mut installer = Command::new("/bin/sh");
+    installer.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/install-redis.sh"));
+
+    let advice = Process::spawn(installer.env("PATH", world.folder())).finish().failure();
+
+    assert_has(&advice, "Ubuntu 22.04");
+    assert_has(&advice, "https://packages.redis.io/deb");
 }
