@@ -11,6 +11,10 @@ use crate::{
     orders::{self, Checked, Preview},
 };
 
+const MASKED: &str = "A masked phone proves nothing, so the bot cannot tell these customers about \
+    their orders, even with the right number and phone. Use an export with whole phones, or let \
+    them ask in the marketplace's app.";
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Show what is understood of the orders: columns, a few orders, and what is skipped
@@ -48,6 +52,7 @@ fn describe(Preview { report, count, samples }: &Preview, shop: &Shop) -> Vec<St
         (!report.ignored().is_empty(), &*format!("Not kept: {}", report.ignored().join(", "))),
         (report.lacks_items(), "No column holds items."),
         (report.lacks_times(), "No column holds placed_at, so a phone alone finds nothing."),
+        (report.masked > 0, &*format!("Orders with a masked phone: {}. {MASKED}", report.masked)),
         (report.month_first, "Dates are read month first, which fits them better."),
     ]
     .map(|(applies, note)| applies.then(|| note.to_owned()));
@@ -74,7 +79,11 @@ fn on_one_line(order: &Order, shop: &Shop) -> String {
         order.placed_at.map(|time| shop.local_time(time)),
         order.total.as_ref().map(ToString::to_string),
         Some(order.items.join("; ")).filter(|items| !items.is_empty()),
+        order.payment.status.as_ref().map(|status| format!("payment: {status}")),
+        order.payment.paid.as_ref().map(|paid| format!("paid: {paid}")),
+        order.payment.cod.as_ref().map(|cod| format!("to collect: {cod}")),
         order.courier.clone(),
+        order.tracking_code.as_ref().map(|code| format!("tracking: {code}")),
         order.eta.clone(),
         order.chat.as_ref().map(ToString::to_string),
     ];

@@ -39,6 +39,7 @@ mod order_sources;
 mod ordering;
 mod orders_exports;
 mod orders_file;
+mod orders_money;
 mod orders_upload;
 mod outages;
 mod panic_guard;

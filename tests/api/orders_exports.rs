@@ -11,6 +11,7 @@ use crate::support::{World, assert_has, assert_lacks, shop};
 pub mod generated;
 
 pub const KIOTVIET: &str = include_str!("exports/kiotviet.csv");
+pub const SHOPEE: &str = include_str!("exports/shopee.csv");
 
 fn check(file: impl AsRef<[u8]>) -> String {
     World::blank().file("export", file).cli(&["orders", "check", "export"]).success()
@@ -21,7 +22,7 @@ fn refusal(file: impl AsRef<[u8]>) -> String {
 }
 
 /// What is printed from the count of orders on.
-fn orders_in(file: impl AsRef<[u8]>) -> String {
+pub fn orders_in(file: impl AsRef<[u8]>) -> String {
     check(file).split_once("\n\n").unwrap().1.to_owned()
 }
 
@@ -55,8 +56,8 @@ pub fn workbook(csv: &str, sheets: &[&str]) -> Vec<u8> {
 #[test]
 fn a_kiotviet_export_reads_the_same_from_csv_and_xlsx() {
     let expected = "Orders: 3
-  HD000041 | 0901000001, 0901000002 | Đang giao hàng | 2027-01-02 08:12 | 70.000đ | 2 × Cà phê sữa; 1 × Bánh mì | GHN
-  HD000042 | 0901000003 | Đã hủy | 2027-01-02 09:00 | 32.000đ | 1 × Bạc xỉu
+  HD000041 | 0901000001, 0901000002 | Đang giao hàng | 2027-01-02 08:12 | 70.000đ | 2 × Cà phê sữa; 1 × Bánh mì | GHN | tracking: GHN1
+  HD000042 | 0901000003 | Đã hủy | 2027-01-02 09:00 | 32.000đ | 1 × Bạc xỉu | tracking: GHN2
   HD000043 | no phone | Hoàn thành | 2027-01-02 09:30 | 32.000đ | 1 × Bạc xỉu
 Rows skipped: 0
 Cells not read: 0
@@ -96,12 +97,67 @@ fn a_file_past_the_limit_is_refused() {
 #[test]
 fn a_haravan_export_tells_fulfilled_from_delivered_and_a_cancellation_prevails() {
     let expected = "Orders: 2
-  #100020 | 0901000002, 0901000001 | packed or on its way, not known to have arrived | 2027-01-01 10:00 | 330.000đ | 2 × Áo thun - M; 1 × Nón
-  #100021 | 0901000003 | cancelled | 2027-01-02 10:00 | 130.000đ | 1 × Nón
+  #100020 | 0901000002, 0901000001 | packed or on its way, not known to have arrived | 2027-01-01 10:00 | 330.000đ | 2 × Áo thun - M; 1 × Nón | payment: paid
+  #100021 | 0901000003 | cancelled | 2027-01-02 10:00 | 130.000đ | 1 × Nón | payment: pending
 Rows skipped: 0
 Cells not read: 0
 ";
     assert_eq!(orders_in(include_str!("exports/haravan.csv")), expected);
+}
+
+#[test]
+fn haravans_courier_column_prevails_over_its_fulfillment_column() {
+    let export = include_str!("exports/haravan_vi.csv");
+    let expected = "Orders: 5
+  #1 | 0901000001 | not shipped yet | 130.000đ | Nón | payment: Chờ xử lý
+  #2 | 0901000002 | packed or on its way, not known to have arrived | 130.000đ | Nón | payment: Đã thanh toán
+  #3 | 0901000003 | Chờ lấy hàng | 130.000đ | Nón | payment: Chờ xử lý
+  #4 | 0901000004 | Đã giao hàng | 130.000đ | Nón | payment: Đã thanh toán
+  #5 | 0901000005 | not shipped yet | 130.000đ | Nón | payment: Chờ xử lý
+Rows skipped: 0
+Cells not read: 0
+";
+    assert_eq!(orders_in(export), expected);
+    assert_has(&orders_in(export.replace("Trạng thái vận chuyển", "X")), "0901000004 | packed or");
+    assert_has(&orders_in(export.replace("Chờ lấy hàng", "Hủy")), "but the order stands");
+    assert_has(&orders_in("id,phone,Tình trạng giao hàng\n1,,Đã hoàn thành\n"), "Đã hoàn thành");
+}
+
+#[test]
+fn a_shopee_export_keeps_total_and_variant_and_its_masked_phones_are_explained() {
+    let expected = "Orders: 2
+  270101AB1CD2E3 | no phone | Đang giao | 2027-01-01 09:05 | 215.000đ | 1 × Áo thun (Đen,M); 1 × Áo thun (Đen,L) | SPX Express | tracking: SPXVN01
+  270102KNYFGH70 | no phone | Chờ giao hàng | 2027-01-02 10:00 | 80.000đ | 2 × Nón
+Rows skipped: 0
+Cells not read: 0
+";
+    assert_eq!(orders_in(SHOPEE), expected);
+    assert_has(&check(SHOPEE), "Orders with a masked phone: 2. A masked phone proves nothing");
+}
+
+#[test]
+fn a_tiktok_shop_export_is_read_by_its_substatus_and_without_its_row_of_descriptions() {
+    let expected = "Orders: 2
+  576000000000000123 | no phone | Delivered | 2027-01-01 09:05 | 215.000đ | 2 × Áo thun (Đen, M) | J&T Express | tracking: 851000000001
+  576000000000000124 | no phone | Awaiting collection | 2027-01-02 10:00 | 80.000đ | 1 × Nón
+Rows skipped: 0
+Cells not read: 0
+";
+    assert_eq!(orders_in(include_str!("exports/tiktok.csv")), expected);
+}
+
+#[test]
+fn a_woocommerce_export_is_read_under_each_plugins_headers() {
+    let export = include_str!("exports/woocommerce.csv");
+    let expected = "Orders: 2
+  727 | 0901000001, 0901000002 | Processing | 2027-01-01 09:05 | 39.00 USD | 2 × Mug
+  728 | 0901000003 | Completed | 2027-01-02 10:00 | 130.000đ | 1 × Nón
+Rows skipped: 0
+Cells not read: 0
+";
+    for phone in ["Phone (Billing)", "Billing: Phone Number", "_billing_phone"] {
+        assert_eq!(orders_in(export.replace("Phone (Billing)", phone)), expected);
+    }
 }
 
 #[test]
@@ -110,21 +166,20 @@ fn a_pancake_export_needs_no_times_and_its_masked_phone_proves_nothing() {
   512 | 0901000001 | Đã gửi hàng | 2 × Áo thun; 1 × Nón
   513 | no phone | Mới | 1 × Nón
 Rows skipped: 0
-Cells not read: 1
-  line 4: column phone: expected a whole phone number, or an empty cell
+Cells not read: 0
 ";
     assert_eq!(orders_in(include_str!("exports/pancake.csv")), expected);
+    assert_has(&check(include_str!("exports/pancake.csv")), "Orders with a masked phone: 1.");
 }
 
 #[test]
 fn a_shopify_export_has_its_order_columns_on_the_first_row_only() {
     let expected = "Orders: 3
-  #1001 | 0901000001 | packed or on its way, not known to have arrived | 2027-01-01 10:00 | 330.000đ | 2 × Áo thun - M; 1 × Nón
-  #1002 | 0901000004, 0901000003 | cancelled | 2027-01-02 10:00 | 130.000đ | 1 × Nón
-  #1003 | +14155550123 | not shipped yet | 2027-01-02 11:00 | 1 × Nón
+  #1001 | 0901000001 | packed or on its way, not known to have arrived | 2027-01-01 10:00 | 330.000đ | 2 × Áo thun - M; 1 × Nón | payment: paid
+  #1002 | 0901000004, 0901000003 | cancelled | 2027-01-02 10:00 | 130.000đ | 1 × Nón | payment: voided
+  #1003 | +14155550123 | not shipped yet | 2027-01-02 11:00 | 25.00 USD | 1 × Nón | payment: paid
 Rows skipped: 0
-Cells not read: 1
-  line 5: column currency: only a total in đồng is read
+Cells not read: 0
 ";
     assert_eq!(orders_in(include_str!("exports/shopify.csv")), expected);
 }
@@ -217,7 +272,7 @@ fn an_xlsx_answers_to_either_number_and_either_phone_and_keeps_the_rest_from_the
     let shown = format!("{:?}", world.audit(&[]));
     assert_has(&shown, "2 × Cà phê sữa");
     ["Khách Một", "Đường Mẫu", "gọi trước"].iter().for_each(|cell| assert_lacks(&shown, cell));
-    assert_has(&world.log(), "rows skipped: 0, cells not read: 1");
+    assert_has(&world.log(), "1 have only a masked phone");
 }
 
 #[test]

@@ -1,12 +1,24 @@
+use arc_swap::ArcSwap;
+use jiff::Timestamp;
 use nix::sys::signal::Signal;
+use shopbot::{
+    config::{Live, Shop},
+    domain::{Dong, Order},
+    orders::{Candidate, Orders},
+    store::{Store, Upload},
+};
 
 use crate::{
-    orders_exports::{KIOTVIET, workbook},
+    orders_exports::{KIOTVIET, SHOPEE, workbook},
     support::{Browser, World, assert_has, assert_lacks, between, shop, until},
 };
 
 const PAGE: &str = "/console/upload";
 const QUESTION: &str = "order 1041, phone 0901000001";
+const WITH_PAYMENT: &str =
+    "order_id,other_id,phone,status,total,currency,payment,paid,cod,tracking_code
+A7,B7,0901000001,new,39.00,USD,deposit,9.00,30.00,X1
+";
 
 fn previewed(owner: &Browser, file: impl AsRef<[u8]>) -> String {
     let response = owner.post_file(PAGE, &owner.csrf(), file.as_ref());
@@ -73,6 +85,67 @@ fn the_newer_of_upload_and_file_is_used_and_an_upload_can_be_removed() {
     owner.submit("/console/upload/remove", &[]);
     assert_has(&customer.ask(QUESTION), "on the way");
     assert_has(&owner.page("/console/audit"), "removed the uploaded orders");
+}
+
+#[test]
+fn the_preview_shows_payment_and_tracking_and_explains_masked_phones() {
+    let world = World::running();
+    let owner = world.owner();
+
+    assert_has(&previewed(&owner, SHOPEE), "A masked phone proves nothing");
+    let preview = previewed(&owner, WITH_PAYMENT);
+
+    assert_has(
+        &preview,
+        "Tracking code: X1 · Payment: deposit · Paid: 9.00 USD · To collect: 30.00 USD",
+    );
+    assert_lacks(&preview, "masked");
+}
+
+/// What a process that has just started finds under `number` in the upload that `lines` make up.
+async fn found_in_stored(lines: Vec<String>, number: &str) -> Order {
+    let world = World::new();
+    let shop = Live::new(ArcSwap::from_pointee(Shop::unnamed()));
+    let store = Store::connect(&world.redis.url(), "shop", shop.clone()).await.unwrap();
+    let (count, at) = (lines.len(), Timestamp::now());
+    let upload = Upload { id: "1".into(), file_name: "orders.csv".into(), count, at };
+    store.stage_upload(&upload, lines.into_iter()).await.unwrap();
+    assert!(store.confirm_upload("owner", "1").await.unwrap());
+    let orders = Orders::open(&shop.load(), &Default::default()).unwrap();
+    orders.follow_upload(&store, &shop).await.unwrap();
+    orders.by_number(&number.parse().unwrap()).await.unwrap().unwrap()
+}
+
+#[tokio::test]
+async fn an_upload_that_an_earlier_release_stored_still_opens() {
+    let lines = [
+        r#"["2027-01-02T01:12:00Z",70000,"HD41\u001e0901000001\u001f0901000002\u001e2 × Trà\u001fBánh\u001eĐang giao\u001emessenger:2002\u001eGHN\u001emai\u001eDH17"]"#,
+        r#"[null,null,"HD42\u001e\u001e\u001eMới\u001e\u001e\u001e\u001e"]"#,
+    ]
+    .map(String::from);
+
+    let full = found_in_stored(lines.to_vec(), "DH17").await;
+    let bare = found_in_stored(lines.to_vec(), "HD42").await;
+
+    assert_eq!((full.label.as_str(), full.status.as_str()), ("DH17", "Đang giao"));
+    assert_eq!((full.phones.len(), full.total), (2, Some(Dong(70_000).into())));
+    assert_eq!(full.items, ["2 × Trà", "Bánh"]);
+    assert_eq!(full.placed_at, "2027-01-02T01:12:00Z".parse().ok());
+    assert_eq!(full.chat, "messenger:2002".parse().ok());
+    assert_eq!([full.courier, full.eta], ["GHN", "mai"].map(|it| Some(it.to_owned())));
+    assert_eq!((full.payment, full.tracking_code), Default::default());
+    assert_eq!((bare.status.as_str(), bare.total), ("Mới", None));
+}
+
+#[tokio::test]
+async fn a_stored_upload_keeps_currency_payment_and_tracking() {
+    let read = Candidate::read(WITH_PAYMENT, Timestamp::now(), &Shop::unnamed()).await.unwrap();
+
+    let found = found_in_stored(read.lines().collect(), "B7").await;
+
+    let amounts = [found.total, found.payment.paid, found.payment.cod];
+    assert_eq!(amounts.map(|it| it.unwrap().to_string()), ["39.00 USD", "9.00 USD", "30.00 USD"]);
+    assert_eq!([found.payment.status.unwrap(), found.tracking_code.unwrap()], ["deposit", "X1"]);
 }
 
 #[test]

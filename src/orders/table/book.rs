@@ -5,11 +5,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use jiff::Timestamp;
 
 use super::report::Report;
-use crate::domain::{CustomerId, Money, Order, OrderNumber, Phone};
+use crate::domain::{CustomerId, Dong, Money, Order, OrderNumber, Payment, Phone};
 
 // Control characters, which no parsed cell holds.
 const BETWEEN_FIELDS: &str = "\u{1e}";
 const BETWEEN_VALUES: &str = "\u{1f}";
+/// Every packed order has the fields up to this one. Empty fields after it are left off.
+const OTHER_LABEL: usize = 7;
 
 #[derive(Default)]
 pub struct Book {
@@ -30,10 +32,11 @@ pub struct BookBuilder(Book);
 struct Entry {
     text: std::ops::Range<u32>,
     placed_at: Option<Timestamp>,
-    total: Option<Money>,
+    /// A total in another currency is in the text.
+    total: Option<Dong>,
 }
 
-type Line = (Option<Timestamp>, Option<Money>, String);
+type Line = (Option<Timestamp>, Option<Dong>, String);
 
 /// Pairs of a key's hash and an entry. Keys can share a hash, so a hit must be checked.
 #[derive(Default)]
@@ -51,11 +54,7 @@ impl Book {
     /// Found by its second number, an order is labelled with that, as its customer knows it.
     pub fn by_number(&self, number: &OrderNumber) -> Option<Order> {
         let under_other_number = |entry| {
-            let label = self
-                .text_of(&self.entries[entry as usize])
-                .rsplit(BETWEEN_FIELDS)
-                .next()?
-                .to_owned();
+            let label = other_label_in(self.text_of(&self.entries[entry as usize]))?.to_owned();
             (label.parse().ok().as_ref() == Some(number)).then_some(())?;
             Some(Order { label, ..self.unpack(entry)? })
         };
@@ -74,7 +73,7 @@ impl Book {
     /// Each order as a line of text, for [`Book::from_lines`]. These are stored.
     pub fn lines(&self) -> impl Iterator<Item = String> {
         self.entries.iter().map(|entry| {
-            let line: Line = (entry.placed_at, entry.total.clone(), self.text_of(entry).into());
+            let line: Line = (entry.placed_at, entry.total, self.text_of(entry).into());
             serde_json::to_string(&line).expect("it is plain data")
         })
     }
@@ -83,8 +82,7 @@ impl Book {
         let mut book = BookBuilder::new(as_of, false);
         for line in lines {
             let (placed_at, total, text): Line = serde_json::from_str(&line).ok()?;
-            let order = Order { placed_at, total, ..order_in(&text)? };
-            book.add(&order, text.rsplit(BETWEEN_FIELDS).next());
+            book.add(&order_in(&text, placed_at, total)?, other_label_in(&text));
         }
         Some(book.finish(Report::default()))
     }
@@ -99,7 +97,11 @@ impl Book {
     }
 
     fn pack(&mut self, order: &Order, other_label: &str) {
-        let fields: [&str; 8] = [
+        let (total, foreign_total) = match &order.total {
+            Some(Money::Dong(dong)) => (Some(*dong), None),
+            other => (None, other.as_ref()),
+        };
+        let fields: [&str; 13] = [
             &order.label,
             &order.phones.iter().map(Phone::as_str).collect::<Vec<_>>().join(BETWEEN_VALUES),
             &order.items.join(BETWEEN_VALUES),
@@ -108,17 +110,23 @@ impl Book {
             order.courier.as_deref().unwrap_or_default(),
             order.eta.as_deref().unwrap_or_default(),
             other_label,
+            order.tracking_code.as_deref().unwrap_or_default(),
+            order.payment.status.as_deref().unwrap_or_default(),
+            &pack_money(order.payment.paid.as_ref()),
+            &pack_money(order.payment.cod.as_ref()),
+            &pack_money(foreign_total),
         ];
+        let last = fields.iter().rposition(|field| !field.is_empty()).unwrap_or(0).max(OTHER_LABEL);
         let start = self.text.len() as u32;
-        self.text.push_str(&fields.join(BETWEEN_FIELDS));
+        self.text.push_str(&fields[..=last].join(BETWEEN_FIELDS));
         let text = start..self.text.len() as u32;
-        self.entries.push(Entry { text, placed_at: order.placed_at, total: order.total.clone() });
+        self.entries.push(Entry { text, placed_at: order.placed_at, total });
     }
 
     pub(super) fn unpack(&self, entry: u32) -> Option<Order> {
         let entry = &self.entries[entry as usize];
-        let (placed_at, total) = (entry.placed_at, entry.total.clone());
-        Some(Order { placed_at, total, as_of: Some(self.as_of), ..order_in(self.text_of(entry))? })
+        let order = order_in(self.text_of(entry), entry.placed_at, entry.total)?;
+        Some(Order { as_of: Some(self.as_of), ..order })
     }
 
     fn text_of(&self, entry: &Entry) -> &str {
@@ -158,11 +166,34 @@ impl BookBuilder {
     }
 }
 
-/// The part of an order that is packed as text.
-fn order_in(text: &str) -> Option<Order> {
+fn other_label_in(text: &str) -> Option<&str> {
+    text.split(BETWEEN_FIELDS).nth(OTHER_LABEL)
+}
+
+fn pack_money(money: Option<&Money>) -> String {
+    match money {
+        None => String::new(),
+        Some(Money::Dong(Dong(dong))) => dong.to_string(),
+        Some(Money::Foreign { figure, currency }) => format!("{figure}{BETWEEN_VALUES}{currency}"),
+    }
+}
+
+fn money_in(field: &str) -> Option<Money> {
+    Some(match field.split_once(BETWEEN_VALUES) {
+        Some((figure, currency)) => {
+            Money::Foreign { figure: figure.into(), currency: currency.into() }
+        }
+        None => Dong(field.parse().ok()?).into(),
+    })
+}
+
+/// The order that was packed as `text`.
+fn order_in(text: &str, placed_at: Option<Timestamp>, total: Option<Dong>) -> Option<Order> {
     let fields: Vec<_> = text.split(BETWEEN_FIELDS).collect();
-    let [label, phones, items, status, chat, courier, eta, _other_label] =
-        fields.try_into().ok()?;
+    let (&[label, phones, items, status, chat, courier, eta, _other_label], further) =
+        fields.split_first_chunk()?;
+    let [tracking_code, payment, paid, cod, foreign_total] =
+        std::array::from_fn(|nth| further.get(nth).copied().unwrap_or_default());
     let filled = |text: &str| (!text.is_empty()).then(|| text.to_owned());
     Some(Order {
         number: label.parse().ok()?,
@@ -170,12 +201,12 @@ fn order_in(text: &str) -> Option<Order> {
         phones: phones.split(BETWEEN_VALUES).filter_map(|phone| phone.parse().ok()).collect(),
         items: items.split(BETWEEN_VALUES).filter_map(filled).collect(),
         status: status.to_owned(),
-        placed_at: None,
-        total: None,
+        placed_at,
+        total: total.map(Money::Dong).or_else(|| money_in(foreign_total)),
         chat: chat.parse().ok(),
         courier: filled(courier),
-        payment: Default::default(),
-        tracking_code: None,
+        payment: Payment { status: filled(payment), paid: money_in(paid), cod: money_in(cod) },
+        tracking_code: filled(tracking_code),
         eta: filled(eta),
         as_of: None,
         changes: Vec::new(),

@@ -2,28 +2,47 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::domain::{CustomerId, Dong, Money, OrderNumber, Phone, text::fold};
+pub use super::money::money;
+use crate::domain::{CustomerId, OrderNumber, Phone, text::clean};
 
 pub type Expected = &'static str;
 
 /// Whether the cell is empty, or holds what people write to say so.
 pub fn is_nothing(cell: &str) -> bool {
+    // This runs several times on every cell, and most have too many letters to be worth cleaning.
+    if cell.chars().filter(char::is_ascii_alphanumeric).nth("null".len()).is_some() {
+        return false;
+    }
+    let cell = clean(cell);
     ["", "-", "--", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan"]
         .iter()
-        .any(|nothing| cell.eq_ignore_ascii_case(nothing))
+        .any(|nothing| cell.trim().eq_ignore_ascii_case(nothing))
 }
 
 /// The order's number, and the number as the shop writes it.
 pub fn number(cell: &str) -> Result<(OrderNumber, String), Expected> {
-    if is_rounded(cell) {
+    let label = code(cell)?;
+    let number = label.parse().map_err(|_| "expected an order number, such as 1041 or A-1001")?;
+    Ok((number, label))
+}
+
+/// Text that a spreadsheet may have taken for a number, such as a tracking code.
+pub fn code(cell: &str) -> Result<String, Expected> {
+    let cell = text(cell);
+    if is_rounded(&cell) {
         return Err(ROUNDED);
     }
-    let label = digits_as_typed(cell);
-    let number = label.parse().map_err(|_| "expected an order number, such as 1041 or A-1001")?;
-    Ok((number, label.to_owned()))
+    Ok(digits_as_typed(&cell).trim().to_owned())
+}
+
+/// Whether a phone has hidden digits, as in a marketplace's `(+84)90*****01`.
+pub fn is_masked(cell: &str) -> bool {
+    cell.contains(['*', '•'])
+        || cell.contains(char::is_numeric) && cell.to_lowercase().contains("xx")
 }
 
 pub fn phones(cell: &str) -> Result<Vec<Phone>, Expected> {
+    let cell = &*clean(cell);
     if is_rounded(cell) {
         return Err(ROUNDED);
     }
@@ -37,6 +56,19 @@ pub fn phones(cell: &str) -> Result<Vec<Phone>, Expected> {
 
 pub fn items(cell: &str) -> Vec<String> {
     cell.split([';', '\n', '\r']).map(text).filter(|item| !item.is_empty()).collect()
+}
+
+/// Each of `items` with its variant, as in `shirt (blue, M)`.
+pub fn with_variants(items: Vec<String>, variants: &str) -> Vec<String> {
+    let label = |(item, variant): (&String, &String)| {
+        let is_only_kind =
+            ["default", "default title", "mặc định"].contains(&&*variant.to_lowercase());
+        if is_only_kind { item.clone() } else { format!("{item} ({variant})") }
+    };
+    match self::items(variants) {
+        each if each.len() == items.len() => items.iter().zip(&each).map(label).collect(),
+        _ => vec![label((&items.join(", "), &text(variants)))],
+    }
 }
 
 /// Each of `items` with its quantity, as in `2 × tea`.
@@ -54,59 +86,40 @@ pub fn counted(items: &[String], quantities: &str) -> Result<Vec<String>, Expect
 
 /// On one line, with single spaces.
 pub fn text(cell: &str) -> String {
+    let cell = clean(cell);
     let words = cell.split(|c: char| c.is_whitespace() || c.is_control());
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 pub fn chat(cell: &str) -> Result<CustomerId, Expected> {
-    cell.parse().map_err(|_| "expected messenger:<psid>, zalo-oa:<user id> or zalo-bot:<chat id>")
+    text(cell)
+        .parse()
+        .map_err(|_| "expected messenger:<psid>, zalo-oa:<user id> or zalo-bot:<chat id>")
 }
 
-/// An amount in the order's `currency`, or with none in đồng.
-pub fn money(cell: &str, currency: Option<&str>) -> Result<Money, Expected> {
-    match currency.filter(|name| !["vnd", "d", "₫", "dong"].contains(&fold(name).as_str())) {
-        None => amount(cell).map(Money::Dong),
-        Some(currency) => Ok(Money::Foreign { figure: text(cell), currency: text(currency) }),
-    }
-}
-
-/// Đồng have no fractions, so both `54.000` and `54,000` are fifty-four thousand.
-pub fn amount(cell: &str) -> Result<Dong, Expected> {
-    const EXPECTED: Expected = "expected a whole number of đồng, such as 54000 or 54.000";
-    if is_rounded(cell) {
-        return Err(ROUNDED);
-    }
-    let folded = fold(digits_as_typed(cell));
-    let is_digit = |c: char| c.is_ascii_digit();
-    let figure = folded.trim_matches(|c| !is_digit(c));
-    let (before, after) = folded.split_once(figure).ok_or(EXPECTED)?;
-    let scale = match [before.trim(), after.trim()].concat().as_str() {
-        "" | "d" | "₫" | "vnd" | "dong" => 1,
-        "k" => 1000,
-        _ => return Err(EXPECTED),
-    };
-    let whole = [".00", ",00", ",0"].iter().find_map(|zeros| figure.strip_suffix(zeros));
-    let groups: Vec<_> = whole.unwrap_or(figure).split(['.', ',', ' ', '\'', '’']).collect();
-    if groups.len() > 1 && (groups[0].len() > 3 || groups[1..].iter().any(|group| group.len() != 3))
-    {
-        return Err(EXPECTED);
-    }
-    let value = groups.concat().parse::<u64>().ok().and_then(|value| value.checked_mul(scale));
-    value.map(Dong).ok_or(EXPECTED)
-}
-
-const ROUNDED: Expected =
+pub(super) const ROUNDED: Expected =
     "the spreadsheet has rounded this number; format the column as text and type it again";
 
-/// As in `9.01E+08`.
-fn is_rounded(cell: &str) -> bool {
-    cell.contains("E+") || cell.contains("e+")
+/// As in `9.01E+08` or `5.77E17`. A code such as `2701E5` or `SALE+1` is not.
+pub(super) fn is_rounded(cell: &str) -> bool {
+    let Some((mantissa, exponent)) = digits_as_typed(cell.trim()).split_once(['E', 'e']) else {
+        return false;
+    };
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    (mantissa.contains(['.', ',']) || exponent.starts_with('+'))
+        && mantissa.splitn(2, ['.', ',']).all(is_digits)
+        && is_digits(exponent.trim_start_matches('+'))
 }
 
-/// Without what a spreadsheet puts around digits: `'0901`, `="0901"`, `1041.0`.
-fn digits_as_typed(cell: &str) -> &str {
+/// Without what keeps a spreadsheet from reading text as a number: `'0901`, `="0901"`.
+pub(super) fn unquoted(cell: &str) -> &str {
     let cell = cell.strip_prefix("=\"").and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell);
-    let cell = cell.strip_prefix('\'').unwrap_or(cell);
+    cell.strip_prefix('\'').unwrap_or(cell)
+}
+
+/// Without what a spreadsheet puts around digits: quotes, or the zeros of `1041.0`.
+fn digits_as_typed(cell: &str) -> &str {
+    let cell = unquoted(cell);
     let digits = |whole: &&str| whole.bytes().all(|byte| byte.is_ascii_digit());
     [".0", ".00", ",0", ",00"]
         .iter()

@@ -37,6 +37,29 @@ pub struct Columns<'a> {
     positions: [Vec<usize>; Field::COUNT],
 }
 
+/// An export in which a header means something else than it usually does.
+#[derive(Clone, Copy, PartialEq)]
+enum Export {
+    /// `Name` is the order's number, and not the customer's name.
+    Shopify,
+    /// `Tình trạng giao hàng` is the fulfillment, and not the delivery.
+    Haravan,
+    Other,
+}
+
+impl Export {
+    fn of(headers: &[String]) -> Self {
+        let has = |header: &str| headers.iter().any(|name| name == header);
+        if has("lineitemname") {
+            Self::Shopify
+        } else if has("trangthaihuy") && has("tinhtrangthanhtoan") {
+            Self::Haravan
+        } else {
+            Self::Other
+        }
+    }
+}
+
 impl Hints {
     pub fn of(shop: &Shop) -> Self {
         let written = shop.orders.as_ref().map(|it| (it.columns.clone(), it.statuses.clone()));
@@ -54,18 +77,26 @@ impl Hints {
     }
 
     /// The headers that may hold `field`, the likeliest first.
-    fn candidates(&self, field: Field, is_shopify: bool) -> Vec<String> {
+    fn candidates(&self, field: Field, export: Export) -> Vec<String> {
         let is_ruled_out = match field {
             Field::OtherId => self.header_of(Field::OrderId).is_some(),
             Field::OtherPhone => self.header_of(Field::Phone).is_some(),
+            Field::Fulfillment => self.header_of(Field::DeliveryStatus).is_some(),
             _ => false,
         };
         if is_ruled_out {
             return Vec::new();
         }
-        // Anywhere else, `Name` is the customer's.
-        let shopify = (is_shopify && field == Field::OrderId).then_some("name");
-        let usual = shopify.into_iter().chain(field.headers()).map(|name| name.replace(' ', ""));
+        let usual = match (export, field) {
+            (Export::Shopify, Field::OrderId) => {
+                ["name"].into_iter().chain(field.headers()).collect()
+            }
+            (Export::Haravan, Field::DeliveryStatus) => {
+                vec!["trang thai van chuyen", "trang thai giao hang"]
+            }
+            _ => field.headers().collect(),
+        };
+        let usual = usual.into_iter().map(|name| name.replace(' ', ""));
         [letters(&field.to_string())].into_iter().chain(usual).collect()
     }
 }
@@ -95,8 +126,11 @@ impl<'a> Columns<'a> {
     }
 
     fn missing(&self) -> Vec<String> {
-        let needed: [&[Field]; 3] =
-            [&[Field::OrderId], &[Field::Phone], &[Field::Status, Field::DeliveryStatus]];
+        let needed: [&[Field]; 3] = [
+            &[Field::OrderId],
+            &[Field::Phone],
+            &[Field::Status, Field::DeliveryStatus, Field::Fulfillment],
+        ];
         let missing = needed.iter().filter(|any| !any.iter().any(|&field| self.has(field)));
         missing.map(|any| any[0].to_string()).collect()
     }
@@ -123,7 +157,7 @@ impl<'a> Columns<'a> {
     /// Gives each field its column, those that the shop file names first, and says what is in doubt.
     fn claim(header: Row<'a>, hints: &Hints) -> (Self, Option<String>) {
         let mut free: Vec<_> = header.cells().take(WIDEST).map(letters).collect();
-        let is_shopify = free.iter().any(|name| name == "lineitemname");
+        let export = Export::of(&free);
         let (mut columns, mut doubt) = (Self { header, positions: Default::default() }, None);
         let mut fields = Field::VARIANTS.to_vec();
         fields.sort_by_key(|&field| hints.header_of(field).is_none());
@@ -132,12 +166,16 @@ impl<'a> Columns<'a> {
             if named == Some("") || field == Field::LineTotal && columns.has(Field::Total) {
                 continue;
             }
-            let candidates = named
-                .map_or_else(|| hints.candidates(field, is_shopify), |name| vec![letters(name)]);
+            let candidates =
+                named.map_or_else(|| hints.candidates(field, export), |name| vec![letters(name)]);
             for name in candidates {
                 let Some(index) = free.iter().position(|free| *free == name) else { continue };
+                let is_repeated = free[index + 1..].contains(&name);
+                if is_repeated && named.is_none() && field.is_dispensable() {
+                    break;
+                }
                 free[index].clear();
-                if free.contains(&name) && field != Field::Customer {
+                if is_repeated && field != Field::Customer {
                     doubt.get_or_insert(format!("two columns are named {field}; rename one"));
                 }
                 columns.positions[field as usize].push(index);

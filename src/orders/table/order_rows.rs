@@ -2,20 +2,19 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexSet;
 use jiff::Timestamp;
 
 use super::{
     cells::{self, Expected},
     fields::Field,
     grid::{Flaw, Row},
+    payment,
     report::Report,
     sheet::Sheet,
     status::{self, Said},
 };
-use crate::domain::{
-    Dong, Order, Phone, Stage,
-    text::{fold, fold_words},
-};
+use crate::domain::{Money, Order, Payment, Phone, Stage, text::fold_words};
 
 pub const TOO_MANY_CELLS: &str =
     "this row has more cells than the header; put quotes around a cell that holds the separator";
@@ -48,18 +47,20 @@ impl<'a> OrderRows<'a> {
         self.check_agreement(Field::ChatId, cells::chat)?;
         let sheet = self.sheet;
         self.check_agreement(Field::PlacedAt, |cell| sheet.dates.read(cell))?;
+        let currency = self.currency();
+        let payment = self.payment(currency);
         let order = Order {
             number,
             label,
             phones,
             items: self.items(),
-            status: self.status().unwrap_or_else(|| "unknown".to_owned()),
+            status: self.status(&payment).unwrap_or_else(|| "unknown".to_owned()),
             placed_at: self.placed_at(),
-            total: self.total().map(Into::into),
-            payment: Default::default(),
+            total: currency.ok().and_then(|currency| self.total(currency)),
+            payment,
             chat: self.value(Field::ChatId, cells::chat),
             courier: self.value(Field::Courier, text),
-            tracking_code: None,
+            tracking_code: self.tracking_code(),
             eta: self.value(Field::Eta, text),
             as_of: None,
             changes: Vec::new(),
@@ -73,6 +74,10 @@ impl<'a> OrderRows<'a> {
             let cause = format!("line {} lacks a cell, so its others are out of place", row.line);
             self.rows.iter().for_each(|row| report.skipped.add(row.line, &cause));
             return Ok(None);
+        }
+        let mut phone_cells = self.filled(Field::Phone).chain(self.filled(Field::OtherPhone));
+        if order.phones.is_empty() && phone_cells.any(|(_, cell)| cells::is_masked(cell)) {
+            report.masked += 1;
         }
         for (row, field, expected) in self.unread {
             report.unread.add(row.line, format_args!("column {field}: {expected}"));
@@ -105,15 +110,22 @@ impl<'a> OrderRows<'a> {
             |row| columns.all(row, Field::Phone).chain(columns.all(row, Field::OtherPhone));
         let speaks = |&&row: &&Row| {
             let has = |field| columns.filled(row, field).is_some();
-            [Field::Phone, Field::OtherPhone, Field::Status, Field::DeliveryStatus]
-                .into_iter()
-                .any(has)
+            [
+                Field::Phone,
+                Field::OtherPhone,
+                Field::Status,
+                Field::DeliveryStatus,
+                Field::Fulfillment,
+            ]
+            .into_iter()
+            .any(has)
         };
         let lead = *self.rows.iter().find(speaks).unwrap_or(&self.rows[0]);
         let mut phones = Vec::new();
         for cell in cells_of(lead) {
             match cells::phones(cell) {
                 Ok(read) => phones.extend(read),
+                Err(_) if cells::is_masked(cell) => {}
                 Err(expected) => self.unread.push((lead, Field::Phone, expected)),
             }
         }
@@ -137,12 +149,13 @@ impl<'a> OrderRows<'a> {
         for (nth, &row) in self.rows.iter().enumerate() {
             let Some(cell) = columns.filled(row, Field::Items) else { continue };
             let quantity = columns.filled(row, Field::Quantity);
+            let variant = columns.filled(row, Field::Variant);
             // A till lists an item twice in a run of rows. Elsewhere, a repeat was pasted twice.
             let is_in_the_run = quantity.is_some() && row.index == self.rows[0].index + nth;
-            if self.rows.len() > 1 && !seen.insert((cell, quantity)) && !is_in_the_run {
+            if self.rows.len() > 1 && !seen.insert((cell, variant, quantity)) && !is_in_the_run {
                 continue;
             }
-            let names = cells::items(cell);
+            let names = variant.into_iter().fold(cells::items(cell), cells::with_variants);
             match quantity.map(|quantity| cells::counted(&names, quantity)) {
                 Some(Ok(counted)) => items.extend(counted),
                 Some(Err(expected)) => {
@@ -161,17 +174,19 @@ impl<'a> OrderRows<'a> {
     }
 
     /// `None` as well when a part of it cannot be read, since that part might prevail.
-    fn status(&mut self) -> Option<String> {
+    fn status(&mut self, payment: &Payment) -> Option<String> {
         let unread = self.unread.len();
         let said = Said {
             status: self.value(Field::Status, Ok),
             delivery: self.value(Field::DeliveryStatus, Ok),
-            payment: self.value(Field::Payment, Ok),
+            fulfillment: self.value(Field::Fulfillment, Ok),
+            payment: payment.status.as_deref(),
             cancelled: self.value(Field::Cancelled, status::is_cancelled).unwrap_or(false),
         };
-        let words = cells::text(said.prevailing().filter(|_| self.unread.len() == unread)?);
+        let prevailing = said.prevailing().filter(|_| self.unread.len() == unread)?;
+        let words = cells::text(prevailing);
         let is_mapped = self.sheet.hints.statuses.words_for(&words).is_some();
-        Some(if is_mapped { words } else { status::in_plain_words(&words).to_owned() })
+        Some(said.in_plain_words(prevailing).filter(|_| !is_mapped).unwrap_or(words))
     }
 
     fn placed_at(&mut self) -> Option<Timestamp> {
@@ -180,21 +195,46 @@ impl<'a> OrderRows<'a> {
         self.value(Field::Time, |cell| dates.at_time(day, cell)).or(Some(day))
     }
 
-    fn total(&mut self) -> Option<Dong> {
-        let in_dong = |cell| match fold(cell).as_str() {
-            "vnd" | "d" | "₫" | "dong" => Ok(()),
-            _ => Err("only a total in đồng is read"),
+    /// The currency that the rows name, if any. Where they name two, no amount can be read.
+    fn currency(&mut self) -> Result<Option<&'a str>, Expected> {
+        let named = self.filled(Field::Currency).next();
+        named.map(|_| self.value(Field::Currency, Ok).ok_or(DIFFERS)).transpose()
+    }
+
+    fn payment(&mut self, currency: Result<Option<&str>, Expected>) -> Payment {
+        let mut amount = |field| {
+            let currency = currency.ok()?;
+            self.value(field, |cell| payment::amount(cell, currency))?
         };
-        if self.filled(Field::Currency).next().is_some() {
-            self.value(Field::Currency, in_dong)?;
+        let (paid, cod) = (amount(Field::Paid), amount(Field::Cod));
+        let status = self.value(Field::Payment, |cell| Ok(payment::status(cell))).flatten();
+        let ticked = || {
+            let (_, cell) = self.filled(Field::Paid).next()?;
+            payment::status_of_tick(cell).filter(|_| self.disagreement(Field::Paid, Ok).is_none())
+        };
+        Payment { status: status.or_else(ticked), paid, cod }
+    }
+
+    /// An order that goes in several parcels has a code for each.
+    fn tracking_code(&mut self) -> Option<String> {
+        let mut codes = IndexSet::new();
+        for (row, cell) in self.filled(Field::TrackingCode).take(MAX_ITEMS) {
+            match cells::code(cell) {
+                Ok(code) => _ = codes.insert(code),
+                Err(expected) => self.unread.push((row, Field::TrackingCode, expected)),
+            }
         }
+        (!codes.is_empty()).then(|| Vec::from_iter(codes).join(", "))
+    }
+
+    fn total(&mut self, currency: Option<&str>) -> Option<Money> {
+        let money = |cell| cells::money(cell, currency);
         if let Some((row, _)) = self.filled(Field::LineTotal).nth(1) {
             let cause = "it may be the item's or the order's; add a column named total";
             self.unread.push((row, Field::LineTotal, cause));
             return None;
         }
-        self.value(Field::Total, cells::amount)
-            .or_else(|| self.value(Field::LineTotal, cells::amount))
+        self.value(Field::Total, money).or_else(|| self.value(Field::LineTotal, money))
     }
 
     /// What the rows say under `field`, if it can be read and they agree.

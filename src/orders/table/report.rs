@@ -15,6 +15,8 @@ pub struct Report {
     /// Each header, and what its column was taken for.
     pub columns: Vec<(String, Option<Field>)>,
     pub month_first: bool,
+    /// How many orders have only a masked phone, which proves nothing.
+    pub masked: usize,
     /// Rows that are not in the book.
     pub skipped: Remarks,
     /// Cells that were left out of an order that is.
@@ -57,6 +59,12 @@ impl Report {
 
     /// Counts only, since a cell may hold a phone.
     pub fn log(&self) {
+        if self.masked > 0 {
+            tracing::warn!(
+                "orders: {} have only a masked phone, which proves nothing",
+                self.masked
+            );
+        }
         let (skipped, unread) = (self.skipped.count, self.unread.count);
         if skipped + unread > 0 {
             tracing::warn!(

@@ -15,7 +15,7 @@ use super::{
     order_rows::{OrderRows, TOO_MANY_CELLS},
     report::{Remarks, Report},
 };
-use crate::domain::{Order, OrderNumber, text::fold_words};
+use crate::domain::{Money, Order, OrderNumber, text::fold_words};
 
 const CUT_OFF: &str =
     "the file ends in the middle of this row; finish it and end it with a line break";
@@ -79,7 +79,7 @@ enum Kind {
     Numbered(OrderNumber),
     /// An item with nothing else, under the first row of its order.
     FurtherItem,
-    /// A repeated header, a sum, or a number not yet used.
+    /// A repeated header, the columns' descriptions, a sum, or a number not yet used.
     Filler,
     Skipped(String),
 }
@@ -137,7 +137,7 @@ impl Sheet<'_> {
     fn kind_of(&self, row: Row) -> Result<Kind, Flaw> {
         let header = self.columns.header;
         let has = |field| self.columns.filled(row, field).is_some();
-        if row.cells().eq(header.cells()) {
+        if row.cells().eq(header.cells()) || self.describes_the_columns(row) {
             return Ok(Kind::Filler);
         }
         let number = self.number_in(row);
@@ -185,9 +185,17 @@ impl Sheet<'_> {
         })
     }
 
+    /// Whether this is the row of sentences that TikTok Shop puts under its header.
+    fn describes_the_columns(&self, row: Row) -> bool {
+        let is_prose = |cell: &str| cell.contains(' ') && !cell.contains(char::is_numeric);
+        row.index == self.columns.header.index + 1
+            && self.number_in(row).is_some_and(|cell| is_prose(cell) && cell.ends_with('.'))
+            && self.columns.all(row, Field::Phone).all(|cell| !cell.contains(char::is_numeric))
+    }
+
     fn says_something(&self, row: Row) -> bool {
         use Field::*;
-        [Phone, OtherPhone, Items, Status, DeliveryStatus, PlacedAt]
+        [Phone, OtherPhone, Items, Status, DeliveryStatus, Fulfillment, PlacedAt]
             .into_iter()
             .any(|field| self.columns.filled(row, field).is_some())
     }
@@ -213,15 +221,24 @@ impl Sheet<'_> {
             Field::Items => order.items.last().cloned(),
             Field::Status => Some(order.status.clone()),
             Field::PlacedAt => order.placed_at.map(|time| time.to_string()),
-            Field::Total | Field::LineTotal => order.total.as_ref().map(ToString::to_string),
+            Field::Total | Field::LineTotal => order.total.as_ref().map(figure),
             Field::ChatId => order.chat.as_ref().map(ToString::to_string),
             Field::Courier => order.courier.clone(),
+            Field::TrackingCode => order.tracking_code.clone(),
+            Field::Payment => order.payment.status.clone(),
+            Field::Paid => order.payment.paid.as_ref().map(figure),
+            Field::Cod => order.payment.cod.as_ref().map(figure),
             Field::Eta => order.eta.clone(),
             _ => None,
         };
         let [now, before] = [now, before].map(|order| last_cell(&order).unwrap_or_default());
         now != before && before.starts_with(&now)
     }
+}
+
+/// The digits of an amount, of which a cut cell holds the first few.
+fn figure(money: &Money) -> String {
+    money.to_string().replace(|c: char| !c.is_ascii_digit(), "")
 }
 
 /// A whole order in one cell, which must not pass for a note.

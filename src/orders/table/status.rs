@@ -1,15 +1,16 @@
 //! One status from an export's several.
 
 use super::cells::Expected;
-use crate::domain::{
-    Stage,
-    text::{fold_words, has_any_phrase},
-};
+use crate::domain::{Stage, Status, text::fold_words};
+
+const SHIPMENT_CALLED_OFF: &str = "its shipment was called off, but the order stands";
 
 /// An order's cells on how far it has come.
 pub struct Said<'a> {
     pub status: Option<&'a str>,
     pub delivery: Option<&'a str>,
+    /// Whether the shop has sent it off, which says nothing of its arrival.
+    pub fulfillment: Option<&'a str>,
     pub payment: Option<&'a str>,
     pub cancelled: bool,
 }
@@ -20,32 +21,40 @@ impl<'a> Said<'a> {
         if self.cancelled {
             return Some("cancelled");
         }
-        let is_refund = |payment: &&str| payment.eq_ignore_ascii_case("refunded");
-        let Some(delivery) = self.delivery else { return self.status };
-        match self.status.and_then(Stage::of) {
-            Some(Stage::Cancelled) => self.status,
-            // A waybill that was called off leaves the order standing.
-            Some(Stage::BeingMade)
-                if has_any_phrase(&fold_words(delivery), &["huy", "cancel", "cancelled"]) =>
-            {
-                self.status
+        let Some(delivery) = self.delivery.or(self.fulfillment) else { return self.status };
+        if self.status.and_then(Stage::of) == Some(Stage::Cancelled) {
+            return self.status;
+        }
+        if self.payment.and_then(Status::of) == Some(Status::Refunded) {
+            return self.payment;
+        }
+        // A waybill that was called off leaves the order standing.
+        match self.delivery.and(self.status.or(self.fulfillment)) {
+            Some(order) if Status::of(delivery) == Some(Status::Cancelled) => {
+                let is_in_the_shop = Stage::of(order) == Some(Stage::BeingMade);
+                Some(if is_in_the_shop { order } else { SHIPMENT_CALLED_OFF })
             }
-            _ => self.payment.filter(is_refund).or(Some(delivery)),
+            _ => Some(delivery),
         }
     }
-}
 
-/// A web shop's terms in plain words. "Fulfilled" sounds delivered, and may mean only packed.
-pub fn in_plain_words(status: &str) -> &str {
-    const TERMS: [(&str, &str); 5] = [
-        ("fulfilled", "packed or on its way, not known to have arrived"),
-        ("partial", "partly packed or on its way"),
-        ("unfulfilled", "not shipped yet"),
-        ("notfulfilled", "not shipped yet"),
-        ("not fulfilled", "not shipped yet"),
-    ];
-    let term = TERMS.iter().find(|(term, _)| status.eq_ignore_ascii_case(term));
-    term.map_or(status, |(_, words)| words)
+    /// A web shop's terms in plain words. "Fulfilled" sounds delivered, and may mean only packed.
+    pub fn in_plain_words(&self, prevailing: &str) -> Option<String> {
+        const TERMS: [&str; 5] =
+            ["fulfilled", "partial", "unfulfilled", "notfulfilled", "not fulfilled"];
+        let is_fulfillment =
+            self.fulfillment == Some(prevailing) && self.delivery != self.fulfillment;
+        if !is_fulfillment && !TERMS.iter().any(|term| prevailing.eq_ignore_ascii_case(term)) {
+            return None;
+        }
+        let status = match Status::of(prevailing)? {
+            Status::Delivered => Status::PackedOrShipped,
+            Status::PartlyDelivered => Status::PartlyShipped,
+            Status::Unfinished => Status::NotShipped,
+            status => status,
+        };
+        Some(status.words())
+    }
 }
 
 /// A column that says yes or no, or when the order was cancelled.
