@@ -25,7 +25,8 @@ const KNOWN: &[(Status, &str)] = &[
     (PartlyShipped, "partial|PARTIALLY_SHIPPING|Partially fulfilled"),
     (OutForDelivery, "Đang giao|Đang giao hàng|Đã gửi hàng|Đã vận chuyển|Đang vận chuyển|Đang chuyển|shipped|\
         In transit|on the way|Shipping|delivering|transporting|Đã lấy hàng/Đã nhập kho|Delay giao hàng|\
-        Đã điều phối giao hàng/Đang giao hàng|Đã giao cho ĐVVC|Đã giao cho anh shipper|Đã bàn giao vận chuyển|\
+        Đã điều phối giao hàng/Đang giao hàng|Đã giao cho ĐVVC|Đã giao cho bên giao hàng|\
+        Đã giao cho anh shipper|Đã bàn giao vận chuyển|\
         Đang giao cho chị Huy|dang giao cho chi Huy|Nhân viên đang giao cho người nhận|Đang giao, chưa thanh toán"),
     (DeliveryFailed, "Giao hàng thất bại|Giao không thành công|Không giao được|Không giao được hàng|delivery_fail|\
         Failed delivery|notmeetcustomer|Không gặp khách|Khách không nhận|Đã giao thất bại"),
@@ -49,7 +50,8 @@ const UNSURE: &str = "|unknown|3|Huy|Huy đang giao|cho chị Lan|Mời khách|m
     Yêu cầu hủy|Chờ hủy|Hủy vận đơn|Đã hoãn|Phí vận chuyển|Shipping fee unpaid|Shipping label created|Đã giao?|\
     Đã giao chưa|Đã giao nhầm|Đã giao, khách trả hàng|Đã giao - thất bại|Đã giao bếp|Sắp giao|will be delivered|\
     never delivered|Hoàn thành 50%|Hoàn tất thanh toán|Đã thanh toán|Đã nhận|Thất bại|failed|picked up|\
-    Hoàn tiền một phần|partially refunded|New York|Đang giao, đã hủy";
+    Hoàn tiền một phần|partially refunded|New York|Đang giao dịch|Chưa giao xong|Đã nhận hàng hoàn|\
+    Đang giao, đã hủy";
 
 #[test]
 fn known_words_are_read_however_they_are_typed() {

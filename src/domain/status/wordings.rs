@@ -22,7 +22,7 @@ pub const REASONS: &[&str] = &["do", "vì", "tuy", "because", "due"];
 /// Words that undo the status before them: "Đã giao nhầm".
 #[rustfmt::skip]
 pub const DOUBTS: &[&str] = &["không", "khong", "ko", "k", "chưa", "chua", "nhầm", "nham", "sai", "lỗi", "thiếu",
-    "phần", "nửa", "hủy", "huỷ", "not", "no", "never", "wrong", "failed", "error", "partly", "partially", "soon",
+    "phần", "nửa", "hủy", "huỷ", "hoàn", "not", "no", "never", "wrong", "failed", "error", "partly", "partially", "soon",
     "tomorrow", "cancelled", "canceled", "returned", "refunded", "refused", "rejected"];
 
 /// Patterns are separated by commas. In a pattern, `|` separates choices, `_` joins the words of one choice, `?`
@@ -56,7 +56,7 @@ pub const WORDINGS: &[(Meaning, &str)] = &[
         đã điều phối giao hàng, delay|hoãn giao hàng, đang phân loại, \
         đã giao|gửi|bàn_giao hàng? cho|qua? bên|anh|bạn? \
         shipper|ship|đvvc|vận_chuyển|đơn_vị_vận_chuyển|nhà_vận_chuyển|hãng_vận_chuyển|bưu_điện|bưu_cục|bưu_tá|nhà_xe\
-        |tài_xế|ghn|ghtk|grab|ahamove|viettel|vnpost|spx|j_t, \
+        |xe|tài_xế|giao_hàng|ghn|ghtk|grab|ahamove|viettel|vnpost|spx|j_t, \
         out for delivery, being delivered, delivering, shipped, dispatched, shipping., in transit, on the|its way, \
         delivered|handed|handed_over to the? carrier|courier|shipper, picked up by the? carrier|courier|shipper, \
         storing., transporting., sorting., money collect delivering"),
@@ -80,6 +80,6 @@ pub const WORDINGS: &[(Meaning, &str)] = &[
     (Meaning::Unsure, "thất bại, failed, đã? hoãn., đã? hủy giao|vận_đơn|vận_chuyển|yêu_cầu|ship, \
         yêu_cầu|xin|muốn|chờ|đòi hủy|trả_hàng|hoàn_tiền, đã? hoàn tiền một|1 phần, đang chuẩn bị hoàn|trả, \
         đã giao cho? bếp|xưởng|kho|thợ, chờ xác nhận hủy|hoàn|trả, đang xử lý hoàn|trả|khiếu_nại, \
-        processing refund|return, shipped back failed"),
+        đang|đã|chờ|chưa giao dịch, chưa giao xong|hết|đủ, processing refund|return, shipped back failed"),
     (Meaning::Aside, "chưa|đã thanh_toán|chuyển_khoản|ck|trả_tiền, chưa thu_tiền|đối_soát, not yet? paid"),
 ];
