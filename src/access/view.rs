@@ -135,9 +135,7 @@ impl View {
             order_id,
             // A cell's own words may say who took the order in, and where.
             status: match proof {
-                ProofKind::PhoneOnly => {
-                    status.map_or("unknown".to_owned(), |status| status.words().to_string())
-                }
+                ProofKind::PhoneOnly => status.map_or("unknown", Status::words).to_owned(),
                 _ => cell(&order.status),
             },
             detail,

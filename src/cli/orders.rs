@@ -53,7 +53,7 @@ fn describe(Preview { report, count, samples }: &Preview, shop: &Shop) -> Vec<St
         (report.lacks_items(), "No column holds items."),
         (report.lacks_times(), "No column holds placed_at, so a phone alone finds nothing."),
         (report.masked > 0, &*format!("Orders with a masked phone: {}. {MASKED}", report.masked)),
-        (report.month_first, "Dates are read month first, which fits them better."),
+        (report.month_first, "Dates are read month first, because some cannot be day first."),
     ]
     .map(|(applies, note)| applies.then(|| note.to_owned()));
     lines.extend(notes.into_iter().flatten());

@@ -73,7 +73,7 @@ fn known_words_are_read_however_they_are_typed() {
 #[test]
 fn our_own_words_read_back() {
     for &status in Status::VARIANTS {
-        assert_eq!(Status::of(&status.words()), Some(status));
+        assert_eq!(Status::of(status.words()), Some(status));
     }
     for &stage in Stage::VARIANTS {
         assert_eq!(Stage::of(&stage.status()), Some(stage));

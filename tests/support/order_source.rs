@@ -101,7 +101,7 @@ pub fn answers_under_the_access_rule(world: &World) {
     assert_has(&respelt.result, "taro tea");
 
     let by_phone = get_order(world, "7004", "my phone is 0901000001", "latest-1");
-    assert_eq!(by_phone.json()["status"], "preparing");
+    assert_eq!(by_phone.json()["status"], "being made");
     assert_lacks(&by_phone.result, "sesame");
 
     for (psid, text, id) in [

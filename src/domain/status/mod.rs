@@ -42,7 +42,7 @@ impl Status {
     /// `None` if the words say nothing that is known, or leave it in doubt.
     pub fn of(words: &str) -> Option<Self> {
         let text = clean(words);
-        if let Some(&own) = Self::VARIANTS.iter().find(|status| status.text() == text) {
+        if let Some(&own) = Self::VARIANTS.iter().find(|status| status.words() == text) {
             return Some(own);
         }
         if text.contains(['?', '%']) {
@@ -73,11 +73,7 @@ impl Status {
     }
 
     /// In our own words, which hold nothing of the order's.
-    pub fn words(self) -> String {
-        self.text().to_owned()
-    }
-
-    fn text(self) -> &'static str {
+    pub fn words(self) -> &'static str {
         match self {
             Self::Unfinished => "not completed yet",
             Self::NotShipped => "not shipped yet",

@@ -53,7 +53,7 @@ impl<'a> Said<'a> {
             Status::Unfinished => Status::NotShipped,
             status => status,
         };
-        Some(status.words())
+        Some(status.words().to_owned())
     }
 }
 

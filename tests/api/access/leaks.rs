@@ -35,6 +35,28 @@ fn a_phone_alone_gets_a_fixed_status_and_never_the_cells_own_words() {
 }
 
 #[test]
+fn tracking_and_payment_are_told_only_with_full_proof() {
+    let orders = format!(
+        "order_id,phone,status,placed_at,total,currency,paid,cod,tracking_code\n\
+         1041,0901000001,shipped,{},39.00,USD,10.00,29.00,SPXVN0412345678\n",
+        minutes_ago(5)
+    );
+    let world = World::new().orders(&orders).start();
+    let details = [
+        ("total", "39.00 USD"),
+        ("paid", "10.00 USD"),
+        ("courier_collects", "29.00 USD"),
+        ("tracking_code", "SPXVN0412345678"),
+    ];
+
+    assert!(!get_order(&world, &world.messenger("7001"), "0901000001", "latest-1").is_error);
+    details.iter().for_each(|(_, value)| assert!(!world.model.saw(value), "the model saw {value}"));
+
+    let full = get_order(&world, &world.messenger("7002"), "đơn 1041 0901000001", "1041").json();
+    details.iter().for_each(|(field, value)| assert_eq!(full[field], *value));
+}
+
+#[test]
 fn no_phone_in_any_cell_reaches_the_model_even_with_full_proof() {
     let orders = format!(
         "order_id,phone,items,status,courier,eta\n\
