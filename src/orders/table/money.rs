@@ -33,7 +33,9 @@ pub fn money(cell: &str, currency: Option<&str>) -> Result<Money, Expected> {
     let mark = [before.trim(), after.trim()].concat();
     let currency = currency.map(|name| fold(&cells::text(name)).to_uppercase());
     let currency = currency.as_deref().filter(|name| !name.is_empty());
-    let is_foreign = |name: &str| SYMBOLS.iter().any(|it| it.0 == name || it.1.contains(&name));
+    let is_foreign = |name: &str| {
+        !name.is_empty() && SYMBOLS.iter().any(|it| it.0 == name || it.1.contains(&name))
+    };
     match currency {
         Some(name) if !DONG.contains(&name) => {
             let is_code = name.len() == 3 && name.bytes().all(|byte| byte.is_ascii_uppercase());
