@@ -17,7 +17,7 @@ pub struct Proof {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     phones: Vec<Phone>,
     /// When a phone was last typed, in Unix seconds, and how many were typed within a day of one another.
-    recent_phones: (i64, usize),
+    phones_typed: (i64, usize),
     #[serde(skip_serializing_if = "Vec::is_empty")]
     numbers: Vec<OrderNumber>,
     /// With the phone that proved each, since a shop may give a number to someone else another day.
@@ -33,7 +33,7 @@ impl Proof {
         for phone in &mentions.phones {
             let recent = self.recent_phone_count();
             let is_new = !self.phones.iter().take(recent).any(|other| other == phone);
-            self.recent_phones = (Timestamp::now().as_second(), recent + usize::from(is_new));
+            self.phones_typed = (Timestamp::now().as_second(), recent + usize::from(is_new));
             put_first(&mut self.phones, phone.clone(), KEPT_PHONES);
         }
         let marked = mentions.marked.iter().filter_map(|typed| typed.parse().ok());
@@ -51,10 +51,10 @@ impl Proof {
         &self.phones[..self.recent_phone_count().max(1).min(self.phones.len())]
     }
 
-    /// After a lock is lifted, trying the earlier phones again would only bring it back.
-    pub fn keep_only_last_phone(&mut self) {
-        self.phones.truncate(1);
-        self.recent_phones.1 = self.recent_phones.1.min(1);
+    /// After a lock is lifted, trying all the earlier phones again would bring it back.
+    pub fn forget_older_phones(&mut self) {
+        self.phones.truncate(KEPT_PHONES / 2);
+        self.phones_typed.1 = self.phones_typed.1.min(self.phones.len());
     }
 
     pub fn has_number(&self, number: &OrderNumber) -> bool {
@@ -73,7 +73,7 @@ impl Proof {
 
     /// Phones of earlier days, bar the last, are not tried: they would use up today's guesses.
     fn recent_phone_count(&self) -> usize {
-        let (typed_at, count) = self.recent_phones;
+        let (typed_at, count) = self.phones_typed;
         if Timestamp::now().as_second() - typed_at < DAY { count } else { 0 }
     }
 

@@ -146,9 +146,9 @@ impl View {
     }
 }
 
-/// A cell's text without the phones in it.
+/// A cell's text without the phones in it. Nine digits with no zero before them may be a product's code.
 fn cell(text: &str) -> String {
-    without_phones(text, |_, _| true)
+    without_phones(text, |_, digits| digits.starts_with(['0', '+']) || digits.starts_with("84"))
 }
 
 /// Many a courier's code would read as a phone that has lost its zero, or ends in one.

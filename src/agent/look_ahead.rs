@@ -16,6 +16,7 @@ use crate::{
 };
 
 const MOST_NUMBERS: usize = 3;
+const MAX_WORDS_AROUND_A_PHONE: usize = 5;
 const RECENT: SignedDuration = SignedDuration::from_hours(24);
 /// A message with one of these and none of `ABOUT_AN_ORDER` is not worth an order's tokens. If that is
 /// wrong, the model asks, and it costs one more call.
@@ -37,14 +38,14 @@ const ABOUT_AN_ORDER: [&str; 12] = [
     "my",
 ];
 
-/// A code in a message with one of these and none of `ABOUT_A_DELIVERY` is taken for a product's.
+/// A code such as V105, in a message with one of these and none of `ABOUT_A_DELIVERY` is taken for a product's.
 #[rustfmt::skip]
 const ABOUT_A_PRODUCT: [&str; 21] = [
     "size", "sz", "mau", "gia", "bao nhieu", "bn", "con hang", "het hang", "con ko", "con khong", "con k", "san pham",
     "sp", "mua", "lay", "in stock", "price", "colour", "color", "how much", "buy",
 ];
 const ABOUT_A_DELIVERY: [&str; 8] =
-    ["don", "giao", "toi dau", "den dau", "where", "status", "my order", "tracking"];
+    ["don", "giao chua", "toi dau", "den dau", "where", "status", "my order", "tracking"];
 
 pub async fn run(waiting: &[Line], mentions: Mentions, context: &Context<'_>) -> Round {
     context.access.looking_ahead(look_up(waiting, mentions, context)).await
@@ -64,20 +65,33 @@ async fn look_up(waiting: &[Line], mentions: Mentions, context: &Context<'_>) ->
         context.access.proof().awaiting_phone =
             round.first_error().and_then(|call| call.input["order_id"].as_str()).map(str::to_owned);
     } else if let Some(phone) = phones.last() {
-        after_a_phone(phone, &mut round, context).await;
+        after_a_phone(
+            phone,
+            words.split(' ').count() <= MAX_WORDS_AROUND_A_PHONE,
+            &mut round,
+            context,
+        )
+        .await;
     } else if !is_only_about_the_shop(&words) {
         from_earlier_proof(has_any_phrase(&words, &ABOUT_AN_ORDER), &mut round, context).await;
     }
     round
 }
 
-async fn after_a_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) {
+/// A phone that `is_all_they_said` may be mistyped, so the number that it missed waits for the next one.
+async fn after_a_phone(
+    phone: &Phone,
+    is_all_they_said: bool,
+    round: &mut Round,
+    context: &Context<'_>,
+) {
     let asked_before = context.access.proof().awaiting_phone.take();
     if let Some(id) = asked_before {
         round.make([get_order(&id)], context).await;
         if round.first_error().is_none() {
             return;
         }
+        context.access.proof().awaiting_phone = is_all_they_said.then_some(id);
     }
     follow_phone(phone, round, context).await;
 }
@@ -118,7 +132,9 @@ async fn follow_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) {
 
 fn is_product(code: &str, words: &str, shop: &Shop) -> bool {
     code.parse().is_ok_and(|code| shop.has_product(&code))
-        || has_any_phrase(words, &ABOUT_A_PRODUCT) && !has_any_phrase(words, &ABOUT_A_DELIVERY)
+        || code.starts_with(char::is_alphabetic)
+            && has_any_phrase(words, &ABOUT_A_PRODUCT)
+            && !has_any_phrase(words, &ABOUT_A_DELIVERY)
 }
 
 fn is_only_about_the_shop(words: &str) -> bool {

@@ -42,12 +42,12 @@ impl Desk {
         lessons.filter(move |(_, lesson)| words_of(&lesson.question) == asked)
     }
 
-    /// Those in the lessons and the note, which the bot tells anyone.
+    /// Those in the lessons and today's note, which the bot tells anyone.
     pub fn phones(&self) -> &[Phone] {
         self.phones.get_or_init(|| {
             let answers = self.lessons.values().map(|lesson| &lesson.answer);
             answers
-                .chain(self.note.iter().map(|note| &note.text))
+                .chain(self.current_note().map(|note| &note.text))
                 .flat_map(|text| phones_in(text))
                 .collect()
         })

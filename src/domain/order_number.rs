@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::text::{clean, fold};
+use super::text::{clean, fold, is_dash};
 
 /// Compared, shown and stored in one normalised spelling, so `#a-1001` and `A1001` are the same order.
 #[derive(Clone, Debug, Eq, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ impl OrderNumber {
     }
 
     fn is_separator(character: char) -> bool {
-        character.is_whitespace() || "#-‐‒–_/.'".contains(character)
+        character.is_whitespace() || is_dash(character) || "#_/.'+".contains(character)
     }
 }
 

@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::text::{clean, fold};
+use super::text::{clean, fold, is_dash};
 
 /// A phone number in one spelling: `0901000001` for Vietnam, `+14155550123` for elsewhere.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ impl Phone {
 
     /// What people put between the digits of a phone.
     pub fn is_separator(character: char) -> bool {
-        character.is_whitespace() || matches!(character, '.' | '-' | '–' | '(' | ')')
+        character.is_whitespace() || is_dash(character) || matches!(character, '.' | '(' | ')')
     }
 
     fn vietnamese(national: &str) -> Result<Self, BadPhone> {

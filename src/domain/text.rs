@@ -19,7 +19,14 @@ pub fn clean(text: &str) -> Cow<'_, str> {
 }
 
 fn is_invisible(character: char) -> bool {
-    CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
+    // The plain test spares Vietnamese letters the lookup.
+    !matches!(character, '\0'..='\u{ac}' | '\u{ae}'..='\u{2ff}' | '\u{1e00}'..='\u{1eff}')
+        && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
+}
+
+/// A hyphen, or what a word processor puts in its place.
+pub fn is_dash(character: char) -> bool {
+    matches!(character, '-' | '\u{2010}'..='\u{2013}' | '\u{2212}')
 }
 
 /// Lower case without diacritics, so that "Bạc Xỉu" and "bac xiu" compare equal.

@@ -155,7 +155,8 @@ pub async fn current_status(
     }
 }
 
-fn tidings(conversation: Option<&Conversation>, text: String) -> Option<Tidings> {
+/// `None` if the platform's reply window has closed.
+pub fn tidings(conversation: Option<&Conversation>, text: String) -> Option<Tidings> {
     let reachable =
         conversation.is_some_and(|c| channel::is_in_window(c.customer.channel(), c.last_heard));
     reachable.then(|| Tidings { parts: channel::split(&text), text })

@@ -6,6 +6,6 @@ mod words;
 
 pub use self::{
     consent::{Answer, Consent, buttons},
-    counter::{Counter, Decision, Moved, current_status},
+    counter::{Counter, Decision, Moved, current_status, tidings},
     words::{describe, reminder, stage_words, summary, title},
 };

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::{
     Store, StoreError,
+    book::{Tidings, tidings_args},
     entry::Entry,
     script::{Lua, script},
 };
@@ -34,8 +35,8 @@ pub enum Action {
     Unblock,
     Link(Link),
     Unlink(Link),
-    /// Lifts the lock for too many guesses.
-    Unlock,
+    /// Lifts the lock for too many guesses, and tells the customer, who was promised that staff would check.
+    Unlock(Option<Tidings>),
     /// Puts a bot reply on the review list.
     MarkWrong(Seq),
     /// Queues a reply again, once for each event that says it failed.
@@ -90,7 +91,9 @@ impl Store {
             Action::Resolve => plain(StaffAction::Resolve),
             Action::Block => plain(StaffAction::Block),
             Action::Unblock => plain(StaffAction::Unblock),
-            Action::Unlock => plain(StaffAction::Unlock),
+            Action::Unlock(tidings) => {
+                logged(StaffAction::Unlock, None, json!({ "tidings": tidings_args(tidings) }))
+            }
             Action::Link(link) => linking(StaffAction::Link, link),
             Action::Unlink(link) => linking(StaffAction::Unlink, link),
             Action::MarkWrong(seq) => {

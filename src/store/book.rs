@@ -233,6 +233,6 @@ fn changes<'a>(stored: impl IntoIterator<Item = &'a String>) -> Result<Vec<Chang
     stored.into_iter().map(|change| Ok(serde_json::from_str(change)?)).collect()
 }
 
-fn tidings_args(tidings: Option<Tidings>) -> Value {
+pub(super) fn tidings_args(tidings: Option<Tidings>) -> Value {
     json!(tidings.map(|Tidings { text, parts }| json!({ "entry": Entry::from(&Event::Reply { text, pictures: Vec::new() }), "parts": parts })))
 }

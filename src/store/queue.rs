@@ -289,6 +289,8 @@ pub struct Commit {
     /// Discard the draft if the customer has written again, and has cost less than this today.
     pub yields_below: Option<Usd>,
     pub saw_overflow: bool,
+    /// The turn began after staff had lifted a lock on guessing.
+    pub saw_lock_lifted: bool,
     /// The model could not be asked, so the apology holds nothing to review.
     pub is_outage: bool,
 }
@@ -368,6 +370,7 @@ impl Store {
             "memory": commit.memory,
             "yields_below_usd": commit.yields_below,
             "saw_overflow": commit.saw_overflow,
+            "saw_lock_lifted": commit.saw_lock_lifted,
         });
         self.write(&COMMIT, lease, args).await
     }

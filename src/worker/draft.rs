@@ -34,7 +34,7 @@ impl<'a> Draft<'a> {
     pub fn new(shop: &'a Shop, turn: &Turn) -> Self {
         let mut memory = Memory::read(turn.memory.as_deref());
         if turn.lock_lifted {
-            memory.proof.keep_only_last_phone();
+            memory.proof.forget_older_phones();
         }
         Self {
             shop,
@@ -42,6 +42,7 @@ impl<'a> Draft<'a> {
             commit: Commit {
                 reads: turn.reads(),
                 saw_overflow: turn.overflowed,
+                saw_lock_lifted: turn.lock_lifted,
                 ..Commit::default()
             },
             paragraphs: Vec::new(),

@@ -18,6 +18,16 @@ fn prepared(world: &World) -> Vec<String> {
 }
 
 #[test]
+fn a_number_is_tried_again_after_a_mistyped_phone() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    customer.ask("đơn 1041");
+    customer.ask("0901000091");
+
+    assert_has(&customer.ask("nhầm 0901000001"), "coconut mocha");
+}
+
+#[test]
 fn a_marked_number_costs_one_model_call() {
     let world = World::running();
     let texts = ["#1041", "đơn 1041", "ĐƠN HÀNG số 1041", "don 1041", "mã 1041", "Order 1041"];

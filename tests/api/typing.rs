@@ -17,13 +17,17 @@ fn an_order_number_is_read_whatever_touches_it() {
         "đơn 1041, 123/4 Lê Lợi",
         "đơn 1041 k thấy giao",
         "#1041ạ",
-        "mã 1041",
+        "mã 1041 tới đâu rồi",
+        "#1041 hết bao nhiêu",
+        "1041 0901000001",
+        "sđt 0901000001, 1041",
     ] {
         let mentions = Mentions::in_text(text);
         assert_eq!(mentions.marked, ["1041"], "{text}");
         assert!(mentions.numbers.contains(&"1041".parse().unwrap()), "{text}");
     }
     assert_eq!(Mentions::in_text("orders 1041 and 9999").marked, ["1041", "9999"]);
+    assert_eq!(Mentions::in_text("đơn web_hn/155, #ĐH0042.").marked, ["web_hn/155", "ĐH0042"]);
     assert_eq!(Mentions::in_text("đơn A 1001").marked, ["A-1001"]);
     let long = Mentions::in_text("đơn DH0301270001");
     assert_eq!((long.marked, long.phones), (vec!["DH0301270001".to_owned()], vec![]));

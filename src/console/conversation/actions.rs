@@ -18,6 +18,7 @@ use crate::{
         ConversationNo, Link, Part,
         audit::{Seq, StaffAction},
     },
+    requests,
     store::{Action, ActionOutcome, Conversation},
 };
 
@@ -129,7 +130,12 @@ pub async fn act(
         StaffAction::Block => (Action::Block, "Đã chặn khách này.", "Blocked."),
         StaffAction::Unblock => (Action::Unblock, "Đã bỏ chặn.", "Unblocked."),
         StaffAction::Unlock => {
-            (Action::Unlock, "Khách tra đơn lại được rồi.", "The lock is lifted.")
+            let text = staff.shop.language.pick(
+                "Nhân viên đã kiểm tra xong. Bạn gửi lại mã đơn và số điện thoại đặt hàng để mình tra nhé.",
+                "Our staff have checked. Please send your order's number and phone again, and I'll look it up.",
+            );
+            let tidings = requests::tidings(Some(&conversation), text.to_owned());
+            (Action::Unlock(tidings), "Khách tra đơn lại được rồi.", "The lock is lifted.")
         }
         StaffAction::Link => {
             match new_link(&console, &staff, &conversation, form.link.trim()).await {

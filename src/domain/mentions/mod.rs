@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use self::phones::{phones_in, without_phones};
 use super::{
     OrderNumber, Phone,
-    text::{clean, fold},
+    text::{clean, fold, is_dash},
 };
 
 macro_rules! patterns {
@@ -56,7 +56,8 @@ impl Mentions {
         if !text.contains(|c: char| c.is_numeric() || c == '#') {
             return Self::default();
         }
-        let text = prepare(text);
+        let original = clean(text);
+        let text = prepare(&original);
         let mut mentions = Self { numbers: numbers::spellings(&text), ..Self::default() };
         let mut rest = phones::without_dates(&text).into_owned();
         for (span, phone) in phones::typed(&rest) {
@@ -66,9 +67,10 @@ impl Mentions {
                 rest.replace_range(span.clone(), &";".repeat(span.len()));
             }
         }
-        for (typed, number) in numbers::marked(&rest) {
+        for (folded, number) in numbers::marked(&rest).take(MAX_MARKED * 2) {
+            let typed = as_typed(&number, &original);
+            mentions.marked.push(typed.map_or_else(|| folded.to_uppercase(), str::to_owned));
             mentions.numbers.push(number);
-            mentions.marked.push(typed.to_uppercase());
         }
         mentions.bounded()
     }
@@ -98,16 +100,26 @@ impl Mentions {
     }
 }
 
-/// Folds the text, after using what its case and diacritics tell.
+/// The word that is this number, with the case and diacritics that some order systems insist on.
+fn as_typed<'a>(number: &OrderNumber, text: &'a str) -> Option<&'a str> {
+    let words = text.split([' ', '\n', ',', ':', '#']);
+    let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+    let mut with_letters = words.filter(|word| {
+        word.contains(char::is_alphabetic) && word.contains(|c: char| c.is_ascii_digit())
+    });
+    with_letters.find(|word| word.parse().is_ok_and(|found: OrderNumber| found == *number))
+}
+
+/// Folds clean text, after using what its case and diacritics tell.
 fn prepare(text: &str) -> String {
     // Folded, "mà" (but) would read as "mã" (code).
-    let mut text = with_words_apart(&clean(text)).replace("mà", "m a");
+    let mut text = with_words_apart(text).replace("mà", "m a");
     // The plain test spares most messages the pattern's cost.
     if text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_uppercase() && pair[1] == b' ') {
         text = SPACED_SERIES.replace_all(&text, "$1$2-$3").into_owned();
     }
     // Folding can lengthen it: "⑽" becomes "(10)".
-    head(&fold(&text), MAX_CHARS).replace(['‐', '‒', '–'], "-")
+    head(&fold(&text), MAX_CHARS).replace(is_dash, "-")
 }
 
 /// Puts spaces around the digits of "đơn1041nhé". Letters with a lower-case diacritic are a word, and no part of a number.

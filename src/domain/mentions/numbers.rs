@@ -6,7 +6,9 @@ use super::{MAX_MARKED, head, patterns, runs_of};
 use crate::domain::OrderNumber;
 
 patterns! {
-    MARKER = r"(?:\b(?:(?:ma ?)?don(?:hang)?|orders?|ma)[ :.#]+|#[ #]*)(?:(?:hang|so|la|cua|minh|em|toi|numbers?|no|id|is|are)[ :.#]+)*";
+    MARKER = r"(?:\b(?:(?:ma ?)?don(?:hang)?|orders?|ma)[ :.#]+|\bma ?don|#[ #]*)(?:(?:hang|so|la|cua|minh|em|toi|numbers?|no|id|is|are)[ :.#]+)*";
+    /// A message that opens with a number and a phone, in either order. Phones are blanked with `;` by then.
+    WITH_A_PHONE = r"^(?:ma )?(\d[\w./-]{3,})[ ,\n-]+(?:sdt[ :]*)?;{9,}|^(?:sdt[ :]*)?;{9,}[ ,\n-]+(?:ma )?(\d[\w./-]{3,})\s*$";
     /// After a full stop or a slash, a number goes on only with more digits.
     NUMBER = r"^[a-z\d]+(?:[-_][a-z\d]+|[./][a-z]*\d[a-z\d]*)*";
     AND = r"^[ ,&/]*(?:(?:va|voi|hay|and|or)\b)?[ #]*";
@@ -18,6 +20,11 @@ patterns! {
     MORE_DIGITS = r"^ (\d{3,})(?:[ ,;?!]|$)";
 }
 
+/// "Mã" (code) alone is more often a product's, unless the message also has one of these.
+#[rustfmt::skip]
+const PROGRESS: [&str; 9] = [
+    "toi dau", "den dau", "giao chua", "chua giao", "chua nhan", "chua thay", "xong chua", "sao roi", "tra cuu",
+];
 /// What people type straight after a number, without diacritics to tell it by.
 const GLUED_WORDS: [&str; 4] = ["nhe", "nha", "sdt", "shop"];
 /// The most runs of letters or digits in a number that is only part of a word.
@@ -29,10 +36,17 @@ const MAX_CHARS_AFTER_MARKER: usize = 256;
 /// The numbers that the text calls orders, each as typed and as read. Where it is in doubt where one ends, it is
 /// left out, since looking up a part of it would use up a guess.
 pub fn marked(text: &str) -> impl Iterator<Item = (&str, OrderNumber)> {
-    MARKER.find_iter(text).take(MAX_MARKERS).flat_map(|marker| {
+    let markers = MARKER.find_iter(text).take(MAX_MARKERS);
+    let asks_for_progress = PROGRESS.iter().any(|words| text.contains(words));
+    let is_of_an_order = move |marker: &str| {
+        asks_for_progress || !marker.starts_with("ma") || marker.contains("don")
+    };
+    let after_markers = markers.filter(move |it| is_of_an_order(it.as_str())).flat_map(|marker| {
         let after = head(&text[marker.end()..], MAX_CHARS_AFTER_MARKER);
         list(after, marker.as_str().ends_with('#')).take(MAX_MARKED)
-    })
+    });
+    let alone = WITH_A_PHONE.captures(text).and_then(|found| found.get(1).or(found.get(2)));
+    after_markers.chain(alone.and_then(|word| list(word.as_str(), false).next()))
 }
 
 /// The number that `rest` starts with, and further ones of its length: "1041 và 1042".
@@ -61,8 +75,10 @@ fn first_number(text: &str) -> Option<&str> {
     let first_of_list = word.split('/').next().filter(|first| {
         word.split('/').all(|part| is_digits(&part) && part.len() == first.len() && part.len() > 3)
     });
-    let unglued =
-        || GLUED_WORDS.iter().find_map(|glued| word.strip_suffix(glued)).filter(is_digits);
+    let unglued = || {
+        let rest = GLUED_WORDS.iter().find_map(|glued| word.strip_suffix(glued));
+        rest.map(|rest| rest.trim_end_matches('-')).filter(is_digits)
+    };
     first_of_list.or_else(unglued).or(Some(word))
 }
 

@@ -3,31 +3,58 @@
 use std::{borrow::Cow, ops::Range};
 
 use regex_lite::Captures;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{patterns, runs_of};
-use crate::domain::{Phone, text::clean};
+use crate::domain::{
+    Phone,
+    text::{clean, fold},
+};
 
 patterns! {
-    DATE = r"\b\d\d?[./-]\d\d?[./-](?:19|20)\d\d\b";
+    /// A year of two digits needs a space after it, or it could be the start of 09.01.23.45.67.
+    DATE = r"\b\d\d?[./-]\d\d?[./-](?:19|20)\d\d\b|(?:^| )[0-3]?\d[./-][01]?\d[./-]\d\d ";
 }
 
 /// Letters that may touch a phone: "sdt0901000001". After any others the digits are an order's.
 const BEFORE_A_PHONE: [&str; 8] = ["dt", "so", "la", "phone", "tel", "zalo", "thoai", "minh"];
 
+/// Words that call the digits after them a phone.
+const LABELS: [&str; 9] = ["sdt", "dt", "goi", "lh", "thoai", "zalo", "phone", "tel", "call"];
+
 /// Whatever in a text reads as a phone. It may be of any length, and is not bounded as a message is.
 pub fn phones_in(text: &str) -> Vec<Phone> {
-    find(&without_dates(&clean(text)), |_| false).into_iter().map(|(_, phone)| phone).collect()
+    find(&without_dates(&with_plain_digits(text)), |_| false)
+        .into_iter()
+        .map(|(_, phone)| phone)
+        .collect()
 }
 
-/// The text with an ellipsis in place of each phone for which `is_meant`, given the text before it and its own.
+/// The text with an ellipsis in place of each phone that follows a word such as "gọi", and of each other one
+/// for which `is_meant`, given the text before it and its own.
 pub fn without_phones(text: &str, is_meant: fn(&str, &str) -> bool) -> String {
-    let mut text = clean(text).into_owned();
+    let mut text = with_plain_digits(text);
     for (span, _) in find(&without_dates(&text), |_| false).into_iter().rev() {
-        if is_meant(&text[..span.start], &text[span.clone()]) {
+        let before = &text[..span.start];
+        if ends_with_a_label(before) || is_meant(before, &text[span.clone()]) {
             text.replace_range(span, "…");
         }
     }
     text
+}
+
+fn ends_with_a_label(text: &str) -> bool {
+    let mut words = text.rsplit(|c: char| !c.is_alphanumeric());
+    words.find(|word| !word.is_empty()).is_some_and(|word| LABELS.contains(&fold(word).as_str()))
+}
+
+/// Clean text with ordinary digits in place of bold or wide ones, as shops use on Facebook.
+fn with_plain_digits(text: &str) -> String {
+    let plain = |c: char| match c {
+        '０'..='９' | '𝟎'..='𝟿' => c.nfkc().next().unwrap_or(c),
+        _ => c,
+    };
+    clean(text).chars().map(plain).collect()
 }
 
 /// The phones that a customer typed, in folded text that has no dates.
@@ -72,8 +99,10 @@ fn find(text: &str, is_glued: fn(&str) -> bool) -> Vec<(Range<usize>, Phone)> {
             }
             let lost_its_zero = digits.len() == 9 && last == first
                 || typed.len() == 11 && typed.split(' ').all(|group| group.len() == 3);
+            // With spaces too, slashes are those of dates: 03/01 - 05/01 10h.
+            let other_separators: &[char] = if typed.contains(' ') { &[','] } else { &[',', '/'] };
             let phone = (has_prefix || lost_its_zero && !typed.ends_with("000"))
-                .then(|| typed.replace(',', ".").parse().ok())??;
+                .then(|| typed.replace(other_separators, ".").parse().ok())??;
             Some((start..last.end, phone))
         };
         found.extend(groups[index..].iter().take(MAX_GROUPS).rev().find_map(read));

@@ -94,13 +94,15 @@ function on.unlink()
 end
 
 function on.unlock()
-  -- The lock lists the tallies that were full.
+  if c.flags.guessing and not view.shows_flag('guessing', c.flags.guessing) then return 'changed' end
+  -- The lock lists the tallies to empty.
   local lock = call('GETDEL', key('guesses', digest('lock' .. c.customer)))
   if not lock then return 'changed' end
   for full in string.gmatch(lock, '%x+') do call('DEL', key('guesses', full)) end
   unflag(c, function(reason) return reason == 'guessing' end)
   c.lock_lifted = true
   append(c, args.entry)
+  if args.tidings then queue_reply(c, args.tidings.entry, { parts = args.tidings.parts }) end
 end
 
 function on.mark_wrong()

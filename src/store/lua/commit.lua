@@ -44,7 +44,8 @@ if draft then
   c.introduced = true
   if c.offer then c.offer.eclipsed = nil end
 end
-c.memory, c.tries, c.discarded, c.retry_at, c.offer_lapsed, c.lock_lifted = args.memory
+c.memory, c.tries, c.discarded, c.retry_at, c.offer_lapsed = args.memory
 c.memory_from = c.memory_from or c.history[1]
 if args.saw_overflow then c.overflowed = nil end
+if args.saw_lock_lifted then c.lock_lifted = nil end
 return proceed(c)

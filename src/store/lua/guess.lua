@@ -1,6 +1,7 @@
 -- Counts a lookup against the caps on guessing, and says whether its result may be shown.
 -- Whatever is past a cap is treated alike, right or wrong, so that a refusal tells nothing about an order.
-local PHONES_A_DAY, WRONG_NUMBERS_A_DAY, ORDERS_A_DAY, WRONG_NUMBERS_FOR_A_PHONE = 3, 5, 10, 10
+local PHONES_ALONE_A_DAY, PAIRED_PHONES_A_DAY = 3, 6
+local WRONG_NUMBERS_A_DAY, ORDERS_A_DAY, WRONG_NUMBERS_FOR_A_PHONE = 5, 10, 10
 -- Look-ahead leaves the last guess of each kind to the model.
 local reserve = args.looks_ahead and 1 or 0
 
@@ -33,15 +34,17 @@ if call('EXISTS', lock) == 1 then return verdict('locked') end
 local closed = {}
 local function lock_out(why)
   local names = { unpack(closed) }
-  for _, kind in ipairs({ 'phones', 'numbers', 'orders' }) do names[#names + 1] = tally_name(kind, args.customer) end
+  for _, kind in ipairs({ 'phones', 'paired', 'numbers', 'orders' }) do
+    names[#names + 1] = tally_name(kind, args.customer)
+  end
   call('SET', lock, table.concat(names, ' '), 'PX', DAY)
   return verdict(why)
 end
 
 local function out_of_guesses() return args.looks_ahead and verdict('deferred') or lock_out('locked') end
 
-local phones = tally('phones', args.customer, DAY, PHONES_A_DAY)
 if not args.number then
+  local phones = tally('phones', args.customer, DAY, PHONES_ALONE_A_DAY)
   if not admits(phones, args.phones[1], reserve) then return out_of_guesses() end
   count(phones, args.phones[1], reserve)
   return verdict('allowed')
@@ -52,16 +55,19 @@ if not admits(orders, args.number, 0) then return lock_out('locked') end
 local numbers = tally('numbers', args.customer, DAY, WRONG_NUMBERS_A_DAY)
 if not admits(numbers, args.number, reserve) then return out_of_guesses() end
 
-local usable = {}
+-- No more new phones are tried than a miss could count.
+local phones = tally('paired', args.customer, DAY, PAIRED_PHONES_A_DAY)
+local usable, new_phones = {}, 0
 for _, phone in ipairs(args.phones) do
   local misses = tally('phone', phone, 30 * DAY, WRONG_NUMBERS_FOR_A_PHONE)
   if not admits(misses, args.number, 0) then closed[#closed + 1] = misses.name end
-  if admits(misses, args.number, reserve) and admits(phones, phone, reserve) then
+  if admits(misses, args.number, reserve) and admits(phones, phone, reserve + new_phones) then
     if phone == args.hit then
       count(phones, phone, reserve)
       count(orders, args.number, 0)
       return verdict('allowed')
     end
+    if not phones.tried[digest(phone)] then new_phones = new_phones + 1 end
     usable[#usable + 1] = { phone = phone, misses = misses }
   end
 end

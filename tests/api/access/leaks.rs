@@ -35,6 +35,44 @@ fn a_phone_alone_gets_a_fixed_status_and_never_the_cells_own_words() {
 }
 
 #[test]
+fn a_number_is_tried_with_six_phones_a_day_however_they_are_grouped() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    let wrong =
+        |digits: &str| String::from_iter(digits.chars().map(|it| format!(" 091200000{it}")));
+
+    get_order(&world, &customer, &format!("đơn 1041{}", wrong("12345")), "1041");
+    get_order(&world, &customer, &format!("đơn 1041 0901000001{}", wrong("67")), "1041");
+
+    assert!(!world.model.saw("coconut"));
+    customer.flagged("guessing");
+}
+
+#[test]
+fn a_phone_is_known_in_any_style_and_other_digits_are_left_alone() {
+    let info = "Hotline 𝟎𝟗𝟎𝟏𝟎𝟎𝟎𝟎𝟗𝟗, Zalo 0901‑000‑098";
+    let phones = shopbot::domain::phones_in(info);
+    assert_eq!(Vec::from_iter(phones.iter().map(|it| it.as_str())), ["0901000099", "0901000098"]);
+
+    let orders = "order_id,phone,items,status,courier,eta,tracking_code\n\
+        1041,0901‑000‑001,Áo SKU 893456789 0912‑345‑678,gọi 0912/345/678,GHTK 912345670 gọi 912345678,\
+        05-01-27 10.30,GHN1 SĐT0912345678\n";
+    let world = World::new().orders(orders).start();
+
+    let order = get_order(&world, &world.messenger("7001"), "đơn 1041 0901000001", "1041").json();
+
+    for (field, shown) in [
+        ("items", "Áo SKU 893456789 …"),
+        ("status", "gọi …"),
+        ("courier", "GHTK 912345670 gọi …"),
+        ("eta", "05-01-27 10.30"),
+        ("tracking_code", "GHN1 SĐT…"),
+    ] {
+        assert_eq!(order[field], shown);
+    }
+}
+
+#[test]
 fn tracking_and_payment_are_told_only_with_full_proof() {
     let orders = format!(
         "order_id,phone,status,placed_at,total,currency,paid,cod,tracking_code\n\

@@ -69,7 +69,16 @@ fn a_products_code_is_not_taken_for_an_order() {
     for code in 101..=107 {
         customer.ask(&format!("mã V{code} còn size M ko"));
     }
-    customer.ask("cho mình xem mã V200");
+    for text in [
+        "mã V101 còn size M ko, giao HN mấy ngày",
+        "còn mã V102 ko",
+        "mã 103 có ship ko",
+        "chốt đơn mã V104 size M",
+        "order V105 size M",
+        "cho mình xem #V200",
+    ] {
+        customer.ask(text);
+    }
 
     assert!(customer.events("tool_call").is_empty() && customer.events("handover").is_empty());
 }
@@ -117,11 +126,54 @@ fn a_right_number_and_phone_count_alone_among_spare_phones() {
 }
 
 #[test]
+fn two_mistyped_numbers_among_spare_phones_leave_the_right_one_within_reach() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    let text = format!("đơn 1049, 0901000001, không được thì gọi {}", SPARE_PHONES[..3].join(", "));
+
+    assert!(get_order(&world, &customer, &text, "1049").is_error);
+    assert!(get_order(&world, &customer, "đơn 1048", "1048").is_error);
+
+    assert_has(&customer.ask("đơn 1041 hết bao nhiêu"), "coconut mocha");
+    assert!(customer.events("handover").is_empty());
+}
+
+#[test]
+fn a_number_asked_about_after_three_recipients_phones_is_found_with_the_right_one() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    for phone in &SPARE_PHONES[..3] {
+        customer.ask(&format!("gửi cho {phone}"));
+    }
+
+    assert!(get_order(&world, &customer, "đơn 1041", "1041").is_error);
+
+    assert_has(&customer.ask("đơn 1041 sdt 0901000001"), "coconut mocha");
+}
+
+#[test]
+fn a_page_that_showed_an_earlier_lock_does_not_lift_a_later_one() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    guess(&customer, 3101..=3105);
+    customer.flagged("guessing");
+    let staff = world.staff();
+    let unlock = page_of(&staff, &customer) + "/unlock";
+    let seen = customer.audit().len().to_string();
+    staff.submit(&unlock, &[("seen", &seen)]);
+    guess(&customer, 3106..=3110);
+
+    staff.submit(&unlock, &[("seen", &seen)]);
+
+    assert_eq!(customer.events("staff_action").len(), 1);
+}
+
+#[test]
 fn a_lock_that_staff_lift_stays_lifted_for_the_right_phone() {
     let world = World::running();
     let customer = world.messenger("7001");
-    for phone in SPARE_PHONES {
-        customer.guess(1041, phone);
+    for last_digit in 1..=7 {
+        customer.guess(1041, &format!("091200000{last_digit}"));
     }
     customer.flagged("guessing");
     let staff = world.staff();
@@ -148,6 +200,7 @@ fn strangers_who_close_a_phone_are_flagged_and_staff_can_open_it_for_its_owner()
     owner.flagged("guessing");
     let staff = world.staff();
     staff.submit(&(page_of(&staff, &owner) + "/unlock"), &[]);
+    assert_has(&owner.reply(1), "send your order's number and phone again");
     assert_has(&owner.ask("đơn 1041"), "coconut mocha");
     assert_lacks(&strangers[0].guess(1041, "0901000001"), "coconut");
 }
