@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod agent;
+pub mod alerts;
 pub mod app;
 pub mod channel;
 pub mod cli;
@@ -11,15 +12,14 @@ pub mod crypto;
 pub mod demo;
 pub mod domain;
 pub mod eval;
-pub mod handover;
 pub mod http;
 pub mod logging;
 pub mod metrics;
 pub mod model;
+pub mod ordering;
 pub mod orders;
 pub mod report;
-pub mod requests;
 pub mod store;
 pub mod tools;
-pub mod webhook;
+pub mod web;
 pub mod worker;

@@ -6,7 +6,7 @@ use crate::{
         audit::{Event, ModelCall, Record},
         text::{for_spreadsheet, for_terminal},
     },
-    requests,
+    ordering,
 };
 
 /// Starts with a byte order mark, without which Excel misreads Vietnamese.
@@ -97,7 +97,7 @@ pub fn summary(event: &Event) -> String {
         Event::Reply { text, pictures } => {
             pictures.iter().fold(text.clone(), |text, name| format!("{text} [picture: {name}]"))
         }
-        Event::RequestMade { request } => requests::describe(request, Language::En),
+        Event::RequestMade { request } => ordering::describe(request, Language::En),
         Event::RequestConfirmed { request } | Event::RequestWithdrawn { request } => {
             format!("request {}", request.0)
         }

@@ -22,7 +22,7 @@ use futures_util::StreamExt;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use crate::{console::UPLOAD_PATH, webhook::MAX_BODY_BYTES};
+use crate::{console::UPLOAD_PATH, web::MAX_BODY_BYTES};
 
 const MAX_TOTAL_BYTES: usize = 32 << 20;
 const BODY_TIMEOUT: Duration = Duration::from_secs(15);

@@ -20,16 +20,15 @@ use arc_swap::ArcSwap;
 pub use self::storage::Storage;
 use crate::{
     agent::Agent,
+    alerts::{Alerter, Faults},
     channel::Channels,
     config::{Live, Settings, Shop, WatchedFile},
     console::{self, Console},
-    handover::{Alerter, Faults},
     http,
     metrics::{self, Metrics},
     model::Model,
     orders::Orders,
     store::{Durability, Store},
-    webhook,
     worker::{Services, Worker},
 };
 
@@ -115,7 +114,7 @@ impl App {
                 .app_data(shop.clone())
                 .app_data(console.clone())
                 .configure(extra_routes.clone())
-                .configure(webhook::routes)
+                .configure(crate::web::routes)
                 .configure(console::routes)
         };
         let server = HttpServer::new(routes)

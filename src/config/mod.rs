@@ -7,9 +7,9 @@ mod menu;
 mod order_systems;
 mod orders;
 mod picture;
+mod profile;
 mod proxies;
 mod settings;
-mod shop;
 
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
@@ -19,9 +19,9 @@ pub use order_systems::{
 };
 pub use orders::{OrdersConfig, SourceConfig, Statuses};
 pub use picture::Picture;
+pub use profile::{Language, Shop};
 pub use proxies::TrustedProxies;
 pub use settings::{
     AlertSettings, ChannelSettings, LogFormat, MessengerSettings, ModelSettings, Settings,
     StoreSettings, ZaloBotSettings, ZaloOaSettings,
 };
-pub use shop::{Language, Shop};

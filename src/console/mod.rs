@@ -33,11 +33,11 @@ pub use self::{
     upload::PATH as UPLOAD_PATH,
 };
 use crate::{
+    alerts::Faults,
     channel::Channels,
     config::{Live, Settings, Shop},
-    handover::Faults,
+    ordering::Counter,
     orders::{AllOrders, Orders},
-    requests::Counter,
     store::Store,
     worker::Intake,
 };

@@ -38,7 +38,6 @@ mod book;
 mod capacity;
 mod connection;
 mod conversations;
-mod desk;
 mod entry;
 mod erasure;
 mod faults;
@@ -49,6 +48,7 @@ mod private;
 mod queue;
 mod script;
 mod search;
+mod staff_settings;
 mod upload;
 mod zalo_token;
 
@@ -70,7 +70,6 @@ pub use self::{
     book::{BOOK_PREFIX, BookIndex, BookedOrder, Effect, Tidings, Verdict},
     capacity::Disk,
     conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
-    desk::{DayFigures, DeskChange, REVIEW_PAGE, ReviewId, ReviewItem},
     faults::{FaultChange, FaultReport},
     guesses::{Guess, GuessVerdict},
     health::{Backlog, Durability, UnfitRedis},
@@ -79,6 +78,7 @@ pub use self::{
         Claimed, Commit, Job, LEASE, Lease, Next, Offer, OfferChange, Reply, SendOutcome, Sending,
         Step, Turn,
     },
+    staff_settings::{DayFigures, DeskChange, REVIEW_PAGE, ReviewId, ReviewItem},
     upload::Upload,
     zalo_token::{RefreshLock, ZaloTokens},
 };

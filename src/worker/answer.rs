@@ -13,12 +13,12 @@ use super::{
 use crate::{
     access::{Access, Asker},
     agent::{NoAnswer, Question},
+    alerts::Attempt,
     channel,
     domain::{
         Content, Desk, Fault, FlagReason,
         audit::{Event, Record},
     },
-    handover::Attempt,
     model::ErrorKind,
     orders::AllOrders,
     store::{Lease, Next, StoreError, Turn},

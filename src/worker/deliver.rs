@@ -6,9 +6,9 @@ use jiff::Timestamp;
 
 use super::Worker;
 use crate::{
+    alerts::{Attempt, Cause},
     channel::{self, Failure, SendError},
     domain::CustomerId,
-    handover::{Attempt, Cause},
     http::backoff,
     store::{Lease, Next, SendOutcome, Sending, StoreError},
 };

@@ -11,7 +11,7 @@ use crate::{
         Part, Request, Ticket,
         audit::{Event, Seq},
     },
-    requests::{self, Answer, Consent},
+    ordering::{self, Answer, Consent},
     store::{Commit, Offer, OfferChange, Reply, Turn},
     tools::Enclosures,
 };
@@ -152,12 +152,12 @@ impl<'a> Draft<'a> {
             (Some(request), _) => {
                 let replaces = matches!(request, Request::Order(_)) && self.replaced().is_some();
                 let (summary, ticket) =
-                    (requests::summary(&request, replaces, language), Ticket(fastrand::u32(..)));
+                    (ordering::summary(&request, replaces, language), Ticket(fastrand::u32(..)));
                 self.commit.offer = Some(OfferChange::Make(ticket, Box::new(request)));
                 Some((summary, ticket))
             }
             (None, offer) => {
-                offer.map(|offer| (requests::reminder(language).to_owned(), offer.ticket))
+                offer.map(|offer| (ordering::reminder(language).to_owned(), offer.ticket))
             }
         };
         let (names, urls): (Vec<_>, Vec<_>) = pictures.into_iter().unzip();
@@ -167,7 +167,7 @@ impl<'a> Draft<'a> {
             parts
                 .last_mut()
                 .into_iter()
-                .for_each(|last| last.buttons = requests::buttons(ticket, language));
+                .for_each(|last| last.buttons = ordering::buttons(ticket, language));
             text = format!("{text}\n\n{words}");
         }
         Reply { text, pictures: names, parts, perishable }

@@ -9,8 +9,8 @@ use tokio::time::sleep;
 
 use super::Worker;
 use crate::{
+    alerts::Attempt,
     domain::{Channel, Fault},
-    handover::Attempt,
     store::{FaultReport, Sink, StoreError},
 };
 

@@ -4,9 +4,9 @@ use std::{net::IpAddr, sync::Arc};
 
 use super::{Checked, Worker};
 use crate::{
+    alerts::Attempt,
     channel::messenger::PolicyNotice,
     domain::{Channel, CustomerId, EchoAuthor, Fault, Inbound, InboundKind},
-    handover::Attempt,
     store::{Disk, FaultChange, StoreError},
 };
 

@@ -27,10 +27,10 @@ use tracing::Instrument;
 pub use self::{health::Checked, intake::Intake};
 use crate::{
     agent::Agent,
+    alerts::{Alerter, Faults},
     channel::Channels,
     config::{Live, Settings, Shop, WatchedFile},
     domain::{CustomerId, Desk, Usd},
-    handover::{Alerter, Faults},
     metrics::Metrics,
     orders::Orders,
     store::{Job, LEASE, Lease, Step, Store, StoreError},

@@ -11,8 +11,8 @@ use tokio::time::sleep;
 
 use super::{Worker, health::HEALTH_POLL};
 use crate::{
+    alerts::{Attempt, Cause},
     domain::Fault,
-    handover::{Attempt, Cause},
     store::{Disk, StoreError},
 };
 

@@ -6,10 +6,10 @@ use tokio::{sync::mpsc::Receiver, time::sleep};
 
 use super::{Worker, health::HEALTH_POLL};
 use crate::{
+    alerts::{Attempt, Cause},
     channel::{self, Failure},
     config::{Shop, WatchedFile},
     domain::{Channel, CustomerId, Fault},
-    handover::{Attempt, Cause},
     store::Sink,
 };
 

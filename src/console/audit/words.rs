@@ -6,7 +6,7 @@ use crate::{
         audit::{Event, StaffAction},
         text::shorten,
     },
-    requests,
+    ordering,
 };
 
 /// The conversation and the export have the rest.
@@ -67,7 +67,7 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
             (tool(viewer, &call.tool).to_owned(), Some(format!("{} → {}", call.input, call.result)))
         }
         Event::Reply { text, .. } => (text.clone(), None),
-        Event::RequestMade { request } => (requests::describe(request, viewer.language), None),
+        Event::RequestMade { request } => (ordering::describe(request, viewer.language), None),
         Event::RequestConfirmed { .. } | Event::RequestWithdrawn { .. } => (String::new(), None),
         Event::RequestApproved { staff, order_id, .. } => (with(staff, Some(order_id)), None),
         Event::RequestDeclined { staff, .. } => (staff.clone(), None),

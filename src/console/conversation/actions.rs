@@ -18,7 +18,7 @@ use crate::{
         ConversationNo, Link, Part,
         audit::{Seq, StaffAction},
     },
-    requests,
+    ordering,
     store::{Action, ActionOutcome, Conversation},
 };
 
@@ -134,7 +134,7 @@ pub async fn act(
                 "Nhân viên đã kiểm tra xong. Bạn gửi lại mã đơn và số điện thoại đặt hàng để mình tra nhé.",
                 "Our staff have checked. Please send your order's number and phone again, and I'll look it up.",
             );
-            let tidings = requests::tidings(Some(&conversation), text.to_owned());
+            let tidings = ordering::tidings(Some(&conversation), text.to_owned());
             (Action::Unlock(tidings), "Khách tra đơn lại được rồi.", "The lock is lifted.")
         }
         StaffAction::Link => {

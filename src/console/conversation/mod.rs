@@ -11,8 +11,9 @@ use serde::Deserialize;
 
 use self::thread::{Item, Kind, Side, Step};
 use super::{
-    Console, Frame, Outcome, Problem, inbox, render,
-    requests::{self, Card},
+    Console, Frame, Outcome, Problem, inbox,
+    ordering::{self, Card},
+    render,
 };
 use crate::{
     channel::Window,

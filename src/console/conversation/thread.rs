@@ -10,7 +10,7 @@ use crate::{
         Attachment, AttachmentKind, Content, Usd,
         audit::{DeliveryOutcome, Event, ModelCall, Record, Seq, StaffAction, ToolCall},
     },
-    requests,
+    ordering,
 };
 
 pub struct Item {
@@ -196,7 +196,7 @@ fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
             let attachments = pictures.iter().map(attachment).collect();
             message(Side::Bot, "Bot", Content { attachments, ..Content::text(text) })
         }
-        Event::RequestMade { request } => Kind::Note(requests::describe(&request, page.language)),
+        Event::RequestMade { request } => Kind::Note(ordering::describe(&request, page.language)),
         Event::RequestConfirmed { .. } => {
             Kind::Note(page.t("Khách đã xác nhận", "The customer confirmed").to_owned())
         }

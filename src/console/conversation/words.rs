@@ -6,7 +6,7 @@ use crate::{
         AttachmentKind, Content, Stage,
         audit::{DeliveryOutcome, Event, ProofKind, Record, StaffAction},
     },
-    requests::stage_words,
+    ordering::stage_words,
     store::{Conversation, ConversationState},
 };
 
@@ -61,7 +61,7 @@ impl Viewer {
     }
 
     pub fn proof_words(&self, proof: &ProofKind) -> &'static str {
-        crate::handover::proof_words(*proof, self.language)
+        crate::alerts::proof_words(*proof, self.language)
     }
 
     pub fn delivery_words(&self, outcome: &DeliveryOutcome) -> &'static str {

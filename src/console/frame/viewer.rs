@@ -10,11 +10,11 @@ use jiff::{SignedDuration, Timestamp, civil::Date};
 
 use super::cookies;
 use crate::{
+    alerts::{fault_words, flag_words},
     config::{Language, Shop},
     console::{Console, assets},
     domain::{Channel, Fault, FlagReason, Stage, Usd},
-    handover::{fault_words, flag_words},
-    requests::stage_words,
+    ordering::stage_words,
 };
 
 #[derive(Clone)]

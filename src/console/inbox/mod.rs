@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{
-    Console, Frame, HOME, Outcome, Problem, Viewer, render,
-    requests::{self, Card},
-    with_query,
+    Console, Frame, HOME, Outcome, Problem, Viewer,
+    ordering::{self, Card},
+    render, with_query,
 };
 use crate::{
     domain::Channel,

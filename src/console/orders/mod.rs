@@ -10,12 +10,12 @@ use jiff::{Timestamp, civil::Date, fmt::serde::timestamp::microsecond};
 use serde::Deserialize;
 
 use super::{
-    Console, Flash, Frame, Outcome, Problem, Staff, Viewer, frame::within_console, render,
-    requests::tell_staff,
+    Console, Flash, Frame, Outcome, Problem, Staff, Viewer, frame::within_console,
+    ordering::tell_staff, render,
 };
 use crate::{
     domain::{Change, OrderNumber, Stage},
-    requests::Moved,
+    ordering::Moved,
     store::{BookIndex, BookedOrder, Conversation},
 };
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{Console, Flash, Outcome, Problem, Staff, Viewer, frame::within_console};
 use crate::{
     domain::{Change, ConversationNo, NewOrder, OrderChange, Request, audit::Seq},
-    requests::{Decision, Moved, current_status},
+    ordering::{Decision, Moved, current_status},
     store::Conversation,
 };
 

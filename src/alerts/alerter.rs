@@ -13,9 +13,8 @@ use crate::{
     channel::{self, Channels},
     config::{AlertSettings, Language, Live, Shop},
     domain::{ConversationNo, Fault, FlagReason, Request, audit::Event},
-    http,
+    http, ordering,
     orders::{AllOrders, Orders},
-    requests,
     store::{Alert, AlertSubject, Approval, Conversation, Sink, Store, StoreError},
 };
 
@@ -179,10 +178,10 @@ impl Alerter {
             });
             let waiting: Vec<_> = conversation.iter().flat_map(Conversation::requests).collect();
             for (_, request) in waiting {
-                text += &format!(". {}", requests::describe(&request, language));
+                text += &format!(". {}", ordering::describe(&request, language));
                 if let Request::Change(asked) = request {
                     let orders = AllOrders { own: &self.orders, book: Some(&self.store) };
-                    let status = requests::current_status(&asked, orders, language).await;
+                    let status = ordering::current_status(&asked, orders, language).await;
                     text += &format!(" ({}; {status})", proof_words(asked.proof, language));
                 }
             }
@@ -239,7 +238,7 @@ fn approval_event(approval: &Approval, language: Language) -> Option<Value> {
     Some(json!({
         "event": "request_approved",
         "id": format!("{}.{}", approval.no, seq.0),
-        "text": format!("{} {order_id}. {}", language.pick("Đã duyệt", "Approved"), requests::describe(&request, language)),
+        "text": format!("{} {order_id}. {}", language.pick("Đã duyệt", "Approved"), ordering::describe(&request, language)),
         "order_id": order_id,
         "customer": approval.customer,
         "staff": staff,

@@ -1,11 +1,11 @@
 //! Confirm and approve: the one way by which a chat makes or changes an order.
 
+mod approvals;
 mod consent;
-mod counter;
 mod words;
 
 pub use self::{
+    approvals::{Counter, Decision, Moved, current_status, tidings},
     consent::{Answer, Consent, buttons},
-    counter::{Counter, Decision, Moved, current_status, tidings},
     words::{describe, reminder, stage_words, summary, title},
 };

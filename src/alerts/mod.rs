@@ -1,10 +1,10 @@
 //! Getting a person's attention.
 
 mod alert_url;
-mod alerts;
+mod alerter;
 mod faults;
 mod words;
 
-pub use alerts::Alerter;
+pub use alerter::Alerter;
 pub use faults::{Attempt, Cause, Faults};
 pub use words::{fault_words, flag_words, proof_words};

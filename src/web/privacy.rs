@@ -6,7 +6,7 @@ use askama::Template;
 use crate::config::{Language, Live, Settings, Shop};
 
 #[derive(Template)]
-#[template(path = "webhook/privacy.html")]
+#[template(path = "web/privacy.html")]
 struct Notice<'a> {
     shop: &'a str,
     days: i64,
