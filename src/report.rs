@@ -1,7 +1,7 @@
 //! Audit records as people read them: a line of text, or a row for a spreadsheet.
 
 use crate::{
-    config::{Language, Shop},
+    config::{Language, Profile},
     domain::{
         audit::{Event, ModelCall, Record},
         text::{for_spreadsheet, for_terminal},
@@ -13,10 +13,10 @@ use crate::{
 pub const CSV_HEADER: &str =
     "\u{feff}time,customer,event,text,tool,input,result,is_error,proof,cost_usd\r\n";
 
-pub fn text_line(record: &Record, shop: &Shop) -> String {
+pub fn text_line(record: &Record, profile: &Profile) -> String {
     let line = format!(
         "{}  {}  {:<11} {}",
-        time(record, shop),
+        time(record, profile),
         customer(record),
         record.event.name(),
         summary(&record.event)
@@ -24,7 +24,7 @@ pub fn text_line(record: &Record, shop: &Shop) -> String {
     for_terminal(&line)
 }
 
-pub fn csv_rows<'a>(records: impl IntoIterator<Item = &'a Record>, shop: &Shop) -> Vec<u8> {
+pub fn csv_rows<'a>(records: impl IntoIterator<Item = &'a Record>, profile: &Profile) -> Vec<u8> {
     csv(records.into_iter().map(|record| {
         let event = &record.event;
         let [text, tool, input, result, proof, cost] = match event {
@@ -50,7 +50,7 @@ pub fn csv_rows<'a>(records: impl IntoIterator<Item = &'a Record>, shop: &Shop) 
         };
         let (name, is_error) = (event.name().to_owned(), event.is_error().to_string());
         [
-            time(record, shop),
+            time(record, profile),
             customer(record),
             name,
             text,
@@ -129,8 +129,8 @@ fn model_call(call: &ModelCall) -> String {
     )
 }
 
-fn time(record: &Record, shop: &Shop) -> String {
-    shop.time_zone.to_datetime(record.time).strftime("%F %T").to_string()
+fn time(record: &Record, profile: &Profile) -> String {
+    profile.time_zone.to_datetime(record.time).strftime("%F %T").to_string()
 }
 
 fn customer(record: &Record) -> String {

@@ -15,8 +15,8 @@ use jiff::SignedDuration;
 
 pub use self::{proof::Proof, view::View};
 use crate::{
-    config::Shop,
-    domain::{CustomerId, Desk, Link, Order, OrderNumber, Phone, audit::ProofKind},
+    config::Profile,
+    domain::{CustomerId, Link, Order, OrderNumber, Phone, StaffSettings, audit::ProofKind},
     orders::{AllOrders, OrdersError},
     store::{Guess, GuessVerdict, Store, StoreError},
 };
@@ -75,8 +75,8 @@ pub struct Access<'a> {
     texts: Vec<&'a str>,
     links: &'a [Link],
     in_group: bool,
-    shop: &'a Shop,
-    desk: &'a Desk,
+    profile: &'a Profile,
+    staff_settings: &'a StaffSettings,
     orders: AllOrders<'a>,
     store: &'a Store,
     proof: Mutex<Proof>,
@@ -88,8 +88,8 @@ pub struct Access<'a> {
 impl<'a> Access<'a> {
     pub fn new(
         asker: Asker<'a>,
-        shop: &'a Shop,
-        desk: &'a Desk,
+        profile: &'a Profile,
+        staff_settings: &'a StaffSettings,
         orders: AllOrders<'a>,
         store: &'a Store,
     ) -> Self {
@@ -99,8 +99,8 @@ impl<'a> Access<'a> {
             texts,
             links,
             in_group,
-            shop,
-            desk,
+            profile,
+            staff_settings,
             looks_ahead: AtomicBool::default(),
             orders,
             store,
@@ -192,12 +192,13 @@ impl<'a> Access<'a> {
         if let Some(view) = order.as_ref().and_then(|order| self.settled_view(order)) {
             return Ok(view);
         }
-        if !self.shop.phone_lookup {
+        if !self.profile.phone_lookup {
             return Err(Denied::PhoneLookupOff);
         }
         self.admit(std::slice::from_ref(phone), None, None).await?;
-        let view = order
-            .map(|order| View::status_only(format!("{LATEST}-{}", place + 1), &order, self.shop));
+        let view = order.map(|order| {
+            View::status_only(format!("{LATEST}-{}", place + 1), &order, self.profile)
+        });
         view.filter(|view| view.is_younger_than(PHONE_ALONE_REACHES)).ok_or(Denied::NoRecentOrder)
     }
 
@@ -216,7 +217,7 @@ impl<'a> Access<'a> {
         self.admit(&phones, Some(number), hit.as_ref().map(|(phone, _)| *phone)).await?;
         let (phone, order) = hit.ok_or(Denied::NoMatch)?;
         self.proof().prove(order.number.clone(), phone.clone());
-        Ok(View::full(&order, ProofKind::NumberAndPhone, self.shop))
+        Ok(View::full(&order, ProofKind::NumberAndPhone, self.profile))
     }
 
     /// The phones that a guess at `number` rests on; none unless the customer typed the number.
@@ -235,7 +236,7 @@ impl<'a> Access<'a> {
     }
 
     fn is_public(&self, phone: &Phone) -> bool {
-        self.shop.phones().contains(phone) || self.desk.phones().contains(phone)
+        self.profile.phones().contains(phone) || self.staff_settings.phones().contains(phone)
     }
 
     /// The view of an order that is already known to be this customer's. No cap applies to it.
@@ -249,7 +250,7 @@ impl<'a> Access<'a> {
         } else {
             return None;
         };
-        Some(View::full(order, proof, self.shop))
+        Some(View::full(order, proof, self.profile))
     }
 
     async fn admit(

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::domain::{Mentions, Order, OrderNumber, Phone};
 
 const DAY: i64 = 24 * 3600;
-const KEPT_PHONES: usize = 6;
-const KEPT_NUMBERS: usize = 100;
-const KEPT_PROVEN: usize = 20;
+const MAX_PHONES: usize = 6;
+const MAX_NUMBERS: usize = 100;
+const MAX_PROVEN: usize = 20;
 
 /// Each list has its newest entry first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -34,11 +34,11 @@ impl Proof {
             let recent = self.recent_phone_count();
             let is_new = !self.phones.iter().take(recent).any(|other| other == phone);
             self.phones_typed = (Timestamp::now().as_second(), recent + usize::from(is_new));
-            put_first(&mut self.phones, phone.clone(), KEPT_PHONES);
+            put_first(&mut self.phones, phone.clone(), MAX_PHONES);
         }
         let marked = mentions.marked.iter().filter_map(|typed| typed.parse().ok());
         for number in mentions.numbers.iter().cloned().chain(marked) {
-            put_first(&mut self.numbers, number, KEPT_NUMBERS);
+            put_first(&mut self.numbers, number, MAX_NUMBERS);
         }
     }
 
@@ -53,7 +53,7 @@ impl Proof {
 
     /// After a lock is lifted, trying all the earlier phones again would bring it back.
     pub fn forget_older_phones(&mut self) {
-        self.phones.truncate(KEPT_PHONES / 2);
+        self.phones.truncate(MAX_PHONES / 2);
         self.phones_typed.1 = self.phones_typed.1.min(self.phones.len());
     }
 
@@ -78,7 +78,7 @@ impl Proof {
     }
 
     pub(super) fn prove(&mut self, number: OrderNumber, phone: Phone) {
-        put_first(&mut self.proven, (number, phone), KEPT_PROVEN);
+        put_first(&mut self.proven, (number, phone), MAX_PROVEN);
     }
 }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Denied, LATEST};
 use crate::{
-    config::Shop,
+    config::Profile,
     domain::{
         Change, Item, Link, Money, Order, OrderChange, Stage, Status, audit::ProofKind,
         without_phones,
@@ -69,12 +69,12 @@ enum Detail {
 }
 
 impl View {
-    pub(super) fn full(order: &Order, proof: ProofKind, shop: &Shop) -> Self {
+    pub(super) fn full(order: &Order, proof: ProofKind, profile: &Profile) -> Self {
         let amount = |money: &Option<Money>| money.as_ref().map(ToString::to_string);
         let detail = Detail::Full {
             items: cell(&order.items.join("; ")),
             total: amount(&order.total),
-            placed_at: order.placed_at.map(|time| shop.local_time(time)),
+            placed_at: order.placed_at.map(|time| profile.local_time(time)),
             courier: order.courier.as_deref().map(cell),
             tracking_code: order.tracking_code.as_deref().map(tracking_code),
             eta: order.eta.as_deref().map(cell),
@@ -85,15 +85,15 @@ impl View {
         let is_numbered_by_phone =
             order.label.parse().is_ok_and(|phone| order.phones.contains(&phone));
         let id = if is_numbered_by_phone { LATEST } else { &order.label };
-        Self::new(id.to_owned(), order, detail, proof, shop)
+        Self::new(id.to_owned(), order, detail, proof, profile)
     }
 
-    pub(super) fn status_only(stand_in: String, order: &Order, shop: &Shop) -> Self {
+    pub(super) fn status_only(stand_in: String, order: &Order, profile: &Profile) -> Self {
         let detail = Detail::StatusOnly {
-            day: order.placed_at.map(|time| shop.time_zone.to_datetime(time).date().to_string()),
+            day: order.placed_at.map(|time| profile.time_zone.to_datetime(time).date().to_string()),
             note: "Only this phone's latest order. Details need its number.",
         };
-        Self::new(stand_in, order, detail, ProofKind::PhoneOnly, shop)
+        Self::new(stand_in, order, detail, ProofKind::PhoneOnly, profile)
     }
 
     pub fn is_late(&self) -> bool {
@@ -116,9 +116,15 @@ impl View {
         self.placed.is_some_and(|placed| Timestamp::now().duration_since(placed) < age)
     }
 
-    fn new(order_id: String, order: &Order, detail: Detail, proof: ProofKind, shop: &Shop) -> Self {
+    fn new(
+        order_id: String,
+        order: &Order,
+        detail: Detail,
+        proof: ProofKind,
+        profile: &Profile,
+    ) -> Self {
         let dated = order.as_of.filter(|&time| Timestamp::now().duration_since(time) > FRESH);
-        let status_as_of = dated.map(|time| shop.local_time(time));
+        let status_as_of = dated.map(|time| profile.local_time(time));
         let mention = |change: &Change| match change {
             Change::Cancel => "cancelled".to_owned(),
             Change::Add(_) if proof == ProofKind::PhoneOnly => "items added".to_owned(),
@@ -129,7 +135,7 @@ impl View {
         Self {
             stage: status.map(Status::stage),
             approved_changes: order.changes.iter().map(mention).collect(),
-            late: is_late(order, shop)
+            late: is_late(order, profile)
                 .then_some("This is taking too long. Apologise; staff have been called."),
             subject: (order.label.clone(), Link::to_order(order)),
             order_id,
@@ -158,10 +164,10 @@ fn tracking_code(text: &str) -> String {
     })
 }
 
-fn is_late(order: &Order, shop: &Shop) -> bool {
+fn is_late(order: &Order, profile: &Profile) -> bool {
     let due = order
         .placed_at
-        .zip(shop.late_after_minutes)
+        .zip(profile.late_after_minutes)
         .map(|(placed, minutes)| (placed, SignedDuration::from_mins(minutes.into())));
     due.is_some_and(|(placed, allowed)| Timestamp::now().duration_since(placed) > allowed)
         && Stage::of(&order.status).is_some_and(Stage::is_open)

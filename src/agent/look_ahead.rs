@@ -6,7 +6,7 @@ use serde_json::json;
 use super::{Line, round::Round};
 use crate::{
     access::Denied,
-    config::Shop,
+    config::Profile,
     domain::{
         Mentions, Phone,
         audit::Event,
@@ -15,7 +15,7 @@ use crate::{
     tools::{Context, FindOrderByPhone, GetOrder, Tool},
 };
 
-const MOST_NUMBERS: usize = 3;
+const MAX_NUMBERS: usize = 3;
 const MAX_WORDS_AROUND_A_PHONE: usize = 5;
 const RECENT: SignedDuration = SignedDuration::from_hours(24);
 /// A message with one of these and none of `ABOUT_AN_ORDER` is not worth an order's tokens. If that is
@@ -53,15 +53,15 @@ pub async fn run(waiting: &[Line], mentions: Mentions, context: &Context<'_>) ->
 
 async fn look_up(waiting: &[Line], mentions: Mentions, context: &Context<'_>) -> Round {
     let mut round = Round::looking_ahead();
-    if !GetOrder::is_offered(context.shop) {
+    if !GetOrder::is_offered(context.profile) {
         return round;
     }
     let text = waiting.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(";\n");
     let words = fold_words(&text).replace("thuc don", "menu");
     let Mentions { phones, mut marked, .. } = mentions;
-    marked.retain(|typed| !is_product(typed, &words, context.shop));
+    marked.retain(|typed| !is_product(typed, &words, context.profile));
     if !marked.is_empty() {
-        round.make(marked.iter().take(MOST_NUMBERS).map(|id| get_order(id)), context).await;
+        round.make(marked.iter().take(MAX_NUMBERS).map(|id| get_order(id)), context).await;
         context.access.proof().awaiting_phone =
             round.first_error().and_then(|call| call.input["order_id"].as_str()).map(str::to_owned);
     } else if let Some(phone) = phones.last() {
@@ -130,8 +130,8 @@ async fn follow_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) {
     }
 }
 
-fn is_product(code: &str, words: &str, shop: &Shop) -> bool {
-    code.parse().is_ok_and(|code| shop.has_product(&code))
+fn is_product(code: &str, words: &str, profile: &Profile) -> bool {
+    code.parse().is_ok_and(|code| profile.has_product(&code))
         || code.starts_with(char::is_alphabetic)
             && has_any_phrase(words, &ABOUT_A_PRODUCT)
             && !has_any_phrase(words, &ABOUT_A_DELIVERY)

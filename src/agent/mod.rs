@@ -10,8 +10,8 @@ pub use self::prompt::{Line, Speaker};
 use self::round::Round;
 use crate::{
     access::Denied,
-    config::Shop,
-    domain::{Desk, Mentions, audit::Event},
+    config::Profile,
+    domain::{Mentions, StaffSettings, audit::Event},
     model::{ErrorKind, Model, ModelError, Outcome, Request, Role, Said, ToolResult, ToolUse},
     tools::{self, Context, GetOrder, Tool},
 };
@@ -21,7 +21,7 @@ use tokio::time::Instant;
 
 /// Thinking counts towards these, so they are far more than a reply needs.
 const USUAL_TOKENS: u32 = 4096;
-const MOST_TOKENS: u32 = 16_000;
+const MAX_TOKENS: u32 = 16_000;
 
 /// For all of a turn's model calls, so that an apology is out within Meta's 30 seconds.
 const TIME_TO_ANSWER: Duration = Duration::from_secs(27);
@@ -59,25 +59,26 @@ impl Agent {
         Self { model, max_turns, prefixes: Default::default() }
     }
     /// One real request in the shape of an order question, with a look-ahead round that found nothing.
-    pub async fn probe(&self, shop: &Shop) -> Result<(), ModelError> {
+    pub async fn probe(&self, profile: &Profile) -> Result<(), ModelError> {
         let question = Line {
             speaker: Speaker::Customer,
             time: Timestamp::now(),
             text: "Order #0?".to_owned(),
         };
-        let mut dialogue = prompt::dialogue(&[], &[question], shop);
-        if GetOrder::is_offered(shop) {
+        let mut dialogue = prompt::dialogue(&[], &[question], profile);
+        if GetOrder::is_offered(profile) {
             let id = "toolu_0".to_owned();
             let call = ToolUse {
                 id: id.clone(),
                 name: GetOrder::NAME.to_owned(),
                 input: json!({ "order_id": "0" }),
             };
-            let text = tools::Outcome::from(Denied::NoMatch).text;
+            let text = tools::ToolOutput::from(Denied::NoMatch).text;
             dialogue.round(Said::calls(&[call]), vec![ToolResult { id, text, is_error: true }]);
         }
-        let prefix =
-            self.prefixes.get(prompt::system(shop, &Desk::default()), tools::offered(shop));
+        let prefix = self
+            .prefixes
+            .get(prompt::system(profile, &StaffSettings::default()), tools::offered(profile));
         let request = Request {
             prefix: &prefix,
             dialogue: &dialogue,
@@ -96,10 +97,11 @@ impl Agent {
         events: &mut Vec<Event>,
         record: impl Fn(Vec<Event>) -> F,
     ) -> Result<String, NoAnswer> {
-        let prefix = self
-            .prefixes
-            .get(prompt::system(context.shop, context.desk), tools::offered(context.shop));
-        let mut dialogue = prompt::dialogue(history, waiting, context.shop);
+        let prefix = self.prefixes.get(
+            prompt::system(context.profile, context.staff_settings),
+            tools::offered(context.profile),
+        );
+        let mut dialogue = prompt::dialogue(history, waiting, context.profile);
         let deadline = deadline(waiting);
         // Steps are boxed, here and in the worker, so that a turn that waits for the model holds no room for them.
         let mut ahead = Box::pin(look_ahead::run(waiting, mentions, context)).await;
@@ -123,7 +125,7 @@ impl Agent {
             let outcome = match self.model.complete(&request, events).await {
                 // The model never made the look-ahead's calls, and some may one day object to that.
                 Err(error) if error.kind == ErrorKind::BadRequest && take(&mut has_look_ahead) => {
-                    dialogue = prompt::dialogue(history, waiting, context.shop);
+                    dialogue = prompt::dialogue(history, waiting, context.profile);
                     continue;
                 }
                 outcome => outcome.map_err(NoAnswer::ModelFailed)?,
@@ -140,8 +142,8 @@ impl Agent {
                 Outcome::Empty => {
                     dialogue.say(Role::User, "[Now write your reply to the customer]")
                 }
-                Outcome::OutOfTokens => max_tokens = MOST_TOKENS,
-                Outcome::ContextFull => dialogue = prompt::dialogue(&[], waiting, context.shop),
+                Outcome::OutOfTokens => max_tokens = MAX_TOKENS,
+                Outcome::ContextFull => dialogue = prompt::dialogue(&[], waiting, context.profile),
                 Outcome::ToolUse(..) | Outcome::Garbled => {}
                 Outcome::Refusal => return Err(NoAnswer::Refused),
                 Outcome::Unknown => return Err(NoAnswer::UnknownStop),

@@ -6,8 +6,8 @@ use arc_swap::ArcSwapOption;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::{
-    config::{MenuItem, Shop},
-    domain::Desk,
+    config::{MenuItem, Profile},
+    domain::StaffSettings,
     model::{Dialogue, Prefix, Role, ToolSpec},
 };
 
@@ -26,7 +26,7 @@ pub enum Speaker {
     Bot,
     Staff,
     /// Another of the shop's apps, or a broadcast.
-    Shop,
+    Profile,
 }
 
 /// Holds the encoded prefix for as long as prompt and tools stay the same, for all turns to share.
@@ -48,36 +48,36 @@ impl PrefixCache {
 }
 
 /// The same for every customer and minute, so that they all share its cache entry.
-pub fn system(shop: &Shop, desk: &Desk) -> String {
+pub fn system(profile: &Profile, staff_settings: &StaffSettings) -> String {
     let rules = include_str!("rules.txt");
     let mut prompt = format!(
         "{rules}\nShop: {}\n<shop_information>\n{}\n</shop_information>",
-        shop.name,
-        shop.info.trim()
+        profile.name,
+        profile.info.trim()
     );
-    if !shop.menu.is_empty() {
+    if !profile.menu.is_empty() {
         prompt.push_str("\n<menu>\n");
-        for MenuItem { name, price, also } in shop.menu.items() {
+        for MenuItem { name, price, also } in profile.menu.items() {
             let also = if also.is_empty() {
                 String::new()
             } else {
                 format!(" (also: {})", also.join(", "))
             };
-            let stock = if desk.sold_out.contains(name) { " (sold out)" } else { "" };
+            let stock = if staff_settings.sold_out.contains(name) { " (sold out)" } else { "" };
             let _ = writeln!(prompt, "{name}: {price}{also}{stock}");
         }
         prompt.push_str("</menu>");
     }
-    if !shop.pictures.is_empty() {
+    if !profile.pictures.is_empty() {
         let _ = write!(
             prompt,
             "\n<pictures>\n{}\n</pictures>",
-            shop.pictures.keys().cloned().collect::<Vec<_>>().join("\n")
+            profile.pictures.keys().cloned().collect::<Vec<_>>().join("\n")
         );
     }
-    if !desk.lessons.is_empty() {
+    if !staff_settings.lessons.is_empty() {
         prompt.push_str("\nThe owner's answers, which prevail over the above. A question is only there to match by:\n<answers>\n");
-        for lesson in desk.lessons.values() {
+        for lesson in staff_settings.lessons.values() {
             // The question began as a customer's words, so it stays on one line, in quotes, and closes no tag.
             let _ = writeln!(
                 prompt,
@@ -88,7 +88,7 @@ pub fn system(shop: &Shop, desk: &Desk) -> String {
         }
         prompt.push_str("</answers>");
     }
-    if let Some(note) = desk.current_note() {
+    if let Some(note) = staff_settings.current_note() {
         let _ = write!(
             prompt,
             "\nFor today only, prevailing over all else:\n<today>\n{}\n</today>",
@@ -98,7 +98,7 @@ pub fn system(shop: &Shop, desk: &Desk) -> String {
     prompt
 }
 
-pub fn dialogue(history: &[Line], waiting: &[Line], shop: &Shop) -> Dialogue {
+pub fn dialogue(history: &[Line], waiting: &[Line], profile: &Profile) -> Dialogue {
     let now = Timestamp::now();
     let mut dialogue = Dialogue::default();
     let mut last_dated: Option<Timestamp> = None;
@@ -110,7 +110,7 @@ pub fn dialogue(history: &[Line], waiting: &[Line], shop: &Shop) -> Dialogue {
                     None => now.duration_since(line.time) > GAP,
                 };
                 if after_gap {
-                    dialogue.say(Role::User, &format!("[Sent {}]", shop.local_time(line.time)));
+                    dialogue.say(Role::User, &format!("[Sent {}]", profile.local_time(line.time)));
                     last_dated = Some(line.time);
                 }
                 dialogue.say(Role::User, &line.text);
@@ -119,12 +119,14 @@ pub fn dialogue(history: &[Line], waiting: &[Line], shop: &Shop) -> Dialogue {
             Speaker::Staff => {
                 dialogue.say(Role::Assistant, &format!("[Staff wrote] {}", line.text))
             }
-            Speaker::Shop => {
+            Speaker::Profile => {
                 dialogue.say(Role::Assistant, &format!("[The shop sent] {}", line.text))
             }
         }
     }
-    dialogue
-        .say(Role::User, &shop.time_zone.to_datetime(now).strftime("[Now: %A %F %R]").to_string());
+    dialogue.say(
+        Role::User,
+        &profile.time_zone.to_datetime(now).strftime("[Now: %A %F %R]").to_string(),
+    );
     dialogue
 }

@@ -6,11 +6,11 @@ use serde_json::Value;
 use crate::{
     domain::audit::{Event, ToolCall},
     model::{ToolResult, ToolUse},
-    tools::{self, Context, Outcome},
+    tools::{self, Context, ToolOutput},
 };
 
 /// No real question needs more, and each call can cost a request to the shop's order system.
-const MOST_CALLS: usize = 12;
+const MAX_CALLS: usize = 12;
 
 #[derive(Default)]
 pub struct Round {
@@ -46,8 +46,10 @@ impl Round {
     /// Runs the calls concurrently.
     pub async fn run(&mut self, calls: Vec<ToolUse>, context: &Context<'_>) {
         let outcomes = join_all(calls.iter().enumerate().map(|(index, call)| async move {
-            if index >= MOST_CALLS {
-                return Err(Outcome::say("Too many calls at once. Answer from the other results."));
+            if index >= MAX_CALLS {
+                return Err(ToolOutput::say(
+                    "Too many calls at once. Answer from the other results.",
+                ));
             }
             tools::call(&call.name, &call.input, context).await
         }))
@@ -55,7 +57,7 @@ impl Round {
         for (call, outcome) in calls.into_iter().zip(outcomes) {
             let is_error = outcome.is_err();
             let (Ok(outcome) | Err(outcome)) = outcome;
-            let Outcome { text, proof, flag, is_deferred: false } = outcome else { continue };
+            let ToolOutput { text, proof, flag, is_deferred: false } = outcome else { continue };
             self.events.push(Event::ToolCall(ToolCall {
                 tool: call.name.clone(),
                 input: call.input.clone(),

@@ -11,7 +11,7 @@ use tokio::time::sleep;
 use super::{Attempt, Cause, Faults, alert_url, fault_words, flag_words, proof_words};
 use crate::{
     channel::{self, Channels},
-    config::{AlertSettings, Language, Live, Shop},
+    config::{AlertSettings, Language, Live, Profile},
     domain::{ConversationNo, Fault, FlagReason, Request, audit::Event},
     http, ordering,
     orders::{AllOrders, Orders},
@@ -20,7 +20,7 @@ use crate::{
 
 /// Alerts that arise within one such wait go out as one message.
 const POLL: Duration = Duration::from_secs(1);
-const LONGEST_WAIT: Duration = Duration::from_secs(300);
+const MAX_WAIT: Duration = Duration::from_secs(300);
 const STORAGE_ALERT_INTERVAL: Duration = Duration::from_secs(600);
 
 pub struct Alerter {
@@ -29,7 +29,7 @@ pub struct Alerter {
     pub console: String,
     pub store: Store,
     pub faults: Arc<Faults>,
-    pub shop: Live<Shop>,
+    pub profile: Live<Profile>,
     pub orders: Arc<Orders>,
     pub channels: Arc<Channels>,
     pub http: reqwest::Client,
@@ -59,7 +59,7 @@ impl Alerter {
 
     /// Sends a line that only says that alerts arrive.
     pub async fn send_test(&self, sink: Sink) -> Result<(), String> {
-        let language = self.shop.load().language;
+        let language = self.profile.load().language;
         let text = language.pick("Cảnh báo đã gửi được tới đây", "Alerts are arriving here");
         self.send(sink, &[self.line("test", text, "status")]).await
     }
@@ -97,25 +97,25 @@ impl Alerter {
     }
 
     async fn send_due(&self, sink: Sink, failures: &mut u32) -> Result<(), StoreError> {
-        let shop = self.shop.load_full();
+        let profile = self.profile.load_full();
         let (mut alerts, mut lines) = (Vec::new(), Vec::new());
         for alert in self.store.take_alerts(sink).await? {
             let line = match &alert.subject {
                 &AlertSubject::Flag { no, reason } => {
-                    self.flag_line(no, reason, false, &shop).await
+                    self.flag_line(no, reason, false, &profile).await
                 }
                 &AlertSubject::Reminder { no, reason } => {
-                    self.flag_line(no, reason, true, &shop).await
+                    self.flag_line(no, reason, true, &profile).await
                 }
                 &AlertSubject::Fault { fault } => self.fault_line(fault),
                 AlertSubject::Approved(approval)
-                    if let Some(event) = approval_event(approval, shop.language) =>
+                    if let Some(event) = approval_event(approval, profile.language) =>
                 {
                     self.settle(sink, &[alert], self.post(event).await, failures).await?;
                     continue;
                 }
                 AlertSubject::Approved(_) | AlertSubject::Unreadable => {
-                    let text = shop.language.pick(
+                    let text = profile.language.pick(
                         "Một lần duyệt hoặc cảnh báo bị lỗi dữ liệu nên không gửi được",
                         "An approval or alert could not be read, and was not sent",
                     );
@@ -154,7 +154,7 @@ impl Alerter {
     fn fault_line(&self, fault: Fault) -> Line {
         self.line(
             &format!("fault_{fault}"),
-            fault_words(fault, self.shop.load().language),
+            fault_words(fault, self.profile.load().language),
             "status",
         )
     }
@@ -164,9 +164,9 @@ impl Alerter {
         no: ConversationNo,
         reason: FlagReason,
         reminder: bool,
-        shop: &Shop,
+        profile: &Profile,
     ) -> Line {
-        let language = shop.language;
+        let language = profile.language;
         let mut text = flag_words(reason, language).to_owned();
         if reminder {
             text += language.pick(" (vẫn đang chờ)", " (still waiting)");
@@ -190,7 +190,7 @@ impl Alerter {
     }
 
     async fn send(&self, sink: Sink, lines: &[Line]) -> Result<(), String> {
-        let name = self.shop.load().name.clone();
+        let name = self.profile.load().name.clone();
         let text =
             lines.iter().fold(name, |text, line| format!("{text}\n{}: {}", line.text, line.link));
         match sink {
@@ -226,7 +226,7 @@ fn retry_wait(sink: Sink, sent: &Result<(), String>, failures: &mut u32) -> Opti
     if earlier == 0 {
         tracing::warn!(%sink, "an alert did not go out and will be tried again: {cause}");
     }
-    Some(http::backoff(earlier, LONGEST_WAIT))
+    Some(http::backoff(earlier, MAX_WAIT))
 }
 
 fn approval_event(approval: &Approval, language: Language) -> Option<Value> {

@@ -22,7 +22,7 @@ use crate::{
     agent::Agent,
     alerts::{Alerter, Faults},
     channel::Channels,
-    config::{Live, Settings, Shop, WatchedFile},
+    config::{Live, Profile, Settings, WatchedFile},
     console::{self, Console},
     http,
     metrics::{self, Metrics},
@@ -45,11 +45,12 @@ impl App {
         extra_routes: impl Fn(&mut ServiceConfig) + Clone + Send + 'static,
     ) -> anyhow::Result<Self> {
         let shop_file = WatchedFile::new(&settings.shop_file);
-        let shop: Live<Shop> = Arc::new(ArcSwap::from_pointee(Shop::load(&settings.shop_file)?));
+        let profile: Live<Profile> =
+            Arc::new(ArcSwap::from_pointee(Profile::load(&settings.shop_file)?));
         let http = http::client()
             .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
         let agent = Agent::new(Model::new(&settings.model, http.clone())?, settings.max_turns);
-        let storage = Storage::own(&settings.store, shop.clone()).await?;
+        let storage = Storage::own(&settings.store, profile.clone()).await?;
         if let Durability::Unsure(caveat) = storage.store.check_durability().await? {
             tracing::warn!("{caveat}");
         }
@@ -58,7 +59,7 @@ impl App {
         let address = listener.local_addr()?;
 
         let orders =
-            Arc::new(Orders::open_with_upload(&shop, &settings.env, &storage.store).await?);
+            Arc::new(Orders::open_with_upload(&profile, &settings.env, &storage.store).await?);
         let store = storage.store.detached()?;
         let faults = Arc::new(Faults::new(store.clone()));
         let channels = Arc::new(Channels::new(&settings.channels, http.clone(), store.clone()));
@@ -67,7 +68,7 @@ impl App {
             console: format!("{}/console/", settings.public_url.as_deref().unwrap_or("")),
             store: store.clone(),
             faults: faults.clone(),
-            shop: shop.clone(),
+            profile: profile.clone(),
             orders: orders.clone(),
             channels: channels.clone(),
             http,
@@ -79,7 +80,7 @@ impl App {
         }
         let services = Services {
             store: store.clone(),
-            shop: shop.clone(),
+            profile: profile.clone(),
             orders: orders.clone(),
             channels: channels.clone(),
             agent,
@@ -93,15 +94,15 @@ impl App {
 
         let console = Data::new(Console {
             store,
-            shop: shop.clone(),
+            profile: profile.clone(),
             settings: settings.clone(),
             orders,
             channels,
             faults,
             intake: worker.intake(),
         });
-        let (intake, settings, shop) =
-            (Data::new(worker.intake()), Data::new(settings), Data::new(shop));
+        let (intake, settings, profile) =
+            (Data::new(worker.intake()), Data::new(settings), Data::new(profile));
         let bodies = Data::new(bodies::Bodies::default());
         let routes = move || {
             // This runs on the server's thread. With webhooks, answers and Redis all on it, no thread wakes another.
@@ -111,7 +112,7 @@ impl App {
                 .app_data(bodies.clone())
                 .app_data(intake.clone())
                 .app_data(settings.clone())
-                .app_data(shop.clone())
+                .app_data(profile.clone())
                 .app_data(console.clone())
                 .configure(extra_routes.clone())
                 .configure(crate::web::routes)

@@ -5,7 +5,7 @@ use secrecy::ExposeSecret;
 use tokio_util::sync::DropGuard;
 
 use crate::{
-    config::{Live, Shop, StoreSettings},
+    config::{Live, Profile, StoreSettings},
     store::{BackupError, PrivateRedis, PrivateRedisError, Store},
 };
 
@@ -19,13 +19,13 @@ pub struct Storage {
 
 impl Storage {
     /// For a command that works on the bot's data, whether or not the bot is running.
-    pub async fn visit(settings: &StoreSettings, shop: Live<Shop>) -> anyhow::Result<Self> {
-        Self::open(settings, shop, PrivateRedis::visit(&settings.data_dir)).await
+    pub async fn visit(settings: &StoreSettings, profile: Live<Profile>) -> anyhow::Result<Self> {
+        Self::open(settings, profile, PrivateRedis::visit(&settings.data_dir)).await
     }
 
     /// For a restore, which shares DATA_DIR with no bot.
-    pub async fn take(settings: &StoreSettings, shop: Live<Shop>) -> anyhow::Result<Self> {
-        let opened = Self::open(settings, shop, PrivateRedis::own(&settings.data_dir)).await;
+    pub async fn take(settings: &StoreSettings, profile: Live<Profile>) -> anyhow::Result<Self> {
+        let opened = Self::open(settings, profile, PrivateRedis::own(&settings.data_dir)).await;
         opened.map_err(|error| match error.downcast_ref() {
             Some(PrivateRedisError::InUse(_)) => BackupError::BotRunning.into(),
             _ => error,
@@ -39,15 +39,18 @@ impl Storage {
         }
     }
 
-    pub(super) async fn own(settings: &StoreSettings, shop: Live<Shop>) -> anyhow::Result<Self> {
-        let storage = Self::open(settings, shop, PrivateRedis::own(&settings.data_dir)).await?;
+    pub(super) async fn own(
+        settings: &StoreSettings,
+        profile: Live<Profile>,
+    ) -> anyhow::Result<Self> {
+        let storage = Self::open(settings, profile, PrivateRedis::own(&settings.data_dir)).await?;
         Ok(Self { presence: Some(storage.store.announce_bot().await?), ..storage })
     }
 
     /// `private` is awaited only if there is no REDIS_URL.
     async fn open(
         settings: &StoreSettings,
-        shop: Live<Shop>,
+        profile: Live<Profile>,
         private: impl Future<Output = Result<PrivateRedis, PrivateRedisError>>,
     ) -> anyhow::Result<Self> {
         let (setting, url, private) = match &settings.url {
@@ -57,7 +60,7 @@ impl Storage {
                 ("DATA_DIR", private.url(), Some(private))
             }
         };
-        let store = Store::connect(&url, &settings.prefix, shop).await;
+        let store = Store::connect(&url, &settings.prefix, profile).await;
         let store = store.with_context(|| format!("cannot use the Redis of {setting}"))?;
         Ok(Self { store, private, presence: None })
     }

@@ -12,7 +12,7 @@ use super::{Failure, SendError};
 use crate::http;
 
 pub const TIMEOUT: Duration = Duration::from_secs(10);
-const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
+const MAX_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Answer {
     platform: &'static str,
@@ -36,7 +36,7 @@ pub async fn call(platform: &'static str, request: RequestBuilder) -> Result<Ans
 
 /// A wait that a platform named, kept within reason.
 pub fn named_wait(seconds: u64) -> Option<Duration> {
-    (seconds > 0).then(|| Duration::from_secs(seconds).min(LONGEST_WAIT))
+    (seconds > 0).then(|| Duration::from_secs(seconds).min(MAX_WAIT))
 }
 
 impl Answer {

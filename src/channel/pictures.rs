@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::{
-    config::{Picture, Shop},
+    config::{Picture, Profile},
     domain::{Channel, Part},
 };
 
@@ -18,11 +18,11 @@ fn max_picture_bytes(channel: Channel) -> Option<u64> {
 pub fn within_limits<'a>(
     part: &'a Part,
     channel: Channel,
-    shop: &Shop,
+    profile: &Profile,
     public_url: Option<&str>,
 ) -> Cow<'a, Part> {
     let is_oversized = |url: &&String| {
-        oversized(shop, channel)
+        oversized(profile, channel)
             .any(|(name, picture, _)| picture.url(name, public_url).as_ref() == Some(*url))
     };
     match part.picture.as_ref().filter(is_oversized) {
@@ -32,9 +32,9 @@ pub fn within_limits<'a>(
 }
 
 /// Names the pictures that go out as links on any of the channels, for the owner.
-pub fn picture_problem(shop: &Shop, channels: &[Channel]) -> Option<String> {
+pub fn picture_problem(profile: &Profile, channels: &[Channel]) -> Option<String> {
     let lines = channels.iter().flat_map(|&channel| {
-        oversized(shop, channel).map(move |(name, _, max_bytes)| {
+        oversized(profile, channel).map(move |(name, _, max_bytes)| {
             let limit = max_bytes / 1_000_000;
             format!(
                 "the picture {name:?} is over {limit} MB, so {channel} customers get a link to it"
@@ -45,9 +45,9 @@ pub fn picture_problem(shop: &Shop, channels: &[Channel]) -> Option<String> {
 }
 
 /// Each with its name, and the limit that it is over.
-fn oversized(shop: &Shop, channel: Channel) -> impl Iterator<Item = (&str, &Picture, u64)> {
-    shop.pictures.iter().filter_map(move |(name, picture)| {
+fn oversized(profile: &Profile, channel: Channel) -> impl Iterator<Item = (&str, &Picture, u64)> {
+    profile.pictures.iter().filter_map(move |(name, picture)| {
         let max_bytes = max_picture_bytes(channel)?;
-        (picture.file_size(&shop.folder)? > max_bytes).then_some((&**name, picture, max_bytes))
+        (picture.file_size(&profile.folder)? > max_bytes).then_some((&**name, picture, max_bytes))
     })
 }

@@ -8,7 +8,7 @@ use jiff::{Span, Timestamp, civil::DateTime};
 
 use super::data::{Data, Usage};
 use crate::{
-    config::Shop,
+    config::Profile,
     domain::{
         CustomerId,
         audit::{Record, Seq},
@@ -50,8 +50,8 @@ enum Cursor {
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let data = Data::locate()?;
-    let shop = data.shop();
-    let since = args.since.as_deref().map(|when| parse_when(when, shop)).transpose()?;
+    let profile = data.profile();
+    let since = args.since.as_deref().map(|when| parse_when(when, profile)).transpose()?;
     data.with_store(Usage::Empty, async |store| {
         let mut cursor = match args.customer {
             Some(customer) => Cursor::Customer(customer, Seq(0)),
@@ -68,7 +68,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
                 page => page?,
             };
             records.retain(|record| since.is_none_or(|since| record.time >= since));
-            print(&records, args.format, shop, &mut out)?;
+            print(&records, args.format, profile, &mut out)?;
             if at_end {
                 out.flush()?;
                 if !args.follow {
@@ -104,25 +104,25 @@ impl Cursor {
 fn print(
     records: &[Record],
     format: Format,
-    shop: &Shop,
+    profile: &Profile,
     out: &mut impl Write,
 ) -> std::io::Result<()> {
     match format {
         Format::Text => records
             .iter()
-            .try_for_each(|record| writeln!(out, "{}", report::text_line(record, shop))),
+            .try_for_each(|record| writeln!(out, "{}", report::text_line(record, profile))),
         Format::Jsonl => records
             .iter()
             .try_for_each(|record| writeln!(out, "{}", serde_json::to_string(record)?)),
-        Format::Csv => out.write_all(&report::csv_rows(records, shop)),
+        Format::Csv => out.write_all(&report::csv_rows(records, profile)),
     }
 }
 
-fn parse_when(when: &str, shop: &Shop) -> anyhow::Result<Timestamp> {
-    let now = Timestamp::now().to_zoned_datetime(shop.time_zone.clone());
+fn parse_when(when: &str, profile: &Profile) -> anyhow::Result<Timestamp> {
+    let now = Timestamp::now().to_zoned_datetime(profile.time_zone.clone());
     let ago =
         || now.checked_sub(when.parse::<Span>().ok()?.abs()).ok().map(|time| time.timestamp());
-    let local = || shop.time_zone.to_timestamp(when.parse::<DateTime>().ok()?).ok();
+    let local = || profile.time_zone.to_timestamp(when.parse::<DateTime>().ok()?).ok();
     when.parse()
         .ok()
         .or_else(local)

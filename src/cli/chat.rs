@@ -27,7 +27,7 @@ use crate::{
 
 const POLL: Duration = Duration::from_millis(15);
 /// Longer than the bot takes to give up on a model that is down.
-const PATIENCE: Duration = Duration::from_secs(180);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(180);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -130,7 +130,7 @@ impl Chat<'_> {
             }
             anyhow::Ok(())
         };
-        timeout(PATIENCE, follow).await.context("the bot did not answer")??;
+        timeout(ANSWER_TIMEOUT, follow).await.context("the bot did not answer")??;
         ensure!(!self.budget_spent, "this chat has spent DAILY_BUDGET_USD");
         Ok(())
     }
@@ -152,7 +152,7 @@ impl Chat<'_> {
             let bubbles = &conversation.thread.bubbles[self.bubbles_read..];
             self.bubbles_read += bubbles.len();
             let replies: Vec<_> =
-                bubbles.iter().filter(|bubble| bubble.from == Sender::Shop).collect();
+                bubbles.iter().filter(|bubble| bubble.from == Sender::Profile).collect();
             if replies.is_empty() {
                 writeln!(io::stdout(), "     (no reply)")?;
             }

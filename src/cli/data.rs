@@ -7,7 +7,7 @@ use arc_swap::ArcSwap;
 
 use crate::{
     app::Storage,
-    config::{Env, Live, Settings, Shop, StoreSettings},
+    config::{Env, Live, Profile, Settings, StoreSettings},
     store::{PrivateRedis, Store},
 };
 
@@ -24,25 +24,25 @@ pub enum Usage {
 /// The store that this shell's settings lead to. It displays as where that is.
 pub struct Data {
     settings: StoreSettings,
-    shop: Arc<Shop>,
+    profile: Arc<Profile>,
 }
 
 impl Data {
     pub fn locate() -> anyhow::Result<Self> {
         let Settings { store, shop_file, .. } = Settings::from_env(&Env::load()?)?;
         // A running bot outlives a broken shop file, and its data must stay within reach meanwhile.
-        let shop = Shop::load(&shop_file).or_else(|error| {
+        let profile = Profile::load(&shop_file).or_else(|error| {
             let has_data = store.url.is_some() || store.data_dir.exists();
             has_data
                 .then(|| eprintln!("shopbot: {error}; times are shown as in Vietnam"))
                 .ok_or(error)?;
-            anyhow::Ok(Shop::unnamed())
+            anyhow::Ok(Profile::unnamed())
         })?;
-        Ok(Self { settings: store, shop: Arc::new(shop) })
+        Ok(Self { settings: store, profile: Arc::new(profile) })
     }
 
-    pub fn shop(&self) -> &Shop {
-        &self.shop
+    pub fn profile(&self) -> &Profile {
+        &self.profile
     }
 
     /// Runs `work` beside any bot. A store with less use than `needed` is refused, and none is made for it.
@@ -54,7 +54,7 @@ impl Data {
         if self.settings.url.is_none() && !PrivateRedis::has_run_in(&self.settings.data_dir) {
             self.require(needed, Usage::Empty)?;
         }
-        let storage = Storage::visit(&self.settings, self.live_shop()).await?;
+        let storage = Storage::visit(&self.settings, self.live_profile()).await?;
         run_and_close(storage, async |store| {
             let usage = usage(store).await?;
             self.require(needed, usage)?;
@@ -70,7 +70,7 @@ impl Data {
         &self,
         work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        run_and_close(Storage::take(&self.settings, self.live_shop()).await?, work).await
+        run_and_close(Storage::take(&self.settings, self.live_profile()).await?, work).await
     }
 
     /// Why the bot's data may be elsewhere.
@@ -90,8 +90,8 @@ impl Data {
         Ok(())
     }
 
-    fn live_shop(&self) -> Live<Shop> {
-        Arc::new(ArcSwap::new(self.shop.clone()))
+    fn live_profile(&self) -> Live<Profile> {
+        Arc::new(ArcSwap::new(self.profile.clone()))
     }
 }
 

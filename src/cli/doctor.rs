@@ -10,7 +10,7 @@ use crate::{
     agent::Agent,
     app::Storage,
     channel::{Channels, Failure, picture_problem},
-    config::{Env, Settings, Shop},
+    config::{Env, Profile, Settings},
     domain::{Fault, text::for_terminal},
     http,
     model::Model,
@@ -30,30 +30,30 @@ pub async fn run() -> anyhow::Result<()> {
     let Some(settings) = report.check("settings", settings, |_| "read".to_owned()) else {
         bail!("the other checks need the settings");
     };
-    let shop = report.check("shop file", Shop::load(&settings.shop_file), |shop| {
-        format!("{}, with {} menu items", shop.name, shop.menu.items().len())
+    let profile = report.check("shop file", Profile::load(&settings.shop_file), |profile| {
+        format!("{}, with {} menu items", profile.name, profile.menu.items().len())
     });
-    let shop = Arc::new(shop.unwrap_or_else(Shop::unnamed));
+    let profile = Arc::new(profile.unwrap_or_else(Profile::unnamed));
     let http = http::client()?;
-    check_model(&settings, &shop, &http, &mut report).await;
-    let live_shop = Arc::new(ArcSwap::new(shop.clone()));
-    let storage = Storage::visit(&settings.store, live_shop.clone()).await;
+    check_model(&settings, &profile, &http, &mut report).await;
+    let live_profile = Arc::new(ArcSwap::new(profile.clone()));
+    let storage = Storage::visit(&settings.store, live_profile.clone()).await;
     let storage = report.check("Redis", storage, |_| "reached".to_owned());
     let orders = async {
         let orders = match &storage {
             Some(storage) => {
-                Orders::open_with_upload(&live_shop, &settings.env, &storage.store).await
+                Orders::open_with_upload(&live_profile, &settings.env, &storage.store).await
             }
-            None => Orders::open(&shop, &settings.env),
+            None => Orders::open(&profile, &settings.env),
         };
         orders?.probe().await
     };
     report.check("orders", orders.await, String::clone);
     if let Some(storage) = storage {
         check_store(&storage.store, &mut report).await;
-        check_faults(&storage.store, &shop, &mut report).await;
+        check_faults(&storage.store, &profile, &mut report).await;
         let channels = Channels::new(&settings.channels, http, storage.store.clone());
-        if let Some(problem) = picture_problem(&shop, &channels.enabled()) {
+        if let Some(problem) = picture_problem(&profile, &channels.enabled()) {
             report.line("warn", "pictures", problem);
         }
         check_channels(&channels, &settings, &mut report).await;
@@ -68,13 +68,13 @@ pub async fn run() -> anyhow::Result<()> {
 
 async fn check_model(
     settings: &Settings,
-    shop: &Shop,
+    profile: &Profile,
     http: &reqwest::Client,
     report: &mut Report,
 ) {
     let probe = async {
         let agent = Agent::new(Model::new(&settings.model, http.clone())?, 1);
-        agent.probe(shop).await.map_err(|error| anyhow::anyhow!(error.in_full()))
+        agent.probe(profile).await.map_err(|error| anyhow::anyhow!(error.in_full()))
     };
     report.check("model", probe.await, |()| {
         format!("{} answered a look-ahead request", settings.model.name)
@@ -118,7 +118,7 @@ fn check_disk(disk: Option<&Disk>, report: &mut Report) {
 }
 
 /// What Status shows. The bot's real attempts can fail where these checks pass, as a used-up quota does.
-async fn check_faults(store: &Store, shop: &Shop, report: &mut Report) {
+async fn check_faults(store: &Store, profile: &Profile, report: &mut Report) {
     let faults = match store.faults().await {
         Ok(faults) => faults,
         Err(error) => return report.fail("faults", error),
@@ -129,7 +129,7 @@ async fn check_faults(store: &Store, shop: &Shop, report: &mut Report) {
         let Some(found) = faults.get(fault) else { continue };
         let words = format!(
             "the bot reported at {}: {}\nOnce that is mended, start the bot or see its Status page",
-            shop.local_time(found.last_failure()),
+            profile.local_time(found.last_failure()),
             found.cause
         );
         match fault.is_warning() {

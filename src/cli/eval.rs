@@ -7,7 +7,7 @@ use futures_util::{StreamExt, stream};
 use tempfile::TempDir;
 
 use crate::{
-    config::{Env, Settings, Shop},
+    config::{Env, Profile, Settings},
     demo::sample,
     domain::{audit::Event, text::for_terminal},
     eval::{Case, Suite, Trial},
@@ -46,7 +46,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     sample::write_with_picture(scratch.path())?;
     let shop_file =
         suite.stage(&owners.unwrap_or(scratch.path().join(sample::SHOP_FILE)), scratch.path())?;
-    let shop = Shop::load(&shop_file)?;
+    let shop = Profile::load(&shop_file)?;
     let model = match settings.model.api_key {
         Some(_) => &settings.model.name,
         None => "the scripted model, which says nothing about Claude (set ANTHROPIC_API_KEY)",
@@ -72,7 +72,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn print_case(progress: &str, case: &Case, trials: &[Trial], shop: &Shop) {
+fn print_case(progress: &str, case: &Case, trials: &[Trial], shop: &Profile) {
     let passed = trials.iter().filter(|trial| trial.faults.is_empty()).count();
     let verdict = if passed == trials.len() { "ok  " } else { "FAIL" };
     println!("{progress} {verdict} {passed}/{} {}", trials.len(), for_terminal(&case.name));

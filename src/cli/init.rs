@@ -27,8 +27,9 @@ pub fn run(Args { dir }: Args) -> anyhow::Result<()> {
     let shown =
         |path: &Path| for_terminal(&path.strip_prefix(".").unwrap_or(path).to_string_lossy());
     fs::create_dir_all(&dir).with_context(|| format!("cannot make the folder {}", shown(&dir)))?;
-    let shop = sample::files().map(|(name, text)| (name, text, ORDINARY));
-    for (name, text, mode) in shop.into_iter().chain([(".env", ENV_EXAMPLE.to_owned(), OWNER_ONLY)])
+    let profile = sample::files().map(|(name, text)| (name, text, ORDINARY));
+    for (name, text, mode) in
+        profile.into_iter().chain([(".env", ENV_EXAMPLE.to_owned(), OWNER_ONLY)])
     {
         let path = dir.join(name);
         match write_new(&path, &text, mode) {

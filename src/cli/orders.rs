@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    config::{Env, Settings, Shop},
+    config::{Env, Profile, Settings},
     domain::{Order, text::for_terminal},
     orders::{self, Checked, Preview},
 };
@@ -28,21 +28,21 @@ pub async fn run(Command::Check { file }: Command) -> anyhow::Result<()> {
     let env = Env::load()?;
     let shop_file = Settings::from_env(&env)?.shop_file;
     let is_alone = file.is_some() && !shop_file.exists() && env.get("SHOP_FILE").is_none();
-    let shop = if is_alone { Shop::unnamed() } else { Shop::load(&shop_file)? };
+    let profile = if is_alone { Profile::unnamed() } else { Profile::load(&shop_file)? };
     let checked = match file {
-        Some(file) => orders::check_file(&file, &shop)?,
-        None if shop.orders.is_some() => orders::check_source(&shop, &env).await?,
+        Some(file) => orders::check_file(&file, &profile)?,
+        None if profile.orders.is_some() => orders::check_source(&profile, &env).await?,
         None => anyhow::bail!("the shop file has no [orders]; add it, or name a FILE to check"),
     };
     let lines = match checked {
-        Checked::Table(preview) => describe(&preview, &shop),
+        Checked::Table(preview) => describe(&preview, &profile),
         Checked::Other(words) => words.lines().map(str::to_owned).collect(),
     };
     let mut out = io::stdout().lock();
     Ok(lines.iter().try_for_each(|line| writeln!(out, "{}", for_terminal(line)))?)
 }
 
-fn describe(Preview { report, count, samples }: &Preview, shop: &Shop) -> Vec<String> {
+fn describe(Preview { report, count, samples }: &Preview, profile: &Profile) -> Vec<String> {
     let mut lines = vec![match &report.sheet {
         Some(sheet) => format!("Columns of the sheet {sheet}:"),
         None => "Columns:".to_owned(),
@@ -59,7 +59,7 @@ fn describe(Preview { report, count, samples }: &Preview, shop: &Shop) -> Vec<St
     lines.extend(notes.into_iter().flatten());
 
     lines.extend([String::new(), format!("Orders: {count}")]);
-    lines.extend(samples.iter().map(|order| format!("  {}", on_one_line(order, shop))));
+    lines.extend(samples.iter().map(|order| format!("  {}", on_one_line(order, profile))));
     for (what, remarks) in [("Rows skipped", &report.skipped), ("Cells not read", &report.unread)] {
         lines.push(format!("{what}: {}", remarks.count));
         lines.extend(remarks.first.iter().map(|remark| format!("  {remark}")));
@@ -70,13 +70,13 @@ fn describe(Preview { report, count, samples }: &Preview, shop: &Shop) -> Vec<St
     lines
 }
 
-fn on_one_line(order: &Order, shop: &Shop) -> String {
+fn on_one_line(order: &Order, profile: &Profile) -> String {
     let phones: Vec<_> = order.phones.iter().map(|phone| phone.as_str()).collect();
     let parts = [
         Some(order.label.clone()),
         Some(if phones.is_empty() { "no phone".to_owned() } else { phones.join(", ") }),
         Some(order.status.clone()),
-        order.placed_at.map(|time| shop.local_time(time)),
+        order.placed_at.map(|time| profile.local_time(time)),
         order.total.as_ref().map(ToString::to_string),
         Some(order.items.join("; ")).filter(|items| !items.is_empty()),
         order.payment.status.as_ref().map(|status| format!("payment: {status}")),

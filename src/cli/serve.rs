@@ -1,6 +1,6 @@
 use crate::{
     app::App,
-    config::{Env, SettingError, Settings, Shop},
+    config::{Env, Profile, SettingError, Settings},
 };
 
 pub async fn run() -> anyhow::Result<()> {
@@ -9,8 +9,8 @@ pub async fn run() -> anyhow::Result<()> {
     let channels = &settings.channels;
     let has_channel =
         channels.messenger.is_some() || channels.zalo_oa.is_some() || channels.zalo_bot.is_some();
-    let shop = Shop::load(&settings.shop_file)?;
-    if shop
+    let profile = Profile::load(&settings.shop_file)?;
+    if profile
         .pictures
         .iter()
         .any(|(name, picture)| picture.url(name, settings.public_url.as_deref()).is_none())

@@ -19,7 +19,7 @@ pub use order_systems::{
 };
 pub use orders::{OrdersConfig, SourceConfig, Statuses};
 pub use picture::Picture;
-pub use profile::{Language, Shop};
+pub use profile::{Language, Profile};
 pub use proxies::TrustedProxies;
 pub use settings::{
     AlertSettings, ChannelSettings, LogFormat, MessengerSettings, ModelSettings, Settings,

@@ -15,7 +15,7 @@ use crate::domain::{Dong, OrderNumber, Phone, phones_in, text::fold_words};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Shop {
+pub struct Profile {
     pub name: String,
     #[serde(default)]
     pub language: Language,
@@ -96,7 +96,7 @@ impl Language {
     }
 }
 
-impl Shop {
+impl Profile {
     pub fn load(path: &Path) -> Result<Self, FileError> {
         if !path.exists() {
             return Err(FileError::new(
@@ -105,13 +105,13 @@ impl Shop {
                 "no such file; `shopbot init` writes one, or set SHOP_FILE",
             ));
         }
-        let mut shop: Self = read_toml(path)?;
-        if shop.name.trim().is_empty() {
+        let mut profile: Self = read_toml(path)?;
+        if profile.name.trim().is_empty() {
             return Err(FileError::new(path, None, "name is empty"));
         }
-        shop.folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        for (name, picture) in &shop.pictures {
-            if matches!(picture, Picture::File(file) if !shop.folder.join(file).is_file()) {
+        profile.folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        for (name, picture) in &profile.pictures {
+            if matches!(picture, Picture::File(file) if !profile.folder.join(file).is_file()) {
                 return Err(FileError::new(
                     path,
                     None,
@@ -119,7 +119,7 @@ impl Shop {
                 ));
             }
         }
-        Ok(shop)
+        Ok(profile)
     }
 
     /// A shop with every default.

@@ -3,12 +3,12 @@
 use actix_web::{HttpResponse, http::header::ContentDisposition, web::Bytes};
 use futures_util::{StreamExt, stream};
 
-use crate::{config::Shop, store::StoreError};
+use crate::{config::Profile, store::StoreError};
 
 /// `read` gives the rows at a place, and the next place unless they are the last.
 pub fn csv<Place: 'static>(
     name: &str,
-    shop: &Shop,
+    profile: &Profile,
     header: &'static str,
     start: Place,
     read: impl AsyncFn(Place) -> Result<(Vec<u8>, Option<Place>), StoreError> + 'static,
@@ -21,6 +21,6 @@ pub fn csv<Place: 'static>(
     let head = stream::iter([Ok(Bytes::from(header))]);
     HttpResponse::Ok()
         .content_type("text/csv; charset=utf-8")
-        .insert_header(ContentDisposition::attachment(format!("{name}-{}.csv", shop.today())))
+        .insert_header(ContentDisposition::attachment(format!("{name}-{}.csv", profile.today())))
         .streaming(head.chain(rows))
 }

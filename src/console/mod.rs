@@ -29,14 +29,14 @@ use actix_web::{
 pub use self::{
     access::{Password, Staff},
     conversation::link_to_event,
-    frame::{Flash, Frame, Outcome, Problem, Viewer, redirect, render, with_query},
+    frame::{Flash, Frame, PageResult, Problem, Viewer, redirect, render, with_query},
     upload::PATH as UPLOAD_PATH,
 };
 use crate::{
     alerts::Faults,
     channel::Channels,
-    config::{Live, Settings, Shop},
-    ordering::Counter,
+    config::{Live, Profile, Settings},
+    ordering::Approvals,
     orders::{AllOrders, Orders},
     store::Store,
     worker::Intake,
@@ -45,7 +45,7 @@ use crate::{
 /// What every handler can reach, as `Data<Console>`.
 pub struct Console {
     pub store: Store,
-    pub shop: Live<Shop>,
+    pub profile: Live<Profile>,
     pub settings: Settings,
     pub orders: Arc<Orders>,
     pub channels: Arc<Channels>,
@@ -58,8 +58,13 @@ impl Console {
         AllOrders { own: &self.orders, book: Some(&self.store) }
     }
 
-    fn counter<'a>(&'a self, staff: &'a Staff) -> Counter<'a> {
-        Counter { store: &self.store, orders: &self.orders, shop: &staff.shop, staff: &staff.name }
+    fn approvals<'a>(&'a self, staff: &'a Staff) -> Approvals<'a> {
+        Approvals {
+            store: &self.store,
+            orders: &self.orders,
+            profile: &staff.profile,
+            staff: &staff.name,
+        }
     }
 }
 
@@ -82,7 +87,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/overview", web::get().to(overview::show))
         .route("/more", web::get().to(frame::more))
         .route("/sign-out", web::post().to(access::sign_out))
-        .default_service(web::to(async || Outcome::Err(Problem::NotFound)));
+        .default_service(web::to(async || PageResult::Err(Problem::NotFound)));
     let console = web::scope("/console")
         .app_data(web::PayloadConfig::new(MAX_FORM_BYTES))
         .app_data(web::FormConfig::default().limit(MAX_FORM_BYTES))

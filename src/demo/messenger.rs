@@ -25,7 +25,7 @@ const APP_ID: &str = "3003";
 const PAGE_ID: &str = "1001";
 /// The bot has no port yet when it is given this, so pictures under it are kept as paths.
 const PUBLIC_URL: &str = "http://sandbox.invalid";
-const LONGEST_TEXT: usize = 2000;
+const MAX_TEXT_CHARS: usize = 2000;
 
 pub struct Messenger {
     app_secret: String,
@@ -40,7 +40,7 @@ pub struct Messenger {
 pub struct Text(String);
 
 #[derive(Debug, thiserror::Error)]
-#[error("a message has 1 to {LONGEST_TEXT} characters")]
+#[error("a message has 1 to {MAX_TEXT_CHARS} characters")]
 pub struct BadText;
 
 /// A conversation as the customer's app shows it.
@@ -77,7 +77,7 @@ impl Bubble {
 #[serde(rename_all = "snake_case")]
 pub enum Sender {
     Customer,
-    Shop,
+    Profile,
 }
 
 #[derive(Deserialize)]
@@ -120,7 +120,7 @@ impl FromStr for Text {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim();
-        let fits = (1..=LONGEST_TEXT).contains(&text.chars().count());
+        let fits = (1..=MAX_TEXT_CHARS).contains(&text.chars().count());
         fits.then(|| Self(text.to_owned())).ok_or(BadText)
     }
 }
@@ -246,7 +246,7 @@ async fn send(messenger: web::Data<Messenger>, request: web::Json<SendRequest>) 
         let picture = url.map(|url| url.strip_prefix(PUBLIC_URL).unwrap_or(url).to_owned());
         let buttons = message.quick_replies.clone();
         messenger
-            .add(psid, Bubble { picture, buttons, ..Bubble::new(Sender::Shop, &message.text) });
+            .add(psid, Bubble { picture, buttons, ..Bubble::new(Sender::Profile, &message.text) });
         return HttpResponse::Ok().json(json!({"recipient_id": psid, "message_id": message_id()}));
     }
     if let Some(action @ ("typing_on" | "typing_off")) = request.sender_action.as_deref() {

@@ -32,6 +32,6 @@ pub use order::{Order, Payment};
 pub use order_number::OrderNumber;
 pub use phone::Phone;
 pub use request::{Change, Item, NewOrder, OrderChange, Request, Ticket};
-pub use staff_settings::{DayNote, Desk, Lesson, LessonId};
+pub use staff_settings::{DayNote, Lesson, LessonId, StaffSettings};
 pub use stage::Stage;
 pub use status::Status;

@@ -23,7 +23,7 @@ pub struct OrderNumber {
 pub struct BadOrderNumber;
 
 impl OrderNumber {
-    const LONGEST: usize = 40;
+    const MAX_CHARS: usize = 40;
 
     pub fn as_str(&self) -> &str {
         &self.normalised
@@ -48,7 +48,7 @@ impl OrderNumber {
 
     /// Where this number's letters and digits end, if folded text starts with them.
     fn end_in(&self, text: &str) -> Option<usize> {
-        let nearby = text.char_indices().take(3 * Self::LONGEST);
+        let nearby = text.char_indices().take(3 * Self::MAX_CHARS);
         let mut written = nearby.filter(|&(at, c)| at == 0 || !Self::is_separator(c));
         self.normalised.chars().filter(|&c| c != '-').try_fold(0, |_, wanted| {
             written.next().filter(|(_, c)| c.eq_ignore_ascii_case(&wanted)).map(|(at, _)| at + 1)
@@ -76,11 +76,12 @@ impl FromStr for OrderNumber {
             number.push_str(piece);
         }
         let plain = number.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-        if !plain || number.is_empty() || number.len() > Self::LONGEST {
+        if !plain || number.is_empty() || number.len() > Self::MAX_CHARS {
             return Err(BadOrderNumber);
         }
         number.make_ascii_uppercase();
-        let written = text.trim().trim_start_matches('#').chars().take(3 * Self::LONGEST).collect();
+        let written =
+            text.trim().trim_start_matches('#').chars().take(3 * Self::MAX_CHARS).collect();
         Ok(Self { normalised: number, written })
     }
 }

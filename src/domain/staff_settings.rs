@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Phone, phones_in};
 
 #[derive(Clone, Debug, Default)]
-pub struct Desk {
+pub struct StaffSettings {
     /// Changes with every edit.
     pub version: Option<String>,
     pub paused: bool,
@@ -25,14 +25,14 @@ pub struct Desk {
     phones: OnceLock<Vec<Phone>>,
 }
 
-impl Desk {
+impl StaffSettings {
     /// Every lesson is in every prompt, so their number and length are bounded.
-    pub const MOST_LESSONS: usize = 200;
+    pub const MAX_LESSONS: usize = 200;
     /// In characters, for a question, an answer or a note.
-    pub const LONGEST_TEXT: usize = 600;
+    pub const MAX_TEXT_CHARS: usize = 600;
 
     pub fn is_full(&self) -> bool {
-        self.lessons.len() >= Self::MOST_LESSONS
+        self.lessons.len() >= Self::MAX_LESSONS
     }
 
     /// The lessons with this question, whatever its case, spacing and punctuation.

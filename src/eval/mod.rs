@@ -19,7 +19,7 @@ use crate::{
 };
 
 const POLL: Duration = Duration::from_millis(10);
-const PATIENCE: Duration = Duration::from_secs(120);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// One run of one case.
 pub struct Trial {
@@ -61,7 +61,7 @@ impl Trial {
                 }
                 anyhow::Ok(())
             };
-            timeout(PATIENCE, settled).await.context("the bot did not answer")??;
+            timeout(ANSWER_TIMEOUT, settled).await.context("the bot did not answer")??;
             waits.push(began.elapsed());
             last_turn = records.len();
             records.extend(customers.conversation(&customer, Seq(last_turn as u64)).await?.records);

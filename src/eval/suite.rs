@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::{
-    config::{FileError, Picture, Shop, read_toml},
+    config::{FileError, Picture, Profile, read_toml},
     demo::{Customers, Text},
     domain::{Channel, CustomerId},
     tools,
@@ -99,7 +99,7 @@ impl Suite {
 
     /// The shop file to run with: `shop_file`, or a copy in `scratch` that has this suite's orders.
     pub fn stage(&self, shop_file: &Path, scratch: &Path) -> anyhow::Result<PathBuf> {
-        let shop = Shop::load(shop_file)?;
+        let shop = Profile::load(shop_file)?;
         if self.orders.is_empty() {
             return Ok(shop_file.to_owned());
         }

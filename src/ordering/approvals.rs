@@ -8,22 +8,22 @@ use tokio::time::timeout;
 use super::words;
 use crate::{
     channel,
-    config::{Language, Shop},
+    config::{Language, Profile},
     domain::{
         Link, OrderChange, OrderNumber, Request, Stage,
         audit::{ProofKind, Seq},
     },
     orders::{AllOrders, Orders},
-    store::{BookedOrder, Conversation, Effect, Store, StoreError, Tidings, Verdict},
+    store::{BookedOrder, Conversation, Effect, Notification, Store, StoreError, Verdict},
 };
 
 /// How long staff are kept waiting for the shop's own order system.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const STATUS_TIMEOUT: Duration = Duration::from_millis(1500);
 
-pub struct Counter<'a> {
+pub struct Approvals<'a> {
     pub store: &'a Store,
     pub orders: &'a Orders,
-    pub shop: &'a Shop,
+    pub profile: &'a Profile,
     /// Who is acting.
     pub staff: &'a str,
 }
@@ -47,7 +47,7 @@ pub enum Moved {
     TooLate,
 }
 
-impl Counter<'_> {
+impl Approvals<'_> {
     /// Of two who decide at once, one gets [`Moved::Already`]. Wake the worker afterwards.
     pub async fn decide(
         &self,
@@ -59,8 +59,8 @@ impl Counter<'_> {
         else {
             return Ok(Moved::Already);
         };
-        let language = self.shop.language;
-        let mut owners_tidings = None;
+        let language = self.profile.language;
+        let mut owners_notification = None;
         let (effect, text) = match (decision, &request) {
             (Decision::Decline { reason }, _) => {
                 (Effect::None, words::declined(reason.as_deref(), language))
@@ -75,8 +75,10 @@ impl Counter<'_> {
                         &OrderChange { proof: ProofKind::ChatId, ..asked.clone() },
                         language,
                     );
-                    owners_tidings =
-                        tidings(self.store.conversations_of(owner.as_slice()).await?.first(), news);
+                    owners_notification = notification(
+                        self.store.conversations_of(owner.as_slice()).await?.first(),
+                        news,
+                    );
                 }
                 (Effect::Change(asked), words::change_approved(asked, language))
             }
@@ -86,15 +88,15 @@ impl Counter<'_> {
                 (Effect::Book(number, order), text)
             }
         };
-        let tidings = tidings(Some(conversation), text);
-        let told = tidings.is_some();
+        let notification = notification(Some(conversation), text);
+        let told = notification.is_some();
         let verdict = Verdict {
             customer: &conversation.customer,
             request: seq,
             staff: self.staff,
             effect,
-            tidings,
-            owners_tidings,
+            notification,
+            owners_notification,
         };
         Ok(moved(self.store.decide(verdict).await?, told))
     }
@@ -104,12 +106,12 @@ impl Counter<'_> {
     pub async fn move_order(&self, order: &BookedOrder, stage: Stage) -> Result<Moved, StoreError> {
         let BookedOrder { number, chat, .. } = order;
         let conversation = self.store.conversations_of(chat.as_slice()).await?.pop();
-        let tidings = tidings(
+        let notification = notification(
             conversation.as_ref(),
-            words::moved(number.as_str(), stage, self.shop.language),
+            words::moved(number.as_str(), stage, self.profile.language),
         );
-        let told = tidings.is_some();
-        Ok(moved(self.store.set_stage(order, stage, self.staff, tidings).await?, told))
+        let told = notification.is_some();
+        Ok(moved(self.store.set_stage(order, stage, self.staff, notification).await?, told))
     }
 
     async fn booked(&self, asked: &OrderChange) -> Result<Option<BookedOrder>, StoreError> {
@@ -121,7 +123,10 @@ impl Counter<'_> {
         loop {
             let number = self.store.next_order_number().await?;
             // The prefix alone makes a clash unlikely, so an order system that is down holds nothing up.
-            if !matches!(timeout(PATIENCE, self.orders.by_number(&number)).await, Ok(Ok(Some(_)))) {
+            if !matches!(
+                timeout(STATUS_TIMEOUT, self.orders.by_number(&number)).await,
+                Ok(Ok(Some(_)))
+            ) {
                 return Ok(number);
             }
         }
@@ -140,7 +145,7 @@ pub async fn current_status(
             Link::Phone(phone) => orders.latest_by_phone(phone).await,
         }
     };
-    let found = timeout(PATIENCE, lookup).await.ok().and_then(Result::ok);
+    let found = timeout(STATUS_TIMEOUT, lookup).await.ok().and_then(Result::ok);
     match found.map(|order| order.filter(|order| asked.identity.covers(order))) {
         Some(Some(order)) => Stage::VARIANTS
             .iter()
@@ -156,10 +161,10 @@ pub async fn current_status(
 }
 
 /// `None` if the platform's reply window has closed.
-pub fn tidings(conversation: Option<&Conversation>, text: String) -> Option<Tidings> {
+pub fn notification(conversation: Option<&Conversation>, text: String) -> Option<Notification> {
     let reachable =
         conversation.is_some_and(|c| channel::is_in_window(c.customer.channel(), c.last_heard));
-    reachable.then(|| Tidings { parts: channel::split(&text), text })
+    reachable.then(|| Notification { parts: channel::split(&text), text })
 }
 
 fn moved(changed: bool, told: bool) -> Moved {

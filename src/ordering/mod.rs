@@ -5,7 +5,7 @@ mod consent;
 mod words;
 
 pub use self::{
-    approvals::{Counter, Decision, Moved, current_status, tidings},
+    approvals::{Approvals, Decision, Moved, current_status, notification},
     consent::{Answer, Consent, buttons},
     words::{describe, reminder, stage_words, summary, title},
 };

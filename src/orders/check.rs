@@ -6,7 +6,7 @@ use super::{
     Orders, OrdersError, Preview,
     table::{Hints, file},
 };
-use crate::config::{Env, Shop};
+use crate::config::{Env, Profile};
 
 pub enum Checked {
     Table(Box<Preview>),
@@ -15,17 +15,17 @@ pub enum Checked {
 }
 
 /// Reads `path` as `shop` would, whichever source it names.
-pub fn check_file(path: &Path, shop: &Shop) -> Result<Checked, OrdersError> {
-    let hints = Hints::of(shop);
+pub fn check_file(path: &Path, profile: &Profile) -> Result<Checked, OrdersError> {
+    let hints = Hints::of(profile);
     Ok(Checked::Table(Preview::of(&file::read(path, &hints, None)?, &hints).into()))
 }
 
 /// Opens the source that `shop` names, and reads or contacts it.
-pub async fn check_source(shop: &Shop, env: &Env) -> Result<Checked, OrdersError> {
-    let orders = Orders::open(shop, env)?;
+pub async fn check_source(profile: &Profile, env: &Env) -> Result<Checked, OrdersError> {
+    let orders = Orders::open(profile, env)?;
     let words = orders.probe().await?;
     Ok(match orders.in_use.load().source.book() {
-        Some(book) => Checked::Table(Preview::of(&book, &Hints::of(shop)).into()),
+        Some(book) => Checked::Table(Preview::of(&book, &Hints::of(profile)).into()),
         None => Checked::Other(words),
     })
 }

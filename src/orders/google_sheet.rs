@@ -19,7 +19,7 @@ use super::{
     table::{self, Book},
 };
 use crate::{
-    config::{Env, SheetConfig, Shop},
+    config::{Env, Profile, SheetConfig},
     http,
 };
 
@@ -43,7 +43,7 @@ struct Poller {
     /// The spreadsheet's address in the API.
     url: String,
     tab: Tab,
-    shop: Arc<Shop>,
+    profile: Arc<Profile>,
 }
 
 enum Tab {
@@ -79,11 +79,11 @@ struct ValueRange {
 
 impl GoogleSheet {
     /// Polls until it is dropped.
-    pub fn start(config: &SheetConfig, shop: &Shop, env: &Env) -> Result<Self, String> {
+    pub fn start(config: &SheetConfig, profile: &Profile, env: &Env) -> Result<Self, String> {
         if config.poll_seconds < SHORTEST_POLL_SECONDS {
             return Err(format!("poll_seconds must be at least {SHORTEST_POLL_SECONDS}"));
         }
-        let (poller, pause) = (Poller::new(config, shop, env)?, config.poll_seconds);
+        let (poller, pause) = (Poller::new(config, profile, env)?, config.poll_seconds);
         let ((publish, rows), news) = (watch::channel(None), Arc::new(News::default()));
         let told = news.clone();
         let polling = tokio::spawn(async move {
@@ -116,14 +116,14 @@ impl GoogleSheet {
     /// As `polled`, for a customer who is waiting.
     pub async fn polled_soon(&self) -> Result<Arc<Book>, OrdersError> {
         let late = |_| OrdersError::Unavailable(NOT_READ.to_owned());
-        timeout(outside::PATIENCE, self.polled()).await.map_err(late)?
+        timeout(outside::LOOKUP_TIMEOUT, self.polled()).await.map_err(late)?
     }
 }
 
 const NOT_READ: &str = "[orders.sheet] the sheet has not been read yet";
 
 impl Poller {
-    fn new(config: &SheetConfig, shop: &Shop, env: &Env) -> Result<Self, String> {
+    fn new(config: &SheetConfig, profile: &Profile, env: &Env) -> Result<Self, String> {
         let SheetConfig { id, tab, key_file_env, api_base, .. } = config;
         let key_file = outside::secret(env, key_file_env)?;
         let account = CustomServiceAccount::from_file(key_file.expose_secret()).map_err(|_| {
@@ -139,7 +139,7 @@ impl Poller {
         };
         let url = format!("{api_base}/v4/spreadsheets/{}", escaped(id));
         let client = http::client().map_err(http::cause)?;
-        Ok(Self { account, client, url, tab, shop: Arc::new(shop.clone()) })
+        Ok(Self { account, client, url, tab, profile: Arc::new(profile.clone()) })
     }
 
     async fn read(&self) -> Result<Book, String> {
@@ -151,8 +151,8 @@ impl Poller {
         };
         let asked_at = Timestamp::now();
         let ValueRange { values } = self.get(&format!("/values/{}", escaped(&range))).await?;
-        let shop = self.shop.clone();
-        tokio::task::spawn_blocking(move || table::from_rows(&values, asked_at, &shop))
+        let profile = self.profile.clone();
+        tokio::task::spawn_blocking(move || table::from_rows(&values, asked_at, &profile))
             .await
             .map_err(|_| "reading was interrupted")?
     }

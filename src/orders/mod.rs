@@ -29,7 +29,7 @@ pub use self::{
     upload::Candidate,
 };
 use crate::{
-    config::{self, Env, FileError, OrdersConfig, Shop},
+    config::{self, Env, FileError, OrdersConfig, Profile},
     domain::{CustomerId, Order, OrderNumber, Phone},
     store::{Store, StoreError},
 };
@@ -76,21 +76,21 @@ struct Wanted {
 
 impl Orders {
     /// Reads a file at once, and waits for no server. `env` holds the secrets that the shop file names.
-    pub fn open(shop: &Shop, env: &Env) -> Result<Self, OrdersError> {
-        let orders = Self::unread(shop, env)?;
+    pub fn open(profile: &Profile, env: &Env) -> Result<Self, OrdersError> {
+        let orders = Self::unread(profile, env)?;
         orders.read_file()?;
         Ok(orders)
     }
 
     /// As [`Self::open`], with the upload in use. While that stands in for the file, the file may be bad.
     pub async fn open_with_upload(
-        shop: &config::Live<Shop>,
+        profile: &config::Live<Profile>,
         env: &Env,
         store: &Store,
     ) -> Result<Self, OrdersError> {
-        let orders = Self::unread(&shop.load(), env)?;
+        let orders = Self::unread(&profile.load(), env)?;
         let read = orders.read_file();
-        orders.follow_upload(store, shop).await.map_err(OrdersError::Upload)?;
+        orders.follow_upload(store, profile).await.map_err(OrdersError::Upload)?;
         orders.remember(&read);
         if !orders.uses_upload() {
             read?;
@@ -103,9 +103,9 @@ impl Orders {
         Ok(file.load()?)
     }
 
-    fn unread(shop: &Shop, env: &Env) -> Result<Self, OrdersError> {
-        let opened = Opened::new(shop, env)?;
-        let wanted = Mutex::new(Wanted::new(shop, Some(opened.clone())));
+    fn unread(profile: &Profile, env: &Env) -> Result<Self, OrdersError> {
+        let opened = Opened::new(profile, env)?;
+        let wanted = Mutex::new(Wanted::new(profile, Some(opened.clone())));
         Ok(Self {
             env: env.clone(),
             in_use: ArcSwap::new(opened),
@@ -166,13 +166,13 @@ impl Orders {
 
     /// Follows `shop` to another source or time zone, and reads a table again when that is due.
     /// `None` when there is no news. After an error the last good orders stay in use.
-    pub async fn refresh(&self, shop: &Shop) -> Option<Result<(), OrdersError>> {
-        self.follow(shop).await.inspect(|outcome| self.remember(outcome))
+    pub async fn refresh(&self, profile: &Profile) -> Option<Result<(), OrdersError>> {
+        self.follow(profile).await.inspect(|outcome| self.remember(outcome))
     }
 
     /// As [`Self::follow_upload`], with an unreadable upload kept as the [problem](Self::problem).
-    pub async fn refresh_upload(&self, store: &Store, shop: &config::Live<Shop>) {
-        let is_unreadable = match self.follow_upload(store, shop).await {
+    pub async fn refresh_upload(&self, store: &Store, profile: &config::Live<Profile>) {
+        let is_unreadable = match self.follow_upload(store, profile).await {
             Ok(()) => false,
             Err(StoreError::Unreadable) => true,
             // A Redis that is away has a fault of its own.
@@ -189,13 +189,13 @@ impl Orders {
         self.source_problem.store(problem.map(Arc::new));
     }
 
-    async fn follow(&self, shop: &Shop) -> Option<Result<(), OrdersError>> {
+    async fn follow(&self, profile: &Profile) -> Option<Result<(), OrdersError>> {
         let mut wanted = self.wanted.lock().await;
         let changed = (&wanted.config, &wanted.zone, &wanted.folder)
-            != (&shop.orders, &shop.time_zone, &shop.folder);
+            != (&profile.orders, &profile.time_zone, &profile.folder);
         if changed {
-            *wanted = Wanted::new(shop, None);
-            match Opened::new(shop, &self.env) {
+            *wanted = Wanted::new(profile, None);
+            match Opened::new(profile, &self.env) {
                 Ok(opened) => wanted.opened = Some(opened),
                 Err(error) => return Some(Err(error)),
             }
@@ -223,8 +223,8 @@ impl Orders {
 }
 
 impl Opened {
-    fn new(shop: &Shop, env: &Env) -> Result<Arc<Self>, OrdersError> {
-        Ok(Arc::new(Self { source: Source::new(shop, env)?, config: shop.orders.clone() }))
+    fn new(profile: &Profile, env: &Env) -> Result<Arc<Self>, OrdersError> {
+        Ok(Arc::new(Self { source: Source::new(profile, env)?, config: profile.orders.clone() }))
     }
 
     fn words_for<'a>(&'a self, status: &'a str) -> &'a str {
@@ -237,11 +237,11 @@ impl Opened {
 }
 
 impl Wanted {
-    fn new(shop: &Shop, opened: Option<Arc<Opened>>) -> Self {
+    fn new(profile: &Profile, opened: Option<Arc<Opened>>) -> Self {
         Self {
-            config: shop.orders.clone(),
-            zone: shop.time_zone.clone(),
-            folder: shop.folder.clone(),
+            config: profile.orders.clone(),
+            zone: profile.time_zone.clone(),
+            folder: profile.folder.clone(),
             opened,
         }
     }

@@ -11,7 +11,7 @@ use super::OrdersError;
 use crate::{config::Env, http};
 
 /// How long a customer waits for one lookup.
-pub const PATIENCE: Duration = Duration::from_secs(4);
+pub const LOOKUP_TIMEOUT: Duration = Duration::from_secs(4);
 
 pub const NOT_JSON: &str = "the answer is not the JSON expected";
 

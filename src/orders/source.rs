@@ -9,7 +9,7 @@ use super::{
     table::{Book, FileSource},
 };
 use crate::{
-    config::{Env, Shop, SourceConfig},
+    config::{Env, Profile, SourceConfig},
     domain::{CustomerId, Order, OrderNumber, Phone},
 };
 
@@ -30,18 +30,18 @@ pub enum Key<'a> {
 
 impl Source {
     /// Waits for no file or server.
-    pub fn new(shop: &Shop, env: &Env) -> Result<Self, OrdersError> {
-        let Some(config) = &shop.orders else { return Ok(Self::None) };
+    pub fn new(profile: &Profile, env: &Env) -> Result<Self, OrdersError> {
+        let Some(config) = &profile.orders else { return Ok(Self::None) };
         let setup = |table| move |cause| OrdersError::Setup(format!("[orders.{table}] {cause}"));
         let live = |live| Self::Live(Box::new(live));
         match &config.source {
-            SourceConfig::File(file) => Ok(Self::File(Arc::new(FileSource::new(file, shop)))),
+            SourceConfig::File(file) => Ok(Self::File(Arc::new(FileSource::new(file, profile)))),
             SourceConfig::Sheet(sheet) => {
-                GoogleSheet::start(sheet, shop, env).map(Self::Sheet).map_err(setup("sheet"))
+                GoogleSheet::start(sheet, profile, env).map(Self::Sheet).map_err(setup("sheet"))
             }
-            SourceConfig::Sql(sql) => Live::sql(sql, shop, env).map(live).map_err(setup("sql")),
+            SourceConfig::Sql(sql) => Live::sql(sql, profile, env).map(live).map_err(setup("sql")),
             SourceConfig::Http(http) => {
-                Live::http(http, shop, env).map(live).map_err(setup("http"))
+                Live::http(http, profile, env).map(live).map_err(setup("http"))
             }
         }
     }

@@ -12,7 +12,7 @@ use super::{
     table::{Book, Hints, file},
 };
 use crate::{
-    config::{Live, Shop},
+    config::{Live, Profile},
     store::{Store, StoreError},
 };
 
@@ -33,11 +33,11 @@ impl Candidate {
     pub async fn read(
         bytes: impl AsRef<[u8]> + Send + 'static,
         sent_at: Timestamp,
-        shop: &Shop,
+        profile: &Profile,
     ) -> Result<Self, Flaw> {
         // One file at a time, so that a form sent twice does not double the memory.
         static READING: Mutex<()> = Mutex::const_new(());
-        let (turn, hints) = (READING.lock().await, Hints::of(shop));
+        let (turn, hints) = (READING.lock().await, Hints::of(profile));
         let read = move || {
             let _turn = turn;
             let book = file::parse(bytes, sent_at, &hints, None)?;
@@ -54,9 +54,13 @@ impl Candidate {
 
 impl Orders {
     /// Catches up with the upload that `store` has in use. With nothing new, that is one small read.
-    pub async fn follow_upload(&self, store: &Store, shop: &Live<Shop>) -> Result<(), StoreError> {
+    pub async fn follow_upload(
+        &self,
+        store: &Store,
+        profile: &Live<Profile>,
+    ) -> Result<(), StoreError> {
         let mut id = self.uploaded.id.lock().await;
-        let upload = if shop.load().accepts_uploads() { store.upload().await? } else { None };
+        let upload = if profile.load().accepts_uploads() { store.upload().await? } else { None };
         let wanted = upload.as_ref().map(|upload| upload.id.clone());
         if *id != wanted {
             let mut book = None;
@@ -72,8 +76,8 @@ impl Orders {
             *id = wanted;
         }
         let has_upload = id.is_some();
-        if shop.load().has_upload != has_upload {
-            shop.rcu(|shop| Shop::clone(shop).with_upload(has_upload));
+        if profile.load().has_upload != has_upload {
+            profile.rcu(|profile| Profile::clone(profile).with_upload(has_upload));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{
     Store, StoreError,
-    book::{Tidings, tidings_args},
+    book::{Notification, notification_args},
     entry::Entry,
     script::{Lua, script},
 };
@@ -36,7 +36,7 @@ pub enum Action {
     Link(Link),
     Unlink(Link),
     /// Lifts the lock for too many guesses, and tells the customer, who was promised that staff would check.
-    Unlock(Option<Tidings>),
+    Unlock(Option<Notification>),
     /// Puts a bot reply on the review list.
     MarkWrong(Seq),
     /// Queues a reply again, once for each event that says it failed.
@@ -91,9 +91,11 @@ impl Store {
             Action::Resolve => plain(StaffAction::Resolve),
             Action::Block => plain(StaffAction::Block),
             Action::Unblock => plain(StaffAction::Unblock),
-            Action::Unlock(tidings) => {
-                logged(StaffAction::Unlock, None, json!({ "tidings": tidings_args(tidings) }))
-            }
+            Action::Unlock(notification) => logged(
+                StaffAction::Unlock,
+                None,
+                json!({ "notification": notification_args(notification) }),
+            ),
             Action::Link(link) => linking(StaffAction::Link, link),
             Action::Unlink(link) => linking(StaffAction::Unlink, link),
             Action::MarkWrong(seq) => {

@@ -35,9 +35,9 @@ pub struct Verdict<'a> {
     pub request: Seq,
     pub staff: &'a str,
     pub effect: Effect<'a>,
-    pub tidings: Option<Tidings>,
+    pub notification: Option<Notification>,
     /// For the chat that a changed order belongs to, if another asked for the change.
-    pub owners_tidings: Option<Tidings>,
+    pub owners_notification: Option<Notification>,
 }
 
 pub enum Effect<'a> {
@@ -48,7 +48,7 @@ pub enum Effect<'a> {
 }
 
 /// A message to the customer that a staff action sends. It does not pause the bot.
-pub struct Tidings {
+pub struct Notification {
     pub text: String,
     pub parts: Vec<Part>,
 }
@@ -155,8 +155,8 @@ impl Store {
         args["customer"] = json!(verdict.customer);
         args["request"] = json!(request);
         args["entry"] = json!(Entry::from(&event));
-        args["tidings"] = tidings_args(verdict.tidings);
-        args["owners_tidings"] = tidings_args(verdict.owners_tidings);
+        args["notification"] = notification_args(verdict.notification);
+        args["owners_notification"] = notification_args(verdict.owners_notification);
         Ok(self.run::<Changed>(&DECIDE, &args).await?.changed)
     }
 
@@ -166,7 +166,7 @@ impl Store {
         shown: &BookedOrder,
         stage: Stage,
         staff: &str,
-        tidings: Option<Tidings>,
+        notification: Option<Notification>,
     ) -> Result<bool, StoreError> {
         let number = &shown.number;
         let event = Event::by_staff(
@@ -176,7 +176,7 @@ impl Store {
         );
         let args = json!({
             "number": number, "shown": { "stage": shown.stage, "changes": shown.changes.len() },
-            "stage": stage, "entry": Entry::from(&event), "tidings": tidings_args(tidings),
+            "stage": stage, "entry": Entry::from(&event), "notification": notification_args(notification),
         });
         Ok(self.run::<Changed>(&STAGE, &args).await?.changed)
     }
@@ -233,6 +233,6 @@ fn changes<'a>(stored: impl IntoIterator<Item = &'a String>) -> Result<Vec<Chang
     stored.into_iter().map(|change| Ok(serde_json::from_str(change)?)).collect()
 }
 
-pub(super) fn tidings_args(tidings: Option<Tidings>) -> Value {
-    json!(tidings.map(|Tidings { text, parts }| json!({ "entry": Entry::from(&Event::Reply { text, pictures: Vec::new() }), "parts": parts })))
+pub(super) fn notification_args(notification: Option<Notification>) -> Value {
+    json!(notification.map(|Notification { text, parts }| json!({ "entry": Entry::from(&Event::Reply { text, pictures: Vec::new() }), "parts": parts })))
 }

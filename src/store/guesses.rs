@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     LEASE, Store, StoreError,
-    script::{Lua, insist, script},
+    script::{Lua, retry_for, script},
 };
 use crate::domain::{CustomerId, OrderNumber, Phone};
 
@@ -37,6 +37,6 @@ pub enum GuessVerdict {
 
 impl Store {
     pub async fn count_guess(&self, guess: &Guess<'_>) -> Result<GuessVerdict, StoreError> {
-        insist(LEASE, || self.run(&GUESS, guess)).await
+        retry_for(LEASE, || self.run(&GUESS, guess)).await
     }
 }

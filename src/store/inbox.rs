@@ -10,7 +10,7 @@ use super::{
     Claimed, Store, StoreError,
     entry::{Entry, named},
     queue::Bid,
-    script::{Lua, insist, script},
+    script::{Lua, retry_for, script},
 };
 use crate::domain::{CustomerId, EchoAuthor, Inbound, InboundKind, Mentions, PartId, audit::Event};
 
@@ -20,7 +20,7 @@ static ACCEPT_WHEN_FULL: Lua =
     script!("accept", flags "allow-oom", uses "conversation", "outbox", "queue", "staff");
 
 /// Under Meta's five seconds for an answer to its webhook.
-const PATIENCE: Duration = Duration::from_millis(3500);
+const ACCEPT_TIMEOUT: Duration = Duration::from_millis(3500);
 
 impl Store {
     /// Stores the events that are new, and leases up to `claim` conversations that are due.
@@ -30,7 +30,7 @@ impl Store {
         let script =
             if events.iter().all(Arrival::may_be_own_echo) { &ACCEPT_WHEN_FULL } else { &ACCEPT };
         let args = json!({ "events": events, "lease": bid.token, "claim": claim });
-        Ok(Claimed::new(insist(PATIENCE, || self.run(script, &args)).await?, &bid))
+        Ok(Claimed::new(retry_for(ACCEPT_TIMEOUT, || self.run(script, &args)).await?, &bid))
     }
 }
 

@@ -67,7 +67,7 @@ pub use self::{
     alerts::{Alert, AlertSubject, Approval, Sink},
     audit::{AuditFilter, AuditPage, AuditRange, LOG_PAGE, Position},
     backup::{BackupContents, BackupError},
-    book::{BOOK_PREFIX, BookIndex, BookedOrder, Effect, Tidings, Verdict},
+    book::{BOOK_PREFIX, BookIndex, BookedOrder, Effect, Notification, Verdict},
     capacity::Disk,
     conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
     faults::{FaultChange, FaultReport},
@@ -78,11 +78,11 @@ pub use self::{
         Claimed, Commit, Job, LEASE, Lease, Next, Offer, OfferChange, Reply, SendOutcome, Sending,
         Step, Turn,
     },
-    staff_settings::{DayFigures, DeskChange, REVIEW_PAGE, ReviewId, ReviewItem},
+    staff_settings::{DayFigures, REVIEW_PAGE, ReviewId, ReviewItem, StaffSettingsChange},
     upload::Upload,
     zalo_token::{RefreshLock, ZaloTokens},
 };
-use crate::config::{Live, Shop};
+use crate::config::{Live, Profile};
 
 /// Raised, with a migration, whenever an older build could misread what a newer one stores.
 const LAYOUT_VERSION: u32 = 1;
@@ -94,7 +94,7 @@ pub struct Store {
     /// `{prefix}:`, the hash tag that every key of this shop starts with.
     prefix: Arc<str>,
     /// For its time zone, which decides the day that a figure counts towards.
-    shop: Live<Shop>,
+    profile: Live<Profile>,
     /// Told as each script goes out.
     busy: Arc<Notify>,
 }
@@ -127,7 +127,11 @@ impl From<serde_json::Error> for StoreError {
 }
 
 impl Store {
-    pub async fn connect(url: &str, prefix: &str, shop: Live<Shop>) -> Result<Self, StoreError> {
+    pub async fn connect(
+        url: &str,
+        prefix: &str,
+        profile: Live<Profile>,
+    ) -> Result<Self, StoreError> {
         let client = redis::Client::open(url)?;
         let mut redis = Connection::new(client.clone(), connection_config())?;
         // A wrong address fails at once, while a Redis that is loading its data is waited for below.
@@ -136,10 +140,10 @@ impl Store {
             client: client.into(),
             redis,
             prefix: format!("{{{prefix}}}:").into(),
-            shop,
+            profile,
             busy: Arc::default(),
         };
-        script::insist(Duration::from_secs(60), || store.check_layout()).await?;
+        script::retry_for(Duration::from_secs(60), || store.check_layout()).await?;
         Ok(store)
     }
 

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::{
     Store, StoreError,
     entry::{Entry, Logged, entries, links},
-    script::{Lua, insist, script},
+    script::{Lua, retry_for, script},
 };
 use crate::{
     crypto,
@@ -35,7 +35,7 @@ static RELEASE: Lua = script!("release", flags "allow-oom", uses "conversation",
 /// How long a lease lasts without renewal, as in `lua/lib/queue.lua`.
 pub const LEASE: Duration = Duration::from_secs(10);
 /// A holder's write outlasts a restart of Redis, since giving up costs a model call or repeats a send.
-const PATIENCE: Duration = Duration::from_secs(120);
+const WRITE_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// The right to work on one conversation.
 pub struct Lease {
@@ -402,7 +402,7 @@ impl Store {
         args["customer"] = json!(lease.customer);
         args["lease"] = json!(lease.token);
         args["op"] = json!(lease.writes.fetch_add(1, Ordering::Relaxed) + 1);
-        insist(PATIENCE, || self.run(script, &args)).await
+        retry_for(WRITE_TIMEOUT, || self.run(script, &args)).await
     }
 }
 

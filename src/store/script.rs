@@ -48,14 +48,14 @@ impl Store {
     ) -> Result<T, StoreError> {
         self.busy.notify_waiters();
         let mut invocation = script.key(&*self.prefix);
-        invocation.arg(serde_json::to_vec(args)?).arg(self.shop.load().today().to_string());
+        invocation.arg(serde_json::to_vec(args)?).arg(self.profile.load().today().to_string());
         let reply: Vec<u8> = invocation.invoke_async(&mut self.redis.clone()).await?;
         Ok(serde_json::from_slice(&reply)?)
     }
 }
 
 /// Repeats an idempotent operation while Redis is away, starting or failing over, for `patience` at most.
-pub(super) async fn insist<T, F>(
+pub(super) async fn retry_for<T, F>(
     patience: Duration,
     operation: impl Fn() -> F,
 ) -> Result<T, StoreError>

@@ -14,7 +14,7 @@ use super::{
     script::{Changed, Lua, script},
 };
 use crate::domain::{
-    DayNote, Desk, Lesson, LessonId, Usd,
+    DayNote, Lesson, LessonId, StaffSettings, Usd,
     audit::{Event, Record, Seq, StaffAction},
 };
 
@@ -25,7 +25,7 @@ const LESSON: &str = "lesson:";
 pub const REVIEW_PAGE: usize = 20;
 const SOLD_OUT: &str = "sold_out:";
 
-pub enum DeskChange {
+pub enum StaffSettingsChange {
     /// Adds a lesson, or rewrites the one with this id.
     Teach {
         id: Option<LessonId>,
@@ -53,7 +53,7 @@ pub struct ReviewId(pub String);
 
 /// What `shop.lua` takes.
 #[derive(Default, Serialize)]
-struct DeskWrite {
+struct StaffSettingsWrite {
     entry: Option<Entry>,
     set: Vec<(String, String)>,
     remove: Vec<String>,
@@ -70,12 +70,12 @@ enum Condition {
     Listed(ReviewId),
 }
 
-impl DeskWrite {
-    fn of(staff: &str, change: DeskChange) -> Self {
+impl StaffSettingsWrite {
+    fn of(staff: &str, change: StaffSettingsChange) -> Self {
         let lesson_field = |id: LessonId| format!("{LESSON}{}", id.0);
         let switch = |field, is_on: bool| Self::field(field, is_on.then(|| "1".to_owned()));
         let (action, detail, write) = match change {
-            DeskChange::Teach { id, lesson, replaces, reviewed } => {
+            StaffSettingsChange::Teach { id, lesson, replaces, reviewed } => {
                 let id = id.unwrap_or(LessonId(Timestamp::now().as_microsecond()));
                 let write = Self {
                     set: vec![(lesson_field(id), json!(lesson).to_string())],
@@ -85,23 +85,23 @@ impl DeskWrite {
                 };
                 (StaffAction::Teach, Some(lesson.answer), write)
             }
-            DeskChange::Unteach(id) => {
+            StaffSettingsChange::Unteach(id) => {
                 (StaffAction::Unteach, None, Self::field(lesson_field(id), None))
             }
-            DeskChange::Dismiss(item) => {
+            StaffSettingsChange::Dismiss(item) => {
                 let (only_if, reviewed) = (Some(Condition::Listed(item.clone())), Some(item));
                 (StaffAction::Dismiss, None, Self { only_if, reviewed, ..Self::default() })
             }
-            DeskChange::Note(note) => {
+            StaffSettingsChange::Note(note) => {
                 let stored = note.as_ref().map(|note| json!(note).to_string());
                 (StaffAction::Note, note.map(|note| note.text), Self::field("note".into(), stored))
             }
-            DeskChange::SoldOut { item, sold_out } => {
+            StaffSettingsChange::SoldOut { item, sold_out } => {
                 let write = switch(format!("{SOLD_OUT}{item}"), sold_out);
                 let action = if sold_out { StaffAction::SoldOut } else { StaffAction::BackInStock };
                 (action, Some(item), write)
             }
-            DeskChange::Pause(paused) => {
+            StaffSettingsChange::Pause(paused) => {
                 let action = if paused { StaffAction::PauseShop } else { StaffAction::ResumeShop };
                 (action, None, switch("paused".into(), paused))
             }
@@ -152,23 +152,25 @@ impl DayFigures {
 }
 
 impl Store {
-    pub async fn desk(&self) -> Result<Desk, StoreError> {
+    pub async fn staff_settings(&self) -> Result<StaffSettings, StoreError> {
         let fields: HashMap<String, String> = self.redis.clone().hgetall(self.key("desk")).await?;
-        let mut desk = Desk::default();
+        let mut staff_settings = StaffSettings::default();
         for (field, value) in fields {
             match (field.as_str(), field.strip_prefix(LESSON)) {
-                ("version", _) => desk.version = Some(value),
-                ("paused", _) => desk.paused = true,
-                ("has_approvals", _) => desk.has_approvals = true,
-                ("note", _) => desk.note = serde_json::from_str(&value)?,
+                ("version", _) => staff_settings.version = Some(value),
+                ("paused", _) => staff_settings.paused = true,
+                ("has_approvals", _) => staff_settings.has_approvals = true,
+                ("note", _) => staff_settings.note = serde_json::from_str(&value)?,
                 (_, Some(id)) => {
                     let id = LessonId(id.parse().map_err(|_| StoreError::Unreadable)?);
-                    desk.lessons.insert(id, serde_json::from_str(&value)?);
+                    staff_settings.lessons.insert(id, serde_json::from_str(&value)?);
                 }
-                _ => desk.sold_out.extend(field.strip_prefix(SOLD_OUT).map(str::to_owned)),
+                _ => {
+                    staff_settings.sold_out.extend(field.strip_prefix(SOLD_OUT).map(str::to_owned))
+                }
             }
         }
-        Ok(desk)
+        Ok(staff_settings)
     }
 
     pub async fn is_shop_paused(&self) -> Result<bool, StoreError> {
@@ -176,25 +178,29 @@ impl Store {
     }
 
     /// Every process works with the change from the next message on. False if an item to dismiss has gone.
-    pub async fn change_desk(&self, staff: &str, change: DeskChange) -> Result<bool, StoreError> {
-        Ok(self.run::<Changed>(&SHOP, &DeskWrite::of(staff, change)).await?.changed)
+    pub async fn change_desk(
+        &self,
+        staff: &str,
+        change: StaffSettingsChange,
+    ) -> Result<bool, StoreError> {
+        Ok(self.run::<Changed>(&SHOP, &StaffSettingsWrite::of(staff, change)).await?.changed)
     }
 
     /// Makes the change that `decide` chooses for the desk as it is, or gives its reason for none.
     /// If someone else changes the desk in between, it decides again.
-    pub async fn edit_desk<Reason>(
+    pub async fn edit_staff_settings<Reason>(
         &self,
         staff: &str,
-        decide: impl Fn(&Desk) -> Result<DeskChange, Reason>,
+        decide: impl Fn(&StaffSettings) -> Result<StaffSettingsChange, Reason>,
     ) -> Result<Result<(), Reason>, StoreError> {
         loop {
-            let desk = self.desk().await?;
-            let change = match decide(&desk) {
+            let staff_settings = self.staff_settings().await?;
+            let change = match decide(&staff_settings) {
                 Ok(change) => change,
                 Err(reason) => return Ok(Err(reason)),
             };
-            let only_if = Some(Condition::Version(desk.version.unwrap_or_default()));
-            let write = DeskWrite { only_if, ..DeskWrite::of(staff, change) };
+            let only_if = Some(Condition::Version(staff_settings.version.unwrap_or_default()));
+            let write = StaffSettingsWrite { only_if, ..StaffSettingsWrite::of(staff, change) };
             if self.run::<Changed>(&SHOP, &write).await?.changed {
                 return Ok(Ok(()));
             }
@@ -203,7 +209,8 @@ impl Store {
 
     /// Logs an event of the whole shop, such as a sign-in. It outlives erasures, so it must name no customer.
     pub async fn log(&self, event: &Event) -> Result<(), StoreError> {
-        let write = DeskWrite { entry: Some(event.into()), ..DeskWrite::default() };
+        let write =
+            StaffSettingsWrite { entry: Some(event.into()), ..StaffSettingsWrite::default() };
         self.run::<Changed>(&SHOP, &write).await.map(drop)
     }
 

@@ -2,10 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Context, Outcome, Tool};
+use super::{Context, Tool, ToolOutput};
 use crate::domain::FlagReason;
 
-const LONGEST_REASON: usize = 300;
+const MAX_REASON_CHARS: usize = 300;
 
 pub struct CallStaff;
 
@@ -23,18 +23,21 @@ impl Tool for CallStaff {
         can be expected, not their answer. Do not call it again for something that staff have already been called for.";
     type Input = Input;
 
-    async fn run(input: Input, context: &Context<'_>) -> Result<Outcome, Outcome> {
-        let note: String = input.reason.trim().chars().take(LONGEST_REASON).collect();
+    async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
+        let note: String = input.reason.trim().chars().take(MAX_REASON_CHARS).collect();
         if note.is_empty() {
-            return Err(Outcome::say(
+            return Err(ToolOutput::say(
                 "The reason is empty. Call again and say what the customer needs.",
             ));
         }
-        let expect = match context.shop.staff_return_at() {
+        let expect = match context.profile.staff_return_at() {
             Some(time) => format!("from {time}, when staff are back; tell the customer this time"),
             None => "as soon as someone is free".to_owned(),
         };
         let result = json!({ "status": "staff called", "expect": expect });
-        Ok(Outcome { flag: Some((FlagReason::StaffCalled, Some(note))), ..Outcome::json(&result) })
+        Ok(ToolOutput {
+            flag: Some((FlagReason::StaffCalled, Some(note))),
+            ..ToolOutput::json(&result)
+        })
     }
 }

@@ -1,9 +1,9 @@
 //! What the model is told when the access rule says no.
 
-use super::Outcome;
+use super::ToolOutput;
 use crate::{access::Denied, domain::FlagReason};
 
-impl From<Denied> for Outcome {
+impl From<Denied> for ToolOutput {
     fn from(denied: Denied) -> Self {
         let advice = match denied {
             Denied::NoMatch => {

@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Context, Outcome, Tool};
-use crate::config::Shop;
+use super::{Context, Tool, ToolOutput};
+use crate::config::Profile;
 
 pub struct FindOrderByPhone;
 
@@ -21,15 +21,15 @@ impl Tool for FindOrderByPhone {
         orders. An id that starts with \"latest\" is not the order's number: never show it to the customer.";
     type Input = Input;
 
-    fn is_offered(shop: &Shop) -> bool {
-        shop.has_orders()
+    fn is_offered(profile: &Profile) -> bool {
+        profile.has_orders()
     }
 
-    async fn run(input: Input, context: &Context<'_>) -> Result<Outcome, Outcome> {
+    async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
         let view = context.access.latest_by_phone(&super::read_phone(&input.phone)?).await?;
-        Ok(Outcome {
+        Ok(ToolOutput {
             proof: Some(view.proof),
-            ..Outcome::json(&json!({ "order_id": view.order_id }))
+            ..ToolOutput::json(&json!({ "order_id": view.order_id }))
         })
     }
 }

@@ -1,8 +1,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Outcome, Tool};
-use crate::{config::Shop, domain::FlagReason};
+use super::{Context, Tool, ToolOutput};
+use crate::{config::Profile, domain::FlagReason};
 
 pub struct GetOrder;
 
@@ -21,13 +21,13 @@ impl Tool for GetOrder {
         returns names, addresses or phones. status_as_of, when present, is when the status was last updated: say so.";
     type Input = Input;
 
-    fn is_offered(shop: &Shop) -> bool {
-        shop.has_orders()
+    fn is_offered(profile: &Profile) -> bool {
+        profile.has_orders()
     }
 
-    async fn run(input: Input, context: &Context<'_>) -> Result<Outcome, Outcome> {
+    async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
         let view = context.access.order(input.order_id.trim()).await?;
         let flag = view.is_late().then_some((FlagReason::Late, None));
-        Ok(Outcome { proof: Some(view.proof), flag, ..Outcome::json(&view) })
+        Ok(ToolOutput { proof: Some(view.proof), flag, ..ToolOutput::json(&view) })
     }
 }

@@ -20,8 +20,8 @@ use serde_json::Value;
 pub use self::{call_staff::CallStaff, find_order_by_phone::FindOrderByPhone, get_order::GetOrder};
 use crate::{
     access::Access,
-    config::Shop,
-    domain::{Desk, FlagReason, Phone, Request, audit::ProofKind},
+    config::Profile,
+    domain::{FlagReason, Phone, Request, StaffSettings, audit::ProofKind},
     model::ToolSpec,
 };
 
@@ -43,30 +43,30 @@ pub trait Tool {
     /// Its doc comments describe the fields to the model. It must deny unknown fields.
     type Input: DeserializeOwned + JsonSchema + Send;
 
-    fn is_offered(_shop: &Shop) -> bool {
+    fn is_offered(_shop: &Profile) -> bool {
         true
     }
 
     fn run(
         input: Self::Input,
         context: &Context,
-    ) -> impl Future<Output = Result<Outcome, Outcome>> + Send;
+    ) -> impl Future<Output = Result<ToolOutput, ToolOutput>> + Send;
 }
 
 /// All that a tool can reach.
 pub struct Context<'a> {
-    pub shop: &'a Shop,
-    pub desk: &'a Desk,
+    pub profile: &'a Profile,
+    pub staff_settings: &'a StaffSettings,
     pub access: Access<'a>,
     pub public_url: Option<&'a str>,
     pub in_group: bool,
     pub undecided_requests: usize,
-    pub enclosed: Mutex<Enclosures>,
+    pub enclosed: Mutex<ReplyExtras>,
 }
 
 /// What goes with the reply. It is stored only with it, so a turn that runs twice makes it once.
 #[derive(Default)]
-pub struct Enclosures {
+pub struct ReplyExtras {
     /// A later one replaces it.
     pub request: Option<Request>,
     /// Addresses by name.
@@ -74,14 +74,14 @@ pub struct Enclosures {
 }
 
 impl Context<'_> {
-    pub fn enclosures(&self) -> MutexGuard<'_, Enclosures> {
+    pub fn reply_extras(&self) -> MutexGuard<'_, ReplyExtras> {
         self.enclosed.lock().expect("no holder panics")
     }
 }
 
 /// A result, or for a failure a sentence that tells the model what to do next.
 #[derive(Default)]
-pub struct Outcome {
+pub struct ToolOutput {
     pub text: String,
     pub proof: Option<ProofKind>,
     /// Puts the conversation in front of staff, with a note for them. It is stored with the call's audit record.
@@ -90,7 +90,7 @@ pub struct Outcome {
     pub is_deferred: bool,
 }
 
-impl Outcome {
+impl ToolOutput {
     pub fn json(result: &impl Serialize) -> Self {
         Self::say(serde_json::to_string(result).expect("a result is plain data"))
     }
@@ -100,33 +100,37 @@ impl Outcome {
     }
 }
 
-pub fn offered(shop: &Shop) -> Vec<&'static ToolSpec> {
-    TOOLS.iter().filter(|tool| (tool.is_offered)(shop)).map(|tool| &tool.spec).collect()
+pub fn offered(profile: &Profile) -> Vec<&'static ToolSpec> {
+    TOOLS.iter().filter(|tool| (tool.is_offered)(profile)).map(|tool| &tool.spec).collect()
 }
 
 pub fn exists(name: &str) -> bool {
     TOOLS.iter().any(|tool| tool.spec.name == name)
 }
 
-pub async fn call(name: &str, input: &Value, context: &Context<'_>) -> Result<Outcome, Outcome> {
-    match TOOLS.iter().find(|tool| tool.spec.name == name && (tool.is_offered)(context.shop)) {
+pub async fn call(
+    name: &str,
+    input: &Value,
+    context: &Context<'_>,
+) -> Result<ToolOutput, ToolOutput> {
+    match TOOLS.iter().find(|tool| tool.spec.name == name && (tool.is_offered)(context.profile)) {
         Some(tool) => (tool.run)(input, context).await,
-        None => Err(Outcome::say(
+        None => Err(ToolOutput::say(
             "There is no such tool. Use one that is listed, or answer without one.",
         )),
     }
 }
 
-fn read_phone(typed: &str) -> Result<Phone, Outcome> {
+fn read_phone(typed: &str) -> Result<Phone, ToolOutput> {
     typed.parse().map_err(|_| {
-        Outcome::say("That is not a phone number. Ask the customer to type it again in full.")
+        ToolOutput::say("That is not a phone number. Ask the customer to type it again in full.")
     })
 }
 
 struct Registered {
     spec: ToolSpec,
-    is_offered: fn(&Shop) -> bool,
-    run: for<'a> fn(&'a Value, &'a Context<'a>) -> BoxFuture<'a, Result<Outcome, Outcome>>,
+    is_offered: fn(&Profile) -> bool,
+    run: for<'a> fn(&'a Value, &'a Context<'a>) -> BoxFuture<'a, Result<ToolOutput, ToolOutput>>,
 }
 
 fn register<T: Tool>() -> Registered {
@@ -141,7 +145,7 @@ fn register<T: Tool>() -> Registered {
         run: |input, context| {
             async move {
                 let invalid = |error| {
-                    Outcome::say(format!("Invalid input: {error}. Correct it and call again."))
+                    ToolOutput::say(format!("Invalid input: {error}. Correct it and call again."))
                 };
                 T::run(T::Input::deserialize(input).map_err(invalid)?, context).await
             }

@@ -2,11 +2,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Context, Outcome, Tool,
+    Context, Tool, ToolOutput,
     ordering::{Wanted, ask_to_confirm, one_line, price},
 };
 use crate::{
-    config::Shop,
+    config::Profile,
     domain::{Item, NewOrder, Request},
 };
 
@@ -31,16 +31,16 @@ impl Tool for RequestOrder {
         To alter a summary that is not confirmed yet, call it again with the whole order. It returns no order number.";
     type Input = Input;
 
-    fn is_offered(shop: &Shop) -> bool {
-        shop.takes_orders()
+    fn is_offered(profile: &Profile) -> bool {
+        profile.takes_orders()
     }
 
-    async fn run(input: Input, context: &Context<'_>) -> Result<Outcome, Outcome> {
+    async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
         let items = price(input.items, context)?;
         let phone = super::read_phone(&input.phone)?;
         let address = one_line(input.address)?;
         let delivery_fee =
-            address.as_ref().and_then(|_| context.shop.delivery_fee_for(Item::sum(&items)));
+            address.as_ref().and_then(|_| context.profile.delivery_fee_for(Item::sum(&items)));
         let order = NewOrder {
             items,
             phone: Some(phone),

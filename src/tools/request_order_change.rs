@@ -2,11 +2,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Context, Outcome, Tool,
+    Context, Tool, ToolOutput,
     ordering::{Wanted, ask_to_confirm, one_line, price},
 };
 use crate::{
-    config::Shop,
+    config::Profile,
     domain::{Change, Request},
 };
 
@@ -30,24 +30,24 @@ impl Tool for RequestOrderChange {
         and other. It fails once the order has left the shop. It changes nothing by itself and returns no decision.";
     type Input = Input;
 
-    fn is_offered(shop: &Shop) -> bool {
-        shop.takes_orders()
+    fn is_offered(profile: &Profile) -> bool {
+        profile.takes_orders()
     }
 
-    async fn run(input: Input, context: &Context<'_>) -> Result<Outcome, Outcome> {
+    async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
         let added = input.add_items.filter(|items| !items.is_empty());
         let change = match (added, input.cancel == Some(true), one_line(input.other)?) {
             (Some(items), false, None) => Change::Add(price(items, context)?),
             (None, true, None) => Change::Cancel,
             (None, false, Some(words)) => Change::Other(words),
             _ => {
-                return Err(Outcome::say(
+                return Err(ToolOutput::say(
                     "Give exactly one of add_items, cancel and other. Call again.",
                 ));
             }
         };
         let view = context.access.order(input.order_id.trim()).await?;
         let outcome = ask_to_confirm(Request::Change(view.permit(change)?), context)?;
-        Ok(Outcome { proof: Some(view.proof), ..outcome })
+        Ok(ToolOutput { proof: Some(view.proof), ..outcome })
     }
 }

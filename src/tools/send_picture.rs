@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Context, Outcome, Tool};
-use crate::{config::Shop, domain::text::fold_words};
+use super::{Context, Tool, ToolOutput};
+use crate::{config::Profile, domain::text::fold_words};
 
 pub struct SendPicture;
 
@@ -20,23 +20,23 @@ impl Tool for SendPicture {
         what a picture shows, such as the menu or the payment QR code. It does not return the picture's contents.";
     type Input = Input;
 
-    fn is_offered(shop: &Shop) -> bool {
-        !shop.pictures.is_empty()
+    fn is_offered(profile: &Profile) -> bool {
+        !profile.pictures.is_empty()
     }
 
-    async fn run(input: Input, context: &Context<'_>) -> Result<Outcome, Outcome> {
+    async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
         let wanted = fold_words(&input.name);
-        let named = context.shop.pictures.iter().find(|(name, _)| fold_words(name) == wanted);
+        let named = context.profile.pictures.iter().find(|(name, _)| fold_words(name) == wanted);
         let (name, picture) = named.ok_or_else(|| {
-            Outcome::say(
+            ToolOutput::say(
                 "There is no such picture. Use a name from <pictures>, or answer in words.",
             )
         })?;
         let url = picture.url(name, context.public_url);
         let url = url.ok_or_else(|| {
-            Outcome::say("Pictures cannot be sent now. Answer in words, or call staff.")
+            ToolOutput::say("Pictures cannot be sent now. Answer in words, or call staff.")
         })?;
-        context.enclosures().pictures.insert(name.clone(), url);
-        Ok(Outcome::json(&json!({ "status": "the picture goes with your reply" })))
+        context.reply_extras().pictures.insert(name.clone(), url);
+        Ok(ToolOutput::json(&json!({ "status": "the picture goes with your reply" })))
     }
 }

@@ -6,12 +6,12 @@ use actix_web::{
     web::{Data, Path},
 };
 
-use crate::config::{Live, Picture, Shop};
+use crate::config::{Live, Picture, Profile};
 
-pub async fn file(name: Path<String>, shop: Data<Live<Shop>>) -> Result<HttpResponse> {
-    let (shop, missing) = (shop.load_full(), || ErrorNotFound("There is no such picture."));
-    let Some(Picture::File(file)) = shop.pictures.get(&*name) else { return Err(missing()) };
-    let bytes = tokio::fs::read(shop.folder.join(file)).await.map_err(|_| missing())?;
+pub async fn file(name: Path<String>, profile: Data<Live<Profile>>) -> Result<HttpResponse> {
+    let (profile, missing) = (profile.load_full(), || ErrorNotFound("There is no such picture."));
+    let Some(Picture::File(file)) = profile.pictures.get(&*name) else { return Err(missing()) };
+    let bytes = tokio::fs::read(profile.folder.join(file)).await.map_err(|_| missing())?;
     Ok(HttpResponse::Ok()
         .content_type(Picture::content_type(file).ok_or_else(missing)?)
         .body(bytes))

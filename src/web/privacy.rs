@@ -3,7 +3,7 @@
 use actix_web::{HttpResponse, Result, error::ErrorInternalServerError, web::Data};
 use askama::Template;
 
-use crate::config::{Language, Live, Settings, Shop};
+use crate::config::{Language, Live, Profile, Settings};
 
 #[derive(Template)]
 #[template(path = "web/privacy.html")]
@@ -13,12 +13,12 @@ struct Notice<'a> {
     languages: [Language; 2],
 }
 
-pub async fn page(shop: Data<Live<Shop>>, settings: Data<Settings>) -> Result<HttpResponse> {
-    let shop = shop.load();
+pub async fn page(profile: Data<Live<Profile>>, settings: Data<Settings>) -> Result<HttpResponse> {
+    let profile = profile.load();
     let notice = Notice {
-        shop: &shop.name,
+        shop: &profile.name,
         days: settings.store.retention.as_hours() / 24,
-        languages: [shop.language, shop.language.pick(Language::En, Language::Vi)],
+        languages: [profile.language, profile.language.pick(Language::En, Language::Vi)],
     };
     Ok(HttpResponse::Ok()
         .content_type("text/html; charset=utf-8")

@@ -16,19 +16,19 @@ use crate::{
     alerts::Attempt,
     channel,
     domain::{
-        Content, Desk, Fault, FlagReason,
+        Content, Fault, FlagReason, StaffSettings,
         audit::{Event, Record},
     },
     model::ErrorKind,
     orders::AllOrders,
     store::{Lease, Next, StoreError, Turn},
-    tools::{Context, Enclosures},
+    tools::{Context, ReplyExtras},
 };
 
-const MOST_TRIES: u32 = 5;
-const MOST_RERUNS: u32 = 2;
+const MAX_TRIES: u32 = 5;
+const MAX_RERUNS: u32 = 2;
 /// Once a customer has waited this long, a draft goes out even if they have written again.
-const PATIENCE: SignedDuration = SignedDuration::from_secs(10);
+const MAX_WAIT_FOR_BURST: SignedDuration = SignedDuration::from_secs(10);
 
 impl Worker {
     /// `reruns` counts the drafts just discarded because the customer wrote again.
@@ -38,16 +38,16 @@ impl Worker {
         turn: Turn,
         reruns: u32,
     ) -> Result<Next, StoreError> {
-        let shop = self.shop.load_full();
+        let profile = self.profile.load_full();
         let waiting = turn.waiting();
         if !turn.has_name && !turn.introduced {
             // A name is a nicety: with many waiting to be looked up, this one goes without.
             let _ = self.unnamed.try_send(lease.customer.clone());
         }
-        let mut draft = Draft::new(&shop, &turn);
+        let mut draft = Draft::new(&profile, &turn);
         if !channel::is_in_window(lease.customer.channel(), turn.last_heard) {
             draft.commit.effects.push(Event::flag(FlagReason::Undelivered));
-        } else if turn.tries >= MOST_TRIES || waiting.is_empty() {
+        } else if turn.tries >= MAX_TRIES || waiting.is_empty() {
             draft.memory.withhold(&draft.commit.reads);
             draft.apologise("the turn kept failing");
         } else if !draft.settle_offer(&turn)
@@ -56,9 +56,10 @@ impl Worker {
             Box::pin(self.store.release(lease, Duration::ZERO)).await?;
             return Ok(Next { step: None, postponed: true });
         }
-        let is_patient =
-            waiting.iter().all(|record| Timestamp::now().duration_since(record.time) < PATIENCE);
-        let yields_to_burst = draft.is_by_model() && reruns < MOST_RERUNS && is_patient;
+        let is_patient = waiting
+            .iter()
+            .all(|record| Timestamp::now().duration_since(record.time) < MAX_WAIT_FOR_BURST);
+        let yields_to_burst = draft.is_by_model() && reruns < MAX_RERUNS && is_patient;
         draft.commit.yields_below = yields_to_burst.then_some(self.limits.customer_budget);
         Box::pin(self.store.commit(lease, draft.finish())).await
     }
@@ -70,13 +71,13 @@ impl Worker {
         tracing::error!("a turn was given up, and will be tried again: {error}");
     }
 
-    async fn desk_as_of(&self, turn: &Turn) -> Result<Arc<Desk>, StoreError> {
-        let mut desk = self.desk.load_full();
-        if desk.version != turn.desk_version {
-            desk = Arc::new(self.store.desk().await?);
-            self.desk.store(desk.clone());
+    async fn staff_settings_as_of(&self, turn: &Turn) -> Result<Arc<StaffSettings>, StoreError> {
+        let mut staff_settings = self.staff_settings.load_full();
+        if staff_settings.version != turn.desk_version {
+            staff_settings = Arc::new(self.store.staff_settings().await?);
+            self.staff_settings.store(staff_settings.clone());
         }
-        Ok(desk)
+        Ok(staff_settings)
     }
 
     /// False if the answer turned out not to be wanted.
@@ -136,12 +137,13 @@ impl Worker {
             answer = self.ask_agent(lease, turn, waiting, draft) => answer,
             never = typing => never,
         };
-        match answer.map(|(markdown, enclosures)| (channel::plain_text(&markdown), enclosures)) {
+        match answer.map(|(markdown, reply_extras)| (channel::plain_text(&markdown), reply_extras))
+        {
             Ok((text, _)) if text.trim().is_empty() => {
                 draft.apologise("the model's answer had no text")
             }
-            Ok((text, enclosures)) => {
-                draft.answer(text, enclosures);
+            Ok((text, reply_extras)) => {
+                draft.answer(text, reply_extras);
                 self.faults.clear(Fault::Model).await;
                 self.faults.clear(Fault::Budget).await;
             }
@@ -173,10 +175,11 @@ impl Worker {
         turn: &Turn,
         waiting: &[Record],
         draft: &mut Draft<'_>,
-    ) -> Result<(String, Enclosures), NoAnswer> {
-        let Draft { shop, memory, commit, .. } = draft;
-        let desk = self.desk_as_of(turn).await.inspect_err(|error| self.note_lost_turn(error));
-        let desk = desk.map_err(|_| NoAnswer::Unwanted)?;
+    ) -> Result<(String, ReplyExtras), NoAnswer> {
+        let Draft { profile, memory, commit, .. } = draft;
+        let staff_settings =
+            self.staff_settings_as_of(turn).await.inspect_err(|error| self.note_lost_turn(error));
+        let staff_settings = staff_settings.map_err(|_| NoAnswer::Unwanted)?;
         let history = turn.history();
         let mentions = memory.learn(turn, &history, waiting).await;
         let in_group = contents(waiting).any(|content| content.group);
@@ -187,19 +190,23 @@ impl Worker {
             links: &turn.links,
             in_group,
         };
-        let orders =
-            AllOrders { own: &self.orders, book: desk.has_approvals.then_some(&self.store) };
+        let orders = AllOrders {
+            own: &self.orders,
+            book: staff_settings.has_approvals.then_some(&self.store),
+        };
         let context = Context {
-            shop,
-            desk: &desk,
-            access: Access::new(asker, shop, &desk, orders, &self.store),
+            profile,
+            staff_settings: &staff_settings,
+            access: Access::new(asker, profile, &staff_settings, orders, &self.store),
             public_url: self.public_url.as_deref(),
             in_group,
             undecided_requests: turn.undecided().len(),
             enclosed: Default::default(),
         };
-        let (history, waiting) =
-            (transcript::history(&history, memory, shop), transcript::lines(waiting, memory, shop));
+        let (history, waiting) = (
+            transcript::history(&history, memory, profile),
+            transcript::lines(waiting, memory, profile),
+        );
 
         let reads = &commit.reads;
         let record = |events: Vec<Event>| async move {
@@ -212,8 +219,8 @@ impl Worker {
         let answer = self.agent.answer(question, &mut commit.events, record).await;
         self.metrics.model_calls(&commit.events);
         memory.proof = take(&mut context.access.proof());
-        let enclosures = take(&mut *context.enclosures());
-        Ok((answer?, enclosures))
+        let reply_extras = take(&mut *context.reply_extras());
+        Ok((answer?, reply_extras))
     }
 }
 

@@ -13,9 +13,9 @@ use crate::{
     store::{Lease, Next, SendOutcome, Sending, StoreError},
 };
 
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const MAX_WAIT: Duration = Duration::from_secs(60);
 /// Short, so that customers hear soon after the owner has mended a token.
-const LONGEST_WAIT_FOR_OWNER: Duration = Duration::from_secs(15);
+const MAX_WAIT_FOR_OWNER: Duration = Duration::from_secs(15);
 
 impl Worker {
     pub(super) async fn deliver(
@@ -66,7 +66,7 @@ impl Worker {
         let part = channel::within_limits(
             &sending.part,
             customer.channel(),
-            &self.shop.load(),
+            &self.profile.load(),
             public_url,
         );
         let sent = self.channels.send(customer, &sending.id, &part).await?;
@@ -96,19 +96,17 @@ impl Worker {
         let wait_ms = |longest| backoff(sending.failures, longest).as_millis() as u64;
         match kind {
             Failure::TokenRefreshed => SendOutcome::Unsent,
-            Failure::Retry => SendOutcome::Refused { wait_ms: wait_ms(LONGEST_WAIT), cause },
-            Failure::Wait(None) => SendOutcome::Postponed {
-                wait_ms: wait_ms(LONGEST_WAIT),
-                holds_channel: false,
-                cause,
-            },
+            Failure::Retry => SendOutcome::Refused { wait_ms: wait_ms(MAX_WAIT), cause },
+            Failure::Wait(None) => {
+                SendOutcome::Postponed { wait_ms: wait_ms(MAX_WAIT), holds_channel: false, cause }
+            }
             Failure::Wait(Some(wait)) => SendOutcome::Postponed {
                 wait_ms: wait.as_millis() as u64,
                 holds_channel: true,
                 cause,
             },
             Failure::Credentials => SendOutcome::Postponed {
-                wait_ms: wait_ms(LONGEST_WAIT_FOR_OWNER),
+                wait_ms: wait_ms(MAX_WAIT_FOR_OWNER),
                 holds_channel: false,
                 cause,
             },
@@ -127,7 +125,7 @@ fn as_attempt<'a>(error: &'a SendError, customer: &'a CustomerId) -> Option<Atte
     Some(match error.kind {
         Failure::Credentials => Attempt::Broken(cause),
         // No other send is tried during a named wait, so a long one is a fault by itself.
-        Failure::Wait(Some(wait)) if wait > LONGEST_WAIT => Attempt::Broken(cause),
+        Failure::Wait(Some(wait)) if wait > MAX_WAIT => Attempt::Broken(cause),
         Failure::Retry | Failure::Wait(_) | Failure::Unknown => Attempt::Failed(cause),
         Failure::Final => Attempt::Refused(customer, &error.cause),
         Failure::TokenRefreshed | Failure::OutsideWindow => return None,

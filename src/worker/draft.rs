@@ -6,23 +6,23 @@ use super::{
 };
 use crate::{
     channel,
-    config::Shop,
+    config::Profile,
     domain::{
         Part, Request, Ticket,
         audit::{Event, Seq},
     },
     ordering::{self, Answer, Consent},
     store::{Commit, Offer, OfferChange, Reply, Turn},
-    tools::Enclosures,
+    tools::ReplyExtras,
 };
 
 pub struct Draft<'a> {
-    pub shop: &'a Shop,
+    pub profile: &'a Profile,
     pub memory: Memory,
     pub commit: Commit,
     paragraphs: Vec<String>,
     /// What the model's tools put with its answer. `None` unless the model answered.
-    enclosures: Option<Enclosures>,
+    reply_extras: Option<ReplyExtras>,
     /// The request that the customer has been shown and has not answered.
     offer: Option<Offer>,
     /// Those that they have confirmed and staff have not decided.
@@ -31,13 +31,13 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(shop: &'a Shop, turn: &Turn) -> Self {
+    pub fn new(profile: &'a Profile, turn: &Turn) -> Self {
         let mut memory = Memory::read(turn.memory.as_deref());
         if turn.lock_lifted {
             memory.proof.forget_older_phones();
         }
         Self {
-            shop,
+            profile,
             memory,
             commit: Commit {
                 reads: turn.reads(),
@@ -46,7 +46,7 @@ impl<'a> Draft<'a> {
                 ..Commit::default()
             },
             paragraphs: Vec::new(),
-            enclosures: None,
+            reply_extras: None,
             offer: turn.offer,
             undecided: turn.undecided(),
             introduced: turn.introduced,
@@ -54,12 +54,12 @@ impl<'a> Draft<'a> {
     }
 
     pub fn is_by_model(&self) -> bool {
-        self.enclosures.is_some()
+        self.reply_extras.is_some()
     }
 
-    pub fn answer(&mut self, text: String, enclosures: Enclosures) {
+    pub fn answer(&mut self, text: String, reply_extras: ReplyExtras) {
         self.paragraphs.push(text);
-        self.enclosures = Some(enclosures);
+        self.reply_extras = Some(reply_extras);
         self.memory.answered();
     }
 
@@ -134,16 +134,19 @@ impl<'a> Draft<'a> {
     fn tell_with_note(&mut self, notice: Notice, note: Option<String>) {
         self.commit.effects.extend(notice.flag().map(|reason| Event::Handover { reason, note }));
         if self.memory.tell(notice) {
-            self.paragraphs.push(notice.text(self.shop));
+            self.paragraphs.push(notice.text(self.profile));
         }
     }
 
     fn compose(&mut self) -> Reply {
-        let (perishable, language) = (self.is_by_model(), self.shop.language);
-        let Enclosures { request, pictures } = self.enclosures.take().unwrap_or_default();
+        let (perishable, language) = (self.is_by_model(), self.profile.language);
+        let ReplyExtras { request, pictures } = self.reply_extras.take().unwrap_or_default();
         let body = self.paragraphs.join("\n\n");
-        let opening =
-            if self.introduced { String::new() } else { disclosure(self.shop, language_of(&body)) };
+        let opening = if self.introduced {
+            String::new()
+        } else {
+            disclosure(self.profile, language_of(&body))
+        };
         let mut text = opening + &body;
         let mut parts = channel::split(&text);
 

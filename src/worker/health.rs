@@ -76,7 +76,7 @@ impl Worker {
             Fault::ZaloBot => return self.check_channel(Channel::ZaloBot).await,
             // The probe holds no customer's words for the API's message to quote.
             Fault::Model => {
-                self.agent.probe(&self.shop.load_full()).await.err().map(|error| error.in_full())
+                self.agent.probe(&self.profile.load_full()).await.err().map(|error| error.in_full())
             }
             Fault::Orders => self.orders.recheck().await,
             Fault::AlertChat => self.alerter.send_test(Sink::Chat).await.err(),

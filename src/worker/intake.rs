@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// In characters: the most that Messenger lets a person send. Anything past it is not kept.
-const LONGEST_STORED: usize = 20_000;
+const MAX_STORED_CHARS: usize = 20_000;
 
 #[derive(Clone)]
 pub struct Intake(pub(super) Arc<Worker>);
@@ -129,14 +129,14 @@ impl Intake {
             InboundKind::Echo { author, content } => {
                 if let EchoAuthor::Inbox { app } = author
                     && (app.is_some() && *app == self.0.own_app
-                        || self.0.shop.load().is_automatic(app.as_deref(), &content.text))
+                        || self.0.profile.load().is_automatic(app.as_deref(), &content.text))
                 {
                     *author = EchoAuthor::Automatic;
                 }
                 content
             }
         };
-        if let Some((end, _)) = content.text.char_indices().nth(LONGEST_STORED) {
+        if let Some((end, _)) = content.text.char_indices().nth(MAX_STORED_CHARS) {
             content.text.replace_range(end.., "…");
         }
     }

@@ -18,7 +18,7 @@ use crate::{
 };
 
 const HOUR: i64 = 3600;
-const MOST_WITHHELD: usize = 40;
+const MAX_WITHHELD: usize = 40;
 
 /// Times are Unix seconds.
 #[derive(Default, Serialize, Deserialize)]
@@ -108,7 +108,7 @@ impl Memory {
 
     pub fn withhold(&mut self, messages: &[Seq]) {
         self.withheld.splice(..0, messages.iter().copied());
-        self.withheld.truncate(MOST_WITHHELD);
+        self.withheld.truncate(MAX_WITHHELD);
     }
 
     pub fn is_withheld(&self, record: &Record) -> bool {

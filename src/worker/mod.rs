@@ -29,8 +29,8 @@ use crate::{
     agent::Agent,
     alerts::{Alerter, Faults},
     channel::Channels,
-    config::{Live, Settings, Shop, WatchedFile},
-    domain::{CustomerId, Desk, Usd},
+    config::{Live, Profile, Settings, WatchedFile},
+    domain::{CustomerId, StaffSettings, Usd},
     metrics::Metrics,
     orders::Orders,
     store::{Job, LEASE, Lease, Step, Store, StoreError},
@@ -38,13 +38,13 @@ use crate::{
 
 /// How often other processes' overflow and lapsed leases are looked for. Local work never waits for this.
 const SWEEP: Duration = Duration::from_secs(1);
-const MOST_CLAIMED_AT_ONCE: usize = 64;
+const MAX_CLAIMED_AT_ONCE: usize = 64;
 const STOP_DEADLINE: Duration = Duration::from_secs(20);
 
 /// What a worker works with.
 pub struct Services {
     pub store: Store,
-    pub shop: Live<Shop>,
+    pub profile: Live<Profile>,
     pub orders: Arc<Orders>,
     pub channels: Arc<Channels>,
     pub agent: Agent,
@@ -57,7 +57,7 @@ pub struct Services {
 
 pub struct Worker {
     store: Store,
-    shop: Live<Shop>,
+    profile: Live<Profile>,
     orders: Arc<Orders>,
     channels: Arc<Channels>,
     agent: Agent,
@@ -70,7 +70,7 @@ pub struct Worker {
     own_app: Option<String>,
     limits: Limits,
     /// A copy, read again when a turn comes with another version.
-    desk: ArcSwap<Desk>,
+    staff_settings: ArcSwap<StaffSettings>,
     /// Customers whose names are to be asked of their platform.
     unnamed: mpsc::Sender<CustomerId>,
     /// One for each conversation under way. The rest of a backlog stays in Redis.
@@ -97,7 +97,7 @@ impl Worker {
     ) -> (Arc<Self>, impl Future<Output = ()> + use<>) {
         let Services {
             store,
-            shop,
+            profile,
             orders,
             channels,
             agent,
@@ -112,7 +112,7 @@ impl Worker {
             alerter,
             storage: storage::StorageWatch::new(redis_folder),
             store,
-            shop,
+            profile,
             orders,
             channels,
             agent,
@@ -126,7 +126,7 @@ impl Worker {
                 retention: settings.store.retention,
             },
             permits: Arc::new(Semaphore::new(settings.max_concurrent_answers)),
-            desk: ArcSwap::default(),
+            staff_settings: ArcSwap::default(),
             unnamed,
             wake: Notify::new(),
             jobs: TaskTracker::new(),
@@ -158,7 +158,7 @@ impl Worker {
     async fn dispatch(self: &Arc<Self>) {
         let mut redis_is_away = false;
         while let Ok(first) = self.permits.clone().acquire_owned().await {
-            let mut permits = self.free_permits(MOST_CLAIMED_AT_ONCE - 1);
+            let mut permits = self.free_permits(MAX_CLAIMED_AT_ONCE - 1);
             permits.push(first);
             let claimed = self.store.claim(permits.len()).await;
             match (&claimed, std::mem::replace(&mut redis_is_away, claimed.is_err())) {

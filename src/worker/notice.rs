@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    config::{Language, Shop},
+    config::{Language, Profile},
     domain::FlagReason,
 };
 
@@ -27,7 +27,7 @@ pub enum Notice {
 }
 
 impl Notice {
-    pub fn text(self, shop: &Shop) -> String {
+    pub fn text(self, profile: &Profile) -> String {
         let (vi, en) = match self {
             Self::Apology => (
                 "Xin lỗi bạn, mình chưa trả lời được tin này. Mình đã báo nhân viên để hỗ trợ bạn.",
@@ -69,12 +69,12 @@ impl Notice {
                 "That message is too long for me, so I've passed it to our staff. You can also send a shorter one.",
             ),
         };
-        match shop.staff_return_at().filter(|_| self.flag().is_some()) {
-            Some(time) => shop.language.pick(
+        match profile.staff_return_at().filter(|_| self.flag().is_some()) {
+            Some(time) => profile.language.pick(
                 format!("{vi} Nhân viên làm việc lại từ {time}."),
                 format!("{en} They are back at {time}."),
             ),
-            None => shop.language.pick(vi, en).to_owned(),
+            None => profile.language.pick(vi, en).to_owned(),
         }
     }
 
@@ -110,8 +110,8 @@ impl Notice {
 }
 
 /// Opens a conversation's first reply, and the first after staff, as Meta's policy and Vietnam's AI law ask.
-pub fn disclosure(shop: &Shop, language: Language) -> String {
-    let name = &shop.name;
+pub fn disclosure(profile: &Profile, language: Language) -> String {
+    let name = &profile.name;
     language.pick(
         format!("Mình là trợ lý AI của {name}.\n\n"),
         format!("I'm {name}'s AI assistant.\n\n"),

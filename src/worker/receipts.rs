@@ -7,9 +7,9 @@ use tokio::{sync::oneshot, time::timeout};
 use crate::domain::PartId;
 
 /// An echo often beats the answer to its send, by a little.
-const PATIENCE: Duration = Duration::from_millis(250);
+const RECEIPT_TIMEOUT: Duration = Duration::from_millis(250);
 /// Echoes that go to another process leave entries behind. Forgetting one only costs a round trip.
-const MOST_KEPT: usize = 2048;
+const MAX_KEPT: usize = 2048;
 
 #[derive(Default)]
 pub struct Receipts(Mutex<HashMap<PartId, oneshot::Receiver<()>>>);
@@ -19,7 +19,7 @@ impl Receipts {
     pub fn expect(&self, part: &PartId) -> oneshot::Sender<()> {
         let (recorded, receipt) = oneshot::channel();
         let mut receipts = self.0.lock().expect("no holder panics");
-        if receipts.len() >= MOST_KEPT {
+        if receipts.len() >= MAX_KEPT {
             receipts.clear();
         }
         receipts.insert(part.clone(), receipt);
@@ -29,6 +29,6 @@ impl Receipts {
     pub async fn is_recorded(&self, part: &PartId) -> bool {
         let receipt = self.0.lock().expect("no holder panics").remove(part);
         let Some(receipt) = receipt else { return false };
-        matches!(timeout(PATIENCE, receipt).await, Ok(Ok(())))
+        matches!(timeout(RECEIPT_TIMEOUT, receipt).await, Ok(Ok(())))
     }
 }

@@ -3,7 +3,7 @@
 use super::{memory::Memory, notice::disclosure};
 use crate::{
     agent::{Line, Speaker},
-    config::{Language, Shop},
+    config::{Language, Profile},
     domain::{
         Content,
         audit::{Event, Record},
@@ -11,13 +11,13 @@ use crate::{
 };
 
 /// In characters. A longer message goes to staff instead of the model.
-const LONGEST_MESSAGE: usize = 4000;
+const MAX_MESSAGE_CHARS: usize = 4000;
 /// In characters. Every call pays for the history again.
 const MAX_HISTORY: usize = 8000;
 
 /// The newest lines that fit in the history together.
-pub fn history(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
-    let (mut lines, mut size) = (lines(records, memory, shop), 0);
+pub fn history(records: &[Record], memory: &Memory, profile: &Profile) -> Vec<Line> {
+    let (mut lines, mut size) = (lines(records, memory, profile), 0);
     let first_too_many = lines.iter().rposition(|line| {
         size += line.text.chars().count();
         size > MAX_HISTORY
@@ -25,8 +25,8 @@ pub fn history(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
     lines.split_off(first_too_many.map_or(0, |index| index + 1))
 }
 
-pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
-    let disclosures = [Language::Vi, Language::En].map(|language| disclosure(shop, language));
+pub fn lines(records: &[Record], memory: &Memory, profile: &Profile) -> Vec<Line> {
+    let disclosures = [Language::Vi, Language::En].map(|language| disclosure(profile, language));
     let line = |record: &Record| {
         let (speaker, text) = match &record.event {
             Event::MessageIn(content) | Event::Standby(content) => {
@@ -45,7 +45,7 @@ pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
                     .to_owned(),
             ),
             Event::StaffReply { content, .. } => (Speaker::Staff, content.describe()),
-            Event::Echo(content) => (Speaker::Shop, content.describe()),
+            Event::Echo(content) => (Speaker::Profile, content.describe()),
             Event::StaffAction { .. } => {
                 (Speaker::Customer, "[Staff have dealt with everything above]".to_owned())
             }
@@ -57,7 +57,7 @@ pub fn lines(records: &[Record], memory: &Memory, shop: &Shop) -> Vec<Line> {
 }
 
 pub fn is_too_long(content: &Content) -> bool {
-    content.text.chars().nth(LONGEST_MESSAGE).is_some()
+    content.text.chars().nth(MAX_MESSAGE_CHARS).is_some()
 }
 
 /// What the customer typed last that the model may read, newest first.

@@ -8,7 +8,7 @@ use super::{Worker, health::HEALTH_POLL};
 use crate::{
     alerts::{Attempt, Cause},
     channel::{self, Failure},
-    config::{Shop, WatchedFile},
+    config::{Profile, WatchedFile},
     domain::{Channel, CustomerId, Fault},
     store::Sink,
 };
@@ -52,8 +52,9 @@ impl Worker {
         loop {
             sleep(FILE_POLL).await;
             if shop_file.has_settled_on_a_change() {
-                let loaded = Shop::load(shop_file.path()).map(|shop| {
-                    self.shop.store(Arc::new(shop.with_upload(self.shop.load().has_upload)))
+                let loaded = Profile::load(shop_file.path()).map(|profile| {
+                    self.profile
+                        .store(Arc::new(profile.with_upload(self.profile.load().has_upload)))
                 });
                 let problem = loaded
                     .err()
@@ -67,7 +68,7 @@ impl Worker {
         let mut noted = None;
         loop {
             sleep(FILE_POLL).await;
-            let was_used = self.orders.refresh(&self.shop.load_full()).await.is_some();
+            let was_used = self.orders.refresh(&self.profile.load_full()).await.is_some();
             let problem = self.orders.problem();
             if was_used || problem != noted {
                 self.faults.note(Fault::Orders, Attempt::finding(problem.as_deref())).await;
@@ -79,12 +80,12 @@ impl Worker {
     async fn follow_upload(&self) {
         loop {
             sleep(UPLOAD_POLL).await;
-            self.orders.refresh_upload(&self.store, &self.shop).await;
+            self.orders.refresh_upload(&self.store, &self.profile).await;
         }
     }
 
     async fn watch_pictures(&self) {
-        let find = || channel::picture_problem(&self.shop.load(), &self.channels.enabled());
+        let find = || channel::picture_problem(&self.profile.load(), &self.channels.enabled());
         loop {
             let problem = find();
             self.faults.note(Fault::Pictures, Attempt::finding(problem.as_deref())).await;
@@ -108,9 +109,9 @@ impl Worker {
 
     async fn watch_date(&self) {
         loop {
-            let day = self.shop.load().today();
+            let day = self.profile.load().today();
             sleep(HEALTH_POLL).await;
-            if self.shop.load().today() != day {
+            if self.profile.load().today() != day {
                 self.faults.clear(Fault::Budget).await;
             }
         }

@@ -3,7 +3,7 @@ use std::fs;
 use jiff::Timestamp;
 use serde_json::json;
 use shopbot::{
-    config::Shop,
+    config::Profile,
     domain::{Dong, Order},
     orders::Orders,
 };
@@ -19,7 +19,7 @@ const SECOND: &str = "1042,0901000002,bạc xỉu,đang giao,2027-01-02 09:00,32
 
 /// A shop whose orders file was last saved at noon on 2027-01-02.
 struct Folder {
-    shop: Shop,
+    shop: Profile,
     folder: TempDir,
 }
 
@@ -28,7 +28,7 @@ impl Folder {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("shop.toml");
         fs::write(&path, shop::FILE).unwrap();
-        let this = Self { shop: Shop::load(&path).unwrap(), folder };
+        let this = Self { shop: Profile::load(&path).unwrap(), folder };
         this.save(orders);
         let file = fs::File::open(this.folder.path().join("orders.csv")).unwrap();
         file.set_modified(time("2027-01-02 12:00").try_into().unwrap()).unwrap();

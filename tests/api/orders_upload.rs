@@ -2,7 +2,7 @@ use arc_swap::ArcSwap;
 use jiff::Timestamp;
 use nix::sys::signal::Signal;
 use shopbot::{
-    config::{Live, Shop},
+    config::{Live, Profile},
     domain::{Dong, Order},
     orders::{Candidate, Orders},
     store::{Store, Upload},
@@ -105,7 +105,7 @@ fn the_preview_shows_payment_and_tracking_and_explains_masked_phones() {
 /// What a process that has just started finds under `number` in the upload that `lines` make up.
 async fn found_in_stored(lines: Vec<String>, number: &str) -> Order {
     let world = World::new();
-    let shop = Live::new(ArcSwap::from_pointee(Shop::unnamed()));
+    let shop = Live::new(ArcSwap::from_pointee(Profile::unnamed()));
     let store = Store::connect(&world.redis.url(), "shop", shop.clone()).await.unwrap();
     let (count, at) = (lines.len(), Timestamp::now());
     let upload = Upload { id: "1".into(), file_name: "orders.csv".into(), count, at };
@@ -139,7 +139,7 @@ async fn an_upload_that_an_earlier_release_stored_still_opens() {
 
 #[tokio::test]
 async fn a_stored_upload_keeps_currency_payment_and_tracking() {
-    let read = Candidate::read(WITH_PAYMENT, Timestamp::now(), &Shop::unnamed()).await.unwrap();
+    let read = Candidate::read(WITH_PAYMENT, Timestamp::now(), &Profile::unnamed()).await.unwrap();
 
     let found = found_in_stored(read.lines().collect(), "B7").await;
 

@@ -14,8 +14,8 @@ use proptest::{collection::vec, prelude::*, sample::select, test_runner::TestRun
 use serde_json::json;
 use shopbot::{
     access::{Access, Asker, Denied, Proof, View},
-    config::Shop,
-    domain::{CustomerId, Desk, Mentions, audit::ProofKind},
+    config::Profile,
+    domain::{CustomerId, Mentions, StaffSettings, audit::ProofKind},
     orders::Orders,
     store::{PrivateRedis, Store},
 };
@@ -84,7 +84,7 @@ fn cases() -> impl Strategy<Value = Case> {
     )
 }
 
-fn shop(folder: &std::path::Path, phone_lookup: bool) -> Shop {
+fn shop(folder: &std::path::Path, phone_lookup: bool) -> Profile {
     let line = |(place, row): (usize, &Row)| {
         let time = Timestamp::now() - SignedDuration::from_hours(row.hours_old);
         let (Row { number, phone, chat, .. }, time) = (row, TimeZone::UTC.to_datetime(time));
@@ -101,14 +101,14 @@ fn shop(folder: &std::path::Path, phone_lookup: bool) -> Shop {
         "name = 'Mộc'\ntime_zone = 'UTC'\nphone_lookup = {phone_lookup}\n[orders]\nfile = 'orders.csv'"
     );
     fs::write(folder.join("shop.toml"), file).unwrap();
-    Shop::load(&folder.join("shop.toml")).unwrap()
+    Profile::load(&folder.join("shop.toml")).unwrap()
 }
 
-async fn play(case: &Case, shop: &Shop, store: &Store) -> Vec<Lookup> {
+async fn play(case: &Case, shop: &Profile, store: &Store) -> Vec<Lookup> {
     let (customer, orders): (CustomerId, _) =
         (case.customer.parse().unwrap(), Orders::open(shop, &Default::default()).unwrap());
     let (mut proof, mut typed, mut lookups) = (Proof::default(), HashSet::new(), Vec::new());
-    let desk = Desk::default();
+    let desk = StaffSettings::default();
     for step in &case.steps {
         let asker = Asker {
             customer: &customer,

@@ -20,7 +20,7 @@ pub struct ZaloBot {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Outcome {
+struct ApiResponse {
     ok: bool,
     error_code: Scalar,
     #[serde(deserialize_with = "or_default")]
@@ -73,7 +73,7 @@ impl ZaloBot {
         let ZaloBotSettings { api_base, token, .. } = &self.settings;
         let url = format!("{api_base}/bot{}/{method}", token.expose_secret());
         let answer = exchange::call("Zalo Bot", self.http.post(url).json(&body)).await?;
-        let outcome: Outcome = answer.json();
+        let outcome: ApiResponse = answer.json();
         if outcome.ok {
             return Ok(outcome.result);
         }

@@ -30,7 +30,7 @@ pub struct ZaloOa {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Outcome {
+struct ApiResponse {
     error: Scalar,
     #[serde(deserialize_with = "or_default")]
     data: Receipt,
@@ -53,7 +53,7 @@ impl ZaloOa {
             return Err(self.refresh_instead().await);
         };
         let answer = self.post(&token, to, part).await?;
-        let outcome: Outcome = answer.json();
+        let outcome: ApiResponse = answer.json();
         match outcome.error.number().ok_or_else(|| answer.unexplained())? {
             0 => {
                 self.tokens.note_accepted();
@@ -84,7 +84,7 @@ impl ZaloOa {
         };
         let request = self.request(Method::GET, "v2.0/oa/getoa", &token);
         let answer = exchange::call("Zalo OA", request).await?;
-        match answer.json::<Outcome>().error.number().ok_or_else(|| answer.unexplained())? {
+        match answer.json::<ApiResponse>().error.number().ok_or_else(|| answer.unexplained())? {
             // An app may send messages without the permission to read the OA's details.
             0 | -212 | -223 => Ok(()),
             -216 | -220 => {

@@ -27,7 +27,7 @@ use crate::{
 /// Outlasts two calls: one with the stored token and one with the configured one.
 const LOCK_HOLD: Duration = exchange::TIMEOUT.saturating_mul(3);
 /// How long a caller waits for a refresh, which then goes on without it.
-const PATIENCE: Duration = Duration::from_secs(12);
+const REFRESH_WAIT_TIMEOUT: Duration = Duration::from_secs(12);
 const POLL: Duration = Duration::from_millis(50);
 const REST_AFTER_REFUSAL: Duration = Duration::from_secs(60);
 const REST_AFTER_FAULT: Duration = Duration::from_secs(1);
@@ -78,7 +78,7 @@ impl TokenKeeper {
             let keeper = self.clone();
             self.see_through(turn, lock, async move { keeper.refresh(span).await }).await
         };
-        timeout(PATIENCE, refresh).await.map_err(|_| unfinished())?
+        timeout(REFRESH_WAIT_TIMEOUT, refresh).await.map_err(|_| unfinished())?
     }
 
     /// Replaces the pair with the one that the owner's consent gives.

@@ -6,7 +6,7 @@ use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
 const SHORTEST: usize = 8;
-const LONGEST: usize = 200;
+const MAX_CHARS: usize = 200;
 /// OWASP's setting for one pass. It is also large enough that glibc hands it back after each check.
 const MEMORY_KIB: u32 = 46 * 1024;
 
@@ -23,8 +23,8 @@ impl Password {
 
     /// Fails for a password that is too short or too long.
     pub fn hash(&self) -> anyhow::Result<String> {
-        let fits = (SHORTEST..=LONGEST).contains(&self.0.chars().count());
-        ensure!(fits, "a password has {SHORTEST} to {LONGEST} characters");
+        let fits = (SHORTEST..=MAX_CHARS).contains(&self.0.chars().count());
+        ensure!(fits, "a password has {SHORTEST} to {MAX_CHARS} characters");
         let salt = crate::crypto::random_token();
         let cost = Params::new(MEMORY_KIB, 1, 1, None).map_err(anyhow::Error::msg)?;
         let hash =

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use super::{Password, Staff, identify, is_same, sign};
 use crate::{
     console::{
-        Console, Outcome, Problem, Viewer,
+        Console, PageResult, Problem, Viewer,
         frame::{cookies, within_console},
         redirect, render,
     },
@@ -61,7 +61,7 @@ pub async fn sign_in_page(
     console: Data<Console>,
     request: HttpRequest,
     destination: Query<Destination>,
-) -> Outcome {
+) -> PageResult {
     let next = within_console(&destination.next);
     if identify(&console, &request).await?.is_some() {
         return Ok(redirect(next));
@@ -71,7 +71,11 @@ pub async fn sign_in_page(
     render(&SignInPage { page, closed, next, name: "", refusal: None })
 }
 
-pub async fn sign_in(console: Data<Console>, request: HttpRequest, form: Form<Attempt>) -> Outcome {
+pub async fn sign_in(
+    console: Data<Console>,
+    request: HttpRequest,
+    form: Form<Attempt>,
+) -> PageResult {
     // With no session there is no token to check, but a browser says where a form came from.
     if request.headers().get("sec-fetch-site").is_some_and(|site| site != "same-origin") {
         return Err(Problem::StaleForm);
@@ -80,7 +84,7 @@ pub async fn sign_in(console: Data<Console>, request: HttpRequest, form: Form<At
     let next = within_console(&form.next);
     let accounts = store.accounts().await?;
     let Some(anyone) = accounts.first() else { return Ok(redirect("/console/sign-in")) };
-    let refuse = |status, words| -> Outcome {
+    let refuse = |status, words| -> PageResult {
         let refusal = Some(words);
         let mut response =
             render(&SignInPage { page, closed: false, next, name: &form.name, refusal })?;
@@ -118,7 +122,7 @@ pub async fn sign_in(console: Data<Console>, request: HttpRequest, form: Form<At
     Ok(response)
 }
 
-pub async fn sign_out(console: Data<Console>, request: HttpRequest, staff: Staff) -> Outcome {
+pub async fn sign_out(console: Data<Console>, request: HttpRequest, staff: Staff) -> PageResult {
     let token = cookies::SESSION.read(&request).unwrap_or_default();
     console.store.close_session(&token, &staff.name).await?;
     let mut response = redirect("/console/sign-in");

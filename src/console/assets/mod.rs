@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use actix_web::{HttpResponse, http::header, web};
 
-use super::{Outcome, Problem};
+use super::{PageResult, Problem};
 use crate::crypto::sha256;
 
 /// Each file's name, content type and text.
@@ -43,7 +43,7 @@ pub fn address(name: &str) -> String {
     format!("/console/assets/{}/{name}", *VERSION)
 }
 
-pub async fn serve(path: web::Path<(String, String)>) -> Outcome {
+pub async fn serve(path: web::Path<(String, String)>) -> PageResult {
     let (version, name) = path.into_inner();
     let &(_, content_type, text) =
         FILES.iter().find(|(known, ..)| *known == name).ok_or(Problem::NotFound)?;

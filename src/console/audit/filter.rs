@@ -10,7 +10,7 @@ use crate::{
     store::{AuditFilter, AuditRange, Position},
 };
 
-const LONGEST_TOOL_NAME: usize = 64;
+const MAX_TOOL_NAME_CHARS: usize = 64;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,7 +30,7 @@ impl Filter {
         let bad = |vi: &str, en: &str| Problem::BadInput(viewer.t(vi, en).to_owned());
         let time = |text: &String, plus: SignedDuration| -> Option<Timestamp> {
             let local = text.parse::<DateTime>().ok()?.checked_add(plus).ok()?;
-            viewer.shop.time_zone.to_timestamp(local).ok()
+            viewer.profile.time_zone.to_timestamp(local).ok()
         };
         let bound = |text: &String, plus| {
             let unreadable = || {
@@ -40,7 +40,7 @@ impl Filter {
         };
         let (event, tool) = (filled(&self.event), filled(&self.tool));
         if event.as_deref().is_some_and(|event| !Event::VARIANTS.contains(&event))
-            || self.tool.len() > LONGEST_TOOL_NAME
+            || self.tool.len() > MAX_TOOL_NAME_CHARS
         {
             return Err(bad(
                 "Không có sự kiện hoặc công cụ này.",

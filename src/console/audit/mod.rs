@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use strum::VariantNames;
 
 use self::filter::Filter;
-use super::{Console, Frame, Outcome, Staff, download, render, with_query};
+use super::{Console, Frame, PageResult, Staff, download, render, with_query};
 use crate::{
     domain::audit::{Event, Record, StaffAction},
     report,
@@ -22,7 +22,7 @@ use crate::{
 const AUDIT: &str = "/console/audit";
 const ROWS: usize = 50;
 /// A filter that matches little gives a short page and a link to search on, not a slow page.
-const PATIENCE: Duration = Duration::from_millis(25);
+const SCAN_TIMEOUT: Duration = Duration::from_millis(25);
 
 pub fn routes(config: &mut ServiceConfig) {
     config.route("/audit", web::get().to(show)).route("/audit/export", web::post().to(export));
@@ -52,11 +52,11 @@ impl AuditPage {
     }
 }
 
-async fn show(console: Data<Console>, page: Frame, Query(mut filter): Query<Filter>) -> Outcome {
+async fn show(console: Data<Console>, page: Frame, Query(mut filter): Query<Filter>) -> PageResult {
     let after = filter.after.take();
     let newest = after.is_some().then(|| with_query(AUDIT, &filter));
     let range = AuditRange { newest_first: true, after, ..filter.range(&page)? };
-    let (records, after) = console.store.search_audit(range, ROWS, PATIENCE).await?;
+    let (records, after) = console.store.search_audit(range, ROWS, SCAN_TIMEOUT).await?;
     let customers: HashSet<_> =
         records.iter().filter_map(|record| record.customer.clone()).collect();
     let conversations = console.store.conversations_of(&Vec::from_iter(customers)).await?;
@@ -66,16 +66,16 @@ async fn show(console: Data<Console>, page: Frame, Query(mut filter): Query<Filt
 }
 
 /// Oldest first.
-async fn export(console: Data<Console>, staff: Staff, Form(filter): Form<Filter>) -> Outcome {
+async fn export(console: Data<Console>, staff: Staff, Form(filter): Form<Filter>) -> PageResult {
     staff.require_owner()?;
     let range = filter.range(&staff)?;
     let exported = Event::by_staff(&staff.name, StaffAction::Export, filter.describe());
     console.store.log(&exported).await?;
 
-    let shop = staff.shop.clone();
-    Ok(download::csv("audit", &staff.shop, report::CSV_HEADER, range, async move |mut range| {
+    let profile = staff.profile.clone();
+    Ok(download::csv("audit", &staff.profile, report::CSV_HEADER, range, async move |mut range| {
         let page = console.store.audit_page(&mut range).await?;
-        let rows = report::csv_rows(page.groups.iter().flat_map(|(_, records)| records), &shop);
+        let rows = report::csv_rows(page.groups.iter().flat_map(|(_, records)| records), &profile);
         Ok((rows, (!page.is_last).then_some(range)))
     }))
 }

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The conversation and the export have the rest.
-const LONGEST_DETAIL: usize = 240;
+const MAX_DETAIL_CHARS: usize = 240;
 
 /// `name` is one of [`Event`]'s.
 pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
@@ -98,7 +98,7 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
             (format!("{}: {}", viewer.t("Đã khắc phục", "Mended"), viewer.fault(fault)), None)
         }
     };
-    (shorten(&plain, LONGEST_DETAIL), technical.map(|text| shorten(&text, LONGEST_DETAIL)))
+    (shorten(&plain, MAX_DETAIL_CHARS), technical.map(|text| shorten(&text, MAX_DETAIL_CHARS)))
 }
 
 pub fn tool<'a>(viewer: &Viewer, name: &'a str) -> &'a str {

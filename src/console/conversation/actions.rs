@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     channel::{Window, split},
-    console::{Console, Flash, Frame, HOME, Outcome, Problem, Staff, render, with_query},
+    console::{Console, Flash, Frame, HOME, PageResult, Problem, Staff, render, with_query},
     domain::{
         ConversationNo, Link, Part,
         audit::{Seq, StaffAction},
@@ -23,9 +23,9 @@ use crate::{
 };
 
 /// In characters.
-const LONGEST_REPLY: usize = 4000;
+const MAX_REPLY_CHARS: usize = 4000;
 /// Each is looked up for every order question.
-const MOST_LINKS: usize = 10;
+const MAX_LINKS: usize = 10;
 
 #[derive(Deserialize)]
 pub struct Reply {
@@ -39,7 +39,7 @@ pub async fn reply(
     page: Frame,
     no: Path<ConversationNo>,
     form: Form<Reply>,
-) -> Outcome {
+) -> PageResult {
     let conversation = find(&console, *no).await?;
     let text = form.text.trim().replace("\r\n", "\n");
     if let Some(refusal) = refusal(&page, &conversation, &text) {
@@ -78,10 +78,10 @@ fn refusal(page: &Frame, conversation: &Conversation, text: &str) -> Option<Stri
         ))
     } else if text.is_empty() {
         Some(page.t("Hãy viết câu trả lời trước.", "Write a reply first.").to_owned())
-    } else if text.chars().count() > LONGEST_REPLY {
+    } else if text.chars().count() > MAX_REPLY_CHARS {
         Some(page.t(
-            format!("Chưa gửi: câu trả lời dài tối đa {LONGEST_REPLY} ký tự."),
-            format!("Not sent: a reply has at most {LONGEST_REPLY} characters."),
+            format!("Chưa gửi: câu trả lời dài tối đa {MAX_REPLY_CHARS} ký tự."),
+            format!("Not sent: a reply has at most {MAX_REPLY_CHARS} characters."),
         ))
     } else {
         None
@@ -103,7 +103,7 @@ pub async fn act(
     staff: Staff,
     path: Path<(ConversationNo, StaffAction)>,
     form: Form<Details>,
-) -> Outcome {
+) -> PageResult {
     let (no, chosen) = path.into_inner();
     let (conversation, mut next) = (find(&console, no).await?, address(no));
     let (action, vi, en) = match chosen {
@@ -130,12 +130,12 @@ pub async fn act(
         StaffAction::Block => (Action::Block, "Đã chặn khách này.", "Blocked."),
         StaffAction::Unblock => (Action::Unblock, "Đã bỏ chặn.", "Unblocked."),
         StaffAction::Unlock => {
-            let text = staff.shop.language.pick(
+            let text = staff.profile.language.pick(
                 "Nhân viên đã kiểm tra xong. Bạn gửi lại mã đơn và số điện thoại đặt hàng để mình tra nhé.",
                 "Our staff have checked. Please send your order's number and phone again, and I'll look it up.",
             );
-            let tidings = ordering::tidings(Some(&conversation), text.to_owned());
-            (Action::Unlock(tidings), "Khách tra đơn lại được rồi.", "The lock is lifted.")
+            let notification = ordering::notification(Some(&conversation), text.to_owned());
+            (Action::Unlock(notification), "Khách tra đơn lại được rồi.", "The lock is lifted.")
         }
         StaffAction::Link => {
             match new_link(&console, &staff, &conversation, form.link.trim()).await {
@@ -196,7 +196,7 @@ async fn new_link(
     conversation: &Conversation,
     typed: &str,
 ) -> Result<Link, &'static str> {
-    if conversation.links.len() >= MOST_LINKS {
+    if conversation.links.len() >= MAX_LINKS {
         return Err(
             staff.t("Đã gắn quá nhiều. Hãy bỏ bớt một mục.", "Too many links. Remove one first.")
         );

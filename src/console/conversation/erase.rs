@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{address, find};
 use crate::{
-    console::{Console, Flash, Frame, Outcome, Problem, inbox, render},
+    console::{Console, Flash, Frame, PageResult, Problem, inbox, render},
     domain::ConversationNo,
     store::{BookedOrder, Conversation},
 };
@@ -34,7 +34,7 @@ impl ErasePage {
     }
 }
 
-pub async fn confirm(console: Data<Console>, page: Frame, no: Path<ConversationNo>) -> Outcome {
+pub async fn confirm(console: Data<Console>, page: Frame, no: Path<ConversationNo>) -> PageResult {
     render(&ErasePage::load(&console, page, *no).await?)
 }
 
@@ -48,7 +48,7 @@ pub async fn erase(
     page: Frame,
     no: Path<ConversationNo>,
     shown: Form<Shown>,
-) -> Outcome {
+) -> PageResult {
     let now = ErasePage::load(&console, page, *no).await?;
     let page = &now.page;
     if shown.warned_of.as_ref().is_some_and(|shown| *shown != now.warned_of()) {

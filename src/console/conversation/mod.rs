@@ -11,9 +11,8 @@ use serde::Deserialize;
 
 use self::thread::{Item, Kind, Side, Step};
 use super::{
-    Console, Frame, Outcome, Problem, inbox,
-    ordering::{self, Card},
-    render,
+    Console, Frame, PageResult, Problem, inbox, render,
+    requests::{self, Card},
 };
 use crate::{
     channel::Window,
@@ -130,7 +129,7 @@ async fn show(
     page: Frame,
     no: Path<ConversationNo>,
     Query(stretch): Query<Stretch>,
-) -> Outcome {
+) -> PageResult {
     let conversation = find(&console, *no).await?;
     // A screen that was left open is no sign that anyone has looked.
     if conversation.flagged_since.is_some() && !page.is_refresh {

@@ -191,7 +191,11 @@ fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
         Event::Reply { text, pictures } => {
             let attachment = |name: &String| Attachment {
                 kind: AttachmentKind::Image,
-                url: page.shop.pictures.get(name).and_then(|picture| picture.url(name, public_url)),
+                url: page
+                    .profile
+                    .pictures
+                    .get(name)
+                    .and_then(|picture| picture.url(name, public_url)),
             };
             let attachments = pictures.iter().map(attachment).collect();
             message(Side::Bot, "Bot", Content { attachments, ..Content::text(text) })

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// In characters; more than a list's two lines can show.
-const LONGEST_PREVIEW: usize = 300;
+const MAX_PREVIEW_CHARS: usize = 300;
 
 impl Viewer {
     pub fn name_of(&self, conversation: &Conversation) -> String {
@@ -27,10 +27,10 @@ impl Viewer {
             Event::StaffReply { staff, content } => {
                 format!("{}: {}", self.author(staff), self.content(content))
             }
-            Event::Echo(content) => format!("{}: {}", self.shop.name, self.content(content)),
+            Event::Echo(content) => format!("{}: {}", self.profile.name, self.content(content)),
             _ => String::new(),
         };
-        line.chars().take(LONGEST_PREVIEW).collect()
+        line.chars().take(MAX_PREVIEW_CHARS).collect()
     }
 
     pub fn state(&self, state: &ConversationState) -> &'static str {

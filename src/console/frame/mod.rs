@@ -17,7 +17,7 @@ use serde::Deserialize;
 use strum::VariantArray;
 
 pub use self::{
-    respond::{Flash, Outcome, Problem, finish, redirect, render, with_query, within_console},
+    respond::{Flash, PageResult, Problem, finish, redirect, render, with_query, within_console},
     viewer::Viewer,
 };
 use super::{Console, HOME, Staff, menu, orders};
@@ -70,7 +70,7 @@ impl Frame {
     }
 
     pub fn shows_menu(&self) -> bool {
-        self.shows_orders && !self.shop.menu.is_empty()
+        self.shows_orders && !self.profile.menu.is_empty()
     }
 
     pub fn is_in(&self, section: &Section) -> bool {
@@ -89,7 +89,7 @@ impl Frame {
             tokio::try_join!(store.backlog(), store.is_shop_paused(), store.faults())
                 .map_err(Problem::from)?;
         let shows_orders =
-            staff.shop.takes_orders() || store.has_booked().await.map_err(Problem::from)?;
+            staff.profile.takes_orders() || store.has_booked().await.map_err(Problem::from)?;
         Ok(Self {
             flagged: backlog.flagged,
             paused,
@@ -126,7 +126,7 @@ struct MorePage {
     page: Frame,
 }
 
-pub async fn more(page: Frame) -> Outcome {
+pub async fn more(page: Frame) -> PageResult {
     render(&MorePage { page })
 }
 

@@ -24,7 +24,7 @@ use crate::{
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
     img-src 'self' https:; base-uri 'none'; frame-ancestors 'none'; form-action 'self'";
 
-pub type Outcome = Result<HttpResponse, Problem>;
+pub type PageResult = Result<HttpResponse, Problem>;
 
 /// Ends a request with an error page.
 #[derive(Debug, thiserror::Error)]
@@ -86,7 +86,7 @@ impl Flash {
     }
 }
 
-pub fn render(page: &impl Template) -> Outcome {
+pub fn render(page: &impl Template) -> PageResult {
     Ok(HttpResponse::Ok().content_type(ContentType::html()).body(page.render()?))
 }
 
@@ -149,7 +149,7 @@ struct ErrorPage<'a> {
     advice: &'a str,
 }
 
-fn error_page(page: &Viewer, error: &actix_web::Error) -> Outcome {
+fn error_page(page: &Viewer, error: &actix_web::Error) -> PageResult {
     let status = error.as_response_error().status_code();
     let refused = page.t("Không thực hiện được", "That did not work");
     let (heading, advice) = match (error.as_error(), status) {

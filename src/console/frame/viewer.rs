@@ -11,7 +11,7 @@ use jiff::{SignedDuration, Timestamp, civil::Date};
 use super::cookies;
 use crate::{
     alerts::{fault_words, flag_words},
-    config::{Language, Shop},
+    config::{Language, Profile},
     console::{Console, assets},
     domain::{Channel, Fault, FlagReason, Stage, Usd},
     ordering::stage_words,
@@ -20,7 +20,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Viewer {
     pub language: Language,
-    pub shop: Arc<Shop>,
+    pub profile: Arc<Profile>,
 }
 
 #[derive(Template)]
@@ -35,9 +35,9 @@ struct ClippedName<'a> {
 
 impl Viewer {
     pub fn of(console: &Console, request: &HttpRequest) -> Self {
-        let shop = console.shop.load_full();
+        let profile = console.profile.load_full();
         let chosen = cookies::LANGUAGE.read(request).and_then(|code| code.parse().ok());
-        Self { language: chosen.unwrap_or(shop.language), shop }
+        Self { language: chosen.unwrap_or(profile.language), profile }
     }
 
     /// The Vietnamese or the English.
@@ -55,17 +55,17 @@ impl Viewer {
     }
 
     pub fn date_of(&self, time: impl Borrow<Timestamp>) -> Date {
-        self.shop.time_zone.to_datetime(*time.borrow()).date()
+        self.profile.time_zone.to_datetime(*time.borrow()).date()
     }
 
     /// `08:12`, on the shop's clock.
     pub fn clock(&self, time: impl Borrow<Timestamp>) -> String {
-        self.shop.time_zone.to_datetime(*time.borrow()).strftime("%R").to_string()
+        self.profile.time_zone.to_datetime(*time.borrow()).strftime("%R").to_string()
     }
 
     /// `Today`, `Yesterday`, `2 Jan`, or with the year if it is another.
     pub fn day(&self, date: impl Borrow<Date>) -> String {
-        let (date, today) = (*date.borrow(), self.shop.today());
+        let (date, today) = (*date.borrow(), self.profile.today());
         let pattern = match (today - date).get_days() {
             0 => self.t("Hôm nay", "Today"),
             1 => self.t("Hôm qua", "Yesterday"),
@@ -79,7 +79,7 @@ impl Viewer {
     pub fn time(&self, time: impl Borrow<Timestamp>) -> String {
         let time = *time.borrow();
         match self.date_of(time) {
-            date if date == self.shop.today() => self.clock(time),
+            date if date == self.profile.today() => self.clock(time),
             date => format!("{} {}", self.day(date), self.clock(time)),
         }
     }

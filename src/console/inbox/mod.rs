@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{
-    Console, Frame, HOME, Outcome, Problem, Viewer,
-    ordering::{self, Card},
-    render, with_query,
+    Console, Frame, HOME, PageResult, Problem, Viewer, render,
+    requests::{self, Card},
+    with_query,
 };
 use crate::{
     domain::Channel,
@@ -49,7 +49,7 @@ struct Offset {
     from: u32,
 }
 
-async fn attention(console: Data<Console>, page: Frame, offset: Query<Offset>) -> Outcome {
+async fn attention(console: Data<Console>, page: Frame, offset: Query<Offset>) -> PageResult {
     // Staff may have cleared the list since the link to this page was made.
     let from = if u64::from(offset.from) < page.flagged { offset.from as usize } else { 0 };
     let conversations = console.store.flagged(from, FLAGGED_ON_A_PAGE).await?;
@@ -89,7 +89,7 @@ async fn list(
     page: Frame,
     Query(choices): Query<Choices>,
     Query(search): Query<search::Search>,
-) -> Outcome {
+) -> PageResult {
     if search.is_asked() {
         return search::results(&console, page, search).await;
     }

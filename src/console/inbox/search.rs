@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_QUERY_CHARS, PATH};
 use crate::{
-    console::{Console, Frame, Outcome, Problem, render, with_query},
+    console::{Console, Frame, PageResult, Problem, render, with_query},
     domain::{ConversationNo, audit::Record, text::fold_words},
     store::{AuditFilter, AuditRange, Conversation, ConversationPage, Position},
 };
 
 const MESSAGES_ON_A_PAGE: usize = 30;
 /// The scan stops here and offers to go on, so that a page is quick however long the log is.
-const PATIENCE: Duration = Duration::from_millis(25);
+const SCAN_TIMEOUT: Duration = Duration::from_millis(25);
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -67,7 +67,7 @@ impl SearchPage {
     }
 }
 
-pub async fn results(console: &Console, page: Frame, search: Search) -> Outcome {
+pub async fn results(console: &Console, page: Frame, search: Search) -> PageResult {
     if search.q.chars().count() > MAX_QUERY_CHARS {
         return Err(Problem::BadInput(page.t(
             format!("Chỉ tìm được tối đa {MAX_QUERY_CHARS} ký tự."),
@@ -91,7 +91,7 @@ pub async fn results(console: &Console, page: Frame, search: Search) -> Outcome 
     };
     let (messages, reached) = match search.before.is_some() || fold_words(&search.q).is_empty() {
         true => Default::default(),
-        false => store.search_audit(range, MESSAGES_ON_A_PAGE, PATIENCE).await?,
+        false => store.search_audit(range, MESSAGES_ON_A_PAGE, SCAN_TIMEOUT).await?,
     };
     let writers: Vec<_> = messages.iter().filter_map(|message| message.customer.clone()).collect();
     let sources = store.conversations_of(&writers).await?;

@@ -6,8 +6,8 @@ use actix_web::web::{self, Data, Form, ServiceConfig};
 use askama::Template;
 use serde::Deserialize;
 
-use super::{Console, Flash, Frame, Outcome, Problem, Staff, render};
-use crate::{domain::Desk, store::DeskChange};
+use super::{Console, Flash, Frame, PageResult, Problem, Staff, render};
+use crate::{domain::StaffSettings, store::StaffSettingsChange};
 
 pub const PATH: &str = "/console/menu";
 
@@ -22,8 +22,8 @@ struct MenuPage {
     sold_out: BTreeSet<String>,
 }
 
-async fn show(console: Data<Console>, page: Frame) -> Outcome {
-    render(&MenuPage { page, sold_out: console.store.desk().await?.sold_out })
+async fn show(console: Data<Console>, page: Frame) -> PageResult {
+    render(&MenuPage { page, sold_out: console.store.staff_settings().await?.sold_out })
 }
 
 /// It names the state that is wanted, and so the opposite one that the page showed.
@@ -34,21 +34,23 @@ struct Switch {
     sold_out: bool,
 }
 
-async fn switch(console: Data<Console>, staff: Staff, Form(form): Form<Switch>) -> Outcome {
+async fn switch(console: Data<Console>, staff: Staff, Form(form): Form<Switch>) -> PageResult {
     let Switch { item, sold_out } = form;
     let place =
-        staff.shop.menu.items().position(|listed| listed.name == item).ok_or_else(|| {
+        staff.profile.menu.items().position(|listed| listed.name == item).ok_or_else(|| {
             let words =
                 staff.t("Món này không có trong thực đơn.", "That item is not on the menu.");
             Problem::BadInput(words.to_owned())
         })?;
     let state =
         if sold_out { staff.t("hết món", "sold out") } else { staff.t("còn bán", "on sale") };
-    let decide = |desk: &Desk| match desk.sold_out.contains(&item) == sold_out {
-        false => Ok(DeskChange::SoldOut { item: item.clone(), sold_out }),
+    let decide = |staff_settings: &StaffSettings| match staff_settings.sold_out.contains(&item)
+        == sold_out
+    {
+        false => Ok(StaffSettingsChange::SoldOut { item: item.clone(), sold_out }),
         true => Err(staff.t(format!("{state} từ trước"), format!("already {state}"))),
     };
-    let unchanged = console.store.edit_desk(&staff.name, decide).await?.err();
+    let unchanged = console.store.edit_staff_settings(&staff.name, decide).await?.err();
     let words = format!("{item}: {}", unchanged.as_deref().unwrap_or(state));
     Ok(Flash::done(words).then(&format!("{PATH}#item-{place}")))
 }

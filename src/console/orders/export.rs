@@ -4,8 +4,8 @@ use actix_web::web::Data;
 
 use super::remarks;
 use crate::{
-    config::Shop,
-    console::{Console, Outcome, Staff, download},
+    config::Profile,
+    console::{Console, PageResult, Staff, download},
     domain::{
         Item, Phone,
         audit::{Event, StaffAction},
@@ -18,18 +18,18 @@ use crate::{
 const HEADER: &str = "\u{feff}order_id,placed_at,status,items,delivery_fee,total,phone,address,wanted_at,changes,chat_id\r\n";
 const IN_A_READ: usize = 200;
 
-pub async fn all(console: Data<Console>, staff: Staff) -> Outcome {
+pub async fn all(console: Data<Console>, staff: Staff) -> PageResult {
     staff.require_owner()?;
     console.store.log(&Event::by_staff(&staff.name, StaffAction::ExportOrders, None)).await?;
-    let shop = staff.shop.clone();
-    Ok(download::csv("orders", &staff.shop, HEADER, None, async move |before| {
+    let profile = staff.profile.clone();
+    Ok(download::csv("orders", &staff.profile, HEADER, None, async move |before| {
         let orders = console.store.book(BookIndex::All, None, before, IN_A_READ).await?;
         let next = orders.get(IN_A_READ - 1).map(|last| Some(last.placed_at));
-        Ok((report::csv(orders.iter().map(|order| row(order, &shop))), next))
+        Ok((report::csv(orders.iter().map(|order| row(order, &profile))), next))
     }))
 }
 
-fn row(booked: &BookedOrder, shop: &Shop) -> [String; 11] {
+fn row(booked: &BookedOrder, profile: &Profile) -> [String; 11] {
     let order = &booked.order;
     let item = |item: &Item| match &item.note {
         Some(note) => format!("{} ({note})", item.label()),
@@ -37,7 +37,7 @@ fn row(booked: &BookedOrder, shop: &Shop) -> [String; 11] {
     };
     [
         booked.number.to_string(),
-        shop.local_time(booked.placed_at),
+        profile.local_time(booked.placed_at),
         booked.stage.status(),
         booked.items().map(item).collect::<Vec<_>>().join("; "),
         order.delivery_fee.map(|fee| fee.0.to_string()).unwrap_or_default(),

@@ -10,8 +10,8 @@ use jiff::{Timestamp, civil::Date, fmt::serde::timestamp::microsecond};
 use serde::Deserialize;
 
 use super::{
-    Console, Flash, Frame, Outcome, Problem, Staff, Viewer, frame::within_console,
-    ordering::tell_staff, render,
+    Console, Flash, Frame, PageResult, Problem, Staff, Viewer, frame::within_console, render,
+    requests::tell_staff,
 };
 use crate::{
     domain::{Change, OrderNumber, Stage},
@@ -57,7 +57,7 @@ impl OrdersPage {
     }
 
     fn is_today(&self) -> bool {
-        self.day == self.page.shop.today()
+        self.day == self.page.profile.today()
     }
 }
 
@@ -69,7 +69,7 @@ struct Place {
     before: Option<Timestamp>,
 }
 
-async fn show(console: Data<Console>, page: Frame, Query(place): Query<Place>) -> Outcome {
+async fn show(console: Data<Console>, page: Frame, Query(place): Query<Place>) -> PageResult {
     let (day, start, end) = span(&page, &place.day).ok_or_else(|| {
         Problem::BadInput(
             page.t("Hãy ghi ngày như 2027-01-02.", "Write a day as 2027-01-02.").into(),
@@ -81,7 +81,7 @@ async fn show(console: Data<Console>, page: Frame, Query(place): Query<Place>) -
     orders.truncate(ON_A_PAGE);
 
     let mut has_more_open = false;
-    if day == page.shop.today() && place.before.is_none() {
+    if day == page.profile.today() && place.before.is_none() {
         let before = Some(older.unwrap_or(start));
         let left_over = store.book(BookIndex::Open, None, before, ON_A_PAGE + 1).await?;
         has_more_open = left_over.len() > ON_A_PAGE;
@@ -98,8 +98,8 @@ async fn show(console: Data<Console>, page: Frame, Query(place): Query<Place>) -
 
 /// A day on the shop's clock, with its start and its end. Nothing typed means today.
 fn span(page: &Viewer, typed: &str) -> Option<(Date, Timestamp, Timestamp)> {
-    let day = if typed.is_empty() { page.shop.today() } else { typed.parse().ok()? };
-    let start_of = |day: Date| page.shop.time_zone.to_timestamp(day.into()).ok();
+    let day = if typed.is_empty() { page.profile.today() } else { typed.parse().ok()? };
+    let start_of = |day: Date| page.profile.time_zone.to_timestamp(day.into()).ok();
     Some((day, start_of(day)?, start_of(day.tomorrow().ok()?)?))
 }
 
@@ -118,13 +118,13 @@ async fn set_stage(
     staff: Staff,
     number: Path<String>,
     form: Form<Tap>,
-) -> Outcome {
+) -> PageResult {
     let number: OrderNumber = number.parse().map_err(|_| Problem::NotFound)?;
     let order = console.store.booked(&number).await?.ok_or(Problem::NotFound)?;
     let is_as_shown = form.from.is_none_or(|stage| stage == order.stage)
         && form.changes.is_none_or(|count| count == order.changes.len());
     let moved = match is_as_shown {
-        true => console.counter(&staff).move_order(&order, form.stage).await?,
+        true => console.approvals(&staff).move_order(&order, form.stage).await?,
         false => Moved::Already,
     };
     console.intake.wake();

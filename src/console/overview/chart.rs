@@ -5,7 +5,7 @@ use askama::Template;
 /// The plot's height in pixels.
 const HEIGHT: f64 = 140.0;
 const STEPS: u8 = 2;
-const MOST_DATES: usize = 5;
+const MAX_DATES: usize = 5;
 
 #[derive(Template)]
 #[template(path = "console/overview/chart.html")]
@@ -61,7 +61,7 @@ impl Chart {
                 height: HEIGHT - top,
                 day,
                 value: value.map_or("–".to_owned(), show),
-                is_dated: (count - 1 - index).is_multiple_of(count.div_ceil(MOST_DATES)),
+                is_dated: (count - 1 - index).is_multiple_of(count.div_ceil(MAX_DATES)),
                 is_over: value.zip(limit).is_some_and(|(value, (limit, _))| value >= limit),
             }
         };

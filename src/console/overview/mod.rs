@@ -8,7 +8,7 @@ use jiff::{ToSpan, civil::Date};
 use serde::Deserialize;
 
 use self::chart::{Chart, Series};
-use super::{Console, Frame, Outcome, Viewer, render};
+use super::{Console, Frame, PageResult, Viewer, render};
 use crate::{domain::Usd, store::DayFigures};
 
 const PERIODS: [usize; 3] = [7, 14, 30];
@@ -38,9 +38,9 @@ struct Measure<'a> {
     budget: Option<f64>,
 }
 
-pub async fn show(console: Data<Console>, page: Frame, period: Query<Period>) -> Outcome {
+pub async fn show(console: Data<Console>, page: Frame, period: Query<Period>) -> PageResult {
     let count = period.days.filter(|days| PERIODS.contains(days)).unwrap_or(USUAL_PERIOD);
-    let dates: Vec<_> = page.shop.today().series(-1.day()).take(count).collect();
+    let dates: Vec<_> = page.profile.today().series(-1.day()).take(count).collect();
     let figures = console.store.day_figures(&dates).await?;
     let days = dates.into_iter().zip(figures).collect();
     render(&OverviewPage { page, days, budget: console.settings.daily_budget })

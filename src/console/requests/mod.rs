@@ -4,7 +4,7 @@ use actix_web::web::{self, Data, Form, Path, ServiceConfig};
 use futures_util::future::join_all;
 use serde::Deserialize;
 
-use super::{Console, Flash, Outcome, Problem, Staff, Viewer, frame::within_console};
+use super::{Console, Flash, PageResult, Problem, Staff, Viewer, frame::within_console};
 use crate::{
     domain::{Change, ConversationNo, NewOrder, OrderChange, Request, audit::Seq},
     ordering::{Decision, Moved, current_status},
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// In characters.
-pub const LONGEST_REASON: usize = 300;
+pub const MAX_REASON_CHARS: usize = 300;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.route("/conversations/{no}/requests/{seq}/{choice}", web::post().to(decide));
@@ -81,14 +81,14 @@ async fn decide(
     staff: Staff,
     path: Path<(ConversationNo, Seq, Choice)>,
     form: Form<Details>,
-) -> Outcome {
+) -> PageResult {
     let ((no, seq, choice), next) = (path.into_inner(), within_console(&form.next));
     let conversation = console.store.conversation(no).await?.ok_or(Problem::NotFound)?;
     let reason = form.reason.trim();
-    if reason.chars().count() > LONGEST_REASON {
+    if reason.chars().count() > MAX_REASON_CHARS {
         return Err(Problem::BadInput(staff.t(
-            format!("Lý do dài tối đa {LONGEST_REASON} ký tự."),
-            format!("A reason has at most {LONGEST_REASON} characters."),
+            format!("Lý do dài tối đa {MAX_REASON_CHARS} ký tự."),
+            format!("A reason has at most {MAX_REASON_CHARS} characters."),
         )));
     }
     let (decision, done) = match choice {
@@ -98,7 +98,7 @@ async fn decide(
             (Decision::Decline { reason }, staff.t("Đã từ chối", "Declined"))
         }
     };
-    let moved = console.counter(&staff).decide(&conversation, seq, decision).await?;
+    let moved = console.approvals(&staff).decide(&conversation, seq, decision).await?;
     console.intake.wake();
     let already = staff.t(
         "Yêu cầu này đã được xử lý trước đó. Lần bấm này không thay đổi gì.",

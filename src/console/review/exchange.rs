@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::{
     domain::{
-        Desk,
+        StaffSettings,
         audit::{DeliveryOutcome, Event, Record, StaffAction},
         text::shorten,
     },
@@ -32,13 +32,15 @@ impl Exchange {
                 && record.seq >= item.about.seq
             {
                 let is_same_turn = replay.being_answered().first() == asked.first();
-                reply = is_same_turn.then(|| shorten(text, Desk::LONGEST_TEXT));
+                reply = is_same_turn.then(|| shorten(text, StaffSettings::MAX_TEXT_CHARS));
                 break;
             }
             replay.step(record);
         }
         let questions = asked.iter().filter_map(|record| match &record.event {
-            Event::MessageIn(content) => Some(shorten(&content.describe(), Desk::LONGEST_TEXT)),
+            Event::MessageIn(content) => {
+                Some(shorten(&content.describe(), StaffSettings::MAX_TEXT_CHARS))
+            }
             _ => None,
         });
         Self { questions: questions.collect(), reply }

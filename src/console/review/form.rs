@@ -6,10 +6,10 @@ use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    config::Shop,
-    console::{Outcome, Problem, Viewer, render},
+    config::Profile,
+    console::{PageResult, Problem, Viewer, render},
     crypto::sha256,
-    domain::{DayNote, Desk, Lesson, phones_in},
+    domain::{DayNote, Lesson, StaffSettings, phones_in},
 };
 
 /// Stands in a form for a text as its page showed it. It is empty where the page showed none.
@@ -40,8 +40,8 @@ pub struct OtherPhones {
 
 impl OtherPhones {
     /// `allowed` is the list that staff ticked.
-    pub fn find(texts: &[&str], shop: &Shop, allowed: &str) -> Self {
-        let (own, typed) = (shop.phones(), texts.iter().flat_map(|text| phones_in(text)));
+    pub fn find(texts: &[&str], profile: &Profile, allowed: &str) -> Self {
+        let (own, typed) = (profile.phones(), texts.iter().flat_map(|text| phones_in(text)));
         let mut others: Vec<_> =
             typed.filter(|phone| !own.contains(phone)).map(|phone| phone.to_string()).collect();
         others.sort();
@@ -60,15 +60,17 @@ pub enum Unsaved<Doubts> {
 }
 
 /// The page that gives a form back, with what was typed in it.
-pub fn ask_again(page: &impl Template) -> Outcome {
+pub fn ask_again(page: &impl Template) -> PageResult {
     let mut response = render(page)?;
     *response.status_mut() = StatusCode::CONFLICT;
     Ok(response)
 }
 
 pub fn tidy(typed: &str, viewer: &Viewer) -> Result<String, Problem> {
-    let (text, most) =
-        (String::from_iter(typed.trim().replace("\r\n", "\n").nfc()), Desk::LONGEST_TEXT);
+    let (text, most) = (
+        String::from_iter(typed.trim().replace("\r\n", "\n").nfc()),
+        StaffSettings::MAX_TEXT_CHARS,
+    );
     if text.chars().count() > most {
         return Err(Problem::BadInput(viewer.t(
             format!("Mỗi ô chỉ được dài tối đa {most} ký tự."),

@@ -9,23 +9,24 @@ use super::{
     form::{Fingerprint, OtherPhones, Unsaved, ask_again, tidy},
 };
 use crate::{
-    config::Shop,
-    console::{Console, Flash, Frame, Outcome, Problem, Staff, render},
-    domain::{Desk, Lesson, LessonId},
-    store::{DeskChange, ReviewId},
+    config::Profile,
+    console::{Console, Flash, Frame, PageResult, Problem, Staff, render},
+    domain::{Lesson, LessonId, StaffSettings},
+    store::{ReviewId, StaffSettingsChange},
 };
 
 #[derive(Template)]
 #[template(path = "console/review/lessons.html")]
 struct LessonsPage {
     page: Frame,
-    desk: Desk,
+    staff_settings: StaffSettings,
     total: usize,
 }
 
-pub async fn show(console: Data<Console>, page: Frame) -> Outcome {
-    let (desk, total) = tokio::try_join!(console.store.desk(), console.store.review_count())?;
-    render(&LessonsPage { page, desk, total })
+pub async fn show(console: Data<Console>, page: Frame) -> PageResult {
+    let (staff_settings, total) =
+        tokio::try_join!(console.store.staff_settings(), console.store.review_count())?;
+    render(&LessonsPage { page, staff_settings, total })
 }
 
 #[derive(Deserialize)]
@@ -63,10 +64,15 @@ struct ConfirmPage {
 }
 
 impl LessonForm {
-    fn decide(&self, desk: &Desk, shop: &Shop) -> Result<DeskChange, Unsaved<Box<Doubts>>> {
+    fn decide(
+        &self,
+        staff_settings: &StaffSettings,
+        profile: &Profile,
+    ) -> Result<StaffSettingsChange, Unsaved<Box<Doubts>>> {
         let lesson = Lesson { question: self.question.clone(), answer: self.answer.clone() };
-        let edited = self.id.and_then(|id| Some((id, desk.lessons.get(&id)?)));
-        let same_question = desk.lessons_on(&self.question).find(|(id, _)| Some(*id) != self.id);
+        let edited = self.id.and_then(|id| Some((id, staff_settings.lessons.get(&id)?)));
+        let same_question =
+            staff_settings.lessons_on(&self.question).find(|(id, _)| Some(*id) != self.id);
         let target = edited.or(same_question);
         if target.is_some_and(|(_, stored)| *stored == lesson) {
             return Err(Unsaved::Already);
@@ -75,8 +81,9 @@ impl LessonForm {
         let is = |shown: &Fingerprint, (_, stored)| *shown == Fingerprint::of_lesson(stored);
         let is_stale = self.id.is_some() && !edited.is_some_and(|edited| is(&self.shown, edited));
         let may_replace = same_question.is_none_or(|other| is(&self.replaces, other));
-        let phones = OtherPhones::find(&[&self.question, &self.answer], shop, &self.allowed_phones);
-        let has_no_room = target.is_none() && desk.is_full();
+        let phones =
+            OtherPhones::find(&[&self.question, &self.answer], profile, &self.allowed_phones);
+        let has_no_room = target.is_none() && staff_settings.is_full();
         if is_stale || !may_replace || !phones.are_allowed || has_no_room {
             let [edited, same_question] =
                 [edited, same_question].map(|found| found.map(|(id, stored)| (id, stored.clone())));
@@ -84,7 +91,12 @@ impl LessonForm {
             return Err(Unsaved::Doubtful(doubts.into()));
         }
         let replaces = same_question.map(|(id, _)| id);
-        Ok(DeskChange::Teach { id: self.id, lesson, replaces, reviewed: self.reviewed.clone() })
+        Ok(StaffSettingsChange::Teach {
+            id: self.id,
+            lesson,
+            replaces,
+            reviewed: self.reviewed.clone(),
+        })
     }
 
     fn came_from(&self) -> &'static str {
@@ -92,7 +104,11 @@ impl LessonForm {
     }
 }
 
-pub async fn teach(console: Data<Console>, page: Frame, Form(form): Form<LessonForm>) -> Outcome {
+pub async fn teach(
+    console: Data<Console>,
+    page: Frame,
+    Form(form): Form<LessonForm>,
+) -> PageResult {
     page.require_owner()?;
     let (question, answer) = (tidy(&form.question, &page)?, tidy(&form.answer, &page)?);
     if question.is_empty() || answer.is_empty() {
@@ -101,11 +117,16 @@ pub async fn teach(console: Data<Console>, page: Frame, Form(form): Form<LessonF
         return Err(Problem::BadInput(words.to_owned()));
     }
     let (store, form) = (&console.store, LessonForm { question, answer, ..form });
-    match store.edit_desk(&page.name, |desk| form.decide(desk, &page.shop)).await? {
+    match store
+        .edit_staff_settings(&page.name, |staff_settings| {
+            form.decide(staff_settings, &page.profile)
+        })
+        .await?
+    {
         Ok(()) => {}
         Err(Unsaved::Already) => {
             if let Some(item) = form.reviewed.clone() {
-                store.change_desk(&page.name, DeskChange::Dismiss(item)).await?;
+                store.change_desk(&page.name, StaffSettingsChange::Dismiss(item)).await?;
             }
         }
         Err(Unsaved::Doubtful(doubts)) => return ask_again(&ConfirmPage { page, form, doubts }),
@@ -122,10 +143,14 @@ pub struct Removal {
     shown: Fingerprint,
 }
 
-pub async fn remove(console: Data<Console>, staff: Staff, form: Form<Removal>) -> Outcome {
+pub async fn remove(console: Data<Console>, staff: Staff, form: Form<Removal>) -> PageResult {
     staff.require_owner()?;
-    let decide = |desk: &Desk| match desk.lessons.get(&form.id).map(Fingerprint::of_lesson) {
-        Some(stored) if stored == form.shown => Ok(DeskChange::Unteach(form.id)),
+    let decide = |staff_settings: &StaffSettings| match staff_settings
+        .lessons
+        .get(&form.id)
+        .map(Fingerprint::of_lesson)
+    {
+        Some(stored) if stored == form.shown => Ok(StaffSettingsChange::Unteach(form.id)),
         Some(_) => Err(Flash::refused(staff.t(
             "Bài học đó vừa được sửa nên chưa bị xoá. Hãy đọc lại trước.",
             "That lesson has just been edited, so it was not removed. Read it again first.",
@@ -134,7 +159,7 @@ pub async fn remove(console: Data<Console>, staff: Staff, form: Form<Removal>) -
             staff.t("Bài học đó đã được xoá rồi.", "That lesson was already removed."),
         )),
     };
-    let unchanged = console.store.edit_desk(&staff.name, decide).await?.err();
+    let unchanged = console.store.edit_staff_settings(&staff.name, decide).await?.err();
     let removed = Flash::done(staff.t("Đã xoá bài học.", "Lesson removed."));
     Ok(unchanged.unwrap_or(removed).then(LESSONS))
 }

@@ -10,10 +10,10 @@ use askama::Template;
 use serde::Deserialize;
 
 use self::{exchange::Exchange, form::Fingerprint};
-use super::{Console, Flash, Frame, Outcome, Staff, redirect, render};
+use super::{Console, Flash, Frame, PageResult, Staff, redirect, render};
 use crate::{
-    domain::{Desk, audit::Event},
-    store::{DeskChange, REVIEW_PAGE, ReviewId, ReviewItem},
+    domain::{StaffSettings, audit::Event},
+    store::{REVIEW_PAGE, ReviewId, ReviewItem, StaffSettingsChange},
 };
 
 const REVIEW: &str = "/console/review";
@@ -33,7 +33,7 @@ pub fn routes(config: &mut ServiceConfig) {
 #[template(path = "console/review/list.html")]
 struct ListPage {
     page: Frame,
-    desk: Desk,
+    staff_settings: StaffSettings,
     items: Vec<ReviewItem>,
     total: usize,
     from: usize,
@@ -45,10 +45,11 @@ struct Paging {
     from: u32,
 }
 
-async fn list(console: Data<Console>, page: Frame, paging: Query<Paging>) -> Outcome {
+async fn list(console: Data<Console>, page: Frame, paging: Query<Paging>) -> PageResult {
     let (store, from) = (&console.store, paging.from as usize);
-    let (desk, (items, total)) = tokio::try_join!(store.desk(), store.review_list(from))?;
-    render(&ListPage { page, desk, items, total, from })
+    let (staff_settings, (items, total)) =
+        tokio::try_join!(store.staff_settings(), store.review_list(from))?;
+    render(&ListPage { page, staff_settings, items, total, from })
 }
 
 #[derive(Deserialize)]
@@ -56,9 +57,13 @@ struct Dismissal {
     id: ReviewId,
 }
 
-async fn dismiss(console: Data<Console>, staff: Staff, Form(form): Form<Dismissal>) -> Outcome {
+async fn dismiss(console: Data<Console>, staff: Staff, Form(form): Form<Dismissal>) -> PageResult {
     staff.require_owner()?;
-    let words = match console.store.change_desk(&staff.name, DeskChange::Dismiss(form.id)).await? {
+    let words = match console
+        .store
+        .change_desk(&staff.name, StaffSettingsChange::Dismiss(form.id))
+        .await?
+    {
         true => staff.t("Đã bỏ qua.", "Dismissed."),
         false => staff.t("Mục đó đã được xử lý rồi.", "That item was already dealt with."),
     };

@@ -9,10 +9,10 @@ use super::{
     form::{Fingerprint, OtherPhones, Unsaved, ask_again, tidy},
 };
 use crate::{
-    config::Shop,
-    console::{Console, Flash, Frame, Outcome},
-    domain::{DayNote, Desk},
-    store::DeskChange,
+    config::Profile,
+    console::{Console, Flash, Frame, PageResult},
+    domain::{DayNote, StaffSettings},
+    store::StaffSettingsChange,
 };
 
 #[derive(Default, Deserialize)]
@@ -40,24 +40,33 @@ struct ConfirmPage {
 }
 
 impl NoteForm {
-    fn decide(&self, desk: &Desk, shop: &Shop) -> Result<DeskChange, Unsaved<Doubts>> {
-        let current = desk.current_note();
+    fn decide(
+        &self,
+        staff_settings: &StaffSettings,
+        profile: &Profile,
+    ) -> Result<StaffSettingsChange, Unsaved<Doubts>> {
+        let current = staff_settings.current_note();
         if current.map_or("", |note| &note.text) == self.note {
             return Err(Unsaved::Already);
         }
         let is_stale = Fingerprint::of_note(current) != self.shown;
-        let phones = OtherPhones::find(&[&self.note], shop, &self.allowed_phones);
+        let phones = OtherPhones::find(&[&self.note], profile, &self.allowed_phones);
         if is_stale || !phones.are_allowed {
             return Err(Unsaved::Doubtful(Doubts { current: current.cloned(), is_stale, phones }));
         }
-        let note = DayNote { text: self.note.clone(), until: shop.next_midnight() };
-        Ok(DeskChange::Note(Some(note).filter(|note| !note.text.is_empty())))
+        let note = DayNote { text: self.note.clone(), until: profile.next_midnight() };
+        Ok(StaffSettingsChange::Note(Some(note).filter(|note| !note.text.is_empty())))
     }
 }
 
-pub async fn set(console: Data<Console>, page: Frame, Form(form): Form<NoteForm>) -> Outcome {
+pub async fn set(console: Data<Console>, page: Frame, Form(form): Form<NoteForm>) -> PageResult {
     let form = NoteForm { note: tidy(&form.note, &page)?, ..form };
-    let saved = console.store.edit_desk(&page.name, |desk| form.decide(desk, &page.shop)).await?;
+    let saved = console
+        .store
+        .edit_staff_settings(&page.name, |staff_settings| {
+            form.decide(staff_settings, &page.profile)
+        })
+        .await?;
     if let Err(Unsaved::Doubtful(doubts)) = saved {
         return ask_again(&ConfirmPage { page, form, doubts });
     }

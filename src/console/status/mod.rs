@@ -12,10 +12,10 @@ use askama::Template;
 use serde::Deserialize;
 
 use self::parts::Group;
-use super::{Console, Flash, Frame, Outcome, Staff, render};
+use super::{Console, Flash, Frame, PageResult, Staff, render};
 use crate::{
     domain::Fault,
-    store::{Backlog, DeskChange},
+    store::{Backlog, StaffSettingsChange},
     worker::Checked,
 };
 
@@ -40,7 +40,7 @@ struct StatusPage {
     zalo_callback: Option<String>,
 }
 
-async fn show(console: Data<Console>, page: Frame, request: HttpRequest) -> Outcome {
+async fn show(console: Data<Console>, page: Frame, request: HttpRequest) -> PageResult {
     let (groups, backlog) =
         tokio::try_join!(parts::examine(&console, &page), console.store.backlog())?;
     let can_connect = page.is_owner() && console.channels.zalo_connector().is_some();
@@ -53,8 +53,8 @@ struct Pause {
     paused: bool,
 }
 
-async fn pause(console: Data<Console>, staff: Staff, form: Form<Pause>) -> Outcome {
-    console.store.change_desk(&staff.name, DeskChange::Pause(form.paused)).await?;
+async fn pause(console: Data<Console>, staff: Staff, form: Form<Pause>) -> PageResult {
+    console.store.change_desk(&staff.name, StaffSettingsChange::Pause(form.paused)).await?;
     console.intake.wake();
     let words = match form.paused {
         true => staff.t("Đã tạm dừng bot.", "The bot is paused."),
@@ -68,7 +68,7 @@ struct Check {
     part: Fault,
 }
 
-async fn check_again(console: Data<Console>, staff: Staff, form: Form<Check>) -> Outcome {
+async fn check_again(console: Data<Console>, staff: Staff, form: Form<Check>) -> PageResult {
     let flash = match console.intake.check_again(form.part).await? {
         Checked::Working => Flash::done(staff.t("Đã hết sự cố.", "The fault is over.")),
         Checked::Failing => Flash::refused(staff.t(

@@ -20,7 +20,7 @@ pub struct Part {
 }
 
 pub async fn examine(console: &Console, viewer: &Viewer) -> Result<[Group; 4], StoreError> {
-    let (store, settings, today) = (&console.store, &console.settings, [viewer.shop.today()]);
+    let (store, settings, today) = (&console.store, &console.settings, [viewer.profile.today()]);
     let (faults, zalo_tokens, figures) =
         tokio::try_join!(console.faults.load(), store.zalo_tokens(), store.day_figures(&today))?;
     let part =
@@ -60,7 +60,7 @@ pub async fn examine(console: &Console, viewer: &Viewer) -> Result<[Group; 4], S
         format!("{}: {}", viewer.t("Số đơn đã đọc", "Orders read"), viewer.number(count as u64))
     });
     let orders =
-        orders.or_else(|| console.shop.load().orders.as_ref().and(say("Đã cài đặt", "Set up")));
+        orders.or_else(|| console.profile.load().orders.as_ref().and(say("Đã cài đặt", "Set up")));
     let answering = vec![
         part("Claude", Fault::Model, Some(settings.model.name.clone())),
         part(viewer.t("Ngân sách AI", "AI budget"), Fault::Budget, Some(spending)),
@@ -68,7 +68,7 @@ pub async fn examine(console: &Console, viewer: &Viewer) -> Result<[Group; 4], S
         part(
             viewer.t("Thông tin cửa hàng", "Shop file"),
             Fault::ShopFile,
-            Some(viewer.shop.name.clone()),
+            Some(viewer.profile.name.clone()),
         ),
     ];
 

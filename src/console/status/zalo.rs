@@ -9,7 +9,7 @@ use askama::Template;
 use super::STATUS;
 use crate::{
     channel::zalo_oa::{Callback, ConnectError},
-    console::{Console, Flash, Outcome, Problem, Staff, render},
+    console::{Console, Flash, PageResult, Problem, Staff, render},
     domain::{
         Fault,
         audit::{Event, StaffAction},
@@ -34,7 +34,7 @@ pub fn callback_url(console: &Console, request: &HttpRequest) -> String {
     )
 }
 
-pub async fn connect(console: Data<Console>, page: Staff, request: HttpRequest) -> Outcome {
+pub async fn connect(console: Data<Console>, page: Staff, request: HttpRequest) -> PageResult {
     page.require_owner()?;
     let connector = console.channels.zalo_connector().ok_or(Problem::NotFound)?;
     let url = connector.begin(&page.name, &callback_url(&console, &request)).await?.into();
@@ -45,7 +45,7 @@ pub async fn callback(
     console: Data<Console>,
     staff: Staff,
     Query(callback): Query<Callback>,
-) -> Outcome {
+) -> PageResult {
     staff.require_owner()?;
     let connector = console.channels.zalo_connector().ok_or(Problem::NotFound)?;
     let flash = match connector.finish(&staff.name, callback).await {

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{
-    Console, Flash, Frame, Outcome, Problem, Staff, Viewer,
+    Console, Flash, Frame, PageResult, Problem, Staff, Viewer,
     access::{LARGEST_MIB, SentFile},
     render,
 };
@@ -54,21 +54,21 @@ impl PreviewPage {
     }
 }
 
-async fn show(console: Data<Console>, page: Frame) -> Outcome {
+async fn show(console: Data<Console>, page: Frame) -> PageResult {
     page.require_owner()?;
     form(&console, page, None).await
 }
 
-async fn form(console: &Console, page: Frame, refusal: Option<Flaw>) -> Outcome {
-    console.orders.follow_upload(&console.store, &console.shop).await?;
+async fn form(console: &Console, page: Frame, refusal: Option<Flaw>) -> PageResult {
+    console.orders.follow_upload(&console.store, &console.profile).await?;
     let (upload, is_in_use) = (console.store.upload().await?, console.orders.uses_upload());
     render(&UploadPage { page, upload, is_in_use, refusal })
 }
 
-async fn preview(console: Data<Console>, page: Frame, file: ReqData<SentFile>) -> Outcome {
+async fn preview(console: Data<Console>, page: Frame, file: ReqData<SentFile>) -> PageResult {
     may_upload(&page)?;
     let (SentFile { name, bytes }, at) = (file.into_inner(), Timestamp::now());
-    let candidate = match Candidate::read(bytes, at, &page.shop).await {
+    let candidate = match Candidate::read(bytes, at, &page.profile).await {
         Ok(candidate) => candidate,
         Err(flaw) => {
             let mut response = form(&console, page, Some(flaw)).await?;
@@ -88,7 +88,7 @@ struct Confirm {
     id: String,
 }
 
-async fn confirm(console: Data<Console>, staff: Staff, form: Form<Confirm>) -> Outcome {
+async fn confirm(console: Data<Console>, staff: Staff, form: Form<Confirm>) -> PageResult {
     may_upload(&staff)?;
     let flash = match console.store.confirm_upload(&staff.name, &form.id).await? {
         true => Flash::done(staff.t("Đã lưu các đơn hàng.", "The orders are saved.")),
@@ -100,7 +100,7 @@ async fn confirm(console: Data<Console>, staff: Staff, form: Form<Confirm>) -> O
     Ok(flash.then(PATH))
 }
 
-async fn remove(console: Data<Console>, staff: Staff) -> Outcome {
+async fn remove(console: Data<Console>, staff: Staff) -> PageResult {
     staff.require_owner()?;
     console.store.remove_upload(&staff.name).await?;
     Ok(Flash::done(staff.t("Đã gỡ tệp.", "The upload is removed.")).then(PATH))
@@ -109,7 +109,7 @@ async fn remove(console: Data<Console>, staff: Staff) -> Outcome {
 fn may_upload(staff: &Staff) -> Result<(), Problem> {
     staff.require_owner()?;
     let refusal = || Problem::BadInput(no_uploads(staff).to_owned());
-    staff.shop.accepts_uploads().then_some(()).ok_or_else(refusal)
+    staff.profile.accepts_uploads().then_some(()).ok_or_else(refusal)
 }
 
 fn no_uploads(viewer: &Viewer) -> &'static str {

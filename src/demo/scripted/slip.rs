@@ -31,7 +31,7 @@ const STARTS_A_NOTE: &[&str] = &["it", "nhieu", "khong", "ko", "nong", "da", "le
 #[rustfmt::skip]
 const ENDINGS: &[&str] = &["va", "and", "please", "if", "neu", "for", "nhe", "shop", "sdt", "dt", "so dien thoai", "phone", "my", "giao", "ship", "deliver"];
 /// Before unknown words, a larger number is a house's and not a quantity.
-const MOST_LIKELY_COUNT: i64 = 5;
+const MAX_LIKELY_COUNT: i64 = 5;
 
 #[derive(Default)]
 pub struct Slip {
@@ -130,13 +130,13 @@ impl Slip {
         }
         let text = free_text(words, menu);
         if words[0].is_number() && text.len() > 1 {
-            let is_counted = (1..text.len()).contains(&counter) && quantity <= MOST_LIKELY_COUNT;
+            let is_counted = (1..text.len()).contains(&counter) && quantity <= MAX_LIKELY_COUNT;
             if is_counted && !is_a_place(text) {
                 let name = typed(&text[counter..]);
                 self.items.push(Wanted { name, quantity, note: None });
             } else if let Some(earlier) = self.address.replace(typed(text)) {
                 // Of "2 Trà Đào, 45 Lê Lợi", the first only looked like an address.
-                match count_at(&words_of(&earlier)).filter(|(count, _)| *count <= MOST_LIKELY_COUNT)
+                match count_at(&words_of(&earlier)).filter(|(count, _)| *count <= MAX_LIKELY_COUNT)
                 {
                     Some((quantity, counter)) => {
                         let name = typed(&words_of(&earlier)[counter..]);

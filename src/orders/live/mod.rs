@@ -18,15 +18,15 @@ use jiff::tz::TimeZone;
 use self::{api::Api, hit::Reader, sql::Database};
 use super::{
     OrdersError,
-    outside::{News, PATIENCE},
+    outside::{LOOKUP_TIMEOUT, News},
     source::Key,
 };
 use crate::{
-    config::{Clock, Env, HttpConfig, Shop, SqlConfig},
+    config::{Clock, Env, HttpConfig, Profile, SqlConfig},
     domain::{Channel, CustomerId, Order, Phone},
 };
 
-/// Shorter than `PATIENCE`, so that a database stops its own work first.
+/// Shorter than `LOOKUP_TIMEOUT`, so that a database stops its own work first.
 const STATEMENT_TIME: Duration = Duration::from_secs(3);
 
 pub struct Live {
@@ -48,20 +48,20 @@ struct Lookups<T> {
 }
 
 impl Live {
-    pub fn sql(config: &SqlConfig, shop: &Shop, env: &Env) -> Result<Self, String> {
-        let database = Database::new(config, &shop.folder, env)?;
-        Ok(Self::new(System::Database(database), config.times, shop, env))
+    pub fn sql(config: &SqlConfig, profile: &Profile, env: &Env) -> Result<Self, String> {
+        let database = Database::new(config, &profile.folder, env)?;
+        Ok(Self::new(System::Database(database), config.times, profile, env))
     }
 
-    pub fn http(config: &HttpConfig, shop: &Shop, env: &Env) -> Result<Self, String> {
+    pub fn http(config: &HttpConfig, profile: &Profile, env: &Env) -> Result<Self, String> {
         let api = Api::new(config, env)?;
         let times = api.times;
-        Ok(Self::new(System::Api(Box::new(api)), times, shop, env))
+        Ok(Self::new(System::Api(Box::new(api)), times, profile, env))
     }
 
-    fn new(system: System, times: Clock, shop: &Shop, env: &Env) -> Self {
+    fn new(system: System, times: Clock, profile: &Profile, env: &Env) -> Self {
         let zone = match times {
-            Clock::Shop => shop.time_zone.clone(),
+            Clock::Profile => profile.time_zone.clone(),
             Clock::Utc => TimeZone::UTC,
         };
         let reader = Reader::new(&zone, env.get("MESSENGER_PAGE_ID"));
@@ -75,8 +75,8 @@ impl Live {
                 System::Api(api) => api.hits(key, &self.reader).await,
             }
         };
-        let late = |_| Err(format!("no answer came within {} seconds", PATIENCE.as_secs()));
-        let hits = tokio::time::timeout(PATIENCE, ask).await.unwrap_or_else(late);
+        let late = |_| Err(format!("no answer came within {} seconds", LOOKUP_TIMEOUT.as_secs()));
+        let hits = tokio::time::timeout(LOOKUP_TIMEOUT, ask).await.unwrap_or_else(late);
         // Where nothing was asked, nothing was learned of the source's health.
         let Some(hits) = hits.transpose() else { return Ok(None) };
         let found = hits

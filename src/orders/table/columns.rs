@@ -12,7 +12,7 @@ use super::{
     grid::{Flaw, Row, Table},
 };
 use crate::{
-    config::{Shop, Statuses},
+    config::{Profile, Statuses},
     domain::text::fold_words,
 };
 
@@ -61,10 +61,10 @@ impl Export {
 }
 
 impl Hints {
-    pub fn of(shop: &Shop) -> Self {
-        let written = shop.orders.as_ref().map(|it| (it.columns.clone(), it.statuses.clone()));
+    pub fn of(profile: &Profile) -> Self {
+        let written = profile.orders.as_ref().map(|it| (it.columns.clone(), it.statuses.clone()));
         let (named, statuses) = written.unwrap_or_default();
-        Self { zone: shop.time_zone.clone(), statuses, named }
+        Self { zone: profile.time_zone.clone(), statuses, named }
     }
 
     /// How much `row` looks like a header.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Book, columns::Hints, fields::Field, grid::Flaw};
 use crate::domain::Order;
 
-const KEPT_REMARKS: usize = 50;
+const MAX_REMARKS: usize = 50;
 const SAMPLES: usize = 5;
 
 #[derive(Clone, Default)]
@@ -77,7 +77,7 @@ impl Report {
 impl Remarks {
     pub fn add(&mut self, line: u64, cause: impl fmt::Display) {
         self.count += 1;
-        if self.first.len() < KEPT_REMARKS {
+        if self.first.len() < MAX_REMARKS {
             self.first.push(Flaw::at(line, cause.to_string()));
         }
     }

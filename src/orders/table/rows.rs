@@ -11,16 +11,20 @@ use super::{
     limits::MemoryLimit,
     sheet,
 };
-use crate::config::Shop;
+use crate::config::Profile;
 
 /// Reads rows that come as text already, as a Google Sheet's do.
-pub fn from_rows(rows: &[Vec<String>], as_of: Timestamp, shop: &Shop) -> Result<Book, String> {
+pub fn from_rows(
+    rows: &[Vec<String>],
+    as_of: Timestamp,
+    profile: &Profile,
+) -> Result<Book, String> {
     let read = || {
         let mut table = Table::new(MemoryLimit::MAX);
         for (row, line) in rows.iter().zip(1..) {
             table.push(line, row.iter().map(String::as_str))?;
         }
-        from_table(table, as_of, &Hints::of(shop), None)
+        from_table(table, as_of, &Hints::of(profile), None)
     };
     read().map_err(|flaw| match flaw.line {
         Some(line) => format!("row {line}: {}", flaw.cause),

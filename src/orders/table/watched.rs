@@ -9,7 +9,7 @@ use arc_swap::ArcSwapOption;
 use tokio::sync::Mutex;
 
 use super::{Book, Hints, file};
-use crate::config::{FileError, Shop, WatchedFile};
+use crate::config::{FileError, Profile, WatchedFile};
 
 pub struct FileSource {
     path: PathBuf,
@@ -20,10 +20,10 @@ pub struct FileSource {
 
 impl FileSource {
     /// Reads nothing yet.
-    pub fn new(file: &Path, shop: &Shop) -> Self {
-        let path = shop.folder.join(file);
+    pub fn new(file: &Path, profile: &Profile) -> Self {
+        let path = profile.folder.join(file);
         let watched = Mutex::new(WatchedFile::new(&path));
-        Self { path, hints: Hints::of(shop), watched, book: ArcSwapOption::empty() }
+        Self { path, hints: Hints::of(profile), watched, book: ArcSwapOption::empty() }
     }
 
     /// The last good orders.

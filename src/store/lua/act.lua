@@ -102,7 +102,7 @@ function on.unlock()
   unflag(c, function(reason) return reason == 'guessing' end)
   c.lock_lifted = true
   append(c, args.entry)
-  if args.tidings then queue_reply(c, args.tidings.entry, { parts = args.tidings.parts }) end
+  if args.notification then queue_reply(c, args.notification.entry, { parts = args.notification.parts }) end
 end
 
 function on.mark_wrong()

@@ -8,12 +8,12 @@ local made, confirmed, withdrawn = offer.made, offer.confirmed, offer.withdrawn
 -- Staff may have decided the request that this turn takes back.
 local is_open = not withdrawn or c.offer and c.offer.seq == withdrawn.request
   or filter(c.requests, function(seq) return seq == withdrawn.request end)[1]
-local moot = is_moot(c, args.reads) or not is_open
-record(c, args.entries, moot)
+local superseded = is_superseded(c, args.reads) or not is_open
+record(c, args.entries, superseded)
 -- A draft that used up the customer's budget goes out, since no other would follow it.
 local yields = #c.inbox > #args.reads and usage_today(c).micro_usd < (args.yields_below_usd or 0) * 1e6
-if moot or yields then
-  if not moot then c.discarded = (c.discarded or 0) + 1 end
+if superseded or yields then
+  if not superseded then c.discarded = (c.discarded or 0) + 1 end
   append(c, { json = '{"event":"draft_discarded"}', notable = true })
   return proceed(c)
 end

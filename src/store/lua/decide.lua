@@ -32,7 +32,7 @@ if book or change then
   if call('HSETNX', key('desk'), 'has_approvals', 1) == 1 then call('HSET', key('desk'), 'version', stamp()) end
   call('ZADD', key('alerts', 'url'), now, 'approved ' .. c.no .. '.' .. args.request .. '.' .. decided)
 end
-tell(c, args.tidings)
-local owner = in_book and args.owners_tidings and booked[3] and load(booked[3])
-if owner then tell(owner, args.owners_tidings) end
+tell(c, args.notification)
+local owner = in_book and args.owners_notification and booked[3] and load(booked[3])
+if owner then tell(owner, args.owners_notification) end
 return reply({ changed = true })

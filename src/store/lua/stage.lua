@@ -7,5 +7,5 @@ if not set_stage(args.number, args.stage) then return reply({}) end
 local c = chat and load(chat)
 local log = c or load_shop()
 append(log, args.entry)
-tell(log, c and args.tidings)
+tell(log, c and args.notification)
 return reply({ changed = true })

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
 use shopbot::{
-    config::{Env, Shop},
+    config::{Env, Profile},
     domain::Order,
     orders::Orders,
 };
@@ -78,7 +78,7 @@ pub fn found(world: &World, number: &str) -> Option<Order> {
     let mut env = Env::default();
     KEY_NAMES.iter().for_each(|name| env.set(name, KEY));
     env.set("ORDERS_DATABASE_URL", "sqlite:shop.db");
-    let shop = Shop::load(&world.path("shop.toml")).unwrap();
+    let shop = Profile::load(&world.path("shop.toml")).unwrap();
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
         Orders::open(&shop, &env).unwrap().by_number(&number.parse().unwrap()).await.unwrap()
     })

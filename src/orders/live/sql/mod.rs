@@ -25,7 +25,7 @@ use crate::{
     orders::{outside, source::Key},
 };
 
-const MOST_ROWS: usize = 1000;
+const MAX_ROWS: usize = 1000;
 
 pub struct Database {
     pool: Pool,
@@ -76,9 +76,9 @@ impl Database {
             Pool::Sqlite(pool) => sqlite::rows(pool, text, &values).await,
         };
         let mut rows = rows.map_err(cause)?;
-        if rows.len() > MOST_ROWS {
+        if rows.len() > MAX_ROWS {
             return Err(format!(
-                "more than {MOST_ROWS} rows came; put the newest first, with a LIMIT"
+                "more than {MAX_ROWS} rows came; put the newest first, with a LIMIT"
             ));
         }
         if rows.is_empty() {
@@ -134,7 +134,7 @@ where
             _ => query.bind(value.clone()),
         };
     }
-    query.fetch(executor).take(MOST_ROWS + 1).try_collect().await
+    query.fetch(executor).take(MAX_ROWS + 1).try_collect().await
 }
 
 /// The query's columns with nothing in them. The query is not run.

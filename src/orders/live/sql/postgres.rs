@@ -1,7 +1,7 @@
 use serde_json::{Map, Value};
 use sqlx::{AssertSqlSafe, Error, PgPool, Row};
 
-use super::{Cells, MOST_ROWS, Parameters, fetch, pool_options};
+use super::{Cells, MAX_ROWS, Parameters, fetch, pool_options};
 use crate::orders::live::{STATEMENT_TIME, hit::json_text};
 
 pub fn pool(url: &str) -> Result<PgPool, Error> {
@@ -14,7 +14,7 @@ pub async fn rows(pool: &PgPool, sql: &str, parameters: &Parameters) -> Result<V
         format!("BEGIN READ ONLY; SET LOCAL statement_timeout = {}", STATEMENT_TIME.as_millis());
     let mut transaction = pool.begin_with(AssertSqlSafe(begin)).await?;
     // As JSON, a column of any type comes as text or a number.
-    let sql = format!("SELECT row_to_json(hit)::text FROM ({sql}\n) hit LIMIT {}", MOST_ROWS + 1);
+    let sql = format!("SELECT row_to_json(hit)::text FROM ({sql}\n) hit LIMIT {}", MAX_ROWS + 1);
     let rows = fetch(&mut *transaction, &sql, parameters).await?;
     rows.iter().map(|row| cells(row.try_get(0)?)).collect()
 }

@@ -16,8 +16,8 @@ local function set_stage(number, stage)
   return true
 end
 
-local function tell(c, tidings)
-  if tidings then queue_reply(c, tidings.entry, { parts = tidings.parts }) end
+local function tell(c, notification)
+  if notification then queue_reply(c, notification.entry, { parts = notification.parts }) end
   schedule(c)
   save(c)
 end

@@ -173,12 +173,12 @@ local function read_events(c, seqs)
   return events
 end
 
--- Logs the worker's events. A hand-over among them flags the conversation, unless `moot`.
-local function record(c, entries, moot)
+-- Logs the worker's events. A hand-over among them flags the conversation, unless `superseded`.
+local function record(c, entries, superseded)
   for _, entry in ipairs(entries) do
     if not entry.flag then
       append(c, entry)
-    elseif not moot then
+    elseif not superseded then
       flag(c, entry.flag, entry)
     end
   end

@@ -170,7 +170,7 @@ local function proceed(c)
 end
 
 -- Whether staff have dealt with the messages that a turn is answering.
-local function is_moot(c, reads)
+local function is_superseded(c, reads)
   for index, seq in ipairs(reads) do
     if not c.inbox[index] or c.inbox[index].seq ~= seq then return true end
   end
