@@ -13,7 +13,7 @@ use shopbot::{
         Content, Mentions, OrderNumber, Phone,
         text::{fold_words, has_any_phrase},
     },
-    requests::Consent,
+    ordering::Consent,
 };
 
 use super::webhooks::{OA, PAGE, messenger_settings, zalo_bot_settings, zalo_oa_settings};

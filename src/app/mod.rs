@@ -15,27 +15,25 @@ use actix_web::{
     web::{self, Data, ServiceConfig},
 };
 use anyhow::Context;
-use arc_swap::ArcSwap;
+use futures_util::future::join;
+use tokio_util::sync::CancellationToken;
 
 pub use self::storage::Storage;
 use crate::{
-    agent::Agent,
-    alerts::{Alerter, Faults},
-    channel::Channels,
-    config::{Live, Profile, Settings, WatchedFile},
-    console::{self, Console},
-    http,
+    config::{Profile, Settings, WatchedFile},
+    console,
     metrics::{self, Metrics},
-    model::Model,
-    orders::Orders,
+    shop::Shop,
     store::{Durability, Store},
-    worker::{Services, Worker},
+    web::CurrentShop,
+    worker::Worker,
 };
 
 pub struct App {
     address: SocketAddr,
     server: ServerHandle,
     worker: Arc<Worker>,
+    stop_chores: CancellationToken,
     storage: Storage,
 }
 
@@ -45,64 +43,25 @@ impl App {
         extra_routes: impl Fn(&mut ServiceConfig) + Clone + Send + 'static,
     ) -> anyhow::Result<Self> {
         let shop_file = WatchedFile::new(&settings.shop_file);
-        let profile: Live<Profile> =
-            Arc::new(ArcSwap::from_pointee(Profile::load(&settings.shop_file)?));
-        let http = http::client()
-            .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
-        let agent = Agent::new(Model::new(&settings.model, http.clone())?, settings.max_turns);
-        let storage = Storage::own(&settings.store, profile.clone()).await?;
+        let profile = Profile::load(&settings.shop_file)?;
+        let storage = Storage::own(&settings.store, profile.time_zone.clone()).await?;
         if let Durability::Unsure(caveat) = storage.store.check_durability().await? {
             tracing::warn!("{caveat}");
         }
         let listener = listen(settings.bind)
             .with_context(|| format!("cannot listen on BIND {}", settings.bind))?;
         let address = listener.local_addr()?;
-
-        let orders =
-            Arc::new(Orders::open_with_upload(&profile, &settings.env, &storage.store).await?);
-        let store = storage.store.detached()?;
-        let faults = Arc::new(Faults::new(store.clone()));
-        let channels = Arc::new(Channels::new(&settings.channels, http.clone(), store.clone()));
-        let alerter = Alerter {
-            settings: settings.alerts.clone(),
-            console: format!("{}/console/", settings.public_url.as_deref().unwrap_or("")),
-            store: store.clone(),
-            faults: faults.clone(),
-            profile: profile.clone(),
-            orders: orders.clone(),
-            channels: channels.clone(),
-            http,
-        };
-        let metrics = Arc::new(Metrics::default());
-        if let Some(address) = settings.metrics_bind {
-            serve_metrics(address, metrics.clone(), storage.store.clone())
+        let (shop, chores) = Shop::open(settings, profile, shop_file, &storage.store).await?;
+        if let Some(address) = shop.settings.metrics_bind {
+            serve_metrics(address, shop.metrics.clone(), storage.store.clone())
                 .with_context(|| format!("cannot listen on METRICS_BIND {address}"))?;
         }
-        let services = Services {
-            store: store.clone(),
-            profile: profile.clone(),
-            orders: orders.clone(),
-            channels: channels.clone(),
-            agent,
-            metrics,
-            faults: faults.clone(),
-            alerter,
-            redis_folder: storage.store.local_folder().await,
-        };
-        let (worker, work) = Worker::new(services, &settings, shop_file);
-        let work = Arc::new(Mutex::new(Some(work)));
 
-        let console = Data::new(Console {
-            store,
-            profile: profile.clone(),
-            settings: settings.clone(),
-            orders,
-            channels,
-            faults,
-            intake: worker.intake(),
-        });
-        let (intake, settings, profile) =
-            (Data::new(worker.intake()), Data::new(settings), Data::new(profile));
+        let (worker, work) = Worker::new(shop);
+        let stop_chores = CancellationToken::new();
+        let chores = stop_chores.clone().run_until_cancelled_owned(chores);
+        let work = Arc::new(Mutex::new(Some(join(work, chores))));
+        let shop = CurrentShop { worker: worker.clone() };
         let bodies = Data::new(bodies::Bodies::default());
         let routes = move || {
             // This runs on the server's thread. With webhooks, answers and Redis all on it, no thread wakes another.
@@ -110,10 +69,7 @@ impl App {
             actix_web::App::new()
                 .wrap(from_fn(bodies::limit))
                 .app_data(bodies.clone())
-                .app_data(intake.clone())
-                .app_data(settings.clone())
-                .app_data(profile.clone())
-                .app_data(console.clone())
+                .app_data(shop.clone())
                 .configure(extra_routes.clone())
                 .configure(crate::web::routes)
                 .configure(console::routes)
@@ -126,7 +82,7 @@ impl App {
             .run();
         let handle = server.handle();
         tokio::spawn(server);
-        Ok(Self { address, server: handle, worker, storage })
+        Ok(Self { address, server: handle, worker, stop_chores, storage })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -139,6 +95,7 @@ impl App {
 
     /// Webhooks are taken until the last answer is out, since its echo may be among them.
     pub async fn stop(self) {
+        self.stop_chores.cancel();
         self.worker.stop().await;
         self.server.stop(true).await;
         self.storage.close().await;

@@ -1,11 +1,12 @@
 //! Opening the shop's store, for the bot or for a command.
 
 use anyhow::Context;
+use jiff::tz::TimeZone;
 use secrecy::ExposeSecret;
 use tokio_util::sync::DropGuard;
 
 use crate::{
-    config::{Live, Profile, StoreSettings},
+    config::StoreSettings,
     store::{BackupError, PrivateRedis, PrivateRedisError, Store},
 };
 
@@ -19,13 +20,13 @@ pub struct Storage {
 
 impl Storage {
     /// For a command that works on the bot's data, whether or not the bot is running.
-    pub async fn visit(settings: &StoreSettings, profile: Live<Profile>) -> anyhow::Result<Self> {
-        Self::open(settings, profile, PrivateRedis::visit(&settings.data_dir)).await
+    pub async fn visit(settings: &StoreSettings, zone: TimeZone) -> anyhow::Result<Self> {
+        Self::open(settings, zone, PrivateRedis::visit(&settings.data_dir)).await
     }
 
     /// For a restore, which shares DATA_DIR with no bot.
-    pub async fn take(settings: &StoreSettings, profile: Live<Profile>) -> anyhow::Result<Self> {
-        let opened = Self::open(settings, profile, PrivateRedis::own(&settings.data_dir)).await;
+    pub async fn take(settings: &StoreSettings, zone: TimeZone) -> anyhow::Result<Self> {
+        let opened = Self::open(settings, zone, PrivateRedis::own(&settings.data_dir)).await;
         opened.map_err(|error| match error.downcast_ref() {
             Some(PrivateRedisError::InUse(_)) => BackupError::BotRunning.into(),
             _ => error,
@@ -39,18 +40,15 @@ impl Storage {
         }
     }
 
-    pub(super) async fn own(
-        settings: &StoreSettings,
-        profile: Live<Profile>,
-    ) -> anyhow::Result<Self> {
-        let storage = Self::open(settings, profile, PrivateRedis::own(&settings.data_dir)).await?;
+    pub(super) async fn own(settings: &StoreSettings, zone: TimeZone) -> anyhow::Result<Self> {
+        let storage = Self::open(settings, zone, PrivateRedis::own(&settings.data_dir)).await?;
         Ok(Self { presence: Some(storage.store.announce_bot().await?), ..storage })
     }
 
     /// `private` is awaited only if there is no REDIS_URL.
     async fn open(
         settings: &StoreSettings,
-        profile: Live<Profile>,
+        zone: TimeZone,
         private: impl Future<Output = Result<PrivateRedis, PrivateRedisError>>,
     ) -> anyhow::Result<Self> {
         let (setting, url, private) = match &settings.url {
@@ -60,7 +58,7 @@ impl Storage {
                 ("DATA_DIR", private.url(), Some(private))
             }
         };
-        let store = Store::connect(&url, &settings.prefix, profile).await;
+        let store = Store::connect(&url, &settings.prefix, zone).await;
         let store = store.with_context(|| format!("cannot use the Redis of {setting}"))?;
         Ok(Self { store, private, presence: None })
     }

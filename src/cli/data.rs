@@ -3,11 +3,10 @@
 use std::{fmt, sync::Arc};
 
 use anyhow::ensure;
-use arc_swap::ArcSwap;
 
 use crate::{
     app::Storage,
-    config::{Env, Live, Profile, Settings, StoreSettings},
+    config::{Env, Profile, Settings, StoreSettings},
     store::{PrivateRedis, Store},
 };
 
@@ -54,7 +53,7 @@ impl Data {
         if self.settings.url.is_none() && !PrivateRedis::has_run_in(&self.settings.data_dir) {
             self.require(needed, Usage::Empty)?;
         }
-        let storage = Storage::visit(&self.settings, self.live_profile()).await?;
+        let storage = Storage::visit(&self.settings, self.profile.time_zone.clone()).await?;
         run_and_close(storage, async |store| {
             let usage = usage(store).await?;
             self.require(needed, usage)?;
@@ -70,7 +69,7 @@ impl Data {
         &self,
         work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        run_and_close(Storage::take(&self.settings, self.live_profile()).await?, work).await
+        run_and_close(Storage::take(&self.settings, self.profile.time_zone.clone()).await?, work).await
     }
 
     /// Why the bot's data may be elsewhere.
@@ -88,10 +87,6 @@ impl Data {
         let what = if found == Usage::Empty { "data" } else { "customers" };
         ensure!(found >= needed, "{self} holds no {what}. {}", self.likely_cause());
         Ok(())
-    }
-
-    fn live_profile(&self) -> Live<Profile> {
-        Arc::new(ArcSwap::new(self.profile.clone()))
     }
 }
 

@@ -37,7 +37,7 @@ pub async fn run() -> anyhow::Result<()> {
     let http = http::client()?;
     check_model(&settings, &profile, &http, &mut report).await;
     let live_profile = Arc::new(ArcSwap::new(profile.clone()));
-    let storage = Storage::visit(&settings.store, live_profile.clone()).await;
+    let storage = Storage::visit(&settings.store, profile.time_zone.clone()).await;
     let storage = report.check("Redis", storage, |_| "reached".to_owned());
     let orders = async {
         let orders = match &storage {

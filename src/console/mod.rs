@@ -19,8 +19,6 @@ mod review;
 mod status;
 mod upload;
 
-use std::sync::Arc;
-
 use actix_web::{
     middleware::from_fn,
     web::{self, ServiceConfig},
@@ -32,42 +30,6 @@ pub use self::{
     frame::{Flash, Frame, PageResult, Problem, Viewer, redirect, render, with_query},
     upload::PATH as UPLOAD_PATH,
 };
-use crate::{
-    alerts::Faults,
-    channel::Channels,
-    config::{Live, Profile, Settings},
-    ordering::Approvals,
-    orders::{AllOrders, Orders},
-    store::Store,
-    worker::Intake,
-};
-
-/// What every handler can reach, as `Data<Console>`.
-pub struct Console {
-    pub store: Store,
-    pub profile: Live<Profile>,
-    pub settings: Settings,
-    pub orders: Arc<Orders>,
-    pub channels: Arc<Channels>,
-    pub faults: Arc<Faults>,
-    pub intake: Intake,
-}
-
-impl Console {
-    fn all_orders(&self) -> AllOrders<'_> {
-        AllOrders { own: &self.orders, book: Some(&self.store) }
-    }
-
-    fn approvals<'a>(&'a self, staff: &'a Staff) -> Approvals<'a> {
-        Approvals {
-            store: &self.store,
-            orders: &self.orders,
-            profile: &staff.profile,
-            staff: &staff.name,
-        }
-    }
-}
-
 const HOME: &str = "/console/";
 /// Room for the longest reply in Vietnamese, where a letter can take nine bytes of a form.
 const MAX_FORM_BYTES: usize = 128 << 10;

@@ -63,7 +63,7 @@ impl Store {
         retention: SignedDuration,
         posts_approvals: bool,
     ) -> Result<(), StoreError> {
-        let cutoff = self.profile.load().time_zone.to_datetime(Timestamp::now() - retention).date();
+        let cutoff = self.time_zone.load().to_datetime(Timestamp::now() - retention).date();
         let expired_days: Vec<_> = cutoff.series(-1.days()).skip(1).take(31).collect();
         let args = json!({
             "retention_ms": retention.as_millis() as i64, "expired_days": expired_days,

@@ -54,6 +54,8 @@ mod zalo_token;
 
 use std::{sync::Arc, time::Duration};
 
+use arc_swap::ArcSwap;
+use jiff::tz::TimeZone;
 use redis::{
     AsyncCommands,
     aio::{ConnectionLike, ConnectionManagerConfig},
@@ -82,7 +84,6 @@ pub use self::{
     upload::Upload,
     zalo_token::{RefreshLock, ZaloTokens},
 };
-use crate::config::{Live, Profile};
 
 /// Raised, with a migration, whenever an older build could misread what a newer one stores.
 const LAYOUT_VERSION: u32 = 1;
@@ -93,8 +94,8 @@ pub struct Store {
     redis: Connection,
     /// `{prefix}:`, the hash tag that every key of this shop starts with.
     prefix: Arc<str>,
-    /// For its time zone, which decides the day that a figure counts towards.
-    profile: Live<Profile>,
+    /// Decides the day that a figure counts towards. Clones share it.
+    time_zone: Arc<ArcSwap<TimeZone>>,
     /// Told as each script goes out.
     busy: Arc<Notify>,
 }
@@ -127,11 +128,7 @@ impl From<serde_json::Error> for StoreError {
 }
 
 impl Store {
-    pub async fn connect(
-        url: &str,
-        prefix: &str,
-        profile: Live<Profile>,
-    ) -> Result<Self, StoreError> {
+    pub async fn connect(url: &str, prefix: &str, time_zone: TimeZone) -> Result<Self, StoreError> {
         let client = redis::Client::open(url)?;
         let mut redis = Connection::new(client.clone(), connection_config())?;
         // A wrong address fails at once, while a Redis that is loading its data is waited for below.
@@ -140,11 +137,15 @@ impl Store {
             client: client.into(),
             redis,
             prefix: format!("{{{prefix}}}:").into(),
-            profile,
+            time_zone: Arc::new(ArcSwap::from_pointee(time_zone)),
             busy: Arc::default(),
         };
         script::retry_for(Duration::from_secs(60), || store.check_layout()).await?;
         Ok(store)
+    }
+
+    pub fn set_time_zone(&self, zone: TimeZone) {
+        self.time_zone.store(Arc::new(zone));
     }
 
     /// The same store on a new connection, which lives on the thread that first uses it.

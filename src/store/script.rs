@@ -48,7 +48,8 @@ impl Store {
     ) -> Result<T, StoreError> {
         self.busy.notify_waiters();
         let mut invocation = script.key(&*self.prefix);
-        invocation.arg(serde_json::to_vec(args)?).arg(self.profile.load().today().to_string());
+        let today = self.time_zone.load().to_datetime(jiff::Timestamp::now()).date();
+        invocation.arg(serde_json::to_vec(args)?).arg(today.to_string());
         let reply: Vec<u8> = invocation.invoke_async(&mut self.redis.clone()).await?;
         Ok(serde_json::from_slice(&reply)?)
     }

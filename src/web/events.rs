@@ -5,81 +5,66 @@ use std::{net::IpAddr, panic::resume_unwind};
 use actix_web::{
     HttpRequest, HttpResponse,
     http::{StatusCode, header::HeaderValue},
-    web::{Bytes, Data},
+    web::Bytes,
 };
 use tokio::{sync::Semaphore, task::spawn_blocking};
 
+use super::CurrentShop;
 use crate::{
     channel::{
         LARGE_BODY_BYTES, Rejection, messenger, zalo_bot,
         zalo_oa::{self, Notice},
     },
-    config::{ChannelSettings, Settings},
+    config::ChannelSettings,
     crypto::is_secret,
     domain::Channel,
     http::client_address,
     store::StoreError,
-    worker::Intake,
 };
 
 /// Large bodies are read one at a time, so that they take one core at most.
 static LARGE_BODY_TURN: Semaphore = Semaphore::const_new(1);
 
-pub async fn messenger(
-    request: HttpRequest,
-    body: Bytes,
-    settings: Data<Settings>,
-    intake: Data<Intake>,
-) -> HttpResponse {
+pub async fn messenger(request: HttpRequest, body: Bytes, shop: CurrentShop) -> HttpResponse {
     let signature = header(&request, messenger::SIGNATURE_HEADER);
-    let received = read(&settings, body, move |channels, body| {
+    let received = read(&shop, body, move |channels, body| {
         let page = channels.messenger.as_ref()?;
         let events = messenger::receive(page, bytes(&signature), body);
         Some(events.map(|events| (events, messenger::policy_notices(page, body))))
     });
     let store = async |(events, notices)| {
         for notice in notices {
-            intake.note_policy(notice).await?;
+            shop.note_policy(notice).await?;
         }
-        intake.accept(events).await
+        shop.worker.accept(events).await
     };
-    respond(&request, &settings, &intake, Channel::Messenger, received.await, store).await
+    respond(&request, &shop, Channel::Messenger, received.await, store).await
 }
 
-pub async fn zalo_oa(
-    request: HttpRequest,
-    body: Bytes,
-    settings: Data<Settings>,
-    intake: Data<Intake>,
-) -> HttpResponse {
+pub async fn zalo_oa(request: HttpRequest, body: Bytes, shop: CurrentShop) -> HttpResponse {
     let signature = header(&request, zalo_oa::SIGNATURE_HEADER);
-    let received = read(&settings, body, move |channels, body| {
+    let received = read(&shop, body, move |channels, body| {
         Some(zalo_oa::receive(channels.zalo_oa.as_ref()?, bytes(&signature), body))
     });
     let store = async |notice| match notice {
         None => Ok(()),
-        Some(Notice::Event(event)) => intake.accept(vec![event]).await,
-        Some(Notice::Withdrawal { customer, alias }) => intake.withdraw(customer, alias).await,
+        Some(Notice::Event(event)) => shop.worker.accept(vec![event]).await,
+        Some(Notice::Withdrawal { customer, alias }) => shop.withdraw(customer, alias).await,
     };
-    respond(&request, &settings, &intake, Channel::ZaloOa, received.await, store).await
+    respond(&request, &shop, Channel::ZaloOa, received.await, store).await
 }
 
-pub async fn zalo_bot(
-    request: HttpRequest,
-    body: Bytes,
-    settings: Data<Settings>,
-    intake: Data<Intake>,
-) -> HttpResponse {
+pub async fn zalo_bot(request: HttpRequest, body: Bytes, shop: CurrentShop) -> HttpResponse {
     let secret = header(&request, zalo_bot::SECRET_HEADER);
-    let received = read(&settings, body, move |channels, body| {
+    let received = read(&shop, body, move |channels, body| {
         let (bot, secret) = (channels.zalo_bot.as_ref()?, bytes(&secret));
         if body.len() > LARGE_BODY_BYTES && !is_secret(secret.unwrap_or_default(), &bot.secret) {
             return Some(Err(Rejection::Unsigned));
         }
         Some(zalo_bot::receive(bot, secret, body))
     });
-    let store = async |event| intake.accept(Vec::from_iter(event)).await;
-    respond(&request, &settings, &intake, Channel::ZaloBot, received.await, store).await
+    let store = async |event| shop.worker.accept(Vec::from_iter(event)).await;
+    respond(&request, &shop, Channel::ZaloBot, received.await, store).await
 }
 
 fn header(request: &HttpRequest, name: &str) -> Option<HeaderValue> {
@@ -92,18 +77,18 @@ fn bytes(header: &Option<HeaderValue>) -> Option<&[u8]> {
 
 /// Verifies and parses a body with `receive`: a large one off the thread, which all customers share.
 async fn read<T: Send + 'static>(
-    settings: &Data<Settings>,
+    shop: &CurrentShop,
     body: Bytes,
     receive: impl FnOnce(&ChannelSettings, &[u8]) -> T + Send + 'static,
 ) -> T {
     if body.len() <= LARGE_BODY_BYTES {
-        return receive(&settings.channels, &body);
+        return receive(&shop.settings.channels, &body);
     }
-    let (turn, settings) = (LARGE_BODY_TURN.acquire().await, settings.clone());
+    let (turn, shop) = (LARGE_BODY_TURN.acquire().await, shop.clone());
     let reading = spawn_blocking(move || {
         // Held in here, since the work goes on even if the sender hangs up.
         let _turn = turn;
-        receive(&settings.channels, &body)
+        receive(&shop.settings.channels, &body)
     });
     reading.await.unwrap_or_else(|error| resume_unwind(error.into_panic()))
 }
@@ -111,8 +96,7 @@ async fn read<T: Send + 'static>(
 /// `received` is `None` for a channel that is not set up.
 async fn respond<T>(
     request: &HttpRequest,
-    settings: &Settings,
-    intake: &Intake,
+    shop: &CurrentShop,
     channel: Channel,
     received: Option<Result<T, Rejection>>,
     store: impl AsyncFnOnce(T) -> Result<(), StoreError>,
@@ -120,9 +104,12 @@ async fn respond<T>(
     match received {
         None => HttpResponse::NotFound().finish(),
         Some(Ok(events)) => acknowledge(store(events).await),
-        Some(Err(rejection)) => {
-            reject(intake, channel, rejection, client_address(request, &settings.trusted_proxies))
-        }
+        Some(Err(rejection)) => reject(
+            shop,
+            channel,
+            rejection,
+            client_address(request, &shop.settings.trusted_proxies),
+        ),
     }
 }
 
@@ -131,9 +118,14 @@ fn acknowledge(stored: Result<(), StoreError>) -> HttpResponse {
     HttpResponse::new(stored.map_or(StatusCode::SERVICE_UNAVAILABLE, |()| StatusCode::OK))
 }
 
-fn reject(intake: &Intake, channel: Channel, rejection: Rejection, from: IpAddr) -> HttpResponse {
+fn reject(
+    shop: &CurrentShop,
+    channel: Channel,
+    rejection: Rejection,
+    from: IpAddr,
+) -> HttpResponse {
     if rejection == Rejection::Forged {
-        intake.forged(channel, from);
+        shop.note_bad_signature(channel, from);
     }
     match (channel, rejection) {
         // Zalo saves a webhook's address only if its probe, which is unsigned, gets a 200.

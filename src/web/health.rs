@@ -1,15 +1,15 @@
 //! For a proxy or a supervisor.
 
-use actix_web::{HttpResponse, web::Data};
+use actix_web::HttpResponse;
 
-use crate::worker::Intake;
+use super::CurrentShop;
 
 pub async fn alive() -> &'static str {
     "ok"
 }
 
-pub async fn ready(intake: Data<Intake>) -> HttpResponse {
-    if intake.is_ready().await {
+pub async fn ready(shop: CurrentShop) -> HttpResponse {
+    if shop.is_ready().await {
         HttpResponse::Ok().body("ok")
     } else {
         HttpResponse::ServiceUnavailable().body("Messages cannot be stored now.")

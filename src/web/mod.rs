@@ -1,7 +1,6 @@
 //! HTTP from the platforms: verify, store, and only then acknowledge.
-//!
-//! The app must hold `Data<Settings>`, `Data<Live<Shop>>` and `Data<Intake>`.
 
+mod current_shop;
 mod events;
 mod health;
 mod pictures;
@@ -9,6 +8,8 @@ mod privacy;
 mod verification;
 
 use actix_web::web::{self, PayloadConfig, ServiceConfig};
+
+pub use self::current_shop::CurrentShop;
 
 pub const MAX_BODY_BYTES: usize = 4 << 20;
 

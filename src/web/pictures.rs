@@ -1,15 +1,13 @@
 //! The owner's named pictures, for the platforms to fetch. Only files that the shop file lists are served.
 
-use actix_web::{
-    HttpResponse, Result,
-    error::ErrorNotFound,
-    web::{Data, Path},
-};
+use actix_web::{HttpResponse, Result, error::ErrorNotFound, web::Path};
 
-use crate::config::{Live, Picture, Profile};
+use super::CurrentShop;
+use crate::config::Picture;
 
-pub async fn file(name: Path<String>, profile: Data<Live<Profile>>) -> Result<HttpResponse> {
-    let (profile, missing) = (profile.load_full(), || ErrorNotFound("There is no such picture."));
+pub async fn file(name: Path<String>, shop: CurrentShop) -> Result<HttpResponse> {
+    let (profile, missing) =
+        (shop.profile.load_full(), || ErrorNotFound("There is no such picture."));
     let Some(Picture::File(file)) = profile.pictures.get(&*name) else { return Err(missing()) };
     let bytes = tokio::fs::read(profile.folder.join(file)).await.map_err(|_| missing())?;
     Ok(HttpResponse::Ok()

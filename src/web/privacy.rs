@@ -1,9 +1,10 @@
 //! The privacy and deletion notice, for customers and for Meta's app settings.
 
-use actix_web::{HttpResponse, Result, error::ErrorInternalServerError, web::Data};
+use actix_web::{HttpResponse, Result, error::ErrorInternalServerError};
 use askama::Template;
 
-use crate::config::{Language, Live, Profile, Settings};
+use super::CurrentShop;
+use crate::config::Language;
 
 #[derive(Template)]
 #[template(path = "web/privacy.html")]
@@ -13,11 +14,11 @@ struct Notice<'a> {
     languages: [Language; 2],
 }
 
-pub async fn page(profile: Data<Live<Profile>>, settings: Data<Settings>) -> Result<HttpResponse> {
-    let profile = profile.load();
+pub async fn page(shop: CurrentShop) -> Result<HttpResponse> {
+    let profile = shop.profile.load();
     let notice = Notice {
         shop: &profile.name,
-        days: settings.store.retention.as_hours() / 24,
+        days: shop.settings.store.retention.as_hours() / 24,
         languages: [profile.language, profile.language.pick(Language::En, Language::Vi)],
     };
     Ok(HttpResponse::Ok()

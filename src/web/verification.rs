@@ -3,16 +3,17 @@
 use actix_web::{
     HttpResponse,
     http::header::{ContentType, X_CONTENT_TYPE_OPTIONS},
-    web::{Data, Path, Query},
+    web::{Path, Query},
 };
 
-use crate::{channel::messenger::Handshake, config::Settings};
+use super::CurrentShop;
+use crate::channel::messenger::Handshake;
 
 pub async fn messenger_handshake(
     Query(handshake): Query<Handshake>,
-    settings: Data<Settings>,
+    shop: CurrentShop,
 ) -> HttpResponse {
-    let Some(settings) = &settings.channels.messenger else {
+    let Some(settings) = &shop.settings.channels.messenger else {
         return HttpResponse::NotFound().finish();
     };
     match handshake.answer(settings) {
@@ -25,9 +26,9 @@ pub async fn messenger_handshake(
 }
 
 /// Only for the configured code: any other would let a stranger's app claim the domain.
-pub async fn zalo_domain(asked: Path<String>, settings: Data<Settings>) -> HttpResponse {
+pub async fn zalo_domain(asked: Path<String>, shop: CurrentShop) -> HttpResponse {
     let Some(code) =
-        settings.channels.zalo_verification_code.as_ref().filter(|&code| *code == *asked)
+        shop.settings.channels.zalo_verification_code.as_ref().filter(|&code| *code == *asked)
     else {
         return HttpResponse::NotFound().finish();
     };

@@ -38,11 +38,10 @@ impl Worker {
         turn: Turn,
         reruns: u32,
     ) -> Result<Next, StoreError> {
-        let profile = self.profile.load_full();
+        let profile = self.shop.profile.load_full();
         let waiting = turn.waiting();
         if !turn.has_name && !turn.introduced {
-            // A name is a nicety: with many waiting to be looked up, this one goes without.
-            let _ = self.unnamed.try_send(lease.customer.clone());
+            self.shop.fetch_name_later(&lease.customer);
         }
         let mut draft = Draft::new(&profile, &turn);
         if !channel::is_in_window(lease.customer.channel(), turn.last_heard) {
@@ -53,28 +52,28 @@ impl Worker {
         } else if !draft.settle_offer(&turn)
             && !self.react(lease, &turn, &waiting, &mut draft).await
         {
-            Box::pin(self.store.release(lease, Duration::ZERO)).await?;
+            Box::pin(self.shop.store.release(lease, Duration::ZERO)).await?;
             return Ok(Next { step: None, postponed: true });
         }
         let is_patient = waiting
             .iter()
             .all(|record| Timestamp::now().duration_since(record.time) < MAX_WAIT_FOR_BURST);
         let yields_to_burst = draft.is_by_model() && reruns < MAX_RERUNS && is_patient;
-        draft.commit.yields_below = yields_to_burst.then_some(self.limits.customer_budget);
-        Box::pin(self.store.commit(lease, draft.finish())).await
+        draft.commit.yields_below = yields_to_burst.then_some(self.shop.settings.customer_budget);
+        Box::pin(self.shop.store.commit(lease, draft.finish())).await
     }
 
     /// Logs a write or read that ends a turn early. Its messages stay waiting.
     fn note_lost_turn(&self, error: &StoreError) {
-        self.note_store_error(error);
-        self.metrics.failure("store");
+        self.shop.note_store_error(error);
+        self.shop.metrics.failure("store");
         tracing::error!("a turn was given up, and will be tried again: {error}");
     }
 
     async fn staff_settings_as_of(&self, turn: &Turn) -> Result<Arc<StaffSettings>, StoreError> {
         let mut staff_settings = self.staff_settings.load_full();
         if staff_settings.version != turn.desk_version {
-            staff_settings = Arc::new(self.store.staff_settings().await?);
+            staff_settings = Arc::new(self.shop.store.staff_settings().await?);
             self.staff_settings.store(staff_settings.clone());
         }
         Ok(staff_settings)
@@ -91,16 +90,17 @@ impl Worker {
         let any = |test: fn(&Content) -> bool| contents(waiting).any(test);
         let has_words = any(|content| content.has_words() && !is_too_long(content));
         if has_words {
-            if turn.spent_today >= self.limits.daily_budget {
-                self.faults
+            if turn.spent_today >= self.shop.settings.daily_budget {
+                self.shop
+                    .faults
                     .raise(
                         Fault::Budget,
                         "today's DAILY_BUDGET_USD is spent; customers go to staff",
                     )
                     .await;
                 draft.tell(Notice::Budget);
-            } else if turn.spent_on_customer >= self.limits.customer_budget
-                || !draft.memory.take_answer(self.limits.answers_per_hour, turn.discarded)
+            } else if turn.spent_on_customer >= self.shop.settings.customer_budget
+                || !draft.memory.take_answer(self.shop.settings.answers_per_hour, turn.discarded)
             {
                 draft.tell(Notice::Flood);
             } else if !self.consult(lease, turn, waiting, draft).await {
@@ -129,7 +129,7 @@ impl Worker {
     ) -> bool {
         let typing = async {
             // Only a courtesy: it never holds the answer up, and a fault will show when the reply is sent.
-            let _ = Box::pin(self.channels.prepare(&lease.customer)).await;
+            let _ = Box::pin(self.shop.channels.prepare(&lease.customer)).await;
             pending().await
         };
         let answer = tokio::select! {
@@ -144,21 +144,21 @@ impl Worker {
             }
             Ok((text, reply_extras)) => {
                 draft.answer(text, reply_extras);
-                self.faults.clear(Fault::Model).await;
-                self.faults.clear(Fault::Budget).await;
+                self.shop.faults.clear(Fault::Model).await;
+                self.shop.faults.clear(Fault::Budget).await;
             }
             Err(NoAnswer::Unwanted) => return false,
             Err(why) => {
-                self.metrics.failure("no_answer");
+                self.shop.metrics.failure("no_answer");
                 match &why {
                     NoAnswer::Refused => draft.memory.withhold(&draft.commit.reads),
                     NoAnswer::ModelFailed(error) if error.kind != ErrorKind::BadRequest => {
-                        self.faults.raise(Fault::Model, &error.summary).await;
+                        self.shop.faults.raise(Fault::Model, &error.summary).await;
                     }
                     NoAnswer::ModelFailed(error) => {
                         tracing::warn!("no answer: {why}");
                         let refused = Attempt::Refused(&lease.customer, &error.summary);
-                        self.faults.note(Fault::Model, refused).await;
+                        self.shop.faults.note(Fault::Model, refused).await;
                     }
                     _ => tracing::warn!("no answer: {why}"),
                 }
@@ -191,14 +191,14 @@ impl Worker {
             in_group,
         };
         let orders = AllOrders {
-            own: &self.orders,
-            book: staff_settings.has_approvals.then_some(&self.store),
+            own: &self.shop.orders,
+            book: staff_settings.has_approvals.then_some(&self.shop.store),
         };
         let context = Context {
             profile,
             staff_settings: &staff_settings,
-            access: Access::new(asker, profile, &staff_settings, orders, &self.store),
-            public_url: self.public_url.as_deref(),
+            access: Access::new(asker, profile, &staff_settings, orders, &self.shop.store),
+            public_url: self.shop.settings.public_url.as_deref(),
             in_group,
             undecided_requests: turn.undecided().len(),
             enclosed: Default::default(),
@@ -210,14 +210,14 @@ impl Worker {
 
         let reads = &commit.reads;
         let record = |events: Vec<Event>| async move {
-            self.metrics.model_calls(&events);
-            let wanted = self.store.record(lease, reads, &events).await;
+            self.shop.metrics.model_calls(&events);
+            let wanted = self.shop.store.record(lease, reads, &events).await;
             wanted.inspect_err(|error| self.note_lost_turn(error)).unwrap_or(false)
         };
         let question =
             Question { history: &history, waiting: &waiting, mentions, context: &context };
-        let answer = self.agent.answer(question, &mut commit.events, record).await;
-        self.metrics.model_calls(&commit.events);
+        let answer = self.shop.agent.answer(question, &mut commit.events, record).await;
+        self.shop.metrics.model_calls(&commit.events);
         memory.proof = take(&mut context.access.proof());
         let reply_extras = take(&mut *context.reply_extras());
         Ok((answer?, reply_extras))

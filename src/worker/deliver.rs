@@ -27,7 +27,7 @@ impl Worker {
         let receipt = is_echoed.then(|| self.receipts.expect(&sending.id));
         let outcome = if lease.may_have_lapsed() {
             // Another process may have sent it meanwhile, so Redis is asked for it again.
-            self.store.renew(lease).await?;
+            self.shop.store.renew(lease).await?;
             SendOutcome::Unsent
         } else {
             match self.attempt(&lease.customer, &sending).await {
@@ -38,9 +38,9 @@ impl Worker {
         let receipt = receipt.filter(|_| matches!(outcome, SendOutcome::Delivered { .. }));
         if receipt.is_some() && sending.is_last {
             // Nobody waits for this write, and should the process die first, the echo says the same.
-            self.store.wait_to_share_a_sync().await;
+            self.shop.store.wait_to_share_a_sync().await;
         }
-        let next = self.store.sent(lease, &sending.id, outcome).await?;
+        let next = self.shop.store.sent(lease, &sending.id, outcome).await?;
         receipt.map(|recorded| recorded.send(()));
         Ok(next)
     }
@@ -55,27 +55,27 @@ impl Worker {
         }
         if sending.stale {
             // Writing it afresh costs a model call, which is wasted while the channel is still down.
-            return match self.channels.prepare(customer).await {
+            return match self.shop.channels.prepare(customer).await {
                 Err(error) if matches!(error.kind, Failure::Credentials | Failure::Wait(_)) => {
                     Err(error)
                 }
                 _ => Ok(SendOutcome::Stale),
             };
         }
-        let public_url = self.public_url.as_deref();
+        let public_url = self.shop.settings.public_url.as_deref();
         let part = channel::within_limits(
             &sending.part,
             customer.channel(),
-            &self.profile.load(),
+            &self.shop.profile.load(),
             public_url,
         );
-        let sent = self.channels.send(customer, &sending.id, &part).await?;
+        let sent = self.shop.channels.send(customer, &sending.id, &part).await?;
         if let Some(asked_at) = sending.asked_at {
             let wait = Timestamp::now().duration_since(asked_at).unsigned_abs();
-            self.metrics.waited(wait);
+            self.shop.metrics.waited(wait);
             tracing::info!(channel = %customer.channel(), wait_ms = wait.as_millis() as u64, "answered");
         }
-        self.faults.clear(customer.channel().into()).await;
+        self.shop.faults.clear(customer.channel().into()).await;
         Ok(SendOutcome::Delivered { message_id: sent.message_id })
     }
 
@@ -87,11 +87,11 @@ impl Worker {
     ) -> SendOutcome {
         let channel = customer.channel();
         if let Some(attempt) = as_attempt(&error, customer) {
-            self.faults.note(channel.into(), attempt).await;
+            self.shop.faults.note(channel.into(), attempt).await;
         }
         let SendError { kind, cause, .. } = error;
         if kind != Failure::TokenRefreshed {
-            self.metrics.failure(kind.into());
+            self.shop.metrics.failure(kind.into());
         }
         let wait_ms = |longest| backoff(sending.failures, longest).as_millis() as u64;
         match kind {

@@ -8,7 +8,6 @@ use std::{
     sync::Arc,
 };
 
-use arc_swap::ArcSwap;
 use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::TestRunner};
 use serde_json::json;
@@ -177,8 +176,7 @@ fn an_order_shows_only_as_far_as_the_customer_has_proved_it() {
         let shop = Arc::new(shop(folder.path(), case.phone_lookup));
         let prefix = format!("case{}", played.replace(played.get() + 1));
         let lookups = runtime.block_on(async {
-            let live = Arc::new(ArcSwap::new(shop.clone()));
-            play(&case, &shop, &Store::connect(&redis.url(), &prefix, live).await.unwrap()).await
+            play(&case, &shop, &Store::connect(&redis.url(), &prefix, shop.time_zone.clone()).await.unwrap()).await
         });
         let mut phones_that_worked = HashSet::new();
         for Lookup { outcome, typed } in lookups {

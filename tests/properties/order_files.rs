@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use shopbot::{
-    config::Shop,
+    config::Profile,
     orders::{Checked, Orders, check_file},
 };
 
@@ -15,7 +15,7 @@ fn found_as(cell: &str) -> Option<String> {
     let cell = cell.replace('"', "\"\"");
     std::fs::write(&file, format!("\u{feff}id,phone,status\n\"{cell}\",0901000001,new\n")).unwrap();
     std::fs::write(&shop, "name = 'Shop'\n[orders]\nfile = 'orders.csv'").unwrap();
-    let shop = Shop::load(&shop).unwrap();
+    let shop = Profile::load(&shop).unwrap();
     let Ok(Checked::Table(preview)) = check_file(&file, &shop) else { return None };
     assert_eq!(preview.samples.len(), preview.count);
     let label = preview.samples.first()?.label.clone();

@@ -14,7 +14,7 @@ use actix_web::{
     body::BoxBody,
     dev::{Payload, ServiceRequest, ServiceResponse},
     middleware::Next,
-    web::{Bytes, Data},
+    web::Bytes,
 };
 use askama::filters::Safe;
 use serde::Deserialize;
@@ -25,8 +25,8 @@ pub use self::{
     password::Password,
     sign_in::{sign_in, sign_in_page, sign_out},
 };
-use super::{Console, HOME, Problem, Viewer, frame::cookies, redirect, upload, with_query};
-use crate::{crypto::hmac_hex, domain::Role};
+use super::{HOME, Problem, Viewer, frame::cookies, redirect, upload, with_query};
+use crate::{ordering::Approvals, crypto::hmac_hex, domain::Role, shop::Shop, web::CurrentShop};
 
 /// The signed-in member of staff. It is also a [`Viewer`].
 #[derive(Clone)]
@@ -41,6 +41,12 @@ pub struct Staff {
 impl Staff {
     pub fn is_owner(&self) -> bool {
         self.role == Role::Owner
+    }
+
+    /// Deciding requests and moving orders, under this person's name.
+    pub fn approvals<'a>(&'a self, shop: &'a Shop) -> Approvals<'a> {
+        let (store, orders) = (&shop.store, &*shop.orders);
+        Approvals { store, orders, profile: &self.profile, staff: &self.name }
     }
 
     pub fn require_owner(&self) -> Result<(), Problem> {
@@ -72,11 +78,11 @@ impl FromRequest for Staff {
 
 /// Lets through only signed-in staff, and of their forms only those that came from the console.
 pub async fn guard(
-    console: Data<Console>,
+    shop: CurrentShop,
     mut request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
-    let staff = match identify(&console, request.request()).await {
+    let staff = match identify(&shop, request.request()).await {
         Ok(Some(staff)) => staff,
         Ok(None) => {
             let sign_in = with_query("/console/sign-in", &[("next", way_back(&request))]);
@@ -93,13 +99,13 @@ pub async fn guard(
     next.call(request).await
 }
 
-async fn identify(console: &Console, request: &HttpRequest) -> Result<Option<Staff>, Problem> {
+async fn identify(shop: &Shop, request: &HttpRequest) -> Result<Option<Staff>, Problem> {
     let Some(token) = cookies::SESSION.read(request) else { return Ok(None) };
-    Ok(console.store.signed_in(&token).await?.map(|account| Staff {
+    Ok(shop.store.signed_in(&token).await?.map(|account| Staff {
         name: account.name.to_string(),
         role: account.role,
         csrf: sign(&token, "csrf"),
-        viewer: Viewer::of(console, request),
+        viewer: Viewer::of(shop, request),
     }))
 }
 

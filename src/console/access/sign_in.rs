@@ -5,7 +5,7 @@ use std::{net::IpAddr, time::Duration};
 use actix_web::{
     HttpRequest,
     http::{StatusCode, header},
-    web::{Data, Form, Query},
+    web::{Form, Query},
 };
 use askama::Template;
 use serde::Deserialize;
@@ -13,14 +13,16 @@ use serde::Deserialize;
 use super::{Password, Staff, identify, is_same, sign};
 use crate::{
     console::{
-        Console, PageResult, Problem, Viewer,
+        PageResult, Problem, Viewer,
         frame::{cookies, within_console},
         redirect, render,
     },
     crypto::random_token,
     domain::{Account, StaffName},
     http::client_address,
+    shop::Shop,
     store::Tally,
+    web::CurrentShop,
 };
 
 /// How long wrong passwords count, and how many there may be.
@@ -58,29 +60,24 @@ pub struct Attempt {
 }
 
 pub async fn sign_in_page(
-    console: Data<Console>,
+    shop: CurrentShop,
     request: HttpRequest,
     destination: Query<Destination>,
 ) -> PageResult {
     let next = within_console(&destination.next);
-    if identify(&console, &request).await?.is_some() {
+    if identify(&shop, &request).await?.is_some() {
         return Ok(redirect(next));
     }
-    let (page, closed) =
-        (&Viewer::of(&console, &request), console.store.accounts().await?.is_empty());
+    let (page, closed) = (&Viewer::of(&shop, &request), shop.store.accounts().await?.is_empty());
     render(&SignInPage { page, closed, next, name: "", refusal: None })
 }
 
-pub async fn sign_in(
-    console: Data<Console>,
-    request: HttpRequest,
-    form: Form<Attempt>,
-) -> PageResult {
+pub async fn sign_in(shop: CurrentShop, request: HttpRequest, form: Form<Attempt>) -> PageResult {
     // With no session there is no token to check, but a browser says where a form came from.
     if request.headers().get("sec-fetch-site").is_some_and(|site| site != "same-origin") {
         return Err(Problem::StaleForm);
     }
-    let (store, page) = (&console.store, &Viewer::of(&console, &request));
+    let (store, page) = (&shop.store, &Viewer::of(&shop, &request));
     let next = within_console(&form.next);
     let accounts = store.accounts().await?;
     let Some(anyone) = accounts.first() else { return Ok(redirect("/console/sign-in")) };
@@ -94,7 +91,7 @@ pub async fn sign_in(
 
     let name = form.name.parse().as_ref().map(StaffName::key).unwrap_or_default();
     let account = accounts.iter().find(|account| account.name.key() == name);
-    let tallies = tallies(&console, &request, &name, account, &accounts);
+    let tallies = tallies(&shop, &request, &name, account, &accounts);
     if let Some(wait) = store.count_attempt(&tallies, WINDOW).await? {
         let minutes = wait.as_secs() / 60 + 1;
         let words = page.t(
@@ -122,9 +119,9 @@ pub async fn sign_in(
     Ok(response)
 }
 
-pub async fn sign_out(console: Data<Console>, request: HttpRequest, staff: Staff) -> PageResult {
+pub async fn sign_out(shop: CurrentShop, request: HttpRequest, staff: Staff) -> PageResult {
     let token = cookies::SESSION.read(&request).unwrap_or_default();
-    console.store.close_session(&token, &staff.name).await?;
+    shop.store.close_session(&token, &staff.name).await?;
     let mut response = redirect("/console/sign-in");
     cookies::SESSION.clear(&mut response);
     Ok(response)
@@ -133,7 +130,7 @@ pub async fn sign_out(console: Data<Console>, request: HttpRequest, staff: Staff
 /// A browser that has signed in to the account before has a tally of its own, so no stranger can lock it
 /// out. Each tally is named after the passwords that it guards, so a new password starts it from zero.
 fn tallies(
-    console: &Console,
+    shop: &Shop,
     request: &HttpRequest,
     name: &str,
     account: Option<&Account>,
@@ -145,7 +142,7 @@ fn tallies(
     {
         return vec![Tally { of: format!("device {device}"), most: MAX_PER_GUESSER }];
     }
-    let place = match client_address(request, &console.settings.trusted_proxies) {
+    let place = match client_address(request, &shop.settings.trusted_proxies) {
         IpAddr::V4(address) => address.to_string(),
         // One subscriber has a whole /64.
         IpAddr::V6(address) => format!("{:x?}", &address.segments()[..4]),

@@ -5,18 +5,19 @@ mod words;
 
 use std::{collections::HashSet, time::Duration};
 
-use actix_web::web::{self, Data, Form, Query, ServiceConfig};
+use actix_web::web::{self, Form, Query, ServiceConfig};
 use askama::Template;
 use jiff::Timestamp;
 use strum::VariantNames;
 
 use self::filter::Filter;
-use super::{Console, Frame, PageResult, Staff, download, render, with_query};
+use super::{Frame, PageResult, Staff, download, render, with_query};
 use crate::{
     domain::audit::{Event, Record, StaffAction},
     report,
     store::{AuditRange, Conversation},
     tools,
+    web::CurrentShop,
 };
 
 const AUDIT: &str = "/console/audit";
@@ -52,29 +53,29 @@ impl AuditPage {
     }
 }
 
-async fn show(console: Data<Console>, page: Frame, Query(mut filter): Query<Filter>) -> PageResult {
+async fn show(shop: CurrentShop, page: Frame, Query(mut filter): Query<Filter>) -> PageResult {
     let after = filter.after.take();
     let newest = after.is_some().then(|| with_query(AUDIT, &filter));
     let range = AuditRange { newest_first: true, after, ..filter.range(&page)? };
-    let (records, after) = console.store.search_audit(range, ROWS, SCAN_TIMEOUT).await?;
+    let (records, after) = shop.store.search_audit(range, ROWS, SCAN_TIMEOUT).await?;
     let customers: HashSet<_> =
         records.iter().filter_map(|record| record.customer.clone()).collect();
-    let conversations = console.store.conversations_of(&Vec::from_iter(customers)).await?;
+    let conversations = shop.store.conversations_of(&Vec::from_iter(customers)).await?;
     let reached = after.as_ref().filter(|_| records.len() < ROWS).and_then(|after| after.time());
     let older = after.is_some().then(|| with_query(AUDIT, &Filter { after, ..filter.clone() }));
     render(&AuditPage { page, filter, records, conversations, newest, older, reached })
 }
 
 /// Oldest first.
-async fn export(console: Data<Console>, staff: Staff, Form(filter): Form<Filter>) -> PageResult {
+async fn export(shop: CurrentShop, staff: Staff, Form(filter): Form<Filter>) -> PageResult {
     staff.require_owner()?;
     let range = filter.range(&staff)?;
     let exported = Event::by_staff(&staff.name, StaffAction::Export, filter.describe());
-    console.store.log(&exported).await?;
+    shop.store.log(&exported).await?;
 
     let profile = staff.profile.clone();
     Ok(download::csv("audit", &staff.profile, report::CSV_HEADER, range, async move |mut range| {
-        let page = console.store.audit_page(&mut range).await?;
+        let page = shop.store.audit_page(&mut range).await?;
         let rows = report::csv_rows(page.groups.iter().flat_map(|(_, records)| records), &profile);
         Ok((rows, (!page.is_last).then_some(range)))
     }))

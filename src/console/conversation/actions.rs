@@ -2,7 +2,7 @@
 
 use actix_web::{
     http::StatusCode,
-    web::{Data, Form, Path},
+    web::{Form, Path},
 };
 use serde::Deserialize;
 
@@ -13,13 +13,15 @@ use super::{
 };
 use crate::{
     channel::{Window, split},
-    console::{Console, Flash, Frame, HOME, PageResult, Problem, Staff, render, with_query},
+    console::{Flash, Frame, HOME, PageResult, Problem, Staff, render, with_query},
     domain::{
         ConversationNo, Link, Part,
         audit::{Seq, StaffAction},
     },
     ordering,
+    shop::Shop,
     store::{Action, ActionOutcome, Conversation},
+    web::CurrentShop,
 };
 
 /// In characters.
@@ -35,16 +37,16 @@ pub struct Reply {
 }
 
 pub async fn reply(
-    console: Data<Console>,
+    shop: CurrentShop,
     page: Frame,
     no: Path<ConversationNo>,
     form: Form<Reply>,
 ) -> PageResult {
-    let conversation = find(&console, *no).await?;
+    let conversation = find(&shop, *no).await?;
     let text = form.text.trim().replace("\r\n", "\n");
     if let Some(refusal) = refusal(&page, &conversation, &text) {
         let draft = Draft { text, refusal: Some(refusal) };
-        let again = ConversationPage::load(&console, page, conversation, Stretch::default(), draft);
+        let again = ConversationPage::load(&shop, page, conversation, Stretch::default(), draft);
         let mut response = render(&again.await?)?;
         *response.status_mut() = StatusCode::UNPROCESSABLE_ENTITY;
         return Ok(response);
@@ -52,7 +54,7 @@ pub async fn reply(
     // With the text, since the Back button brings a used form back to be filled in anew.
     let nonce = format!("{} {text}", form.nonce);
     let action = Action::Reply { parts: split(&text), text, nonce };
-    let flash = match apply(&console, &page, &conversation, form.seen, action).await? {
+    let flash = match apply(&shop, &page, &conversation, form.seen, action).await? {
         ActionOutcome::StillWaiting => Flash::refused(page.t(
             "Đang gửi. Khách vừa nhắn thêm, và tin đó vẫn chờ trả lời.",
             "On its way. The customer wrote again meanwhile, and still waits for an answer.",
@@ -99,13 +101,13 @@ pub struct Details {
 }
 
 pub async fn act(
-    console: Data<Console>,
+    shop: CurrentShop,
     staff: Staff,
     path: Path<(ConversationNo, StaffAction)>,
     form: Form<Details>,
 ) -> PageResult {
     let (no, chosen) = path.into_inner();
-    let (conversation, mut next) = (find(&console, no).await?, address(no));
+    let (conversation, mut next) = (find(&shop, no).await?, address(no));
     let (action, vi, en) = match chosen {
         StaffAction::TakeOver => {
             (Action::TakeOver, "Bot tạm dừng ở đây.", "The bot is paused here.")
@@ -137,32 +139,30 @@ pub async fn act(
             let notification = ordering::notification(Some(&conversation), text.to_owned());
             (Action::Unlock(notification), "Khách tra đơn lại được rồi.", "The lock is lifted.")
         }
-        StaffAction::Link => {
-            match new_link(&console, &staff, &conversation, form.link.trim()).await {
-                Ok(link) => (Action::Link(link), "Đã gắn với khách này.", "Linked."),
-                Err(why) => return Ok(Flash::refused(why).then(&next)),
-            }
-        }
+        StaffAction::Link => match new_link(&shop, &staff, &conversation, form.link.trim()).await {
+            Ok(link) => (Action::Link(link), "Đã gắn với khách này.", "Linked."),
+            Err(why) => return Ok(Flash::refused(why).then(&next)),
+        },
         StaffAction::Unlink => {
             let link = conversation.links.iter().find(|link| link.to_string() == form.link);
             let Some(link) = link else { return Ok(changed_meanwhile(&staff).then(&next)) };
             (Action::Unlink(link.clone()), "Đã bỏ gắn.", "Unlinked.")
         }
         StaffAction::MarkWrong => {
-            let reply = item_at(&console, &staff, &conversation, form.reply).await?;
+            let reply = item_at(&shop, &staff, &conversation, form.reply).await?;
             reply.is_by_bot().then_some(()).ok_or(Problem::NotFound)?;
             next = link_to_event(no, form.reply);
             (Action::MarkWrong(form.reply), "Đã đưa vào mục Dạy bot.", "Added to Review.")
         }
         StaffAction::Resend => {
-            match resend(item_at(&console, &staff, &conversation, form.reply).await?) {
+            match resend(item_at(&shop, &staff, &conversation, form.reply).await?) {
                 Some(action) => (action, "Đang gửi lại.", "Sending it again."),
                 None => return Ok(changed_meanwhile(&staff).then(&next)),
             }
         }
         _ => return Err(Problem::NotFound),
     };
-    Ok(match apply(&console, &staff, &conversation, form.seen, action).await? {
+    Ok(match apply(&shop, &staff, &conversation, form.seen, action).await? {
         ActionOutcome::Unread => Flash::refused(staff.t(
             "Có tin nhắn mới hơn. Hãy đọc trước đã.",
             "There is a newer message. Read it first.",
@@ -191,7 +191,7 @@ fn resend(item: Item) -> Option<Action> {
 
 /// What reads as a phone is one, unless it starts with `#`.
 async fn new_link(
-    console: &Console,
+    shop: &Shop,
     staff: &Staff,
     conversation: &Conversation,
     typed: &str,
@@ -208,7 +208,7 @@ async fn new_link(
         "Chưa gắn: đây không phải số điện thoại, và không có đơn nào mang mã này.",
         "Nothing was linked: that is not a phone, and no order has that number.",
     );
-    match console.all_orders().by_number(&typed.parse().map_err(|_| unknown)?).await {
+    match shop.all_orders().by_number(&typed.parse().map_err(|_| unknown)?).await {
         Ok(order) => order.as_ref().map(Link::to_order).ok_or(unknown),
         Err(_) => Err(staff.t("Hiện không đọc được đơn hàng.", "Orders cannot be read just now.")),
     }
@@ -216,26 +216,26 @@ async fn new_link(
 
 /// One event as the thread shows it now.
 async fn item_at(
-    console: &Console,
+    shop: &Shop,
     staff: &Staff,
     conversation: &Conversation,
     seq: Seq,
 ) -> Result<Item, Problem> {
     let Conversation { customer, next, .. } = conversation;
-    let records = console.store.conversation_log(customer, seq.min(*next)).await?;
-    let items = thread::items(records, *next, staff, console.settings.public_url.as_deref());
+    let records = shop.store.conversation_log(customer, seq.min(*next)).await?;
+    let items = thread::items(records, *next, staff, shop.settings.public_url.as_deref());
     items.into_iter().find(|item| item.seq == seq).ok_or(Problem::NotFound)
 }
 
 async fn apply(
-    console: &Console,
+    shop: &Shop,
     staff: &Staff,
     conversation: &Conversation,
     seen: Option<Seq>,
     action: Action,
 ) -> Result<ActionOutcome, Problem> {
     let seen = seen.unwrap_or(conversation.next).min(conversation.next);
-    let outcome = console.store.act(&conversation.customer, &staff.name, seen, action).await?;
-    console.intake.wake();
+    let outcome = shop.store.act(&conversation.customer, &staff.name, seen, action).await?;
+    shop.wake_worker();
     Some(outcome).filter(|outcome| *outcome != ActionOutcome::Gone).ok_or(Problem::NotFound)
 }

@@ -1,14 +1,16 @@
 //! Erasing a customer, after a page that says what goes with them.
 
-use actix_web::web::{Data, Form, Path};
+use actix_web::web::{Form, Path};
 use askama::Template;
 use serde::Deserialize;
 
 use super::{address, find};
 use crate::{
-    console::{Console, Flash, Frame, PageResult, Problem, inbox, render},
+    console::{Flash, Frame, PageResult, Problem, inbox, render},
     domain::ConversationNo,
+    shop::Shop,
     store::{BookedOrder, Conversation},
+    web::CurrentShop,
 };
 
 #[derive(Template)]
@@ -20,10 +22,10 @@ struct ErasePage {
 }
 
 impl ErasePage {
-    async fn load(console: &Console, page: Frame, no: ConversationNo) -> Result<Self, Problem> {
+    async fn load(shop: &Shop, page: Frame, no: ConversationNo) -> Result<Self, Problem> {
         page.require_owner()?;
-        let c = find(console, no).await?;
-        Ok(Self { open_orders: console.store.open_orders_of(&c.customer).await?, c, page })
+        let c = find(shop, no).await?;
+        Ok(Self { open_orders: shop.store.open_orders_of(&c.customer).await?, c, page })
     }
 
     /// The requests and orders that the page warns of.
@@ -34,8 +36,8 @@ impl ErasePage {
     }
 }
 
-pub async fn confirm(console: Data<Console>, page: Frame, no: Path<ConversationNo>) -> PageResult {
-    render(&ErasePage::load(&console, page, *no).await?)
+pub async fn confirm(shop: CurrentShop, page: Frame, no: Path<ConversationNo>) -> PageResult {
+    render(&ErasePage::load(&shop, page, *no).await?)
 }
 
 #[derive(Deserialize)]
@@ -44,12 +46,12 @@ pub struct Shown {
 }
 
 pub async fn erase(
-    console: Data<Console>,
+    shop: CurrentShop,
     page: Frame,
     no: Path<ConversationNo>,
     shown: Form<Shown>,
 ) -> PageResult {
-    let now = ErasePage::load(&console, page, *no).await?;
+    let now = ErasePage::load(&shop, page, *no).await?;
     let page = &now.page;
     if shown.warned_of.as_ref().is_some_and(|shown| *shown != now.warned_of()) {
         let words = page.t(
@@ -58,7 +60,7 @@ pub async fn erase(
         );
         return Ok(Flash::refused(words).then(&format!("{}/erase", address(*no))));
     }
-    console.store.erase(Some(&now.c.customer), None, &page.name).await?;
+    shop.store.erase(Some(&now.c.customer), None, &page.name).await?;
     let words = page.t("Đã xoá dữ liệu của khách.", "The customer is erased.");
     Ok(Flash::done(words).then(inbox::PATH))
 }

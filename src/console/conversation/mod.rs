@@ -5,13 +5,13 @@ mod erase;
 mod thread;
 mod words;
 
-use actix_web::web::{self, Data, Path, Query, ServiceConfig};
+use actix_web::web::{self, Path, Query, ServiceConfig};
 use askama::Template;
 use serde::Deserialize;
 
 use self::thread::{Item, Kind, Side, Step};
 use super::{
-    Console, Frame, PageResult, Problem, inbox, render,
+    Frame, PageResult, Problem, inbox, render,
     requests::{self, Card},
 };
 use crate::{
@@ -21,7 +21,9 @@ use crate::{
         ConversationNo, FlagReason,
         audit::{Event, Seq},
     },
+    shop::Shop,
     store::{Conversation, LOG_PAGE},
+    web::CurrentShop,
 };
 
 /// Less than one read of the log, whose rest tells what became of the page's last replies.
@@ -69,7 +71,7 @@ struct Stretch {
 
 impl ConversationPage {
     async fn load(
-        console: &Console,
+        shop: &Shop,
         page: Frame,
         c: Conversation,
         stretch: Stretch,
@@ -78,7 +80,7 @@ impl ConversationPage {
         let end = stretch.before.unwrap_or(c.next).min(c.next).max(c.first);
         let kept = stretch.from.filter(|from| *from <= end && end.0 - from.0 <= LOG_PAGE as u64);
         let mut start = kept.unwrap_or(Seq(end.0.saturating_sub(EVENTS_ON_A_PAGE))).max(c.first);
-        let mut records = console.store.conversation_log(&c.customer, start).await?;
+        let mut records = shop.store.conversation_log(&c.customer, start).await?;
         // A page starts just after a reply, so that no reply is parted from its reasons.
         let mut early = records.iter().take(EVENTS_ON_A_PAGE as usize / 2);
         if kept.is_none()
@@ -88,8 +90,8 @@ impl ConversationPage {
             start = Seq(records[at].seq.0 + 1);
             records.drain(..=at);
         }
-        let items = thread::items(records, end, &page, console.settings.public_url.as_deref());
-        let cards = requests::cards(console, &page, std::slice::from_ref(&c)).await;
+        let items = thread::items(records, end, &page, shop.settings.public_url.as_deref());
+        let cards = requests::cards(shop, &page, std::slice::from_ref(&c)).await;
         Ok(Self { page, c, items, cards, start, end, draft, nonce: random_token() })
     }
 
@@ -125,25 +127,25 @@ impl ConversationPage {
 }
 
 async fn show(
-    console: Data<Console>,
+    shop: CurrentShop,
     page: Frame,
     no: Path<ConversationNo>,
     Query(stretch): Query<Stretch>,
 ) -> PageResult {
-    let conversation = find(&console, *no).await?;
+    let conversation = find(&shop, *no).await?;
     // A screen that was left open is no sign that anyone has looked.
     if conversation.flagged_since.is_some() && !page.is_refresh {
-        console.store.note_opened(*no).await?;
+        shop.store.note_opened(*no).await?;
     }
-    render(&ConversationPage::load(&console, page, conversation, stretch, Draft::default()).await?)
+    render(&ConversationPage::load(&shop, page, conversation, stretch, Draft::default()).await?)
 }
 
 fn window_of(conversation: &Conversation) -> Window {
     Window::of(conversation.customer.channel(), conversation.last_heard)
 }
 
-async fn find(console: &Console, no: ConversationNo) -> Result<Conversation, Problem> {
-    console.store.conversation(no).await?.ok_or(Problem::NotFound)
+async fn find(shop: &Shop, no: ConversationNo) -> Result<Conversation, Problem> {
+    shop.store.conversation(no).await?.ok_or(Problem::NotFound)
 }
 
 fn address(no: ConversationNo) -> String {

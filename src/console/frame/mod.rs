@@ -6,11 +6,7 @@ mod viewer;
 
 use std::ops::Deref;
 
-use actix_web::{
-    FromRequest, HttpRequest, HttpResponse,
-    dev::Payload,
-    web::{Data, Query},
-};
+use actix_web::{FromRequest, HttpRequest, HttpResponse, dev::Payload, web::Query};
 use askama::Template;
 use futures_util::future::LocalBoxFuture;
 use serde::Deserialize;
@@ -20,8 +16,8 @@ pub use self::{
     respond::{Flash, PageResult, Problem, finish, redirect, render, with_query, within_console},
     viewer::Viewer,
 };
-use super::{Console, HOME, Staff, menu, orders};
-use crate::{config::Language, domain::Fault};
+use super::{HOME, Staff, menu, orders};
+use crate::{config::Language, domain::Fault, web::CurrentShop};
 
 /// What `base.html` shows around a page. It is also the [`Staff`] and the [`Viewer`].
 pub struct Frame {
@@ -83,8 +79,8 @@ impl Frame {
     }
 
     async fn load(request: HttpRequest) -> actix_web::Result<Self> {
-        let (console, staff) = <(Data<Console>, Staff)>::extract(&request).await?;
-        let store = &console.store;
+        let (shop, staff) = <(CurrentShop, Staff)>::extract(&request).await?;
+        let store = &shop.store;
         let (backlog, paused, faults) =
             tokio::try_join!(store.backlog(), store.is_shop_paused(), store.faults())
                 .map_err(Problem::from)?;

@@ -9,16 +9,12 @@ use actix_web::{
         header::{self, ContentType, HeaderValue},
     },
     middleware::Next,
-    web::Data,
 };
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
 use super::{Viewer, cookies};
-use crate::{
-    console::{Console, HOME},
-    store::StoreError,
-};
+use crate::{console::HOME, store::StoreError, web::CurrentShop};
 
 /// Images may come from outside, since customers' photos stay on the platforms' servers.
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
@@ -111,13 +107,13 @@ pub fn within_console(address: &str) -> &str {
 
 /// Wraps the whole console.
 pub async fn finish(
-    console: Data<Console>,
+    shop: CurrentShop,
     request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
     let (request, mut response) = next.call(request).await?.into_parts();
     if let Some(error) = response.error() {
-        response = error_page(&Viewer::of(&console, &request), error)?;
+        response = error_page(&Viewer::of(&shop, &request), error)?;
     }
     let is_page = response.headers().contains_key(header::CONTENT_TYPE)
         && !response.headers().contains_key(header::CACHE_CONTROL);

@@ -12,9 +12,10 @@ use super::cookies;
 use crate::{
     alerts::{fault_words, flag_words},
     config::{Language, Profile},
-    console::{Console, assets},
+    console::assets,
     domain::{Channel, Fault, FlagReason, Stage, Usd},
     ordering::stage_words,
+    shop::Shop,
 };
 
 #[derive(Clone)]
@@ -34,8 +35,8 @@ struct ClippedName<'a> {
 }
 
 impl Viewer {
-    pub fn of(console: &Console, request: &HttpRequest) -> Self {
-        let profile = console.profile.load_full();
+    pub fn of(shop: &Shop, request: &HttpRequest) -> Self {
+        let profile = shop.profile.load_full();
         let chosen = cookies::LANGUAGE.read(request).and_then(|code| code.parse().ok());
         Self { language: chosen.unwrap_or(profile.language), profile }
     }

@@ -4,19 +4,20 @@ mod search;
 
 use std::str::FromStr;
 
-use actix_web::web::{self, Data, Query, ServiceConfig};
+use actix_web::web::{self, Query, ServiceConfig};
 use askama::Template;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{
-    Console, Frame, HOME, PageResult, Problem, Viewer, render,
+    Frame, HOME, PageResult, Problem, Viewer, render,
     requests::{self, Card},
     with_query,
 };
 use crate::{
     domain::Channel,
     store::{Conversation, ConversationFilter, ConversationState},
+    web::CurrentShop,
 };
 
 pub const PATH: &str = "/console/conversations";
@@ -49,13 +50,13 @@ struct Offset {
     from: u32,
 }
 
-async fn attention(console: Data<Console>, page: Frame, offset: Query<Offset>) -> PageResult {
+async fn attention(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResult {
     // Staff may have cleared the list since the link to this page was made.
     let from = if u64::from(offset.from) < page.flagged { offset.from as usize } else { 0 };
-    let conversations = console.store.flagged(from, FLAGGED_ON_A_PAGE).await?;
+    let conversations = shop.store.flagged(from, FLAGGED_ON_A_PAGE).await?;
     let end = from + FLAGGED_ON_A_PAGE;
     let next = (page.flagged > end as u64).then(|| with_query(HOME, &[("from", end)]));
-    let cards = requests::cards(&console, &page, &conversations).await;
+    let cards = requests::cards(&shop, &page, &conversations).await;
     render(&AttentionPage { page, conversations, cards, is_first: from == 0, next })
 }
 
@@ -85,13 +86,13 @@ impl Choices {
 }
 
 async fn list(
-    console: Data<Console>,
+    shop: CurrentShop,
     page: Frame,
     Query(choices): Query<Choices>,
     Query(search): Query<search::Search>,
 ) -> PageResult {
     if search.is_asked() {
-        return search::results(&console, page, search).await;
+        return search::results(&shop, page, search).await;
     }
     let filter = ConversationFilter {
         channel: chosen(&page, &choices.channel, page.t("Kênh", "channel"))?,
@@ -99,7 +100,7 @@ async fn list(
         day: chosen(&page, &choices.day, page.t("Ngày", "day"))?,
         before: choices.before,
     };
-    let found = console.store.conversations(&filter).await?;
+    let found = shop.store.conversations(&filter).await?;
     let next =
         found.next.map(|at| with_query(PATH, &Choices { before: Some(at), ..choices.clone() }));
     render(&ListPage { page, choices, conversations: found.conversations, next })

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_QUERY_CHARS, PATH};
 use crate::{
-    console::{Console, Frame, PageResult, Problem, render, with_query},
+    console::{Frame, PageResult, Problem, render, with_query},
     domain::{ConversationNo, audit::Record, text::fold_words},
+    shop::Shop,
     store::{AuditFilter, AuditRange, Conversation, ConversationPage, Position},
 };
 
@@ -67,14 +68,14 @@ impl SearchPage {
     }
 }
 
-pub async fn results(console: &Console, page: Frame, search: Search) -> PageResult {
+pub async fn results(shop: &Shop, page: Frame, search: Search) -> PageResult {
     if search.q.chars().count() > MAX_QUERY_CHARS {
         return Err(Problem::BadInput(page.t(
             format!("Chỉ tìm được tối đa {MAX_QUERY_CHARS} ký tự."),
             format!("A search may have at most {MAX_QUERY_CHARS} characters."),
         )));
     }
-    let store = &console.store;
+    let store = &shop.store;
     let ConversationPage { conversations: customers, next } = match search.after {
         None => {
             store.find_conversations(&search.q, search.conversation_no(), search.before).await?

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use actix_web::web::{self, Data, Form, ServiceConfig};
+use actix_web::web::{self, Form, ServiceConfig};
 use askama::Template;
 use serde::Deserialize;
 
-use super::{Console, Flash, Frame, PageResult, Problem, Staff, render};
-use crate::{domain::StaffSettings, store::StaffSettingsChange};
+use super::{Flash, Frame, PageResult, Problem, Staff, render};
+use crate::{domain::StaffSettings, store::StaffSettingsChange, web::CurrentShop};
 
 pub const PATH: &str = "/console/menu";
 
@@ -22,8 +22,8 @@ struct MenuPage {
     sold_out: BTreeSet<String>,
 }
 
-async fn show(console: Data<Console>, page: Frame) -> PageResult {
-    render(&MenuPage { page, sold_out: console.store.staff_settings().await?.sold_out })
+async fn show(shop: CurrentShop, page: Frame) -> PageResult {
+    render(&MenuPage { page, sold_out: shop.store.staff_settings().await?.sold_out })
 }
 
 /// It names the state that is wanted, and so the opposite one that the page showed.
@@ -34,7 +34,7 @@ struct Switch {
     sold_out: bool,
 }
 
-async fn switch(console: Data<Console>, staff: Staff, Form(form): Form<Switch>) -> PageResult {
+async fn switch(shop: CurrentShop, staff: Staff, Form(form): Form<Switch>) -> PageResult {
     let Switch { item, sold_out } = form;
     let place =
         staff.profile.menu.items().position(|listed| listed.name == item).ok_or_else(|| {
@@ -50,7 +50,7 @@ async fn switch(console: Data<Console>, staff: Staff, Form(form): Form<Switch>) 
         false => Ok(StaffSettingsChange::SoldOut { item: item.clone(), sold_out }),
         true => Err(staff.t(format!("{state} từ trước"), format!("already {state}"))),
     };
-    let unchanged = console.store.edit_staff_settings(&staff.name, decide).await?.err();
+    let unchanged = shop.store.edit_staff_settings(&staff.name, decide).await?.err();
     let words = format!("{item}: {}", unchanged.as_deref().unwrap_or(state));
     Ok(Flash::done(words).then(&format!("{PATH}#item-{place}")))
 }

@@ -1,29 +1,29 @@
 //! The whole order book as CSV, newest first.
 
-use actix_web::web::Data;
 
 use super::remarks;
 use crate::{
     config::Profile,
-    console::{Console, PageResult, Staff, download},
+    console::{PageResult, Staff, download},
     domain::{
         Item, Phone,
         audit::{Event, StaffAction},
     },
     report,
     store::{BookIndex, BookedOrder},
+    web::CurrentShop,
 };
 
 /// Starts with a byte order mark, as [`report::CSV_HEADER`] does.
 const HEADER: &str = "\u{feff}order_id,placed_at,status,items,delivery_fee,total,phone,address,wanted_at,changes,chat_id\r\n";
 const IN_A_READ: usize = 200;
 
-pub async fn all(console: Data<Console>, staff: Staff) -> PageResult {
+pub async fn all(shop: CurrentShop, staff: Staff) -> PageResult {
     staff.require_owner()?;
-    console.store.log(&Event::by_staff(&staff.name, StaffAction::ExportOrders, None)).await?;
+    shop.store.log(&Event::by_staff(&staff.name, StaffAction::ExportOrders, None)).await?;
     let profile = staff.profile.clone();
     Ok(download::csv("orders", &staff.profile, HEADER, None, async move |before| {
-        let orders = console.store.book(BookIndex::All, None, before, IN_A_READ).await?;
+        let orders = shop.store.book(BookIndex::All, None, before, IN_A_READ).await?;
         let next = orders.get(IN_A_READ - 1).map(|last| Some(last.placed_at));
         Ok((report::csv(orders.iter().map(|order| row(order, &profile))), next))
     }))

@@ -4,19 +4,20 @@ mod export;
 
 use std::collections::HashSet;
 
-use actix_web::web::{self, Data, Form, Path, Query, ServiceConfig};
+use actix_web::web::{self, Form, Path, Query, ServiceConfig};
 use askama::Template;
 use jiff::{Timestamp, civil::Date, fmt::serde::timestamp::microsecond};
 use serde::Deserialize;
 
 use super::{
-    Console, Flash, Frame, PageResult, Problem, Staff, Viewer, frame::within_console, render,
+    Flash, Frame, PageResult, Problem, Staff, Viewer, frame::within_console, render,
     requests::tell_staff,
 };
 use crate::{
     domain::{Change, OrderNumber, Stage},
     ordering::Moved,
     store::{BookIndex, BookedOrder, Conversation},
+    web::CurrentShop,
 };
 
 pub const PATH: &str = "/console/orders";
@@ -69,13 +70,13 @@ struct Place {
     before: Option<Timestamp>,
 }
 
-async fn show(console: Data<Console>, page: Frame, Query(place): Query<Place>) -> PageResult {
+async fn show(shop: CurrentShop, page: Frame, Query(place): Query<Place>) -> PageResult {
     let (day, start, end) = span(&page, &place.day).ok_or_else(|| {
         Problem::BadInput(
             page.t("Hãy ghi ngày như 2027-01-02.", "Write a day as 2027-01-02.").into(),
         )
     })?;
-    let (store, before) = (&console.store, place.before.unwrap_or(end).min(end));
+    let (store, before) = (&shop.store, place.before.unwrap_or(end).min(end));
     let mut orders = store.book(BookIndex::All, Some(start), Some(before), ON_A_PAGE + 1).await?;
     let older = orders.get(ON_A_PAGE).map(|_| orders[ON_A_PAGE - 1].placed_at);
     orders.truncate(ON_A_PAGE);
@@ -114,20 +115,20 @@ struct Tap {
 }
 
 async fn set_stage(
-    console: Data<Console>,
+    shop: CurrentShop,
     staff: Staff,
     number: Path<String>,
     form: Form<Tap>,
 ) -> PageResult {
     let number: OrderNumber = number.parse().map_err(|_| Problem::NotFound)?;
-    let order = console.store.booked(&number).await?.ok_or(Problem::NotFound)?;
+    let order = shop.store.booked(&number).await?.ok_or(Problem::NotFound)?;
     let is_as_shown = form.from.is_none_or(|stage| stage == order.stage)
         && form.changes.is_none_or(|count| count == order.changes.len());
     let moved = match is_as_shown {
-        true => console.approvals(&staff).move_order(&order, form.stage).await?,
+        true => staff.approvals(&shop).move_order(&order, form.stage).await?,
         false => Moved::Already,
     };
-    console.intake.wake();
+    shop.wake_worker();
     let done = format!("{number}: {}", staff.stage(form.stage));
     let already = match order.stage == form.stage {
         true => staff.t(

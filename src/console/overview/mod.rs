@@ -2,14 +2,14 @@
 
 mod chart;
 
-use actix_web::web::{Data, Query};
+use actix_web::web::Query;
 use askama::Template;
 use jiff::{ToSpan, civil::Date};
 use serde::Deserialize;
 
 use self::chart::{Chart, Series};
-use super::{Console, Frame, PageResult, Viewer, render};
-use crate::{domain::Usd, store::DayFigures};
+use super::{Frame, PageResult, Viewer, render};
+use crate::{domain::Usd, store::DayFigures, web::CurrentShop};
 
 const PERIODS: [usize; 3] = [7, 14, 30];
 const USUAL_PERIOD: usize = 14;
@@ -38,12 +38,12 @@ struct Measure<'a> {
     budget: Option<f64>,
 }
 
-pub async fn show(console: Data<Console>, page: Frame, period: Query<Period>) -> PageResult {
+pub async fn show(shop: CurrentShop, page: Frame, period: Query<Period>) -> PageResult {
     let count = period.days.filter(|days| PERIODS.contains(days)).unwrap_or(USUAL_PERIOD);
     let dates: Vec<_> = page.profile.today().series(-1.day()).take(count).collect();
-    let figures = console.store.day_figures(&dates).await?;
+    let figures = shop.store.day_figures(&dates).await?;
     let days = dates.into_iter().zip(figures).collect();
-    render(&OverviewPage { page, days, budget: console.settings.daily_budget })
+    render(&OverviewPage { page, days, budget: shop.settings.daily_budget })
 }
 
 impl OverviewPage {

@@ -1,14 +1,16 @@
 //! Confirmed requests as cards, and staff's decision on them.
 
-use actix_web::web::{self, Data, Form, Path, ServiceConfig};
+use actix_web::web::{self, Form, Path, ServiceConfig};
 use futures_util::future::join_all;
 use serde::Deserialize;
 
-use super::{Console, Flash, PageResult, Problem, Staff, Viewer, frame::within_console};
+use super::{Flash, PageResult, Problem, Staff, Viewer, frame::within_console};
 use crate::{
     domain::{Change, ConversationNo, NewOrder, OrderChange, Request, audit::Seq},
     ordering::{Decision, Moved, current_status},
+    shop::Shop,
     store::Conversation,
+    web::CurrentShop,
 };
 
 /// In characters.
@@ -45,7 +47,7 @@ impl Card {
     }
 }
 
-pub async fn cards(console: &Console, page: &Viewer, conversations: &[Conversation]) -> Vec<Card> {
+pub async fn cards(shop: &Shop, page: &Viewer, conversations: &[Conversation]) -> Vec<Card> {
     let waiting = conversations
         .iter()
         .flat_map(|c| c.requests().map(|(record, request)| (c.no, record.seq, request)));
@@ -53,7 +55,7 @@ pub async fn cards(console: &Console, page: &Viewer, conversations: &[Conversati
         let status = match &request {
             Request::Order(_) => None,
             Request::Change(asked) => {
-                Some(current_status(asked, console.all_orders(), page.language).await)
+                Some(current_status(asked, shop.all_orders(), page.language).await)
             }
         };
         Card { no, seq, request, status }
@@ -77,13 +79,13 @@ struct Details {
 }
 
 async fn decide(
-    console: Data<Console>,
+    shop: CurrentShop,
     staff: Staff,
     path: Path<(ConversationNo, Seq, Choice)>,
     form: Form<Details>,
 ) -> PageResult {
     let ((no, seq, choice), next) = (path.into_inner(), within_console(&form.next));
-    let conversation = console.store.conversation(no).await?.ok_or(Problem::NotFound)?;
+    let conversation = shop.store.conversation(no).await?.ok_or(Problem::NotFound)?;
     let reason = form.reason.trim();
     if reason.chars().count() > MAX_REASON_CHARS {
         return Err(Problem::BadInput(staff.t(
@@ -98,8 +100,8 @@ async fn decide(
             (Decision::Decline { reason }, staff.t("Đã từ chối", "Declined"))
         }
     };
-    let moved = console.approvals(&staff).decide(&conversation, seq, decision).await?;
-    console.intake.wake();
+    let moved = staff.approvals(&shop).decide(&conversation, seq, decision).await?;
+    shop.wake_worker();
     let already = staff.t(
         "Yêu cầu này đã được xử lý trước đó. Lần bấm này không thay đổi gì.",
         "This request was already decided. Your tap changed nothing.",

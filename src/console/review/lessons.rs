@@ -1,6 +1,6 @@
 //! Adding, editing and removing lessons.
 
-use actix_web::web::{Data, Form};
+use actix_web::web::Form;
 use askama::Template;
 use serde::Deserialize;
 
@@ -10,9 +10,10 @@ use super::{
 };
 use crate::{
     config::Profile,
-    console::{Console, Flash, Frame, PageResult, Problem, Staff, render},
+    console::{Flash, Frame, PageResult, Problem, Staff, render},
     domain::{Lesson, LessonId, StaffSettings},
     store::{ReviewId, StaffSettingsChange},
+    web::CurrentShop,
 };
 
 #[derive(Template)]
@@ -23,9 +24,9 @@ struct LessonsPage {
     total: usize,
 }
 
-pub async fn show(console: Data<Console>, page: Frame) -> PageResult {
+pub async fn show(shop: CurrentShop, page: Frame) -> PageResult {
     let (staff_settings, total) =
-        tokio::try_join!(console.store.staff_settings(), console.store.review_count())?;
+        tokio::try_join!(shop.store.staff_settings(), shop.store.review_count())?;
     render(&LessonsPage { page, staff_settings, total })
 }
 
@@ -104,11 +105,7 @@ impl LessonForm {
     }
 }
 
-pub async fn teach(
-    console: Data<Console>,
-    page: Frame,
-    Form(form): Form<LessonForm>,
-) -> PageResult {
+pub async fn teach(shop: CurrentShop, page: Frame, Form(form): Form<LessonForm>) -> PageResult {
     page.require_owner()?;
     let (question, answer) = (tidy(&form.question, &page)?, tidy(&form.answer, &page)?);
     if question.is_empty() || answer.is_empty() {
@@ -116,7 +113,7 @@ pub async fn teach(
             page.t("Cần có cả câu hỏi và câu trả lời.", "Write both a question and an answer.");
         return Err(Problem::BadInput(words.to_owned()));
     }
-    let (store, form) = (&console.store, LessonForm { question, answer, ..form });
+    let (store, form) = (&shop.store, LessonForm { question, answer, ..form });
     match store
         .edit_staff_settings(&page.name, |staff_settings| {
             form.decide(staff_settings, &page.profile)
@@ -143,7 +140,7 @@ pub struct Removal {
     shown: Fingerprint,
 }
 
-pub async fn remove(console: Data<Console>, staff: Staff, form: Form<Removal>) -> PageResult {
+pub async fn remove(shop: CurrentShop, staff: Staff, form: Form<Removal>) -> PageResult {
     staff.require_owner()?;
     let decide = |staff_settings: &StaffSettings| match staff_settings
         .lessons
@@ -159,7 +156,7 @@ pub async fn remove(console: Data<Console>, staff: Staff, form: Form<Removal>) -
             staff.t("Bài học đó đã được xoá rồi.", "That lesson was already removed."),
         )),
     };
-    let unchanged = console.store.edit_staff_settings(&staff.name, decide).await?.err();
+    let unchanged = shop.store.edit_staff_settings(&staff.name, decide).await?.err();
     let removed = Flash::done(staff.t("Đã xoá bài học.", "Lesson removed."));
     Ok(unchanged.unwrap_or(removed).then(LESSONS))
 }

@@ -5,15 +5,16 @@ mod form;
 mod lessons;
 mod note;
 
-use actix_web::web::{self, Data, Form, Query, ServiceConfig};
+use actix_web::web::{self, Form, Query, ServiceConfig};
 use askama::Template;
 use serde::Deserialize;
 
 use self::{exchange::Exchange, form::Fingerprint};
-use super::{Console, Flash, Frame, PageResult, Staff, redirect, render};
+use super::{Flash, Frame, PageResult, Staff, redirect, render};
 use crate::{
     domain::{StaffSettings, audit::Event},
     store::{REVIEW_PAGE, ReviewId, ReviewItem, StaffSettingsChange},
+    web::CurrentShop,
 };
 
 const REVIEW: &str = "/console/review";
@@ -45,8 +46,8 @@ struct Paging {
     from: u32,
 }
 
-async fn list(console: Data<Console>, page: Frame, paging: Query<Paging>) -> PageResult {
-    let (store, from) = (&console.store, paging.from as usize);
+async fn list(shop: CurrentShop, page: Frame, paging: Query<Paging>) -> PageResult {
+    let (store, from) = (&shop.store, paging.from as usize);
     let (staff_settings, (items, total)) =
         tokio::try_join!(store.staff_settings(), store.review_list(from))?;
     render(&ListPage { page, staff_settings, items, total, from })
@@ -57,15 +58,12 @@ struct Dismissal {
     id: ReviewId,
 }
 
-async fn dismiss(console: Data<Console>, staff: Staff, Form(form): Form<Dismissal>) -> PageResult {
+async fn dismiss(shop: CurrentShop, staff: Staff, Form(form): Form<Dismissal>) -> PageResult {
     staff.require_owner()?;
-    let words = match console
-        .store
-        .change_desk(&staff.name, StaffSettingsChange::Dismiss(form.id))
-        .await?
-    {
-        true => staff.t("Đã bỏ qua.", "Dismissed."),
-        false => staff.t("Mục đó đã được xử lý rồi.", "That item was already dealt with."),
-    };
+    let words =
+        match shop.store.change_desk(&staff.name, StaffSettingsChange::Dismiss(form.id)).await? {
+            true => staff.t("Đã bỏ qua.", "Dismissed."),
+            false => staff.t("Mục đó đã được xử lý rồi.", "That item was already dealt with."),
+        };
     Ok(Flash::done(words).then(REVIEW))
 }

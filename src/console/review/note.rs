@@ -1,6 +1,6 @@
 //! The note for today.
 
-use actix_web::web::{Data, Form};
+use actix_web::web::Form;
 use askama::Template;
 use serde::Deserialize;
 
@@ -10,9 +10,10 @@ use super::{
 };
 use crate::{
     config::Profile,
-    console::{Console, Flash, Frame, PageResult},
+    console::{Flash, Frame, PageResult},
     domain::{DayNote, StaffSettings},
     store::StaffSettingsChange,
+    web::CurrentShop,
 };
 
 #[derive(Default, Deserialize)]
@@ -59,9 +60,9 @@ impl NoteForm {
     }
 }
 
-pub async fn set(console: Data<Console>, page: Frame, Form(form): Form<NoteForm>) -> PageResult {
+pub async fn set(shop: CurrentShop, page: Frame, Form(form): Form<NoteForm>) -> PageResult {
     let form = NoteForm { note: tidy(&form.note, &page)?, ..form };
-    let saved = console
+    let saved = shop
         .store
         .edit_staff_settings(&page.name, |staff_settings| {
             form.decide(staff_settings, &page.profile)

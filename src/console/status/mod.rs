@@ -6,17 +6,18 @@ mod zalo;
 
 use actix_web::{
     HttpRequest,
-    web::{self, Data, Form, ServiceConfig},
+    web::{self, Form, ServiceConfig},
 };
 use askama::Template;
 use serde::Deserialize;
 
 use self::parts::Group;
-use super::{Console, Flash, Frame, PageResult, Staff, render};
+use super::{Flash, Frame, PageResult, Staff, render};
 use crate::{
     domain::Fault,
+    shop::Checked,
     store::{Backlog, StaffSettingsChange},
-    worker::Checked,
+    web::CurrentShop,
 };
 
 const STATUS: &str = "/console/status";
@@ -40,11 +41,10 @@ struct StatusPage {
     zalo_callback: Option<String>,
 }
 
-async fn show(console: Data<Console>, page: Frame, request: HttpRequest) -> PageResult {
-    let (groups, backlog) =
-        tokio::try_join!(parts::examine(&console, &page), console.store.backlog())?;
-    let can_connect = page.is_owner() && console.channels.zalo_connector().is_some();
-    let zalo_callback = can_connect.then(|| zalo::callback_url(&console, &request));
+async fn show(shop: CurrentShop, page: Frame, request: HttpRequest) -> PageResult {
+    let (groups, backlog) = tokio::try_join!(parts::examine(&shop, &page), shop.store.backlog())?;
+    let can_connect = page.is_owner() && shop.channels.zalo_connector().is_some();
+    let zalo_callback = can_connect.then(|| zalo::callback_url(&shop, &request));
     render(&StatusPage { page, groups, backlog, zalo_callback })
 }
 
@@ -53,9 +53,9 @@ struct Pause {
     paused: bool,
 }
 
-async fn pause(console: Data<Console>, staff: Staff, form: Form<Pause>) -> PageResult {
-    console.store.change_desk(&staff.name, StaffSettingsChange::Pause(form.paused)).await?;
-    console.intake.wake();
+async fn pause(shop: CurrentShop, staff: Staff, form: Form<Pause>) -> PageResult {
+    shop.store.change_desk(&staff.name, StaffSettingsChange::Pause(form.paused)).await?;
+    shop.wake_worker();
     let words = match form.paused {
         true => staff.t("Đã tạm dừng bot.", "The bot is paused."),
         false => staff.t("Bot đã trả lời trở lại.", "The bot is answering again."),
@@ -68,8 +68,8 @@ struct Check {
     part: Fault,
 }
 
-async fn check_again(console: Data<Console>, staff: Staff, form: Form<Check>) -> PageResult {
-    let flash = match console.intake.check_again(form.part).await? {
+async fn check_again(shop: CurrentShop, staff: Staff, form: Form<Check>) -> PageResult {
+    let flash = match shop.check_again(form.part).await? {
         Checked::Working => Flash::done(staff.t("Đã hết sự cố.", "The fault is over.")),
         Checked::Failing => Flash::refused(staff.t(
             "Vẫn còn sự cố. Nguyên nhân mới nhất ở bên dưới.",

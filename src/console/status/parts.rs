@@ -1,8 +1,9 @@
 //! Each part of the set-up, with its fault if it has one. Nothing outside is called to find out.
 
 use crate::{
-    console::{Console, Viewer},
+    console::Viewer,
     domain::{Channel, Fault},
+    shop::Shop,
     store::{FaultReport, StoreError},
 };
 
@@ -19,10 +20,10 @@ pub struct Part {
     pub report: Option<FaultReport>,
 }
 
-pub async fn examine(console: &Console, viewer: &Viewer) -> Result<[Group; 4], StoreError> {
-    let (store, settings, today) = (&console.store, &console.settings, [viewer.profile.today()]);
+pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreError> {
+    let (store, settings, today) = (&shop.store, &shop.settings, [viewer.profile.today()]);
     let (faults, zalo_tokens, figures) =
-        tokio::try_join!(console.faults.load(), store.zalo_tokens(), store.day_figures(&today))?;
+        tokio::try_join!(shop.faults.load(), store.zalo_tokens(), store.day_figures(&today))?;
     let part =
         |name, fault, summary| Part { name, summary, fault, report: faults.get(&fault).cloned() };
     let say = |vi: &str, en: &str| Some(viewer.t(vi, en).to_owned());
@@ -56,11 +57,11 @@ pub async fn examine(console: &Console, viewer: &Viewer) -> Result<[Group; 4], S
         format!("Hôm nay đã dùng {spent} trên {budget}"),
         format!("{spent} of {budget} spent today"),
     );
-    let orders = console.orders.count().map(|count| {
+    let orders = shop.orders.count().map(|count| {
         format!("{}: {}", viewer.t("Số đơn đã đọc", "Orders read"), viewer.number(count as u64))
     });
     let orders =
-        orders.or_else(|| console.profile.load().orders.as_ref().and(say("Đã cài đặt", "Set up")));
+        orders.or_else(|| shop.profile.load().orders.as_ref().and(say("Đã cài đặt", "Set up")));
     let answering = vec![
         part("Claude", Fault::Model, Some(settings.model.name.clone())),
         part(viewer.t("Ngân sách AI", "AI budget"), Fault::Budget, Some(spending)),
@@ -78,7 +79,7 @@ pub async fn examine(console: &Console, viewer: &Viewer) -> Result<[Group; 4], S
         part(viewer.t("Tin nhắn Zalo", "Zalo chat"), Fault::AlertChat, chat),
         part("Webhook", Fault::AlertUrl, url),
     ];
-    let free = console.intake.disk().map(|disk| {
+    let free = shop.disk().map(|disk| {
         format!("{}: {} MiB", viewer.t("Còn trống", "Free"), viewer.number(disk.free >> 20))
     });
     let mut server = vec![

@@ -1,19 +1,18 @@
 //! The owner's trip to Zalo and back, which gives the bot an OA's tokens.
 
-use actix_web::{
-    HttpRequest,
-    web::{Data, Query},
-};
+use actix_web::{HttpRequest, web::Query};
 use askama::Template;
 
 use super::STATUS;
 use crate::{
     channel::zalo_oa::{Callback, ConnectError},
-    console::{Console, Flash, PageResult, Problem, Staff, render},
+    console::{Flash, PageResult, Problem, Staff, render},
     domain::{
         Fault,
         audit::{Event, StaffAction},
     },
+    shop::Shop,
+    web::CurrentShop,
 };
 
 /// Not a redirect: browsers hold a form's whole chain of redirects to the content policy's
@@ -25,37 +24,31 @@ struct LeavingPage {
     url: String,
 }
 
-pub fn callback_url(console: &Console, request: &HttpRequest) -> String {
+pub fn callback_url(shop: &Shop, request: &HttpRequest) -> String {
     let connection = request.connection_info();
     let as_browsed = || format!("{}://{}", connection.scheme(), connection.host());
-    format!(
-        "{}/console/zalo/callback",
-        console.settings.public_url.clone().unwrap_or_else(as_browsed)
-    )
+    format!("{}/console/zalo/callback", shop.settings.public_url.clone().unwrap_or_else(as_browsed))
 }
 
-pub async fn connect(console: Data<Console>, page: Staff, request: HttpRequest) -> PageResult {
+pub async fn connect(shop: CurrentShop, page: Staff, request: HttpRequest) -> PageResult {
     page.require_owner()?;
-    let connector = console.channels.zalo_connector().ok_or(Problem::NotFound)?;
-    let url = connector.begin(&page.name, &callback_url(&console, &request)).await?.into();
+    let connector = shop.channels.zalo_connector().ok_or(Problem::NotFound)?;
+    let url = connector.begin(&page.name, &callback_url(&shop, &request)).await?.into();
     render(&LeavingPage { page, url })
 }
 
 pub async fn callback(
-    console: Data<Console>,
+    shop: CurrentShop,
     staff: Staff,
     Query(callback): Query<Callback>,
 ) -> PageResult {
     staff.require_owner()?;
-    let connector = console.channels.zalo_connector().ok_or(Problem::NotFound)?;
+    let connector = shop.channels.zalo_connector().ok_or(Problem::NotFound)?;
     let flash = match connector.finish(&staff.name, callback).await {
         Ok(()) => {
-            console
-                .store
-                .log(&Event::by_staff(&staff.name, StaffAction::ConnectZalo, None))
-                .await?;
-            console.faults.load().await?;
-            console.faults.clear(Fault::ZaloOa).await;
+            shop.store.log(&Event::by_staff(&staff.name, StaffAction::ConnectZalo, None)).await?;
+            shop.faults.load().await?;
+            shop.faults.clear(Fault::ZaloOa).await;
             Flash::done(staff.t("Đã kết nối Zalo OA.", "Zalo OA is connected."))
         }
         Err(ConnectError::Stale) => Flash::refused(staff.t(

@@ -2,21 +2,23 @@
 
 use actix_web::{
     http::StatusCode,
-    web::{self, Data, Form, ReqData, ServiceConfig},
+    web::{self, Form, ReqData, ServiceConfig},
 };
 use askama::Template;
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{
-    Console, Flash, Frame, PageResult, Problem, Staff, Viewer,
+    Flash, Frame, PageResult, Problem, Staff, Viewer,
     access::{LARGEST_MIB, SentFile},
     render,
 };
 use crate::{
     crypto::random_token,
     orders::{Candidate, Field, Flaw, Preview, Remarks},
+    shop::Shop,
     store::Upload,
+    web::CurrentShop,
 };
 
 pub const PATH: &str = "/console/upload";
@@ -54,31 +56,31 @@ impl PreviewPage {
     }
 }
 
-async fn show(console: Data<Console>, page: Frame) -> PageResult {
+async fn show(shop: CurrentShop, page: Frame) -> PageResult {
     page.require_owner()?;
-    form(&console, page, None).await
+    form(&shop, page, None).await
 }
 
-async fn form(console: &Console, page: Frame, refusal: Option<Flaw>) -> PageResult {
-    console.orders.follow_upload(&console.store, &console.profile).await?;
-    let (upload, is_in_use) = (console.store.upload().await?, console.orders.uses_upload());
+async fn form(shop: &Shop, page: Frame, refusal: Option<Flaw>) -> PageResult {
+    shop.orders.follow_upload(&shop.store, &shop.profile).await?;
+    let (upload, is_in_use) = (shop.store.upload().await?, shop.orders.uses_upload());
     render(&UploadPage { page, upload, is_in_use, refusal })
 }
 
-async fn preview(console: Data<Console>, page: Frame, file: ReqData<SentFile>) -> PageResult {
+async fn preview(shop: CurrentShop, page: Frame, file: ReqData<SentFile>) -> PageResult {
     may_upload(&page)?;
     let (SentFile { name, bytes }, at) = (file.into_inner(), Timestamp::now());
     let candidate = match Candidate::read(bytes, at, &page.profile).await {
         Ok(candidate) => candidate,
         Err(flaw) => {
-            let mut response = form(&console, page, Some(flaw)).await?;
+            let mut response = form(&shop, page, Some(flaw)).await?;
             *response.status_mut() = StatusCode::BAD_REQUEST;
             return Ok(response);
         }
     };
     let upload = Upload { id: random_token(), file_name: name, count: candidate.preview.count, at };
     if upload.count > 0 {
-        console.store.stage_upload(&upload, candidate.lines()).await?;
+        shop.store.stage_upload(&upload, candidate.lines()).await?;
     }
     render(&PreviewPage { page, upload, preview: candidate.preview })
 }
@@ -88,9 +90,9 @@ struct Confirm {
     id: String,
 }
 
-async fn confirm(console: Data<Console>, staff: Staff, form: Form<Confirm>) -> PageResult {
+async fn confirm(shop: CurrentShop, staff: Staff, form: Form<Confirm>) -> PageResult {
     may_upload(&staff)?;
-    let flash = match console.store.confirm_upload(&staff.name, &form.id).await? {
+    let flash = match shop.store.confirm_upload(&staff.name, &form.id).await? {
         true => Flash::done(staff.t("Đã lưu các đơn hàng.", "The orders are saved.")),
         false => Flash::refused(staff.t(
             "Bản xem trước đã hết hạn. Hãy tải tệp lên lại.",
@@ -100,9 +102,9 @@ async fn confirm(console: Data<Console>, staff: Staff, form: Form<Confirm>) -> P
     Ok(flash.then(PATH))
 }
 
-async fn remove(console: Data<Console>, staff: Staff) -> PageResult {
+async fn remove(shop: CurrentShop, staff: Staff) -> PageResult {
     staff.require_owner()?;
-    console.store.remove_upload(&staff.name).await?;
+    shop.store.remove_upload(&staff.name).await?;
     Ok(Flash::done(staff.t("Đã gỡ tệp.", "The upload is removed.")).then(PATH))
 }
 

@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 use strum::VariantArray;
 use tokio::time::sleep;
 
-use super::Worker;
+use super::Shop;
 use crate::{
     alerts::Attempt,
     domain::{Channel, Fault},
@@ -31,8 +31,8 @@ pub enum Checked {
     Inconclusive,
 }
 
-impl Worker {
-    /// Runs until the worker stops.
+impl Shop {
+    /// Never returns.
     pub(super) async fn recheck_faults(&self) {
         // A loop each, since one check can take half a minute.
         join_all(Fault::VARIANTS.iter().map(async |&fault| {
@@ -46,6 +46,14 @@ impl Worker {
             }
         }))
         .await;
+    }
+
+    /// Checks a part at once, for staff who have mended something.
+    pub async fn check_again(&self, fault: Fault) -> Result<Checked, StoreError> {
+        if !self.faults.load().await?.contains_key(&fault) {
+            return Ok(Checked::Working);
+        }
+        self.check(fault).await
     }
 
     async fn check_if_due(&self, fault: Fault, is_inherited: bool) -> Result<(), StoreError> {
@@ -69,7 +77,7 @@ impl Worker {
     }
 
     /// Really tries the part, without writing to any customer, and notes what came of it.
-    pub(super) async fn check(&self, fault: Fault) -> Result<Checked, StoreError> {
+    async fn check(&self, fault: Fault) -> Result<Checked, StoreError> {
         let problem = match fault {
             Fault::Messenger => return self.check_channel(Channel::Messenger).await,
             Fault::ZaloOa => return self.check_channel(Channel::ZaloOa).await,

@@ -9,7 +9,7 @@ use std::{
 
 use tokio::time::sleep;
 
-use super::{Worker, health::HEALTH_POLL};
+use super::{Shop, health::HEALTH_POLL};
 use crate::{
     alerts::{Attempt, Cause},
     domain::Fault,
@@ -46,8 +46,8 @@ impl StorageWatch {
     }
 }
 
-impl Worker {
-    /// Runs until the worker stops. It also shares all faults with the other processes.
+impl Shop {
+    /// Never returns. It also shares all faults with the other processes.
     pub(super) async fn watch_storage(&self) {
         loop {
             let disk = self.storage.disk();
@@ -66,8 +66,18 @@ impl Worker {
         }
     }
 
+    /// Whether a message could be stored now.
+    pub async fn is_ready(&self) -> bool {
+        self.can_store(self.storage.take_test_write()).await
+    }
+
+    /// The disk of Redis's files, if it is this machine's.
+    pub fn disk(&self) -> Option<Disk> {
+        self.storage.disk()
+    }
+
     /// Asks Redis whether it takes writes. With `test_write`, or after a failure, it must prove it.
-    pub(super) async fn can_store(&self, test_write: bool) -> bool {
+    async fn can_store(&self, test_write: bool) -> bool {
         if self.note_full_disk() {
             return false;
         }
@@ -86,7 +96,7 @@ impl Worker {
     }
 
     /// A full disk shows only as a lost connection, so it is named in the error's place.
-    pub(super) fn note_store_error(&self, error: &StoreError) {
+    pub fn note_store_error(&self, error: &StoreError) {
         if !self.note_full_disk() {
             self.note_storage(Attempt::Failed(Cause::plain(&error.to_string())));
         }
@@ -100,7 +110,7 @@ impl Worker {
     }
 
     /// Never waits for Redis, which is what may have failed.
-    pub(super) fn note_storage(&self, attempt: Attempt) {
+    pub fn note_storage(&self, attempt: Attempt) {
         if self.faults.observe(Fault::Storage, attempt)
             && let Some(report) = self.faults.get(Fault::Storage)
         {

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::{sync::mpsc::Receiver, time::sleep};
 
-use super::{Worker, health::HEALTH_POLL};
+use super::{Shop, health::HEALTH_POLL};
 use crate::{
     alerts::{Attempt, Cause},
     channel::{self, Failure},
@@ -17,9 +17,9 @@ const FILE_POLL: Duration = Duration::from_millis(500);
 const UPLOAD_POLL: Duration = Duration::from_secs(1);
 const HOUR: Duration = Duration::from_secs(3600);
 
-impl Worker {
-    /// Runs until the worker stops.
-    pub(super) async fn keep_up(&self, shop_file: WatchedFile, to_name: Receiver<CustomerId>) {
+impl Shop {
+    /// Never returns.
+    pub(super) async fn do_chores(&self, shop_file: WatchedFile, to_name: Receiver<CustomerId>) {
         if let Err(error) = self.faults.sync().await {
             tracing::warn!("earlier faults were not read: {error}");
         }
@@ -30,22 +30,19 @@ impl Worker {
         let channels = futures_util::future::join_all(
             self.channels.enabled().into_iter().map(|c| self.tend(c)),
         );
-        let chores = async {
-            tokio::join!(
-                self.watch_shop_file(shop_file),
-                self.watch_orders(),
-                self.follow_upload(),
-                self.watch_pictures(),
-                self.watch_date(),
-                self.watch_storage(),
-                self.recheck_faults(),
-                self.sweep_hourly(),
-                self.fetch_names(to_name),
-                self.alerter.run(),
-                channels
-            )
-        };
-        self.stopping.run_until_cancelled(chores).await;
+        tokio::join!(
+            self.watch_shop_file(shop_file),
+            self.watch_orders(),
+            self.follow_upload(),
+            self.watch_pictures(),
+            self.watch_date(),
+            self.watch_storage(),
+            self.recheck_faults(),
+            self.sweep_hourly(),
+            self.fetch_names(to_name),
+            self.alerter.run(),
+            channels
+        );
     }
 
     async fn watch_shop_file(&self, mut shop_file: WatchedFile) {
@@ -53,6 +50,7 @@ impl Worker {
             sleep(FILE_POLL).await;
             if shop_file.has_settled_on_a_change() {
                 let loaded = Profile::load(shop_file.path()).map(|profile| {
+                    self.store.set_time_zone(profile.time_zone.clone());
                     self.profile
                         .store(Arc::new(profile.with_upload(self.profile.load().has_upload)))
                 });
@@ -120,7 +118,9 @@ impl Worker {
     async fn sweep_hourly(&self) {
         loop {
             let posts_approvals = self.alerter.is_set_up(Sink::Url);
-            if let Err(error) = self.store.expire(self.limits.retention, posts_approvals).await {
+            if let Err(error) =
+                self.store.expire(self.settings.store.retention, posts_approvals).await
+            {
                 tracing::warn!("old events were not dropped: {error}");
             }
             sleep(HOUR).await;

@@ -1,0 +1,112 @@
+//! One running shop as a value: its settings, profile, store, orders, channels and model.
+//!
+//! Handlers and the worker reach all shared state through it. `chores` holds what it does by the clock.
+
+mod chores;
+mod health;
+mod notices;
+mod storage;
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use arc_swap::ArcSwap;
+use tokio::sync::{Notify, mpsc};
+
+pub use self::health::Checked;
+use self::storage::StorageWatch;
+use crate::{
+    agent::Agent,
+    alerts::{Alerter, Faults},
+    channel::Channels,
+    config::{Live, Profile, Settings, WatchedFile},
+    domain::CustomerId,
+    http,
+    metrics::Metrics,
+    model::Model,
+    orders::{AllOrders, Orders},
+    store::Store,
+};
+
+/// How many customers can wait for their names to be fetched.
+const MAX_UNNAMED: usize = 100;
+
+pub struct Shop {
+    pub settings: Settings,
+    pub profile: Live<Profile>,
+    pub store: Store,
+    pub orders: Arc<Orders>,
+    pub channels: Arc<Channels>,
+    pub agent: Agent,
+    pub faults: Arc<Faults>,
+    pub metrics: Arc<Metrics>,
+    /// Wakes the worker when work has become due.
+    pub work_is_due: Notify,
+    alerter: Alerter,
+    storage: StorageWatch,
+    /// Customers whose names are to be asked of their platform.
+    unnamed: mpsc::Sender<CustomerId>,
+}
+
+impl Shop {
+    /// The shop, and the endless future that does its chores. Spawn that on the thread that takes the webhooks.
+    /// `profile` was read from `shop_file`.
+    pub async fn open(
+        settings: Settings,
+        profile: Profile,
+        shop_file: WatchedFile,
+        store: &Store,
+    ) -> anyhow::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
+        let profile: Live<Profile> = Arc::new(ArcSwap::from_pointee(profile));
+        let http = http::client()
+            .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
+        let agent = Agent::new(Model::new(&settings.model, http.clone())?, settings.max_turns);
+        let orders = Arc::new(Orders::open_with_upload(&profile, &settings.env, store).await?);
+        let storage = StorageWatch::new(store.local_folder().await);
+
+        let store = store.detached()?;
+        let faults = Arc::new(Faults::new(store.clone()));
+        let channels = Arc::new(Channels::new(&settings.channels, http.clone(), store.clone()));
+        let alerter = Alerter {
+            settings: settings.alerts.clone(),
+            console: format!("{}/console/", settings.public_url.as_deref().unwrap_or("")),
+            store: store.clone(),
+            faults: faults.clone(),
+            profile: profile.clone(),
+            orders: orders.clone(),
+            channels: channels.clone(),
+            http,
+        };
+        let (unnamed, to_name) = mpsc::channel(MAX_UNNAMED);
+        let shop = Arc::new(Self {
+            settings,
+            profile,
+            store,
+            orders,
+            channels,
+            agent,
+            faults,
+            metrics: Arc::default(),
+            work_is_due: Notify::new(),
+            alerter,
+            storage,
+            unnamed,
+        });
+        Ok((shop.clone(), async move { shop.do_chores(shop_file, to_name).await }))
+    }
+
+    /// The shop's own order source, and the built-in order book.
+    pub fn all_orders(&self) -> AllOrders<'_> {
+        AllOrders { own: &self.orders, book: Some(&self.store) }
+    }
+
+    /// Call this after making work due, so that it does not wait for the next sweep.
+    pub fn wake_worker(&self) {
+        self.work_is_due.notify_one();
+    }
+
+    /// Queues the customer's name to be fetched. When the queue is full, they go without.
+    pub fn fetch_name_later(&self, customer: &CustomerId) {
+        let _ = self.unnamed.try_send(customer.clone());
+    }
+}
