@@ -124,6 +124,45 @@ Cells not read: 0
 }
 
 #[test]
+fn of_several_statuses_the_right_one_prevails() {
+    let told = |headers: &str, cells: &str, status: &str| {
+        let printed = orders_in(format!("Mã đơn;SĐT;{headers}\n1;0901000001;{cells}\n"));
+        assert_eq!(printed.lines().nth(1).unwrap().split(" | ").nth(2), Some(status), "{cells}");
+    };
+    let till = "Trạng thái;Trạng thái giao hàng";
+    for status in ["Đã hủy, hết hàng", "Khách hủy ko lấy", "Huy", "Cancellation requested"]
+    {
+        told(till, &format!("{status};Đang giao"), status);
+    }
+    told(till, "Đang xử lý;Hủy giao hàng", "Đang xử lý");
+    told("Trạng thái giao hàng;Tình trạng giao hàng", "Đã hủy;Đã hủy", "Đã hủy");
+    told("Trạng thái;Trạng thái thanh toán", "Hoàn thành;Đã hoàn tiền", "Đã hoàn tiền");
+
+    let haravan = "Tình trạng giao hàng;Trạng thái hủy";
+    told(haravan, "Đã hoàn thành;No", "packed or on its way, not known to have arrived");
+    told(&format!("{haravan};Tình trạng thanh toán"), "Đã giao hàng;No;paid", "Đã giao hàng");
+}
+
+#[test]
+fn an_items_row_may_have_a_payment_or_a_tracking_code() {
+    for (headers, cells) in [("Thanh toán,Mã vận đơn", "CK,A1"), ("Đã thanh toán,COD", "FALSE,0")]
+    {
+        let file = format!("id,phone,status,item,{headers}\n1,,new,Áo,{cells}\n,,,Quần,{cells}\n");
+        assert_has(&orders_in(file), "| Áo; Quần |");
+    }
+}
+
+#[test]
+fn items_stay_apart_when_they_have_one_size_between_them() {
+    let read = |quantity| {
+        orders_in(format!("id,phone,status,item,SL,Size\n1,,new,Áo; Quần,{quantity},M\n"))
+    };
+    assert_has(&read("1; 2"), "| 1 × Áo; 2 × Quần\n");
+    assert_has(&read("2"), "| Áo; Quần\n");
+    assert_has(&read("2"), "column quantity: expected one number for each item");
+}
+
+#[test]
 fn a_shopee_export_keeps_total_and_variant_and_its_masked_phones_are_explained() {
     let expected = "Orders: 2
   270101AB1CD2E3 | no phone | Đang giao | 2027-01-01 09:05 | 215.000đ | 1 × Áo thun (Đen,M); 1 × Áo thun (Đen,L) | SPX Express | tracking: SPXVN01

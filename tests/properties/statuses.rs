@@ -26,7 +26,8 @@ const KNOWN: &[(Status, &str)] = &[
     (OutForDelivery, "Đang giao|Đang giao hàng|Đã gửi hàng|Đã vận chuyển|Đang vận chuyển|Đang chuyển|shipped|\
         In transit|on the way|Shipping|delivering|transporting|Đã lấy hàng/Đã nhập kho|Delay giao hàng|\
         Đã điều phối giao hàng/Đang giao hàng|Đã giao cho ĐVVC|Đã giao cho bên giao hàng|\
-        Đã giao cho anh shipper|Đã bàn giao vận chuyển|\
+        Đã giao cho Ninja Van|Đã giao cho Best Express|Đã giao cho Lalamove|Đã giao cho chành xe|\
+        Đã giao cho đối tác vận chuyển|Đã giao cho người vận chuyển|Đã giao cho anh shipper|Đã bàn giao vận chuyển|\
         Đang giao cho chị Huy|dang giao cho chi Huy|Nhân viên đang giao cho người nhận|Đang giao, chưa thanh toán"),
     (DeliveryFailed, "Giao hàng thất bại|Giao không thành công|Không giao được|Không giao được hàng|delivery_fail|\
         Failed delivery|notmeetcustomer|Không gặp khách|Khách không nhận|Đã giao thất bại"),
@@ -35,6 +36,7 @@ const KNOWN: &[(Status, &str)] = &[
     (Delivered, "Đã giao|Đã giao hàng|Giao thành công|Hoàn thành|Đã hoàn tất|Thành công|Đã nhận hàng|Đã thu tiền|\
         Đã giao hàng/Chưa đối soát|Đã đối soát|delivered|delivered and paid|completed|wc-completed|done|\
         Đã giao cho chị Huy|da giao cho chi huy|Đã giao cho chị Lan, 45 Lê Lợi, gọi 0912345678|Khách đã lấy hàng|\
+        Đã giao cho khách|Đã giao tới người nhận|Delivered to the customer|Shipper báo khách đã nhận hàng|\
         Đã giao ở Chợ Mới|Đã giao chưa thanh toán|Shipper báo đã giao hàng|Đã nhận được hàng|\
         Người mua xác nhận đã nhận được hàng, tuy nhiên Người mua vẫn có thể gửi yêu cầu Trả hàng/Hoàn tiền"),
     (PartlyReturned, "partly returned|Hoàn một phần"),
@@ -43,7 +45,8 @@ const KNOWN: &[(Status, &str)] = &[
     (Returned, "Đã hoàn|Đã chuyển hoàn|Đã trả hàng|returned|Đã đối soát công nợ trả hàng"),
     (Refunded, "refunded|Đã hoàn tiền"),
     (Cancelled, "Đã hủy|Đã huỷ|Hủy|huy|da huy|Khách hủy|Hệ thống hủy|Hủy đơn hàng|Đã xóa|Canceled|cancel|\
-        Đã hủy do hết hàng|Đã hủy, đã hoàn tiền|cancelled by the customer"),
+        Đã hủy do hết hàng|Đã hủy, đã hoàn tiền|cancelled by the customer|Đã hủy, hết hàng|Hủy (hết hàng)|\
+        Khách hủy ko lấy|Người mua đã hủy|Đã hủy - khách không nhận|Hủy đơn ko lấy nữa"),
 ];
 
 const UNSURE: &str = "|unknown|3|Huy|Huy đang giao|cho chị Lan|Mời khách|mời|Chợ Mới|Không hủy|Chưa hủy|not cancelled|\
@@ -51,7 +54,10 @@ const UNSURE: &str = "|unknown|3|Huy|Huy đang giao|cho chị Lan|Mời khách|m
     Đã giao chưa|Đã giao nhầm|Đã giao, khách trả hàng|Đã giao - thất bại|Đã giao bếp|Sắp giao|will be delivered|\
     never delivered|Hoàn thành 50%|Hoàn tất thanh toán|Đã thanh toán|Đã nhận|Thất bại|failed|picked up|\
     Hoàn tiền một phần|partially refunded|New York|Đang giao dịch|Chưa giao xong|Đã nhận hàng hoàn|\
-    Đang giao, đã hủy";
+    Đang giao, đã hủy|Đã hủy, đang giao|Hủy không thành công|Đã hủy nhầm|Đã hủy chưa|Hủy giao hàng|Đã giao cho Be|\
+    Đã giao tới bưu cục|Đã giao đến kho|Đã giao tới chi nhánh|Giao thành công cho GHN|Delivered to post office|\
+    Shipper đã nhận hàng|Shop đã nhận hàng|Đã giao, chưa nhận được|Đã giao (nhầm)|Đã giao - sai địa chỉ|Đã giao 1/2|\
+    Hủy được không|Hủy - thất bại";
 
 #[test]
 fn known_words_are_read_however_they_are_typed() {

@@ -76,6 +76,10 @@ impl Word<'_> {
         spellings.contains(&self.written.to_lowercase().as_str())
     }
 
+    pub fn is_about_cancelling(&self) -> bool {
+        self.folded == "huy" || self.folded.starts_with("cancel")
+    }
+
     /// For a `spelling` that folds alike. Either vowel may carry the tone: "hủy" is "huỷ".
     fn is(&self, spelling: &str) -> bool {
         let marks = |word: &str| word.nfd().filter(|c| !c.is_ascii()).collect::<String>();

@@ -58,7 +58,7 @@ pub fn items(cell: &str) -> Vec<String> {
     cell.split([';', '\n', '\r']).map(text).filter(|item| !item.is_empty()).collect()
 }
 
-/// Each of `items` with its variant, as in `shirt (blue, M)`.
+/// Each of `items` with its variant, as in `shirt (blue, M)`. Variants that cannot be paired with the items are left out.
 pub fn with_variants(items: Vec<String>, variants: &str) -> Vec<String> {
     let label = |(item, variant): (&String, &String)| {
         let is_only_kind =
@@ -67,7 +67,8 @@ pub fn with_variants(items: Vec<String>, variants: &str) -> Vec<String> {
     };
     match self::items(variants) {
         each if each.len() == items.len() => items.iter().zip(&each).map(label).collect(),
-        _ => vec![label((&items.join(", "), &text(variants)))],
+        _ if items.len() == 1 => vec![label((&items[0], &text(variants)))],
+        _ => items,
     }
 }
 

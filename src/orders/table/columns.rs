@@ -10,6 +10,7 @@ use super::{
     cells,
     fields::Field,
     grid::{Flaw, Row, Table},
+    payment,
 };
 use crate::{
     config::{Shop, Statuses},
@@ -35,6 +36,8 @@ pub struct Hints {
 pub struct Columns<'a> {
     pub header: Row<'a>,
     positions: [Vec<usize>; Field::COUNT],
+    /// Whether `paid` is headed as a deposit. A tick there does not say that the order is paid.
+    paid_is_deposit: bool,
 }
 
 /// An export in which a header means something else than it usually does.
@@ -52,7 +55,7 @@ impl Export {
         let has = |header: &str| headers.iter().any(|name| name == header);
         if has("lineitemname") {
             Self::Shopify
-        } else if has("trangthaihuy") && has("tinhtrangthanhtoan") {
+        } else if has("trangthaihuy") && has("tinhtranggiaohang") {
             Self::Haravan
         } else {
             Self::Other
@@ -142,7 +145,10 @@ impl<'a> Columns<'a> {
     /// The field's cells in `row` that say something.
     pub fn all<'r>(&self, row: Row<'r>, field: Field) -> impl Iterator<Item = &'r str> {
         let cells = self.positions[field as usize].iter().map(move |&index| row.cell(index));
-        cells.filter(|cell| !cells::is_nothing(cell))
+        let is_deposit = field == Field::Paid && self.paid_is_deposit;
+        cells.filter(move |cell| {
+            !(cells::is_nothing(cell) || is_deposit && payment::tick(cell).is_some())
+        })
     }
 
     pub fn filled<'r>(&self, row: Row<'r>, field: Field) -> Option<&'r str> {
@@ -158,7 +164,8 @@ impl<'a> Columns<'a> {
     fn claim(header: Row<'a>, hints: &Hints) -> (Self, Option<String>) {
         let mut free: Vec<_> = header.cells().take(WIDEST).map(letters).collect();
         let export = Export::of(&free);
-        let (mut columns, mut doubt) = (Self { header, positions: Default::default() }, None);
+        let mut columns = Self { header, positions: Default::default(), paid_is_deposit: false };
+        let mut doubt = None;
         let mut fields = Field::VARIANTS.to_vec();
         fields.sort_by_key(|&field| hints.header_of(field).is_none());
         for field in fields {
@@ -179,6 +186,8 @@ impl<'a> Columns<'a> {
                     doubt.get_or_insert(format!("two columns are named {field}; rename one"));
                 }
                 columns.positions[field as usize].push(index);
+                columns.paid_is_deposit |=
+                    field == Field::Paid && (name.contains("coc") || name.contains("deposit"));
                 if field != Field::OtherPhone {
                     break;
                 }

@@ -108,7 +108,7 @@ impl Field {
                 "con can thu cod, con can thu, tien thu ho, thu ho, thu ho cod, tien thu ho cod, \
                  tien cod, so tien thu ho, cod amount"
             }
-            Self::Currency => "tien te, loai tien, don vi tien te, order currency, currency code",
+            Self::Currency => "tien te, don vi tien te, order currency, currency code",
             Self::ChatId => "",
             Self::Courier => {
                 "doi tac giao hang, don vi van chuyen, nha van chuyen, hang van chuyen, dvvc, carrier, \
@@ -127,10 +127,13 @@ impl Field {
         headers.split(", ").filter(|header| !header.is_empty())
     }
 
-    /// Whether it speaks of the whole order, and not of one row's item.
+    /// Whether it marks a row as an order. An item's row may repeat the payment or have a parcel of its own.
     pub fn is_of_the_order(self) -> bool {
         use Field::*;
-        !matches!(self, Items | Variant | Quantity | LineTotal | Currency)
+        !matches!(
+            self,
+            Items | Variant | Quantity | LineTotal | Currency | Payment | Paid | Cod | TrackingCode
+        )
     }
 
     /// Whether it is left out when two columns have its header. For another field, the file is refused.

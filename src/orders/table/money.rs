@@ -11,6 +11,13 @@ const NO_CURRENCY: Expected =
     "this is too little to be đồng; write it in full, as 39.000, or give its currency";
 
 const DONG: [&str; 6] = ["VND", "D", "₫", "DONG", "VN₫", "VIETNAMESE DONG"];
+/// ISO 4217, since three letters may as well be `COD` or a bank.
+const CURRENCY_CODES: &str = "AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD \
+    BTN BWP BYN BZD CAD CDF CHF CLP CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP \
+    GMD GNF GTQ GYD HKD HNL HTG HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KGS KHR KMF KPW KRW KWD KYD KZT LAK LBP \
+    LKR LRD LSL LYD MAD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK \
+    PHP PKR PLN PYG QAR RON RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TND \
+    TOP TRY TTD TWD TZS UAH UGX USD UYU UZS VES VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG";
 const GROUP_MARKS: [char; 5] = ['.', ',', ' ', '\'', '’'];
 /// Each symbol that a cell may hold, and the codes that it stands for.
 #[rustfmt::skip]
@@ -38,7 +45,7 @@ pub fn money(cell: &str, currency: Option<&str>) -> Result<Money, Expected> {
     };
     match currency {
         Some(name) if !DONG.contains(&name) => {
-            let is_code = name.len() == 3 && name.bytes().all(|byte| byte.is_ascii_uppercase());
+            let is_code = CURRENCY_CODES.split(' ').any(|code| code == name);
             if !is_code && !is_foreign(name) {
                 return Err(NOT_A_CURRENCY);
             }

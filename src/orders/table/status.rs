@@ -1,6 +1,6 @@
 //! One status from an export's several.
 
-use super::cells::Expected;
+use super::{cells::Expected, fields::Field};
 use crate::domain::{Stage, Status, text::fold_words};
 
 const SHIPMENT_CALLED_OFF: &str = "its shipment was called off, but the order stands";
@@ -16,44 +16,41 @@ pub struct Said<'a> {
 }
 
 impl<'a> Said<'a> {
-    /// A cancellation prevails, then the delivery: a till calls a sale complete before it has left.
     pub fn prevailing(&self) -> Option<&'a str> {
-        if self.cancelled {
-            return Some("cancelled");
-        }
-        let Some(delivery) = self.delivery.or(self.fulfillment) else { return self.status };
-        if self.status.and_then(Stage::of) == Some(Stage::Cancelled) {
-            return self.status;
-        }
-        if self.payment.and_then(Status::of) == Some(Status::Refunded) {
-            return self.payment;
-        }
-        // A waybill that was called off leaves the order standing.
-        match self.delivery.and(self.status.or(self.fulfillment)) {
-            Some(order) if Status::of(delivery) == Some(Status::Cancelled) => {
-                let is_in_the_shop = Stage::of(order) == Some(Stage::BeingMade);
-                Some(if is_in_the_shop { order } else { SHIPMENT_CALLED_OFF })
-            }
-            _ => Some(delivery),
-        }
+        self.prevailing_field().map(|(_, words)| words)
     }
 
     /// A web shop's terms in plain words. "Fulfilled" sounds delivered, and may mean only packed.
     pub fn in_plain_words(&self, prevailing: &str) -> Option<String> {
-        const TERMS: [&str; 5] =
-            ["fulfilled", "partial", "unfulfilled", "notfulfilled", "not fulfilled"];
-        let is_fulfillment =
-            self.fulfillment == Some(prevailing) && self.delivery != self.fulfillment;
-        if !is_fulfillment && !TERMS.iter().any(|term| prevailing.eq_ignore_ascii_case(term)) {
-            return None;
+        let (field, _) = self.prevailing_field()?;
+        Some(Status::in_place_of(prevailing, field == Field::Fulfillment)?.words().to_owned())
+    }
+
+    /// A cancellation prevails, then a refund, then the delivery: a till calls a sale complete before it has left.
+    fn prevailing_field(&self) -> Option<(Field, &'a str)> {
+        if self.cancelled {
+            return Some((Field::Cancelled, Status::Cancelled.words()));
         }
-        let status = match Status::of(prevailing)? {
-            Status::Delivered => Status::PackedOrShipped,
-            Status::PartlyDelivered => Status::PartlyShipped,
-            Status::Unfinished => Status::NotShipped,
-            status => status,
-        };
-        Some(status.words().to_owned())
+        let status = self.status.map(|words| (Field::Status, words));
+        let fulfillment = self.fulfillment.map(|words| (Field::Fulfillment, words));
+        let order = status.or(fulfillment);
+        let refund = self.payment.filter(|words| Status::of(words) == Some(Status::Refunded));
+        // Most files have one such column, whose words then need no reading.
+        if refund.or(self.delivery).or(self.fulfillment).is_none()
+            || order.is_some_and(|(_, words)| Status::may_have_ended(words))
+        {
+            return order;
+        }
+        if let Some(refund) = refund {
+            return Some((Field::Payment, refund));
+        }
+        let Some(delivery) = self.delivery else { return fulfillment };
+        // A waybill that was called off leaves the order standing.
+        match order.filter(|_| Status::is_waybill_cancelled(delivery)) {
+            Some((_, words)) if Stage::of(words) == Some(Stage::BeingMade) => order,
+            Some(_) => Some((Field::DeliveryStatus, SHIPMENT_CALLED_OFF)),
+            None => Some((Field::DeliveryStatus, delivery)),
+        }
     }
 }
 
