@@ -6,7 +6,7 @@ use crate::domain::{Money, Status, text::fold_words};
 /// Folded, as web shops and owners write them.
 const STATUSES: &str = "paid, unpaid, not paid, not yet paid, fully paid, partly paid, partially paid, partiallypaid, \
     pending, pending payment, payment pending, awaiting payment, authorized, due, overdue, expired, voided, failed, \
-    payment failed, cancelled, canceled, partially refunded, partiallyrefunded, \
+    payment failed, cancelled, canceled, deposit, deposit paid, partially refunded, partiallyrefunded, \
     da thanh toan, da thanh toan du, da thanh toan het, da thanh toan toan bo, da thanh toan mot phan, \
     da thanh toan 1 phan, thanh toan mot phan, thanh toan 1 phan, thanh toan toan bo, thanh toan thanh cong, \
     thanh toan that bai, chua thanh toan, cho thanh toan, cho xu ly, da tt, chua tt, da tra, da tra du, da tra tien, \
