@@ -13,7 +13,8 @@ use crate::{
     support::{World, assert_has, assert_lacks},
 };
 
-const HEADER: &str = "order_id,phone,status,items,quantity,total,note";
+const HEADER: &str =
+    "order_id,phone,status,items,quantity,total,note,variant,currency,delivery_status,cancelled";
 const ALL_READ: &str = "Rows skipped: 0\nCells not read: 0\n";
 
 fn check_saved_on(day: &str, file: impl AsRef<[u8]>) -> String {
@@ -58,7 +59,8 @@ fn dates_are_day_first_and_one_without_a_year_may_be_a_pre_order() {
         ("2026-11-05", ["03/11/2026", "05/11/2026", "08/11/2026"], november),
         ("2026-11-05", ["03/11", "05/11", "08/11"], november),
         ("2026-12-30", ["01/03", "29/12", "02/01"], ["2026-03-01", "2026-12-29", "2027-01-02"]),
-        ("2027-01-02", ["31/12", "02/01", "05/02"], ["2026-12-31", "2027-01-02", "2027-02-05"]),
+        ("2027-01-02", ["31/12", "02/01", "15/02"], ["2026-12-31", "2027-01-02", "2026-02-15"]),
+        ("2027-01-02", ["01/01", "16/01", "17/01"], ["2027-01-01", "2027-01-16", "2026-01-17"]),
     ] {
         let printed = check_dates(saved_on, &dates);
         expected.iter().for_each(|date| assert_has(&printed, date));
@@ -144,7 +146,7 @@ fn an_error_value_is_reported_and_never_told() {
             sheet.write(row, column, Formula::new("=X1").set_result(error)).unwrap();
         }
     });
-    let csv = check(format!("{HEADER}\n{},,,\n", rows.join(",,,\n")));
+    let csv = check(format!("{HEADER}\n{}\n", rows.join("\n")));
     for printed in [workbook, csv] {
         assert_has(&printed, "Orders: 1\n  1 | no phone | unknown | tea\nRows skipped: 2\n");
         assert_has(&printed, "line 3: column order_id: the cell shows a formula's error");
@@ -157,6 +159,7 @@ fn a_number_format_gives_its_zeros_and_its_text() {
     for (column, value, format, shown) in [
         (0, 41, r#""DH"0000"#, "  DH0041 |"),
         (0, 12345, r#"\A\-000"#, "  A-12345 |"),
+        (0, 41, r#""Đơn số "0"#, "  41 |"),
         (0, 41, "000000", "  000041 |"),
         (0, 1041, "#,##0.00", "  1041 |"),
         (1, 901000002, r"0000\ 000\ 000", "| 0901000002 |"),
@@ -177,7 +180,100 @@ fn a_number_format_gives_its_zeros_and_its_text() {
         sheet.write_with_format(1, 5, 39, &format("\"$\"#,##0.00")).unwrap();
     });
     assert_has(&printed, "  DH41 |");
-    assert_lacks(&printed, "39đ");
+    assert_has(&printed, "| 39.00 $");
+}
+
+fn check_formatted(row: &str, column: u16, value: f64, format: &str) -> String {
+    check_workbook(&[row], |sheet| {
+        sheet.write_with_format(1, column, value, &Format::new().set_num_format(format)).unwrap();
+    })
+}
+
+#[test]
+fn a_format_gives_an_amount_its_currency_and_cents_and_a_quantity_nothing() {
+    for (column, value, format, shown) in [
+        (4, 2.0, r#""x"0"#, "| 2 × tea\n"),
+        (4, 12.0, r#"0" chiếc""#, "| 12 × tea\n"),
+        (5, 54000.0, r####"#"."###"."##0" đ""####, "| 54.000đ |"),
+        (5, 54000.0, r#"#,##0"đ/đơn""#, "| 54.000đ |"),
+        (5, 5000.0, "#,##0.00", "| 5.000đ |"),
+        (5, 1234.567, r##""$"#,##0.00"##, "| 1234.57 $ |"),
+        (5, 39.5, r##""$"#,##0.00"##, "| 39.50 $ |"),
+        (5, 9999.0, r##""$"#,##0"##, "| 9999 $ |"),
+    ] {
+        let printed = check_formatted("1,0901000001,new,tea", column, value, format);
+        assert_has(&printed, shown);
+        assert_has(&printed, ALL_READ);
+    }
+}
+
+#[test]
+fn a_large_amount_that_only_its_format_calls_dollars_is_reported() {
+    let check = |currency| {
+        let row = format!("1,0901000001,new,tea,,,,,{currency}");
+        check_formatted(&row, 5, 250_000.0, r#"_("$"* #,##0_)"#)
+    };
+    let printed = check("");
+    assert_has(&printed, "  1 | 0901000001 | new | tea\n");
+    assert_has(&printed, "line 2: column total: only the cell's format says dollars");
+    assert_has(&check("USD"), &format!("| 250000 USD | tea\n{ALL_READ}"));
+    assert_has(&check("VND"), &format!("| 250.000đ | tea\n{ALL_READ}"));
+}
+
+#[test]
+fn an_unread_cell_is_not_taken_for_an_empty_one() {
+    let rows = [
+        "1,0901000001,Hoàn thành,tea,,,,,,#REF!",
+        "2,0901000002,Đang giao,tea",
+        "3,0901000003,new,tea,,2500",
+        ",#REF!,#REF!,bun",
+    ];
+    let printed = check_workbook(&rows, |sheet| {
+        sheet.write(2, 10, Formula::new("=X1")).unwrap();
+        sheet.write(3, 8, Formula::new("=X1")).unwrap();
+    });
+    assert_has(&printed, "  1 | 0901000001 | unknown | tea\n  2 | 0901000002 | unknown | tea\n");
+    assert_has(&printed, "  3 | 0901000003 | new | tea\nRows skipped: 1\n  line 5:");
+}
+
+#[test]
+fn an_error_merged_over_two_orders_is_unread_in_both() {
+    let printed = check_workbook(&["1,0901000001,done", "2,0901000002,done"], |sheet| {
+        merge(sheet, [1, 2], [9, 9], "#REF!");
+    });
+    assert_has(&printed, "  2 | 0901000002 | unknown\nRows skipped: 0\nCells not read: 2\n");
+}
+
+#[test]
+fn an_order_whose_first_number_is_an_error_goes_by_its_second() {
+    let printed = check("Mã đơn,Mã đặt hàng,SĐT,Trạng thái\n#N/A,DH1,0901000001,Mới\n");
+    assert_has(&printed, "  DH1 | 0901000001 | Mới\nRows skipped: 0\nCells not read: 1\n");
+}
+
+#[test]
+fn a_row_without_its_last_cell_is_kept_despite_an_unreadable_amount() {
+    for (header, cell) in [("Đã thanh toán", "đã ck"), ("Thu hộ", "đã ck"), ("Tổng tiền", "250")]
+    {
+        let printed = check(format!(
+            "Mã đơn,SĐT,Trạng thái,Sản phẩm,{header},Ghi chú\n1,0901000001,Mới,Áo,{cell}\n"
+        ));
+        assert_has(&printed, "Orders: 1\n  1 | 0901000001 | Mới |");
+    }
+}
+
+#[test]
+fn a_product_or_variant_merged_over_item_rows_is_each_ones_and_a_quantity_is_neithers() {
+    let printed = check_workbook(&["1,0901000001,new,,1,,,M", ",,,,2,,,L"], |sheet| {
+        merge(sheet, [1, 2], [3, 3], "Áo");
+    });
+    assert_has(&printed, &format!("| 1 × Áo (M); 2 × Áo (L)\n{ALL_READ}"));
+
+    let printed = check_workbook(&["1,0901000001,new,Áo", ",,,Quần"], |sheet| {
+        merge(sheet, [1, 2], [4, 4], "2");
+        merge(sheet, [1, 2], [7, 7], "M");
+    });
+    assert_has(&printed, "| new | Áo (M); Quần (M)\n");
+    assert_has(&printed, "Cells not read: 2\n  line 2: column quantity: the cell is merged over");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use jiff::{
 use super::cells::Expected;
 
 /// How far after the file was saved a date without a year may lie, as a pre-order's does.
-const MAX_DAYS_AHEAD: i64 = 60;
+const MAX_DAYS_AHEAD: i64 = 14;
 
 /// How to read one column of times.
 pub struct Dates {

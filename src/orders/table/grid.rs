@@ -22,7 +22,7 @@ pub struct Table {
     bounds: Vec<u32>,
     /// Each row's line in its file, and its cells.
     rows: Vec<(u64, Range<u32>)>,
-    /// Cells that are empty here because the file does not state their value.
+    /// Cells that hold something, but whose value the file does not state for certain.
     pub unread: Vec<UnreadCell>,
     /// The last row has no line break after it, so its writer may not have finished.
     pub open_ended: bool,
@@ -48,16 +48,18 @@ pub struct UnreadCell {
     pub cause: UnreadCause,
 }
 
-#[derive(Clone, Copy, strum::Display)]
+#[derive(Clone, Copy, PartialEq, strum::Display)]
 pub enum UnreadCause {
     #[strum(to_string = "the cell shows a formula's error; mend the formula")]
     ErrorValue,
     #[strum(to_string = "the formula has no saved value; open the file in Excel and save it")]
     UnsavedFormula,
-    #[strum(to_string = "the cell is merged over several orders; give each its own")]
+    #[strum(to_string = "the cell is merged over several orders or items; give each its own")]
     MergedDown,
     #[strum(to_string = "the cell is merged into another column; unmerge it")]
     MergedAcross,
+    #[strum(to_string = "only the cell's format says dollars; change it, or add a currency column")]
+    DollarFormat,
 }
 
 /// What is wrong with a table. The cause never quotes a cell.

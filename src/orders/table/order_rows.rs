@@ -11,7 +11,7 @@ use super::{
     grid::{Flaw, Row},
     payment,
     report::Report,
-    sheet::Sheet,
+    sheet::{Sheet, number_in},
     status::{self, Said},
 };
 use crate::domain::{Money, Order, Payment, Phone, Stage, text::fold_words};
@@ -37,7 +37,7 @@ impl<'a> OrderRows<'a> {
 
     /// The order and its second number, unless it is skipped. Fails if the rows are different orders.
     pub fn read(mut self, report: &mut Report) -> Result<Option<(Order, Option<String>)>, Flaw> {
-        let number = self.sheet.number_in(self.rows[0]).map(cells::number);
+        let number = number_in(&self.sheet.columns, self.rows[0]).map(cells::number);
         let Some(Ok((number, label))) = number else { return Ok(None) };
         let phones = self.phones()?;
         let text = |cell| Ok(cells::text(cell));
@@ -88,8 +88,8 @@ impl<'a> OrderRows<'a> {
     /// A row of the wrong width with a cell that makes no sense: an address may stand under `status`.
     fn shifted_row(&self) -> Option<Row<'a>> {
         let width = self.sheet.columns.header.width();
-        let unread =
-            self.unread.iter().filter(|(_, field, _)| *field != Field::Phone).map(|it| it.0);
+        let unread = self.unread.iter().filter(|it| self.suggests_a_shift(it.0, it.1));
+        let unread = unread.map(|it| it.0);
         let is_no_status = |&(row, status): &(Row, &str)| {
             let is_elsewhere =
                 || row.width() > width || row.cells().any(|cell| Stage::of(cell).is_some());
@@ -101,6 +101,18 @@ impl<'a> OrderRows<'a> {
         let mut doubted =
             unread.chain(self.filled(Field::Status).filter(is_no_status).map(|it| it.0));
         doubted.find(|row| self.sheet.is_delimited && row.width() != width)
+    }
+
+    /// Whether an unreadable cell may be another column's. Some are often unreadable in their own.
+    fn suggests_a_shift(&self, row: Row, field: Field) -> bool {
+        match field {
+            Field::Phone | Field::Payment | Field::Paid | Field::Cod | Field::TrackingCode => false,
+            // A figure that only lacks its currency is still an amount.
+            Field::Total | Field::LineTotal => self.sheet.columns.all(row, field).any(|cell| {
+                cells::money(cell, None).is_ok() || cells::money(cell, Some("VND")).is_err()
+            }),
+            _ => true,
+        }
     }
 
     /// Those of the row that speaks for the order. A further row may repeat them, and add none.
@@ -175,6 +187,10 @@ impl<'a> OrderRows<'a> {
 
     /// `None` as well when a part of it cannot be read, since that part might prevail.
     fn status(&mut self, payment: &Payment) -> Option<String> {
+        let parts = [Field::Status, Field::DeliveryStatus, Field::Fulfillment, Field::Cancelled];
+        if parts.into_iter().any(|field| self.has_unread(field)) {
+            return None;
+        }
         let unread = self.unread.len();
         let said = Said {
             status: self.value(Field::Status, Ok),
@@ -195,10 +211,11 @@ impl<'a> OrderRows<'a> {
         self.value(Field::Time, |cell| dates.at_time(day, cell)).or(Some(day))
     }
 
-    /// The currency that the rows name, if any. Where they name two, no amount can be read.
+    /// The currency that the rows name, if any. Where it is in doubt, no amount can be read.
     fn currency(&mut self) -> Result<Option<&'a str>, Expected> {
-        let named = self.filled(Field::Currency).next();
-        named.map(|_| self.value(Field::Currency, Ok).ok_or(DIFFERS)).transpose()
+        let is_named =
+            self.filled(Field::Currency).next().is_some() || self.has_unread(Field::Currency);
+        is_named.then(|| self.value(Field::Currency, Ok).ok_or(DIFFERS)).transpose()
     }
 
     fn payment(&mut self, currency: Result<Option<&str>, Expected>) -> Payment {
@@ -209,7 +226,7 @@ impl<'a> OrderRows<'a> {
         let (paid, cod) = (amount(Field::Paid), amount(Field::Cod));
         let status = self.value(Field::Payment, |cell| Ok(payment::status(cell))).flatten();
         let ticked = || {
-            let (_, cell) = self.filled(Field::Paid).next()?;
+            let (_, cell) = self.first_cell(Field::Paid)?;
             payment::status_of_tick(cell).filter(|_| self.disagreement(Field::Paid, Ok).is_none())
         };
         Payment { status: status.or_else(ticked), paid, cod }
@@ -243,7 +260,7 @@ impl<'a> OrderRows<'a> {
         field: Field,
         parse: impl Fn(&'a str) -> Result<T, Expected>,
     ) -> Option<T> {
-        let (row, cell) = self.filled(field).next()?;
+        let (row, cell) = self.first_cell(field)?;
         let outcome = match self.disagreement(field, &parse) {
             Some((_, other)) => Err((other, DIFFERS)),
             None => parse(cell).map_err(|expected| (row, expected)),
@@ -272,6 +289,15 @@ impl<'a> OrderRows<'a> {
                 || parse(cell).is_ok_and(|it| parse(said) == Ok(it))
         };
         filled.find(|(_, cell)| !agrees(cell)).map(|(other, _)| (first, other))
+    }
+
+    /// `None` as well when a row's cell is unread, since it might disagree.
+    fn first_cell(&self, field: Field) -> Option<(Row<'a>, &'a str)> {
+        self.filled(field).next().filter(|_| !self.has_unread(field))
+    }
+
+    fn has_unread(&self, field: Field) -> bool {
+        self.rows.iter().any(|&row| self.sheet.is_unread(row, field))
     }
 
     fn filled(&self, field: Field) -> impl Iterator<Item = (Row<'a>, &'a str)> + use<'a> {

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::{
     Book, Field, Flaw, Hints,
     columns::Columns,
-    grid::{Table, UnreadCell},
+    grid::{Table, UnreadCause, UnreadCell},
     limits::MemoryLimit,
     sheet,
 };
@@ -29,7 +29,7 @@ pub fn from_rows(rows: &[Vec<String>], as_of: Timestamp, shop: &Shop) -> Result<
 }
 
 /// Reads the orders, and reports the table's unread cells in the columns that are used.
-/// A row whose number is unread is skipped, or its item would join the order above.
+/// A row that this leaves with no number is skipped, or its item would join the order above.
 pub fn from_table(
     mut table: Table,
     saved_at: Timestamp,
@@ -40,19 +40,28 @@ pub fn from_table(
     let columns = Columns::find(&table, hints)?;
     let fields: Vec<_> = (0..columns.header.width()).map(|at| columns.field_at(at)).collect();
     let field_of = |cell: &UnreadCell| *fields.get(cell.column)?;
-    unread.retain(|cell| cell.line > columns.header.line);
-    let numbers = unread.iter().filter(|cell| field_of(cell) == Some(Field::OrderId));
-    let skipped_lines: HashSet<_> = numbers.map(|cell| cell.line).collect();
+    let row_has = |cell: &UnreadCell, field| {
+        table.rows_between(cell.line, cell.line).any(|row| columns.filled(row, field).is_some())
+    };
+    unread.retain(|cell| {
+        let is_settled = cell.cause == UnreadCause::DollarFormat && row_has(cell, Field::Currency);
+        cell.line > columns.header.line && !is_settled
+    });
+    let lacks_number = |cell: &&UnreadCell| {
+        field_of(cell) == Some(Field::OrderId) && !row_has(cell, Field::OtherId)
+    };
+    let skipped_lines: HashSet<_> = unread.iter().filter(lacks_number).map(|it| it.line).collect();
     table.retain_lines(|line| !skipped_lines.contains(&line));
 
-    let mut book = sheet::read(&table, saved_at, hints, previous)?;
+    let unread_fields = unread.iter().filter_map(|cell| Some((cell.line, field_of(cell)?)));
+    let mut book = sheet::read(&table, unread_fields.collect(), saved_at, hints, previous)?;
     let report = &mut book.report;
     for cell in &unread {
         let (remarks, field) = match field_of(cell) {
-            Some(field @ Field::OrderId) => (&mut report.skipped, field),
             None | Some(Field::Customer) => continue,
-            Some(_) if skipped_lines.contains(&cell.line) => continue,
-            Some(field) => (&mut report.unread, field),
+            Some(field) if !skipped_lines.contains(&cell.line) => (&mut report.unread, field),
+            Some(field @ Field::OrderId) => (&mut report.skipped, field),
+            Some(_) => continue,
         };
         remarks.add(cell.line, format_args!("column {field}: {}", cell.cause));
     }

@@ -20,9 +20,11 @@ use crate::domain::{Money, Order, OrderNumber, text::fold_words};
 const CUT_OFF: &str =
     "the file ends in the middle of this row; finish it and end it with a line break";
 
+/// `unread` has the line and field of each cell that is reported as unread.
 /// `previous` is what the same source held before, if it has been read.
 pub fn read(
     table: &Table,
+    mut unread: Vec<(u64, Field)>,
     saved_at: Timestamp,
     hints: &Hints,
     previous: Option<&Book>,
@@ -39,7 +41,8 @@ pub fn read(
         month_first: dates.is_month_first(),
         ..Report::default()
     };
-    let sheet = Sheet { columns, dates, hints, is_delimited: table.is_delimited };
+    unread.sort_by_key(|(line, _)| *line);
+    let sheet = Sheet { columns, dates, hints, unread, is_delimited: table.is_delimited };
 
     if table.open_ended
         && let Some(last) = table.rows().next_back()
@@ -73,6 +76,8 @@ pub struct Sheet<'a> {
     pub dates: Dates,
     pub hints: &'a Hints,
     pub is_delimited: bool,
+    /// Sorted by line.
+    unread: Vec<(u64, Field)>,
 }
 
 enum Kind {
@@ -84,11 +89,21 @@ enum Kind {
     Skipped(String),
 }
 
+/// The cell with the order's number.
+pub fn number_in<'r>(columns: &Columns, row: Row<'r>) -> Option<&'r str> {
+    columns.filled(row, Field::OrderId).or_else(|| columns.filled(row, Field::OtherId))
+}
+
 impl Sheet<'_> {
-    /// The cell with the order's number.
-    pub fn number_in<'r>(&self, row: Row<'r>) -> Option<&'r str> {
-        let cell = |field| self.columns.filled(row, field);
-        cell(Field::OrderId).or_else(|| cell(Field::OtherId))
+    /// Whether the row's cell holds something that is not known, such as `#REF!`.
+    pub fn is_unread(&self, row: Row, field: Field) -> bool {
+        let from_row = &self.unread[self.unread.partition_point(|(line, _)| *line < row.line)..];
+        from_row.iter().take_while(|(line, _)| *line == row.line).any(|(_, it)| *it == field)
+    }
+
+    /// Whether the row's cell holds something, readable or not.
+    fn has(&self, row: Row, field: Field) -> bool {
+        self.columns.filled(row, field).is_some() || self.is_unread(row, field)
     }
 
     /// Each order's rows side by side, under the order's place in the table.
@@ -100,7 +115,7 @@ impl Sheet<'_> {
         let (mut places, mut grouped, mut above) = (HashMap::new(), Vec::new(), None);
         let mut next_line = 0;
         for row in rows {
-            let has = |field| self.columns.filled(row, field).is_some();
+            let has = |field| self.has(row, field);
             let follows_a_gap = row.line > next_line;
             next_line = row.line
                 + 1
@@ -112,7 +127,8 @@ impl Sheet<'_> {
                         *places.entry(number).or_insert((next, has(Field::Phone)));
                     let is_apart = place != next && above != Some(place);
                     above = Some(place);
-                    if is_apart && has_phone && !has(Field::Phone) && has(Field::Status) {
+                    let lacks_phone = self.columns.filled(row, Field::Phone).is_none();
+                    if is_apart && has_phone && lacks_phone && has(Field::Status) {
                         skipped.add(row.line, "an earlier order has this number, and no phone says that this is the same");
                         above = None;
                     }
@@ -136,11 +152,11 @@ impl Sheet<'_> {
 
     fn kind_of(&self, row: Row) -> Result<Kind, Flaw> {
         let header = self.columns.header;
-        let has = |field| self.columns.filled(row, field).is_some();
+        let has = |field| self.has(row, field);
         if row.cells().eq(header.cells()) || self.describes_the_columns(row) {
             return Ok(Kind::Filler);
         }
-        let number = self.number_in(row);
+        let number = number_in(&self.columns, row);
         if !row.cells().any(|cell| cell.contains(char::is_numeric))
             && self.hints.count_known(row) >= 3
         {
@@ -189,7 +205,8 @@ impl Sheet<'_> {
     fn describes_the_columns(&self, row: Row) -> bool {
         let is_prose = |cell: &str| cell.contains(' ') && !cell.contains(char::is_numeric);
         row.index == self.columns.header.index + 1
-            && self.number_in(row).is_some_and(|cell| is_prose(cell) && cell.ends_with('.'))
+            && number_in(&self.columns, row)
+                .is_some_and(|cell| is_prose(cell) && cell.ends_with('.'))
             && self.columns.all(row, Field::Phone).all(|cell| !cell.contains(char::is_numeric))
     }
 
@@ -197,7 +214,7 @@ impl Sheet<'_> {
         use Field::*;
         [Phone, OtherPhone, Items, Status, DeliveryStatus, Fulfillment, PlacedAt]
             .into_iter()
-            .any(|field| self.columns.filled(row, field).is_some())
+            .any(|field| self.has(row, field))
     }
 
     /// Whether the last row, which has no line break, lacks cells or the end of its last cell.
@@ -206,7 +223,7 @@ impl Sheet<'_> {
         if row.line == header.line {
             return previous.is_some_and(|book| !book.is_empty());
         }
-        let number = self.number_in(row).and_then(|cell| cells::number(cell).ok());
+        let number = number_in(&self.columns, row).and_then(|cell| cells::number(cell).ok());
         if row.width() < header.width() {
             let has_number = number.is_some_and(|(_, label)| label.contains(char::is_numeric));
             return has_number || self.says_something(row);

@@ -9,6 +9,7 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::{
     columns::{Columns, HEADER_WITHIN, Hints, WIDEST},
+    fields::Field,
     grid::{Flaw, Table, UnreadCause, UnreadCell},
     limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long},
     xlsx_parts::{Features, checked_parts, unreadable},
@@ -17,6 +18,16 @@ use super::{
 type Workbook = Xlsx<Cursor<Vec<u8>>>;
 /// A cell's row and column, from 0.
 type Position = (u32, u32);
+
+/// What a first look at a sheet has found, for reading all of it.
+#[derive(Default)]
+struct Layout {
+    header_line: u64,
+    /// Each column's field.
+    fields: Vec<Option<Field>>,
+    /// Sorted.
+    unsaved_formulas: Vec<Position>,
+}
 
 /// Reads the one visible sheet that holds orders.
 pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
@@ -31,7 +42,7 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
 
     let (mut with_orders, mut likeliest) = (Vec::new(), None);
     for name in &names {
-        let top = rows(&mut workbook, name, HEADER_WITHIN + 1, &[], limit)?;
+        let top = top_rows(&mut workbook, name, limit)?;
         let header = Columns::find(&top, hints).map(|columns| columns.header.line);
         if header.is_ok_and(|header| top.rows().any(|row| row.line > header)) {
             with_orders.push(name);
@@ -57,8 +68,15 @@ fn whole_sheet(
     hints: &Hints,
     limit: MemoryLimit,
 ) -> Result<Table, Flaw> {
-    let unsaved = unsaved_formulas(workbook, sheet, features, limit)?;
-    let mut table = rows(workbook, sheet, usize::MAX, &unsaved, limit)?;
+    let top = top_rows(workbook, sheet, limit)?;
+    let unsaved_formulas = unsaved_formulas(workbook, sheet, features, limit)?;
+    let mut layout = Layout { unsaved_formulas, ..Layout::default() };
+    // A missing header is reported later, once the sheet has passed the size limits.
+    if let Ok(columns) = Columns::find(&top, hints) {
+        layout.header_line = columns.header.line;
+        layout.fields = (0..columns.header.width()).map(|at| columns.field_at(at)).collect();
+    }
+    let mut table = rows(workbook, sheet, usize::MAX, &layout, limit)?;
     if features.has_merged_cells {
         let merges = workbook.merge_cells_by_sheet_name(sheet).map_err(unreadable)?;
         merged_cells::resolve(&mut table, &merges, hints)?;
@@ -90,12 +108,17 @@ fn unsaved_formulas(
     Ok(unsaved)
 }
 
+/// Enough rows to find the header and an order below it.
+fn top_rows(workbook: &mut Workbook, sheet: &str, limit: MemoryLimit) -> Result<Table, Flaw> {
+    rows(workbook, sheet, HEADER_WITHIN + 1, &Layout::default(), limit)
+}
+
 /// The first `max_rows` rows that hold something. Hidden rows count: a filter hides real orders.
 fn rows(
     workbook: &mut Workbook,
     sheet: &str,
     max_rows: usize,
-    unsaved_formulas: &[Position],
+    layout: &Layout,
     limit: MemoryLimit,
 ) -> Result<Table, Flaw> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(unreadable)?;
@@ -113,20 +136,19 @@ fn rows(
         }
         let Some((cell, style)) = cell else { break };
         let column = cell.get_position().1 as usize;
-        let unread = match cell.get_value() {
-            _ if unsaved_formulas.binary_search(&cell.get_position()).is_ok() => {
+        let mut unread = match cell.get_value() {
+            _ if layout.unsaved_formulas.binary_search(&cell.get_position()).is_ok() => {
                 Some(UnreadCause::UnsavedFormula)
             }
             DataRef::Error(_) => Some(UnreadCause::ErrorValue),
             _ => None,
         };
-        if let Some(cause) = unread {
-            table.unread.push(UnreadCell { line, column, cause });
-            table.check_size(0)?;
-        } else if column < WIDEST && *cell.get_value() != DataRef::Empty {
+        if unread.is_none() && column < WIDEST && *cell.get_value() != DataRef::Empty {
             let start = text.len();
             let format = reader.styles().get(style).and_then(|it| it.number_format.as_ref());
-            write_cell(&mut text, cell.get_value(), format.map_or("", |it| &it.format_code));
+            let format = format.map_or("", |it| &it.format_code);
+            let field = layout.fields.get(column).filter(|_| line > layout.header_line);
+            unread = write_cell(&mut text, cell.get_value(), format, field.copied().flatten());
             // One shared string can fill any number of cells.
             if text.len() > MAX_ROW_BYTES {
                 return Err(row_too_long(line));
@@ -134,19 +156,35 @@ fn rows(
             cells.resize(cells.len().max(column + 1), 0..0);
             cells[column] = start..text.len();
         }
+        if let Some(cause) = unread {
+            table.unread.push(UnreadCell { line, column, cause });
+            table.check_size(0)?;
+        }
     }
     Ok(table)
 }
 
-fn write_cell(text: &mut String, value: &DataRef, format: &str) {
+/// Returns why the value is in doubt, if it is.
+fn write_cell(
+    text: &mut String,
+    value: &DataRef,
+    format: &str,
+    field: Option<Field>,
+) -> Option<UnreadCause> {
     let _ = match value {
-        DataRef::SharedString(shared) => text.write_str(&number_format::text(shared, format)),
-        DataRef::String(own) => text.write_str(&number_format::text(own, format)),
+        DataRef::SharedString(shared) => {
+            text.write_str(&number_format::text(shared, format, field))
+        }
+        DataRef::String(own) => text.write_str(&number_format::text(own, format, field)),
         DataRef::DateTimeIso(own) | DataRef::DurationIso(own) => text.write_str(own),
         DataRef::Int(number) => write!(text, "{number}"),
         // Excel keeps 15 digits, so the rest of a longer number are wrong.
         DataRef::Float(number) if number.abs() >= 1e15 => write!(text, "{:.2}E+15", number / 1e15),
-        DataRef::Float(number) => text.write_str(&number_format::number(*number, format)),
+        DataRef::Float(number) => {
+            let (shown, doubt) = number_format::number(*number, format, field);
+            text.push_str(&shown);
+            return doubt;
+        }
         DataRef::Bool(yes) => write!(text, "{yes}"),
         DataRef::DateTime(time) => {
             let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
@@ -158,4 +196,5 @@ fn write_cell(text: &mut String, value: &DataRef, format: &str) {
         }
         DataRef::Error(_) | DataRef::Empty => Ok(()),
     };
+    None
 }

@@ -1,23 +1,28 @@
 //! Merged cells. A workbook stores their value once, at the top left, and shows it over all of them.
 
+use std::collections::HashMap;
+
 use calamine::Dimensions;
 
 use crate::orders::table::{
     columns::{Columns, Hints, WIDEST},
     fields::Field,
     grid::{Flaw, Row, Table, UnreadCause, UnreadCell},
+    sheet::number_in,
 };
 
-/// The fields whose value holds for each order that it is merged over. An amount may be their sum.
+/// The fields whose value holds for each row that it is merged over.
+/// An amount or a quantity may be their sum.
 const SHARED_FIELDS: &[Field] = {
     use Field::*;
     &[
+        OrderId,
+        Items,
+        Variant,
         Phone,
         OtherPhone,
         Customer,
         ChatId,
-        Items,
-        Variant,
         Status,
         Fulfillment,
         TrackingCode,
@@ -69,43 +74,56 @@ fn plan(table: &Table, merges: &[Dimensions], hints: &Hints) -> Result<Vec<Edit>
     let columns = Columns::find(table, hints)?;
     let known = (0..WIDEST).filter_map(|column| Some((column, columns.field_at(column)?)));
     let known: Vec<_> = known.collect();
+    // An amount in a doubted currency has its figure, and is merged as any other amount is.
+    let unread = table.unread.iter().filter(|cell| cell.cause != UnreadCause::DollarFormat);
+    let unread: HashMap<_, _> = unread.map(|cell| ((cell.line, cell.column), cell.cause)).collect();
+    let number = |row| number_in(&columns, row);
     let (mut edits, mut covered_cells) = (Vec::new(), 0);
     for Dimensions { start, end } in merges {
         let (first_line, left) = (u64::from(start.0) + 1, start.1 as usize);
         let rows = table.rows_between(first_line, u64::from(end.0) + 1);
-        let is_top = |row: &Row| row.line == first_line && !row.cell(left).is_empty();
+        let top_unread = unread.get(&(first_line, left)).copied();
+        let is_top = |row: &Row| {
+            row.line == first_line && (!row.cell(left).is_empty() || top_unread.is_some())
+        };
         let top = rows.clone().next().filter(is_top);
         let Some(top) = top.filter(|top| top.line > columns.header.line) else { continue };
-        // Further rows of the top row's order need no copy, and an item would count twice.
-        let other_orders = rows.clone().filter(|&row| {
-            number(&columns, row).is_some_and(|it| Some(it) != number(&columns, top))
-        });
+        let is_other_order = |row| number(row).is_some_and(|it| Some(it) != number(top));
+        // A row with nothing of its own about an item would count the top row's twice.
+        let is_other_item = |row| {
+            let parts = [Field::Items, Field::Variant, Field::Quantity];
+            parts.into_iter().any(|field| columns.filled(row, field).is_some())
+        };
 
         for &(column, field) in known.iter().filter(|it| (left..=end.1 as usize).contains(&it.0)) {
             // Merges that overlap could cover the same cells without end.
             covered_cells += rows.clone().count();
             table.check_size(covered_cells * size_of::<Edit>())?;
             let edit = |change| move |row: Row| Edit { row: row.index, column, change };
-            let copy = edit(Change::CopyFrom(top.index));
+            let copy = edit(top_unread.map_or(Change::CopyFrom(top.index), Change::Unread));
+            let mut sharers = rows
+                .clone()
+                .skip(1)
+                .filter(|&row| match field {
+                    Field::OrderId => true,
+                    Field::Items | Field::Variant | Field::Quantity => {
+                        is_other_order(row) || is_other_item(row)
+                    }
+                    _ => is_other_order(row),
+                })
+                .peekable();
             if column != left {
                 // A title or a sum is merged across too, and has no number beside it.
-                let has_number =
-                    |&row: &Row| number(&columns, row).is_some_and(|it| it != top.cell(left));
+                let has_number = |row: &_| number(*row).is_some_and(|it| it != top.cell(left));
                 let unread = edit(Change::Unread(UnreadCause::MergedAcross));
                 edits.extend(rows.clone().filter(has_number).map(unread));
-            } else if field == Field::OrderId {
-                edits.extend(rows.clone().skip(1).map(copy));
-            } else if SHARED_FIELDS.contains(&field) {
-                edits.extend(other_orders.clone().map(copy));
-            } else if other_orders.clone().next().is_some() {
+            } else if SHARED_FIELDS.contains(&field) || top_unread.is_some() {
+                edits.extend(sharers.map(copy));
+            } else if sharers.peek().is_some() {
                 let unread = edit(Change::Unread(UnreadCause::MergedDown));
-                edits.extend([top].into_iter().chain(other_orders.clone()).map(unread));
+                edits.extend([top].into_iter().chain(sharers).map(unread));
             }
         }
     }
     Ok(edits)
-}
-
-fn number<'a>(columns: &Columns, row: Row<'a>) -> Option<&'a str> {
-    columns.filled(row, Field::OrderId).or_else(|| columns.filled(row, Field::OtherId))
 }

@@ -1,9 +1,14 @@
 //! What a cell's number format adds to its value: `41` under `"DH"0000` is the order `DH0041`.
 //!
-//! Added text and leading zeros are kept. Rounding and thousands separators are not applied.
+//! A code takes its format's text and leading zeros, and an amount takes its currency and cents.
+//! In any other column a format is decoration, such as the unit of `12 chiếc`.
 
 use std::borrow::Cow;
 
+use crate::orders::table::{fields::Field, grid::UnreadCause};
+
+/// From here up, a whole amount is likelier to be đồng under Excel's default currency format.
+const MIN_DOUBTFUL_DOLLARS: f64 = 10_000.0;
 /// Excel's own limit.
 const MAX_FORMAT_BYTES: usize = 255;
 
@@ -13,16 +18,66 @@ enum Token {
     PaddedDigit,
     /// `#`, `?` or `General`.
     Digit,
+    DecimalPoint,
     /// `@`.
     Text,
     Literal(char),
 }
 
-pub fn number(value: f64, format: &str) -> String {
-    let plain = if value.fract() == 0.0 { value } else { (value * 1e6).round() / 1e6 }.to_string();
-    let is_digit = |token: &Token| matches!(token, Token::PaddedDigit | Token::Digit);
-    let tokens = tokens(format).filter(|_| value >= 0.0).unwrap_or_default();
-    let Some(first_digit) = tokens.iter().position(is_digit) else { return plain };
+impl Token {
+    fn is_digit(&self) -> bool {
+        matches!(self, Self::PaddedDigit | Self::Digit)
+    }
+}
+
+/// The number as text for a column of `field`, and why it is in doubt, if it is.
+pub fn number(value: f64, format: &str, field: Option<Field>) -> (String, Option<UnreadCause>) {
+    let tokens = || tokens(format).filter(|_| value >= 0.0).unwrap_or_default();
+    match field {
+        Some(Field::Total | Field::LineTotal | Field::Paid | Field::Cod) => {
+            amount(value, &tokens())
+        }
+        _ if is_code(field) => (code(value, &tokens()), None),
+        _ => (plain(value), None),
+    }
+}
+
+fn is_code(field: Option<Field>) -> bool {
+    use Field::*;
+    matches!(field, Some(OrderId | OtherId | Phone | OtherPhone | ChatId | TrackingCode))
+}
+
+fn plain(value: f64) -> String {
+    if value.fract() == 0.0 { value } else { (value * 1e6).round() / 1e6 }.to_string()
+}
+
+/// The figure with the text before and after it. Text between its digits only groups them.
+fn amount(value: f64, tokens: &[Token]) -> (String, Option<UnreadCause>) {
+    let literals = |tokens: &[Token]| -> String {
+        let literal = |token: &Token| if let Token::Literal(it) = *token { Some(it) } else { None };
+        tokens.iter().filter_map(literal).collect()
+    };
+    let parts: Vec<_> = tokens.split(Token::is_digit).collect();
+    let [before, .., after] = parts[..] else { return (plain(value), None) };
+    let (before, after) = (literals(before), literals(after));
+    // A price's unit, as in `đ/đơn`, is no part of its currency.
+    let after = after.split('/').next().unwrap_or_default();
+    let mark = [before.trim(), after.trim()].concat();
+
+    let rounded = (value * 100.0).round() / 100.0;
+    let is_whole = rounded.fract() == 0.0;
+    if mark == "$" && is_whole && rounded >= MIN_DOUBTFUL_DOLLARS {
+        return (plain(rounded), Some(UnreadCause::DollarFormat));
+    }
+    // Never three decimals, which would be read as thousands.
+    let has_cents = !is_whole || !mark.is_empty() && tokens.contains(&Token::DecimalPoint);
+    let decimals = if has_cents { 2 } else { 0 };
+    (format!("{before}{rounded:.decimals$}{after}"), None)
+}
+
+fn code(value: f64, tokens: &[Token]) -> String {
+    let plain = plain(value);
+    let Some(first_digit) = tokens.iter().position(Token::is_digit) else { return plain };
 
     // Digits fill their places from the right. The last place also takes the fraction,
     // and the first takes all that are left.
@@ -37,14 +92,22 @@ pub fn number(value: f64, format: &str) -> String {
                 shown.insert_str(0, &rest[at..]);
                 rest = &rest[..at];
             }
-            Token::Text => {}
+            Token::DecimalPoint | Token::Text => {}
         }
     }
-    shown
+    // Words before a space, as in `Đơn số 41`, are a caption and no part of the code.
+    match shown.rsplit_once(' ') {
+        Some((caption, code)) if is_caption(caption) => code.to_owned(),
+        _ => shown,
+    }
 }
 
-pub fn text<'a>(value: &'a str, format: &str) -> Cow<'a, str> {
-    let has_one_place = !value.is_empty() && format.matches('@').count() == 1;
+fn is_caption(text: &str) -> bool {
+    text.contains(char::is_lowercase) && !text.contains(char::is_numeric)
+}
+
+pub fn text<'a>(value: &'a str, format: &str, field: Option<Field>) -> Cow<'a, str> {
+    let has_one_place = is_code(field) && !value.is_empty() && format.matches('@').count() == 1;
     let tokens = has_one_place.then(|| tokens(format)).flatten();
     let Some(tokens) = tokens.filter(|it| it.contains(&Token::Text)) else { return value.into() };
     let mut shown = String::new();
@@ -52,7 +115,7 @@ pub fn text<'a>(value: &'a str, format: &str) -> Cow<'a, str> {
         match token {
             Token::Literal(character) => shown.push(character),
             Token::Text => shown.push_str(value),
-            Token::PaddedDigit | Token::Digit => {}
+            Token::PaddedDigit | Token::Digit | Token::DecimalPoint => {}
         }
     }
     shown.into()
@@ -88,7 +151,10 @@ fn tokens(format: &str) -> Option<Vec<Token>> {
             '0' => tokens.push(Token::PaddedDigit),
             '#' | '?' => tokens.push(Token::Digit),
             '@' => tokens.push(Token::Text),
-            '.' => in_fraction = true,
+            '.' => {
+                in_fraction = true;
+                tokens.push(Token::DecimalPoint);
+            }
             ',' if rest.starts_with(['0', '#', '?']) => {}
             ',' | '%' | '/' | 'E' | 'e' => return None,
             _ => tokens.push(Token::Literal(character)),
