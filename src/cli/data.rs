@@ -69,7 +69,8 @@ impl Data {
         &self,
         work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        run_and_close(Storage::take(&self.settings, self.profile.time_zone.clone()).await?, work).await
+        run_and_close(Storage::take(&self.settings, self.profile.time_zone.clone()).await?, work)
+            .await
     }
 
     /// Why the bot's data may be elsewhere.

@@ -106,7 +106,8 @@ fn the_preview_shows_payment_and_tracking_and_explains_masked_phones() {
 async fn found_in_stored(lines: Vec<String>, number: &str) -> Order {
     let world = World::new();
     let shop = Live::new(ArcSwap::from_pointee(Profile::unnamed()));
-    let store = Store::connect(&world.redis.url(), "shop", shop.load().time_zone.clone()).await.unwrap();
+    let store =
+        Store::connect(&world.redis.url(), "shop", shop.load().time_zone.clone()).await.unwrap();
     let (count, at) = (lines.len(), Timestamp::now());
     let upload = Upload { id: "1".into(), file_name: "orders.csv".into(), count, at };
     store.stage_upload(&upload, lines.into_iter()).await.unwrap();

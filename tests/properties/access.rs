@@ -176,7 +176,12 @@ fn an_order_shows_only_as_far_as_the_customer_has_proved_it() {
         let shop = Arc::new(shop(folder.path(), case.phone_lookup));
         let prefix = format!("case{}", played.replace(played.get() + 1));
         let lookups = runtime.block_on(async {
-            play(&case, &shop, &Store::connect(&redis.url(), &prefix, shop.time_zone.clone()).await.unwrap()).await
+            play(
+                &case,
+                &shop,
+                &Store::connect(&redis.url(), &prefix, shop.time_zone.clone()).await.unwrap(),
+            )
+            .await
         });
         let mut phones_that_worked = HashSet::new();
         for Lookup { outcome, typed } in lookups {

@@ -26,7 +26,7 @@ pub use self::{
     sign_in::{sign_in, sign_in_page, sign_out},
 };
 use super::{HOME, Problem, Viewer, frame::cookies, redirect, upload, with_query};
-use crate::{ordering::Approvals, crypto::hmac_hex, domain::Role, shop::Shop, web::CurrentShop};
+use crate::{crypto::hmac_hex, domain::Role, ordering::Approvals, shop::Shop, web::CurrentShop};
 
 /// The signed-in member of staff. It is also a [`Viewer`].
 #[derive(Clone)]

@@ -1,6 +1,5 @@
 //! The whole order book as CSV, newest first.
 
-
 use super::remarks;
 use crate::{
     config::Profile,
