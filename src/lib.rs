@@ -19,6 +19,7 @@ pub mod model;
 pub mod ordering;
 pub mod orders;
 pub mod report;
+pub mod sandbox;
 pub mod shop;
 pub mod store;
 pub mod tools;

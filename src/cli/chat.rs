@@ -17,12 +17,12 @@ use tokio::{
 use super::stop_signal;
 use crate::{
     config::Env,
-    demo::{Bubble, Customers, Options, Sandbox, Sender, Text, sample},
     domain::{
         CustomerId, FlagReason,
         audit::{Event, Seq, ToolCall},
         text::for_terminal,
     },
+    sandbox::{Bubble, Customers, Sandbox, Sender, Text, sample},
 };
 
 const POLL: Duration = Duration::from_millis(15);
@@ -51,7 +51,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let env = Env::load()?;
     let shop_file = sample::owners_shop_file(&env);
     let stop = stop_signal();
-    let sandbox = Sandbox::start(&env, Options { shop_file, page: None }).await?;
+    let sandbox = Sandbox::start(&env, shop_file).await?;
     let customers = &sandbox.customers;
     introduce(shop_file, customers.claude.as_deref(), args.known);
 

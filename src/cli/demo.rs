@@ -5,15 +5,15 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use super::stop_signal;
 use crate::{
     config::Env,
-    demo::{ACCOUNT, ANY_LOCAL_PORT, Options, Sandbox},
+    demo::{self, ACCOUNT},
     domain::text::for_terminal,
+    sandbox::{ANY_LOCAL_PORT, Sandbox},
 };
 
 pub async fn run() -> anyhow::Result<()> {
     let env = Env::load()?;
     let stop = stop_signal();
-    let sandbox =
-        Sandbox::start(&env, Options { shop_file: None, page: Some(address(&env)?) }).await?;
+    let sandbox = demo::start(&env, address(&env)?).await?;
     let outcome = greet(&sandbox).await;
     if outcome.is_ok() {
         stop.await;

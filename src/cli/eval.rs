@@ -8,10 +8,10 @@ use tempfile::TempDir;
 
 use crate::{
     config::{Env, Profile, Settings},
-    demo::sample,
     domain::{audit::Event, text::for_terminal},
     eval::{Case, Suite, Trial},
     report,
+    sandbox::sample,
 };
 
 #[derive(clap::Args)]

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::Context;
 
-use crate::{demo::sample, domain::text::for_terminal};
+use crate::{domain::text::for_terminal, sandbox::sample};
 
 const ENV_EXAMPLE: &str = include_str!("../../.env.example");
 /// Before the umask.

@@ -11,11 +11,11 @@ use tokio::time::{Instant, sleep, timeout};
 pub use self::suite::{Case, Suite};
 use crate::{
     config::Env,
-    demo::{Customers, Options, Sandbox},
     domain::{
         Usd,
         audit::{Event, Record, Seq},
     },
+    sandbox::{Customers, Sandbox},
 };
 
 const POLL: Duration = Duration::from_millis(10);
@@ -33,8 +33,7 @@ pub struct Trial {
 impl Trial {
     /// Each run has a Redis of its own, so that no history, proof or count of guesses carries over.
     pub async fn run(case: &Case, env: &Env, shop_file: &Path) -> anyhow::Result<Self> {
-        let sandbox =
-            Sandbox::start(env, Options { shop_file: Some(shop_file), page: None }).await?;
+        let sandbox = Sandbox::start(env, Some(shop_file)).await?;
         let trial = Self::converse(case, &sandbox.customers).await;
         sandbox.stop().await;
         trial

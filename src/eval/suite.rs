@@ -11,8 +11,8 @@ use serde_json::{Map, Value};
 
 use crate::{
     config::{FileError, Picture, Profile, read_toml},
-    demo::{Customers, Text},
     domain::{Channel, CustomerId},
+    sandbox::{Customers, Text},
     tools,
 };
 

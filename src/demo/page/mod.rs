@@ -14,10 +14,11 @@ use actix_web::{
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Customers, opening::PHOTO_PATH, sample};
+use super::sample_chats::PHOTO_PATH;
 use crate::{
     domain::{Channel, CustomerId, audit::Seq},
     http::is_loopback,
+    sandbox::{Customers, sample},
 };
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";

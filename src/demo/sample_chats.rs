@@ -5,11 +5,11 @@ use std::time::Duration;
 use anyhow::Context;
 use tokio::time::{sleep, timeout};
 
-use super::Customers;
 use crate::{
     console::Password,
     crypto::random_token,
     domain::{Account, CustomerId, Role, audit::Seq},
+    sandbox::Customers,
 };
 
 pub const ACCOUNT: &str = "demo";
@@ -49,7 +49,7 @@ impl Customers {
                 self.say(&customer, &message.parse()?).await?;
                 self.wait_for_answer(&customer).await?;
             }
-            let last = self.messenger.thread(&customer).bubbles.pop();
+            let last = self.thread(&customer).bubbles.pop();
             if let Some(confirm) = last.as_ref().and_then(|bubble| bubble.buttons.first()) {
                 self.tap(&customer, &confirm.title.parse()?, &confirm.payload).await?;
                 self.wait_for_answer(&customer).await?;
@@ -62,7 +62,7 @@ impl Customers {
     /// A photo goes to staff without a model call.
     pub(super) async fn send_sample_photo(&self) -> anyhow::Result<()> {
         let (customer, url) = (Self::with_psid("5005"), format!("http://{}{PHOTO_PATH}", self.bot));
-        self.messenger.deliver_photo(self.bot, &customer, &url).await?;
+        self.send_photo(&customer, &url).await?;
         self.wait_for_answer(&customer).await?;
         Ok(self.store.set_name(&customer, "Võ Minh Khoa").await?)
     }

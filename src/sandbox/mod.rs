@@ -1,0 +1,237 @@
+//! The real bot in a sandbox, for `shopbot demo`, `chat` and `eval`.
+//!
+//! It runs on a throwaway Redis, with loopback stand-ins for Messenger and, without a key, for the model.
+
+mod messenger;
+pub mod sample;
+mod scripted;
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use actix_web::{HttpServer, dev::ServerHandle, web};
+use anyhow::Context;
+use serde::Serialize;
+use tempfile::TempDir;
+
+use self::messenger::Messenger;
+pub use self::messenger::{Bubble, Sender, Text, Thread};
+use crate::{
+    app::App,
+    config::{Env, Settings},
+    domain::{
+        Channel, CustomerId,
+        audit::{Record, Seq},
+    },
+    store::{PrivateRedis, Store},
+};
+
+pub const ANY_LOCAL_PORT: SocketAddr =
+    SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
+
+/// Beside these, only the order source sees the owner's settings, so the live Redis and real customers are out of reach.
+const OWNERS_SETTINGS: [&str; 6] = [
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_WORKSPACE_ID",
+    "ANTHROPIC_BASE_URL",
+    "MODEL",
+    "MAX_TURNS",
+    "DAILY_BUDGET_USD",
+];
+
+pub struct Sandbox {
+    pub customers: Customers,
+    app: App,
+    services: Services,
+}
+
+/// What a sandbox's bot runs against. Its data outlives any one bot.
+pub struct Services {
+    messenger: Arc<Messenger>,
+    stand_ins: ServerHandle,
+    stand_ins_url: String,
+    redis: PrivateRedis,
+    sample: TempDir,
+}
+
+/// The customers' side of a sandbox.
+#[derive(Clone)]
+pub struct Customers {
+    pub bot: SocketAddr,
+    /// Claude's name for the model. `None` for the scripted one.
+    pub claude: Option<String>,
+    pub store: Store,
+    messenger: Arc<Messenger>,
+}
+
+#[derive(Serialize)]
+pub struct Conversation {
+    #[serde(flatten)]
+    pub thread: Thread,
+    pub records: Vec<Record>,
+}
+
+impl Sandbox {
+    /// `shop_file` is `None` for the sample shop.
+    pub async fn start(owners: &Env, shop_file: Option<&Path>) -> anyhow::Result<Self> {
+        let shop_file = shop_file.map(Path::to_owned);
+        Self::start_with(async |services| {
+            services.start_bot(owners, shop_file, ANY_LOCAL_PORT, |_| {}).await
+        })
+        .await
+    }
+
+    /// Starts the services, and then the bot that `start_bot` returns.
+    pub async fn start_with(
+        start_bot: impl AsyncFnOnce(&Services) -> anyhow::Result<(App, Customers)>,
+    ) -> anyhow::Result<Self> {
+        let services = Services::start().await?;
+        match start_bot(&services).await {
+            Ok((app, customers)) => Ok(Self { customers, app, services }),
+            Err(error) => {
+                services.stop().await;
+                Err(error)
+            }
+        }
+    }
+
+    /// Leaves nothing behind.
+    pub async fn stop(self) {
+        self.app.stop().await;
+        self.services.stop().await;
+    }
+}
+
+impl Services {
+    /// The bot uses Claude if `owners` holds a key, and otherwise the scripted model.
+    pub async fn start_bot(
+        &self,
+        owners: &Env,
+        shop_file: Option<PathBuf>,
+        bind: SocketAddr,
+        extra_routes: impl Fn(&mut web::ServiceConfig) + Clone + Send + 'static,
+    ) -> anyhow::Result<(App, Customers)> {
+        let mut env = sandbox_env(owners, &self.stand_ins_url);
+        self.messenger.connect(&mut env, &self.stand_ins_url);
+        let mut settings = Settings::from_env(&env)?;
+        settings.env = owners.clone();
+        settings.bind = bind;
+        // Every customer here is the owner.
+        settings.customer_budget = settings.daily_budget;
+        settings.shop_file =
+            shop_file.unwrap_or_else(|| self.sample.path().join(sample::SHOP_FILE));
+        settings.store.url = Some(self.redis.url().into());
+
+        let claude = owners.get("ANTHROPIC_API_KEY").map(|_| settings.model.name.clone());
+        let app = App::start(settings, extra_routes).await?;
+        let (messenger, store) = (self.messenger.clone(), app.store().clone());
+        let customers = Customers { bot: app.address(), claude, store, messenger };
+        Ok((app, customers))
+    }
+
+    async fn start() -> anyhow::Result<Self> {
+        let sample =
+            write_sample().context("cannot write the sample shop to a temporary folder")?;
+        let messenger = Arc::new(Messenger::new()?);
+        let (stand_ins, stand_ins_url) = serve_stand_ins(messenger.clone())?;
+        let redis = PrivateRedis::throwaway().await?;
+        Ok(Self { messenger, stand_ins, stand_ins_url, redis, sample })
+    }
+
+    async fn stop(self) {
+        self.stand_ins.stop(false).await;
+        self.redis.stop().await;
+    }
+}
+
+impl Customers {
+    /// The customer whose chat the sample's order 1041 carries.
+    pub fn known() -> CustomerId {
+        Self::with_psid(sample::KNOWN_CUSTOMER)
+    }
+
+    pub fn stranger() -> CustomerId {
+        Self::with_psid("9009")
+    }
+
+    /// Returns once the bot's webhook has taken the message.
+    pub async fn say(&self, customer: &CustomerId, text: &Text) -> anyhow::Result<()> {
+        self.messenger.deliver(self.bot, customer, text, None).await
+    }
+
+    /// Taps a quick reply, which sends its title with its payload.
+    pub async fn tap(
+        &self,
+        customer: &CustomerId,
+        title: &Text,
+        payload: &str,
+    ) -> anyhow::Result<()> {
+        self.messenger.deliver(self.bot, customer, title, Some(payload)).await
+    }
+
+    pub async fn send_photo(&self, customer: &CustomerId, url: &str) -> anyhow::Result<()> {
+        self.messenger.deliver_photo(self.bot, customer, url).await
+    }
+
+    /// The chat as the customer sees it.
+    pub fn thread(&self, customer: &CustomerId) -> Thread {
+        self.messenger.thread(customer)
+    }
+
+    /// Whether the bot has dealt with every message, with a reply or without.
+    pub async fn is_idle(&self) -> anyhow::Result<bool> {
+        Ok(self.store.backlog().await?.unfinished == 0)
+    }
+
+    /// The whole thread, and the audit log from `from` on. A delivery in the log is in the thread too.
+    pub async fn conversation(
+        &self,
+        customer: &CustomerId,
+        from: Seq,
+    ) -> anyhow::Result<Conversation> {
+        let records = self.store.conversation_log(customer, from).await?;
+        Ok(Conversation { thread: self.thread(customer), records })
+    }
+
+    pub fn with_psid(psid: &'static str) -> CustomerId {
+        CustomerId::new(Channel::Messenger, psid).expect("the id is all digits")
+    }
+}
+
+fn sandbox_env(owners: &Env, stand_ins_url: &str) -> Env {
+    let mut env = Env::default();
+    for name in OWNERS_SETTINGS {
+        env.set(name, owners.get(name).unwrap_or_default());
+    }
+    if env.get("ANTHROPIC_API_KEY").is_none() {
+        env.set("ANTHROPIC_API_KEY", scripted::NAME);
+        env.set("ANTHROPIC_BASE_URL", stand_ins_url);
+        env.set("MODEL", scripted::NAME);
+    }
+    // Someone trying the bot out asks more in an hour than any customer.
+    env.set("MAX_ANSWERS_PER_HOUR", "10000");
+    env
+}
+
+fn write_sample() -> std::io::Result<TempDir> {
+    let folder = TempDir::with_prefix("shopbot-sample-")?;
+    sample::write_with_picture(folder.path())?;
+    Ok(folder)
+}
+
+fn serve_stand_ins(messenger: Arc<Messenger>) -> std::io::Result<(ServerHandle, String)> {
+    let messenger = web::Data::from(messenger);
+    let routes = move || {
+        let app = actix_web::App::new().app_data(messenger.clone());
+        app.configure(scripted::routes).configure(messenger::routes)
+    };
+    let server = HttpServer::new(routes).workers(1).disable_signals().bind(ANY_LOCAL_PORT)?;
+    let url = format!("http://{}", server.addrs()[0]);
+    let server = server.run();
+    let handle = server.handle();
+    tokio::spawn(server);
+    Ok((handle, url))
+}
