@@ -20,6 +20,7 @@ pub mod ordering;
 pub mod orders;
 pub mod report;
 pub mod sandbox;
+pub mod sentences;
 pub mod shop;
 pub mod store;
 pub mod tools;

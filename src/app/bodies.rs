@@ -22,7 +22,7 @@ use futures_util::StreamExt;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use crate::{console::UPLOAD_PATH, web::MAX_BODY_BYTES};
+use crate::{console::paths, web::MAX_BODY_BYTES};
 
 const MAX_TOTAL_BYTES: usize = 32 << 20;
 const BODY_TIMEOUT: Duration = Duration::from_secs(15);
@@ -54,7 +54,7 @@ pub async fn limit(
     next: Next<impl MessageBody>,
 ) -> Result<ServiceResponse<impl MessageBody>> {
     // An upload may take minutes, and is read only once its sender is known to be an owner.
-    if request.path() == UPLOAD_PATH {
+    if request.path() == paths::UPLOAD {
         return next.call(request).await;
     }
     let length = request.headers().get(CONTENT_LENGTH);

@@ -14,6 +14,7 @@ mod inbox;
 mod menu;
 mod orders;
 mod overview;
+pub mod paths;
 mod requests;
 mod review;
 mod status;
@@ -24,13 +25,12 @@ use actix_web::{
     web::{self, ServiceConfig},
 };
 
+use self::paths::HOME;
 pub use self::{
-    access::{Password, Staff},
+    access::Password,
     conversation::link_to_event,
-    frame::{Flash, Frame, PageResult, Problem, Viewer, redirect, render, with_query},
-    upload::PATH as UPLOAD_PATH,
+    frame::{Flash, Frame, PageResult, Problem, Staff, Viewer, redirect, render, with_query},
 };
-const HOME: &str = "/console/";
 /// Room for the longest reply in Vietnamese, where a letter can take nine bytes of a form.
 const MAX_FORM_BYTES: usize = 128 << 10;
 
@@ -55,10 +55,15 @@ pub fn routes(config: &mut ServiceConfig) {
         .app_data(web::FormConfig::default().limit(MAX_FORM_BYTES))
         .wrap(from_fn(frame::finish))
         .route("", web::get().to(async || redirect(HOME)))
-        .route("/assets/{version}/{name}", web::get().to(assets::serve))
+        .route("/assets/{version}/{name}", web::get().to(asset))
         .route("/language", web::get().to(frame::switch_language))
         .route("/sign-in", web::get().to(access::sign_in_page))
         .route("/sign-in", web::post().to(access::sign_in))
         .service(for_staff);
     config.service(console);
+}
+
+async fn asset(path: web::Path<(String, String)>) -> PageResult {
+    let (version, name) = path.into_inner();
+    assets::serve(&version, &name).ok_or(Problem::NotFound)
 }

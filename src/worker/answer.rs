@@ -4,12 +4,7 @@ use std::{future::pending, mem::take, sync::Arc, time::Duration};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{
-    Worker,
-    draft::Draft,
-    notice::Notice,
-    transcript::{self, is_too_long},
-};
+use super::{Worker, draft::Draft, memory::is_too_long, transcript};
 use crate::{
     access::{Access, Asker},
     agent::{NoAnswer, Question},
@@ -21,6 +16,7 @@ use crate::{
     },
     model::ErrorKind,
     orders::AllOrders,
+    sentences::Notice,
     store::{Lease, Next, StoreError, Turn},
     tools::{Context, ReplyExtras},
 };
@@ -44,6 +40,7 @@ impl Worker {
             self.shop.fetch_name_later(&lease.customer);
         }
         let mut draft = Draft::new(&profile, &turn);
+        draft.memory.note_language(contents(&waiting));
         if !channel::is_in_window(lease.customer.channel(), turn.last_heard) {
             draft.commit.effects.push(Event::flag(FlagReason::Undelivered));
         } else if turn.tries >= MAX_TRIES || waiting.is_empty() {

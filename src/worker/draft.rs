@@ -1,17 +1,15 @@
 //! A reply in the making: the model's text, fixed sentences, pictures and a request's summary.
 
-use super::{
-    memory::Memory,
-    notice::{Notice, disclosure, language_of},
-};
+use super::memory::Memory;
 use crate::{
     channel,
-    config::Profile,
+    config::{Language, Profile},
     domain::{
         Part, Request, Ticket,
         audit::{Event, Seq},
     },
     ordering::{self, Answer, Consent},
+    sentences::{Notice, disclosure, language_of_reply},
     store::{Commit, Offer, OfferChange, Reply, Turn},
     tools::ReplyExtras,
 };
@@ -117,6 +115,11 @@ impl<'a> Draft<'a> {
         Commit { reply, memory: self.memory.write(), ..self.commit }
     }
 
+    /// The customer's, or else the shop's.
+    fn language(&self) -> Language {
+        self.memory.language.unwrap_or(self.profile.language)
+    }
+
     fn close_offer(&mut self, change: OfferChange, notice: Notice) {
         (self.commit.offer, self.offer) = (Some(change), None);
         self.tell(notice);
@@ -134,18 +137,18 @@ impl<'a> Draft<'a> {
     fn tell_with_note(&mut self, notice: Notice, note: Option<String>) {
         self.commit.effects.extend(notice.flag().map(|reason| Event::Handover { reason, note }));
         if self.memory.tell(notice) {
-            self.paragraphs.push(notice.text(self.profile));
+            self.paragraphs.push(notice.text(self.profile, self.language()));
         }
     }
 
     fn compose(&mut self) -> Reply {
-        let (perishable, language) = (self.is_by_model(), self.profile.language);
+        let (perishable, language) = (self.is_by_model(), self.language());
         let ReplyExtras { request, pictures } = self.reply_extras.take().unwrap_or_default();
         let body = self.paragraphs.join("\n\n");
         let opening = if self.introduced {
             String::new()
         } else {
-            disclosure(self.profile, language_of(&body))
+            disclosure(self.profile, language_of_reply(&body))
         };
         let mut text = opening + &body;
         let mut parts = channel::split(&text);

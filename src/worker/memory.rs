@@ -7,18 +7,21 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tokio::task::yield_now;
 
-use super::{notice::Notice, transcript::is_too_long};
 use crate::{
     access::Proof,
+    config::Language,
     domain::{
-        Mentions, Ticket,
+        Content, Mentions, Ticket,
         audit::{Event, Record, Seq},
     },
+    sentences::{Notice, language_of_message},
     store::Turn,
 };
 
 const HOUR: i64 = 3600;
 const MAX_WITHHELD: usize = 40;
+/// A longer message goes to staff instead of the model.
+const MAX_MESSAGE_CHARS: usize = 4000;
 
 /// Times are Unix seconds.
 #[derive(Default, Serialize, Deserialize)]
@@ -38,6 +41,9 @@ pub struct Memory {
     /// The request confirmed last, whose button may be tapped again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confirmed: Option<Ticket>,
+    /// Of the customer's last message that was clearly in one language.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
 }
 
 impl Memory {
@@ -47,6 +53,11 @@ impl Memory {
 
     pub fn write(&self) -> String {
         serde_json::to_string(self).expect("memory is plain data")
+    }
+
+    pub fn note_language<'a>(&mut self, messages: impl Iterator<Item = &'a Content>) {
+        let languages = messages.filter_map(|content| language_of_message(&content.text));
+        self.language = languages.last().or(self.language);
     }
 
     /// Adds to the proof what the customer has typed since the last turn, during a pause too.
@@ -114,4 +125,8 @@ impl Memory {
     pub fn is_withheld(&self, record: &Record) -> bool {
         self.withheld.contains(&record.seq)
     }
+}
+
+pub fn is_too_long(content: &Content) -> bool {
+    content.text.chars().nth(MAX_MESSAGE_CHARS).is_some()
 }

@@ -5,7 +5,6 @@ mod deliver;
 mod draft;
 mod intake;
 mod memory;
-mod notice;
 mod receipts;
 mod transcript;
 

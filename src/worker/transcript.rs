@@ -1,17 +1,13 @@
 //! From a conversation's log to the lines that the model reads.
 
-use super::{memory::Memory, notice::disclosure};
+use super::memory::{Memory, is_too_long};
 use crate::{
     agent::{Line, Speaker},
     config::{Language, Profile},
-    domain::{
-        Content,
-        audit::{Event, Record},
-    },
+    domain::audit::{Event, Record},
+    sentences::disclosure,
 };
 
-/// In characters. A longer message goes to staff instead of the model.
-const MAX_MESSAGE_CHARS: usize = 4000;
 /// In characters. Every call pays for the history again.
 const MAX_HISTORY: usize = 8000;
 
@@ -54,10 +50,6 @@ pub fn lines(records: &[Record], memory: &Memory, profile: &Profile) -> Vec<Line
         Some(Line { speaker, time: record.time, text })
     };
     records.iter().filter_map(line).collect()
-}
-
-pub fn is_too_long(content: &Content) -> bool {
-    content.text.chars().nth(MAX_MESSAGE_CHARS).is_some()
 }
 
 /// What the customer typed last that the model may read, newest first.

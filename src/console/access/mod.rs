@@ -4,19 +4,13 @@ mod file_form;
 mod password;
 mod sign_in;
 
-use std::{
-    future::{Ready, ready},
-    ops::Deref,
-};
-
 use actix_web::{
-    FromRequest, HttpMessage, HttpRequest,
+    HttpMessage, HttpRequest,
     body::BoxBody,
-    dev::{Payload, ServiceRequest, ServiceResponse},
+    dev::{ServiceRequest, ServiceResponse},
     middleware::Next,
     web::Bytes,
 };
-use askama::filters::Safe;
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
@@ -25,56 +19,8 @@ pub use self::{
     password::Password,
     sign_in::{sign_in, sign_in_page, sign_out},
 };
-use super::{HOME, Problem, Viewer, frame::cookies, redirect, upload, with_query};
-use crate::{crypto::hmac_hex, domain::Role, ordering::Approvals, shop::Shop, web::CurrentShop};
-
-/// The signed-in member of staff. It is also a [`Viewer`].
-#[derive(Clone)]
-pub struct Staff {
-    pub name: String,
-    pub role: Role,
-    /// The same throughout a session, and unknown outside it.
-    pub csrf: String,
-    viewer: Viewer,
-}
-
-impl Staff {
-    pub fn is_owner(&self) -> bool {
-        self.role == Role::Owner
-    }
-
-    /// Deciding requests and moving orders, under this person's name.
-    pub fn approvals<'a>(&'a self, shop: &'a Shop) -> Approvals<'a> {
-        let (store, orders) = (&shop.store, &*shop.orders);
-        Approvals { store, orders, profile: &self.profile, staff: &self.name }
-    }
-
-    pub fn require_owner(&self) -> Result<(), Problem> {
-        self.is_owner().then_some(()).ok_or(Problem::OwnerOnly)
-    }
-
-    /// Every form that posts must hold this.
-    pub fn csrf_field(&self) -> Safe<String> {
-        Safe(format!(r#"<input type="hidden" name="csrf" value="{}">"#, self.csrf))
-    }
-}
-
-impl Deref for Staff {
-    type Target = Viewer;
-
-    fn deref(&self) -> &Viewer {
-        &self.viewer
-    }
-}
-
-impl FromRequest for Staff {
-    type Error = Problem;
-    type Future = Ready<Result<Self, Problem>>;
-
-    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(request.extensions().get().cloned().ok_or(Problem::NotFound))
-    }
-}
+use super::{HOME, Problem, Staff, Viewer, frame::cookies, paths, redirect, with_query};
+use crate::{crypto::hmac_hex, shop::Shop, web::CurrentShop};
 
 /// Lets through only signed-in staff, and of their forms only those that came from the console.
 pub async fn guard(
@@ -120,7 +66,7 @@ async fn check_form(request: &mut ServiceRequest, staff: &Staff) -> actix_web::R
     struct Form {
         csrf: String,
     }
-    let csrf = if request.path() == upload::PATH {
+    let csrf = if request.path() == paths::UPLOAD {
         let (csrf, file) = file_form::read(request, staff).await?;
         request.extensions_mut().insert(file);
         csrf

@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
-use actix_web::{HttpResponse, http::header, web};
+use actix_web::{HttpResponse, http::header};
 
-use super::{PageResult, Problem};
 use crate::crypto::sha256;
 
 /// Each file's name, content type and text.
@@ -43,15 +42,15 @@ pub fn address(name: &str) -> String {
     format!("/console/assets/{}/{name}", *VERSION)
 }
 
-pub async fn serve(path: web::Path<(String, String)>) -> PageResult {
-    let (version, name) = path.into_inner();
-    let &(_, content_type, text) =
-        FILES.iter().find(|(known, ..)| *known == name).ok_or(Problem::NotFound)?;
+pub fn serve(version: &str, name: &str) -> Option<HttpResponse> {
+    let &(_, content_type, text) = FILES.iter().find(|(known, ..)| *known == name)?;
     // During an upgrade, a page of one build can ask a process of another.
     let caching =
         if version == *VERSION { "public, max-age=31536000, immutable" } else { "no-store" };
-    Ok(HttpResponse::Ok()
-        .content_type(content_type)
-        .insert_header((header::CACHE_CONTROL, caching))
-        .body(text))
+    Some(
+        HttpResponse::Ok()
+            .content_type(content_type)
+            .insert_header((header::CACHE_CONTROL, caching))
+            .body(text),
+    )
 }

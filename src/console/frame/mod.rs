@@ -2,6 +2,7 @@
 
 pub(super) mod cookies;
 mod respond;
+mod staff;
 mod viewer;
 
 use std::ops::Deref;
@@ -14,9 +15,10 @@ use strum::VariantArray;
 
 pub use self::{
     respond::{Flash, PageResult, Problem, finish, redirect, render, with_query, within_console},
+    staff::Staff,
     viewer::Viewer,
 };
-use super::{HOME, Staff, menu, orders};
+use super::{HOME, paths};
 use crate::{config::Language, domain::Fault, web::CurrentShop};
 
 /// What `base.html` shows around a page. It is also the [`Staff`] and the [`Viewer`].
@@ -50,16 +52,16 @@ impl Frame {
         let mut sections = vec![
             section(HOME, "inbox", "Cần xử lý", "Needs attention", true),
             section("/console/conversations", "chat", "Hội thoại", "Conversations", true),
-            section(orders::PATH, "bag", "Đơn hàng", "Orders", true),
-            section(menu::PATH, "cup", "Thực đơn", "Menu", false),
+            section(paths::ORDERS, "bag", "Đơn hàng", "Orders", true),
+            section(paths::MENU, "cup", "Thực đơn", "Menu", false),
             section("/console/review", "review", "Dạy bot", "Review", true),
             section("/console/overview", "chart", "Tổng quan", "Overview", false),
             section("/console/audit", "list", "Nhật ký", "Audit log", false),
             section("/console/status", "pulse", "Trạng thái", "Status", false),
         ];
         sections.retain(|section| match section.path {
-            orders::PATH => self.shows_orders,
-            menu::PATH => self.shows_menu(),
+            paths::ORDERS => self.shows_orders,
+            paths::MENU => self.shows_menu(),
             _ => true,
         });
         sections

@@ -6,10 +6,8 @@ use actix_web::web::{self, Form, ServiceConfig};
 use askama::Template;
 use serde::Deserialize;
 
-use super::{Flash, Frame, PageResult, Problem, Staff, render};
+use super::{Flash, Frame, PageResult, Problem, Staff, paths::MENU, render};
 use crate::{domain::StaffSettings, store::StaffSettingsChange, web::CurrentShop};
-
-pub const PATH: &str = "/console/menu";
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(web::resource("/menu").get(show).post(switch));
@@ -52,5 +50,5 @@ async fn switch(shop: CurrentShop, staff: Staff, Form(form): Form<Switch>) -> Pa
     };
     let unchanged = shop.store.edit_staff_settings(&staff.name, decide).await?.err();
     let words = format!("{item}: {}", unchanged.as_deref().unwrap_or(state));
-    Ok(Flash::done(words).then(&format!("{PATH}#item-{place}")))
+    Ok(Flash::done(words).then(&format!("{MENU}#item-{place}")))
 }

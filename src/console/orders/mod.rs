@@ -10,7 +10,7 @@ use jiff::{Timestamp, civil::Date, fmt::serde::timestamp::microsecond};
 use serde::Deserialize;
 
 use super::{
-    Flash, Frame, PageResult, Problem, Staff, Viewer, frame::within_console, render,
+    Flash, Frame, PageResult, Problem, Staff, Viewer, frame::within_console, paths::ORDERS, render,
     requests::tell_staff,
 };
 use crate::{
@@ -20,7 +20,6 @@ use crate::{
     web::CurrentShop,
 };
 
-pub const PATH: &str = "/console/orders";
 const ON_A_PAGE: usize = 100;
 /// One tap each. Cancelling takes two.
 const STEPS: [Stage; 3] = [Stage::BeingMade, Stage::OutForDelivery, Stage::Delivered];
@@ -93,7 +92,8 @@ async fn show(shop: CurrentShop, page: Frame, Query(place): Query<Place>) -> Pag
     let (mut open, finished): (Vec<_>, _) =
         orders.into_iter().partition(|order| order.stage.is_open());
     open.reverse();
-    let older = older.map(|before| format!("{PATH}?day={day}&before={}", before.as_microsecond()));
+    let older =
+        older.map(|before| format!("{ORDERS}?day={day}&before={}", before.as_microsecond()));
     render(&OrdersPage { page, day, open, has_more_open, finished, conversations, older })
 }
 
@@ -147,7 +147,7 @@ async fn set_stage(
         Moved::ButNotTold if order.chat.is_none() => Flash::done(done),
         moved => tell_staff(&staff, moved, &done, &already),
     };
-    let next = if form.next.is_empty() { PATH } else { within_console(&form.next) };
+    let next = if form.next.is_empty() { ORDERS } else { within_console(&form.next) };
     // An open order keeps its place in the list, and so do staff. A warning is at the top.
     let stays = form.stage.is_open() && !flash.is_bad;
     Ok(flash.then(&if stays { format!("{next}#{number}") } else { next.to_owned() }))

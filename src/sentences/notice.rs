@@ -27,7 +27,7 @@ pub enum Notice {
 }
 
 impl Notice {
-    pub fn text(self, profile: &Profile) -> String {
+    pub fn text(self, profile: &Profile, language: Language) -> String {
         let (vi, en) = match self {
             Self::Apology => (
                 "Xin lỗi bạn, mình chưa trả lời được tin này. Mình đã báo nhân viên để hỗ trợ bạn.",
@@ -70,11 +70,11 @@ impl Notice {
             ),
         };
         match profile.staff_return_at().filter(|_| self.flag().is_some()) {
-            Some(time) => profile.language.pick(
+            Some(time) => language.pick(
                 format!("{vi} Nhân viên làm việc lại từ {time}."),
                 format!("{en} They are back at {time}."),
             ),
-            None => profile.language.pick(vi, en).to_owned(),
+            None => language.pick(vi, en).to_owned(),
         }
     }
 
@@ -116,16 +116,4 @@ pub fn disclosure(profile: &Profile, language: Language) -> String {
         format!("Mình là trợ lý AI của {name}.\n\n"),
         format!("I'm {name}'s AI assistant.\n\n"),
     )
-}
-
-/// The model writes Vietnamese with its diacritics, which most words then carry. Anything else counts as English.
-pub fn language_of(reply: &str) -> Language {
-    let is_marked =
-        |word: &&str| word.chars().any(|letter| matches!(letter, 'À'..='ư' | 'Ạ'..='ỹ'));
-    let words = || reply.split_whitespace();
-    if 3 * words().filter(is_marked).count() >= words().count() {
-        Language::Vi
-    } else {
-        Language::En
-    }
 }

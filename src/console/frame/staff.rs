@@ -1,0 +1,60 @@
+//! The member of staff whom a request comes from.
+
+use std::{
+    future::{Ready, ready},
+    ops::Deref,
+};
+
+use actix_web::{FromRequest, HttpMessage, HttpRequest, dev::Payload};
+use askama::filters::Safe;
+
+use super::{Problem, Viewer};
+use crate::{domain::Role, ordering::Approvals, shop::Shop};
+
+/// The signed-in member of staff. It is also a [`Viewer`].
+#[derive(Clone)]
+pub struct Staff {
+    pub name: String,
+    pub role: Role,
+    /// The same throughout a session, and unknown outside it.
+    pub csrf: String,
+    pub viewer: Viewer,
+}
+
+impl Staff {
+    pub fn is_owner(&self) -> bool {
+        self.role == Role::Owner
+    }
+
+    /// Deciding requests and moving orders, under this person's name.
+    pub fn approvals<'a>(&'a self, shop: &'a Shop) -> Approvals<'a> {
+        let (store, orders) = (&shop.store, &*shop.orders);
+        Approvals { store, orders, profile: &self.profile, staff: &self.name }
+    }
+
+    pub fn require_owner(&self) -> Result<(), Problem> {
+        self.is_owner().then_some(()).ok_or(Problem::OwnerOnly)
+    }
+
+    /// Every form that posts must hold this.
+    pub fn csrf_field(&self) -> Safe<String> {
+        Safe(format!(r#"<input type="hidden" name="csrf" value="{}">"#, self.csrf))
+    }
+}
+
+impl Deref for Staff {
+    type Target = Viewer;
+
+    fn deref(&self) -> &Viewer {
+        &self.viewer
+    }
+}
+
+impl FromRequest for Staff {
+    type Error = Problem;
+    type Future = Ready<Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(request.extensions().get().cloned().ok_or(Problem::NotFound))
+    }
+}

@@ -1,0 +1,55 @@
+//! Telling Vietnamese from English.
+
+use crate::{
+    config::Language,
+    domain::text::{fold_words, shorten},
+};
+
+/// Common words, folded.
+const VIETNAMESE: &str = "ah anh ban bao cam chao chi cho chua co cua cuu da dau dc dia don duoc em \
+    gap gi gia giao gio giup hang hoi khach khong ko kiem la luc ma may minh mo mon muon nao nay nguoi \
+    nhan nhe nhieu oi phi quan roi sao sdt thanh tien toi tra trong va vay voi xin dat huy lay ly phe";
+const ENGLISH: &str = "about and any are arrived can close cost day deliver delivered delivery do does \
+    for from has have hello help hi hours how is it much my number of open order orders pay phone \
+    please price status thank thanks the this to want was we what when where with you your \
+    add cancel coffee left like pick yet";
+
+/// How much of a message is read for its language.
+const MAX_CHARS: usize = 300;
+/// Fewer known words say too little: Vietnamese customers also write "order" and "thanks".
+const MIN_KNOWN_WORDS: usize = 3;
+
+/// How many of a text's words are common Vietnamese, and how many common English.
+pub fn count_known_words(text: &str) -> (usize, usize) {
+    // Folded, "ít" would count as English.
+    let words = ["it da", "it duong", "it ngot"]
+        .iter()
+        .fold(fold_words(text), |words, less| words.replace(less, "da"));
+    let count = |known: &str| {
+        let is_known = |word: &&str| known.split(' ').any(|known| known == *word);
+        words.split(' ').filter(is_known).count()
+    };
+    (count(VIETNAMESE), count(ENGLISH))
+}
+
+/// `None` unless a customer's message is clearly in one language.
+pub fn language_of_message(text: &str) -> Option<Language> {
+    let text = shorten(text, MAX_CHARS);
+    match count_known_words(&text) {
+        (vi, en) if vi >= MIN_KNOWN_WORDS && vi > 2 * en => Some(Language::Vi),
+        (vi, en) if en >= MIN_KNOWN_WORDS && en > 2 * vi => Some(Language::En),
+        _ => None,
+    }
+}
+
+/// The model writes Vietnamese with its diacritics, which most words then carry. Anything else counts as English.
+pub fn language_of_reply(reply: &str) -> Language {
+    let is_marked =
+        |word: &&str| word.chars().any(|letter| matches!(letter, 'À'..='ư' | 'Ạ'..='ỹ'));
+    let words = || reply.split_whitespace();
+    if 3 * words().filter(is_marked).count() >= words().count() {
+        Language::Vi
+    } else {
+        Language::En
+    }
+}

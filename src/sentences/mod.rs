@@ -1,0 +1,9 @@
+//! Everything that code, and not the model, says to customers, in Vietnamese and English.
+
+mod language;
+mod notice;
+
+pub use self::{
+    language::{count_known_words, language_of_message, language_of_reply},
+    notice::{Notice, disclosure},
+};
