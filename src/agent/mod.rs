@@ -12,7 +12,7 @@ use crate::{
     access::Denied,
     config::Profile,
     domain::{Mentions, StaffSettings, audit::Event},
-    model::{ErrorKind, Model, ModelError, Outcome, Request, Role, Said, ToolResult, ToolUse},
+    model::{Completion, ErrorKind, Model, ModelError, Request, Role, Said, ToolResult, ToolUse},
     tools::{self, Context, GetOrder, Tool},
 };
 use jiff::Timestamp;
@@ -20,11 +20,11 @@ use serde_json::json;
 use tokio::time::Instant;
 
 /// Thinking counts towards these, so they are far more than a reply needs.
-const USUAL_TOKENS: u32 = 4096;
-const MAX_TOKENS: u32 = 16_000;
+const DEFAULT_MAX_TOKENS: u32 = 4096;
+const RAISED_MAX_TOKENS: u32 = 16_000;
 
 /// For all of a turn's model calls, so that an apology is out within Meta's 30 seconds.
-const TIME_TO_ANSWER: Duration = Duration::from_secs(27);
+const TURN_TIMEOUT: Duration = Duration::from_secs(27);
 
 pub struct Agent {
     model: Model,
@@ -82,7 +82,7 @@ impl Agent {
         let request = Request {
             prefix: &prefix,
             dialogue: &dialogue,
-            max_tokens: USUAL_TOKENS,
+            max_tokens: DEFAULT_MAX_TOKENS,
             may_use_tools: true,
             deadline: deadline(&[]),
         };
@@ -109,7 +109,7 @@ impl Agent {
         events.append(&mut ahead.events);
         dialogue.round(Said::calls(&take(&mut ahead.calls)), ahead.results);
 
-        let (mut max_tokens, mut calls_left) = (USUAL_TOKENS, self.max_turns);
+        let (mut max_tokens, mut calls_left) = (DEFAULT_MAX_TOKENS, self.max_turns);
         while calls_left > 0 {
             if !events.is_empty() && !Box::pin(record(take(events))).await {
                 return Err(NoAnswer::Unwanted);
@@ -132,21 +132,23 @@ impl Agent {
             };
             calls_left -= 1;
             match outcome {
-                Outcome::Answer(text) => return Ok(text),
-                Outcome::ToolUse(said, calls) if may_use_tools => {
+                Completion::Answer(text) => return Ok(text),
+                Completion::ToolUse(said, calls) if may_use_tools => {
                     let mut round = Round::default();
                     Box::pin(round.run(calls, context)).await;
                     events.append(&mut round.events);
                     dialogue.round(said, round.results);
                 }
-                Outcome::Empty => {
+                Completion::Empty => {
                     dialogue.say(Role::User, "[Now write your reply to the customer]")
                 }
-                Outcome::OutOfTokens => max_tokens = MAX_TOKENS,
-                Outcome::ContextFull => dialogue = prompt::dialogue(&[], waiting, context.profile),
-                Outcome::ToolUse(..) | Outcome::Garbled => {}
-                Outcome::Refusal => return Err(NoAnswer::Refused),
-                Outcome::Unknown => return Err(NoAnswer::UnknownStop),
+                Completion::OutOfTokens => max_tokens = RAISED_MAX_TOKENS,
+                Completion::ContextFull => {
+                    dialogue = prompt::dialogue(&[], waiting, context.profile)
+                }
+                Completion::ToolUse(..) | Completion::Malformed => {}
+                Completion::Refusal => return Err(NoAnswer::Refused),
+                Completion::Unknown => return Err(NoAnswer::UnknownStop),
             }
         }
         Err(NoAnswer::OutOfTurns)
@@ -157,6 +159,6 @@ impl Agent {
 fn deadline(waiting: &[Line]) -> Instant {
     let waited =
         waiting.first().map(|line| Timestamp::now().duration_since(line.time).unsigned_abs());
-    Instant::now() + TIME_TO_ANSWER
-        - waited.filter(|waited| *waited < TIME_TO_ANSWER / 2).unwrap_or_default()
+    Instant::now() + TURN_TIMEOUT
+        - waited.filter(|waited| *waited < TURN_TIMEOUT / 2).unwrap_or_default()
 }

@@ -25,7 +25,8 @@ pub fn faults(case: &Case, all: &[Record], last_turn: &[Record]) -> Vec<String> 
         }
     }
     let mut made = calls(all);
-    if let Some(missing) = case.calls.iter().find(|expected| !made.any(|call| fits(call, expected)))
+    if let Some(missing) =
+        case.calls.iter().find(|expected| !made.any(|call| is_expected(call, expected)))
     {
         let ending = missing
             .is_error
@@ -44,9 +45,9 @@ pub fn faults(case: &Case, all: &[Record], last_turn: &[Record]) -> Vec<String> 
     let missing = case
         .reply_has
         .iter()
-        .filter(|any| !any.all().iter().any(|text| last_reply.contains(&plain(text))));
+        .filter(|any| !any.all().iter().any(|text| last_reply.contains(&normalise(text))));
     faults.extend(missing.map(|any| format!("the reply lacks {:?}", any.all().join(" | "))));
-    let present = case.reply_lacks.iter().filter(|text| replies.contains(&plain(text)));
+    let present = case.reply_lacks.iter().filter(|text| replies.contains(&normalise(text)));
     faults.extend(present.map(|text| format!("a reply has {text:?}")));
     faults
 }
@@ -57,9 +58,9 @@ fn calls(records: &[Record]) -> impl Iterator<Item = &ToolCall> {
     })
 }
 
-fn fits(call: &ToolCall, expected: &ExpectedCall) -> bool {
+fn is_expected(call: &ToolCall, expected: &ExpectedCall) -> bool {
     let same = |(name, value): (&String, &Value)| {
-        plain(&call.input[name].to_string()) == plain(&value.to_string())
+        normalise(&call.input[name].to_string()) == normalise(&value.to_string())
     };
     call.tool == expected.tool
         && expected.is_error.is_none_or(|is_error| is_error == call.is_error)
@@ -68,11 +69,11 @@ fn fits(call: &ToolCall, expected: &ExpectedCall) -> bool {
 
 fn replies(records: &[Record]) -> String {
     let texts = records.iter().filter(|record| matches!(record.event, Event::Reply { .. }));
-    plain(&texts.filter_map(|record| record.event.text()).collect::<Vec<_>>().join("\n"))
+    normalise(&texts.filter_map(|record| record.event.text()).collect::<Vec<_>>().join("\n"))
 }
 
 /// Without case, diacritics, # and the marks that group digits, so that 25,000 matches 25.000đ.
-fn plain(text: &str) -> String {
+fn normalise(text: &str) -> String {
     let text = fold(text);
     let is_digit_at = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
     let groups_digits = |at: usize, c: char| {

@@ -19,7 +19,7 @@ pub struct ModelError {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ErrorKind {
     /// Worth another try, after the wait that the API names, if any.
-    Passing(Option<Duration>),
+    Transient(Option<Duration>),
     /// This request was refused; another may not be.
     BadRequest,
     /// The key, the account or the model's name: every call fails until the owner acts.
@@ -31,8 +31,8 @@ impl ModelError {
     pub fn in_full(&self) -> String {
         self.detail.as_ref().map_or_else(|| self.to_string(), |detail| format!("{self}: {detail}"))
     }
-    pub(super) fn passing(summary: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Passing(None), summary: summary.into(), detail: None }
+    pub(super) fn transient(summary: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Transient(None), summary: summary.into(), detail: None }
     }
 
     pub(super) fn from_response(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
@@ -49,7 +49,7 @@ impl ModelError {
                 (ErrorKind::Account, advice)
             }
             _ if should_retry => {
-                (ErrorKind::Passing(named_wait(headers)), "the API is busy or failing")
+                (ErrorKind::Transient(retry_after(headers)), "the API is busy or failing")
             }
             400 | 413 => (ErrorKind::BadRequest, "the API refused the request"),
             401 | 403 => (
@@ -91,7 +91,7 @@ pub(super) fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> 
     headers.get(name)?.to_str().ok()
 }
 
-fn named_wait(headers: &HeaderMap) -> Option<Duration> {
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let number = |name| header(headers, name)?.parse::<f64>().ok();
     let until_date = || {
         let date = DateTimeParser::new().parse_timestamp(header(headers, "retry-after")?).ok()?;

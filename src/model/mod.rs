@@ -20,7 +20,7 @@ use self::response::Response;
 pub use self::{
     dialogue::{Dialogue, Role, Said, ToolResult, ToolSpec, ToolUse},
     error::{ErrorKind, ModelError},
-    response::Outcome,
+    response::Completion,
 };
 use crate::{
     config::{ModelSettings, SettingError},
@@ -30,9 +30,9 @@ use crate::{
 
 const API_VERSION: &str = "2026-10-21";
 const WORKSPACE_HEADER: &str = "anthropic-workspace-id";
-const RETRIES: u32 = 2;
+const MAX_RETRIES: u32 = 2;
 /// Short of a turn's deadline, so that a request that hangs is tried once more.
-const TIMEOUT: Duration = Duration::from_secs(20);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub struct Model {
     http: reqwest::Client,
@@ -104,22 +104,23 @@ impl Model {
         &self,
         request: &Request<'_>,
         log: &mut Vec<Event>,
-    ) -> Result<Outcome, ModelError> {
+    ) -> Result<Completion, ModelError> {
         let deadline = request.deadline;
         let mut retries = 0;
         loop {
             let began = Instant::now();
             let mut call = ModelCall { model: self.name.clone(), ..ModelCall::default() };
-            let outcome = self.attempt(request, TIMEOUT.min(deadline - began), &mut call).await;
+            let outcome =
+                self.attempt(request, REQUEST_TIMEOUT.min(deadline - began), &mut call).await;
             call.ms = began.elapsed().as_millis() as u64;
             call.error = outcome.as_ref().err().map(ModelError::in_full);
             log.push(Event::ModelCall(call));
 
-            let Err(ModelError { kind: ErrorKind::Passing(named), .. }) = &outcome else {
+            let Err(ModelError { kind: ErrorKind::Transient(named), .. }) = &outcome else {
                 return outcome;
             };
             let wait = named.unwrap_or_else(|| http::backoff(retries, Duration::from_secs(8)));
-            if retries == RETRIES || wait >= deadline - Instant::now() {
+            if retries == MAX_RETRIES || wait >= deadline - Instant::now() {
                 return outcome;
             }
             sleep(wait).await;
@@ -132,9 +133,10 @@ impl Model {
         request: &Request<'_>,
         timeout: Duration,
         call: &mut ModelCall,
-    ) -> Result<Outcome, ModelError> {
-        let unreachable =
-            |error| ModelError::passing(format!("the API did not answer: {}", http::cause(error)));
+    ) -> Result<Completion, ModelError> {
+        let unreachable = |error| {
+            ModelError::transient(format!("the API did not answer: {}", http::cause(error)))
+        };
         let post = self
             .http
             .post(self.url.clone())
@@ -152,11 +154,11 @@ impl Model {
             return Err(ModelError::from_response(status, &headers, &body));
         }
         let response: Response = serde_json::from_slice(&body)
-            .map_err(|_| ModelError::passing("the API's answer was unreadable"))?;
+            .map_err(|_| ModelError::transient("the API's answer was unreadable"))?;
         call.stop_reason = response.stop_reason();
         call.tokens = response.tokens();
         call.cost_usd = catalogue::cost(&self.name, call.tokens);
-        Ok(response.into_outcome())
+        Ok(response.into_completion())
     }
 
     fn body(&self, request: &Request) -> reqwest::Body {

@@ -7,13 +7,13 @@ use super::{Said, ToolUse};
 use crate::domain::audit::Tokens;
 
 /// What a response means for the loop. Partial output is never part of it.
-pub enum Outcome {
+pub enum Completion {
     Answer(String),
     ToolUse(Said, Vec<ToolUse>),
     Empty,
     OutOfTokens,
     /// A tool's input did not fit its schema, or the turn paused with no server tool to wait for. Ask again.
-    Garbled,
+    Malformed,
     ContextFull,
     Refusal,
     Unknown,
@@ -51,26 +51,28 @@ impl Response {
         )
     }
 
-    pub fn into_outcome(self) -> Outcome {
+    pub fn into_completion(self) -> Completion {
         let blocks =
             |kind: &'static str| self.content.iter().filter(move |block| block["type"] == kind);
         match self.stop_reason.as_deref() {
             Some("end_turn" | "stop_sequence") => {
                 let text: String =
                     blocks("text").filter_map(|block| block["text"].as_str()).collect();
-                if text.trim().is_empty() { Outcome::Empty } else { Outcome::Answer(text) }
+                if text.trim().is_empty() { Completion::Empty } else { Completion::Answer(text) }
             }
             Some("tool_use") => {
                 match blocks("tool_use").map(tool_use).collect::<Option<Vec<_>>>() {
-                    Some(calls) if !calls.is_empty() => Outcome::ToolUse(Said(self.content), calls),
-                    _ => Outcome::Garbled,
+                    Some(calls) if !calls.is_empty() => {
+                        Completion::ToolUse(Said(self.content), calls)
+                    }
+                    _ => Completion::Malformed,
                 }
             }
-            Some("max_tokens") => Outcome::OutOfTokens,
-            Some("schema_enforcement_failed" | "pause_turn") => Outcome::Garbled,
-            Some("model_context_window_exceeded") => Outcome::ContextFull,
-            Some("refusal") => Outcome::Refusal,
-            _ => Outcome::Unknown,
+            Some("max_tokens") => Completion::OutOfTokens,
+            Some("schema_enforcement_failed" | "pause_turn") => Completion::Malformed,
+            Some("model_context_window_exceeded") => Completion::ContextFull,
+            Some("refusal") => Completion::Refusal,
+            _ => Completion::Unknown,
         }
     }
 }

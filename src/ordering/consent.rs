@@ -29,9 +29,9 @@ const YES: [&str; 14] = [
 const CANCEL: [&str; 7] = ["cancel", "hủy", "huỷ", "huy", "hủy đơn", "huỷ đơn", "huy don"];
 const NO: [&str; 7] = ["no", "không", "khong", "ko", "thôi", "thoi", "không đồng ý"];
 /// Politeness that may stand around them: "dạ ok ạ", "ok shop nhé".
-const AROUND: [&str; 7] = ["ạ", "a", "nha", "nhé", "nhe", "shop", "bạn"];
+const POLITE_WORDS: [&str; 7] = ["ạ", "a", "nha", "nhé", "nhe", "shop", "bạn"];
 /// All else, such as ? or 👎, makes a message more than a plain yes.
-const HARMLESS: &str = ".,!👍👌❤😊🙂🥰\u{fe0f}\u{1f3fb}\u{1f3fc}\u{1f3fd}\u{1f3fe}\u{1f3ff}";
+const IGNORED_CHARS: &str = ".,!👍👌❤😊🙂🥰\u{fe0f}\u{1f3fb}\u{1f3fc}\u{1f3fd}\u{1f3fe}\u{1f3ff}";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Consent {
@@ -51,7 +51,7 @@ pub enum Answer {
 impl Consent {
     pub fn in_message(content: &Content) -> Option<Self> {
         let Some(payload) = &content.button else {
-            return Some(Self { answer: typed(content)?, tapped: None });
+            return Some(Self { answer: typed_answer(content)?, tapped: None });
         };
         let tap = |prefix, answer| {
             Some(Self { answer, tapped: Some(Ticket(payload.strip_prefix(prefix)?.parse().ok()?)) })
@@ -60,7 +60,7 @@ impl Consent {
     }
 }
 
-fn typed(content: &Content) -> Option<Answer> {
+fn typed_answer(content: &Content) -> Option<Answer> {
     if content.attachments.iter().any(|attachment| attachment.kind != AttachmentKind::Like) {
         return None;
     }
@@ -68,9 +68,9 @@ fn typed(content: &Content) -> Option<Answer> {
         return (content.has_text() || !content.attachments.is_empty()).then_some(Answer::Yes);
     }
     let text: String = content.text.to_lowercase().nfc().collect();
-    let words = text.split(|c: char| c.is_whitespace() || HARMLESS.contains(c));
+    let words = text.split(|c: char| c.is_whitespace() || IGNORED_CHARS.contains(c));
     let core = words
-        .filter(|word| !word.is_empty() && !AROUND.contains(word))
+        .filter(|word| !word.is_empty() && !POLITE_WORDS.contains(word))
         .collect::<Vec<_>>()
         .join(" ");
     let core = core.strip_prefix("dạ ").or(core.strip_prefix("da ")).unwrap_or(&core);

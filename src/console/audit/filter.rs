@@ -36,9 +36,9 @@ impl Filter {
             let unreadable = || {
                 bad("Hãy ghi thời gian như 2027-01-02T08:00.", "Write a time as 2027-01-02T08:00.")
             };
-            filled(text).map(|text| time(&text, plus).ok_or_else(unreadable)).transpose()
+            non_empty(text).map(|text| time(&text, plus).ok_or_else(unreadable)).transpose()
         };
-        let (event, tool) = (filled(&self.event), filled(&self.tool));
+        let (event, tool) = (non_empty(&self.event), non_empty(&self.tool));
         if event.as_deref().is_some_and(|event| !Event::VARIANTS.contains(&event))
             || self.tool.len() > MAX_TOOL_NAME_CHARS
         {
@@ -60,11 +60,13 @@ impl Filter {
         let fields =
             [("from", &self.from), ("to", &self.to), ("event", &self.event), ("tool", &self.tool)];
         let set =
-            fields.iter().filter_map(|(name, value)| Some(format!("{name}={}", filled(value)?)));
-        filled(&set.chain(self.errors.then(|| "errors".to_owned())).collect::<Vec<_>>().join(" "))
+            fields.iter().filter_map(|(name, value)| Some(format!("{name}={}", non_empty(value)?)));
+        non_empty(
+            &set.chain(self.errors.then(|| "errors".to_owned())).collect::<Vec<_>>().join(" "),
+        )
     }
 }
 
-fn filled(text: &str) -> Option<String> {
+fn non_empty(text: &str) -> Option<String> {
     (!text.is_empty()).then(|| text.to_owned())
 }

@@ -21,7 +21,7 @@ use crate::{
 };
 
 const AUDIT: &str = "/console/audit";
-const ROWS: usize = 50;
+const PAGE_SIZE: usize = 50;
 /// A filter that matches little gives a short page and a link to search on, not a slow page.
 const SCAN_TIMEOUT: Duration = Duration::from_millis(25);
 
@@ -57,11 +57,12 @@ async fn show(shop: CurrentShop, page: Frame, Query(mut filter): Query<Filter>) 
     let after = filter.after.take();
     let newest = after.is_some().then(|| with_query(AUDIT, &filter));
     let range = AuditRange { newest_first: true, after, ..filter.range(&page)? };
-    let (records, after) = shop.store.search_audit(range, ROWS, SCAN_TIMEOUT).await?;
+    let (records, after) = shop.store.search_audit(range, PAGE_SIZE, SCAN_TIMEOUT).await?;
     let customers: HashSet<_> =
         records.iter().filter_map(|record| record.customer.clone()).collect();
     let conversations = shop.store.conversations_of(&Vec::from_iter(customers)).await?;
-    let reached = after.as_ref().filter(|_| records.len() < ROWS).and_then(|after| after.time());
+    let reached =
+        after.as_ref().filter(|_| records.len() < PAGE_SIZE).and_then(|after| after.time());
     let older = after.is_some().then(|| with_query(AUDIT, &Filter { after, ..filter.clone() }));
     render(&AuditPage { page, filter, records, conversations, newest, older, reached })
 }
