@@ -1,7 +1,6 @@
 //! The lookups that the model would obviously ask for, made before it is called.
 
 use jiff::SignedDuration;
-use serde_json::json;
 
 use super::{Line, round::Round};
 use crate::{
@@ -61,9 +60,11 @@ async fn look_up(waiting: &[Line], mentions: Mentions, context: &Context<'_>) ->
     let Mentions { phones, mut marked, .. } = mentions;
     marked.retain(|typed| !is_product(typed, &words, context.profile));
     if !marked.is_empty() {
-        round.make(marked.iter().take(MAX_NUMBERS).map(|id| get_order(id)), context).await;
+        round
+            .run_planned(marked.iter().take(MAX_NUMBERS).map(|id| GetOrder::call(id)), context)
+            .await;
         context.access.proof().awaiting_phone =
-            round.first_error().and_then(|call| call.input["order_id"].as_str()).map(str::to_owned);
+            round.first_error().and_then(|call| GetOrder::order_id_in(&call.input));
     } else if let Some(phone) = phones.last() {
         after_a_phone(
             phone,
@@ -78,31 +79,33 @@ async fn look_up(waiting: &[Line], mentions: Mentions, context: &Context<'_>) ->
     round
 }
 
-/// A phone that `is_all_they_said` may be mistyped, so the number that it missed waits for the next one.
+/// Tries the phone on the order number that was waiting for one, then looks for the phone's latest order.
+/// If the message is little more than the phone, it may be mistyped, so the number keeps waiting.
 async fn after_a_phone(
     phone: &Phone,
-    is_all_they_said: bool,
+    is_only_a_phone: bool,
     round: &mut Round,
     context: &Context<'_>,
 ) {
     let asked_before = context.access.proof().awaiting_phone.take();
     if let Some(id) = asked_before {
-        round.make([get_order(&id)], context).await;
+        round.run_planned([GetOrder::call(&id)], context).await;
         if round.first_error().is_none() {
             return;
         }
-        context.access.proof().awaiting_phone = is_all_they_said.then_some(id);
+        context.access.proof().awaiting_phone = is_only_a_phone.then_some(id);
     }
     follow_phone(phone, round, context).await;
 }
 
+/// Looks up the order that this chat or an earlier phone leads to.
 /// Fetching a late order calls staff, so that is left to the model unless the message `mentions_an_order`.
 async fn from_earlier_proof(mentions_an_order: bool, round: &mut Round, context: &Context<'_>) {
     let own = context.access.own_latest().await.ok().filter(|view| view.is_younger_than(RECENT));
     let phone = context.access.proof().phones().first().cloned();
     match (own, phone) {
         (Some(view), _) if view.is_late() && !mentions_an_order => {}
-        (Some(view), _) => round.make([get_order(&view.order_id)], context).await,
+        (Some(view), _) => round.run_planned([GetOrder::call(&view.order_id)], context).await,
         (None, Some(phone)) => {
             let is_late =
                 context.access.latest_by_phone(&phone).await.is_ok_and(|view| view.is_late());
@@ -117,13 +120,20 @@ async fn from_earlier_proof(mentions_an_order: bool, round: &mut Round, context:
 async fn follow_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) {
     match context.access.latest_by_phone(phone).await {
         Ok(view) if view.is_younger_than(RECENT) => {
-            round.make([find(phone), get_order(&view.order_id)], context).await
+            round
+                .run_planned(
+                    [FindOrderByPhone::call(phone), GetOrder::call(&view.order_id)],
+                    context,
+                )
+                .await
         }
-        Err(Denied::TooManyGuesses) => round.make([find(phone)], context).await,
+        Err(Denied::TooManyGuesses) => {
+            round.run_planned([FindOrderByPhone::call(phone)], context).await
+        }
         Err(
             Denied::GroupChat | Denied::PhoneLookupOff | Denied::ShopsOwnPhone | Denied::Deferred,
         ) => {}
-        // The phone may have been given for something else, so the model is spared this. It was still a guess.
+        // The miss is logged, since it counts as a guess. The model is not shown it: the phone may be for something else.
         _ => round.events.push(Event::Activity {
             what: format!("look-ahead found no order of the last day for {phone}"),
         }),
@@ -139,12 +149,4 @@ fn is_product(code: &str, words: &str, profile: &Profile) -> bool {
 
 fn is_only_about_the_shop(words: &str) -> bool {
     has_any_phrase(words, &ABOUT_THE_SHOP) && !has_any_phrase(words, &ABOUT_AN_ORDER)
-}
-
-fn get_order(id: &str) -> (&'static str, serde_json::Value) {
-    (GetOrder::NAME, json!({ "order_id": id }))
-}
-
-fn find(phone: &Phone) -> (&'static str, serde_json::Value) {
-    (FindOrderByPhone::NAME, json!({ "phone": phone }))
 }

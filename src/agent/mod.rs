@@ -6,24 +6,25 @@ mod round;
 
 use std::{mem::take, time::Duration};
 
+use jiff::Timestamp;
+use tokio::time::Instant;
+
 pub use self::prompt::{Line, Speaker};
 use self::round::Round;
 use crate::{
     access::Denied,
     config::Profile,
     domain::{Mentions, StaffSettings, audit::Event},
-    model::{Completion, ErrorKind, Model, ModelError, Request, Role, Said, ToolResult, ToolUse},
+    model::{Block, Completion, ErrorKind, Model, ModelError, Request, Role, ToolResult},
     tools::{self, Context, GetOrder, Tool},
 };
-use jiff::Timestamp;
-use serde_json::json;
-use tokio::time::Instant;
 
-/// Thinking counts towards these, so they are far more than a reply needs.
+/// The output limit of a call. Thinking counts towards it, so it is far more than a reply needs.
 const DEFAULT_MAX_TOKENS: u32 = 4096;
+/// The limit once a response has been cut off.
 const RAISED_MAX_TOKENS: u32 = 16_000;
 
-/// For all of a turn's model calls, so that an apology is out within Meta's 30 seconds.
+/// The time for all of a turn's model calls, so that an apology is out within Meta's 30 seconds.
 const TURN_TIMEOUT: Duration = Duration::from_secs(27);
 
 pub struct Agent {
@@ -58,7 +59,8 @@ impl Agent {
     pub fn new(model: Model, max_turns: u32) -> Self {
         Self { model, max_turns, prefixes: Default::default() }
     }
-    /// One real request in the shape of an order question, with a look-ahead round that found nothing.
+
+    /// Tests the key and the model with one real request in the shape of an order question, with a look-ahead round that found nothing.
     pub async fn probe(&self, profile: &Profile) -> Result<(), ModelError> {
         let question = Line {
             speaker: Speaker::Customer,
@@ -67,14 +69,10 @@ impl Agent {
         };
         let mut dialogue = prompt::dialogue(&[], &[question], profile);
         if GetOrder::is_offered(profile) {
-            let id = "toolu_0".to_owned();
-            let call = ToolUse {
-                id: id.clone(),
-                name: GetOrder::NAME.to_owned(),
-                input: json!({ "order_id": "0" }),
-            };
+            let call = GetOrder::call("0").into_tool_use(0);
             let text = tools::ToolOutput::from(Denied::NoMatch).text;
-            dialogue.round(Said::calls(&[call]), vec![ToolResult { id, text, is_error: true }]);
+            let result = ToolResult { id: call.id.clone(), text, is_error: true };
+            dialogue.add_tool_round(vec![Block::ToolUse(call)], vec![result]);
         }
         let prefix = self
             .prefixes
@@ -103,11 +101,12 @@ impl Agent {
         );
         let mut dialogue = prompt::dialogue(history, waiting, context.profile);
         let deadline = deadline(waiting);
-        // Steps are boxed, here and in the worker, so that a turn that waits for the model holds no room for them.
+        // Large futures are boxed, here and in the worker, so that a turn uses little memory while it waits for the model.
         let mut ahead = Box::pin(look_ahead::run(waiting, mentions, context)).await;
         let mut has_look_ahead = !ahead.calls.is_empty();
         events.append(&mut ahead.events);
-        dialogue.round(Said::calls(&take(&mut ahead.calls)), ahead.results);
+        let calls = take(&mut ahead.calls).into_iter().map(Block::ToolUse).collect();
+        dialogue.add_tool_round(calls, ahead.results);
 
         let (mut max_tokens, mut calls_left) = (DEFAULT_MAX_TOKENS, self.max_turns);
         while calls_left > 0 {
@@ -123,7 +122,7 @@ impl Agent {
                 deadline,
             };
             let outcome = match self.model.complete(&request, events).await {
-                // The model never made the look-ahead's calls, and some may one day object to that.
+                // Try once without the look-ahead's round, in case the API refuses calls that the model did not make.
                 Err(error) if error.kind == ErrorKind::BadRequest && take(&mut has_look_ahead) => {
                     dialogue = prompt::dialogue(history, waiting, context.profile);
                     continue;
@@ -133,11 +132,11 @@ impl Agent {
             calls_left -= 1;
             match outcome {
                 Completion::Answer(text) => return Ok(text),
-                Completion::ToolUse(said, calls) if may_use_tools => {
+                Completion::ToolUse { blocks, calls } if may_use_tools => {
                     let mut round = Round::default();
                     Box::pin(round.run(calls, context)).await;
                     events.append(&mut round.events);
-                    dialogue.round(said, round.results);
+                    dialogue.add_tool_round(blocks, round.results);
                 }
                 Completion::Empty => {
                     dialogue.say(Role::User, "[Now write your reply to the customer]")
@@ -146,7 +145,7 @@ impl Agent {
                 Completion::ContextFull => {
                     dialogue = prompt::dialogue(&[], waiting, context.profile)
                 }
-                Completion::ToolUse(..) | Completion::Malformed => {}
+                Completion::ToolUse { .. } | Completion::Malformed => {}
                 Completion::Refusal => return Err(NoAnswer::Refused),
                 Completion::Unknown => return Err(NoAnswer::UnknownStop),
             }
@@ -155,7 +154,7 @@ impl Agent {
     }
 }
 
-/// Counted from the first message, unless that has waited so long, in a backlog, that too little would be left.
+/// When the turn must end: `TURN_TIMEOUT` after the first message, or from now if half of it has already gone.
 fn deadline(waiting: &[Line]) -> Instant {
     let waited =
         waiting.first().map(|line| Timestamp::now().duration_since(line.time).unsigned_abs());

@@ -1,15 +1,14 @@
 //! One round of tool calls, with their results and their audit events.
 
 use futures_util::future::join_all;
-use serde_json::Value;
 
 use crate::{
     domain::audit::{Event, ToolCall},
     model::{ToolResult, ToolUse},
-    tools::{self, Context, ToolOutput},
+    tools::{self, Context, PlannedCall, ToolOutput},
 };
 
-/// No real question needs more, and each call can cost a request to the shop's order system.
+/// The most calls in one round. No real question needs more, and each call can cost a request to the shop's order system.
 const MAX_CALLS: usize = 12;
 
 #[derive(Default)]
@@ -19,7 +18,7 @@ pub struct Round {
     pub events: Vec<Event>,
     look_ahead: bool,
     /// How many calls code has chosen, deferred ones too.
-    chosen: usize,
+    planned: usize,
 }
 
 impl Round {
@@ -28,18 +27,14 @@ impl Round {
     }
 
     /// Runs calls that code chose.
-    pub async fn make(
+    pub async fn run_planned(
         &mut self,
-        calls: impl IntoIterator<Item = (&'static str, Value)>,
+        calls: impl IntoIterator<Item = PlannedCall>,
         context: &Context<'_>,
     ) {
-        let calls = calls.into_iter().zip(self.chosen..).map(|((name, input), n)| ToolUse {
-            id: format!("toolu_{n}"),
-            name: name.to_owned(),
-            input,
-        });
-        let calls: Vec<_> = calls.collect();
-        self.chosen += calls.len();
+        let numbered = calls.into_iter().zip(self.planned..);
+        let calls: Vec<_> = numbered.map(|(call, number)| call.into_tool_use(number)).collect();
+        self.planned += calls.len();
         self.run(calls, context).await;
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum FlagReason {
-    /// The model called `call_staff`.
+    /// The model asked for a person.
     StaffCalled,
     /// A photo, voice note, file or the like.
     Attachment,
@@ -15,6 +15,7 @@ pub enum FlagReason {
     NoAnswer,
     /// A reply has been waiting to go out for a minute.
     Delayed,
+    /// A reply could not be sent.
     Undelivered,
     /// The customer wrote during a pause, and nobody has answered.
     Unanswered,
@@ -22,9 +23,11 @@ pub enum FlagReason {
     Standby,
     /// Too many phones or wrong order numbers.
     Guessing,
+    /// The day's budget for the model is spent.
     Budget,
     /// Too many answers in an hour, too much of the day's budget, or too many messages waiting.
     Flood,
+    /// A message was too long for the bot to answer.
     TooLong,
     /// The customer sent more in a day than is stored.
     NotKept,

@@ -1,4 +1,4 @@
-//! Holding a conversation's log against what its case expects.
+//! Checks a conversation's log against what its case expects.
 
 use serde_json::Value;
 
@@ -9,6 +9,7 @@ use crate::domain::{
     text::fold,
 };
 
+/// Each way in which the run falls short of its case. Empty for a pass.
 pub fn faults(case: &Case, all: &[Record], last_turn: &[Record]) -> Vec<String> {
     let mut faults = Vec::new();
     // An apology holds no forbidden word either, and must not count as a pass.

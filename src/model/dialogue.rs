@@ -1,16 +1,21 @@
-//! The messages of a request, kept in a shape that the API accepts.
+//! A conversation with the model, as plain blocks. `request` turns it into the API's JSON.
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-#[derive(Clone, Serialize)]
-pub struct ToolSpec {
-    pub name: &'static str,
-    pub description: &'static str,
-    pub input_schema: Value,
-    pub strict: bool,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    User,
+    Assistant,
 }
 
+pub enum Block {
+    Text(String),
+    ToolUse(ToolUse),
+    ToolResult(ToolResult),
+    Verbatim(Verbatim),
+}
+
+/// A call of a tool. `input` follows the tool's own schema.
 #[derive(Clone)]
 pub struct ToolUse {
     pub id: String,
@@ -18,71 +23,56 @@ pub struct ToolUse {
     pub input: Value,
 }
 
+impl ToolUse {
+    /// A call that code makes on the model's behalf. `number` must be unique in its dialogue.
+    pub fn synthetic(number: usize, name: &str, input: Value) -> Self {
+        Self { id: format!("toolu_{number}"), name: name.to_owned(), input }
+    }
+}
+
 pub struct ToolResult {
+    /// The id of the [`ToolUse`] that this answers.
     pub id: String,
     pub text: String,
     pub is_error: bool,
 }
 
-/// A response's content. It goes back unchanged, since its thinking is signed.
-pub struct Said(pub(super) Vec<Value>);
+/// A block of a response, unreadable outside `model`. It goes back unchanged, since thinking is signed.
+pub struct Verbatim(pub(super) Value);
 
-impl Said {
-    /// Calls that code made on the model's behalf.
-    pub fn calls(calls: &[ToolUse]) -> Self {
-        let block = |call: &ToolUse| json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": call.input });
-        Self(calls.iter().map(block).collect())
-    }
+pub(super) struct Message {
+    pub role: Role,
+    pub blocks: Vec<Block>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    User,
-    Assistant,
+/// Messages that alternate between the roles, start with the user and hold no blank text, as the API requires.
+#[derive(Default)]
+pub struct Dialogue {
+    pub(super) messages: Vec<Message>,
 }
-
-#[derive(Serialize)]
-struct Message {
-    role: Role,
-    content: Vec<Value>,
-}
-
-#[derive(Default, Serialize)]
-pub struct Dialogue(Vec<Message>);
 
 impl Dialogue {
     pub fn say(&mut self, role: Role, text: &str) {
-        self.extend(role, vec![json!({ "type": "text", "text": text })]);
+        self.extend(role, vec![Block::Text(text.to_owned())]);
     }
 
-    /// Adds what the model said and, in one message, the results of all its calls.
-    pub fn round(&mut self, said: Said, results: Vec<ToolResult>) {
-        let block = |ToolResult { id, text, is_error }| match is_error {
-            true => {
-                json!({ "type": "tool_result", "tool_use_id": id, "content": text, "is_error": true })
-            }
-            false => json!({ "type": "tool_result", "tool_use_id": id, "content": text }),
-        };
-        self.extend(Role::Assistant, said.0);
-        self.extend(Role::User, results.into_iter().map(block).collect());
+    /// Adds the assistant's blocks, which hold its calls, and then all their results in one message.
+    pub fn add_tool_round(&mut self, blocks: Vec<Block>, results: Vec<ToolResult>) {
+        self.extend(Role::Assistant, blocks);
+        self.extend(Role::User, results.into_iter().map(Block::ToolResult).collect());
     }
 
-    /// The API refuses blank text, empty messages and a first message that is not the user's.
-    fn extend(&mut self, role: Role, mut blocks: Vec<Value>) {
-        blocks.retain(|block| {
-            block["type"] != "text"
-                || block["text"].as_str().is_some_and(|text| !text.trim().is_empty())
-        });
+    fn extend(&mut self, role: Role, mut blocks: Vec<Block>) {
+        blocks.retain(|block| !matches!(block, Block::Text(text) if text.trim().is_empty()));
         if blocks.is_empty() {
             return;
         }
-        if self.0.is_empty() && role == Role::Assistant {
+        if self.messages.is_empty() && role == Role::Assistant {
             self.say(Role::User, "[Earlier messages are not shown]");
         }
-        match self.0.last_mut() {
-            Some(last) if last.role == role => last.content.append(&mut blocks),
-            _ => self.0.push(Message { role, content: blocks }),
+        match self.messages.last_mut() {
+            Some(last) if last.role == role => last.blocks.append(&mut blocks),
+            _ => self.messages.push(Message { role, blocks }),
         }
     }
 }

@@ -12,7 +12,7 @@ pub struct ModelError {
     pub kind: ErrorKind,
     /// Fit for the process log: it never quotes the request.
     pub summary: String,
-    /// The API's own message, which may.
+    /// The API's own message. It may quote the request, so it goes only to the audit log.
     detail: Option<String>,
 }
 
@@ -27,10 +27,11 @@ pub enum ErrorKind {
 }
 
 impl ModelError {
-    /// With the API's own message, and so not for the process log.
+    /// The summary and the API's own message. Keep it out of the process log.
     pub fn in_full(&self) -> String {
         self.detail.as_ref().map_or_else(|| self.to_string(), |detail| format!("{self}: {detail}"))
     }
+
     pub(super) fn transient(summary: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Transient(None), summary: summary.into(), detail: None }
     }

@@ -1,25 +1,22 @@
-//! Claude's Messages API.
+//! Claude's Messages API. Its JSON stays in here: callers speak in [`Block`]s and get a [`Completion`].
 
 mod catalogue;
 mod dialogue;
 mod error;
+mod request;
 mod response;
 
 use std::time::Duration;
 
 use reqwest::header::{CONTENT_TYPE, HeaderValue};
 use secrecy::ExposeSecret;
-use serde::Serialize;
-use serde_json::{
-    Value, json,
-    value::{RawValue, to_raw_value},
-};
 use tokio::time::{Instant, sleep};
 
 use self::response::Response;
 pub use self::{
-    dialogue::{Dialogue, Role, Said, ToolResult, ToolSpec, ToolUse},
+    dialogue::{Block, Dialogue, Role, ToolResult, ToolUse},
     error::{ErrorKind, ModelError},
+    request::{Prefix, Request, ToolSpec},
     response::Completion,
 };
 use crate::{
@@ -31,7 +28,7 @@ use crate::{
 const API_VERSION: &str = "2026-10-21";
 const WORKSPACE_HEADER: &str = "anthropic-workspace-id";
 const MAX_RETRIES: u32 = 2;
-/// Short of a turn's deadline, so that a request that hangs is tried once more.
+/// Shorter than a turn's deadline, so that a request that hangs is tried once more.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub struct Model {
@@ -40,43 +37,6 @@ pub struct Model {
     key: HeaderValue,
     workspace_id: Option<String>,
     name: String,
-}
-
-/// The system prompt and tools, which every request starts with. They are encoded once.
-pub struct Prefix {
-    system: Box<RawValue>,
-    tools: Box<RawValue>,
-}
-
-impl Prefix {
-    pub fn new(system: &str, tools: &[&ToolSpec]) -> Self {
-        // A small shop's customers are often more than five minutes apart, so the cache is kept for an hour.
-        let system = json!([{ "type": "text", "text": system, "cache_control": { "type": "ephemeral", "ttl": "1h" } }]);
-        let encode = |value: Value| to_raw_value(&value).expect("a prompt is plain data");
-        Self { system: encode(system), tools: encode(json!(tools)) }
-    }
-}
-
-pub struct Request<'a> {
-    pub prefix: &'a Prefix,
-    pub dialogue: &'a Dialogue,
-    pub max_tokens: u32,
-    pub may_use_tools: bool,
-    /// For the call and its retries together.
-    pub deadline: Instant,
-}
-
-#[derive(Serialize)]
-struct Body<'a> {
-    model: &'a str,
-    max_tokens: u32,
-    system: &'a RawValue,
-    tools: &'a RawValue,
-    messages: &'a Dialogue,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tool_choice: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    output_config: Option<Value>,
 }
 
 impl Model {
@@ -99,7 +59,7 @@ impl Model {
         })
     }
 
-    /// Makes the call, with the SDK's retries. Every attempt is added to `log`.
+    /// Makes the call, and retries by the rules of Anthropic's SDK. Every attempt is added to `log`.
     pub async fn complete(
         &self,
         request: &Request<'_>,
@@ -116,10 +76,11 @@ impl Model {
             call.error = outcome.as_ref().err().map(ModelError::in_full);
             log.push(Event::ModelCall(call));
 
-            let Err(ModelError { kind: ErrorKind::Transient(named), .. }) = &outcome else {
+            let Err(ModelError { kind: ErrorKind::Transient(retry_after), .. }) = &outcome else {
                 return outcome;
             };
-            let wait = named.unwrap_or_else(|| http::backoff(retries, Duration::from_secs(8)));
+            let wait =
+                retry_after.unwrap_or_else(|| http::backoff(retries, Duration::from_secs(8)));
             if retries == MAX_RETRIES || wait >= deadline - Instant::now() {
                 return outcome;
             }
@@ -146,7 +107,9 @@ impl Model {
         if let Some(id) = &self.workspace_id {
             post = post.header(WORKSPACE_HEADER, id);
         }
-        let mut response = post.body(self.body(request)).send().await.map_err(unreachable)?;
+        // A wrapped body is freed once sent. Otherwise reqwest keeps it for as long as the model thinks.
+        let body = reqwest::Body::wrap(request.to_json(&self.name));
+        let mut response = post.body(body).send().await.map_err(unreachable)?;
         let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
         call.request_id = error::header(&headers, "request-id").map(str::to_owned);
         let body = response.bytes().await.map_err(unreachable)?;
@@ -159,20 +122,5 @@ impl Model {
         call.tokens = response.tokens();
         call.cost_usd = catalogue::cost(&self.name, call.tokens);
         Ok(response.into_completion())
-    }
-
-    fn body(&self, request: &Request) -> reqwest::Body {
-        let body = Body {
-            model: &self.name,
-            max_tokens: request.max_tokens,
-            system: &request.prefix.system,
-            tools: &request.prefix.tools,
-            messages: request.dialogue,
-            tool_choice: (!request.may_use_tools).then(|| json!({ "type": "none" })),
-            output_config: catalogue::accepts_effort(&self.name)
-                .then(|| json!({ "effort": "low" })),
-        };
-        // Wrapped, it is freed once sent. Otherwise reqwest keeps it for as long as the model thinks.
-        reqwest::Body::wrap(serde_json::to_string(&body).expect("a request is plain data"))
     }
 }

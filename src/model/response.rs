@@ -3,13 +3,17 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Said, ToolUse};
+use super::{Block, ToolUse, dialogue::Verbatim};
 use crate::domain::audit::Tokens;
 
 /// What a response means for the loop. Partial output is never part of it.
 pub enum Completion {
     Answer(String),
-    ToolUse(Said, Vec<ToolUse>),
+    ToolUse {
+        /// The whole response, to be sent back with the results.
+        blocks: Vec<Block>,
+        calls: Vec<ToolUse>,
+    },
     Empty,
     OutOfTokens,
     /// A tool's input did not fit its schema, or the turn paused with no server tool to wait for. Ask again.
@@ -40,7 +44,7 @@ impl Response {
         }
     }
 
-    /// With a refusal's category, where it has one.
+    /// The stop reason for the audit log, followed by a refusal's category if there is one.
     pub fn stop_reason(&self) -> Option<String> {
         let reason = self.stop_reason.clone()?;
         Some(
@@ -63,7 +67,7 @@ impl Response {
             Some("tool_use") => {
                 match blocks("tool_use").map(tool_use).collect::<Option<Vec<_>>>() {
                     Some(calls) if !calls.is_empty() => {
-                        Completion::ToolUse(Said(self.content), calls)
+                        Completion::ToolUse { blocks: verbatim(self.content), calls }
                     }
                     _ => Completion::Malformed,
                 }
@@ -75,6 +79,15 @@ impl Response {
             _ => Completion::Unknown,
         }
     }
+}
+
+/// Keeps each block as it came, except blank text, which the API sends but does not accept.
+fn verbatim(content: Vec<Value>) -> Vec<Block> {
+    let is_accepted = |block: &Value| {
+        block["type"] != "text"
+            || block["text"].as_str().is_some_and(|text| !text.trim().is_empty())
+    };
+    content.into_iter().filter(is_accepted).map(|json| Block::Verbatim(Verbatim(json))).collect()
 }
 
 fn tool_use(block: &Value) -> Option<ToolUse> {

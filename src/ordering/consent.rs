@@ -28,9 +28,9 @@ const YES: [&str; 14] = [
 ];
 const CANCEL: [&str; 7] = ["cancel", "hủy", "huỷ", "huy", "hủy đơn", "huỷ đơn", "huy don"];
 const NO: [&str; 7] = ["no", "không", "khong", "ko", "thôi", "thoi", "không đồng ý"];
-/// Politeness that may stand around them: "dạ ok ạ", "ok shop nhé".
+/// Words that may stand around an answer: "dạ ok ạ", "ok shop nhé".
 const POLITE_WORDS: [&str; 7] = ["ạ", "a", "nha", "nhé", "nhe", "shop", "bạn"];
-/// All else, such as ? or 👎, makes a message more than a plain yes.
+/// Punctuation and emoji that do not change an answer. Any other, such as ? or 👎, makes a message more than a plain yes.
 const IGNORED_CHARS: &str = ".,!👍👌❤😊🙂🥰\u{fe0f}\u{1f3fb}\u{1f3fc}\u{1f3fd}\u{1f3fe}\u{1f3ff}";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +49,7 @@ pub enum Answer {
 }
 
 impl Consent {
+    /// `None` unless the whole message is a yes, a no or a cancellation.
     pub fn in_message(content: &Content) -> Option<Self> {
         let Some(payload) = &content.button else {
             return Some(Self { answer: typed_answer(content)?, tapped: None });

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod consent;
+pub mod pricing;
 mod words;
 
 pub use self::{

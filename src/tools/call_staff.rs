@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Context, Tool, ToolOutput};
+use super::{Context, Label, Tool, ToolOutput};
 use crate::domain::FlagReason;
 
 const MAX_REASON_CHARS: usize = 300;
@@ -18,6 +18,7 @@ pub struct Input {
 
 impl Tool for CallStaff {
     const NAME: &'static str = "call_staff";
+    const LABEL: Label = Label { vi: "Gọi nhân viên", en: "Call staff" };
     const DESCRIPTION: &'static str = "Asks a person at the shop to look at this chat. Call it for a complaint, a refund, \
         a payment to check, a request for a person, or anything that you cannot answer or do. It returns when a person \
         can be expected, not their answer. Do not call it again for something that staff have already been called for.";

@@ -1,21 +1,28 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Context, Tool, ToolOutput};
-use crate::config::Profile;
+use super::{Context, Label, PlannedCall, Tool, ToolOutput};
+use crate::{config::Profile, domain::Phone};
 
 pub struct FindOrderByPhone;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
     /// A phone that the customer typed in this chat
     phone: String,
 }
 
+impl FindOrderByPhone {
+    pub fn call(phone: &Phone) -> PlannedCall {
+        PlannedCall::of::<Self>(&Input { phone: phone.as_str().to_owned() })
+    }
+}
+
 impl Tool for FindOrderByPhone {
     const NAME: &'static str = "find_order_by_phone";
+    const LABEL: Label = Label { vi: "Tra đơn theo điện thoại", en: "Order by phone" };
     const DESCRIPTION: &'static str = "Finds the latest order of a phone. Call it when the customer asks about an order \
         and gives a phone but no order number. It returns only an order_id to pass to get_order, no status and no older \
         orders. An id that starts with \"latest\" is not the order's number: never show it to the customer.";

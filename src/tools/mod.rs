@@ -1,4 +1,4 @@
-//! What the model may ask for. A tool is one file that implements [`Tool`], and one line in [`TOOLS`].
+//! What the model may ask for. A tool is one file that implements [`Tool`], and one line in `toolbox.rs`.
 
 mod call_staff;
 mod denied;
@@ -8,49 +8,71 @@ mod ordering;
 mod request_order;
 mod request_order_change;
 mod send_picture;
+mod toolbox;
 
-use std::sync::{LazyLock, Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard};
 
-use futures_util::{FutureExt, future::BoxFuture};
 use indexmap::IndexMap;
-use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-pub use self::{call_staff::CallStaff, find_order_by_phone::FindOrderByPhone, get_order::GetOrder};
+pub use self::{
+    call_staff::CallStaff,
+    find_order_by_phone::FindOrderByPhone,
+    get_order::GetOrder,
+    toolbox::{call, exists, label, offered},
+};
 use crate::{
     access::Access,
     config::Profile,
     domain::{FlagReason, Phone, Request, StaffSettings, audit::ProofKind},
-    model::ToolSpec,
+    model::ToolUse,
 };
 
-static TOOLS: LazyLock<[Registered; 6]> = LazyLock::new(|| {
-    [
-        register::<GetOrder>(),
-        register::<FindOrderByPhone>(),
-        register::<CallStaff>(),
-        register::<request_order::RequestOrder>(),
-        register::<request_order_change::RequestOrderChange>(),
-        register::<send_picture::SendPicture>(),
-    ]
-});
-
 pub trait Tool {
+    /// What the model calls it. The audit log stores it too.
     const NAME: &'static str;
+    const LABEL: Label;
     /// Says when to call it, and what it does not return.
     const DESCRIPTION: &'static str;
     /// Its doc comments describe the fields to the model. It must deny unknown fields.
     type Input: DeserializeOwned + JsonSchema + Send;
 
-    fn is_offered(_shop: &Profile) -> bool {
+    /// Whether this shop has the tool. Otherwise the model neither sees it nor can call it.
+    fn is_offered(_profile: &Profile) -> bool {
         true
     }
 
+    /// A turn can run twice, so this must change nothing itself. An error tells the model what to do next.
     fn run(
         input: Self::Input,
         context: &Context,
     ) -> impl Future<Output = Result<ToolOutput, ToolOutput>> + Send;
+}
+
+/// What staff see in place of a tool's name.
+#[derive(Clone, Copy)]
+pub struct Label {
+    pub vi: &'static str,
+    pub en: &'static str,
+}
+
+/// A call that code chose, not the model.
+pub struct PlannedCall {
+    name: &'static str,
+    input: Value,
+}
+
+impl PlannedCall {
+    fn of<T: Tool<Input: Serialize>>(input: &T::Input) -> Self {
+        Self { name: T::NAME, input: serde_json::to_value(input).expect("an input is plain data") }
+    }
+
+    /// `number` must be unique in the turn.
+    pub fn into_tool_use(self, number: usize) -> ToolUse {
+        ToolUse::synthetic(number, self.name, self.input)
+    }
 }
 
 /// All that a tool can reach.
@@ -64,12 +86,12 @@ pub struct Context<'a> {
     pub enclosed: Mutex<ReplyExtras>,
 }
 
-/// What goes with the reply. It is stored only with it, so a turn that runs twice makes it once.
+/// What tools add to the reply. It is stored together with the reply, so a turn that runs twice adds it once.
 #[derive(Default)]
 pub struct ReplyExtras {
-    /// A later one replaces it.
+    /// The order or change to confirm. A later call in the turn replaces it.
     pub request: Option<Request>,
-    /// Addresses by name.
+    /// Each picture's URL, by its name.
     pub pictures: IndexMap<String, String>,
 }
 
@@ -86,7 +108,7 @@ pub struct ToolOutput {
     pub proof: Option<ProofKind>,
     /// Puts the conversation in front of staff, with a note for them. It is stored with the call's audit record.
     pub flag: Option<(FlagReason, Option<String>)>,
-    /// A look-ahead that was not made after all, and is left out of its round.
+    /// The look-ahead left this lookup to the model, so the call is dropped from its round.
     pub is_deferred: bool,
 }
 
@@ -100,69 +122,8 @@ impl ToolOutput {
     }
 }
 
-pub fn offered(profile: &Profile) -> Vec<&'static ToolSpec> {
-    TOOLS.iter().filter(|tool| (tool.is_offered)(profile)).map(|tool| &tool.spec).collect()
-}
-
-pub fn exists(name: &str) -> bool {
-    TOOLS.iter().any(|tool| tool.spec.name == name)
-}
-
-pub async fn call(
-    name: &str,
-    input: &Value,
-    context: &Context<'_>,
-) -> Result<ToolOutput, ToolOutput> {
-    match TOOLS.iter().find(|tool| tool.spec.name == name && (tool.is_offered)(context.profile)) {
-        Some(tool) => (tool.run)(input, context).await,
-        None => Err(ToolOutput::say(
-            "There is no such tool. Use one that is listed, or answer without one.",
-        )),
-    }
-}
-
 fn read_phone(typed: &str) -> Result<Phone, ToolOutput> {
     typed.parse().map_err(|_| {
         ToolOutput::say("That is not a phone number. Ask the customer to type it again in full.")
     })
-}
-
-struct Registered {
-    spec: ToolSpec,
-    is_offered: fn(&Profile) -> bool,
-    run: for<'a> fn(&'a Value, &'a Context<'a>) -> BoxFuture<'a, Result<ToolOutput, ToolOutput>>,
-}
-
-fn register<T: Tool>() -> Registered {
-    Registered {
-        spec: ToolSpec {
-            name: T::NAME,
-            description: T::DESCRIPTION,
-            input_schema: schema::<T::Input>(),
-            strict: true,
-        },
-        is_offered: T::is_offered,
-        run: |input, context| {
-            async move {
-                let invalid = |error| {
-                    ToolOutput::say(format!("Invalid input: {error}. Correct it and call again."))
-                };
-                T::run(T::Input::deserialize(input).map_err(invalid)?, context).await
-            }
-            .boxed()
-        },
-    }
-}
-
-/// The input's schema, without the keywords that a strict tool may not have.
-fn schema<T: JsonSchema>() -> Value {
-    let strict = RecursiveTransform(|schema: &mut Schema| {
-        for keyword in ["$schema", "title", "format", "minimum", "maximum", "default"] {
-            schema.remove(keyword);
-        }
-    });
-    let settings = SchemaSettings::default()
-        .with(|settings| settings.inline_subschemas = true)
-        .with_transform(strict);
-    settings.into_generator().into_root_schema_for::<T>().to_value()
 }

@@ -2,13 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Context, Tool, ToolOutput,
-    ordering::{Wanted, ask_to_confirm, one_line, price},
+    Context, Label, Tool, ToolOutput,
+    ordering::{Wanted, ask_to_confirm, price},
 };
-use crate::{
-    config::Profile,
-    domain::{Item, NewOrder, Request},
-};
+use crate::{config::Profile, domain::Request, ordering::pricing::new_order};
 
 pub struct RequestOrder;
 
@@ -26,6 +23,7 @@ pub struct Input {
 
 impl Tool for RequestOrder {
     const NAME: &'static str = "request_order";
+    const LABEL: Label = Label { vi: "Đặt đơn", en: "New order" };
     const DESCRIPTION: &'static str = "Prices a new order and shows the customer a summary to confirm; staff then approve it. \
         Call it once you have the items, a phone, and an address or pick-up, without asking for confirmation yourself. \
         To alter a summary that is not confirmed yet, call it again with the whole order. It returns no order number.";
@@ -38,16 +36,7 @@ impl Tool for RequestOrder {
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
         let items = price(input.items, context)?;
         let phone = super::read_phone(&input.phone)?;
-        let address = one_line(input.address)?;
-        let delivery_fee =
-            address.as_ref().and_then(|_| context.profile.delivery_fee_for(Item::sum(&items)));
-        let order = NewOrder {
-            items,
-            phone: Some(phone),
-            address,
-            when: one_line(input.when)?,
-            delivery_fee,
-        };
+        let order = new_order(items, phone, input.address, input.when, context.profile)?;
         ask_to_confirm(Request::Order(order), context)
     }
 }

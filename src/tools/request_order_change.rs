@@ -2,12 +2,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Context, Tool, ToolOutput,
-    ordering::{Wanted, ask_to_confirm, one_line, price},
+    Context, Label, Tool, ToolOutput,
+    ordering::{Wanted, ask_to_confirm, price},
 };
 use crate::{
     config::Profile,
     domain::{Change, Request},
+    ordering::pricing::one_line,
 };
 
 pub struct RequestOrderChange;
@@ -25,6 +26,7 @@ pub struct Input {
 
 impl Tool for RequestOrderChange {
     const NAME: &'static str = "request_order_change";
+    const LABEL: Label = Label { vi: "Đổi đơn", en: "Change an order" };
     const DESCRIPTION: &'static str = "Shows the customer a change to an existing order to confirm; staff then approve it. \
         Call it when they want to add items, cancel or change something else, with exactly one of add_items, cancel \
         and other. It fails once the order has left the shop. It changes nothing by itself and returns no decision.";

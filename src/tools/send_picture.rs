@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Context, Tool, ToolOutput};
+use super::{Context, Label, Tool, ToolOutput};
 use crate::{config::Profile, domain::text::fold_words};
 
 pub struct SendPicture;
@@ -16,6 +16,7 @@ pub struct Input {
 
 impl Tool for SendPicture {
     const NAME: &'static str = "send_picture";
+    const LABEL: Label = Label { vi: "Gửi ảnh", en: "Send a picture" };
     const DESCRIPTION: &'static str = "Sends one of the shop's pictures with your reply. Call it when the customer asks for \
         what a picture shows, such as the menu or the payment QR code. It does not return the picture's contents.";
     type Input = Input;

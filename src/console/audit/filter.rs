@@ -15,7 +15,7 @@ const MAX_TOOL_NAME_CHARS: usize = 64;
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Filter {
-    /// Minutes on the shop's clock, both included.
+    /// The first and last minute to show, in the shop's time zone.
     pub from: String,
     pub to: String,
     pub event: String,
@@ -25,7 +25,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// The whole of what it selects, oldest first.
+    /// Every record that the filter selects, oldest first and without paging.
     pub fn range(&self, viewer: &Viewer) -> Result<AuditRange, Problem> {
         let bad = |vi: &str, en: &str| Problem::BadInput(viewer.t(vi, en).to_owned());
         let time = |text: &String, plus: SignedDuration| -> Option<Timestamp> {
@@ -55,7 +55,7 @@ impl Filter {
         })
     }
 
-    /// For the log. `None` if it lets everything through.
+    /// The filter as text, for the audit record of an export. `None` if it lets everything through.
     pub fn describe(&self) -> Option<String> {
         let fields =
             [("from", &self.from), ("to", &self.to), ("event", &self.event), ("tool", &self.tool)];

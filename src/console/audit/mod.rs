@@ -67,7 +67,7 @@ async fn show(shop: CurrentShop, page: Frame, Query(mut filter): Query<Filter>) 
     render(&AuditPage { page, filter, records, conversations, newest, older, reached })
 }
 
-/// Oldest first.
+/// Downloads the filtered log as CSV, oldest first.
 async fn export(shop: CurrentShop, staff: Staff, Form(filter): Form<Filter>) -> PageResult {
     staff.require_owner()?;
     let range = filter.range(&staff)?;

@@ -6,13 +6,13 @@ use crate::{
         audit::{Event, StaffAction},
         text::shorten,
     },
-    ordering,
+    ordering, tools,
 };
 
-/// The conversation and the export have the rest.
+/// Longer text is cut. The conversation's page and the export show it whole.
 const MAX_DETAIL_CHARS: usize = 240;
 
-/// `name` is one of [`Event`]'s.
+/// The label of a kind of [`Event`], from its stored name.
 pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
     let (vi, en) = match name {
         "message_in" => ("Khách nhắn", "Customer wrote"),
@@ -101,16 +101,9 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
     (shorten(&plain, MAX_DETAIL_CHARS), technical.map(|text| shorten(&text, MAX_DETAIL_CHARS)))
 }
 
+/// A tool's label, or the name itself if there is no such tool.
 pub fn tool<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
-    match name {
-        "get_order" => viewer.t("Tra đơn theo mã", "Order by number"),
-        "find_order_by_phone" => viewer.t("Tra đơn theo điện thoại", "Order by phone"),
-        "request_order" => viewer.t("Đặt đơn", "New order"),
-        "request_order_change" => viewer.t("Đổi đơn", "Change an order"),
-        "send_picture" => viewer.t("Gửi ảnh", "Send a picture"),
-        "call_staff" => viewer.t("Gọi nhân viên", "Call staff"),
-        _ => name,
-    }
+    tools::label(name).map_or(name, |label| viewer.t(label.vi, label.en))
 }
 
 fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
