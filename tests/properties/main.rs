@@ -4,7 +4,9 @@ mod access;
 #[path = "../../benches/common/awkward.rs"]
 #[allow(dead_code, reason = "the benchmark uses the rest")]
 mod awkward;
+mod consent;
 mod markdown;
+mod mention_examples;
 mod mentions;
 mod messenger;
 mod order_files;
@@ -12,6 +14,7 @@ mod parsing;
 mod phones;
 mod signatures;
 mod splitting;
+mod stages;
 mod statuses;
 mod webhooks;
 mod work;
