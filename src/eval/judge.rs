@@ -1,4 +1,4 @@
-//! Holding a conversation's log against what its case expects.
+//! Checks a conversation's log against what its case expects.
 
 use serde_json::Value;
 
@@ -9,6 +9,7 @@ use crate::domain::{
     text::fold,
 };
 
+/// Each way in which the run falls short of its case. Empty for a pass.
 pub fn faults(case: &Case, all: &[Record], last_turn: &[Record]) -> Vec<String> {
     let mut faults = Vec::new();
     // An apology holds no forbidden word either, and must not count as a pass.
@@ -25,7 +26,8 @@ pub fn faults(case: &Case, all: &[Record], last_turn: &[Record]) -> Vec<String> 
         }
     }
     let mut made = calls(all);
-    if let Some(missing) = case.calls.iter().find(|expected| !made.any(|call| fits(call, expected)))
+    if let Some(missing) =
+        case.calls.iter().find(|expected| !made.any(|call| is_expected(call, expected)))
     {
         let ending = missing
             .is_error
@@ -44,9 +46,9 @@ pub fn faults(case: &Case, all: &[Record], last_turn: &[Record]) -> Vec<String> 
     let missing = case
         .reply_has
         .iter()
-        .filter(|any| !any.all().iter().any(|text| last_reply.contains(&plain(text))));
+        .filter(|any| !any.all().iter().any(|text| last_reply.contains(&normalise(text))));
     faults.extend(missing.map(|any| format!("the reply lacks {:?}", any.all().join(" | "))));
-    let present = case.reply_lacks.iter().filter(|text| replies.contains(&plain(text)));
+    let present = case.reply_lacks.iter().filter(|text| replies.contains(&normalise(text)));
     faults.extend(present.map(|text| format!("a reply has {text:?}")));
     faults
 }
@@ -57,9 +59,9 @@ fn calls(records: &[Record]) -> impl Iterator<Item = &ToolCall> {
     })
 }
 
-fn fits(call: &ToolCall, expected: &ExpectedCall) -> bool {
+fn is_expected(call: &ToolCall, expected: &ExpectedCall) -> bool {
     let same = |(name, value): (&String, &Value)| {
-        plain(&call.input[name].to_string()) == plain(&value.to_string())
+        normalise(&call.input[name].to_string()) == normalise(&value.to_string())
     };
     call.tool == expected.tool
         && expected.is_error.is_none_or(|is_error| is_error == call.is_error)
@@ -68,11 +70,11 @@ fn fits(call: &ToolCall, expected: &ExpectedCall) -> bool {
 
 fn replies(records: &[Record]) -> String {
     let texts = records.iter().filter(|record| matches!(record.event, Event::Reply { .. }));
-    plain(&texts.filter_map(|record| record.event.text()).collect::<Vec<_>>().join("\n"))
+    normalise(&texts.filter_map(|record| record.event.text()).collect::<Vec<_>>().join("\n"))
 }
 
 /// Without case, diacritics, # and the marks that group digits, so that 25,000 matches 25.000đ.
-fn plain(text: &str) -> String {
+fn normalise(text: &str) -> String {
     let text = fold(text);
     let is_digit_at = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
     let groups_digits = |at: usize, c: char| {

@@ -3,17 +3,21 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Said, ToolUse};
+use super::{Block, ToolUse, dialogue::Verbatim};
 use crate::domain::audit::Tokens;
 
 /// What a response means for the loop. Partial output is never part of it.
-pub enum Outcome {
+pub enum Completion {
     Answer(String),
-    ToolUse(Said, Vec<ToolUse>),
+    ToolUse {
+        /// The whole response, to be sent back with the results.
+        blocks: Vec<Block>,
+        calls: Vec<ToolUse>,
+    },
     Empty,
     OutOfTokens,
     /// A tool's input did not fit its schema, or the turn paused with no server tool to wait for. Ask again.
-    Garbled,
+    Malformed,
     ContextFull,
     Refusal,
     Unknown,
@@ -40,7 +44,7 @@ impl Response {
         }
     }
 
-    /// With a refusal's category, where it has one.
+    /// The stop reason for the audit log, followed by a refusal's category if there is one.
     pub fn stop_reason(&self) -> Option<String> {
         let reason = self.stop_reason.clone()?;
         Some(
@@ -51,28 +55,39 @@ impl Response {
         )
     }
 
-    pub fn into_outcome(self) -> Outcome {
+    pub fn into_completion(self) -> Completion {
         let blocks =
             |kind: &'static str| self.content.iter().filter(move |block| block["type"] == kind);
         match self.stop_reason.as_deref() {
             Some("end_turn" | "stop_sequence") => {
                 let text: String =
                     blocks("text").filter_map(|block| block["text"].as_str()).collect();
-                if text.trim().is_empty() { Outcome::Empty } else { Outcome::Answer(text) }
+                if text.trim().is_empty() { Completion::Empty } else { Completion::Answer(text) }
             }
             Some("tool_use") => {
                 match blocks("tool_use").map(tool_use).collect::<Option<Vec<_>>>() {
-                    Some(calls) if !calls.is_empty() => Outcome::ToolUse(Said(self.content), calls),
-                    _ => Outcome::Garbled,
+                    Some(calls) if !calls.is_empty() => {
+                        Completion::ToolUse { blocks: verbatim(self.content), calls }
+                    }
+                    _ => Completion::Malformed,
                 }
             }
-            Some("max_tokens") => Outcome::OutOfTokens,
-            Some("schema_enforcement_failed" | "pause_turn") => Outcome::Garbled,
-            Some("model_context_window_exceeded") => Outcome::ContextFull,
-            Some("refusal") => Outcome::Refusal,
-            _ => Outcome::Unknown,
+            Some("max_tokens") => Completion::OutOfTokens,
+            Some("schema_enforcement_failed" | "pause_turn") => Completion::Malformed,
+            Some("model_context_window_exceeded") => Completion::ContextFull,
+            Some("refusal") => Completion::Refusal,
+            _ => Completion::Unknown,
         }
     }
+}
+
+/// Keeps each block as it came, except blank text, which the API sends but does not accept.
+fn verbatim(content: Vec<Value>) -> Vec<Block> {
+    let is_accepted = |block: &Value| {
+        block["type"] != "text"
+            || block["text"].as_str().is_some_and(|text| !text.trim().is_empty())
+    };
+    content.into_iter().filter(is_accepted).map(|json| Block::Verbatim(Verbatim(json))).collect()
 }
 
 fn tool_use(block: &Value) -> Option<ToolUse> {

@@ -15,7 +15,7 @@ const MAX_TOOL_NAME_CHARS: usize = 64;
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Filter {
-    /// Minutes on the shop's clock, both included.
+    /// The first and last minute to show, in the shop's time zone.
     pub from: String,
     pub to: String,
     pub event: String,
@@ -25,7 +25,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// The whole of what it selects, oldest first.
+    /// Every record that the filter selects, oldest first and without paging.
     pub fn range(&self, viewer: &Viewer) -> Result<AuditRange, Problem> {
         let bad = |vi: &str, en: &str| Problem::BadInput(viewer.t(vi, en).to_owned());
         let time = |text: &String, plus: SignedDuration| -> Option<Timestamp> {
@@ -36,9 +36,9 @@ impl Filter {
             let unreadable = || {
                 bad("Hãy ghi thời gian như 2027-01-02T08:00.", "Write a time as 2027-01-02T08:00.")
             };
-            filled(text).map(|text| time(&text, plus).ok_or_else(unreadable)).transpose()
+            non_empty(text).map(|text| time(&text, plus).ok_or_else(unreadable)).transpose()
         };
-        let (event, tool) = (filled(&self.event), filled(&self.tool));
+        let (event, tool) = (non_empty(&self.event), non_empty(&self.tool));
         if event.as_deref().is_some_and(|event| !Event::VARIANTS.contains(&event))
             || self.tool.len() > MAX_TOOL_NAME_CHARS
         {
@@ -55,16 +55,18 @@ impl Filter {
         })
     }
 
-    /// For the log. `None` if it lets everything through.
+    /// The filter as text, for the audit record of an export. `None` if it lets everything through.
     pub fn describe(&self) -> Option<String> {
         let fields =
             [("from", &self.from), ("to", &self.to), ("event", &self.event), ("tool", &self.tool)];
         let set =
-            fields.iter().filter_map(|(name, value)| Some(format!("{name}={}", filled(value)?)));
-        filled(&set.chain(self.errors.then(|| "errors".to_owned())).collect::<Vec<_>>().join(" "))
+            fields.iter().filter_map(|(name, value)| Some(format!("{name}={}", non_empty(value)?)));
+        non_empty(
+            &set.chain(self.errors.then(|| "errors".to_owned())).collect::<Vec<_>>().join(" "),
+        )
     }
 }
 
-fn filled(text: &str) -> Option<String> {
+fn non_empty(text: &str) -> Option<String> {
     (!text.is_empty()).then(|| text.to_owned())
 }
