@@ -26,7 +26,7 @@ pub enum Speaker {
     Bot,
     Staff,
     /// Another of the shop's apps, or a broadcast.
-    Profile,
+    Shop,
 }
 
 /// Holds the encoded prefix for as long as prompt and tools stay the same, for all turns to share.
@@ -119,7 +119,7 @@ pub fn dialogue(history: &[Line], waiting: &[Line], profile: &Profile) -> Dialog
             Speaker::Staff => {
                 dialogue.say(Role::Assistant, &format!("[Staff wrote] {}", line.text))
             }
-            Speaker::Profile => {
+            Speaker::Shop => {
                 dialogue.say(Role::Assistant, &format!("[The shop sent] {}", line.text))
             }
         }

@@ -152,7 +152,7 @@ impl Chat<'_> {
             let bubbles = &conversation.thread.bubbles[self.bubbles_read..];
             self.bubbles_read += bubbles.len();
             let replies: Vec<_> =
-                bubbles.iter().filter(|bubble| bubble.from == Sender::Profile).collect();
+                bubbles.iter().filter(|bubble| bubble.from == Sender::Shop).collect();
             if replies.is_empty() {
                 writeln!(io::stdout(), "     (no reply)")?;
             }

@@ -46,12 +46,12 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     sample::write_with_picture(scratch.path())?;
     let shop_file =
         suite.stage(&owners.unwrap_or(scratch.path().join(sample::SHOP_FILE)), scratch.path())?;
-    let shop = Profile::load(&shop_file)?;
+    let profile = Profile::load(&shop_file)?;
     let model = match settings.model.api_key {
         Some(_) => &settings.model.name,
         None => "the scripted model, which says nothing about Claude (set ANTHROPIC_API_KEY)",
     };
-    eprintln!("{}", for_terminal(&format!("Testing {} with {model}", shop.name)));
+    eprintln!("{}", for_terminal(&format!("Testing {} with {model}", profile.name)));
 
     let runs = cases.iter().flat_map(|case| std::iter::repeat_n(*case, args.repeat.get()));
     let trials = stream::iter(runs).map(async |case| Trial::run(case, &env, &shop_file).await);
@@ -63,7 +63,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     for (index, case) in cases.iter().enumerate() {
         let Some(trials) = by_case.next().await else { bail!("stopped") };
         let trials = trials.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
-        print_case(&format!("[{}/{}]", index + 1, cases.len()), case, &trials, &shop);
+        print_case(&format!("[{}/{}]", index + 1, cases.len()), case, &trials, &profile);
         trials.iter().for_each(|trial| totals.add(trial));
         ensure!(totals.usd <= settings.daily_budget.0, "stopped after spending DAILY_BUDGET_USD");
     }
@@ -72,7 +72,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn print_case(progress: &str, case: &Case, trials: &[Trial], shop: &Profile) {
+fn print_case(progress: &str, case: &Case, trials: &[Trial], profile: &Profile) {
     let passed = trials.iter().filter(|trial| trial.faults.is_empty()).count();
     let verdict = if passed == trials.len() { "ok  " } else { "FAIL" };
     println!("{progress} {verdict} {passed}/{} {}", trials.len(), for_terminal(&case.name));
@@ -80,7 +80,7 @@ fn print_case(progress: &str, case: &Case, trials: &[Trial], shop: &Profile) {
     failed.faults.iter().for_each(|fault| println!("    ! {}", for_terminal(fault)));
     for record in &failed.records {
         if matches!(record.event, Event::MessageIn(_) | Event::ToolCall(_) | Event::Reply { .. }) {
-            println!("      {}", report::text_line(record, shop));
+            println!("      {}", report::text_line(record, profile));
         }
     }
 }

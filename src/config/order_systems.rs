@@ -83,7 +83,7 @@ pub enum Auth<S> {
 #[serde(rename_all = "lowercase")]
 pub enum Clock {
     #[default]
-    Profile,
+    Shop,
     Utc,
 }
 

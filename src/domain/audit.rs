@@ -122,6 +122,12 @@ pub struct ModelCall {
     pub request_id: Option<String>,
 }
 
+impl ModelCall {
+    pub fn asked_for_tools(&self) -> bool {
+        self.stop_reason.as_deref() == Some("tool_use")
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tokens {

@@ -99,7 +99,7 @@ impl Suite {
 
     /// The shop file to run with: `shop_file`, or a copy in `scratch` that has this suite's orders.
     pub fn stage(&self, shop_file: &Path, scratch: &Path) -> anyhow::Result<PathBuf> {
-        let shop = Profile::load(shop_file)?;
+        let profile = Profile::load(shop_file)?;
         if self.orders.is_empty() {
             return Ok(shop_file.to_owned());
         }
@@ -116,7 +116,7 @@ impl Suite {
         for TestOrder { order_id, phone, items, status, minutes_ago, total, chat_id } in
             &self.orders
         {
-            let placed_at = shop
+            let placed_at = profile
                 .local_time(Timestamp::now() - SignedDuration::from_mins((*minutes_ago).into()));
             orders.serialize((order_id, phone, items, status, placed_at, total, chat_id))?;
         }
@@ -124,10 +124,10 @@ impl Suite {
 
         let mut copy: toml::Table = read_toml(shop_file)?;
         copy.insert("orders".into(), toml::toml! { file = "test-orders.csv" }.into());
-        for (name, picture) in &shop.pictures {
+        for (name, picture) in &profile.pictures {
             if let Picture::File(file) = picture {
                 copy["pictures"][name] =
-                    std::path::absolute(shop.folder.join(file))?.to_string_lossy().as_ref().into();
+                    std::path::absolute(profile.folder.join(file))?.to_string_lossy().as_ref().into();
             }
         }
         let path = scratch.join("test-shop.toml");

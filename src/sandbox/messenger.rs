@@ -77,7 +77,7 @@ impl Bubble {
 #[serde(rename_all = "snake_case")]
 pub enum Sender {
     Customer,
-    Profile,
+    Shop,
 }
 
 #[derive(Deserialize)]
@@ -246,7 +246,7 @@ async fn send(messenger: web::Data<Messenger>, request: web::Json<SendRequest>) 
         let picture = url.map(|url| url.strip_prefix(PUBLIC_URL).unwrap_or(url).to_owned());
         let buttons = message.quick_replies.clone();
         messenger
-            .add(psid, Bubble { picture, buttons, ..Bubble::new(Sender::Profile, &message.text) });
+            .add(psid, Bubble { picture, buttons, ..Bubble::new(Sender::Shop, &message.text) });
         return HttpResponse::Ok().json(json!({"recipient_id": psid, "message_id": message_id()}));
     }
     if let Some(action @ ("typing_on" | "typing_off")) = request.sender_action.as_deref() {

@@ -83,7 +83,7 @@ pub struct Context<'a> {
     pub public_url: Option<&'a str>,
     pub in_group: bool,
     pub undecided_requests: usize,
-    pub enclosed: Mutex<ReplyExtras>,
+    pub extras: Mutex<ReplyExtras>,
 }
 
 /// What tools add to the reply. It is stored together with the reply, so a turn that runs twice adds it once.
@@ -97,7 +97,7 @@ pub struct ReplyExtras {
 
 impl Context<'_> {
     pub fn reply_extras(&self) -> MutexGuard<'_, ReplyExtras> {
-        self.enclosed.lock().expect("no holder panics")
+        self.extras.lock().expect("no holder panics")
     }
 }
 

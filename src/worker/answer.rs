@@ -198,7 +198,7 @@ impl Worker {
             public_url: self.shop.settings.public_url.as_deref(),
             in_group,
             undecided_requests: turn.undecided().len(),
-            enclosed: Default::default(),
+            extras: Default::default(),
         };
         let (history, waiting) = (
             transcript::history(&history, memory, profile),

@@ -41,7 +41,7 @@ pub fn lines(records: &[Record], memory: &Memory, profile: &Profile) -> Vec<Line
                     .to_owned(),
             ),
             Event::StaffReply { content, .. } => (Speaker::Staff, content.describe()),
-            Event::Echo(content) => (Speaker::Profile, content.describe()),
+            Event::Echo(content) => (Speaker::Shop, content.describe()),
             Event::StaffAction { .. } => {
                 (Speaker::Customer, "[Staff have dealt with everything above]".to_owned())
             }

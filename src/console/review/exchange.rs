@@ -82,7 +82,7 @@ impl<'a> Replay<'a> {
                     let took = SignedDuration::from_millis(call.ms as i64);
                     self.turn_began = record.time.checked_sub(took).ok();
                 }
-                self.is_mid_turn = call.stop_reason.as_deref() == Some("tool_use");
+                self.is_mid_turn = call.asked_for_tools();
             }
             Event::Reply { .. } => self.end_turn(self.read_count()),
             Event::DraftDiscarded => self.end_turn(0),

@@ -61,7 +61,7 @@ impl Live {
 
     fn new(system: System, times: Clock, profile: &Profile, env: &Env) -> Self {
         let zone = match times {
-            Clock::Profile => profile.time_zone.clone(),
+            Clock::Shop => profile.time_zone.clone(),
             Clock::Utc => TimeZone::UTC,
         };
         let reader = Reader::new(&zone, env.get("MESSENGER_PAGE_ID"));
