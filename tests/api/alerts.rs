@@ -107,7 +107,7 @@ fn two_processes_send_an_alert_once() {
 #[test]
 fn a_flag_that_nobody_opens_is_sent_once_more_after_three_minutes() {
     let url = AlertUrl::start();
-    let world = alerting(&url).start();
+    let world = alerting(&url).movable_clock().start();
     asks_for_a_person(&world, "7001");
     url.lines(1);
 
@@ -124,7 +124,7 @@ fn a_flag_that_nobody_opens_is_sent_once_more_after_three_minutes() {
 #[test]
 fn opening_the_conversation_cancels_its_reminder() {
     let url = AlertUrl::start();
-    let world = alerting(&url).start();
+    let world = alerting(&url).movable_clock().start();
     asks_for_a_person(&world, "7001");
     url.lines(1);
     sends_a_photo(&world.messenger("7002"));

@@ -147,10 +147,10 @@ fn of_two_who_decide_at_once_one_wins_and_the_other_is_told_so() {
 
 #[test]
 fn staff_learn_when_the_customer_could_not_be_told() {
-    let world = cafe().start();
+    let world = cafe().movable_clock().start();
     let (minh, customer) = (world.staff(), world.messenger("7001"));
     ordered(&world, &customer);
-    world.redis.age(SignedDuration::from_hours(8 * 24));
+    world.advance_clock(SignedDuration::from_hours(8 * 24));
 
     assert_has(&minh.submit(&form(&minh, "approve"), &[]), "Approved, but the customer could not");
     let page =

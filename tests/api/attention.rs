@@ -7,7 +7,7 @@ use crate::{
     ordering::delivery,
     staff::{page_sends, page_sent_ago, under_way},
     support::{
-        Browser, Customer, Mishap, Reply, Signal, World, assert_has, assert_lacks,
+        Browser, Customer, Mishap, Reply, Signal, World, assert_has, assert_lacks, clock,
         platforms::{messenger, now_ms},
         until,
     },
@@ -202,14 +202,13 @@ fn a_message_to_someone_who_has_never_written_does_not_pause_the_bot() {
     assert!(world.model.last().shows("Cảm ơn bạn đã bình luận!"));
 }
 
-/// What is stored moves into the future, which is the same to the bot.
 fn set_clock_back_an_hour(world: &World) {
-    world.redis.age(SignedDuration::from_hours(-1));
+    world.advance_clock(SignedDuration::from_hours(-1));
 }
 
 #[test]
 fn after_the_clock_goes_back_a_chat_with_staff_is_flagged_and_its_pause_still_ends() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let (staff, customer) = (world.staff(), under_way(&world));
     page_sent_ago(&customer, "The owner here", 0);
     set_clock_back_an_hour(&world);
@@ -217,13 +216,13 @@ fn after_the_clock_goes_back_a_chat_with_staff_is_flagged_and_its_pause_still_en
     let marker = customer.say("are you there?");
 
     assert!(staff.needs_attention(PAGE));
-    world.redis.age(SignedDuration::from_mins(31));
+    world.advance_clock(SignedDuration::from_mins(31));
     customer.answer_to(&marker);
 }
 
 #[test]
 fn after_the_clock_goes_back_a_reply_that_was_put_off_still_goes_out() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let customer = under_way(&world);
     world.platforms.script(|_| Some(Mishap::Rejected(messenger::error(400, 190, 0))));
     let marker = customer.say("hello again");
@@ -237,7 +236,7 @@ fn after_the_clock_goes_back_a_reply_that_was_put_off_still_goes_out() {
 
 #[test]
 fn after_the_clock_goes_back_a_customer_who_was_erased_can_write_again() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let customer = under_way(&world);
     world.cli(&["forget", "messenger:7001", "--yes"]).success();
     set_clock_back_an_hour(&world);
@@ -246,18 +245,16 @@ fn after_the_clock_goes_back_a_customer_who_was_erased_can_write_again() {
 }
 
 fn today(world: &World, figure: &str) -> u64 {
-    let day = world.redis.query::<Vec<String>>(&["KEYS", "{shopbot}:day:*"]).remove(0);
+    let days = world.redis.query::<Vec<String>>(&["KEYS", "{shopbot}:day:*"]);
+    let day = days.into_iter().max().unwrap();
     world.redis.query::<Option<u64>>(&["HGET", &day, figure]).unwrap_or(0)
 }
 
 #[test]
 fn taking_over_yesterdays_chat_counts_towards_today_only_once_someone_writes_in_it() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let (staff, customer) = (world.staff(), under_way(&world));
-    // The lists and figures of a day are named by its date, which `age` does not move.
-    for key in world.redis.query::<Vec<String>>(&["KEYS", "{shopbot}:*:20??-??-??"]) {
-        world.redis.query::<()>(&["DEL", &key]);
-    }
+    world.advance_clock(SignedDuration::from_hours(24));
     world.messenger("7002").ask("hello");
     let figures = || [today(&world, "conversations"), today(&world, "needed_staff")];
 
@@ -270,11 +267,14 @@ fn taking_over_yesterdays_chat_counts_towards_today_only_once_someone_writes_in_
 
 #[test]
 fn the_time_that_staff_hold_a_message_is_not_the_bots_wait() {
-    let world = World::running();
+    let world = World::new().movable_clock();
+    // Midnight UTC is 07:00 at the shop, so all that follows counts towards one day.
+    world.advance_clock(SignedDuration::from_secs(86_400 - clock::now().as_second() % 86_400));
+    let world = world.start();
     let (staff, customer) = (world.staff(), under_way(&world));
     let held_for = |minutes, release: &dyn Fn()| {
         let marker = customer.say("hello");
-        world.redis.age(SignedDuration::from_mins(minutes));
+        world.advance_clock(SignedDuration::from_mins(minutes));
         release();
         customer.answer_to(&marker);
         until("the delivery", || world.is_idle());
@@ -350,9 +350,9 @@ fn a_late_echo_clears_no_flag_that_was_raised_after_it_was_written() {
 
 #[test]
 fn a_like_after_a_greeting_that_outran_it_is_the_bots_to_answer() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let (staff, customer) = (world.staff(), under_way(&world));
-    world.redis.age(SignedDuration::from_hours(13));
+    world.advance_clock(SignedDuration::from_hours(13));
     page_sent_ago(&customer, "Welcome!", 0);
 
     customer.send("👍");

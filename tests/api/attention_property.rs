@@ -77,7 +77,7 @@ struct Run {
 
 impl Run {
     fn start() -> Self {
-        let world = World::new().env("MAX_ANSWERS_PER_HOUR", "1000").start();
+        let world = World::new().env("MAX_ANSWERS_PER_HOUR", "1000").movable_clock().start();
         world.model.script(|turn| {
             match turn.calls().is_empty() && turn.question().contains("person") {
                 true => Reply::call("call_staff", json!({"reason": "They asked"})),
@@ -146,15 +146,11 @@ impl Run {
             }
             Step::PauseShop(paused) => pause_shop(staff, paused),
             Step::PassMinutes(minutes) => {
-                world.redis.age(SignedDuration::from_mins(minutes));
-                let messages = chats.iter_mut().flat_map(|chat| &mut chat.unanswered);
-                messages.for_each(|(_, sent_at)| *sent_at -= minutes * 60_000);
+                world.advance_clock(SignedDuration::from_mins(minutes));
             }
             Step::Restart(signal) => {
                 world.stop_bot(world.bots.len() - 1, signal);
-                world.redis.lapse_leases();
-                let messages = chats.iter_mut().flat_map(|chat| &mut chat.unanswered);
-                messages.for_each(|(_, sent_at)| *sent_at -= 10_000);
+                world.lapse_leases();
                 world.start_bot();
                 *staff = std::mem::replace(staff, world.browser()).moved_to(&world.url(""));
             }

@@ -110,12 +110,12 @@ fn the_session_cookie_is_secure_except_on_this_machine_and_is_not_stored() {
 
 #[test]
 fn a_session_lasts_weeks() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let browser = world.owner();
 
-    world.redis.age(SignedDuration::from_hours(29 * 24));
+    world.advance_clock(SignedDuration::from_hours(29 * 24));
     assert!(is_signed_in(&browser));
-    world.redis.age(SignedDuration::from_hours(2 * 24));
+    world.advance_clock(SignedDuration::from_hours(2 * 24));
     assert!(!is_signed_in(&browser));
 }
 

@@ -56,7 +56,7 @@ fn a_reply_reaches_the_customer_once_clears_the_flag_and_pauses_the_bot() {
 
 #[test]
 fn a_reply_that_cannot_be_sent_is_refused_and_its_text_is_kept() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let customer = complaining(&world);
     let browser = world.staff();
     let refusal = |text: &str| {
@@ -68,7 +68,7 @@ fn a_reply_that_cannot_be_sent_is_refused_and_its_text_is_kept() {
     assert_has(&refusal(&"ệ".repeat(4001)), "at most 4000 characters");
     until("the delivery", || world.is_idle());
 
-    world.redis.age(SignedDuration::from_hours(25));
+    world.advance_clock(SignedDuration::from_hours(25));
 
     let page = refusal("Sorry for the wait");
     assert_has(&page, "reply window has closed");

@@ -15,7 +15,7 @@ const STATUS: &str = "/console/status";
 const CONNECTED: &str = "Zalo OA is connected";
 
 fn without_a_token() -> World {
-    World::new().env("ZALO_OA_REFRESH_TOKEN", "").start()
+    World::new().env("ZALO_OA_REFRESH_TOKEN", "").movable_clock().start()
 }
 
 /// Presses Connect and agrees at Zalo, and gives the path that Zalo sends the browser back to.
@@ -89,7 +89,7 @@ fn connecting_an_oa_clears_its_fault_and_sends_the_reply_that_waited() {
     assert_has(&come_back(&owner, &consent(&world, &owner)), CONNECTED);
 
     assert_has(&part(&owner, "zalo_oa"), "No faults");
-    world.redis.age(SignedDuration::from_mins(1));
+    world.advance_clock(SignedDuration::from_mins(1));
     customer.answer_to(&marker);
     // The new pair is renewed at once, though a minute's rest followed the last refusal.
     world.platforms.zalo_tokens(|tokens| tokens.access_is_live = false);
@@ -106,7 +106,7 @@ fn an_attempt_works_once_for_ten_minutes_and_only_for_the_owner_who_began_it() {
     other.sign_in("Hoa", PASSWORD);
 
     let late = consent(&world, &owner);
-    world.redis.age(SignedDuration::from_mins(11));
+    world.advance_clock(SignedDuration::from_mins(11));
     assert_has(&come_back(&owner, &late), "took over ten minutes");
 
     let callback = consent(&world, &owner);

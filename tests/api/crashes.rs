@@ -7,7 +7,7 @@ use crate::support::{Channel, Marker, Mishap, Signal, World, assert_has, assert_
 /// Kills the bot and starts another, with no wait for the dead one's leases.
 pub fn crash(world: &mut World) {
     world.stop_bot(world.bots.len() - 1, Signal::SIGKILL);
-    world.redis.lapse_leases();
+    world.lapse_leases();
     world.start_bot();
 }
 
@@ -31,7 +31,7 @@ fn a_turn_cut_short_by_a_kill_is_taken_up_by_another_process() {
 #[test]
 fn a_send_that_arrived_after_a_kill_is_not_repeated() {
     for channel in [Channel::Messenger, Channel::ZaloOa] {
-        let mut world = World::running();
+        let mut world = World::new().movable_clock().start();
         let gate = world.platforms.hold();
         world.customer(channel, "7001").say("hello");
         gate.wait_for(1);
@@ -48,7 +48,7 @@ fn a_send_that_arrived_after_a_kill_is_not_repeated() {
 
 #[test]
 fn a_send_lost_in_a_kill_is_made_again_without_another_model_call() {
-    let mut world = World::running();
+    let mut world = World::new().movable_clock().start();
     world.platforms.queue([Mishap::CutBeforeDelivery]);
     let gate = world.platforms.hold();
     let marker = world.zalo_bot("7001").say("hello");
@@ -101,7 +101,7 @@ fn on_sigterm_the_answer_under_way_is_finished_and_new_messages_are_kept_for_the
 
 #[test]
 fn an_answer_that_misses_the_deadline_for_stopping_is_left_to_the_next_process() {
-    let mut world = World::running();
+    let mut world = World::new().movable_clock().start();
     let gate = world.model.hold();
     let marker = world.messenger("7001").say("hello");
     gate.wait_for(1);
@@ -110,7 +110,7 @@ fn an_answer_that_misses_the_deadline_for_stopping_is_left_to_the_next_process()
     assert!(stopped.status.success());
     assert_has(&stopped.stderr, "answers under way");
     gate.open();
-    world.redis.lapse_leases();
+    world.lapse_leases();
     world.start_bot();
 
     assert!(marker.is_in(&world.messenger("7001").reply(0)));
@@ -118,7 +118,7 @@ fn an_answer_that_misses_the_deadline_for_stopping_is_left_to_the_next_process()
 
 #[test]
 fn a_turn_that_has_crashed_five_times_ends_in_an_apology_and_breaks_no_later_one() {
-    let mut world = World::running();
+    let mut world = World::new().movable_clock().start();
     let gate = world.model.hold();
     let poison = world.messenger("7001").say("hello");
     for tries in 1..=5 {

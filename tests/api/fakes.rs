@@ -1,9 +1,10 @@
 //! The other tests lean on the fakes to refuse what the real services refuse.
 
+use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Reply, Response, World, assert_has,
+    Reply, Response, World, assert_has, clock,
     model::API_KEY,
     platforms::zalo_oa::{APP_ID, APP_SECRET, FIRST_REFRESH_TOKEN},
     post,
@@ -71,4 +72,18 @@ fn a_refused_request_fails_the_test() {
     for _ in 0..2 {
         post(&url, &[("secret_key", APP_SECRET)], &form);
     }
+}
+
+#[test]
+fn a_moved_clock_is_the_same_for_the_test_and_for_redis_and_expires_keys() {
+    let world = World::blank().movable_clock();
+    let () = world.redis.query(&["SET", "short", "1", "EX", "3000"]);
+    let () = world.redis.query(&["SET", "long", "1", "EX", "4000"]);
+
+    world.advance_clock(SignedDuration::from_hours(1));
+
+    let before = clock::now().as_second();
+    let (seconds, _): (i64, i64) = world.redis.query(&["TIME"]);
+    assert!((before..=clock::now().as_second()).contains(&seconds));
+    assert_eq!(world.redis.query::<Vec<String>>(&["KEYS", "*"]), ["long"]);
 }

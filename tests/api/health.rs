@@ -33,7 +33,7 @@ fn sends_that_keep_failing_are_a_fault_until_one_goes_out() {
         (Channel::ZaloOa, "zalo_oa", refused(Response::new(503, "busy")), "HTTP 503"),
         (Channel::ZaloBot, "zalo_bot", refused(zalo_bot::error(429)), "quota is used up"),
     ] {
-        let world = World::running();
+        let world = World::new().movable_clock().start();
         let (staff, customer) = (world.staff(), world.customer(channel, "7001"));
         world.platforms.script(move |_| Some(mishap.clone()));
         let marker = customer.say("hello");
@@ -45,7 +45,7 @@ fn sends_that_keep_failing_are_a_fault_until_one_goes_out() {
         assert_has(&part(&staff, name), cause);
 
         world.platforms.script(|_| None);
-        world.redis.age(SignedDuration::from_mins(1));
+        world.advance_clock(SignedDuration::from_mins(1));
         customer.answer_to(&marker);
         until("the fault to end", || part(&staff, name).contains(HEALTHY));
     }
@@ -124,11 +124,11 @@ fn with_nothing_left_to_send(world: &World, staff: &Browser, refusal: Response) 
 
 #[test]
 fn an_outage_of_a_channel_ends_by_itself_while_its_chats_are_with_staff() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let staff = world.staff();
     with_nothing_left_to_send(&world, &staff, Response::new(503, "busy"));
 
-    world.redis.age(SignedDuration::from_mins(2));
+    world.advance_clock(SignedDuration::from_mins(2));
 
     until("the fault to end with no send", || part(&staff, "zalo_oa").contains(HEALTHY));
     assert!(world.platforms.delivered().is_empty());
@@ -199,7 +199,7 @@ fn in_a_quiet_shop_a_single_400_is_followed_by_a_check_that_finds_the_fault() {
 #[test]
 fn a_400_about_the_account_is_a_fault_at_once_and_ends_though_nobody_writes() {
     let error = json!({"type": "invalid_request_error", "message": "Disabled.", "details": {"error_code": "organization_on_hold"}});
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let staff = world.staff();
     for (refusal, cause) in [
         (Reply::Raw(Response::new(400, json!({"type": "error", "error": error}))), "on hold"),
@@ -214,7 +214,7 @@ fn a_400_about_the_account_is_a_fault_at_once_and_ends_though_nobody_writes() {
     world.model.script(|turn| turn.read_back());
 
     until("the fault to end", || {
-        world.redis.age(SignedDuration::from_mins(1));
+        world.advance_clock(SignedDuration::from_mins(1));
         part(&staff, "model").contains(HEALTHY)
     });
 }

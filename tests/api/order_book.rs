@@ -46,15 +46,6 @@ fn copy_order(world: &World, number: &str, count: usize) {
     ])
 }
 
-/// By two days. The book's times are microseconds, which `Redis::age` does not move.
-fn backdate_orders(world: &World) {
-    let script = "for _, number in ipairs(redis.call('ZRANGE', '{shopbot}:orders', 0, -1)) do
-        local at = redis.call('HINCRBY', '{shopbot}:order:' .. number, 'at', '-172800000000')
-        for _, index in ipairs({ 'orders', 'orders:open' }) do redis.call('ZADD', '{shopbot}:' .. index, 'XX', string.format('%d', at), number) end
-    end";
-    world.redis.query(&["EVAL", script, "0"])
-}
-
 /// Restarts the bot, and waits for the hourly expiry that it starts with. That drops an alert of long ago.
 fn sweep(world: &mut World) {
     until("the queue to empty", || world.is_idle());
@@ -70,7 +61,7 @@ fn sweep(world: &mut World) {
 
 fn pass_days(world: &mut World, days: i64) {
     until("the queue to empty", || world.is_idle());
-    world.redis.age(SignedDuration::from_hours(24 * days));
+    world.advance_clock(SignedDuration::from_hours(24 * days));
     sweep(world);
 }
 
@@ -113,12 +104,12 @@ fn each_status_tap_tells_the_customer_once_and_shows_in_lookups() {
 
 #[test]
 fn today_keeps_older_open_orders_and_the_rest_are_under_their_day() {
-    let world = cafe().start();
+    let world = cafe().movable_clock().start();
     let lan = world.owner();
     let number = number(&booked(&world, &lan, "7001"));
     booked(&world, &lan, "7002");
     tap(&lan, &number, "delivered");
-    backdate_orders(&world);
+    world.advance_clock(SignedDuration::from_hours(2 * 24));
     booked(&world, &lan, "7003");
 
     let numbers = |path: &str| {
@@ -207,10 +198,10 @@ fn orders_and_menu_are_hidden_from_a_shop_that_takes_no_orders_and_has_none() {
 
 #[test]
 fn orders_outlive_the_history() {
-    let mut world = cafe().env("RETENTION_DAYS", "7").start();
+    let mut world = cafe().env("RETENTION_DAYS", "7").movable_clock().start();
     let number = number(&booked(&world, &world.staff(), "7001"));
     until("the queue to empty", || world.is_idle());
-    world.redis.age(SignedDuration::from_hours(9 * 24));
+    world.advance_clock(SignedDuration::from_hours(9 * 24));
     world.restart(Signal::SIGTERM);
     let customer = world.messenger("7001");
     until("the conversation to expire", || customer.audit().is_empty());
@@ -307,7 +298,7 @@ fn an_erased_customers_open_order_can_be_delivered_and_is_then_anonymised() {
 #[test]
 fn a_finished_order_loses_its_details_after_the_retention_time_and_an_open_one_when_it_is_finished()
 {
-    let mut world = cafe().env("RETENTION_DAYS", "1").start();
+    let mut world = cafe().env("RETENTION_DAYS", "1").movable_clock().start();
     let lan = world.owner();
     let customer = booked(&world, &lan, "7654321");
     confirmed(&world, &customer, "more", "request_order_change", add_banh_mi("latest"));
@@ -317,7 +308,6 @@ fn a_finished_order_loses_its_details_after_the_retention_time_and_an_open_one_w
     sweep(&mut world);
     assert_has(&backup(&world), "no chili");
 
-    backdate_orders(&world);
     pass_days(&mut world, 2);
 
     let kept = backup(&world);
@@ -332,13 +322,12 @@ fn a_finished_order_loses_its_details_after_the_retention_time_and_an_open_one_w
 
 #[test]
 fn expiry_reaches_every_order_of_a_long_book() {
-    let mut world = cafe().env("RETENTION_DAYS", "1").start();
+    let mut world = cafe().env("RETENTION_DAYS", "1").movable_clock().start();
     let lan = world.owner();
     let number = number(&booked(&world, &lan, "7654321"));
     tap(&lan, &number, "delivered");
     copy_order(&world, &number, 450);
     let () = world.redis.query(&["DEL", "{shopbot}:orders:open"]);
-    backdate_orders(&world);
 
     pass_days(&mut world, 2);
 
@@ -348,7 +337,7 @@ fn expiry_reaches_every_order_of_a_long_book() {
 
 #[test]
 fn a_withdrawal_that_names_only_the_alias_reaches_orders_after_the_chat_has_expired() {
-    let mut world = cafe().env("RETENTION_DAYS", "1").start();
+    let mut world = cafe().env("RETENTION_DAYS", "1").movable_clock().start();
     let (lan, customer) = (world.owner(), world.zalo_oa("8765432"));
     ordered(&world, &customer);
     approve(&lan, &customer);
@@ -371,7 +360,7 @@ fn an_approval_waits_for_the_shops_url_for_as_long_as_its_events_are_kept() {
     let url = AlertUrl::start();
     url.answer_with(503);
     let world = cafe().env("ALERT_URL", &url.url()).env("ALERT_SECRET", alerts::SECRET);
-    let mut world = world.env("RETENTION_DAYS", "7").start();
+    let mut world = world.env("RETENTION_DAYS", "7").movable_clock().start();
     booked(&world, &world.staff(), "7001");
     pass_days(&mut world, 4);
     let recent = number(&booked(&world, &world.staff(), "7002"));
@@ -389,7 +378,7 @@ fn an_approval_waits_for_the_shops_url_for_as_long_as_its_events_are_kept() {
 
 #[test]
 fn a_shop_that_sets_its_url_later_is_not_sent_the_approvals_of_earlier_days() {
-    let mut world = cafe().start();
+    let mut world = cafe().movable_clock().start();
     booked(&world, &world.staff(), "7001");
 
     pass_days(&mut world, 2);

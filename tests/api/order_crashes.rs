@@ -29,7 +29,7 @@ enum Moment {
 }
 
 fn order_through(kill: Kill) {
-    let mut world = cafe().start();
+    let mut world = cafe().movable_clock().start();
     world.model.script(|turn| match turn.calls().as_slice() {
         [] if turn.question().contains("bac xiu") => {
             Reply::call("request_order", delivery("bac xiu", 2))

@@ -177,10 +177,10 @@ fn a_tap_counts_once_and_only_for_the_newest_request() {
 
 #[test]
 fn a_request_expires() {
-    let world = cafe().start();
+    let world = cafe().movable_clock().start();
     let customer = world.messenger("7001");
     order(&world, &customer, 1);
-    world.redis.age(SignedDuration::from_mins(31));
+    world.advance_clock(SignedDuration::from_mins(31));
     assert_has(&answer(&customer, &tap(&world, 0)()), "no longer open");
     assert!(customer.events("request_confirmed").is_empty());
 }
@@ -270,10 +270,10 @@ fn a_named_picture_goes_out_on_every_channel_from_the_bots_own_address() {
 
 #[test]
 fn a_typed_yes_after_the_request_has_lapsed_is_told_so() {
-    let world = cafe().start();
+    let world = cafe().movable_clock().start();
     let customer = world.zalo_bot("7001");
     order(&world, &customer, 1);
-    world.redis.age(SignedDuration::from_mins(31));
+    world.advance_clock(SignedDuration::from_mins(31));
     assert_has(&answer(&customer, &customer.text_event("👍")), "no longer open");
 }
 

@@ -168,17 +168,17 @@ fn a_throttled_platform_drops_nothing() {
         (Channel::ZaloBot, zalo_bot::error(429)),
     ];
     for (channel, throttle) in throttles {
-        let world = World::running();
+        let world = World::new().movable_clock().start();
         world.platforms.script(move |_| Some(Mishap::Rejected(throttle.clone())));
         let waiting = crowd(&world, channel, 5);
         for (customer, _) in &waiting {
             customer.audited(json!({"event": "reply"}));
         }
         until("a refused send", || !world.platforms.attempts().is_empty());
-        world.redis.age(SignedDuration::from_mins(1));
+        world.advance_clock(SignedDuration::from_mins(1));
 
         world.platforms.script(|_| None);
-        world.redis.age(SignedDuration::from_mins(1));
+        world.advance_clock(SignedDuration::from_mins(1));
 
         assert_each_answered_once(&waiting);
         assert_eq!(world.model.calls(), 5, "{channel}");
@@ -187,13 +187,13 @@ fn a_throttled_platform_drops_nothing() {
 
 #[test]
 fn throttling_outlasts_the_tries_that_a_failing_platform_gets() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let throttle = messenger::error(400, 613, 0).with_header("retry-after", 2);
     world.platforms.queue(vec![Mishap::Rejected(throttle); 13]);
     let waiting = crowd(&world, Channel::Messenger, 1);
 
     until("the reply", || {
-        world.redis.age(SignedDuration::from_secs(1));
+        world.advance_clock(SignedDuration::from_secs(1));
         !world.platforms.delivered().is_empty()
     });
 

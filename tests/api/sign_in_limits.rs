@@ -22,7 +22,7 @@ fn guess(world: &World, address: &str, name: &str) {
 
 #[test]
 fn ten_wrong_passwords_stop_that_name_at_that_address_for_a_while() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     world.add_account("Lan", &[]);
     world.add_account("Minh", &[]);
 
@@ -31,7 +31,7 @@ fn ten_wrong_passwords_stop_that_name_at_that_address_for_a_while() {
     assert_eq!(sign_in(&world, SHOP_WIFI, "Minh"), 429);
     assert_eq!(sign_in(&world, SHOP_WIFI, "Lan"), 303);
     assert_eq!(sign_in(&world, "192.0.2.2", "Minh"), 303);
-    world.redis.age(SignedDuration::from_mins(16));
+    world.advance_clock(SignedDuration::from_mins(16));
     assert_eq!(sign_in(&world, SHOP_WIFI, "Minh"), 303);
 }
 

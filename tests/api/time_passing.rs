@@ -1,4 +1,4 @@
-//! Rules that take minutes or months to show. What Redis holds is aged instead.
+//! Rules that take minutes or months to show. The tests move the clock.
 
 use jiff::SignedDuration;
 use serde_json::json;
@@ -10,7 +10,7 @@ use crate::support::{
 };
 
 fn pass_minutes(world: &World, minutes: i64) {
-    world.redis.age(SignedDuration::from_mins(minutes));
+    world.advance_clock(SignedDuration::from_mins(minutes));
 }
 
 fn pass_days(world: &World, days: i64) {
@@ -40,7 +40,7 @@ fn held_by_a_dead_token(world: &World) -> Customer<'_> {
 
 #[test]
 fn a_message_left_unanswered_through_a_pause_is_answered_and_flagged_after_30_minutes() {
-    let world = World::one_at_a_time();
+    let world = World::new().env("MAX_CONCURRENT_ANSWERS", "1").movable_clock().start();
     let customer = taken_over_by_staff(&world);
     let marker = customer.say("are you still there?");
 
@@ -55,7 +55,7 @@ fn a_message_left_unanswered_through_a_pause_is_answered_and_flagged_after_30_mi
 
 #[test]
 fn the_first_reply_after_staff_says_again_that_an_ai_is_answering() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let customer = taken_over_by_staff(&world);
 
     pass_minutes(&world, 31);
@@ -68,7 +68,7 @@ fn the_first_reply_after_staff_says_again_that_an_ai_is_answering() {
 
 #[test]
 fn a_reply_that_has_waited_a_minute_is_flagged_and_after_ten_is_written_afresh() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let customer = held_by_a_dead_token(&world);
 
     pass_minutes(&world, 1);
@@ -83,7 +83,7 @@ fn a_reply_that_has_waited_a_minute_is_flagged_and_after_ten_is_written_afresh()
 
 #[test]
 fn a_reply_held_until_the_window_has_closed_is_left_to_staff() {
-    let world = World::running();
+    let world = World::new().movable_clock().start();
     let customer = held_by_a_dead_token(&world);
 
     pass_days(&world, 1);
@@ -94,7 +94,7 @@ fn a_reply_held_until_the_window_has_closed_is_left_to_staff() {
 
 #[test]
 fn a_customer_past_the_hourly_limit_is_answered_again_an_hour_later() {
-    let world = World::new().env("MAX_ANSWERS_PER_HOUR", "1").start();
+    let world = World::new().env("MAX_ANSWERS_PER_HOUR", "1").movable_clock().start();
     let customer = world.messenger("7001");
     customer.ask("hello");
     assert_has(&customer.exchange("hello again"), "more messages than I can answer");
@@ -107,7 +107,7 @@ fn a_customer_past_the_hourly_limit_is_answered_again_an_hour_later() {
 #[test]
 fn what_is_older_than_the_retention_time_leaves_the_log_the_history_and_redis() {
     for (setting, days) in [("", 90), ("7", 7)] {
-        let mut world = World::new().env("RETENTION_DAYS", setting).start();
+        let mut world = World::new().env("RETENTION_DAYS", setting).movable_clock().start();
         let answered = |world: &World, id| {
             let marker = world.messenger(id).say("hello");
             world.messenger(id).answer_to(&marker);

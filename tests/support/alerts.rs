@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Mutex};
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use serde_json::Value;
 
-use super::{Request, Response, World, http::Server, until, wait_for};
+use super::{Request, Response, World, clock, http::Server, until, wait_for};
 
 pub const SECRET: &str = "alert-hushhush";
 
@@ -83,11 +83,11 @@ impl AlertUrl {
     /// Waits until the bot has struck off what it sent, which would otherwise fall due again.
     #[track_caller]
     pub fn pass_minutes(&self, world: &World, minutes: i64) {
-        let soon = (Timestamp::now() + SignedDuration::from_secs(31)).as_millisecond().to_string();
+        let soon = (clock::now() + SignedDuration::from_secs(31)).as_millisecond().to_string();
         until("sent alerts to be settled", || {
             world.redis.query::<u64>(&["ZCOUNT", "{shopbot}:alerts:url", "-inf", &soon]) == 0
         });
-        world.redis.age(SignedDuration::from_mins(minutes));
+        world.advance_clock(SignedDuration::from_mins(minutes));
     }
 }
 

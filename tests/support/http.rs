@@ -10,14 +10,13 @@ use std::{
         Arc, LazyLock,
         atomic::{AtomicBool, Ordering},
     },
-    thread,
     time::Duration,
 };
 
 use reqwest::Url;
 use serde_json::Value;
 
-use super::wait::PATIENCE;
+use super::{clock, wait::PATIENCE};
 
 pub struct Request {
     pub method: String,
@@ -184,11 +183,11 @@ impl Server {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         let server = Self { address: listener.local_addr().unwrap(), closed: Arc::default() };
         let (closed, handle) = (server.closed.clone(), Arc::new(handle));
-        thread::spawn(move || {
+        clock::spawn(move || {
             let open = |_: &_| !closed.load(Ordering::SeqCst);
             for stream in listener.incoming().take_while(open).flatten() {
                 let handle = handle.clone();
-                thread::spawn(move || converse(&stream, &*handle));
+                clock::spawn(move || converse(&stream, &*handle));
             }
         });
         server

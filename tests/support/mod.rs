@@ -8,11 +8,13 @@
 //!
 //! Nothing here sleeps for a set time. To show that something does not happen, wait for something that
 //! comes after it: an audit line, or the answer to a later message. To stop time, hold a fake at a [`Gate`].
+//! To let minutes or months pass, see [`World::movable_clock`].
 
 // Each binary that includes this module uses a different part of it.
 #![allow(dead_code, unused_imports)]
 
 pub mod alerts;
+pub mod clock;
 mod console;
 mod customer;
 mod gate;

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use super::{Reply, World, assert_has, assert_lacks, model::Call, shop, until};
+use super::{Reply, World, assert_has, assert_lacks, clock, model::Call, shop, until};
 
 pub struct Sample {
     pub number: &'static str,
@@ -30,7 +30,7 @@ pub const STATUSES: &str = "[orders.statuses]\n2 = 'preparing'\n";
 
 impl Sample {
     pub fn placed_at(&self) -> Timestamp {
-        Timestamp::now() - SignedDuration::from_mins(self.minutes_ago)
+        clock::now() - SignedDuration::from_mins(self.minutes_ago)
     }
 }
 

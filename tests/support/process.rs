@@ -1,4 +1,5 @@
 use std::{
+    fs,
     io::{BufRead, BufReader, Read, Write},
     process::{Child, Command, ExitStatus, Stdio},
     sync::{Arc, Mutex},
@@ -9,13 +10,15 @@ use std::{
 use nix::{sys::signal, unistd::Pid};
 use shopbot::logging::PANIC_MESSAGE;
 
-use super::{Signal, assert_lacks, wait::within, wait_for};
+use super::{Signal, assert_lacks, clock, wait::within, wait_for};
 
 /// A running program whose output is collected. Dropping this ends it, and fails the test if it panicked.
 pub struct Process {
     child: Child,
     stdout: Capture,
     stderr: Capture,
+    /// Files to remove once it has ended.
+    leftovers: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -36,7 +39,8 @@ impl Process {
         let mut child = piped.spawn().unwrap_or_else(|error| panic!("{piped:?}: {error}"));
         let stdout = Capture::of(child.stdout.take().unwrap());
         let stderr = Capture::of(child.stderr.take().unwrap());
-        Self { child, stdout, stderr }
+        let leftovers = clock::leftovers(command, child.id());
+        Self { child, stdout, stderr, leftovers }
     }
 
     pub fn id(&self) -> u32 {
@@ -112,6 +116,7 @@ impl Drop for Process {
         within(Duration::from_secs(5), || self.child.try_wait().unwrap());
         self.signal(Signal::SIGKILL);
         drop(self.child.wait());
+        self.leftovers.iter().for_each(|file| drop(fs::remove_file(file)));
         if !thread::panicking() {
             self.wait_for_output();
             // Rust's own words are printed until the log has started.

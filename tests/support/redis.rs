@@ -1,23 +1,21 @@
 use std::process::Command;
 
-use jiff::SignedDuration;
 use redis::{Connection, FromRedisValue, RedisResult};
 use tempfile::TempDir;
 
-use super::{Process, Signal, until};
-
-const AGE: &str = include_str!("age.lua");
+use super::{Process, Signal, until, wait::PATIENCE};
 
 /// A Redis on a Unix socket: tests cannot race for a port, and its address outlasts a restart.
 pub struct Redis {
     server: Process,
     folder: TempDir,
+    env: Vec<(String, String)>,
 }
 
 impl Redis {
     pub fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let mut redis = Self { server: launch(&folder), folder };
+        let mut redis = Self { server: launch(&folder, &[]), folder, env: Vec::new() };
         redis.wait_until_ready();
         redis
     }
@@ -33,21 +31,39 @@ impl Redis {
     /// Kills the server if it runs, and starts it again on what it had written.
     pub fn restart(&mut self) {
         self.kill();
-        self.server = launch(&self.folder);
+        self.server = launch(&self.folder, &self.env);
         self.wait_until_ready();
     }
 
-    /// Makes all that is stored this much older, as if the time had passed with nothing happening.
-    /// It waits until no lease is held, since that would lapse under its holder.
-    #[track_caller]
-    pub fn age(&self, by: SignedDuration) {
-        let by = by.as_millis().to_string();
-        until("work to pause", || self.query(&["EVAL", AGE, "0", &by, r#""lease":"#]));
+    /// Restarts the server with this added to its environment.
+    pub fn restart_with(&mut self, env: Vec<(String, String)>) {
+        self.env = env;
+        self.restart();
     }
 
-    /// Spares a test the ten seconds that a dead process's leases last.
-    pub fn lapse_leases(&self) {
-        self.query(&["EVAL", AGE, "0", "10000"])
+    /// Waits until no conversation is leased, and holds writes up during `action` so that it stays so.
+    #[track_caller]
+    pub fn while_no_lease_is_held(&self, action: impl FnOnce()) {
+        let pause_ms = PATIENCE.as_millis().to_string();
+        until("work to pause", || {
+            self.query::<()>(&["CLIENT", "PAUSE", &pause_ms, "WRITE"]);
+            let is_leased = self.has_a_lease();
+            if is_leased {
+                self.query::<()>(&["CLIENT", "UNPAUSE"]);
+            }
+            !is_leased
+        });
+        action();
+        self.query::<()>(&["CLIENT", "UNPAUSE"]);
+    }
+
+    fn has_a_lease(&self) -> bool {
+        let keys: Vec<String> = self.query(&["KEYS", "*"]);
+        // MGET gives nil for a key of another type, and needs at least one key.
+        let words: Vec<_> =
+            ["MGET", ""].into_iter().chain(keys.iter().map(String::as_str)).collect();
+        let values: Vec<Option<Vec<u8>>> = self.query(&words);
+        values.iter().flatten().any(|value| String::from_utf8_lossy(value).contains(r#""lease":"#))
     }
 
     pub fn process(&mut self) -> &mut Process {
@@ -82,13 +98,14 @@ impl Drop for Redis {
     }
 }
 
-fn launch(folder: &TempDir) -> Process {
+fn launch(folder: &TempDir, env: &[(String, String)]) -> Process {
     let program = which::which("redis-server").or_else(|_| which::which("valkey-server")).expect(
         "the tests need redis-server or valkey-server; deploy/install-redis.sh installs one",
     );
     Process::spawn(
         Command::new(program)
             .current_dir(folder)
+            .envs(env.iter().cloned())
             .args(["--port", "0", "--unixsocket", "redis.sock", "--save", ""])
             .args(["--appendonly", "yes", "--appendfsync", "always"]),
     )

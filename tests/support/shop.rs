@@ -8,7 +8,9 @@
 //! | 1042 | 0901000002 | mango lassi | out for delivery | |
 //! | 1043 | 0901000003 | ginger soda | delivered | messenger:7003 |
 
-use jiff::{SignedDuration, Timestamp, tz::TimeZone};
+use jiff::{SignedDuration, tz::TimeZone};
+
+use super::clock;
 
 pub const FILE: &str = r#"name = "Mộc"
 language = "en"
@@ -44,6 +46,6 @@ pub fn orders() -> String {
 
 /// On the shop's clock, as an orders file writes it.
 pub fn minutes_ago(minutes: i64) -> String {
-    let time = Timestamp::now() - SignedDuration::from_mins(minutes);
+    let time = clock::now() - SignedDuration::from_mins(minutes);
     TimeZone::get("Asia/Ho_Chi_Minh").unwrap().to_datetime(time).strftime("%F %R").to_string()
 }

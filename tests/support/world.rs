@@ -10,7 +10,9 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use super::{
-    Channel, Customer, Marker, Output, Process, Response, SECRET, Signal, assert_lacks, get,
+    Channel, Customer, Marker, Output, Process, Response, SECRET, Signal, assert_lacks,
+    clock::Clock,
+    get,
     model::{self, Model},
     platforms::{self, Platforms},
     redis::Redis,
@@ -28,6 +30,8 @@ pub struct World {
     pub redis: Redis,
     env: BTreeMap<String, String>,
     folder: TempDir,
+    /// Last, so that it outlasts the processes that read it.
+    clock: Option<Clock>,
 }
 
 pub struct Bot {
@@ -45,7 +49,7 @@ impl World {
         ]);
         env.extend(platforms::BASE_URLS.map(|name| (name.to_owned(), platforms.url())));
         let folder = tempfile::tempdir().unwrap();
-        Self { bots: Vec::new(), model, platforms, redis: Redis::start(), env, folder }
+        Self { bots: Vec::new(), model, platforms, redis: Redis::start(), env, folder, clock: None }
     }
 
     /// The [`shop`] with all three channels set up, and no bot running yet.
@@ -66,6 +70,22 @@ impl World {
     /// A running bot that takes conversations in turn, so that it can be [drained](Self::drain).
     pub fn one_at_a_time() -> Self {
         Self::new().env("MAX_CONCURRENT_ANSWERS", "1").start()
+    }
+
+    /// Puts Redis and every command on a clock that the test can [advance](Self::advance_clock).
+    /// A thread can have one such world at a time.
+    #[track_caller]
+    pub fn movable_clock(mut self) -> Self {
+        assert!(self.bots.is_empty(), "ask for a movable clock before a bot starts");
+        let clock = self.clock.insert(Clock::new());
+        self.env.extend(clock.env());
+        self.redis.restart_with(clock.env());
+        self
+    }
+
+    #[track_caller]
+    pub(super) fn clock(&self) -> &Clock {
+        self.clock.as_ref().expect("this world needs `.movable_clock()`")
     }
 
     /// Waits until all that is due has had its turn, by queueing a bystander's question behind it.

@@ -11,14 +11,13 @@ use std::{
         Arc, Mutex, MutexGuard, Weak,
         atomic::{AtomicU64, Ordering},
     },
-    thread,
     time::{Duration, Instant},
 };
 
 use serde_json::Value;
 
 use super::{
-    Gate, Response,
+    Gate, Response, clock,
     gate::Doorway,
     http::{self, Request, Server},
     wait::{PATIENCE, within},
@@ -343,7 +342,7 @@ impl Shared {
         if let Some(echo) = echo.filter(|_| !state.no_echoes) {
             // On its own thread: a real echo may come before or after the send's response.
             let (courier, channel) = (Courier(Arc::downgrade(self)), sent.channel);
-            thread::spawn(move || courier.deliver(channel, &echo));
+            clock::spawn(move || courier.deliver(channel, &echo));
         }
         state.delivered.push(sent);
         response
@@ -386,5 +385,5 @@ fn new_id() -> String {
 
 /// Milliseconds since 1970, as all three platforms give times.
 pub fn now_ms() -> i64 {
-    jiff::Timestamp::now().as_millisecond()
+    clock::now().as_millisecond()
 }
