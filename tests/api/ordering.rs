@@ -321,3 +321,16 @@ fn a_picture_that_the_platform_refuses_does_not_take_the_summary_with_it() {
         assert_has(&customer.reply(2), "sent your request");
     }
 }
+
+#[test]
+fn code_writes_in_the_language_that_the_customer_last_clearly_used() {
+    let world = cafe().start();
+    let customer = world.messenger("7001");
+    let summary_after =
+        |text| offered(&world, &customer, text, "request_order", delivery("bac xiu", 1));
+
+    assert_has(&summary_after("cho mình một ly bạc xỉu nhé"), "Đơn của bạn:");
+    assert_has(&summary_after("order bac xiu, thanks"), "Đơn của bạn:");
+    assert_has(&answer(&customer, &customer.text_event("ok")), "Cảm ơn bạn!");
+    assert_has(&summary_after("I want to order a coffee please"), "Your order:");
+}
