@@ -14,7 +14,9 @@ use crate::{
         audit::{ProofKind, Seq},
     },
     orders::{AllOrders, Orders},
-    store::{BookedOrder, Conversation, Effect, Notification, Store, StoreError, Verdict},
+    store::{
+        BookedOrder, Conversation, DecideOutcome, Effect, Notification, Store, StoreError, Verdict,
+    },
 };
 
 /// How long staff are kept waiting for the shop's own order system.
@@ -63,13 +65,12 @@ impl Approvals<'_> {
         let mut owners_notification = None;
         let (effect, text) = match (decision, &request) {
             (Decision::Decline { reason }, _) => {
-                (Effect::None, words::declined(reason.as_deref(), language))
+                (Effect::Decline, words::declined(reason.as_deref(), language))
             }
             (Decision::Approve, Request::Change(asked)) => {
-                if let Some(order) = self.booked(asked).await? {
-                    if order.stage != Stage::BeingMade {
-                        return Ok(Moved::TooLate);
-                    }
+                let mut effect = Effect::ChangeOutside(asked);
+                if let Some(order) = self.store.booked_as(&asked.identity).await? {
+                    effect = Effect::ChangeBooked(order.number, asked);
                     let owner = order.chat.filter(|chat| *chat != conversation.customer);
                     let news = words::change_approved(
                         &OrderChange { proof: ProofKind::ChatId, ..asked.clone() },
@@ -80,7 +81,7 @@ impl Approvals<'_> {
                         news,
                     );
                 }
-                (Effect::Change(asked), words::change_approved(asked, language))
+                (effect, words::change_approved(asked, language))
             }
             (Decision::Approve, Request::Order(order)) => {
                 let number = self.unused_number().await?;
@@ -98,7 +99,11 @@ impl Approvals<'_> {
             notification,
             owners_notification,
         };
-        Ok(moved(self.store.decide(verdict).await?, told))
+        Ok(match self.store.decide(verdict).await? {
+            DecideOutcome::Decided => moved(true, told),
+            DecideOutcome::NotWaiting => Moved::Already,
+            DecideOutcome::TooLate => Moved::TooLate,
+        })
     }
 
     /// Sets the status of an order in the built-in book, unless it has changed since it was read.
@@ -112,11 +117,6 @@ impl Approvals<'_> {
         );
         let told = notification.is_some();
         Ok(moved(self.store.set_stage(order, stage, self.staff, notification).await?, told))
-    }
-
-    async fn booked(&self, asked: &OrderChange) -> Result<Option<BookedOrder>, StoreError> {
-        let Link::Order { number, phone, .. } = &asked.identity else { return Ok(None) };
-        Ok(self.store.booked(number).await?.filter(|booked| booked.order.phone == *phone))
     }
 
     async fn unused_number(&self) -> Result<OrderNumber, StoreError> {

@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::{
     Store, StoreError,
     entry::Entry,
-    script::{Changed, Lua, script},
+    script::{
+        json_text,
+        shared::{KEY_ACCOUNTS, KEY_SESSION},
+    },
 };
 use crate::{
     crypto::sha256,
@@ -18,10 +20,6 @@ use crate::{
         audit::{Event, StaffAction},
     },
 };
-
-static ACCOUNT: Lua = script!("account", flags "allow-oom", uses "conversation");
-static SESSION: Lua = script!("session", flags "allow-oom", uses "conversation");
-static ATTEMPT: Lua = script!("attempt", flags "allow-oom", uses);
 
 /// Sign-in attempts that count together, such as those from one address.
 #[derive(Serialize)]
@@ -37,9 +35,37 @@ struct Session {
     stamp: String,
 }
 
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub(super) enum AccountArgs {
+    Put { name: String, account: String, entry: Entry },
+    Remove { name: String, entry: Entry },
+}
+
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub(super) enum SessionArgs {
+    Open { id: String, session: String, seconds: u64, entry: Entry },
+    Close { id: String, entry: Entry },
+}
+
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub(super) enum AttemptArgs<'a> {
+    Count { tallies: &'a [Tally], seconds: u64 },
+    Refund { tallies: &'a [Tally] },
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub(super) enum AttemptReply {
+    Done,
+    Blocked { wait_ms: u64 },
+}
+
 impl Store {
     pub async fn accounts(&self) -> Result<Vec<Account>, StoreError> {
-        let stored: Vec<String> = self.redis.clone().hvals(self.key("accounts")).await?;
+        let stored: Vec<String> = self.redis.clone().hvals(self.key(KEY_ACCOUNTS)).await?;
         let mut accounts: Vec<Account> =
             stored.iter().map(|account| serde_json::from_str(account)).collect::<Result<_, _>>()?;
         accounts.sort_by_key(|account| account.name.key());
@@ -48,7 +74,7 @@ impl Store {
 
     pub async fn account(&self, name: &StaffName) -> Result<Option<Account>, StoreError> {
         let stored: Option<String> =
-            self.redis.clone().hget(self.key("accounts"), name.key()).await?;
+            self.redis.clone().hget(self.key(KEY_ACCOUNTS), name.key()).await?;
         Ok(stored.as_deref().map(serde_json::from_str).transpose()?)
     }
 
@@ -56,15 +82,16 @@ impl Store {
     pub async fn put_account(&self, account: &Account, by: &str) -> Result<(), StoreError> {
         let detail = format!("{} ({})", account.name, account.role);
         let entry = Entry::from(&Event::by_staff(by, StaffAction::AddAccount, Some(detail)));
-        let args = json!({ "name": account.name.key(), "account": json!(account).to_string(), "entry": entry });
-        self.run::<Changed>(&ACCOUNT, &args).await.map(drop)
+        let args =
+            AccountArgs::Put { name: account.name.key(), account: json_text(account), entry };
+        self.run(&args).await.map(drop)
     }
 
     /// False if there was none.
     pub async fn remove_account(&self, name: &StaffName, by: &str) -> Result<bool, StoreError> {
         let event = Event::by_staff(by, StaffAction::RemoveAccount, Some(name.to_string()));
-        let args = json!({ "name": name.key(), "entry": Entry::from(&event) });
-        Ok(self.run::<Changed>(&ACCOUNT, &args).await?.changed)
+        let args = AccountArgs::Remove { name: name.key(), entry: Entry::from(&event) };
+        Ok(self.run(&args).await?.changed())
     }
 
     /// Only the token's digest is kept, so a copy of the data opens no session.
@@ -76,22 +103,22 @@ impl Store {
     ) -> Result<(), StoreError> {
         let session = Session { name: account.name.clone(), stamp: digest(&account.password_hash) };
         let event = Event::by_staff(account.name.as_str(), StaffAction::SignIn, None);
-        let args = json!({
-            "id": digest(token), "session": json!(session).to_string(), "seconds": lasts.as_secs(),
-            "entry": Entry::from(&event),
-        });
-        self.run::<Changed>(&SESSION, &args).await.map(drop)
+        let args = SessionArgs::Open {
+            id: digest(token),
+            session: json_text(&session),
+            seconds: lasts.as_secs(),
+            entry: Entry::from(&event),
+        };
+        self.run(&args).await.map(drop)
     }
 
     pub async fn close_session(&self, token: &str, staff: &str) -> Result<(), StoreError> {
         let entry = Entry::from(&Event::by_staff(staff, StaffAction::SignOut, None));
-        self.run::<Changed>(&SESSION, &json!({ "id": digest(token), "entry": entry }))
-            .await
-            .map(drop)
+        self.run(&SessionArgs::Close { id: digest(token), entry }).await.map(drop)
     }
 
     pub async fn signed_in(&self, token: &str) -> Result<Option<Account>, StoreError> {
-        let key = self.key(&format!("session:{}", digest(token)));
+        let key = self.key_of(KEY_SESSION, digest(token));
         let stored: Option<String> = self.redis.clone().get(key).await?;
         let Some(stored) = stored else { return Ok(None) };
         let Session { name, stamp } = serde_json::from_str(&stored)?;
@@ -105,18 +132,14 @@ impl Store {
         tallies: &[Tally],
         window: Duration,
     ) -> Result<Option<Duration>, StoreError> {
-        #[derive(Deserialize)]
-        struct Verdict {
-            wait_ms: Option<u64>,
-        }
-        let args = json!({ "tallies": tallies, "seconds": window.as_secs() });
-        Ok(self.run::<Verdict>(&ATTEMPT, &args).await?.wait_ms.map(Duration::from_millis))
+        Ok(match self.run(&AttemptArgs::Count { tallies, seconds: window.as_secs() }).await? {
+            AttemptReply::Done => None,
+            AttemptReply::Blocked { wait_ms } => Some(Duration::from_millis(wait_ms)),
+        })
     }
 
     pub async fn refund_attempt(&self, tallies: &[Tally]) -> Result<(), StoreError> {
-        self.run::<Changed>(&ATTEMPT, &json!({ "tallies": tallies, "refund": true }))
-            .await
-            .map(drop)
+        self.run(&AttemptArgs::Refund { tallies }).await.map(drop)
     }
 }
 

@@ -1,21 +1,17 @@
 //! What staff do to a conversation. Each action and its audit event are one write.
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Store, StoreError,
-    book::{Notification, notification_args},
+    book::{Notification, NotificationArgs},
     entry::Entry,
-    script::{Lua, script},
+    script::json_text,
 };
 use crate::domain::{
     Content, CustomerId, Link, Part,
     audit::{Event, Seq, StaffAction},
 };
-
-static ACT: Lua =
-    script!("act", flags "allow-oom", uses "conversation", "outbox", "queue", "staff");
 
 pub enum Action {
     /// Answers what the page showed, cancels the bot's unsent answer and pauses it. A repeated `nonce`
@@ -64,6 +60,32 @@ pub enum ActionOutcome {
     Gone,
 }
 
+#[derive(Serialize)]
+pub(super) struct ActArgs<'a> {
+    customer: &'a CustomerId,
+    seen: Seq,
+    entry: Entry,
+    #[serde(flatten)]
+    operation: Operation,
+}
+
+/// An [`Action`] as `act.lua` reads it.
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+enum Operation {
+    Reply { parts: Vec<Part>, nonce: String },
+    TakeOver,
+    HandBack,
+    Resolve,
+    Block,
+    Unblock,
+    Link { link: String },
+    Unlink { link: String },
+    Unlock { notification: Option<NotificationArgs> },
+    MarkWrong { seq: Seq },
+    Resend { seq: Seq, nonce: String, by_bot: bool, parts: Vec<Part> },
+}
+
 impl Store {
     /// `seen` is where the log ended on the page that staff acted from. Wake the worker afterwards.
     pub async fn act(
@@ -73,43 +95,38 @@ impl Store {
         seen: Seq,
         action: Action,
     ) -> Result<ActionOutcome, StoreError> {
-        let logged = |action, detail, mut args: Value| {
-            args["action"] = json!(action);
-            (Event::by_staff(staff, action, detail), args)
-        };
-        let plain = |action| logged(action, None, json!({}));
-        let linking = |action, link: Link| {
-            logged(action, Some(link.to_string()), json!({ "link": json!(link).to_string() }))
-        };
-        let (event, mut args) = match action {
+        let plain = |action| Event::by_staff(staff, action, None);
+        let detailed = |action, detail: String| Event::by_staff(staff, action, Some(detail));
+        let (event, operation) = match action {
             Action::Reply { text, parts, nonce } => (
                 Event::StaffReply { staff: Some(staff.to_owned()), content: Content::text(text) },
-                json!({ "action": "reply", "parts": parts, "nonce": nonce }),
+                Operation::Reply { parts, nonce },
             ),
-            Action::TakeOver => plain(StaffAction::TakeOver),
-            Action::HandBack => plain(StaffAction::HandBack),
-            Action::Resolve => plain(StaffAction::Resolve),
-            Action::Block => plain(StaffAction::Block),
-            Action::Unblock => plain(StaffAction::Unblock),
-            Action::Unlock(notification) => logged(
-                StaffAction::Unlock,
-                None,
-                json!({ "notification": notification_args(notification) }),
+            Action::TakeOver => (plain(StaffAction::TakeOver), Operation::TakeOver),
+            Action::HandBack => (plain(StaffAction::HandBack), Operation::HandBack),
+            Action::Resolve => (plain(StaffAction::Resolve), Operation::Resolve),
+            Action::Block => (plain(StaffAction::Block), Operation::Block),
+            Action::Unblock => (plain(StaffAction::Unblock), Operation::Unblock),
+            Action::Unlock(notification) => (
+                plain(StaffAction::Unlock),
+                Operation::Unlock { notification: notification.map(Into::into) },
             ),
-            Action::Link(link) => linking(StaffAction::Link, link),
-            Action::Unlink(link) => linking(StaffAction::Unlink, link),
+            Action::Link(link) => (
+                detailed(StaffAction::Link, link.to_string()),
+                Operation::Link { link: json_text(&link) },
+            ),
+            Action::Unlink(link) => (
+                detailed(StaffAction::Unlink, link.to_string()),
+                Operation::Unlink { link: json_text(&link) },
+            ),
             Action::MarkWrong(seq) => {
-                logged(StaffAction::MarkWrong, Some(seq.0.to_string()), json!({ "seq": seq }))
+                (detailed(StaffAction::MarkWrong, seq.0.to_string()), Operation::MarkWrong { seq })
             }
-            Action::Resend { reply, failure, by_bot, parts } => logged(
-                StaffAction::Resend,
-                Some(reply.0.to_string()),
-                json!({ "seq": reply, "nonce": failure.0.to_string(), "by_bot": by_bot, "parts": parts }),
+            Action::Resend { reply, failure, by_bot, parts } => (
+                detailed(StaffAction::Resend, reply.0.to_string()),
+                Operation::Resend { seq: reply, nonce: failure.0.to_string(), by_bot, parts },
             ),
         };
-        args["customer"] = json!(customer);
-        args["seen"] = json!(seen);
-        args["entry"] = json!(Entry::from(&event));
-        self.run(&ACT, &args).await
+        self.run(&ActArgs { customer, seen, entry: Entry::from(&event), operation }).await
     }
 }

@@ -4,16 +4,14 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{
     Store, StoreError,
     entry::Logged,
-    script::{Lua, script},
+    script::shared::{ALERT_REMINDER, KEY_ALERTS},
 };
 use crate::domain::{ConversationNo, CustomerId, Fault, FlagReason, audit::Event};
-
-static ALERTS: Lua = script!("alerts", flags "allow-oom", uses "conversation", "summary");
 
 #[derive(Clone, Copy, Debug, Serialize, strum::Display, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
@@ -75,21 +73,28 @@ impl Approval {
     }
 }
 
+#[derive(Serialize)]
+pub(super) struct AlertsArgs {
+    sink: Sink,
+    own_fault: Fault,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DueAlerts {
+    #[serde(default)]
+    alerts: Vec<Value>,
+}
+
 impl Store {
     /// The alerts that are due and still matter. No other process gets them for half a minute.
     pub async fn take_alerts(&self, sink: Sink) -> Result<Vec<Alert>, StoreError> {
-        #[derive(Deserialize)]
-        struct Due {
-            #[serde(default)]
-            alerts: Vec<Value>,
-        }
         // Each is read by itself, so that a bad one does not hold up the rest.
         let read = |alert: Value| Alert {
             id: alert["id"].as_str().unwrap_or_default().to_owned(),
             subject: serde_json::from_value(alert).unwrap_or(AlertSubject::Unreadable),
         };
-        let due: Due =
-            self.run(&ALERTS, &json!({ "sink": sink, "own_fault": sink.fault() })).await?;
+        let due = self.run(&AlertsArgs { sink, own_fault: sink.fault() }).await?;
         Ok(due.alerts.into_iter().map(read).collect())
     }
 
@@ -121,12 +126,12 @@ impl Store {
     pub async fn note_opened(&self, no: ConversationNo) -> Result<(), StoreError> {
         let mut writes = redis::pipe();
         for &sink in <Sink as strum::VariantArray>::VARIANTS {
-            writes.zrem(self.alert_queue(sink), format!("reminder {no}"));
+            writes.zrem(self.alert_queue(sink), format!("{ALERT_REMINDER} {no}"));
         }
         Ok(writes.exec_async(&mut self.redis.clone()).await?)
     }
 
     fn alert_queue(&self, sink: Sink) -> String {
-        self.key(&format!("alerts:{sink}"))
+        self.key_of(KEY_ALERTS, sink)
     }
 }

@@ -4,12 +4,10 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::{
     Store, StoreError,
     entry::{is_routine, record},
-    script::{Lua, script},
     search::Query,
 };
 use crate::domain::{
@@ -17,9 +15,6 @@ use crate::domain::{
     audit::{Record, Seq},
     text::fold_words,
 };
-
-static READ_AUDIT: Lua = script!("read_audit", flags "no-writes", uses "conversation");
-static READ_LOG: Lua = script!("read_log", flags "no-writes", uses "conversation");
 
 /// Small enough that reading never holds Redis up for long.
 pub const LOG_PAGE: usize = 250;
@@ -99,7 +94,7 @@ pub struct AuditPage {
 
 /// Neighbouring events of one log.
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct Run {
     position: String,
     customer: Option<CustomerId>,
@@ -117,15 +112,34 @@ impl Run {
     }
 }
 
+#[derive(Serialize)]
+pub(super) struct ReadAuditArgs {
+    /// Both ends are stream ids, as `XRANGE` takes them.
+    from: String,
+    to: String,
+    count: usize,
+    notable: bool,
+    newest_first: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Runs {
+    #[serde(default)]
+    runs: Vec<Run>,
+    is_last: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct ReadLogArgs<'a> {
+    customer: &'a CustomerId,
+    from: Seq,
+    count: usize,
+}
+
 impl Store {
     /// The next page of `range`, which is moved past it.
     pub async fn audit_page(&self, range: &mut AuditRange) -> Result<AuditPage, StoreError> {
-        #[derive(Deserialize)]
-        struct Runs {
-            #[serde(default)]
-            runs: Vec<Run>,
-            is_last: bool,
-        }
         let mut from =
             range.since.map_or("-".to_owned(), |time| time.as_millisecond().max(0).to_string());
         let mut to = range
@@ -134,12 +148,16 @@ impl Store {
         if let Some(Position(after)) = &range.after {
             *(if range.newest_first { &mut to } else { &mut from }) = format!("({after}");
         }
-        let args = json!({
-            "from": from, "to": to, "count": LOG_PAGE, "notable": range.filter.is_notable(), "newest_first": range.newest_first,
-        });
+        let args = ReadAuditArgs {
+            from,
+            to,
+            count: LOG_PAGE,
+            notable: range.filter.is_notable(),
+            newest_first: range.newest_first,
+        };
         let (mut groups, filter) = (Vec::new(), range.filter.clone());
         let matches = filter.matcher();
-        let Runs { runs, is_last } = self.run(&READ_AUDIT, &args).await?;
+        let Runs { runs, is_last } = self.run(&args).await?;
         for run in runs {
             let mut records = run.records()?;
             records.retain(&matches);
@@ -182,11 +200,6 @@ impl Store {
         customer: &CustomerId,
         from: Seq,
     ) -> Result<Vec<Record>, StoreError> {
-        self.run::<Run>(
-            &READ_LOG,
-            &json!({ "customer": customer, "from": from, "count": LOG_PAGE }),
-        )
-        .await?
-        .records()
+        self.run(&ReadLogArgs { customer, from, count: LOG_PAGE }).await?.records()
     }
 }

@@ -13,21 +13,18 @@ use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::{
     LAYOUT_VERSION, Store, StoreError, connection_config,
-    erasure::REWRITE_AT,
-    script::{Lua, script},
+    script::shared::{
+        KEY_ACCOUNTS, KEY_AUDIT, KEY_LOG, KEY_ORDERS, KEY_REWRITE_AT, KEY_SERIAL, KEY_SETTINGS,
+        KEY_STATE, KEY_TERMS, SHOP,
+    },
     zalo_token::TOKENS,
 };
 
-static SNAPSHOT: Lua = script!("snapshot", flags "no-writes", uses);
-
 /// Marks a store that a restore has begun on and not finished.
 pub(super) const RESTORING: &str = "restoring";
-/// The conversation that holds the events of the whole shop.
-const SHOP_STATE: &str = "c:shop";
 /// Values to a line. Even, so that pairs stay together.
 const CHUNK: usize = 1000;
 /// The snapshot of a large store can outlast the usual wait for a reply.
@@ -95,9 +92,12 @@ enum Kind {
     Stream,
 }
 
+#[derive(Serialize)]
+pub(super) struct SnapshotArgs {}
+
 #[derive(Default, Deserialize)]
-#[serde(default)]
-struct Snapshot {
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Snapshot {
     keys: Vec<Chunk>,
     customers: Vec<String>,
     /// One for each of `customers`.
@@ -121,14 +121,14 @@ pub struct BackupContents {
 
 impl Store {
     pub async fn has_logged_an_event(&self) -> Result<bool, StoreError> {
-        Ok(self.redis.clone().exists(self.key("serial")).await?)
+        Ok(self.redis.clone().exists(self.key(KEY_SERIAL)).await?)
     }
 
     /// True also if they have all expired or been erased since.
     pub async fn has_had_a_customer(&self) -> Result<bool, StoreError> {
         let mut redis = self.redis.clone();
-        let conversations: Option<u64> = redis.get(self.key("serial")).await?;
-        let shops_own: u64 = redis.exists(self.key(SHOP_STATE)).await?;
+        let conversations: Option<u64> = redis.get(self.key(KEY_SERIAL)).await?;
+        let shops_own: u64 = redis.exists(self.key_of(KEY_STATE, SHOP)).await?;
         Ok(conversations.unwrap_or(0) > shops_own)
     }
 
@@ -138,7 +138,7 @@ impl Store {
         for line in file.split(b'\n') {
             let Ok(Line::Data(chunk)) = serde_json::from_slice(&line?) else { continue };
             contents.has_customers |= is_customer_data(&chunk.key);
-            if chunk.key == "audit" {
+            if chunk.key == KEY_AUDIT {
                 // Its values are pairs that start with an id, which starts with its time.
                 let newest = chunk.values.iter().nth_back(1).and_then(|id| id.split_once('-'));
                 contents.last_event_ms = newest.and_then(|(ms, _)| ms.parse().ok());
@@ -157,7 +157,7 @@ impl Store {
         write(Line::ShopbotBackup { layout: LAYOUT_VERSION, time: Timestamp::now() })?;
         let patient =
             self.reconnected(connection_config().set_response_timeout(Some(SNAPSHOT_TIME)))?;
-        let Snapshot { keys, customers, states } = patient.run(&SNAPSHOT, &json!({})).await?;
+        let Snapshot { keys, customers, states } = patient.run(&SnapshotArgs {}).await?;
         if keys.iter().any(|noted| noted.key == RESTORING) {
             return Err(BackupError::HalfRestored);
         }
@@ -200,7 +200,7 @@ impl Store {
         let mut old: Vec<String> = redis.keys(self.key("*")).await?;
         let is_precious = |key: &String| {
             let name = &key[self.prefix.len()..];
-            is_customer_data(name) || ["accounts", "desk"].contains(&name)
+            is_customer_data(name) || [KEY_ACCOUNTS, KEY_SETTINGS].contains(&name)
         };
         if !replace && old.iter().any(is_precious) {
             return Err(BackupError::NotEmpty);
@@ -228,7 +228,7 @@ impl Store {
             }
         }
         // What was replaced leaves Redis's file when the bot next starts.
-        batch.set(self.key(REWRITE_AT), 0);
+        batch.set(self.key(KEY_REWRITE_AT), 0);
         Ok(batch.del(self.key(RESTORING)).exec_async(&mut redis).await?)
     }
 
@@ -240,8 +240,11 @@ impl Store {
     ) -> Result<[Chunk; 4], BackupError> {
         let extent = |state: &str| serde_json::from_str::<Extent>(state).map_err(StoreError::from);
         let Extent { no, first, next } = extent(&state)?;
-        let [state_key, log_key, terms_key] =
-            [format!("c:{customer}"), format!("log:{customer}"), format!("terms:{no}")];
+        let [state_key, log_key, terms_key] = [
+            format!("{KEY_STATE}:{customer}"),
+            format!("{KEY_LOG}:{customer}"),
+            format!("{KEY_TERMS}:{no}"),
+        ];
         let (mut log, mut terms) = (Vec::new(), Vec::<String>::new());
         for start in (first..next).step_by(CHUNK) {
             let end = next.min(start + CHUNK) - 1;
@@ -261,7 +264,7 @@ impl Store {
         }
         let index = terms.iter().step_by(2).flat_map(|term| [format!("{term} {no}"), "0".into()]);
         let keys = [
-            ("terms".to_owned(), Kind::Zset, index.collect()),
+            (KEY_TERMS.to_owned(), Kind::Zset, index.collect()),
             (terms_key, Kind::Hash, terms),
             (state_key, Kind::String, vec![state]),
             (log_key, Kind::List, log),
@@ -303,7 +306,8 @@ impl Chunk {
 }
 
 fn is_customer_data(key: &str) -> bool {
-    key.starts_with("c:") && key != SHOP_STATE || key == "orders"
+    matches!(key.split_once(':'), Some((KEY_STATE, customer)) if customer != SHOP)
+        || key == KEY_ORDERS
 }
 
 fn check(file: impl BufRead) -> Result<(), BackupError> {

@@ -1,51 +1,29 @@
-//! Deciding requests, and the built-in order book. Its orders outlast the history, without their customers' details.
+//! The built-in order book. Its orders outlast the history, without their customers' details.
 
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use redis::AsyncCommands;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Store, StoreError,
     entry::Entry,
-    script::{Changed, Lua, script},
+    script::{
+        json_text,
+        shared::{KEY_OPEN_ORDERS, KEY_ORDERS, KEY_ORDERS_OF},
+    },
 };
 use crate::{
     crypto,
     domain::{
-        Change, CustomerId, Dong, Item, Link, NewOrder, OrderChange, OrderNumber, Part, Phone,
-        Stage,
-        audit::{Event, Seq, StaffAction},
+        Change, CustomerId, Dong, Item, Link, NewOrder, OrderNumber, Part, Phone, Stage,
+        audit::{Event, StaffAction},
     },
 };
 
-static DECIDE: Lua =
-    script!("decide", flags "allow-oom", uses "conversation", "outbox", "queue", "removal", "book");
-static STAGE: Lua =
-    script!("stage", flags "allow-oom", uses "conversation", "outbox", "queue", "removal", "book");
-static READ_BOOK: Lua = script!("read_book", flags "no-writes", uses);
-
 /// Starts the number of every order in the book.
 pub const BOOK_PREFIX: &str = "SB";
-
-pub struct Verdict<'a> {
-    pub customer: &'a CustomerId,
-    pub request: Seq,
-    pub staff: &'a str,
-    pub effect: Effect<'a>,
-    pub notification: Option<Notification>,
-    /// For the chat that a changed order belongs to, if another asked for the change.
-    pub owners_notification: Option<Notification>,
-}
-
-pub enum Effect<'a> {
-    /// Declined.
-    None,
-    Book(OrderNumber, &'a NewOrder),
-    Change(&'a OrderChange),
-}
 
 /// A message to the customer that a staff action sends. It does not pause the bot.
 pub struct Notification {
@@ -73,10 +51,61 @@ pub enum BookIndex<'a> {
     Phone(&'a Phone),
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Read {
+/// A [`Notification`] as the scripts take it.
+#[derive(Serialize)]
+pub(super) struct NotificationArgs {
+    entry: Entry,
+    parts: Vec<Part>,
+}
+
+impl From<Notification> for NotificationArgs {
+    fn from(Notification { text, parts }: Notification) -> Self {
+        Self { entry: Entry::from(&Event::Reply { text, pictures: Vec::new() }), parts }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct StageArgs<'a> {
+    number: &'a OrderNumber,
+    /// The stage and the number of changes that staff's page showed.
+    shown_stage: Stage,
+    shown_changes: usize,
+    stage: Stage,
+    entry: Entry,
+    notification: Option<NotificationArgs>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub(super) enum ReadBookArgs<'a> {
+    One {
+        number: &'a OrderNumber,
+    },
+    /// `since` and `before` are scores, as `ZRANGE` takes them.
+    Range {
+        index: String,
+        since: String,
+        before: String,
+        count: usize,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredOrders {
+    #[serde(default)]
     orders: Vec<Stored>,
+}
+
+#[derive(Serialize)]
+pub(super) struct ReadChangesArgs {
+    identity: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredChanges {
+    #[serde(default)]
     changes: Vec<String>,
 }
 
@@ -127,39 +156,6 @@ impl Store {
             .map_err(|_| StoreError::Unreadable)
     }
 
-    /// False if the request is not waiting for a decision.
-    pub async fn decide(&self, verdict: Verdict<'_>) -> Result<bool, StoreError> {
-        let text = |value: Value| value.to_string();
-        let (order_id, mut args) = match verdict.effect {
-            Effect::None => (None, json!({})),
-            Effect::Book(number, order) => {
-                let book = json!({
-                    "number": number, "phone": order.phone, "order": text(json!(order)), "anonymous": text(json!(order.anonymous())),
-                });
-                (Some(number.to_string()), json!({ "book": book }))
-            }
-            Effect::Change(OrderChange { order_id, identity, change, .. }) => {
-                let identity = json!(identity);
-                let change = json!({
-                    "number": identity["order"]["number"], "phone": identity["order"]["phone"], "identity": text(identity.clone()),
-                    "json": text(json!(change)), "anonymous": text(json!(change.anonymous())), "cancels": *change == Change::Cancel,
-                });
-                (Some(order_id.clone()), json!({ "change": change }))
-            }
-        };
-        let (request, staff) = (verdict.request, verdict.staff.to_owned());
-        let event = match order_id {
-            Some(order_id) => Event::RequestApproved { request, staff, order_id },
-            None => Event::RequestDeclined { request, staff },
-        };
-        args["customer"] = json!(verdict.customer);
-        args["request"] = json!(request);
-        args["entry"] = json!(Entry::from(&event));
-        args["notification"] = notification_args(verdict.notification);
-        args["owners_notification"] = notification_args(verdict.owners_notification);
-        Ok(self.run::<Changed>(&DECIDE, &args).await?.changed)
-    }
-
     /// False if the order is at that stage already, or is no longer as `shown`.
     pub async fn set_stage(
         &self,
@@ -174,19 +170,31 @@ impl Store {
             StaffAction::OrderStatus,
             Some(format!("{number}: {}", stage.status())),
         );
-        let args = json!({
-            "number": number, "shown": { "stage": shown.stage, "changes": shown.changes.len() },
-            "stage": stage, "entry": Entry::from(&event), "notification": notification_args(notification),
-        });
-        Ok(self.run::<Changed>(&STAGE, &args).await?.changed)
+        let args = StageArgs {
+            number,
+            shown_stage: shown.stage,
+            shown_changes: shown.changes.len(),
+            stage,
+            entry: Entry::from(&event),
+            notification: notification.map(Into::into),
+        };
+        Ok(self.run(&args).await?.changed())
     }
 
     pub async fn has_booked(&self) -> Result<bool, StoreError> {
-        Ok(self.redis.clone().exists(self.key("orders")).await?)
+        Ok(self.redis.clone().exists(self.key(KEY_ORDERS)).await?)
     }
 
     pub async fn booked(&self, number: &OrderNumber) -> Result<Option<BookedOrder>, StoreError> {
-        Ok(self.read_book(json!({ "numbers": [number] })).await?.pop())
+        Ok(self.read_book(ReadBookArgs::One { number }).await?.pop())
+    }
+
+    /// The order of the book that `identity` names, or `None` for an order of the shop's own system.
+    /// An anonymised order has no phone to compare, so its number is enough.
+    pub async fn booked_as(&self, identity: &Link) -> Result<Option<BookedOrder>, StoreError> {
+        let Link::Order { number, phone, .. } = identity else { return Ok(None) };
+        let booked = self.booked(number).await?;
+        Ok(booked.filter(|booked| booked.order.phone.is_none() || booked.order.phone == *phone))
     }
 
     /// Up to `count` orders placed from `since` on and before `before`, newest first.
@@ -198,41 +206,26 @@ impl Store {
         count: usize,
     ) -> Result<Vec<BookedOrder>, StoreError> {
         let index = match index {
-            BookIndex::All => "orders".to_owned(),
-            BookIndex::Open => "orders:open".to_owned(),
-            BookIndex::Chat(chat) => format!("orders:of:{chat}"),
-            BookIndex::Phone(phone) => format!("orders:of:{phone}"),
+            BookIndex::All => KEY_ORDERS.to_owned(),
+            BookIndex::Open => KEY_OPEN_ORDERS.to_owned(),
+            BookIndex::Chat(chat) => format!("{KEY_ORDERS_OF}:{chat}"),
+            BookIndex::Phone(phone) => format!("{KEY_ORDERS_OF}:{phone}"),
         };
-        let since = since.map(|time| time.as_microsecond().to_string());
-        let before = before.map(|time| format!("({}", time.as_microsecond()));
-        self.read_book(json!({ "index": index, "since": since, "before": before, "count": count }))
-            .await
+        let since = since.map_or("-inf".to_owned(), |time| time.as_microsecond().to_string());
+        let before = before.map_or("+inf".to_owned(), |time| format!("({}", time.as_microsecond()));
+        self.read_book(ReadBookArgs::Range { index, since, before, count }).await
     }
 
     /// What staff have approved for an order of the shop's own system, in the last 30 days.
     pub async fn approved_changes(&self, order: &Link) -> Result<Vec<Change>, StoreError> {
-        changes(
-            &self
-                .run::<Read>(&READ_BOOK, &json!({ "identity": json!(order).to_string() }))
-                .await?
-                .changes,
-        )
+        changes(&self.run(&ReadChangesArgs { identity: json_text(order) }).await?.changes)
     }
 
-    async fn read_book(&self, args: Value) -> Result<Vec<BookedOrder>, StoreError> {
-        self.run::<Read>(&READ_BOOK, &args)
-            .await?
-            .orders
-            .into_iter()
-            .map(BookedOrder::read)
-            .collect()
+    async fn read_book(&self, args: ReadBookArgs<'_>) -> Result<Vec<BookedOrder>, StoreError> {
+        self.run(&args).await?.orders.into_iter().map(BookedOrder::read).collect()
     }
 }
 
 fn changes<'a>(stored: impl IntoIterator<Item = &'a String>) -> Result<Vec<Change>, StoreError> {
     stored.into_iter().map(|change| Ok(serde_json::from_str(change)?)).collect()
-}
-
-pub(super) fn notification_args(notification: Option<Notification>) -> Value {
-    json!(notification.map(|Notification { text, parts }| json!({ "entry": Entry::from(&Event::Reply { text, pictures: Vec::new() }), "parts": parts })))
 }

@@ -4,24 +4,19 @@ use std::collections::BTreeMap;
 
 use jiff::{Timestamp, civil::Date, fmt::serde::timestamp::millisecond};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
-use serde_json::{Value, json};
 use strum::VariantArray;
 
 use super::{
     Store, StoreError,
-    entry::{Logged, links, named},
-    script::{Changed, Lua, script},
+    entry::{Logged, Name, links},
 };
 use crate::domain::{
     Channel, ConversationNo, CustomerId, FlagReason, Link, Request,
     audit::{Event, Record, Seq},
 };
 
-static LIST: Lua = script!("list", flags "no-writes", uses "conversation", "staff", "summary");
-static LOOK_UP: Lua = script!("look_up", flags "no-writes", uses "conversation", "summary");
-static NAME: Lua = script!("name", flags "", uses "conversation");
-
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Conversation {
     pub no: ConversationNo,
     pub customer: CustomerId,
@@ -120,8 +115,31 @@ pub struct ConversationPage {
     pub next: Option<u64>,
 }
 
+#[derive(Serialize)]
+pub(super) struct ListArgs<'a> {
+    channels: &'a [Channel],
+    state: Option<ConversationState>,
+    day: Option<Date>,
+    /// A score, as text because Lua would round it.
+    before: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub(super) enum LookUpArgs<'a> {
+    These { customers: &'a [CustomerId], numbers: &'a [ConversationNo] },
+    LongestFlagged { from: usize, count: usize },
+}
+
+#[derive(Serialize)]
+pub(super) struct NameArgs<'a> {
+    customer: &'a CustomerId,
+    name: Name,
+}
+
 #[derive(Deserialize)]
-struct Found {
+#[serde(deny_unknown_fields)]
+pub(super) struct Found {
     #[serde(default)]
     conversations: Vec<Conversation>,
     next: Option<String>,
@@ -132,14 +150,14 @@ impl Store {
         &self,
         no: ConversationNo,
     ) -> Result<Option<Conversation>, StoreError> {
-        Ok(self.look_up(json!({ "numbers": [no] })).await?.pop())
+        Ok(self.look_up(LookUpArgs::These { customers: &[], numbers: &[no] }).await?.pop())
     }
 
     pub async fn conversations_of(
         &self,
         customers: &[CustomerId],
     ) -> Result<Vec<Conversation>, StoreError> {
-        self.look_up(json!({ "customers": customers })).await
+        self.look_up(LookUpArgs::These { customers, numbers: &[] }).await
     }
 
     /// Those that have waited longest first. [`Store::backlog`] counts them.
@@ -148,7 +166,7 @@ impl Store {
         from: usize,
         count: usize,
     ) -> Result<Vec<Conversation>, StoreError> {
-        self.look_up(json!({ "flagged_from": from, "count": count })).await
+        self.look_up(LookUpArgs::LongestFlagged { from, count }).await
     }
 
     /// Newest first.
@@ -156,13 +174,13 @@ impl Store {
         &self,
         filter: &ConversationFilter,
     ) -> Result<ConversationPage, StoreError> {
-        let args = json!({
-            "channels": filter.channel.as_ref().map_or(Channel::VARIANTS, std::slice::from_ref),
-            "state": filter.state,
-            "day": filter.day,
-            "before": filter.before.map(|position| position.to_string()),
-        });
-        let Found { conversations, next } = self.run(&LIST, &args).await?;
+        let args = ListArgs {
+            channels: filter.channel.as_ref().map_or(Channel::VARIANTS, std::slice::from_ref),
+            state: filter.state,
+            day: filter.day,
+            before: filter.before.map(|position| position.to_string()),
+        };
+        let Found { conversations, next } = self.run(&args).await?;
         Ok(ConversationPage {
             conversations,
             next: next.and_then(|position| position.parse().ok()),
@@ -170,12 +188,13 @@ impl Store {
     }
 
     pub async fn set_name(&self, customer: &CustomerId, name: &str) -> Result<(), StoreError> {
-        self.run::<Changed>(&NAME, &json!({ "customer": customer, "name": named(name) }))
-            .await
-            .map(drop)
+        self.run(&NameArgs { customer, name: Name::new(name) }).await.map(drop)
     }
 
-    pub(super) async fn look_up(&self, args: Value) -> Result<Vec<Conversation>, StoreError> {
-        Ok(self.run::<Found>(&LOOK_UP, &args).await?.conversations)
+    pub(super) async fn look_up(
+        &self,
+        args: LookUpArgs<'_>,
+    ) -> Result<Vec<Conversation>, StoreError> {
+        Ok(self.run(&args).await?.conversations)
     }
 }

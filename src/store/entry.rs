@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::StoreError;
 use crate::domain::{
@@ -70,6 +70,7 @@ pub(super) fn record(
 
 /// An event that a script sends along with its place in the log.
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Logged {
     pub seq: Seq,
     stored: String,
@@ -123,9 +124,17 @@ fn terms(event: &Event) -> Vec<String> {
 }
 
 /// A customer's name as the scripts take it.
-pub(super) fn named(name: &str) -> Value {
-    let text: String = name.trim().chars().take(80).collect();
-    json!({ "terms": name_terms(&fold_words(&text)), "text": text })
+#[derive(Serialize)]
+pub(super) struct Name {
+    text: String,
+    terms: Vec<String>,
+}
+
+impl Name {
+    pub fn new(name: &str) -> Self {
+        let text: String = name.trim().chars().take(80).collect();
+        Self { terms: name_terms(&fold_words(&text)), text }
+    }
 }
 
 /// The name from each of its words on, since a Vietnamese name is called by its last word.

@@ -2,19 +2,32 @@
 
 mod rewrite;
 
-use jiff::{SignedDuration, Timestamp, ToSpan};
-use serde_json::json;
+use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
+use serde::{Deserialize, Serialize};
 
-pub(super) use self::rewrite::REWRITE_AT;
-use super::{
-    BookIndex, BookedOrder, Store, StoreError,
-    entry::Entry,
-    script::{Changed, Lua, script},
-};
+use super::{BookIndex, BookedOrder, Store, StoreError, entry::Entry};
 use crate::domain::{CustomerId, audit::Event};
 
-static ERASE: Lua = script!("erase", flags "allow-oom", uses "conversation", "removal");
-static EXPIRE: Lua = script!("expire", flags "allow-oom", uses "conversation", "removal");
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub(super) enum EraseArgs<'a> {
+    ById { customer: &'a CustomerId, entry: Entry },
+    ByAlias { alias: &'a str, entry: Entry },
+}
+
+#[derive(Serialize)]
+pub(super) struct ExpireArgs {
+    retention_ms: i64,
+    expired_days: Vec<Date>,
+    posts_approvals: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub(super) enum ExpireReply {
+    MoreToDo,
+    Finished,
+}
 
 impl Store {
     /// Erases the customer with this id, or else this alias, and logs who asked. False if none was known.
@@ -41,8 +54,12 @@ impl Store {
         by: &str,
     ) -> Result<bool, StoreError> {
         let entry = Entry::from(&Event::Erased { by: by.to_owned() });
-        let args = json!({ "customer": customer, "alias": alias, "entry": entry });
-        Ok(self.run::<Changed>(&ERASE, &args).await?.changed)
+        let args = match (customer, alias) {
+            (Some(customer), _) => EraseArgs::ById { customer, entry },
+            (None, Some(alias)) => EraseArgs::ByAlias { alias, entry },
+            (None, None) => return Ok(false),
+        };
+        Ok(self.run(&args).await?.changed())
     }
 
     /// The orders that would keep their phone, address and notes for now if the customer were erased. Newest first.
@@ -65,11 +82,12 @@ impl Store {
     ) -> Result<(), StoreError> {
         let cutoff = self.time_zone.load().to_datetime(Timestamp::now() - retention).date();
         let expired_days: Vec<_> = cutoff.series(-1.days()).skip(1).take(31).collect();
-        let args = json!({
-            "retention_ms": retention.as_millis() as i64, "expired_days": expired_days,
-            "posts_approvals": posts_approvals,
-        });
-        while self.run::<Changed>(&EXPIRE, &args).await?.changed {}
+        let args = ExpireArgs {
+            retention_ms: retention.as_millis() as i64,
+            expired_days,
+            posts_approvals,
+        };
+        while let ExpireReply::MoreToDo = self.run(&args).await? {}
         self.purge_or_warn().await;
         Ok(())
     }

@@ -5,16 +5,9 @@ use std::collections::HashMap;
 use jiff::{SignedDuration, Timestamp, fmt::serde::timestamp::millisecond};
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use super::{
-    Store, StoreError,
-    entry::Entry,
-    script::{Changed, Lua, script},
-};
+use super::{Store, StoreError, entry::Entry, script::shared::KEY_FAULTS};
 use crate::domain::{Fault, audit::Event};
-
-static FAULT: Lua = script!("fault", flags "allow-oom", uses "conversation");
 
 #[derive(Clone, Deserialize)]
 pub struct FaultReport {
@@ -56,6 +49,16 @@ pub enum FaultChange {
     Ended,
 }
 
+#[derive(Serialize)]
+pub(super) struct FaultArgs<'a> {
+    fault: Fault,
+    #[serde(flatten)]
+    change: &'a FaultChange,
+    entry: Entry,
+    each_cause_is_new: bool,
+    queues_alert: bool,
+}
+
 impl Store {
     /// True if the fault began or ended by this call.
     pub async fn change_fault(
@@ -69,19 +72,21 @@ impl Store {
             }
             FaultChange::Ended => Event::Recovered { fault },
         };
-        let mut args = json!(change);
-        args["fault"] = json!(fault);
-        args["entry"] = json!(Entry::from(&event));
-        // Each of Meta's notices is news, even while an earlier one stands.
-        args["each_cause_is_new"] = json!(matches!(fault, Fault::PageWarning | Fault::PageBlocked));
-        // A fault of Redis itself is alerted without Redis.
-        args["queues_alert"] = json!(event.is_error() && fault != Fault::Storage);
-        Ok(self.run::<Changed>(&FAULT, &args).await?.changed)
+        let args = FaultArgs {
+            fault,
+            change,
+            entry: Entry::from(&event),
+            // Each of Meta's notices is news, even while an earlier one stands.
+            each_cause_is_new: matches!(fault, Fault::PageWarning | Fault::PageBlocked),
+            // A fault of Redis itself is alerted without Redis.
+            queues_alert: event.is_error() && fault != Fault::Storage,
+        };
+        Ok(self.run(&args).await?.changed())
     }
 
     pub async fn faults(&self) -> Result<HashMap<Fault, FaultReport>, StoreError> {
         let stored: HashMap<String, String> =
-            self.redis.clone().hgetall(self.key("faults")).await?;
+            self.redis.clone().hgetall(self.key(KEY_FAULTS)).await?;
         let read = |(fault, report): (String, String)| {
             Some((fault.parse().ok()?, serde_json::from_str(&report).ok()?))
         };

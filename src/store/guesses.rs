@@ -2,16 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    LEASE, Store, StoreError,
-    script::{Lua, retry_for, script},
-};
+use super::{LEASE, Store, StoreError, script::retry_for};
 use crate::domain::{CustomerId, OrderNumber, Phone};
 
-static GUESS: Lua = script!("guess", flags "allow-oom", uses);
-
 /// A lookup that rests on what a customer typed.
-#[derive(Serialize)]
 pub struct Guess<'a> {
     pub customer: &'a CustomerId,
     pub phones: &'a [Phone],
@@ -24,7 +18,7 @@ pub struct Guess<'a> {
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "verdict", rename_all = "snake_case")]
+#[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum GuessVerdict {
     /// Only then may its result be shown.
     Allowed,
@@ -35,8 +29,28 @@ pub enum GuessVerdict {
     PhoneClosed,
 }
 
+#[derive(Serialize)]
+pub(super) struct GuessArgs<'a> {
+    customer: &'a CustomerId,
+    phones: &'a [Phone],
+    looks_ahead: bool,
+    #[serde(flatten)]
+    operation: Operation<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+enum Operation<'a> {
+    PhoneAlone,
+    NumberAndPhones { number: &'a OrderNumber, hit: Option<&'a Phone> },
+}
+
 impl Store {
     pub async fn count_guess(&self, guess: &Guess<'_>) -> Result<GuessVerdict, StoreError> {
-        retry_for(LEASE, || self.run(&GUESS, guess)).await
+        let &Guess { customer, phones, number, hit, looks_ahead } = guess;
+        let operation = number
+            .map_or(Operation::PhoneAlone, |number| Operation::NumberAndPhones { number, hit });
+        let args = GuessArgs { customer, phones, looks_ahead, operation };
+        retry_for(LEASE, || self.run(&args)).await
     }
 }

@@ -4,16 +4,13 @@ use std::{collections::HashMap, time::Duration};
 
 use jiff::Timestamp;
 use redis::{AsyncCommands, Cmd, FromRedisValue};
-use serde_json::json;
+use serde::Serialize;
 
 use super::{
     Store, StoreError,
-    script::{Changed, Lua, script},
+    script::shared::{KEY_DUE, KEY_FLAGGED},
 };
 use crate::domain::Channel;
-
-static TEST_WRITE: Lua = script!("test_write", flags "", uses);
-static UNSENT: Lua = script!("unsent", flags "no-writes", uses "conversation");
 
 pub enum Durability {
     /// Every write is on disk before it is acknowledged.
@@ -43,6 +40,14 @@ pub struct Backlog {
     /// Those too that are under way, or put off until a retry or the end of a pause.
     pub unfinished: u64,
     pub flagged: u64,
+}
+
+#[derive(Serialize)]
+pub(super) struct TestWriteArgs {}
+
+#[derive(Serialize)]
+pub(super) struct UnsentArgs {
+    channel: Channel,
 }
 
 impl Store {
@@ -104,11 +109,11 @@ impl Store {
 
     /// Fails unless Redis has really written as much as a message to its disk.
     pub async fn test_write(&self) -> Result<(), StoreError> {
-        self.run::<Changed>(&TEST_WRITE, &json!({})).await.map(drop)
+        self.run(&TestWriteArgs {}).await.map(drop)
     }
 
     pub async fn has_unsent_replies(&self, channel: Channel) -> Result<bool, StoreError> {
-        self.run(&UNSENT, &json!({ "channel": channel })).await
+        self.run(&UnsentArgs { channel }).await
     }
 
     /// Fails if Redis refuses writes. It writes nothing, so it cannot tell that the disk is full.
@@ -119,12 +124,12 @@ impl Store {
     }
 
     pub async fn backlog(&self) -> Result<Backlog, StoreError> {
-        let (queue, now) = (self.key("due"), Timestamp::now().as_millisecond());
+        let (queue, now) = (self.key(KEY_DUE), Timestamp::now().as_millisecond());
         let (due, first, unfinished, flagged): (_, Vec<(String, f64)>, _, _) = redis::pipe()
             .zcount(&queue, "-inf", now)
             .zrange_withscores(&queue, 0, 0)
             .zcard(&queue)
-            .zcard(self.key("flagged"))
+            .zcard(self.key(KEY_FLAGGED))
             .query_async(&mut self.redis.clone())
             .await?;
         let age_ms = first.first().map_or(0, |(_, at)| (now - *at as i64).max(0));

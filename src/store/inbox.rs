@@ -3,34 +3,42 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use serde_json::{Value, json};
 use tokio::task::yield_now;
 
 use super::{
     Claimed, Store, StoreError,
-    entry::{Entry, named},
+    entry::{Entry, Name},
     queue::Bid,
-    script::{Lua, retry_for, script},
+    script::{json_text, retry_for},
 };
 use crate::domain::{CustomerId, EchoAuthor, Inbound, InboundKind, Mentions, PartId, audit::Event};
 
-static ACCEPT: Lua = script!("accept", flags "", uses "conversation", "outbox", "queue", "staff");
-/// For what may be the echo of our own send, since losing that would repeat the send.
-static ACCEPT_WHEN_FULL: Lua =
-    script!("accept", flags "allow-oom", uses "conversation", "outbox", "queue", "staff");
-
 /// Under Meta's five seconds for an answer to its webhook.
 const ACCEPT_TIMEOUT: Duration = Duration::from_millis(3500);
+
+#[derive(Serialize)]
+pub(super) struct AcceptArgs<'a> {
+    events: Vec<Arrival<'a>>,
+    lease: &'a str,
+    claim: usize,
+}
+
+/// Runs on a full Redis too. For what may be the echo of our own send, since losing that would repeat the send.
+#[derive(Serialize)]
+pub(super) struct AcceptWhenFull<'a>(AcceptArgs<'a>);
 
 impl Store {
     /// Stores the events that are new, and leases up to `claim` conversations that are due.
     pub async fn accept(&self, events: &[Inbound], claim: usize) -> Result<Claimed, StoreError> {
         let bid = Bid::new();
-        let events = arrivals(events).await;
-        let script =
-            if events.iter().all(Arrival::may_be_own_echo) { &ACCEPT_WHEN_FULL } else { &ACCEPT };
-        let args = json!({ "events": events, "lease": bid.token, "claim": claim });
-        Ok(Claimed::new(retry_for(ACCEPT_TIMEOUT, || self.run(script, &args)).await?, &bid))
+        let args = AcceptArgs { events: arrivals(events).await, lease: &bid.token, claim };
+        let reply = if args.events.iter().all(Arrival::may_be_own_echo) {
+            let args = AcceptWhenFull(args);
+            retry_for(ACCEPT_TIMEOUT, || self.run(&args)).await?
+        } else {
+            retry_for(ACCEPT_TIMEOUT, || self.run(&args)).await?
+        };
+        Ok(Claimed::new(reply, &bid))
     }
 }
 
@@ -52,74 +60,101 @@ struct Arrival<'a> {
     customer: &'a CustomerId,
     id: &'a str,
     sent_at: i64,
-    name: Option<Value>,
+    name: Option<Name>,
     alias: Option<&'a str>,
-    kind: &'static str,
-    entry: Option<Entry>,
-    wordless: bool,
-    /// As JSON. It waits with the message, whose turn then need not read it again.
-    mentions: Option<String>,
-    as_automatic: Option<Entry>,
-    part: Option<&'a PartId>,
-    message_id: Option<&'a str>,
-    text: Option<&'a str>,
+    #[serde(flatten)]
+    kind: ArrivalKind<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum ArrivalKind<'a> {
+    Message {
+        entry: Entry,
+        wordless: bool,
+        /// As JSON. It waits with the message, whose turn then need not read it again.
+        mentions: String,
+    },
+    Standby {
+        entry: Entry,
+    },
+    /// Something that the customer did, which needs no answer.
+    Note {
+        entry: Entry,
+    },
+    /// The echo of a part that we sent.
+    OwnEcho {
+        part: &'a PartId,
+    },
+    Staff {
+        entry: Entry,
+    },
+    /// From the platform's inbox: staff, or a greeting, which is logged `as_automatic`.
+    Inbox {
+        entry: Entry,
+        as_automatic: Entry,
+    },
+    Automatic {
+        entry: Entry,
+    },
+    /// Ours if its id or text matches a send, and otherwise automatic.
+    Unsigned {
+        entry: Entry,
+        message_id: &'a str,
+        text: &'a str,
+    },
 }
 
 impl Arrival<'_> {
     fn may_be_own_echo(&self) -> bool {
-        self.part.is_some() || self.message_id.is_some()
+        matches!(self.kind, ArrivalKind::OwnEcho { .. } | ArrivalKind::Unsigned { .. })
     }
 }
 
 impl<'a> From<&'a Inbound> for Arrival<'a> {
     fn from(inbound: &'a Inbound) -> Self {
-        let arrival = |kind, event: Option<Event>| Self {
+        Self {
             customer: &inbound.customer,
             id: &inbound.id,
             sent_at: inbound.sent_at.as_millisecond(),
-            name: inbound.name.as_deref().map(named),
+            name: inbound.name.as_deref().map(Name::new),
             alias: inbound.alias.as_deref(),
-            kind,
-            entry: event.as_ref().map(Entry::from),
-            wordless: false,
-            mentions: None,
-            as_automatic: None,
-            part: None,
-            message_id: None,
-            text: None,
-        };
-        match &inbound.kind {
+            kind: (&inbound.kind).into(),
+        }
+    }
+}
+
+impl<'a> From<&'a InboundKind> for ArrivalKind<'a> {
+    fn from(kind: &'a InboundKind) -> Self {
+        match kind {
             InboundKind::Message(content) => {
                 let mentions = Mentions::in_text(&content.text);
-                Self {
-                    entry: Some(Entry::message(content, &mentions)),
+                Self::Message {
+                    entry: Entry::message(content, &mentions),
                     wordless: !content.has_words() && !content.needs_eyes(),
-                    mentions: Some(json!(mentions).to_string()),
-                    ..arrival("message", None)
+                    mentions: json_text(&mentions),
                 }
             }
             InboundKind::Standby(content) => {
-                arrival("standby", Some(Event::Standby(content.clone())))
+                Self::Standby { entry: Entry::from(&Event::Standby(content.clone())) }
             }
             InboundKind::Activity(what) => {
-                arrival("note", Some(Event::Activity { what: what.clone() }))
+                Self::Note { entry: Entry::from(&Event::Activity { what: what.clone() }) }
             }
             InboundKind::Echo { author, content } => {
-                let by_staff = || Some(Event::StaffReply { staff: None, content: content.clone() });
-                let echo = || Event::Echo(content.clone());
+                let by_staff =
+                    || Entry::from(&Event::StaffReply { staff: None, content: content.clone() });
+                let echo = || Entry::from(&Event::Echo(content.clone()));
                 match author {
-                    EchoAuthor::Bot(part) => Self { part: Some(part), ..arrival("note", None) },
-                    EchoAuthor::Staff => arrival("staff", by_staff()),
-                    EchoAuthor::Inbox { .. } => Self {
-                        as_automatic: Some((&echo()).into()),
-                        ..arrival("inbox", by_staff())
-                    },
-                    EchoAuthor::Unsigned { message_id } => Self {
-                        message_id: Some(message_id),
-                        text: Some(&content.text),
-                        ..arrival("automatic", Some(echo()))
-                    },
-                    EchoAuthor::Automatic => arrival("automatic", Some(echo())),
+                    EchoAuthor::Bot(part) => Self::OwnEcho { part },
+                    EchoAuthor::Staff => Self::Staff { entry: by_staff() },
+                    EchoAuthor::Inbox { .. } => {
+                        Self::Inbox { entry: by_staff(), as_automatic: echo() }
+                    }
+                    EchoAuthor::Unsigned { message_id } => {
+                        Self::Unsigned { entry: echo(), message_id, text: &content.text }
+                    }
+                    EchoAuthor::Automatic => Self::Automatic { entry: echo() },
                 }
             }
         }

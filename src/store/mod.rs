@@ -36,8 +36,10 @@ mod audit;
 mod backup;
 mod book;
 mod capacity;
+mod commit;
 mod connection;
 mod conversations;
+mod decisions;
 mod entry;
 mod erasure;
 mod faults;
@@ -49,6 +51,7 @@ mod queue;
 mod script;
 mod search;
 mod staff_settings;
+mod turn;
 mod upload;
 mod zalo_token;
 
@@ -69,18 +72,19 @@ pub use self::{
     alerts::{Alert, AlertSubject, Approval, Sink},
     audit::{AuditFilter, AuditPage, AuditRange, LOG_PAGE, Position},
     backup::{BackupContents, BackupError},
-    book::{BOOK_PREFIX, BookIndex, BookedOrder, Effect, Notification, Verdict},
+    book::{BOOK_PREFIX, BookIndex, BookedOrder, Notification},
     capacity::Disk,
+    commit::{Commit, OfferChange, Reply},
     conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
+    decisions::{DecideOutcome, Effect, Verdict},
     faults::{FaultChange, FaultReport},
     guesses::{Guess, GuessVerdict},
     health::{Backlog, Durability, UnfitRedis},
     private::{PrivateRedis, PrivateRedisError},
-    queue::{
-        Claimed, Commit, Job, LEASE, Lease, Next, Offer, OfferChange, Reply, SendOutcome, Sending,
-        Step, Turn,
-    },
+    queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step},
+    script::assembled_scripts,
     staff_settings::{DayFigures, REVIEW_PAGE, ReviewId, ReviewItem, StaffSettingsChange},
+    turn::{Offer, Turn},
     upload::Upload,
     zalo_token::{RefreshLock, ZaloTokens},
 };
@@ -169,6 +173,11 @@ impl Store {
 
     fn key(&self, name: &str) -> String {
         format!("{}{name}", self.prefix)
+    }
+
+    /// One key of a family, such as `day:<date>`.
+    fn key_of(&self, family: &str, member: impl std::fmt::Display) -> String {
+        format!("{}{family}:{member}", self.prefix)
     }
 }
 

@@ -1,36 +1,49 @@
-//! Running the Lua scripts, which take and return JSON.
+//! Running the Lua scripts, which take and return JSON. `table.rs` lists them.
+
+pub(super) mod shared;
+mod table;
 
 use std::time::Duration;
 
-use redis::Script;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::time::{sleep, timeout};
 
+pub use self::table::assembled_scripts;
 use super::{Store, StoreError, connection::REPLICA_CODES};
 
-/// The script `lua/NAME.lua`, after the named files of `lua/lib`. With `allow-oom` it runs on a full Redis,
-/// so that the queue drains; with no flag it is refused whole.
-macro_rules! script {
-    ($name:literal, flags $flags:literal, uses $($lib:literal),*) => {
-        std::sync::LazyLock::new(|| {
-            redis::Script::new(concat!(
-                "#!lua flags=", $flags, "\n",
-                include_str!("lua/lib/base.lua"),
-                $(include_str!(concat!("lua/lib/", $lib, ".lua")),)*
-                include_str!(concat!("lua/", $name, ".lua")),
-            ))
-        })
-    };
-}
-pub(super) use script;
+/// The arguments of one script. Their type chooses the script and its reply.
+pub(super) trait Script: Serialize {
+    /// An enum if the script has outcomes, or else a struct that denies unknown fields, so that a
+    /// misspelt reply is an error.
+    type Reply: DeserializeOwned;
 
-pub(super) type Lua = std::sync::LazyLock<Script>;
+    fn code() -> &'static redis::Script;
+}
+
+/// The reply of a script that cannot refuse.
+#[derive(Deserialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub(super) enum Done {
+    Done,
+}
 
 /// The reply of a script that only says whether it did anything.
 #[derive(Deserialize)]
-pub(super) struct Changed {
-    #[serde(default)]
-    pub changed: bool,
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub(super) enum Write {
+    Changed,
+    Unchanged,
+}
+
+impl Write {
+    pub fn changed(self) -> bool {
+        matches!(self, Self::Changed)
+    }
+}
+
+/// For a value that a script stores or compares without reading it.
+pub(super) fn json_text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("stored values are plain data")
 }
 
 /// Too short for a person to notice.
@@ -41,13 +54,10 @@ impl Store {
     pub async fn wait_to_share_a_sync(&self) {
         let _ = timeout(SHARING_WAIT, self.busy.notified()).await;
     }
-    pub(super) async fn run<T: DeserializeOwned>(
-        &self,
-        script: &Script,
-        args: &impl Serialize,
-    ) -> Result<T, StoreError> {
+
+    pub(super) async fn run<S: Script>(&self, args: &S) -> Result<S::Reply, StoreError> {
         self.busy.notify_waiters();
-        let mut invocation = script.key(&*self.prefix);
+        let mut invocation = S::code().key(&*self.prefix);
         let today = self.time_zone.load().to_datetime(jiff::Timestamp::now()).date();
         invocation.arg(serde_json::to_vec(args)?).arg(today.to_string());
         let reply: Vec<u8> = invocation.invoke_async(&mut self.redis.clone()).await?;

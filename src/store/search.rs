@@ -3,16 +3,10 @@
 use std::{cmp::Reverse, collections::HashSet};
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use strum::VariantArray;
 
-use super::{
-    ConversationPage, Store, StoreError,
-    script::{Lua, script},
-};
+use super::{ConversationPage, Store, StoreError, conversations::LookUpArgs};
 use crate::domain::{Channel, ConversationNo, CustomerId, OrderNumber, Phone, text::fold_words};
-
-static SEARCH: Lua = script!("search", flags "no-writes", uses);
 
 const CUSTOMERS_ON_A_PAGE: usize = 30;
 
@@ -78,8 +72,18 @@ enum Source {
     Recent,
 }
 
+#[derive(Serialize)]
+pub(super) struct SearchArgs<'a> {
+    words: &'a Query,
+    from: Source,
+    channels: &'a [Channel],
+    /// A score, as text because Lua would round it.
+    before: Option<String>,
+}
+
 #[derive(Deserialize)]
-struct Batch {
+#[serde(deny_unknown_fields)]
+pub(super) struct Batch {
     #[serde(default)]
     hits: Vec<Hit>,
     next: Option<Source>,
@@ -127,7 +131,8 @@ impl Store {
             customers.extend(text.parse().into_iter().chain(on_any_channel));
             numbers.splice(..0, no);
         }
-        let found = self.look_up(json!({ "customers": customers, "numbers": numbers })).await?;
+        let found =
+            self.look_up(LookUpArgs::These { customers: &customers, numbers: &numbers }).await?;
         Ok(ConversationPage { conversations: found, next })
     }
 
@@ -138,11 +143,8 @@ impl Store {
         before: Option<u64>,
     ) -> Result<Vec<Hit>, StoreError> {
         let read = async |from: Source| -> Result<Batch, StoreError> {
-            let args = json!({
-                "words": query, "from": from, "channels": Channel::VARIANTS,
-                "before": before.map(|score| score.to_string()),
-            });
-            self.run(&SEARCH, &args).await
+            let before = before.map(|score| score.to_string());
+            self.run(&SearchArgs { words: query, from, channels: Channel::VARIANTS, before }).await
         };
         let Batch { mut hits, mut next } =
             read(Source::Index { rarest: None, after: None }).await?;

@@ -5,21 +5,24 @@ use std::collections::HashMap;
 use jiff::{Timestamp, civil::Date};
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::{
     Conversation, Store, StoreError,
     audit::Run,
     entry::Entry,
-    script::{Changed, Lua, script},
+    script::{
+        json_text,
+        shared::{
+            FIGURE_ANSWERS, FIGURE_CONVERSATIONS, FIGURE_MICRO_USD, FIGURE_NEEDED_STAFF,
+            FIGURE_WAIT_MS, KEY_DAY, KEY_REVIEW, KEY_SETTINGS, SETTING_HAS_APPROVALS,
+            SETTING_PAUSED, SETTING_VERSION,
+        },
+    },
 };
 use crate::domain::{
     DayNote, Lesson, LessonId, StaffSettings, Usd,
     audit::{Event, Record, Seq, StaffAction},
 };
-
-static SHOP: Lua = script!("shop", flags "allow-oom", uses "conversation");
-static REVIEW: Lua = script!("review", flags "allow-oom", uses "conversation", "summary");
 
 const LESSON: &str = "lesson:";
 pub const REVIEW_PAGE: usize = 20;
@@ -53,24 +56,26 @@ pub struct ReviewId(pub String);
 
 /// What `shop.lua` takes.
 #[derive(Default, Serialize)]
-struct StaffSettingsWrite {
+pub(super) struct ShopArgs {
     entry: Option<Entry>,
     set: Vec<(String, String)>,
     remove: Vec<String>,
     reviewed: Option<ReviewId>,
-    only_if: Option<Condition>,
+    only_if: Condition,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Default, Serialize)]
+#[serde(tag = "condition", content = "value", rename_all = "snake_case")]
 enum Condition {
+    #[default]
+    Always,
     /// The desk still has this version, which is empty before the first edit.
     Version(String),
     /// The item is still on the review list.
     Listed(ReviewId),
 }
 
-impl StaffSettingsWrite {
+impl ShopArgs {
     fn of(staff: &str, change: StaffSettingsChange) -> Self {
         let lesson_field = |id: LessonId| format!("{LESSON}{}", id.0);
         let switch = |field, is_on: bool| Self::field(field, is_on.then(|| "1".to_owned()));
@@ -78,7 +83,7 @@ impl StaffSettingsWrite {
             StaffSettingsChange::Teach { id, lesson, replaces, reviewed } => {
                 let id = id.unwrap_or(LessonId(Timestamp::now().as_microsecond()));
                 let write = Self {
-                    set: vec![(lesson_field(id), json!(lesson).to_string())],
+                    set: vec![(lesson_field(id), json_text(&lesson))],
                     remove: replaces.into_iter().map(lesson_field).collect(),
                     reviewed,
                     ..Self::default()
@@ -89,11 +94,11 @@ impl StaffSettingsWrite {
                 (StaffAction::Unteach, None, Self::field(lesson_field(id), None))
             }
             StaffSettingsChange::Dismiss(item) => {
-                let (only_if, reviewed) = (Some(Condition::Listed(item.clone())), Some(item));
+                let (only_if, reviewed) = (Condition::Listed(item.clone()), Some(item));
                 (StaffAction::Dismiss, None, Self { only_if, reviewed, ..Self::default() })
             }
             StaffSettingsChange::Note(note) => {
-                let stored = note.as_ref().map(|note| json!(note).to_string());
+                let stored = note.as_ref().map(json_text);
                 (StaffAction::Note, note.map(|note| note.text), Self::field("note".into(), stored))
             }
             StaffSettingsChange::SoldOut { item, sold_out } => {
@@ -103,7 +108,7 @@ impl StaffSettingsWrite {
             }
             StaffSettingsChange::Pause(paused) => {
                 let action = if paused { StaffAction::PauseShop } else { StaffAction::ResumeShop };
-                (action, None, switch("paused".into(), paused))
+                (action, None, switch(SETTING_PAUSED.into(), paused))
             }
         };
         Self { entry: Some(Entry::from(&Event::by_staff(staff, action, detail))), ..write }
@@ -151,15 +156,30 @@ impl DayFigures {
     }
 }
 
+#[derive(Serialize)]
+pub(super) struct ReviewArgs {
+    from: usize,
+    count: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ReviewPage {
+    #[serde(default)]
+    items: Vec<Pointer>,
+    total: usize,
+}
+
 impl Store {
     pub async fn staff_settings(&self) -> Result<StaffSettings, StoreError> {
-        let fields: HashMap<String, String> = self.redis.clone().hgetall(self.key("desk")).await?;
+        let fields: HashMap<String, String> =
+            self.redis.clone().hgetall(self.key(KEY_SETTINGS)).await?;
         let mut staff_settings = StaffSettings::default();
         for (field, value) in fields {
             match (field.as_str(), field.strip_prefix(LESSON)) {
-                ("version", _) => staff_settings.version = Some(value),
-                ("paused", _) => staff_settings.paused = true,
-                ("has_approvals", _) => staff_settings.has_approvals = true,
+                (SETTING_VERSION, _) => staff_settings.version = Some(value),
+                (SETTING_PAUSED, _) => staff_settings.paused = true,
+                (SETTING_HAS_APPROVALS, _) => staff_settings.has_approvals = true,
                 ("note", _) => staff_settings.note = serde_json::from_str(&value)?,
                 (_, Some(id)) => {
                     let id = LessonId(id.parse().map_err(|_| StoreError::Unreadable)?);
@@ -174,7 +194,7 @@ impl Store {
     }
 
     pub async fn is_shop_paused(&self) -> Result<bool, StoreError> {
-        Ok(self.redis.clone().hexists(self.key("desk"), "paused").await?)
+        Ok(self.redis.clone().hexists(self.key(KEY_SETTINGS), SETTING_PAUSED).await?)
     }
 
     /// Every process works with the change from the next message on. False if an item to dismiss has gone.
@@ -183,7 +203,7 @@ impl Store {
         staff: &str,
         change: StaffSettingsChange,
     ) -> Result<bool, StoreError> {
-        Ok(self.run::<Changed>(&SHOP, &StaffSettingsWrite::of(staff, change)).await?.changed)
+        Ok(self.run(&ShopArgs::of(staff, change)).await?.changed())
     }
 
     /// Makes the change that `decide` chooses for the desk as it is, or gives its reason for none.
@@ -199,9 +219,9 @@ impl Store {
                 Ok(change) => change,
                 Err(reason) => return Ok(Err(reason)),
             };
-            let only_if = Some(Condition::Version(staff_settings.version.unwrap_or_default()));
-            let write = StaffSettingsWrite { only_if, ..StaffSettingsWrite::of(staff, change) };
-            if self.run::<Changed>(&SHOP, &write).await?.changed {
+            let only_if = Condition::Version(staff_settings.version.unwrap_or_default());
+            let write = ShopArgs { only_if, ..ShopArgs::of(staff, change) };
+            if self.run(&write).await?.changed() {
                 return Ok(Ok(()));
             }
         }
@@ -209,42 +229,35 @@ impl Store {
 
     /// Logs an event of the whole shop, such as a sign-in. It outlives erasures, so it must name no customer.
     pub async fn log(&self, event: &Event) -> Result<(), StoreError> {
-        let write =
-            StaffSettingsWrite { entry: Some(event.into()), ..StaffSettingsWrite::default() };
-        self.run::<Changed>(&SHOP, &write).await.map(drop)
+        let write = ShopArgs { entry: Some(event.into()), ..ShopArgs::default() };
+        self.run(&write).await.map(drop)
     }
 
     /// A page of items, newest first, and how many there are in all.
     pub async fn review_list(&self, from: usize) -> Result<(Vec<ReviewItem>, usize), StoreError> {
-        #[derive(Deserialize)]
-        struct Page {
-            #[serde(default)]
-            items: Vec<Pointer>,
-            total: usize,
-        }
-        let Page { items, total } =
-            self.run(&REVIEW, &json!({ "from": from, "count": REVIEW_PAGE })).await?;
+        let ReviewPage { items, total } =
+            self.run(&ReviewArgs { from, count: REVIEW_PAGE }).await?;
         Ok((items.into_iter().filter_map(Pointer::follow).collect(), total))
     }
 
     pub async fn review_count(&self) -> Result<usize, StoreError> {
-        Ok(self.redis.clone().zcard(self.key("review")).await?)
+        Ok(self.redis.clone().zcard(self.key(KEY_REVIEW)).await?)
     }
 
     pub async fn day_figures(&self, days: &[Date]) -> Result<Vec<DayFigures>, StoreError> {
         let mut reads = redis::pipe();
         for day in days {
-            reads.hgetall(self.key(&format!("day:{day}")));
+            reads.hgetall(self.key_of(KEY_DAY, day));
         }
         let stored: Vec<HashMap<String, f64>> = reads.query_async(&mut self.redis.clone()).await?;
         let figures = |day: &HashMap<String, f64>| {
             let figure = |name: &str| day.get(name).copied().unwrap_or(0.0);
             DayFigures {
-                conversations: figure("conversations") as u64,
-                needed_staff: figure("needed_staff") as u64,
-                answers: figure("answers") as u64,
-                wait_ms: figure("wait_ms") as u64,
-                cost: Usd(figure("micro_usd") / 1e6),
+                conversations: figure(FIGURE_CONVERSATIONS) as u64,
+                needed_staff: figure(FIGURE_NEEDED_STAFF) as u64,
+                answers: figure(FIGURE_ANSWERS) as u64,
+                wait_ms: figure(FIGURE_WAIT_MS) as u64,
+                cost: Usd(figure(FIGURE_MICRO_USD) / 1e6),
             }
         };
         Ok(stored.iter().map(figures).collect())

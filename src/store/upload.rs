@@ -3,18 +3,15 @@
 use jiff::Timestamp;
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::{
     Store, StoreError,
     entry::Entry,
-    script::{Changed, Lua, script},
+    script::{json_text, shared::KEY_UPLOAD},
 };
 use crate::domain::audit::{Event, StaffAction};
 
-static UPLOAD: Lua = script!("upload", flags "allow-oom", uses "conversation");
-
-const IN_A_CALL: usize = 1000;
+const LINES_PER_CALL: usize = 1000;
 const PREVIEW_SECONDS: i64 = 30 * 60;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,18 +22,26 @@ pub struct Upload {
     pub at: Timestamp,
 }
 
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub(super) enum UploadArgs<'a> {
+    Stage { upload: String, seconds: i64 },
+    Confirm { id: &'a str, entry: Entry },
+    Remove { entry: Entry },
+}
+
 impl Store {
     /// The one that was confirmed last.
     pub async fn upload(&self) -> Result<Option<Upload>, StoreError> {
-        let stored: Option<String> = self.redis.clone().get(self.key("upload")).await?;
+        let stored: Option<String> = self.redis.clone().get(self.key(KEY_UPLOAD)).await?;
         Ok(stored.as_deref().map(serde_json::from_str).transpose()?)
     }
 
     /// Fewer than its count if it has been replaced meanwhile.
     pub async fn uploaded_lines(&self, upload: &Upload) -> Result<Vec<String>, StoreError> {
         let (mut redis, key, mut lines) = (self.redis.clone(), self.lines_key(upload), Vec::new());
-        for start in (0..upload.count).step_by(IN_A_CALL) {
-            let (start, end) = (start as isize, (start + IN_A_CALL - 1) as isize);
+        for start in (0..upload.count).step_by(LINES_PER_CALL) {
+            let (start, end) = (start as isize, (start + LINES_PER_CALL - 1) as isize);
             lines.extend(redis.lrange::<_, Vec<String>>(&key, start, end).await?);
         }
         Ok(lines)
@@ -49,28 +54,28 @@ impl Store {
         mut lines: impl Iterator<Item = String>,
     ) -> Result<(), StoreError> {
         let (mut redis, key) = (self.redis.clone(), self.lines_key(upload));
-        for _ in 0..upload.count.div_ceil(IN_A_CALL) {
-            let some: Vec<_> = lines.by_ref().take(IN_A_CALL).collect();
+        for _ in 0..upload.count.div_ceil(LINES_PER_CALL) {
+            let some: Vec<_> = lines.by_ref().take(LINES_PER_CALL).collect();
             let mut write = redis::pipe();
             write.atomic().rpush(&key, some).expire(&key, PREVIEW_SECONDS);
             write.exec_async(&mut redis).await?;
         }
-        let args = json!({ "stage": json!(upload).to_string(), "seconds": PREVIEW_SECONDS });
-        self.run::<Changed>(&UPLOAD, &args).await.map(drop)
+        let args = UploadArgs::Stage { upload: json_text(upload), seconds: PREVIEW_SECONDS };
+        self.run(&args).await.map(drop)
     }
 
     /// False if the staged upload has expired or been replaced.
     pub async fn confirm_upload(&self, staff: &str, id: &str) -> Result<bool, StoreError> {
         let entry = Entry::from(&Event::by_staff(staff, StaffAction::UploadOrders, None));
-        Ok(self.run::<Changed>(&UPLOAD, &json!({ "confirm": id, "entry": entry })).await?.changed)
+        Ok(self.run(&UploadArgs::Confirm { id, entry }).await?.changed())
     }
 
     pub async fn remove_upload(&self, staff: &str) -> Result<(), StoreError> {
         let entry = Entry::from(&Event::by_staff(staff, StaffAction::RemoveUpload, None));
-        self.run::<Changed>(&UPLOAD, &json!({ "entry": entry })).await.map(drop)
+        self.run(&UploadArgs::Remove { entry }).await.map(drop)
     }
 
     fn lines_key(&self, upload: &Upload) -> String {
-        self.key(&format!("upload:{}", upload.id))
+        self.key_of(KEY_UPLOAD, &upload.id)
     }
 }

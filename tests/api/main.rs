@@ -21,6 +21,7 @@ mod console_review;
 mod console_search;
 mod console_status;
 mod crashes;
+mod decisions;
 mod demo;
 mod eval;
 mod fakes;

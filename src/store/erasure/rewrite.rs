@@ -1,14 +1,13 @@
 //! Rewriting Redis's append-only file, which holds deleted text until then.
+//!
+//! `rewrite-at` stays until a rewrite has finished, since stopping Redis abandons one.
 
 use std::time::Duration;
 
 use redis::{AsyncCommands, RedisError};
 use tokio::time::{sleep, timeout};
 
-use crate::store::{Store, StoreError};
-
-/// When the next rewrite is due. It stays until one has finished, since stopping Redis abandons a rewrite.
-pub const REWRITE_AT: &str = "rewrite-at";
+use crate::store::{Store, StoreError, script::shared::KEY_REWRITE_AT};
 
 const POLL: Duration = Duration::from_millis(20);
 const REWRITE_TIMEOUT: Duration = Duration::from_secs(600);
@@ -40,7 +39,7 @@ impl Store {
     pub async fn purge_deleted_text(&self) -> Result<bool, RewriteError> {
         match timeout(REWRITE_TIMEOUT, self.rewrite_while_due()).await {
             Ok(Err(RewriteError::Refused)) => {
-                let () = self.redis.clone().del(self.key(REWRITE_AT)).await?;
+                let () = self.redis.clone().del(self.key(KEY_REWRITE_AT)).await?;
                 Ok(false)
             }
             Ok(outcome) => outcome.map(|()| true),
@@ -62,16 +61,16 @@ impl Store {
             }
             // An erasure meanwhile has set another time, and needs another rewrite.
             if started && self.due_rewrite().await? == Some(due) {
-                let () = redis.del(self.key(REWRITE_AT)).await?;
+                let () = redis.del(self.key(KEY_REWRITE_AT)).await?;
             }
         }
         Ok(())
     }
 
-    /// The time in [`REWRITE_AT`], if it has come by Redis's clock.
+    /// The time in [`KEY_REWRITE_AT`], if it has come by Redis's clock.
     async fn due_rewrite(&self) -> Result<Option<i64>, StoreError> {
         let (at, (seconds, _)): (Option<i64>, (i64, i64)) = redis::pipe()
-            .get(self.key(REWRITE_AT))
+            .get(self.key(KEY_REWRITE_AT))
             .cmd("TIME")
             .query_async(&mut self.redis.clone())
             .await?;

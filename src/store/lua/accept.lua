@@ -42,16 +42,16 @@ local function leave_to_staff(c, event, seq, reason)
   if not needs_no_answer(c, event) then flag(c, reason) end
 end
 
-function on.standby(c, event) leave_to_staff(c, event, heard(c, event), 'standby') end
+function on.standby(c, event) leave_to_staff(c, event, heard(c, event), FLAG_STANDBY) end
 
 function on.message(c, event)
   local seq = heard(c, event)
   -- A thumbs-up may be the answer to staff's question, which the bot could add nothing to later.
   local is_for_staff = event.wordless and is_paused(c) or inbox_view(c, c.approached_at or 0).shows(event)
-  if is_for_staff or needs_no_answer(c, event) then return leave_to_staff(c, event, seq, 'unanswered') end
+  if is_for_staff or needs_no_answer(c, event) then return leave_to_staff(c, event, seq, FLAG_UNANSWERED) end
   if is_inbox_full(c) then
     c.overflowed = true
-    flag(c, 'flood')
+    flag(c, FLAG_FLOOD)
   else
     table.insert(c.inbox, {
       seq = seq, at = now, sent_at = event.sent_at, bytes = #event.entry.json, mentions = event.mentions,
@@ -63,6 +63,9 @@ function on.note(c, event) append(c, event.entry) end
 
 -- Something that the shop sent with no person behind it. The model is shown it, since the customer was.
 function on.automatic(c, event) remember(c, append(c, event.entry)) end
+
+-- `is_own_echo` has found that it is not ours.
+on.unsigned = on.automatic
 
 function on.staff(c, event)
   c.staff_at = math.max(c.staff_at or 0, event.sent_at)
@@ -99,10 +102,12 @@ local function is_own_echo(c, event)
     schedule(c)
     save(c)
   end
-  return awaited or known or event.part
+  return awaited or known or event.kind == 'own_echo'
 end
 
 local FROM_CUSTOMER = { message = true, standby = true, note = true }
+-- These do not begin a new conversation with an erased customer.
+local IS_INCIDENTAL = { note = true, automatic = true, unsigned = true }
 
 -- Counts a customer's event against their daily bytes. False once those are used up.
 local function has_room(c, event)
@@ -117,7 +122,7 @@ end
 local function turn_away(c, event)
   if c.blocked or event.kind == 'note' then return end
   c.last_heard = math.max(c.last_heard or 0, event.sent_at)
-  flag(c, 'not_kept')
+  flag(c, FLAG_NOT_KEPT)
   save(c)
 end
 
@@ -128,7 +133,7 @@ local function accept(event, may_lease)
   local erased_at = c and c.erased_at or not c and tonumber(call('GET', key('erased', digest(event.customer))))
   -- A time to come is from before the clock was set back, and would drop new messages.
   if erased_at and erased_at > now then erased_at = nil end
-  if erased_at and (event.sent_at <= erased_at or not c and (event.kind == 'note' or event.kind == 'automatic')) then return end
+  if erased_at and (event.sent_at <= erased_at or not c and IS_INCIDENTAL[event.kind]) then return end
   local seen = key('seen', digest(event.customer .. ' ' .. event.id))
   if call('EXISTS', seen) == 1 then return end
 
@@ -154,7 +159,7 @@ local function accept(event, may_lease)
 end
 
 -- As a rule there is one message and no backlog for it to queue behind.
-local may_lease = args.claim > 0 and #args.events == 1 and call('ZCOUNT', key('due'), '-inf', now) == 0
+local may_lease = args.claim > 0 and #args.events == 1 and call('ZCOUNT', key(KEY_DUE), '-inf', now) == 0
 for _, event in ipairs(args.events) do
   local job = accept(event, may_lease)
   if job then return reply({ jobs = { job } }) end

@@ -1,8 +1,14 @@
--- Sets a staff account or, given none, removes it.
-if args.account then
-  call('HSET', key('accounts'), args.name, args.account)
-elseif call('HDEL', key('accounts'), args.name) == 0 then
-  return reply({})
+-- Sets or removes a staff account.
+local on, log = {}, prepare_shop_log(args.entry)
+
+-- Each says whether it changed anything.
+function on.put()
+  call('HSET', key(KEY_ACCOUNTS), args.name, args.account)
+  return true
 end
-log_for_shop(args.entry)
-return reply({ changed = true })
+
+function on.remove() return call('HDEL', key(KEY_ACCOUNTS), args.name) == 1 end
+
+if not on[args.operation]() then return outcome('unchanged') end
+log()
+return outcome('changed')

@@ -1,7 +1,7 @@
 -- Something that staff do to one conversation, logged under their name. `args.seen` is where the log ended
 -- on their page. An action gives nothing if it is done, or else why it was refused, before it writes.
 local c = load(args.customer)
-if not c then return reply({ outcome = 'gone' }) end
+if not c then return outcome('gone') end
 local on, view, crossed_news = {}, page_view(c, args.seen), false
 
 -- Whether a message or a flag has come since the page was drawn.
@@ -33,7 +33,7 @@ end
 
 function on.resend()
   if not is_first_time() then return 'changed' end
-  unflag(c, function(reason, raised) return reason == 'undelivered' and view.shows_flag(reason, raised) end)
+  unflag(c, function(reason, raised) return reason == FLAG_UNDELIVERED and view.shows_flag(reason, raised) end)
   append(c, args.entry)
   unremember(c, args.seq)
   enqueue(c, args.seq, { parts = args.parts, resent = args.by_bot or nil })
@@ -94,25 +94,26 @@ function on.unlink()
 end
 
 function on.unlock()
-  if c.flags.guessing and not view.shows_flag('guessing', c.flags.guessing) then return 'changed' end
+  if c.flags[FLAG_GUESSING] and not view.shows_flag(FLAG_GUESSING, c.flags[FLAG_GUESSING]) then return 'changed' end
   -- The lock lists the tallies to empty.
   local lock = call('GETDEL', key('guesses', digest('lock' .. c.customer)))
   if not lock then return 'changed' end
   for full in string.gmatch(lock, '%x+') do call('DEL', key('guesses', full)) end
-  unflag(c, function(reason) return reason == 'guessing' end)
+  unflag(c, function(reason) return reason == FLAG_GUESSING end)
   c.lock_lifted = true
   append(c, args.entry)
   if args.notification then queue_reply(c, args.notification.entry, { parts = args.notification.parts }) end
 end
 
 function on.mark_wrong()
-  if call('ZADD', key('review'), 'NX', stamp(), c.no .. '.' .. args.seq) == 0 then return 'changed' end
+  if call('ZADD', key(KEY_REVIEW), 'NX', stamp(), c.no .. '.' .. args.seq) == 0 then return 'changed' end
   append(c, args.entry)
 end
 
-local refusal = on[args.action]()
-if refusal then return reply({ outcome = refusal }) end
+local refusal = on[args.operation]()
+if refusal then return outcome(refusal) end
 schedule(c)
-local outcome = (c.flags.unanswered or c.flags.standby) and 'still_waiting' or crossed_news and 'crossed' or 'done'
+local still_waits = c.flags[FLAG_UNANSWERED] or c.flags[FLAG_STANDBY]
+local result = still_waits and 'still_waiting' or crossed_news and 'crossed' or 'done'
 save(c)
-return reply({ outcome = outcome })
+return outcome(result)

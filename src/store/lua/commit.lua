@@ -1,10 +1,10 @@
 -- Ends a turn: consumes the messages that it read and queues its reply, or discards the draft.
 local c, held, fresh = leased()
-if not held then return reply({}) end
+if not held then return outcome('lease_lost') end
 if not fresh then return proceed(c) end
 
-local offer = args.offer or {}
-local made, confirmed, withdrawn = offer.made, offer.confirmed, offer.withdrawn
+local offer = args.offer
+local makes_offer, withdrawn = offer.operation == 'make', offer.withdrawn
 -- Staff may have decided the request that this turn takes back.
 local is_open = not withdrawn or c.offer and c.offer.seq == withdrawn.request
   or filter(c.requests, function(seq) return seq == withdrawn.request end)[1]
@@ -24,22 +24,22 @@ for index = 1, #args.reads do
   remember(c, reads[index].seq)
 end
 local draft = args.reply
-if args.offer then c.offer = nil end
-if made then c.offer = { seq = append(c, made.entry), ticket = made.ticket, is_order = made.is_order } end
+if offer.operation ~= 'keep' then c.offer = nil end
+if makes_offer then c.offer = { seq = append(c, offer.entry), ticket = offer.ticket, is_order = offer.is_order } end
 if withdrawn then
   append(c, withdrawn.entry)
   drop_request(c, withdrawn.request)
 end
-if confirmed then
-  append(c, confirmed.entry)
-  table.insert(c.requests, confirmed.request)
-  c.flags.request = nil -- so that each request is alerted
+if offer.operation == 'confirm' then
+  append(c, offer.entry)
+  table.insert(c.requests, offer.request)
+  c.flags[FLAG_REQUEST] = nil -- so that each request is alerted
 end
 record(c, args.effects)
 if draft then
   queue_reply(c, draft.entry, {
     parts = draft.parts, reads = reads, perishable = draft.perishable or nil, asked_at = reads[1].at,
-    introduces = not c.introduced or nil, shows_offer = made and true,
+    introduces = not c.introduced or nil, shows_offer = makes_offer or nil,
   })
   c.introduced = true
   if c.offer then c.offer.eclipsed = nil end

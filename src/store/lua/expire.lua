@@ -2,7 +2,7 @@
 -- Anonymises the finished orders that are as old, or whose customer was erased.
 local BATCH = 200
 local cutoff = string.format('%d', now - args.retention_ms)
-local entries = call('XRANGE', key('audit'), '-', '(' .. cutoff .. '-0', 'COUNT', BATCH)
+local entries = call('XRANGE', key(KEY_AUDIT), '-', '(' .. cutoff .. '-0', 'COUNT', BATCH)
 for _, entry in ipairs(entries) do
   local customer = call('HGET', key('owners'), entry[2][2])
   local c = customer and load(customer)
@@ -10,14 +10,14 @@ for _, entry in ipairs(entries) do
   if c and first >= c.next then
     remove(c)
   elseif c and first > c.first then
-    call('LTRIM', key('log', customer), first - c.first, -1)
+    call('LTRIM', key(KEY_LOG, customer), first - c.first, -1)
     c.first = first
     drop_terms(c, first)
     -- The next turn learns again from the messages that are left.
     if (c.memory_from or first) < first then c.memory, c.memory_from = nil end
     c.history = filter(c.history, function(seq) return seq >= first end)
     c.requests = filter(c.requests, function(seq) return seq >= first end)
-    unflag(c, function(reason) return reason == 'request' end)
+    unflag(c, function(reason) return reason == FLAG_REQUEST end)
     c.inbox = filter(c.inbox, function(message) return message.seq >= first end)
     c.outbox = filter(c.outbox, function(item) return item.reply >= first end)
     save(c)
@@ -25,35 +25,35 @@ for _, entry in ipairs(entries) do
 end
 -- Nothing else empties these: pauses lapse by the clock, and a sink that is not set up takes no alerts.
 call('ZREMRANGEBYSCORE', key('paused'), '-inf', (now - HOUR) * 1000)
-for _, sink in ipairs({ 'chat', 'url' }) do
-  local queue = key('alerts', sink)
+for _, sink in ipairs({ SINK_CHAT, SINK_URL }) do
+  local queue = key(KEY_ALERTS, sink)
   call('ZREMRANGEBYSCORE', queue, '-inf', cutoff)
   -- An approval waits for as long as its events are kept, since the shop's own system acts on it.
   for _, id in ipairs(call('ZRANGE', queue, '-inf', now - DAY, 'BYSCORE')) do
     if not (args.posts_approvals and string.find(id, '^approved ')) then call('ZREM', queue, id) end
   end
 end
-call('ZREMRANGEBYSCORE', key('review'), '-inf', cutoff .. '000')
+call('ZREMRANGEBYSCORE', key(KEY_REVIEW), '-inf', cutoff .. '000')
 for _, day in ipairs(args.expired_days) do call('DEL', key('active', day)) end
 if entries[1] then
   schedule_rewrite()
-  call('XTRIM', key('audit'), 'MAXLEN', call('XLEN', key('audit')) - #entries)
-  call('XTRIM', key('audit', 'notable'), 'MINID', cutoff)
+  call('XTRIM', key(KEY_AUDIT), 'MAXLEN', call('XLEN', key(KEY_AUDIT)) - #entries)
+  call('XTRIM', key(KEY_AUDIT, 'notable'), 'MINID', cutoff)
 end
-if #entries == BATCH then return reply({ changed = true }) end
+if #entries == BATCH then return outcome('more_to_do') end
 
 -- An order joins `orders:expiring` once, as it passes the retention time, and waits there until it is finished.
-local after = '(' .. (call('GET', key('orders', 'expired-to')) or 0)
-local aged = call('ZRANGE', key('orders'), after, cutoff .. '000', 'BYSCORE', 'LIMIT', 0, BATCH)
-for _, number in ipairs(aged) do call('ZADD', key('orders', 'expiring'), 0, number) end
-if aged[1] then call('SET', key('orders', 'expired-to'), call('ZSCORE', key('orders'), aged[#aged])) end
-local finished = call('ZDIFF', 2, key('orders', 'expiring'), key('orders', 'open'))
+local after = '(' .. (call('GET', key(KEY_ORDERS, 'expired-to')) or 0)
+local aged = call('ZRANGE', key(KEY_ORDERS), after, cutoff .. '000', 'BYSCORE', 'LIMIT', 0, BATCH)
+for _, number in ipairs(aged) do call('ZADD', key(KEY_ORDERS, 'expiring'), 0, number) end
+if aged[1] then call('SET', key(KEY_ORDERS, 'expired-to'), call('ZSCORE', key(KEY_ORDERS), aged[#aged])) end
+local finished = call('ZDIFF', 2, key(KEY_ORDERS, 'expiring'), key(KEY_OPEN_ORDERS))
 for index = 1, math.min(#finished, BATCH) do
   local chat = call('HGET', key('order', finished[index]), 'chat')
   if chat and not load(chat) then add_lapsed(chat) end
   anonymise_order(finished[index])
 end
-if #aged == BATCH or #finished > BATCH then return reply({ changed = true }) end
+if #aged == BATCH or #finished > BATCH then return outcome('more_to_do') end
 
 -- A lapsed customer's id and alias go once no order holds anything of theirs.
 for _, customer in ipairs(call('HKEYS', key('lapsed'))) do
@@ -64,4 +64,4 @@ for _, customer in ipairs(call('HKEYS', key('lapsed'))) do
   end
   if not is_in_orders(customer) then drop_lapsed(customer) end
 end
-return reply({})
+return outcome('finished')

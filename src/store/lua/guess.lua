@@ -25,10 +25,8 @@ local function count(self, value, kept)
   call('SET', self.key, encode(self.tried), 'PX', self.window)
 end
 
-local function verdict(name) return reply({ verdict = name }) end
-
 local lock = key('guesses', digest('lock' .. args.customer))
-if call('EXISTS', lock) == 1 then return verdict('locked') end
+if call('EXISTS', lock) == 1 then return outcome('locked') end
 
 -- The lock lists the tallies that lifting it empties: the customer's own, and those of closed phones.
 local closed = {}
@@ -38,16 +36,16 @@ local function lock_out(why)
     names[#names + 1] = tally_name(kind, args.customer)
   end
   call('SET', lock, table.concat(names, ' '), 'PX', DAY)
-  return verdict(why)
+  return outcome(why)
 end
 
-local function out_of_guesses() return args.looks_ahead and verdict('deferred') or lock_out('locked') end
+local function out_of_guesses() return args.looks_ahead and outcome('deferred') or lock_out('locked') end
 
-if not args.number then
+if args.operation == 'phone_alone' then
   local phones = tally('phones', args.customer, DAY, PHONES_ALONE_A_DAY)
   if not admits(phones, args.phones[1], reserve) then return out_of_guesses() end
   count(phones, args.phones[1], reserve)
-  return verdict('allowed')
+  return outcome('allowed')
 end
 
 local orders = tally('orders', args.customer, DAY, ORDERS_A_DAY)
@@ -65,7 +63,7 @@ for _, phone in ipairs(args.phones) do
     if phone == args.hit then
       count(phones, phone, reserve)
       count(orders, args.number, 0)
-      return verdict('allowed')
+      return outcome('allowed')
     end
     if not phones.tried[digest(phone)] then new_phones = new_phones + 1 end
     usable[#usable + 1] = { phone = phone, misses = misses }
@@ -84,4 +82,4 @@ if met_a_closed_phone then return lock_out('phone_closed') end
 if #usable < #args.phones then return out_of_guesses() end
 -- Whoever uses up their wrong numbers, or a phone's, is put in front of staff at once.
 if numbers.room <= 0 or closed[1] then return lock_out('locked') end
-return verdict('allowed')
+return outcome('allowed')

@@ -2,10 +2,12 @@
 -- The scan is bounded, so a page may be short and still have a next one.
 local PAGE, MOST_SCANNED = 30, 300
 local indexes = {}
-if args.state == 'flagged' then
-  indexes = { key('flagged') }
-elseif args.state == 'paused' or args.state == 'blocked' then
-  indexes = { key(args.state) }
+if args.state == STATE_FLAGGED then
+  indexes = { key(KEY_FLAGGED) }
+elseif args.state == STATE_PAUSED then
+  indexes = { key('paused') }
+elseif args.state == STATE_BLOCKED then
+  indexes = { key('blocked') }
 elseif args.day then
   indexes = { key('active', args.day) }
 else
@@ -13,7 +15,7 @@ else
 end
 
 -- A pause that lapses stays in its index.
-local oldest = args.state == 'paused' and string.format('%d', (now - PAUSE - MINUTE) * 1000) or '-inf'
+local oldest = args.state == STATE_PAUSED and string.format('%d', (now - PAUSE - MINUTE) * 1000) or '-inf'
 local candidates = {}
 for _, index in ipairs(indexes) do
   local found = call('ZRANGE', index, args.before and '(' .. args.before or '+inf', oldest, 'BYSCORE', 'REV',
@@ -23,8 +25,8 @@ end
 table.sort(candidates, function(a, b) return a.score > b.score end)
 
 local function fits(c)
-  local states = { flagged = next(c.flags), paused = is_paused(c), blocked = c.blocked }
-  states.bot = not (states.flagged or states.paused or states.blocked)
+  local states = { [STATE_FLAGGED] = next(c.flags), [STATE_PAUSED] = is_paused(c), [STATE_BLOCKED] = c.blocked }
+  states[STATE_BOT] = not (next(c.flags) or is_paused(c) or c.blocked)
   return (not args.state or states[args.state])
     and (#args.channels > 1 or channel_of(c.customer) == args.channels[1])
     and (not args.day or call('ZSCORE', key('active', args.day), c.no))

@@ -1,9 +1,14 @@
--- Orders of the book, by number or from a range of an index; or the approved changes to an outside order.
-if args.identity then return reply({ changes = call('HVALS', key('changes', digest(args.identity))) }) end
-local numbers = args.numbers or call('ZRANGE', key(args.index), args.before or '+inf', args.since or '-inf',
-  'BYSCORE', 'REV', 'LIMIT', 0, args.count)
+-- Orders of the book, by number or from a range of an index.
+local numbers = {}
+
+function numbers.one() return { args.number } end
+
+function numbers.range()
+  return call('ZRANGE', key(args.index), args.before, args.since, 'BYSCORE', 'REV', 'LIMIT', 0, args.count)
+end
+
 local orders = {}
-for _, number in ipairs(numbers) do
+for _, number in ipairs(numbers[args.operation]()) do
   local fields, order = call('HGETALL', key('order', number)), { number = number, changes = {} }
   for at = 1, #fields, 2 do
     local name, value = fields[at], fields[at + 1]

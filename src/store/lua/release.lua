@@ -5,4 +5,4 @@ if held then
   schedule(c)
   save(c)
 end
-return reply({})
+return outcome('done')

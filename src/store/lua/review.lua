@@ -13,18 +13,18 @@ local function reach(c, seq, limit, step)
 end
 
 local items = {}
-for _, id in ipairs(call('ZRANGE', key('review'), args.from, args.from + args.count - 1, 'REV')) do
+for _, id in ipairs(call('ZRANGE', key(KEY_REVIEW), args.from, args.from + args.count - 1, 'REV')) do
   local no, seq = string.match(id, '(%d+)%.(%d+)')
   local c, about = load_numbered(no), tonumber(seq)
   if c and about >= c.first and about < c.next then
     local first = reach(c, about, math.max(about - BEFORE, c.first), -1)
     local last = reach(c, about, math.min(about + AFTER, c.next - 1), 1)
-    local stored = call('LRANGE', key('log', c.customer), first - c.first, last - c.first)
+    local stored = call('LRANGE', key(KEY_LOG, c.customer), first - c.first, last - c.first)
     items[#items + 1] = {
       id = id, conversation = summary(c), about = about, around = { customer = c.customer, seq = first, stored = stored },
     }
   else
-    call('ZREM', key('review'), id)
+    call('ZREM', key(KEY_REVIEW), id)
   end
 end
-return reply({ items = items, total = call('ZCARD', key('review')) })
+return reply({ items = items, total = call('ZCARD', key(KEY_REVIEW)) })

@@ -8,7 +8,7 @@ local function matches(term, word)
 end
 
 local function has_word(no, word)
-  local found = call('HSCAN', key('terms', no), 0, 'MATCH', word.text .. '*', 'COUNT', MAX_TERMS_READ)[2]
+  local found = call('HSCAN', key(KEY_TERMS, no), 0, 'MATCH', word.text .. '*', 'COUNT', MAX_TERMS_READ)[2]
   for at = 1, #found, 2 do
     if matches(found[at], word) then return true end
   end
@@ -29,7 +29,7 @@ local function entries_of(word) return '[' .. word.text, '(' .. word.text .. RAN
 local function rarest_word()
   local rarest, fewest = nil, math.huge
   for index, word in ipairs(args.words) do
-    local count = call('ZLEXCOUNT', key('terms'), entries_of(word))
+    local count = call('ZLEXCOUNT', key(KEY_TERMS), entries_of(word))
     if count < fewest then rarest, fewest = index, count end
   end
   return rarest
@@ -52,7 +52,8 @@ function read.index()
   local rarest = args.from.rarest or rarest_word()
   local word, hits = args.words[rarest], {}
   local first, last = entries_of(word)
-  local entries = call('ZRANGE', key('terms'), args.from.after and '(' .. args.from.after or first, last, 'BYLEX', 'LIMIT', 0, BATCH)
+  if args.from.after then first = '(' .. args.from.after end
+  local entries = call('ZRANGE', key(KEY_TERMS), first, last, 'BYLEX', 'LIMIT', 0, BATCH)
   for _, entry in ipairs(entries) do
     local no = string.match(entry, ' (%d+)$')
     local score = matches(entry, word) and has_words(no, word) and score_of(no)

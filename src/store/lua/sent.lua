@@ -1,7 +1,7 @@
 -- Records what became of a part. Its echo may have said so already.
 local MOST_REFUSALS, MOST_PICTURE_REFUSALS, MOST_REWRITES = 12, 3, 6
 local c, held, fresh = leased()
-if not c then return reply({}) end
+if not c then return outcome('lease_lost') end
 local item = c.outbox[1]
 local on = {}
 
@@ -14,7 +14,9 @@ function on.unknown() await_echo(c, item, args.cause) end
 function on.failed() part_failed(c, item, args.cause) end
 
 function on.postponed()
-  if args.holds_channel then call('SET', key('hold', channel_of(c.customer)), now + args.wait_ms, 'PX', args.wait_ms + 1) end
+  if args.holds_channel then
+    call('SET', key('hold', channel_of(c.customer)), now + args.wait_ms, 'PX', args.wait_ms + 1)
+  end
   retry_part(c, item, args.wait_ms, args.cause)
 end
 
@@ -28,9 +30,9 @@ function on.stale()
   if item.cancelled then return on.unsent() end
   -- Each rewrite costs a model call, so while the platform still takes none they grow rarer, and then stop.
   local rewrites = c.rewrites or 0
-  if rewrites >= MOST_REWRITES then return close_reply(c, 'failed', item.cause) end
+  if rewrites >= MOST_REWRITES then return close_reply(c, DELIVERY_FAILED, item.cause) end
   c.rewrites, c.retry_at = rewrites + 1, now + (2 ^ rewrites - 1) * STALE_AFTER
-  take_back(c, 'stale')
+  take_back(c, DELIVERY_STALE)
 end
 
 -- A delivery is a fact whoever reports it: a holder that lost its lease still prevents a repeat.
@@ -38,4 +40,4 @@ if item and part_id(c, item) == args.id and fresh and (held or args.outcome == '
 if held then return proceed(c) end
 schedule(c)
 save(c)
-return reply({})
+return outcome('lease_lost')

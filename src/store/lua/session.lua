@@ -1,8 +1,10 @@
--- Opens a console session or, given none, closes it.
-if args.session then
-  call('SET', key('session', args.id), args.session, 'EX', args.seconds)
-else
-  call('DEL', key('session', args.id))
-end
-log_for_shop(args.entry)
-return reply({ changed = true })
+-- Opens or closes a console session.
+local on, log = {}, prepare_shop_log(args.entry)
+
+function on.open() call('SET', key(KEY_SESSION, args.id), args.session, 'EX', args.seconds) end
+
+function on.close() call('DEL', key(KEY_SESSION, args.id)) end
+
+on[args.operation]()
+log()
+return outcome('done')

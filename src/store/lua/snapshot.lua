@@ -10,10 +10,10 @@ local read = {
 local keys, customers, states = {}, {}, {}
 for _, name in ipairs(call('KEYS', KEYS[1] .. '*')) do
   local family = string.match(name, '^[^:]*', #KEYS[1] + 1)
-  if family == 'c' then
-    customers[#customers + 1] = string.sub(name, #KEYS[1] + 3)
+  if family == KEY_STATE then
+    customers[#customers + 1] = string.sub(name, #key(KEY_STATE, '') + 1)
     states[#states + 1] = call('GET', name)
-  elseif family ~= 'log' and family ~= 'terms' then
+  elseif family ~= KEY_LOG and family ~= KEY_TERMS then
     local kind, expires_at = call('TYPE', name).ok, call('PEXPIRETIME', name)
     if kind ~= 'none' then
       keys[#keys + 1] = {

@@ -1,5 +1,5 @@
--- Stages an upload, confirms the staged one, or else removes the one in use.
-local IN_USE, STAGED = key('upload'), key('upload', 'staged')
+-- Stages an upload, confirms the staged one, or removes the one in use.
+local IN_USE, STAGED = key(KEY_UPLOAD), key(KEY_UPLOAD, 'staged')
 
 local function read(pointer)
   local stored = call('GET', pointer)
@@ -8,27 +8,38 @@ end
 
 local function drop(pointer)
   local upload = read(pointer)
-  if upload then call('UNLINK', pointer, key('upload', upload.id)) end
+  if upload then call('UNLINK', pointer, key(KEY_UPLOAD, upload.id)) end
   return upload
 end
 
-if args.stage then
+local on = {}
+
+function on.stage()
   drop(STAGED)
-  call('SET', STAGED, args.stage, 'EX', args.seconds)
-  return reply({ changed = true })
-elseif args.confirm then
-  local staged, in_use = read(STAGED), read(IN_USE)
+  call('SET', STAGED, args.upload, 'EX', args.seconds)
+  return outcome('changed')
+end
+
+function on.confirm()
+  local staged, in_use, log = read(STAGED), read(IN_USE), prepare_shop_log(args.entry)
   -- A second tap.
-  if in_use and in_use.id == args.confirm then return reply({ changed = true }) end
-  if not staged or staged.id ~= args.confirm then return reply({}) end
-  local lines = key('upload', staged.id)
-  if call('LLEN', lines) ~= staged.count then return reply({}) end
+  if in_use and in_use.id == args.id then return outcome('changed') end
+  if not staged or staged.id ~= args.id then return outcome('unchanged') end
+  local lines = key(KEY_UPLOAD, staged.id)
+  if call('LLEN', lines) ~= staged.count then return outcome('unchanged') end
   drop(IN_USE)
   call('RENAME', STAGED, IN_USE)
   call('PERSIST', IN_USE)
   call('PERSIST', lines)
-elseif not drop(IN_USE) then
-  return reply({})
+  log()
+  return outcome('changed')
 end
-log_for_shop(args.entry)
-return reply({ changed = true })
+
+function on.remove()
+  local log = prepare_shop_log(args.entry)
+  if not drop(IN_USE) then return outcome('unchanged') end
+  log()
+  return outcome('changed')
+end
+
+return on[args.operation]()

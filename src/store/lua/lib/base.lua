@@ -1,4 +1,5 @@
--- Every script starts with this. KEYS[1] is the shop's key prefix, ARGV[1] the arguments as JSON and
+-- Every script starts with this, after the constants that it uses from script/shared.rs.
+-- KEYS[1] is the shop's key prefix, ARGV[1] the arguments as JSON and
 -- ARGV[2] today's date on the shop's clock. cjson rounds long numbers, so ids are strings and events
 -- stay opaque text. Times are milliseconds on Redis's clock, which all processes share.
 local call = redis.call
@@ -24,6 +25,13 @@ local args = prune(decode(ARGV[1]))
 
 local function reply(object) return encode(prune(object, true)) end
 
+-- A reply that Rust reads as a variant of the script's enum.
+local function outcome(name, fields)
+  fields = fields or {}
+  fields.outcome = name
+  return reply(fields)
+end
+
 local function key(kind, name) return KEYS[1] .. kind .. (name and ':' .. name or '') end
 
 -- For keys that outlive an erasure, and so cannot hold an id.
@@ -31,7 +39,7 @@ local function digest(text) return string.sub(redis.sha1hex(text), 1, 16) end
 
 local function channel_of(customer) return string.match(customer, '^[^:]+') end
 
-local function count_today(figure, amount) call('HINCRBY', key('day', ARGV[2]), figure, amount) end
+local function count_today(figure, amount) call('HINCRBY', key(KEY_DAY, ARGV[2]), figure, amount) end
 
 local function filter(list, keep)
   local kept = {}

@@ -7,11 +7,11 @@ local function set_stage(number, stage)
   local at = call('HGET', order, 'at')
   if not at or call('HGET', order, 'stage') == stage then return false end
   call('HSET', order, 'stage', stage)
-  if stage == 'delivered' or stage == 'cancelled' then
-    call('ZREM', key('orders', 'open'), number)
+  if stage == STAGE_DELIVERED or stage == STAGE_CANCELLED then
+    call('ZREM', key(KEY_OPEN_ORDERS), number)
     if call('HEXISTS', order, 'erase_when_done') == 1 then anonymise_order(number) end
   else
-    call('ZADD', key('orders', 'open'), at, number)
+    call('ZADD', key(KEY_OPEN_ORDERS), at, number)
   end
   return true
 end

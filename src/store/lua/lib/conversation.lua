@@ -1,20 +1,60 @@
 -- A conversation is an append-only log and a small state that points into it, so each text is stored once.
--- The state, `c` in every script:
---   no           a serial number that stands for the customer in the audit index
---   first, next  the seq of the log's oldest event, and of the one to come
---   saved_at     when it was last written
---   inbox        waiting messages: {seq, at, sent_at, bytes, mentions}
---   paused_until until when staff have the conversation; `taken_over` is the seq of their last Take over
---   parked       its messages wait for the shop to be resumed
---   today        what the customer has cost on one date: {date, bytes, micro_usd}
---   history      seqs of the transcript, oldest first
---   outbox       replies to deliver; see outbox.lua
---   flags        reason -> when it was last raised
---   offer        the request that the customer is asked to confirm: {seq, ticket, shown_at}
---   requests     seqs of confirmed requests that wait for staff
---   links        opaque; orders and phones that staff have vouched for
---   memory       opaque; what the worker keeps between turns, learned from events since `memory_from`
-local SHOP, HISTORY_LENGTH, REMIND_AFTER = 'shop', 40, 3 * MINUTE
+-- The state is `c` in every script. A field is absent when it is false or empty. Times are milliseconds.
+-- `make lint` refuses a field that is not listed here.
+--
+-- Who it is
+--   no             a serial number that stands for the customer in indexes
+--   name           the customer's name on the platform
+--   alias          a second id that the platform has for the customer
+--   links          opaque; orders and phones that staff have vouched for
+--   blocked        staff have blocked the customer
+--   erased_at      when the customer was last erased; events sent before then are dropped
+--   today          what the customer has cost on one date: {date, bytes, micro_usd}
+-- The log
+--   first          the seq of the log's oldest event
+--   next           the seq of the event to come
+--   history        seqs of the transcript, oldest first
+--   saved_at       when the state was last written, which shows a clock that was set back
+-- Messages in
+--   inbox          waiting messages: {seq, at, sent_at, bytes, mentions}
+--   overflowed     more messages came than may wait; the rest are only in the log
+--   last_heard     when the customer last wrote, on the platform's clock
+--   opened_at      when they wrote first, or after a long silence, which may set off the platform's greeting
+--   approached_at  when the shop wrote from the platform's inbox to someone who had never written
+--   early_echo     an echo that was taken for staff and may prove to be a greeting, with what to restore then:
+--                  {seq, sent_at, paused_until, staff_at, flags}
+-- The worker
+--   lease          the token of the worker that holds the conversation
+--   op             the number of that worker's last write
+--   tries          turns begun on the waiting messages without a commit
+--   retry_at       the waiting messages are not answered before this
+--   discarded      drafts that gave way to a newer message since the last reply
+--   parked         its messages wait for the shop to be resumed
+--   memory         opaque; what the worker keeps between turns
+--   memory_from    the seq of the oldest event that `memory` was learned from
+--   lock_lifted    staff have lifted the lock on lookups since the last reply
+-- Replies out
+--   outbox         replies to deliver; see outbox.lua
+--   introduced     the customer has been told, since staff last wrote, that an AI is answering
+--   rewrites       how many replies in a row went stale before they could be sent
+--   sent_ids       digests of the last four message ids that sends returned, joined, newest first
+-- Requests
+--   offer          the request that the customer is asked to confirm: {seq, ticket, is_order, shown_at, eclipsed}
+--   offer_lapsed   an offer has expired since the last turn
+--   requests       seqs of confirmed requests that wait for staff
+-- Staff
+--   flags          reason -> when it was last raised
+--   call           the seq of the model's last call for staff, which holds its note
+--   paused_until   until when staff have the conversation
+--   taken_over     the seq of their last Take over
+--   staff_at       when they last replied from outside the console, on the platform's clock
+--   staff_day      the last date on which the conversation needed staff
+-- Only while a script runs, never stored
+--   customer       the customer's id, or SHOP
+--   unsaved        events that `save` will add to the log
+local HISTORY_LENGTH, REMIND_AFTER = 40, 3 * MINUTE
+-- How long staff keep a conversation after they act on it.
+local PAUSE = 30 * MINUTE
 
 local COLLECTIONS = { 'inbox', 'history', 'outbox', 'flags', 'requests' }
 
@@ -42,36 +82,34 @@ local function opened(c, customer)
 end
 
 local function load(customer)
-  local stored = call('GET', key('c', customer))
+  local stored = call('GET', key(KEY_STATE, customer))
   return stored and opened(decode(stored), customer) or nil
 end
 
 local function create(customer)
-  local c = opened({ no = call('INCR', key('serial')), first = 0, next = 0 }, customer)
+  local c = opened({ no = call('INCR', key(KEY_SERIAL)), first = 0, next = 0 }, customer)
   call('HSET', key('owners'), c.no, customer)
   return c
 end
-
-local function load_shop() return load(SHOP) or create(SHOP) end
 
 -- Writes the state and the new events. `c` is spent afterwards.
 local function save(c)
   local customer, events = c.customer, c.unsaved
   if events[1] then
-    call('RPUSH', key('log', customer), unpack(events))
-    call('XADD', key('audit'), '*', 'no', c.no, 'seq', c.next - #events, 'count', #events)
+    call('RPUSH', key(KEY_LOG, customer), unpack(events))
+    call('XADD', key(KEY_AUDIT), '*', 'no', c.no, 'seq', c.next - #events, 'count', #events)
   end
   c.customer, c.unsaved, c.saved_at = nil, nil, now
   for _, name in ipairs(COLLECTIONS) do
     if not next(c[name]) then c[name] = nil end
   end
-  call('SET', key('c', customer), encode(c))
+  call('SET', key(KEY_STATE, customer), encode(c))
 end
 
 -- Lets staff find the conversation by these. A second key says which event each came from, for erasure and expiry.
 local function index_terms(c, terms, seq)
   for _, term in ipairs(terms or {}) do
-    if call('HSET', key('terms', c.no), term, seq) == 1 then call('ZADD', key('terms'), 0, term .. ' ' .. c.no) end
+    if call('HSET', key(KEY_TERMS, c.no), term, seq) == 1 then call('ZADD', key(KEY_TERMS), 0, term .. ' ' .. c.no) end
   end
 end
 
@@ -86,13 +124,13 @@ local function touch(c)
   local score = stamp()
   call('ZADD', key('recent', channel_of(c.customer)), score, c.no)
   if call('ZADD', key('active', ARGV[2]), score, c.no) == 0 then return end
-  count_today('conversations', 1)
-  if c.staff_day == ARGV[2] then count_today('needed_staff', 1) end
+  count_today(FIGURE_CONVERSATIONS, 1)
+  if c.staff_day == ARGV[2] then count_today(FIGURE_NEEDED_STAFF, 1) end
 end
 
 -- Counts towards the day's share only while the conversation is one of the day's, or once it becomes one.
 local function needed_staff(c)
-  if c.staff_day ~= ARGV[2] and call('ZSCORE', key('active', ARGV[2]), c.no) then count_today('needed_staff', 1) end
+  if c.staff_day ~= ARGV[2] and call('ZSCORE', key('active', ARGV[2]), c.no) then count_today(FIGURE_NEEDED_STAFF, 1) end
   c.staff_day = ARGV[2]
 end
 
@@ -103,8 +141,8 @@ end
 
 -- An alert that is already waiting is merged with this one.
 local function alert(id, at)
-  for _, sink in ipairs({ 'chat', 'url' }) do
-    call('ZADD', key('alerts', sink), 'NX', call('GET', key('quiet', sink .. ' ' .. id)) or at, id)
+  for _, sink in ipairs({ SINK_CHAT, SINK_URL }) do
+    call('ZADD', key(KEY_ALERTS, sink), 'NX', call('GET', key('quiet', sink .. ' ' .. id)) or at, id)
   end
 end
 
@@ -114,20 +152,24 @@ local function append(c, entry)
   c.next = seq + 1
   c.unsaved[#c.unsaved + 1] = string.format('[%d,%s]', now, entry.json)
   index_terms(c, entry.terms, seq)
-  if entry.notable then call('XADD', key('audit', 'notable'), '*', 'no', c.no, 'seq', seq, 'count', 1) end
+  if entry.notable then call('XADD', key(KEY_AUDIT, 'notable'), '*', 'no', c.no, 'seq', seq, 'count', 1) end
   return seq
 end
 
-local function log_for_shop(entry)
-  local shop = load_shop()
-  append(shop, entry)
-  save(shop)
+-- Gives a function that logs `entry` for the whole shop. The reading is done now, before the script's first write.
+local function prepare_shop_log(entry)
+  local stored = load(SHOP)
+  return function()
+    local shop = stored or create(SHOP)
+    append(shop, entry)
+    save(shop)
+  end
 end
 
 local function read_event(c, seq)
   local saved = c.next - #c.unsaved
   if seq >= saved then return c.unsaved[seq - saved + 1] end
-  return call('LINDEX', key('log', c.customer), seq - saved)
+  return call('LINDEX', key(KEY_LOG, c.customer), seq - saved)
 end
 
 local function remember(c, seq)
@@ -143,28 +185,28 @@ local function flag(c, reason, entry)
   local raised = c.flags[reason]
   c.flags[reason] = now
   -- Each call for staff has its own reason to show, but a turn that runs again calls once.
-  local is_new_call = reason == 'staff_called' and c.inbox[1] and (raised or 0) < c.inbox[1].at
+  local is_new_call = reason == FLAG_STAFF_CALLED and c.inbox[1] and (raised or 0) < c.inbox[1].at
   if raised and not is_new_call then return end
-  call('ZADD', key('flagged'), 'NX', stamp(), c.no)
+  call('ZADD', key(KEY_FLAGGED), 'NX', stamp(), c.no)
   local seq = append(c, entry or { json = cjson.encode({ event = 'handover', reason = reason }), notable = true })
-  if reason == 'staff_called' then c.call = seq end
-  if entry and entry.for_review then call('ZADD', key('review'), stamp(), c.no .. '.' .. seq) end
+  if reason == FLAG_STAFF_CALLED then c.call = seq end
+  if entry and entry.for_review then call('ZADD', key(KEY_REVIEW), stamp(), c.no .. '.' .. seq) end
   needed_staff(c)
   alert(reason .. ' ' .. c.no, now)
-  alert('reminder ' .. c.no, now + REMIND_AFTER)
+  alert(ALERT_REMINDER .. ' ' .. c.no, now + REMIND_AFTER)
 end
 
 local function unflag(c, settled)
   if not next(c.flags) then return end
   for reason, since in pairs(c.flags) do
-    if settled(reason, since) and not (reason == 'request' and c.requests[1]) then c.flags[reason] = nil end
+    if settled(reason, since) and not (reason == FLAG_REQUEST and c.requests[1]) then c.flags[reason] = nil end
   end
-  if not next(c.flags) then call('ZREM', key('flagged'), c.no) end
+  if not next(c.flags) then call('ZREM', key(KEY_FLAGGED), c.no) end
 end
 
 local function drop_request(c, request)
   c.requests = filter(c.requests, function(seq) return seq ~= request end)
-  unflag(c, function(reason) return reason == 'request' end)
+  unflag(c, function(reason) return reason == FLAG_REQUEST end)
 end
 
 local function read_events(c, seqs)

@@ -6,6 +6,10 @@
 --   reads     the inbox entries that a bot's reply answers
 --   perishable   it is written afresh if it waits long    cancelled  staff came first
 --   resent    a bot's reply that staff have queued again
+--   handed_at when the last part was handed to a worker    asked_at   when the customer began to wait
+--   failures  tries at the next part that went wrong       cause      why the last one did
+--   refusals  those that the platform refused              unknown    those that may have arrived
+--   introduces   it says that an AI is answering           shows_offer   it is the summary of `c.offer`
 local ECHO_WAIT, MOST_UNKNOWN = 5 * SECOND, 3
 
 local function part_id(c, item) return c.no .. '.' .. item.reply .. '.' .. item.done end
@@ -20,28 +24,28 @@ end
 
 local function queue_reply(c, entry, item) enqueue(c, append(c, entry), item) end
 
-local function log_delivery(c, item, outcome, cause)
-  local event = { event = 'delivery', reply = item.reply, outcome = outcome, cause = cause }
+local function log_delivery(c, item, delivery, cause)
+  local event = { event = 'delivery', reply = item.reply, outcome = delivery, cause = cause }
   -- A reply with buttons asks for a yes, which by a later time would answer another request.
-  event.can_resend = outcome == 'failed' and not item.parts[#item.parts].buttons or nil
-  append(c, { json = cjson.encode(event), notable = outcome ~= 'delivered' })
+  event.can_resend = delivery == DELIVERY_FAILED and not item.parts[#item.parts].buttons or nil
+  append(c, { json = cjson.encode(event), notable = delivery ~= DELIVERY_DELIVERED })
 end
 
-local function close_reply(c, outcome, cause)
+local function close_reply(c, delivery, cause)
   local item = table.remove(c.outbox, 1)
-  log_delivery(c, item, outcome, cause)
+  log_delivery(c, item, delivery, cause)
   if item.done == 0 then
     unremember(c, item.reply)
     if item.introduces then c.introduced = nil end
   end
   if item.shows_offer and c.offer then
     -- A platform shows a message a moment before its answer reaches us.
-    if outcome == 'delivered' then c.offer.shown_at = math.max(item.handed_at, now - 100) else c.offer = nil end
+    if delivery == DELIVERY_DELIVERED then c.offer.shown_at = math.max(item.handed_at, now - 100) else c.offer = nil end
   end
-  if outcome == 'failed' then flag(c, 'undelivered') end
-  if outcome ~= 'stale' then
+  if delivery == DELIVERY_FAILED then flag(c, FLAG_UNDELIVERED) end
+  if delivery ~= DELIVERY_STALE then
     c.rewrites = nil
-    unflag(c, function(reason) return reason == 'delayed' end)
+    unflag(c, function(reason) return reason == FLAG_DELAYED end)
   end
   return item
 end
@@ -57,9 +61,9 @@ end
 
 -- Closes a reply that will not go out, and puts its messages back in the inbox. They cannot be answered afresh
 -- once part of it has arrived, or once staff have had to send it again, and so are left to staff.
-local function take_back(c, outcome)
-  local item = close_reply(c, outcome)
-  if item.resent or item.done > 0 and item.reads[1] then return flag(c, 'undelivered') end
+local function take_back(c, delivery)
+  local item = close_reply(c, delivery)
+  if item.resent or item.done > 0 and item.reads[1] then return flag(c, FLAG_UNDELIVERED) end
   for index, message in ipairs(item.reads) do
     unremember(c, message.seq)
     table.insert(c.inbox, index, message)
@@ -68,34 +72,34 @@ end
 
 local function next_part(c, item)
   item.done, item.sending, item.tried, item.retry_at, item.failures, item.refusals, item.unknown = item.done + 1
-  if item.done == #item.parts then close_reply(c, 'delivered') end
+  if item.done == #item.parts then close_reply(c, DELIVERY_DELIVERED) end
 end
 
 local function is_at_picture(item) return item.parts[item.done + 1].picture ~= nil end
 
 -- Gives up on the next part. The rest of a reply can do without a picture, but not without words.
 local function part_failed(c, item, cause)
-  if not is_at_picture(item) then return close_reply(c, 'failed', cause) end
-  log_delivery(c, item, 'picture_failed', cause)
-  flag(c, 'undelivered')
+  if not is_at_picture(item) then return close_reply(c, DELIVERY_FAILED, cause) end
+  log_delivery(c, item, DELIVERY_PICTURE_FAILED, cause)
+  flag(c, FLAG_UNDELIVERED)
   next_part(c, item)
 end
 
 local function part_arrived(c, message_id)
   local item = c.outbox[1]
   if item.done == 0 and item.asked_at then
-    count_today('answers', 1)
-    count_today('wait_ms', now - item.asked_at)
+    count_today(FIGURE_ANSWERS, 1)
+    count_today(FIGURE_WAIT_MS, now - item.asked_at)
   end
   next_part(c, item)
-  -- Zalo's echo carries no mark of ours, so it is known by the id that the send returned.
-  if message_id and channel_of(c.customer) == 'zalo-oa' then
+  -- A send returns an id on a channel whose echoes carry no mark of ours. The echo is then known by that id.
+  if message_id then
     c.sent_ids = string.sub(digest(message_id) .. (c.sent_ids or ''), 1, 64)
   end
 end
 
 local function retry_part(c, item, wait, cause)
-  if cause ~= item.cause then log_delivery(c, item, 'retrying', cause) end
+  if cause ~= item.cause then log_delivery(c, item, DELIVERY_RETRYING, cause) end
   item.sending, item.cause, item.retry_at, item.failures = nil, cause, now + wait, (item.failures or 0) + 1
 end
 

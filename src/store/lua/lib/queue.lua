@@ -1,14 +1,14 @@
 -- `due` orders conversations by when they next need a worker. A leased one is due when its lease lapses,
 -- which is how a dead process's work comes back.
 -- While the shop is paused, conversations with waiting messages are in `parked` instead.
-local LEASE, STALE_AFTER, OFFER_STANDS = 10 * SECOND, 10 * MINUTE, 30 * MINUTE
+local STALE_AFTER, OFFER_STANDS = 10 * MINUTE, 30 * MINUTE
 -- Far more than the model reads. It bounds what a turn takes out of Redis.
 local MAX_HISTORY_BYTES = 128 * 1024
 
 local desk_fields
 -- Whether the bot is paused for the whole shop, and the version of what staff have set.
 local function desk()
-  desk_fields = desk_fields or call('HMGET', key('desk'), 'paused', 'version')
+  desk_fields = desk_fields or call('HMGET', key(KEY_SETTINGS), SETTING_PAUSED, SETTING_VERSION)
   return desk_fields[1], desk_fields[2] or nil
 end
 
@@ -31,10 +31,10 @@ local function attend(c)
     call('ZREM', key('parked'), c.customer)
     if waits and not is_paused(c) then
       give_to_bot(c, now)
-      unflag(c, function(reason) return reason == 'unanswered' end)
+      unflag(c, function(reason) return reason == FLAG_UNANSWERED end)
     end
   end
-  if waits and not c.flags.unanswered and is_with_staff(c) then flag(c, 'unanswered') end
+  if waits and not c.flags[FLAG_UNANSWERED] and is_with_staff(c) then flag(c, FLAG_UNANSWERED) end
 end
 
 local function due_at(c)
@@ -52,7 +52,7 @@ local function schedule(c)
   attend(c)
   if c.lease then return end
   local at = due_at(c)
-  if at then call('ZADD', key('due'), at, c.customer) else call('ZREM', key('due'), c.customer) end
+  if at then call('ZADD', key(KEY_DUE), at, c.customer) else call('ZREM', key(KEY_DUE), c.customer) end
   return at
 end
 
@@ -80,7 +80,7 @@ end
 local function answer_step(c)
   if c.paused_until then
     -- Staff let their pause run out. The bot answers, and they are still told of the message that they left.
-    if c.inbox[1].at < c.paused_until then flag(c, 'unanswered') end
+    if c.inbox[1].at < c.paused_until then flag(c, FLAG_UNANSWERED) end
     give_to_bot(c, c.paused_until)
   end
   if c.offer and now - (c.offer.shown_at or 0) > OFFER_STANDS then c.offer, c.offer_lapsed = nil, true end
@@ -95,7 +95,7 @@ local function answer_step(c)
     introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
     offer = c.offer, offer_lapsed = c.offer_lapsed, requests = read_events(c, c.requests),
     links = c.links, has_name = c.name ~= nil, desk_version = select(2, desk()),
-    spent_today = (call('HGET', key('day', ARGV[2]), 'micro_usd') or 0) / 1e6,
+    spent_today = (call('HGET', key(KEY_DAY, ARGV[2]), FIGURE_MICRO_USD) or 0) / 1e6,
     spent_on_customer = usage_today(c).micro_usd / 1e6, discarded = c.discarded, lock_lifted = c.lock_lifted,
   }
 end
@@ -103,7 +103,7 @@ end
 -- What the lease holder does next. With nothing to do now, the lease ends.
 local function advance(c)
   if (c.inbox[1] or c.outbox[1]) and desk() then cancel_replies(c) end
-  while c.outbox[1] and c.outbox[1].cancelled do take_back(c, 'cancelled') end
+  while c.outbox[1] and c.outbox[1].cancelled do take_back(c, DELIVERY_CANCELLED) end
   attend(c)
   local item = c.outbox[1]
   if item and item.sending and item.sending ~= c.lease then
@@ -113,17 +113,17 @@ local function advance(c)
     return advance(c)
   end
   local at = due_at(c)
-  if at and at <= now then return { step = item and send_step(c, item) or answer_step(c) } end
-  if item and at - item.at >= MINUTE then flag(c, 'delayed') end
+  if at and at <= now then return { outcome = 'proceed', step = item and send_step(c, item) or answer_step(c) } end
+  if item and at - item.at >= MINUTE then flag(c, FLAG_DELAYED) end
   c.lease, c.op = nil, nil
-  return { postponed = schedule(c) ~= nil }
+  return { outcome = schedule(c) and 'postponed' or 'finished' }
 end
 
 -- Leases a conversation that is due, and gives its job unless it turns out to have nothing to do now.
 local function lease(c, token)
   c.lease, c.op = token, 0
   local customer, step = c.customer, advance(c).step
-  if step then call('ZADD', key('due'), now + LEASE, customer) end
+  if step then call('ZADD', key(KEY_DUE), now + LEASE, customer) end
   if step and step.step == 'answer' then c.tries = (c.tries or 0) + 1 end
   save(c)
   return step and { customer = customer, step = step }
@@ -132,7 +132,7 @@ end
 -- Leases up to `count` of the conversations that have waited longest.
 local function claim(token, count)
   local jobs, next_due = {}, nil
-  local due = call('ZRANGE', key('due'), 0, count, 'WITHSCORES')
+  local due = call('ZRANGE', key(KEY_DUE), 0, count, 'WITHSCORES')
   for index = 1, #due, 2 do
     local customer, at = due[index], tonumber(due[index + 1])
     if at > now or index > 2 * count then
@@ -141,7 +141,7 @@ local function claim(token, count)
     end
     local c = load(customer)
     local job = c and lease(c, token)
-    if not c then call('ZREM', key('due'), customer) end
+    if not c then call('ZREM', key(KEY_DUE), customer) end
     if job then jobs[#jobs + 1] = job else next_due = now end
   end
   return reply({ jobs = jobs, next_due_ms = next_due and math.max(0, next_due - now) })
@@ -157,7 +157,7 @@ local function leased()
   -- Money is spent whether or not the answer is still wanted.
   if fresh and (args.usd or 0) > 0 then
     local micro_usd = math.floor(args.usd * 1e6 + 0.5)
-    count_today('micro_usd', micro_usd)
+    count_today(FIGURE_MICRO_USD, micro_usd)
     if held then usage_today(c).micro_usd = usage_today(c).micro_usd + micro_usd end
   end
   return c, held, fresh

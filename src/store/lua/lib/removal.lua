@@ -1,21 +1,21 @@
 -- All of a conversation's search terms, or those last used before the seq `before`.
 local function drop_terms(c, before)
-  local terms = call('HGETALL', key('terms', c.no))
+  local terms = call('HGETALL', key(KEY_TERMS, c.no))
   for at = 1, #terms, 2 do
     if not before or (tonumber(terms[at + 1]) or before) < before then
-      call('ZREM', key('terms'), terms[at] .. ' ' .. c.no)
-      call('HDEL', key('terms', c.no), terms[at])
+      call('ZREM', key(KEY_TERMS), terms[at] .. ' ' .. c.no)
+      call('HDEL', key(KEY_TERMS, c.no), terms[at])
     end
   end
 end
 
 -- Has Redis's file rewritten within a day, to be rid of text that was just deleted.
-local function schedule_rewrite() call('SET', key('rewrite-at'), now + DAY, 'NX') end
+local function schedule_rewrite() call('SET', key(KEY_REWRITE_AT), now + DAY, 'NX') end
 
 -- Makes an order one that neither its chat nor its phone alone leads to.
 local function unlink_order(number)
   for _, owner in ipairs(call('HMGET', key('order', number), 'chat', 'phone')) do
-    if owner then call('ZREM', key('orders:of', owner), number) end
+    if owner then call('ZREM', key(KEY_ORDERS_OF, owner), number) end
   end
   call('HDEL', key('order', number), 'chat')
 end
@@ -32,17 +32,17 @@ local function anonymise_order(number)
     if field then anonymise_field(number, field) end
   end
   call('HDEL', key('order', number), 'phone', 'erase_when_done')
-  call('ZREM', key('orders', 'expiring'), number)
+  call('ZREM', key(KEY_ORDERS, 'expiring'), number)
   schedule_rewrite()
 end
 
 -- Whether the book has an order that the customer placed or changed.
 local function is_in_orders(customer)
-  return call('EXISTS', key('orders:of', customer), key('changes:by', customer)) > 0
+  return call('EXISTS', key(KEY_ORDERS_OF, customer), key('changes:by', customer)) > 0
 end
 
 -- `lapsed` lists the customers whose conversation has expired while they are still in orders, each with their
--- alias or ''. Their alias is kept meanwhile, since Zalo may name nothing else when they withdraw.
+-- alias or ''. Their alias is kept meanwhile, since a platform may name nothing else when they withdraw.
 local function add_lapsed(customer, alias)
   call(alias and 'HSET' or 'HSETNX', key('lapsed'), customer, alias or '')
 end
@@ -53,12 +53,13 @@ local function drop_lapsed(customer)
   call('HDEL', key('lapsed'), customer)
 end
 
--- Takes a conversation out of every key. The audit index and the lists by day keep only its serial number, which now leads nowhere.
+-- Takes a conversation out of every key. The audit index and the lists by day keep only its serial
+-- number, which now leads nowhere.
 local function remove(c)
-  call('DEL', key('c', c.customer), key('log', c.customer))
-  call('ZREM', key('due'), c.customer)
+  call('DEL', key(KEY_STATE, c.customer), key(KEY_LOG, c.customer))
+  call('ZREM', key(KEY_DUE), c.customer)
   call('ZREM', key('parked'), c.customer)
-  for _, index in ipairs({ key('flagged'), key('paused'), key('blocked'), key('recent', channel_of(c.customer)) }) do
+  for _, index in ipairs({ key(KEY_FLAGGED), key('paused'), key('blocked'), key('recent', channel_of(c.customer)) }) do
     call('ZREM', index, c.no)
   end
   drop_terms(c)

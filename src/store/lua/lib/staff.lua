@@ -1,4 +1,3 @@
-local PAUSE = 30 * MINUTE
 -- Between a platform's clock and ours.
 local CLOCK_SLACK = 2 * SECOND
 
@@ -31,7 +30,7 @@ local function inbox_view(c, at)
     shows_flag = function(reason, raised)
       if (c.last_heard or 0) >= shown_before then return raised < shown_before end
       -- It showed every message, however late a webhook raised the flag that says one waits.
-      return raised <= at + CLOCK_SLACK or reason == 'unanswered' or reason == 'standby'
+      return raised <= at + CLOCK_SLACK or reason == FLAG_UNANSWERED or reason == FLAG_STANDBY
     end,
   }
 end

@@ -19,8 +19,8 @@ end
 -- What the console shows of a conversation.
 local function summary(c)
   local last, asked = last_messages(c)
-  local since = call('ZSCORE', key('flagged'), c.no)
-  local note = c.flags.staff_called and c.call
+  local since = call('ZSCORE', key(KEY_FLAGGED), c.no)
+  local note = c.flags[FLAG_STAFF_CALLED] and c.call
   return {
     no = c.no, customer = c.customer, name = c.name, flags = c.flags, links = c.links, blocked = c.blocked,
     flagged_since = since and math.floor(since / 1000) or nil, paused_until = is_paused(c) and c.paused_until or nil,

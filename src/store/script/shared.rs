@@ -1,0 +1,95 @@
+//! The names and numbers that Rust and Lua both use. Each becomes a Lua local of the same name, so luacheck
+//! and Redis refuse a misspelt one.
+
+use super::json_text;
+use crate::{
+    domain::{FlagReason, Stage, audit::DeliveryOutcome},
+    store::{ConversationState, LEASE, Sink},
+};
+
+macro_rules! names {
+    ($($name:ident = $text:literal;)*) => {
+        $(pub const $name: &str = $text;)*
+        const NAMES: &[(&str, &str)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+names! {
+    // Keys, and the starts of keys. The table in `store/mod.rs` says what each holds.
+    KEY_ACCOUNTS = "accounts";
+    KEY_ALERTS = "alerts";
+    KEY_AUDIT = "audit";
+    KEY_DAY = "day";
+    KEY_DUE = "due";
+    KEY_FAULTS = "faults";
+    KEY_FLAGGED = "flagged";
+    KEY_LOG = "log";
+    KEY_ORDERS = "orders";
+    KEY_OPEN_ORDERS = "orders:open";
+    KEY_ORDERS_OF = "orders:of";
+    KEY_REVIEW = "review";
+    KEY_REWRITE_AT = "rewrite-at";
+    KEY_SERIAL = "serial";
+    KEY_SESSION = "session";
+    KEY_SETTINGS = "desk";
+    KEY_STATE = "c";
+    KEY_TERMS = "terms";
+    KEY_UPLOAD = "upload";
+
+    // Fields of `KEY_SETTINGS`.
+    SETTING_PAUSED = "paused";
+    SETTING_VERSION = "version";
+    SETTING_HAS_APPROVALS = "has_approvals";
+
+    // Fields of `KEY_DAY`.
+    FIGURE_CONVERSATIONS = "conversations";
+    FIGURE_NEEDED_STAFF = "needed_staff";
+    FIGURE_ANSWERS = "answers";
+    FIGURE_WAIT_MS = "wait_ms";
+    FIGURE_MICRO_USD = "micro_usd";
+
+    // Stands for the customer in the log of the whole shop.
+    SHOP = "shop";
+    // Starts the id of an alert that reminds staff of a conversation.
+    ALERT_REMINDER = "reminder";
+}
+
+/// Each name with its value as JSON, which for a word or a number is Lua too.
+fn constants() -> impl Iterator<Item = (&'static str, String)> {
+    let values = [
+        ("LEASE", json_text(&LEASE.as_millis())),
+        ("FLAG_STAFF_CALLED", json_text(&FlagReason::StaffCalled)),
+        ("FLAG_DELAYED", json_text(&FlagReason::Delayed)),
+        ("FLAG_UNDELIVERED", json_text(&FlagReason::Undelivered)),
+        ("FLAG_UNANSWERED", json_text(&FlagReason::Unanswered)),
+        ("FLAG_STANDBY", json_text(&FlagReason::Standby)),
+        ("FLAG_GUESSING", json_text(&FlagReason::Guessing)),
+        ("FLAG_FLOOD", json_text(&FlagReason::Flood)),
+        ("FLAG_NOT_KEPT", json_text(&FlagReason::NotKept)),
+        ("FLAG_REQUEST", json_text(&FlagReason::Request)),
+        ("DELIVERY_DELIVERED", json_text(&DeliveryOutcome::Delivered)),
+        ("DELIVERY_FAILED", json_text(&DeliveryOutcome::Failed)),
+        ("DELIVERY_RETRYING", json_text(&DeliveryOutcome::Retrying)),
+        ("DELIVERY_PICTURE_FAILED", json_text(&DeliveryOutcome::PictureFailed)),
+        ("DELIVERY_CANCELLED", json_text(&DeliveryOutcome::Cancelled)),
+        ("DELIVERY_STALE", json_text(&DeliveryOutcome::Stale)),
+        ("STAGE_BEING_MADE", json_text(&Stage::BeingMade)),
+        ("STAGE_DELIVERED", json_text(&Stage::Delivered)),
+        ("STAGE_CANCELLED", json_text(&Stage::Cancelled)),
+        ("SINK_CHAT", json_text(&Sink::Chat)),
+        ("SINK_URL", json_text(&Sink::Url)),
+        ("STATE_FLAGGED", json_text(&ConversationState::Flagged)),
+        ("STATE_PAUSED", json_text(&ConversationState::Paused)),
+        ("STATE_BLOCKED", json_text(&ConversationState::Blocked)),
+        ("STATE_BOT", json_text(&ConversationState::Bot)),
+    ];
+    NAMES.iter().map(|(name, text)| (*name, json_text(text))).chain(values)
+}
+
+/// Declares the constants that `code` mentions. Lua allows a script only 200 locals.
+pub(super) fn declarations(code: &str) -> String {
+    constants()
+        .filter(|(name, _)| code.contains(name))
+        .map(|(name, value)| format!("local {name} = {value}\n"))
+        .collect()
+}

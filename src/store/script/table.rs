@@ -1,0 +1,122 @@
+//! Every script, with its argument type, its reply type and the files that it is assembled from.
+
+use std::sync::LazyLock;
+
+use super::{Done, Script, Write, shared};
+use crate::store::{
+    accounts, actions, alerts, audit, backup, book, commit, conversations, decisions, erasure,
+    faults, guesses, health, inbox,
+    queue::{self, Leased},
+    search, staff_settings, upload,
+};
+
+/// The text of `lua/NAME.lua`, after the shared constants, `lua/lib/base.lua` and the named files of `lua/lib`.
+macro_rules! source {
+    ($name:literal, $flags:literal, $($lib:literal),*) => {
+        assemble(
+            $flags,
+            concat!(
+                include_str!("../lua/lib/base.lua"),
+                $(include_str!(concat!("../lua/lib/", $lib, ".lua")),)*
+            ),
+            include_str!(concat!("../lua/", $name, ".lua")),
+        )
+    };
+}
+
+macro_rules! scripts {
+    ($($name:literal: $args:ty => $reply:ty, flags $flags:literal, uses [$($lib:literal),*];)*) => {
+        $(impl Script for $args {
+            type Reply = $reply;
+
+            fn code() -> &'static redis::Script {
+                static CODE: LazyLock<redis::Script> =
+                    LazyLock::new(|| redis::Script::new(&source!($name, $flags, $($lib),*)));
+                &CODE
+            }
+        })*
+
+        /// Each script's name and its text as Redis gets it.
+        pub fn assembled_scripts() -> Vec<(&'static str, String)> {
+            vec![$(($name, source!($name, $flags, $($lib),*))),*]
+        }
+    };
+}
+
+// With no flag, a full Redis refuses the script whole. With `allow-oom` it runs, so that the queue drains.
+scripts! {
+    "accept": inbox::AcceptArgs<'_> => queue::ClaimReply,
+        flags "", uses ["conversation", "outbox", "queue", "staff"];
+    "accept": inbox::AcceptWhenFull<'_> => queue::ClaimReply,
+        flags "allow-oom", uses ["conversation", "outbox", "queue", "staff"];
+    "account": accounts::AccountArgs => Write,
+        flags "allow-oom", uses ["conversation"];
+    "act": actions::ActArgs<'_> => actions::ActionOutcome,
+        flags "allow-oom", uses ["conversation", "outbox", "queue", "staff"];
+    "alerts": alerts::AlertsArgs => alerts::DueAlerts,
+        flags "allow-oom", uses ["conversation", "summary"];
+    "attempt": accounts::AttemptArgs<'_> => accounts::AttemptReply,
+        flags "allow-oom", uses [];
+    "claim": queue::ClaimArgs<'_> => queue::ClaimReply,
+        flags "allow-oom", uses ["conversation", "outbox", "queue"];
+    "commit": Leased<'_, commit::CommitArgs> => queue::NextReply,
+        flags "allow-oom", uses ["conversation", "outbox", "queue"];
+    "decide": decisions::DecideArgs<'_> => decisions::DecideOutcome,
+        flags "allow-oom", uses ["conversation", "outbox", "queue", "removal", "book"];
+    "erase": erasure::EraseArgs<'_> => Write,
+        flags "allow-oom", uses ["conversation", "removal"];
+    "expire": erasure::ExpireArgs => erasure::ExpireReply,
+        flags "allow-oom", uses ["conversation", "removal"];
+    "fault": faults::FaultArgs<'_> => Write,
+        flags "allow-oom", uses ["conversation"];
+    "guess": guesses::GuessArgs<'_> => guesses::GuessVerdict,
+        flags "allow-oom", uses [];
+    "list": conversations::ListArgs<'_> => conversations::Found,
+        flags "no-writes", uses ["conversation", "summary"];
+    "look_up": conversations::LookUpArgs<'_> => conversations::Found,
+        flags "no-writes", uses ["conversation", "summary"];
+    "name": conversations::NameArgs<'_> => Done,
+        flags "", uses ["conversation"];
+    "read_audit": audit::ReadAuditArgs => audit::Runs,
+        flags "no-writes", uses ["conversation"];
+    "read_book": book::ReadBookArgs<'_> => book::StoredOrders,
+        flags "no-writes", uses [];
+    "read_changes": book::ReadChangesArgs => book::StoredChanges,
+        flags "no-writes", uses [];
+    "read_log": audit::ReadLogArgs<'_> => audit::Run,
+        flags "no-writes", uses ["conversation"];
+    "record": Leased<'_, queue::RecordArgs<'_>> => queue::RecordReply,
+        flags "allow-oom", uses ["conversation", "outbox", "queue"];
+    "release": Leased<'_, queue::ReleaseArgs> => Done,
+        flags "allow-oom", uses ["conversation", "outbox", "queue"];
+    "renew": queue::RenewArgs<'_> => queue::RenewReply,
+        flags "allow-oom", uses ["conversation", "outbox", "queue"];
+    "review": staff_settings::ReviewArgs => staff_settings::ReviewPage,
+        flags "allow-oom", uses ["conversation", "summary"];
+    "search": search::SearchArgs<'_> => search::Batch,
+        flags "no-writes", uses [];
+    "sent": Leased<'_, queue::SentArgs<'_>> => queue::NextReply,
+        flags "allow-oom", uses ["conversation", "outbox", "queue"];
+    "session": accounts::SessionArgs => Done,
+        flags "allow-oom", uses ["conversation"];
+    "shop": staff_settings::ShopArgs => Write,
+        flags "allow-oom", uses ["conversation"];
+    "snapshot": backup::SnapshotArgs => backup::Snapshot,
+        flags "no-writes", uses [];
+    "stage": book::StageArgs<'_> => Write,
+        flags "allow-oom", uses ["conversation", "outbox", "queue", "removal", "book"];
+    "test_write": health::TestWriteArgs => Done,
+        flags "", uses [];
+    "unsent": health::UnsentArgs => bool,
+        flags "no-writes", uses ["conversation"];
+    "upload": upload::UploadArgs<'_> => Write,
+        flags "allow-oom", uses ["conversation"];
+}
+
+fn assemble(flags: &str, libraries: &str, body: &str) -> String {
+    let constants = shared::declarations(&[libraries, body].concat());
+    // No script uses all of a library, so luacheck reports unused variables (211) only in the script's own file.
+    format!(
+        "#!lua flags={flags}\n-- luacheck: push ignore 211\n{constants}{libraries}-- luacheck: pop\n{body}"
+    )
+}
