@@ -1,7 +1,7 @@
 .PHONY: bench chaos demo soak test test-system lint dist redis
 
 demo: redis
-	cargo run --locked -- demo
+	cargo run --locked --no-default-features -- demo
 
 test: redis
 	cargo test --locked
@@ -25,6 +25,7 @@ soak: redis
 lint:
 	cargo fmt --check
 	cargo clippy --locked --all-targets --test system -- -D warnings
+	.ci/lint-lua
 
 dist:
 	cargo build --release --locked
