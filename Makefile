@@ -4,6 +4,7 @@ demo: redis
 	cargo run --locked --no-default-features -- demo
 
 test: redis
+	@tests/install.sh
 	cargo test --locked
 
 test-system: export PATH := $(CURDIR)/target/tools/bin:$(PATH):/usr/sbin$(addprefix :,$(lastword $(wildcard /usr/lib/postgresql/*/bin)))
@@ -13,6 +14,7 @@ test-system: redis
 
 # Takes CHAOS_SECONDS and CHAOS_SEED; the seed is new each time unless given.
 chaos: redis
+	@tests/install.sh
 	CHAOS_SECONDS=$${CHAOS_SECONDS:-120} CHAOS_SEED=$${CHAOS_SEED:-$$(date +%s)} \
 		cargo test --locked --test api chaos:: -- --nocapture
 

@@ -126,8 +126,10 @@ impl Suite {
         copy.insert("orders".into(), toml::toml! { file = "test-orders.csv" }.into());
         for (name, picture) in &profile.pictures {
             if let Picture::File(file) = picture {
-                copy["pictures"][name] =
-                    std::path::absolute(profile.folder.join(file))?.to_string_lossy().as_ref().into();
+                copy["pictures"][name] = std::path::absolute(profile.folder.join(file))?
+                    .to_string_lossy()
+                    .as_ref()
+                    .into();
             }
         }
         let path = scratch.join("test-shop.toml");

@@ -5,7 +5,6 @@ use std::time::Duration;
 use strum::VariantArray;
 use tokio::time::timeout;
 
-use super::words;
 use crate::{
     channel,
     config::{Language, Profile},
@@ -14,6 +13,7 @@ use crate::{
         audit::{ProofKind, Seq},
     },
     orders::{AllOrders, Orders},
+    sentences,
     store::{
         BookedOrder, Conversation, DecideOutcome, Effect, Notification, Store, StoreError, Verdict,
     },
@@ -61,35 +61,33 @@ impl Approvals<'_> {
         else {
             return Ok(Moved::Already);
         };
-        let language = self.profile.language;
+        let language = conversation.language.unwrap_or(self.profile.language);
         let mut owners_notification = None;
         let (effect, text) = match (decision, &request) {
             (Decision::Decline { reason }, _) => {
-                (Effect::Decline, words::declined(reason.as_deref(), language))
+                (Effect::Decline, sentences::declined(reason.as_deref(), language))
             }
             (Decision::Approve, Request::Change(asked)) => {
                 let mut effect = Effect::ChangeOutside(asked);
                 if let Some(order) = self.store.booked_as(&asked.identity).await? {
                     effect = Effect::ChangeBooked(order.number, asked);
                     let owner = order.chat.filter(|chat| *chat != conversation.customer);
-                    let news = words::change_approved(
-                        &OrderChange { proof: ProofKind::ChatId, ..asked.clone() },
-                        language,
-                    );
+                    let in_full = OrderChange { proof: ProofKind::ChatId, ..asked.clone() };
                     owners_notification = notification(
                         self.store.conversations_of(owner.as_slice()).await?.first(),
-                        news,
+                        self.profile,
+                        |language| sentences::change_approved(&in_full, language),
                     );
                 }
-                (effect, words::change_approved(asked, language))
+                (effect, sentences::change_approved(asked, language))
             }
             (Decision::Approve, Request::Order(order)) => {
                 let number = self.unused_number().await?;
-                let text = words::order_approved(number.as_str(), order.total(), language);
+                let text = sentences::order_approved(number.as_str(), order.total(), language);
                 (Effect::Book(number, order), text)
             }
         };
-        let notification = notification(Some(conversation), text);
+        let notification = notification(Some(conversation), self.profile, |_| text);
         let told = notification.is_some();
         let verdict = Verdict {
             customer: &conversation.customer,
@@ -111,10 +109,9 @@ impl Approvals<'_> {
     pub async fn move_order(&self, order: &BookedOrder, stage: Stage) -> Result<Moved, StoreError> {
         let BookedOrder { number, chat, .. } = order;
         let conversation = self.store.conversations_of(chat.as_slice()).await?.pop();
-        let notification = notification(
-            conversation.as_ref(),
-            words::moved(number.as_str(), stage, self.profile.language),
-        );
+        let notification = notification(conversation.as_ref(), self.profile, |language| {
+            sentences::moved(number.as_str(), stage, language)
+        });
         let told = notification.is_some();
         Ok(moved(self.store.set_stage(order, stage, self.staff, notification).await?, told))
     }
@@ -150,7 +147,7 @@ pub async fn current_status(
         Some(Some(order)) => Stage::VARIANTS
             .iter()
             .find(|stage| stage.status() == order.status)
-            .map_or(order.status, |&stage| words::stage_words(stage, language).to_owned()),
+            .map_or(order.status, |&stage| sentences::stage_words(stage, language).to_owned()),
         Some(None) => {
             language.pick("không còn thấy đơn", "the order is no longer there").to_owned()
         }
@@ -160,11 +157,16 @@ pub async fn current_status(
     }
 }
 
-/// `None` if the platform's reply window has closed.
-pub fn notification(conversation: Option<&Conversation>, text: String) -> Option<Notification> {
-    let reachable =
-        conversation.is_some_and(|c| channel::is_in_window(c.customer.channel(), c.last_heard));
-    reachable.then(|| Notification { parts: channel::split(&text), text })
+/// A message that `write` words in the customer's language. `None` if the platform's reply window has closed.
+pub fn notification(
+    conversation: Option<&Conversation>,
+    profile: &Profile,
+    write: impl FnOnce(Language) -> String,
+) -> Option<Notification> {
+    let conversation =
+        conversation.filter(|c| channel::is_in_window(c.customer.channel(), c.last_heard))?;
+    let text = write(conversation.language.unwrap_or(profile.language));
+    Some(Notification { parts: channel::split(&text), text })
 }
 
 fn moved(changed: bool, told: bool) -> Moved {

@@ -2,11 +2,11 @@
 
 mod approvals;
 mod consent;
+mod describe;
 pub mod pricing;
-mod words;
 
 pub use self::{
     approvals::{Approvals, Decision, Moved, current_status, notification},
     consent::{Answer, Consent, buttons},
-    words::{describe, reminder, stage_words, summary, title},
+    describe::{describe, title},
 };

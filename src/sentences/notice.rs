@@ -117,3 +117,11 @@ pub fn disclosure(profile: &Profile, language: Language) -> String {
         format!("I'm {name}'s AI assistant.\n\n"),
     )
 }
+
+pub fn lock_lifted(language: Language) -> String {
+    let text = language.pick(
+        "Nhân viên đã kiểm tra xong. Bạn gửi lại mã đơn và số điện thoại đặt hàng để mình tra nhé.",
+        "Our staff have checked. Please send your order's number and phone again, and I'll look it up.",
+    );
+    text.to_owned()
+}

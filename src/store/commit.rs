@@ -7,9 +7,12 @@ use super::{
     entry::{Entry, entries},
     queue::cost,
 };
-use crate::domain::{
-    Part, Request, Ticket, Usd,
-    audit::{Event, Seq},
+use crate::{
+    config::Language,
+    domain::{
+        Part, Request, Ticket, Usd,
+        audit::{Event, Seq},
+    },
 };
 
 /// How a turn ended.
@@ -28,6 +31,8 @@ pub struct Commit {
     pub saw_overflow: bool,
     /// The turn began after staff had lifted a lock on guessing.
     pub saw_lock_lifted: bool,
+    /// Of the customer's last message that was clearly in one.
+    pub language: Option<Language>,
     /// The model could not be asked, so the apology holds nothing to review.
     pub is_outage: bool,
 }
@@ -63,6 +68,7 @@ pub(super) struct CommitArgs {
     yields_below_usd: Option<Usd>,
     saw_overflow: bool,
     saw_lock_lifted: bool,
+    language: Option<Language>,
 }
 
 #[derive(Serialize)]
@@ -130,6 +136,7 @@ impl Store {
             yields_below_usd: commit.yields_below,
             saw_overflow: commit.saw_overflow,
             saw_lock_lifted: commit.saw_lock_lifted,
+            language: commit.language,
         };
         self.write(lease.numbered(args)).await.map(Next::from)
     }

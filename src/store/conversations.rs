@@ -10,9 +10,12 @@ use super::{
     Store, StoreError,
     entry::{Logged, Name, links},
 };
-use crate::domain::{
-    Channel, ConversationNo, CustomerId, FlagReason, Link, Request,
-    audit::{Event, Record, Seq},
+use crate::{
+    config::Language,
+    domain::{
+        Channel, ConversationNo, CustomerId, FlagReason, Link, Request,
+        audit::{Event, Record, Seq},
+    },
 };
 
 #[derive(Deserialize)]
@@ -21,6 +24,8 @@ pub struct Conversation {
     pub no: ConversationNo,
     pub customer: CustomerId,
     pub name: Option<String>,
+    /// Of the customer's last message that was clearly in one.
+    pub language: Option<Language>,
     #[serde(default)]
     flags: BTreeMap<FlagReason, IgnoredAny>,
     #[serde(default, with = "millisecond::optional")]

@@ -4,9 +4,12 @@ use jiff::{Timestamp, fmt::serde::timestamp::millisecond};
 use serde::Deserialize;
 
 use super::entry::{Logged, links};
-use crate::domain::{
-    Content, Link, Mentions, Request, Ticket, Usd,
-    audit::{Event, Record, Seq},
+use crate::{
+    config::Language,
+    domain::{
+        Content, Link, Mentions, Request, Ticket, Usd,
+        audit::{Event, Record, Seq},
+    },
 };
 
 /// Messages to answer, and what is known of their conversation.
@@ -32,6 +35,8 @@ pub struct Turn {
     pub discarded: u32,
     /// Staff have lifted the lock on lookups since the last reply.
     pub lock_lifted: bool,
+    /// Of the customer's last message that was clearly in one.
+    pub language: Option<Language>,
     #[serde(deserialize_with = "links")]
     pub links: Vec<Link>,
     pub has_name: bool,

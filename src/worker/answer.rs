@@ -40,7 +40,7 @@ impl Worker {
             self.shop.fetch_name_later(&lease.customer);
         }
         let mut draft = Draft::new(&profile, &turn);
-        draft.memory.note_language(contents(&waiting));
+        draft.note_language(contents(&waiting));
         if !channel::is_in_window(lease.customer.channel(), turn.last_heard) {
             draft.commit.effects.push(Event::flag(FlagReason::Undelivered));
         } else if turn.tries >= MAX_TRIES || waiting.is_empty() {

@@ -5,11 +5,11 @@ use crate::{
     channel,
     config::{Language, Profile},
     domain::{
-        Part, Request, Ticket,
+        Content, Part, Request, Ticket,
         audit::{Event, Seq},
     },
     ordering::{self, Answer, Consent},
-    sentences::{Notice, disclosure, language_of_reply},
+    sentences::{self, Notice, disclosure, language_of_message, language_of_reply},
     store::{Commit, Offer, OfferChange, Reply, Turn},
     tools::ReplyExtras,
 };
@@ -41,6 +41,7 @@ impl<'a> Draft<'a> {
                 reads: turn.reads(),
                 saw_overflow: turn.overflowed,
                 saw_lock_lifted: turn.lock_lifted,
+                language: turn.language,
                 ..Commit::default()
             },
             paragraphs: Vec::new(),
@@ -49,6 +50,12 @@ impl<'a> Draft<'a> {
             undecided: turn.undecided(),
             introduced: turn.introduced,
         }
+    }
+
+    /// Takes up the language of the last of these messages that is clearly in one.
+    pub fn note_language<'m>(&mut self, messages: impl Iterator<Item = &'m Content>) {
+        let languages = messages.filter_map(|content| language_of_message(&content.text));
+        self.commit.language = languages.last().or(self.commit.language);
     }
 
     pub fn is_by_model(&self) -> bool {
@@ -117,7 +124,7 @@ impl<'a> Draft<'a> {
 
     /// The customer's, or else the shop's.
     fn language(&self) -> Language {
-        self.memory.language.unwrap_or(self.profile.language)
+        self.commit.language.unwrap_or(self.profile.language)
     }
 
     fn close_offer(&mut self, change: OfferChange, notice: Notice) {
@@ -158,12 +165,12 @@ impl<'a> Draft<'a> {
             (Some(request), _) => {
                 let replaces = matches!(request, Request::Order(_)) && self.replaced().is_some();
                 let (summary, ticket) =
-                    (ordering::summary(&request, replaces, language), Ticket(fastrand::u32(..)));
+                    (sentences::summary(&request, replaces, language), Ticket(fastrand::u32(..)));
                 self.commit.offer = Some(OfferChange::Make(ticket, Box::new(request)));
                 Some((summary, ticket))
             }
             (None, offer) => {
-                offer.map(|offer| (ordering::reminder(language).to_owned(), offer.ticket))
+                offer.map(|offer| (sentences::reminder(language).to_owned(), offer.ticket))
             }
         };
         let (names, urls): (Vec<_>, Vec<_>) = pictures.into_iter().unzip();

@@ -9,12 +9,11 @@ use tokio::task::yield_now;
 
 use crate::{
     access::Proof,
-    config::Language,
     domain::{
         Content, Mentions, Ticket,
         audit::{Event, Record, Seq},
     },
-    sentences::{Notice, language_of_message},
+    sentences::Notice,
     store::Turn,
 };
 
@@ -41,9 +40,6 @@ pub struct Memory {
     /// The request confirmed last, whose button may be tapped again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confirmed: Option<Ticket>,
-    /// Of the customer's last message that was clearly in one language.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub language: Option<Language>,
 }
 
 impl Memory {
@@ -53,11 +49,6 @@ impl Memory {
 
     pub fn write(&self) -> String {
         serde_json::to_string(self).expect("memory is plain data")
-    }
-
-    pub fn note_language<'a>(&mut self, messages: impl Iterator<Item = &'a Content>) {
-        let languages = messages.filter_map(|content| language_of_message(&content.text));
-        self.language = languages.last().or(self.language);
     }
 
     /// Adds to the proof what the customer has typed since the last turn, during a pause too.

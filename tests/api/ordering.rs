@@ -332,5 +332,6 @@ fn code_writes_in_the_language_that_the_customer_last_clearly_used() {
     assert_has(&summary_after("cho mình một ly bạc xỉu nhé"), "Đơn của bạn:");
     assert_has(&summary_after("order bac xiu, thanks"), "Đơn của bạn:");
     assert_has(&answer(&customer, &customer.text_event("ok")), "Cảm ơn bạn!");
+    assert_has(&crate::approvals::approve(&world.staff(), &customer), "Cửa hàng đã nhận đơn");
     assert_has(&summary_after("I want to order a coffee please"), "Your order:");
 }

@@ -19,6 +19,7 @@ use crate::{
         audit::{Seq, StaffAction},
     },
     ordering,
+    sentences::lock_lifted,
     shop::Shop,
     store::{Action, ActionOutcome, Conversation},
     web::CurrentShop,
@@ -132,11 +133,8 @@ pub async fn act(
         StaffAction::Block => (Action::Block, "Đã chặn khách này.", "Blocked."),
         StaffAction::Unblock => (Action::Unblock, "Đã bỏ chặn.", "Unblocked."),
         StaffAction::Unlock => {
-            let text = staff.profile.language.pick(
-                "Nhân viên đã kiểm tra xong. Bạn gửi lại mã đơn và số điện thoại đặt hàng để mình tra nhé.",
-                "Our staff have checked. Please send your order's number and phone again, and I'll look it up.",
-            );
-            let notification = ordering::notification(Some(&conversation), text.to_owned());
+            let notification =
+                ordering::notification(Some(&conversation), &staff.profile, lock_lifted);
             (Action::Unlock(notification), "Khách tra đơn lại được rồi.", "The lock is lifted.")
         }
         StaffAction::Link => match new_link(&shop, &staff, &conversation, form.link.trim()).await {

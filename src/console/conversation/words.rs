@@ -6,7 +6,7 @@ use crate::{
         AttachmentKind, Content, Stage,
         audit::{DeliveryOutcome, Event, ProofKind, Record, StaffAction},
     },
-    ordering::stage_words,
+    sentences::stage_words,
     store::{Conversation, ConversationState},
 };
 

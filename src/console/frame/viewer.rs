@@ -14,7 +14,7 @@ use crate::{
     config::{Language, Profile},
     console::assets,
     domain::{Channel, Fault, FlagReason, Stage, Usd},
-    ordering::stage_words,
+    sentences::stage_words,
     shop::Shop,
 };
 

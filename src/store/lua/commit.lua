@@ -46,6 +46,7 @@ if draft then
 end
 c.memory, c.tries, c.discarded, c.retry_at, c.offer_lapsed = args.memory
 c.memory_from = c.memory_from or c.history[1]
+c.language = args.language
 if args.saw_overflow then c.overflowed = nil end
 if args.saw_lock_lifted then c.lock_lifted = nil end
 return proceed(c)

@@ -123,3 +123,16 @@ fn chat_reads_the_source_with_the_owners_secret() {
 
     assert_has(&chat.finish().success(), "preparing");
 }
+
+#[test]
+fn a_time_without_an_offset_is_on_the_clock_that_the_shop_file_names() {
+    let world = with_database();
+    with_row(&world, "7", "'2027-01-02 08:00' AS placed_at", ":id = 7");
+    let file = fs::read_to_string(world.path("shop.toml")).unwrap();
+
+    for (clock, time) in [("shop", "2027-01-02T01:00:00Z"), ("utc", "2027-01-02T08:00:00Z")] {
+        let table = format!("[orders.sql]\ntimes = '{clock}'");
+        world.write("shop.toml", file.replace("[orders.sql]", &table));
+        assert_eq!(found(&world, "7").unwrap().placed_at, time.parse().ok());
+    }
+}

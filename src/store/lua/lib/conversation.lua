@@ -32,6 +32,7 @@
 --   parked         its messages wait for the shop to be resumed
 --   memory         opaque; what the worker keeps between turns
 --   memory_from    the seq of the oldest event that `memory` was learned from
+--   language       of the customer's last message that was clearly in one
 --   lock_lifted    staff have lifted the lock on lookups since the last reply
 -- Replies out
 --   outbox         replies to deliver; see outbox.lua

@@ -94,7 +94,7 @@ local function answer_step(c)
     step = 'answer', history = read_history(c), waiting = waiting, memory = c.memory, tries = c.tries,
     introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
     offer = c.offer, offer_lapsed = c.offer_lapsed, requests = read_events(c, c.requests),
-    links = c.links, has_name = c.name ~= nil, desk_version = select(2, desk()),
+    links = c.links, has_name = c.name ~= nil, language = c.language, desk_version = select(2, desk()),
     spent_today = (call('HGET', key(KEY_DAY, ARGV[2]), FIGURE_MICRO_USD) or 0) / 1e6,
     spent_on_customer = usage_today(c).micro_usd / 1e6, discarded = c.discarded, lock_lifted = c.lock_lifted,
   }

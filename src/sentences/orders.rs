@@ -40,28 +40,6 @@ pub fn reminder(language: Language) -> &'static str {
     )
 }
 
-/// What kind of request it is, for staff.
-pub fn title(request: &Request, language: Language) -> String {
-    let Request::Change(OrderChange { order_id, change, .. }) = request else {
-        return language.pick("Đơn mới", "New order").to_owned();
-    };
-    let kind = match change {
-        Change::Add(_) => language.pick("Thêm vào đơn", "Add to order"),
-        Change::Cancel => language.pick("Hủy đơn", "Cancel order"),
-        Change::Other(_) => language.pick("Thay đổi đơn", "Change order"),
-    };
-    format!("{kind} {order_id}")
-}
-
-/// One line for staff, without the customer's words.
-pub fn describe(request: &Request, language: Language) -> String {
-    let title = title(request, language);
-    match request.items() {
-        [] => title,
-        items => format!("{title}: {} = {}", Item::labels(items), request.total()),
-    }
-}
-
 pub fn stage_words(stage: Stage, language: Language) -> &'static str {
     match stage {
         Stage::BeingMade => language.pick("đang chuẩn bị", "being made"),
@@ -71,20 +49,20 @@ pub fn stage_words(stage: Stage, language: Language) -> &'static str {
     }
 }
 
-pub(super) fn moved(number: &str, stage: Stage, language: Language) -> String {
+pub fn moved(number: &str, stage: Stage, language: Language) -> String {
     let stage = stage_words(stage, language);
     language
         .pick(format!("Đơn {number} của bạn {stage}."), format!("Your order {number} is {stage}."))
 }
 
-pub(super) fn order_approved(number: &str, total: Dong, language: Language) -> String {
+pub fn order_approved(number: &str, total: Dong, language: Language) -> String {
     language.pick(
         format!("Cửa hàng đã nhận đơn {number} của bạn, tổng {total}. Cảm ơn bạn!"),
         format!("The shop has accepted your order {number}, {total} in all. Thank you!"),
     )
 }
 
-pub(super) fn change_approved(asked: &OrderChange, language: Language) -> String {
+pub fn change_approved(asked: &OrderChange, language: Language) -> String {
     let (order, items) = (order_name(asked, language), Item::labels(asked.change.items()));
     match asked.change {
         Change::Add(_) => language.pick(
@@ -100,7 +78,7 @@ pub(super) fn change_approved(asked: &OrderChange, language: Language) -> String
     }
 }
 
-pub(super) fn declined(reason: Option<&str>, language: Language) -> String {
+pub fn declined(reason: Option<&str>, language: Language) -> String {
     let sorry = language.pick(
         "Xin lỗi bạn, cửa hàng không thể nhận yêu cầu này.",
         "Sorry, the shop has declined your request.",
