@@ -5,6 +5,7 @@ mod exchange;
 mod incoming;
 mod markdown;
 pub mod messenger;
+mod meta;
 mod pictures;
 mod split;
 mod wire;

@@ -1,6 +1,5 @@
 //! Facebook Messenger, through a Page and Meta's Graph API.
 
-mod errors;
 mod examine;
 mod policy;
 mod receive;

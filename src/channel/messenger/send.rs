@@ -7,7 +7,7 @@ use secrecy::ExposeSecret;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::errors;
+use crate::channel::meta::errors;
 use crate::{
     channel::{
         Failure, SendError, Sent,

@@ -1,0 +1,3 @@
+//! What the channels of Meta share.
+
+pub mod errors;
