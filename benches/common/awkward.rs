@@ -7,10 +7,10 @@ use std::hint::black_box;
 use serde_json::json;
 use shopbot::{
     access::Proof,
-    channel::{messenger, plain_text, split, zalo_bot, zalo_oa},
+    channel::{messenger, plain_text, split_for, zalo_bot, zalo_oa},
     config::Menu,
     domain::{
-        Content, Mentions, OrderNumber, Phone,
+        Channel, Content, Mentions, OrderNumber, Phone,
         text::{fold_words, has_any_phrase},
     },
     ordering::Consent,
@@ -79,7 +79,7 @@ pub fn readers() -> Vec<Reader> {
             black_box(menu.called(text));
         }),
         reply("Markdown", |text| drop(black_box(plain_text(text)))),
-        reply("Splitting", |text| drop(black_box(split(text)))),
+        reply("Splitting", |text| drop(black_box(split_for(Channel::Messenger, text)))),
         // A wrong signature costs a whole parse, and anyone can send one.
         body("Messenger's webhook", messenger_bodies(), |body| {
             black_box(

@@ -12,6 +12,8 @@ use crate::{channel, crypto::body_signature, http};
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// Discord's flag for a message without link previews.
 const SUPPRESS_EMBEDS: u32 = 1 << 2;
+/// Fits Discord's 2,000 characters, and so Google Chat too.
+const MAX_TEXT_BYTES: usize = 1999;
 
 enum Format {
     /// The documented event, whole.
@@ -68,7 +70,8 @@ impl Format {
             // `<users/all>` would ping everyone, and Google Chat has no escape for it.
             Self::GoogleChat => |text| json!({ "text": text.replace('<', "‹").replace('>', "›") }),
         };
-        let parts = channel::split(event["text"].as_str().unwrap_or_default());
+        let parts =
+            channel::split_within(event["text"].as_str().unwrap_or_default(), MAX_TEXT_BYTES);
         parts.into_iter().map(|part| message(part.text)).collect()
     }
 }

@@ -202,13 +202,9 @@ impl Alerter {
     }
 
     async fn message(&self, text: &str) -> Result<(), String> {
-        for (chat, part) in self
-            .settings
-            .chat
-            .iter()
-            .flat_map(|chat| channel::split(text).into_iter().map(move |part| (chat, part)))
-        {
-            self.channels.send_to_bot_chat(chat, &part).await.map_err(|error| error.cause)?;
+        let Some(chat) = &self.settings.chat else { return Ok(()) };
+        for part in channel::split_for(chat.channel(), text) {
+            self.channels.send(chat, None, &part).await.map_err(|error| error.cause)?;
         }
         Ok(())
     }

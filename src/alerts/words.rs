@@ -1,6 +1,7 @@
 //! Flags and faults in staff's words, for alerts and the console.
 
 use crate::{
+    channel::rules,
     config::Language,
     domain::{Fault, FlagReason, audit::ProofKind},
 };
@@ -29,9 +30,7 @@ pub fn flag_words(reason: FlagReason, language: Language) -> &'static str {
 
 pub fn fault_words(fault: Fault, language: Language) -> &'static str {
     let (vi, en) = match fault {
-        Fault::Messenger => ("Không gửi được tin qua Messenger", "Messenger takes no replies"),
-        Fault::ZaloOa => ("Không gửi được tin qua Zalo OA", "Zalo OA takes no replies"),
-        Fault::ZaloBot => ("Không gửi được tin qua Zalo Bot", "Zalo Bot takes no replies"),
+        Fault::Channel(channel) => rules(channel).fault_title,
         Fault::Signature => {
             ("Có tin đến sai chữ ký và bị bỏ", "Messages with a bad signature are being dropped")
         }

@@ -5,8 +5,28 @@ use jiff::Timestamp;
 use super::wire::Scalar;
 use crate::{
     crypto::sha256,
-    domain::{Attachment, AttachmentKind, Content},
+    domain::{Attachment, AttachmentKind, Content, CustomerId, Inbound},
 };
+
+/// One thing that a webhook reports.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    Event(Inbound),
+    /// The customer asks for their data to be erased. At least one of the two names them.
+    Withdrawal {
+        customer: Option<CustomerId>,
+        alias: Option<String>,
+    },
+    Policy(PolicyNotice),
+}
+
+/// What the platform has done about the account breaking one of its policies.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PolicyNotice {
+    Warning { reason: String },
+    Block { reason: String },
+    Unblock,
+}
 
 /// Why a webhook's request gives no events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

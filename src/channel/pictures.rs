@@ -2,17 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::rules;
 use crate::{
     config::{Picture, Profile},
     domain::{Channel, Part},
 };
-
-fn max_picture_bytes(channel: Channel) -> Option<u64> {
-    match channel {
-        Channel::ZaloOa => Some(1_000_000),
-        Channel::Messenger | Channel::ZaloBot => None,
-    }
-}
 
 /// The part as the channel takes it: a picture that is too large becomes a link to it.
 pub fn within_limits<'a>(
@@ -44,10 +38,10 @@ pub fn picture_problem(profile: &Profile, channels: &[Channel]) -> Option<String
     Some(lines.collect::<Vec<_>>().join("; ")).filter(|words| !words.is_empty())
 }
 
-/// Each with its name, and the limit that it is over.
+/// The pictures that are too large for the channel, each with its name and the channel's limit.
 fn oversized(profile: &Profile, channel: Channel) -> impl Iterator<Item = (&str, &Picture, u64)> {
     profile.pictures.iter().filter_map(move |(name, picture)| {
-        let max_bytes = max_picture_bytes(channel)?;
+        let max_bytes = rules(channel).max_picture_bytes?;
         (picture.file_size(&profile.folder)? > max_bytes).then_some((&**name, picture, max_bytes))
     })
 }

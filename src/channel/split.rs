@@ -1,29 +1,40 @@
 //! Dividing a long reply into messages.
 
+use strum::VariantArray;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::domain::Part;
+use super::rules;
+use crate::domain::{Channel, Part};
 
-/// The platforms allow 2,000 "characters" and do not say of what kind. Bytes satisfy every reading.
-const MAX_BYTES: usize = 1999;
-
-/// Only the white space at each cut is dropped.
+/// Parts that fit every channel.
 pub fn split(text: &str) -> Vec<Part> {
+    let limits = Channel::VARIANTS.iter().map(|&channel| rules(channel).max_text_bytes);
+    split_within(text, limits.min().expect("there are channels"))
+}
+
+/// Parts that fit the channel.
+pub fn split_for(channel: Channel, text: &str) -> Vec<Part> {
+    split_within(text, rules(channel).max_text_bytes)
+}
+
+/// Parts of at most `max_bytes`. Only the white space at each cut is dropped.
+pub fn split_within(text: &str, max_bytes: usize) -> Vec<Part> {
+    assert!(max_bytes >= 4, "a part must have room for any character");
     let mut parts = Vec::new();
     let mut rest = text.trim();
     while !rest.is_empty() {
-        let (part, after) = rest.split_at(first_part_length(rest));
+        let (part, after) = rest.split_at(first_part_length(rest, max_bytes));
         parts.push(Part { text: part.trim_end().to_owned(), ..Part::default() });
         rest = after.trim_start();
     }
     parts
 }
 
-fn first_part_length(text: &str) -> usize {
-    if text.len() <= MAX_BYTES {
+fn first_part_length(text: &str, max_bytes: usize) -> usize {
+    if text.len() <= max_bytes {
         return text.len();
     }
-    let longest = (0..=MAX_BYTES).rfind(|&at| text.is_char_boundary(at)).unwrap_or_default();
+    let longest = (0..=max_bytes).rfind(|&at| text.is_char_boundary(at)).unwrap_or_default();
     // One more character tells whether a grapheme ends at `longest`.
     let window = &text[..longest + text[longest..].chars().next().map_or(0, char::len_utf8)];
     let cuts: Vec<usize> = window.grapheme_indices(true).map(|(at, _)| at).skip(1).collect();
@@ -31,7 +42,7 @@ fn first_part_length(text: &str) -> usize {
         cuts.iter().copied().rfind(|&at| at >= from && suits(&text[..at], &text[at..]))
     };
     // An early paragraph or sentence would make a stub of a message.
-    let half = MAX_BYTES / 2;
+    let half = max_bytes / 2;
     last_cut(half, |_, after| after.starts_with("\n\n") || after.starts_with("\r\n\r\n"))
         .or_else(|| last_cut(half, |_, after| after.starts_with(['\n', '\r'])))
         .or_else(|| last_cut(half, ends_sentence))

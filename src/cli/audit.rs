@@ -21,8 +21,7 @@ const FOLLOW_POLL: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Only this customer: messenger:<psid>, zalo-oa:<user id> or zalo-bot:<chat id>
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = format!("Only this customer: {}", CustomerId::formats()))]
     customer: Option<CustomerId>,
     /// From this long ago (30m, 2h, 7d), or this time on the shop's clock (2027-01-02, "2027-01-02 08:00")
     #[arg(long, value_name = "WHEN")]

@@ -144,8 +144,8 @@ async fn check_channels(channels: &Channels, settings: &Settings, report: &mut R
     if enabled.is_empty() {
         report.fail("channels", "none is set up; fill in Messenger's or Zalo's lines in .env");
     }
-    for &channel in &enabled {
-        for finding in channels.examine(channel).await {
+    for (channel, adapter) in channels.iter() {
+        for finding in adapter.examine().await {
             match finding {
                 Ok(words) => report.line("ok", channel.into(), words),
                 Err(error) if error.kind == Failure::Credentials => {

@@ -10,8 +10,7 @@ use crate::domain::CustomerId;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// messenger:<psid>, zalo-oa:<user id> or zalo-bot:<chat id>
-    #[arg(value_name = "ID")]
+    #[arg(value_name = "ID", help = CustomerId::formats())]
     customer: CustomerId,
     /// Do not ask first
     #[arg(long)]

@@ -6,9 +6,7 @@ use crate::{
 pub async fn run() -> anyhow::Result<()> {
     let settings = Settings::from_env(&Env::load()?)?;
     crate::logging::start(tracing::Level::INFO, settings.log_format);
-    let channels = &settings.channels;
-    let has_channel =
-        channels.messenger.is_some() || channels.zalo_oa.is_some() || channels.zalo_bot.is_some();
+    let has_channel = !settings.channels.is_empty();
     let profile = Profile::load(&settings.shop_file)?;
     if profile
         .pictures

@@ -21,7 +21,4 @@ pub use orders::{OrdersConfig, SourceConfig, Statuses};
 pub use picture::Picture;
 pub use profile::{Language, Profile};
 pub use proxies::TrustedProxies;
-pub use settings::{
-    AlertSettings, ChannelSettings, LogFormat, MessengerSettings, ModelSettings, Settings,
-    StoreSettings, ZaloBotSettings, ZaloOaSettings,
-};
+pub use settings::{AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings};

@@ -10,7 +10,10 @@ use reqwest::Url;
 use secrecy::SecretString;
 
 use super::{Env, SettingError, TrustedProxies};
-use crate::domain::{Channel, CustomerId, Usd};
+use crate::{
+    channel::ChannelSettings,
+    domain::{Channel, CustomerId, Usd},
+};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -69,43 +72,6 @@ pub struct ModelSettings {
     pub name: String,
 }
 
-#[derive(Clone, Default)]
-pub struct ChannelSettings {
-    pub messenger: Option<MessengerSettings>,
-    pub zalo_oa: Option<ZaloOaSettings>,
-    pub zalo_bot: Option<ZaloBotSettings>,
-    /// The code in Zalo's `/zalo_verifier<CODE>.html`, which is needed before the OA's other settings exist.
-    pub zalo_verification_code: Option<String>,
-}
-
-#[derive(Clone)]
-pub struct MessengerSettings {
-    pub app_id: String,
-    pub app_secret: SecretString,
-    pub verify_token: SecretString,
-    pub page_id: String,
-    pub page_token: SecretString,
-    pub api_base: String,
-}
-
-#[derive(Clone)]
-pub struct ZaloOaSettings {
-    pub app_id: String,
-    pub app_secret: SecretString,
-    pub oa_id: String,
-    pub oa_secret_key: SecretString,
-    pub first_refresh_token: Option<SecretString>,
-    pub api_base: String,
-    pub oauth_base: String,
-}
-
-#[derive(Clone)]
-pub struct ZaloBotSettings {
-    pub token: SecretString,
-    pub secret: SecretString,
-    pub api_base: String,
-}
-
 const ADDRESS: &str = "an address and port, such as 127.0.0.1:8080";
 const COUNT: &str = "a whole number from 1 to 1000000";
 
@@ -122,7 +88,7 @@ impl Settings {
                 .parse("BIND", ADDRESS, |_| true)?
                 .unwrap_or((Ipv4Addr::LOCALHOST, 8080).into()),
             metrics_bind: env.parse("METRICS_BIND", ADDRESS, |_| true)?,
-            public_url: url(env, "PUBLIC_URL")?,
+            public_url: env.url("PUBLIC_URL")?,
             trusted_proxies: env
                 .parse(
                     "TRUSTED_PROXIES",
@@ -135,23 +101,18 @@ impl Settings {
             shop_file: env.get("SHOP_FILE").unwrap_or("shop.toml").into(),
             store: StoreSettings::from_env(env)?,
             model: ModelSettings {
-                api_key: token(env, "ANTHROPIC_API_KEY")?,
-                workspace_id: plain_word(env, "ANTHROPIC_WORKSPACE_ID")?,
-                base_url: base_url(env, "ANTHROPIC_BASE_URL", "https://api.anthropic.com")?,
+                api_key: env.token("ANTHROPIC_API_KEY")?,
+                workspace_id: env.plain_word("ANTHROPIC_WORKSPACE_ID")?,
+                base_url: env.base_url("ANTHROPIC_BASE_URL", "https://api.anthropic.com")?,
                 name: env.get("MODEL").unwrap_or("claude-sonnet-5-6").to_owned(),
             },
-            max_turns: count(env, "MAX_TURNS", 5)?,
-            max_concurrent_answers: count(env, "MAX_CONCURRENT_ANSWERS", 256)? as usize,
-            answers_per_hour: count(env, "MAX_ANSWERS_PER_HOUR", 60)?,
+            max_turns: env.count("MAX_TURNS", 5)?,
+            max_concurrent_answers: env.count("MAX_CONCURRENT_ANSWERS", 256)? as usize,
+            answers_per_hour: env.count("MAX_ANSWERS_PER_HOUR", 60)?,
             daily_budget: Usd(budget),
             customer_budget: Usd(budget / 10.0),
             alerts: AlertSettings::from_env(env)?,
-            channels: ChannelSettings {
-                messenger: MessengerSettings::from_env(env)?,
-                zalo_oa: ZaloOaSettings::from_env(env)?,
-                zalo_bot: ZaloBotSettings::from_env(env)?,
-                zalo_verification_code: plain_word(env, "ZALO_VERIFICATION_CODE")?,
-            },
+            channels: ChannelSettings::from_env(env)?,
         })
     }
 }
@@ -171,7 +132,7 @@ impl AlertSettings {
                 names: vec!["ZALO_BOT_TOKEN"],
             });
         }
-        url(env, "ALERT_URL")?;
+        env.url("ALERT_URL")?;
         let signed_url = env.group("An alert URL", ["ALERT_URL", "ALERT_SECRET"])?;
         Ok(Self {
             chat: chat.as_deref().and_then(in_bot),
@@ -192,110 +153,48 @@ impl StoreSettings {
             })?;
         Ok(Self {
             url: url.map(Into::into),
-            prefix: plain_word(env, "REDIS_PREFIX")?.unwrap_or_else(|| "shopbot".to_owned()),
+            prefix: env.plain_word("REDIS_PREFIX")?.unwrap_or_else(|| "shopbot".to_owned()),
             data_dir: env.get("DATA_DIR").unwrap_or("data").into(),
             retention: SignedDuration::from_hours(24 * days.unwrap_or(90)),
         })
     }
 }
 
-impl MessengerSettings {
-    fn from_env(env: &Env) -> Result<Option<Self>, SettingError> {
-        let names = [
-            "MESSENGER_APP_ID",
-            "MESSENGER_APP_SECRET",
-            "MESSENGER_VERIFY_TOKEN",
-            "MESSENGER_PAGE_ID",
-            "MESSENGER_PAGE_TOKEN",
-        ];
-        let Some([app_id, app_secret, verify_token, page_id, page_token]) =
-            env.group("Messenger", names)?
-        else {
-            return Ok(None);
-        };
-        check_ids(env, ["MESSENGER_APP_ID", "MESSENGER_PAGE_ID"])?;
-        token(env, "MESSENGER_PAGE_TOKEN")?;
-        Ok(Some(Self {
-            app_id,
-            app_secret: app_secret.into(),
-            verify_token: verify_token.into(),
-            page_id,
-            page_token: page_token.into(),
-            api_base: base_url(env, "MESSENGER_API_BASE", "https://graph.facebook.com")?,
-        }))
+/// The kinds of value that settings have. Each fails with an error that names the setting.
+impl Env {
+    fn count(&self, name: &'static str, default: u32) -> Result<u32, SettingError> {
+        Ok(self.parse(name, COUNT, |count| (1..=1_000_000).contains(count))?.unwrap_or(default))
     }
-}
 
-impl ZaloOaSettings {
-    fn from_env(env: &Env) -> Result<Option<Self>, SettingError> {
-        let names = ["ZALO_APP_ID", "ZALO_APP_SECRET", "ZALO_OA_ID", "ZALO_OA_SECRET_KEY"];
-        let first_refresh_token = token(env, "ZALO_OA_REFRESH_TOKEN")?;
-        let Some([app_id, app_secret, oa_id, oa_secret_key]) = env.group("Zalo OA", names)? else {
-            let missing = SettingError::Missing { what: "Zalo OA", names: names.into() };
-            return first_refresh_token.map_or(Ok(None), |_| Err(missing));
-        };
-        check_ids(env, ["ZALO_APP_ID", "ZALO_OA_ID"])?;
-        token(env, "ZALO_APP_SECRET")?;
-        Ok(Some(Self {
-            app_id,
-            app_secret: app_secret.into(),
-            oa_id,
-            oa_secret_key: oa_secret_key.into(),
-            first_refresh_token,
-            api_base: base_url(env, "ZALO_OA_API_BASE", "https://openapi.zalo.me")?,
-            oauth_base: base_url(env, "ZALO_OAUTH_BASE", "https://oauth.zaloapp.com")?,
-        }))
-    }
-}
-
-impl ZaloBotSettings {
-    fn from_env(env: &Env) -> Result<Option<Self>, SettingError> {
-        let Some([bot_token, secret]) =
-            env.group("Zalo Bot", ["ZALO_BOT_TOKEN", "ZALO_BOT_SECRET"])?
-        else {
-            return Ok(None);
-        };
-        token(env, "ZALO_BOT_TOKEN")?;
-        env.parse("ZALO_BOT_SECRET", "8 to 256 characters", |secret: &String| {
-            (8..=256).contains(&secret.len())
+    /// A web address, without its trailing slash.
+    fn url(&self, name: &'static str) -> Result<Option<String>, SettingError> {
+        let url = self.parse(name, "an http:// or https:// URL", |url: &Url| {
+            matches!(url.scheme(), "http" | "https")
         })?;
-        let api_base = base_url(env, "ZALO_BOT_API_BASE", "https://bot-api.zaloplatforms.com")?;
-        Ok(Some(Self { token: bot_token.into(), secret: secret.into(), api_base }))
+        Ok(url.map(|url| url.as_str().trim_end_matches('/').to_owned()))
     }
-}
 
-fn count(env: &Env, name: &'static str, default: u32) -> Result<u32, SettingError> {
-    Ok(env.parse(name, COUNT, |count| (1..=1_000_000).contains(count))?.unwrap_or(default))
-}
+    pub fn base_url(&self, name: &'static str, default: &str) -> Result<String, SettingError> {
+        Ok(self.url(name)?.unwrap_or_else(|| default.to_owned()))
+    }
 
-/// Without its trailing slash.
-fn url(env: &Env, name: &'static str) -> Result<Option<String>, SettingError> {
-    let url = env.parse(name, "an http:// or https:// URL", |url: &Url| {
-        matches!(url.scheme(), "http" | "https")
-    })?;
-    Ok(url.map(|url| url.as_str().trim_end_matches('/').to_owned()))
-}
+    /// A secret that travels in a header or a URL.
+    pub fn token(&self, name: &'static str) -> Result<Option<SecretString>, SettingError> {
+        let printable = |token: &String| token.bytes().all(|byte| byte.is_ascii_graphic());
+        Ok(self.parse(name, "the key alone, without spaces or accents", printable)?.map(Into::into))
+    }
 
-fn base_url(env: &Env, name: &'static str, default: &str) -> Result<String, SettingError> {
-    Ok(url(env, name)?.unwrap_or_else(|| default.to_owned()))
-}
+    pub fn plain_word(&self, name: &'static str) -> Result<Option<String>, SettingError> {
+        self.parse(name, "made of letters, digits, - and _", |word: &String| {
+            word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        })
+    }
 
-/// A secret that travels in a header or a URL.
-fn token(env: &Env, name: &'static str) -> Result<Option<SecretString>, SettingError> {
-    let printable = |token: &String| token.bytes().all(|byte| byte.is_ascii_graphic());
-    Ok(env.parse(name, "the key alone, without spaces or accents", printable)?.map(Into::into))
-}
-
-fn plain_word(env: &Env, name: &'static str) -> Result<Option<String>, SettingError> {
-    env.parse(name, "made of letters, digits, - and _", |word: &String| {
-        word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
-    })
-}
-
-/// A wrong id would make the bot ignore every event as another account's.
-fn check_ids(env: &Env, names: [&'static str; 2]) -> Result<(), SettingError> {
-    let digits = |id: &String| id.bytes().all(|byte| byte.is_ascii_digit());
-    names
-        .into_iter()
-        .try_for_each(|name| env.parse(name, "the numeric id, digits only", digits).map(drop))
+    /// Checks that both are numeric. A wrong id would make the bot ignore every event as another account's.
+    pub fn check_ids(&self, names: [&'static str; 2]) -> Result<(), SettingError> {
+        let digits = |id: &String| id.bytes().all(|byte| byte.is_ascii_digit());
+        names
+            .into_iter()
+            .try_for_each(|name| self.parse(name, "the numeric id, digits only", digits).map(drop))
+    }
 }

@@ -1,7 +1,10 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumMessage, VariantArray};
 
+/// A chat platform. Its name in kebab case is in customer ids and its webhook's address, and its
+/// `message` is what the platform calls a customer's id.
 #[derive(
     Clone,
     Copy,
@@ -12,6 +15,7 @@ use serde::{Deserialize, Serialize};
     Serialize,
     Deserialize,
     strum::Display,
+    strum::EnumMessage,
     strum::EnumString,
     strum::VariantArray,
     strum::IntoStaticStr,
@@ -19,8 +23,11 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Channel {
+    #[strum(message = "psid")]
     Messenger,
+    #[strum(message = "user id")]
     ZaloOa,
+    #[strum(message = "chat id")]
     ZaloBot,
 }
 
@@ -33,7 +40,7 @@ pub struct CustomerId {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("a customer is written messenger:<psid>, zalo-oa:<user id> or zalo-bot:<chat id>")]
+#[error("a customer is written {}", CustomerId::formats())]
 pub struct BadCustomerId;
 
 impl CustomerId {
@@ -44,6 +51,15 @@ impl CustomerId {
             return Err(BadCustomerId);
         }
         Ok(Self { channel, id: id.to_owned() })
+    }
+
+    /// How an id is written on each channel, for help and errors: `messenger:<psid>, … or …`.
+    pub fn formats() -> String {
+        let format =
+            |channel: &Channel| format!("{channel}:<{}>", channel.get_message().unwrap_or("id"));
+        let mut formats: Vec<_> = Channel::VARIANTS.iter().map(format).collect();
+        let last = formats.pop().unwrap_or_default();
+        format!("{} or {last}", formats.join(", "))
     }
 
     pub fn channel(&self) -> Channel {

@@ -1,8 +1,13 @@
+use std::{collections::HashMap, fmt, str::FromStr, sync::LazyLock};
+
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, ParseError, VariantArray};
 
 use super::Channel;
 
 /// A part of the set-up that has stopped working, or soon will, and needs the owner.
+///
+/// It is stored and printed as a code in snake case: `shop_file`, or for a channel `zalo_oa`.
 #[derive(
     Clone,
     Copy,
@@ -12,17 +17,16 @@ use super::Channel;
     Hash,
     Serialize,
     Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
+    strum::EnumCount,
+    strum::EnumDiscriminants,
+    strum::FromRepr,
 )]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
+#[serde(into = "&str", try_from = "String")]
+#[strum_discriminants(derive(strum::Display), strum(serialize_all = "snake_case"))]
 pub enum Fault {
-    Messenger,
-    ZaloOa,
-    ZaloBot,
+    /// Replies do not go out on this channel.
+    #[strum(disabled)]
+    Channel(Channel),
     /// Well-formed events arrive with a bad signature, as they do when a secret is wrong.
     Signature,
     /// Meta has told the Page that it breaks a policy.
@@ -49,12 +53,67 @@ impl Fault {
     }
 }
 
+/// Each channel's fault, then the others. `COUNT` and `from_repr` leave out the disabled variant.
+impl VariantArray for Fault {
+    const VARIANTS: &'static [Self] = &{
+        let mut all = [Self::Signature; Channel::VARIANTS.len() + Fault::COUNT];
+        let mut index = 0;
+        while index < all.len() {
+            all[index] = match index.checked_sub(Channel::VARIANTS.len()) {
+                None => Self::Channel(Channel::VARIANTS[index]),
+                Some(other) => Self::from_repr(other).unwrap(),
+            };
+            index += 1;
+        }
+        all
+    };
+}
+
+static CODES: LazyLock<HashMap<Fault, String>> = LazyLock::new(|| {
+    let code = |fault| match fault {
+        Fault::Channel(channel) => channel.to_string().replace('-', "_"),
+        other => FaultDiscriminants::from(other).to_string(),
+    };
+    Fault::VARIANTS.iter().map(|&fault| (fault, code(fault))).collect()
+});
+
 impl From<Channel> for Fault {
     fn from(channel: Channel) -> Self {
-        match channel {
-            Channel::Messenger => Self::Messenger,
-            Channel::ZaloOa => Self::ZaloOa,
-            Channel::ZaloBot => Self::ZaloBot,
-        }
+        Self::Channel(channel)
+    }
+}
+
+impl From<&Fault> for &'static str {
+    fn from(fault: &Fault) -> Self {
+        &CODES[fault]
+    }
+}
+
+impl From<Fault> for &'static str {
+    fn from(fault: Fault) -> Self {
+        (&fault).into()
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.into())
+    }
+}
+
+impl FromStr for Fault {
+    type Err = ParseError;
+
+    fn from_str(code: &str) -> Result<Self, ParseError> {
+        let found = CODES.iter().find_map(|(&fault, known)| (known == code).then_some(fault));
+        found.ok_or(ParseError::VariantNotFound)
+    }
+}
+
+impl TryFrom<String> for Fault {
+    type Error = ParseError;
+
+    fn try_from(code: String) -> Result<Self, ParseError> {
+        code.parse()
     }
 }

@@ -28,7 +28,7 @@ impl Shop {
         // The day or the budget may be new. If not, the next message says so again.
         self.faults.clear(Fault::Budget).await;
         let channels = futures_util::future::join_all(
-            self.channels.enabled().into_iter().map(|c| self.tend(c)),
+            self.channels.enabled().into_iter().map(|channel| self.keep_connected(channel)),
         );
         tokio::join!(
             self.watch_shop_file(shop_file),
@@ -127,9 +127,11 @@ impl Shop {
         }
     }
 
-    async fn tend(&self, channel: Channel) {
+    /// Runs the channel's upkeep every hour, and sooner after a failure.
+    async fn keep_connected(&self, channel: Channel) {
+        let Some(adapter) = self.channels.get(channel) else { return };
         loop {
-            let wait = match self.channels.upkeep(channel).await {
+            let wait = match adapter.upkeep().await {
                 Ok(()) => HOUR,
                 Err(error) => {
                     match error.kind {

@@ -79,9 +79,7 @@ impl Shop {
     /// Really tries the part, without writing to any customer, and notes what came of it.
     async fn check(&self, fault: Fault) -> Result<Checked, StoreError> {
         let problem = match fault {
-            Fault::Messenger => return self.check_channel(Channel::Messenger).await,
-            Fault::ZaloOa => return self.check_channel(Channel::ZaloOa).await,
-            Fault::ZaloBot => return self.check_channel(Channel::ZaloBot).await,
+            Fault::Channel(channel) => return self.check_channel(channel).await,
             // The probe holds no customer's words for the API's message to quote.
             Fault::Model => {
                 self.agent.probe(&self.profile.load_full()).await.err().map(|error| error.in_full())
@@ -105,13 +103,13 @@ impl Shop {
     }
 
     async fn check_channel(&self, channel: Channel) -> Result<Checked, StoreError> {
-        if !self.channels.enabled().contains(&channel) {
+        let Some(adapter) = self.channels.get(channel) else {
             return Ok(self.note_check(channel.into(), None).await);
-        }
+        };
         if self.store.has_unsent_replies(channel).await? {
             return Ok(Checked::RepliesWait);
         }
-        let problem = self.channels.probe(channel).await.err().map(|error| error.cause);
+        let problem = adapter.check().await.err().map(|error| error.cause);
         Ok(self.note_check(channel.into(), problem).await)
     }
 

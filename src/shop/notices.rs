@@ -4,7 +4,7 @@ use std::{net::IpAddr, sync::Arc};
 
 use super::Shop;
 use crate::{
-    channel::messenger::PolicyNotice,
+    channel::PolicyNotice,
     domain::{Channel, CustomerId, Fault},
     store::{FaultChange, StoreError},
 };

@@ -8,18 +8,22 @@ mod privacy;
 mod verification;
 
 use actix_web::web::{self, PayloadConfig, ServiceConfig};
+use strum::VariantArray;
 
 pub use self::current_shop::CurrentShop;
+use crate::domain::Channel;
 
 pub const MAX_BODY_BYTES: usize = 4 << 20;
 
 pub fn routes(config: &mut ServiceConfig) {
-    let webhooks = web::scope("/webhooks")
-        .app_data(PayloadConfig::new(MAX_BODY_BYTES))
-        .route("/messenger", web::get().to(verification::messenger_handshake))
-        .route("/messenger", web::post().to(events::messenger))
-        .route("/zalo-oa", web::post().to(events::zalo_oa))
-        .route("/zalo-bot", web::post().to(events::zalo_bot));
+    let mut webhooks = web::scope("/webhooks").app_data(PayloadConfig::new(MAX_BODY_BYTES));
+    for &channel in Channel::VARIANTS {
+        let handshake = move |request, shop| verification::handshake(channel, request, shop);
+        let webhook = move |request, body, shop| events::webhook(channel, request, body, shop);
+        let path = format!("/{channel}");
+        webhooks =
+            webhooks.route(&path, web::get().to(handshake)).route(&path, web::post().to(webhook));
+    }
     config
         .service(webhooks)
         .route("/pictures/{name}", web::get().to(pictures::file))

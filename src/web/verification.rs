@@ -1,35 +1,38 @@
 //! How each platform checks that this address is the shop's.
 
 use actix_web::{
-    HttpResponse,
+    HttpRequest, HttpResponse,
     http::header::{ContentType, X_CONTENT_TYPE_OPTIONS},
-    web::{Path, Query},
+    web::Path,
 };
 
 use super::CurrentShop;
-use crate::channel::messenger::Handshake;
+use crate::{
+    channel::{Rejection, zalo_oa},
+    domain::Channel,
+};
 
-pub async fn messenger_handshake(
-    Query(handshake): Query<Handshake>,
-    shop: CurrentShop,
-) -> HttpResponse {
-    let Some(settings) = &shop.settings.channels.messenger else {
-        return HttpResponse::NotFound().finish();
-    };
-    match handshake.answer(settings) {
-        Some(challenge) => HttpResponse::Ok()
+pub async fn handshake(channel: Channel, request: HttpRequest, shop: CurrentShop) -> HttpResponse {
+    let adapter = shop.channels.get(channel);
+    match adapter.and_then(|adapter| adapter.handshake(request.query_string())) {
+        None => HttpResponse::NotFound().finish(),
+        Some(Ok(challenge)) => HttpResponse::Ok()
             .content_type(ContentType::plaintext())
             .insert_header((X_CONTENT_TYPE_OPTIONS, "nosniff"))
             .body(challenge),
-        None => HttpResponse::Forbidden().body("The mode or verify token is missing or wrong."),
+        Some(Err(Rejection::Malformed)) => {
+            HttpResponse::BadRequest().body("The query cannot be read.")
+        }
+        Some(Err(_)) => {
+            HttpResponse::Forbidden().body("The mode or verify token is missing or wrong.")
+        }
     }
 }
 
 /// Only for the configured code: any other would let a stranger's app claim the domain.
 pub async fn zalo_domain(asked: Path<String>, shop: CurrentShop) -> HttpResponse {
-    let Some(code) =
-        shop.settings.channels.zalo_verification_code.as_ref().filter(|&code| *code == *asked)
-    else {
+    let code = zalo_oa::verification_code(&shop.settings.env).expect("it was checked at start");
+    let Some(code) = code.filter(|code| *code == *asked) else {
         return HttpResponse::NotFound().finish();
     };
     // The setting holds only letters, digits, - and _, so it needs no escaping.

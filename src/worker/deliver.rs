@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::Worker;
 use crate::{
     alerts::{Attempt, Cause},
-    channel::{self, Failure, SendError},
+    channel::{self, Echo, Failure, SendError},
     domain::CustomerId,
     http::backoff,
     store::{Lease, Next, SendOutcome, Sending, StoreError},
@@ -23,7 +23,7 @@ impl Worker {
         lease: &Lease,
         sending: Sending,
     ) -> Result<Next, StoreError> {
-        let is_echoed = channel::echoes_part_id(lease.customer.channel());
+        let is_echoed = channel::rules(lease.customer.channel()).echo == Echo::ByPartId;
         let receipt = is_echoed.then(|| self.receipts.expect(&sending.id));
         let outcome = if lease.may_have_lapsed() {
             // Another process may have sent it meanwhile, so Redis is asked for it again.
@@ -69,7 +69,7 @@ impl Worker {
             &self.shop.profile.load(),
             public_url,
         );
-        let sent = self.shop.channels.send(customer, &sending.id, &part).await?;
+        let sent = self.shop.channels.send(customer, Some(&sending.id), &part).await?;
         if let Some(asked_at) = sending.asked_at {
             let wait = Timestamp::now().duration_since(asked_at).unsigned_abs();
             self.shop.metrics.waited(wait);

@@ -25,7 +25,7 @@ impl Worker {
         {
             return Ok(());
         }
-        events.iter_mut().for_each(|event| self.tidy(event));
+        events.iter_mut().for_each(|event| self.normalize(event));
         // The script that stores a message also leases it, so the usual answer starts without another round trip.
         let messages =
             || events.iter().filter(|event| matches!(event.kind, InboundKind::Message(_)));
@@ -48,14 +48,14 @@ impl Worker {
         Ok(())
     }
 
-    fn tidy(&self, event: &mut Inbound) {
+    /// Marks the shop's automatic replies as such, and cuts a text that is too long to store.
+    fn normalize(&self, event: &mut Inbound) {
         let content = match &mut event.kind {
             InboundKind::Activity(_) => return,
             InboundKind::Message(content) | InboundKind::Standby(content) => content,
             InboundKind::Echo { author, content } => {
                 if let EchoAuthor::Inbox { app } = author
-                    && (app.is_some() && *app == self.own_app
-                        || self.shop.profile.load().is_automatic(app.as_deref(), &content.text))
+                    && self.shop.profile.load().is_automatic(app.as_deref(), &content.text)
                 {
                     *author = EchoAuthor::Automatic;
                 }

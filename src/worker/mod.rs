@@ -33,8 +33,6 @@ const STOP_DEADLINE: Duration = Duration::from_secs(20);
 
 pub struct Worker {
     pub shop: Arc<Shop>,
-    /// The Meta app that the bot runs as. Nobody types through it.
-    own_app: Option<String>,
     /// A copy, read again when a turn comes with another version.
     staff_settings: ArcSwap<StaffSettings>,
     /// One for each conversation under way. The rest of a backlog stays in Redis.
@@ -48,7 +46,6 @@ impl Worker {
     /// The worker, and the future that does its work. Spawn that on the thread that takes the webhooks.
     pub fn new(shop: Arc<Shop>) -> (Arc<Self>, impl Future<Output = ()> + use<>) {
         let worker = Arc::new(Self {
-            own_app: shop.settings.channels.messenger.as_ref().map(|page| page.app_id.clone()),
             permits: Arc::new(Semaphore::new(shop.settings.max_concurrent_answers)),
             shop,
             staff_settings: ArcSwap::default(),

@@ -1,4 +1,4 @@
-//! Sparing Redis the echo of a send that this process has recorded itself, as it does for nearly all.
+//! The sends that this process has recorded as delivered. Their echoes need no write to Redis.
 
 use std::{collections::HashMap, sync::Mutex, time::Duration};
 

@@ -76,6 +76,7 @@ fn an_echo_names_its_author_and_belongs_to_the_recipient() {
         (json!({ "app_id": 263902037430900_u64 }), app("263902037430900")),
         (json!({ "app_id": "26390203743090" }), app("26390203743090")),
         (json!({ "text": "an instant reply" }), EchoAuthor::Inbox { app: None }),
+        (json!({ "app_id": 3003 }), EchoAuthor::Automatic),
         (json!({ "app_id": 5, "metadata": "theirs" }), app("5")),
     ] {
         let echo =

@@ -1,11 +1,14 @@
 use proptest::{collection::vec, prelude::*, sample::select};
-use shopbot::channel::split;
+use shopbot::{
+    channel::{split_for, split_within},
+    domain::Channel,
+};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::seeded;
 
 fn parts(text: &str) -> Vec<String> {
-    split(text).into_iter().map(|part| part.text).collect()
+    split_for(Channel::Messenger, text).into_iter().map(|part| part.text).collect()
 }
 
 /// Runs of one piece, so that some texts go on for a whole part without a space.
@@ -28,6 +31,13 @@ proptest! {
         let parts = parts(&text);
         prop_assert!(parts.iter().all(|part| part.len() < 2000 && !part.trim().is_empty()));
         prop_assert!(parts.iter().flat_map(|part| visible(part)).eq(visible(&text)));
+    }
+
+    #[test]
+    fn parts_fit_any_limit(text in long_text(), limit in 100..3000_usize) {
+        let parts = split_within(&text, limit);
+        prop_assert!(parts.iter().all(|part| part.text.len() <= limit));
+        prop_assert!(parts.iter().flat_map(|part| visible(&part.text)).eq(visible(&text)));
     }
 }
 

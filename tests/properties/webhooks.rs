@@ -4,8 +4,12 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use shopbot::{
-    channel::{Rejection, messenger, zalo_bot, zalo_oa, zalo_oa::Notice},
-    config::{MessengerSettings, ZaloBotSettings, ZaloOaSettings},
+    channel::{
+        Notice, Rejection,
+        messenger::{self, MessengerSettings},
+        zalo_bot::{self, ZaloBotSettings},
+        zalo_oa::{self, ZaloOaSettings},
+    },
     domain::Inbound,
 };
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use shopbot::{
-    channel::zalo_oa::Notice,
+    channel::Notice,
     domain::{Content, EchoAuthor, Inbound, InboundKind},
 };
 

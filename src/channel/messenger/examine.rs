@@ -1,10 +1,8 @@
 //! Checks of the Page's token and subscription that change nothing.
 
 use jiff::Timestamp;
-use secrecy::ExposeSecret;
-use serde_json::Value;
 
-use super::send::{FIELDS, GRAPH_VERSION, Messenger, call};
+use super::{FIELDS, Messenger};
 use crate::channel::{Failure, SendError};
 
 impl Messenger {
@@ -17,25 +15,14 @@ impl Messenger {
 
     /// Fails unless the token can send messages now. Gives its expiry, if it has one.
     pub async fn check_token(&self) -> Result<Option<Timestamp>, SendError> {
-        let settings = &self.settings;
-        let request = self
-            .http
-            .get(format!("{}/{GRAPH_VERSION}/debug_token", settings.api_base))
-            .query(&[("input_token", settings.page_token.expose_secret())])
-            .bearer_auth(format!("{}|{}", settings.app_id, settings.app_secret.expose_secret()));
-        let answer = call(request).await.map_err(|error| {
-            error
-                .kind
-                .because(format!("{error}; check MESSENGER_APP_ID and MESSENGER_APP_SECRET too"))
-        })?;
-        let token = &answer.json::<Value>()["data"];
+        let token = self.graph.debug_token().await?;
         let expiry = token["expires_at"]
             .as_i64()
             .filter(|&at| at > 0)
             .and_then(|at| Timestamp::from_second(at).ok());
         let problem = if token["is_valid"] != true {
             "is not valid"
-        } else if token["profile_id"].as_str().is_some_and(|page| page != settings.page_id) {
+        } else if token["profile_id"].as_str().is_some_and(|page| page != self.settings.page_id) {
             "is not for the Page in MESSENGER_PAGE_ID"
         } else if token["scopes"]
             .as_array()
@@ -49,7 +36,7 @@ impl Messenger {
     }
 
     pub async fn examine_subscription(&self) -> Result<String, SendError> {
-        let fields = self.subscribed_fields().await?;
+        let fields = self.graph.subscribed_fields().await?;
         let missing: Vec<_> = FIELDS.into_iter().filter(|&field| !fields.contains(field)).collect();
         if missing.is_empty() {
             return Ok("the app is subscribed to the Page".to_owned());

@@ -4,7 +4,121 @@ mod examine;
 mod policy;
 mod receive;
 mod send;
+mod settings;
 
-pub use policy::{PolicyNotice, policy_notices};
-pub use receive::{Handshake, SIGNATURE_HEADER, receive};
-pub(super) use send::Messenger;
+use futures_util::{TryFutureExt, future::BoxFuture};
+use jiff::SignedDuration;
+
+use self::policy::policy_notices;
+pub use self::{receive::receive, settings::MessengerSettings};
+pub use super::meta::SIGNATURE_HEADER;
+use super::{
+    Adapter, Call, Echo, Finding, Notice, Platform, Rejection, Rules, Sent,
+    meta::{self, Graph, Names},
+};
+use crate::{
+    config::{Env, Language, SettingError},
+    domain::{Part, PartId},
+    store::{Store, StoreError},
+};
+
+/// The webhook fields that `receive` and `policy_notices` read.
+const FIELDS: [&str; 9] = [
+    "messages",
+    "message_echoes",
+    "message_edits",
+    "message_reactions",
+    "messaging_postbacks",
+    "messaging_referrals",
+    "messaging_handovers",
+    "messaging_policy_enforcement",
+    "standby",
+];
+
+pub struct Messenger {
+    settings: MessengerSettings,
+    graph: Graph,
+}
+
+impl Platform for Messenger {
+    const RULES: &'static Rules = &Rules {
+        name: "Messenger",
+        proof_header: SIGNATURE_HEADER,
+        acknowledges_rejected: false,
+        max_text_bytes: 1999,
+        max_picture_bytes: None,
+        reply_window: Some(SignedDuration::from_hours(24)),
+        echo: Echo::ByPartId,
+        fault_title: ("Không gửi được tin qua Messenger", "Messenger takes no replies"),
+        fault_advice: (
+            "Facebook từ chối tin của Trang hoặc không phản hồi. Thường do mã truy cập đã hết hiệu lực, hoặc Facebook đang gặp sự cố. Hãy trả lời khách trong hộp thư của Trang cho đến khi sửa xong.",
+            "Facebook refuses the Page's replies or does not answer. Most often its token has lapsed, or Facebook has an outage. Answer customers in the Page's own inbox until it is mended.",
+        ),
+    };
+
+    type Settings = MessengerSettings;
+
+    fn settings(env: &Env) -> Result<Option<MessengerSettings>, SettingError> {
+        MessengerSettings::from_env(env)
+    }
+
+    fn new(settings: MessengerSettings, http: reqwest::Client, _: Store) -> Self {
+        let graph = Graph {
+            names: Names {
+                platform: Self::RULES.name,
+                app_id: "MESSENGER_APP_ID",
+                app_secret: "MESSENGER_APP_SECRET",
+                account_id: "MESSENGER_PAGE_ID",
+                token: "MESSENGER_PAGE_TOKEN",
+            },
+            http,
+            api_base: settings.api_base.clone(),
+            app_id: settings.app_id.clone(),
+            app_secret: settings.app_secret.clone(),
+            account_id: settings.page_id.clone(),
+            token: settings.page_token.clone(),
+        };
+        Self { settings, graph }
+    }
+}
+
+impl Adapter for Messenger {
+    fn receive(&self, proof: Option<&[u8]>, body: &[u8]) -> Result<Vec<Notice>, Rejection> {
+        let events = receive(&self.settings, proof, body)?.into_iter().map(Notice::Event);
+        let policies = policy_notices(&self.settings, body).into_iter().map(Notice::Policy);
+        Ok(policies.chain(events).collect())
+    }
+
+    fn send<'a>(&'a self, to: &'a str, id: Option<&'a PartId>, part: &'a Part) -> Call<'a, Sent> {
+        Box::pin(self.send_part(to, id, part))
+    }
+
+    fn prepare<'a>(&'a self, to: &'a str) -> Call<'a> {
+        Box::pin(self.show_typing(to))
+    }
+
+    fn check(&self) -> Call<'_> {
+        Box::pin(self.check_token().map_ok(drop))
+    }
+
+    fn examine(&self) -> BoxFuture<'_, Vec<Finding>> {
+        Box::pin(async { vec![self.examine_token().await, self.examine_subscription().await] })
+    }
+
+    fn account(&self, language: Language) -> BoxFuture<'_, Result<Option<String>, StoreError>> {
+        let page = format!("{} {}", language.pick("Trang", "Page"), self.settings.page_id);
+        Box::pin(async { Ok(Some(page)) })
+    }
+
+    fn handshake(&self, query: &str) -> Option<Result<String, Rejection>> {
+        Some(meta::handshake(&self.settings.verify_token, query))
+    }
+
+    fn name_of<'a>(&'a self, id: &'a str) -> BoxFuture<'a, Option<String>> {
+        Box::pin(self.fetch_name(id))
+    }
+
+    fn upkeep(&self) -> Call<'_> {
+        Box::pin(self.graph.subscribe(&FIELDS))
+    }
+}

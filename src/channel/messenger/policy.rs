@@ -2,21 +2,13 @@
 
 use serde::Deserialize;
 
-use super::receive::Batch;
+use super::{MessengerSettings, receive::Batch};
 use crate::{
-    channel::{incoming::sent_at, wire::Scalar},
-    config::MessengerSettings,
+    channel::{PolicyNotice, incoming::sent_at, wire::Scalar},
     domain::text::{for_terminal, shorten},
 };
 
 const MAX_REASON_CHARS: usize = 300;
-
-#[derive(Debug, PartialEq)]
-pub enum PolicyNotice {
-    Warning { reason: String },
-    Block { reason: String },
-    Unblock,
-}
 
 #[derive(Deserialize)]
 struct Event {

@@ -1,46 +1,24 @@
-//! Meta's webhook: the handshake, the signature, and batches of events.
+//! The Page's webhook: batches of events.
 
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
 
+use super::MessengerSettings;
 use crate::{
     channel::{
         LARGE_BODY_BYTES,
         incoming::{MAX_ATTACHMENTS, Rejection, attachment, content, fingerprint, sent_at},
+        meta,
         wire::{FirstItems, Party, Scalar, or_default},
     },
-    config::MessengerSettings,
-    crypto::{hmac_sha256, is_digest, is_secret},
     domain::{
         Attachment, AttachmentKind, Channel, Content, CustomerId, EchoAuthor, Inbound, InboundKind,
     },
 };
 
-pub const SIGNATURE_HEADER: &str = "x-hub-signature-256";
-
 const MAX_TIME_BYTES: usize = 32;
 /// The thumb, in its three sizes.
 const LIKE_STICKERS: [&str; 3] = ["369239263222822", "369239343222814", "369239383222810"];
-
-/// The query with which Meta checks a webhook's address.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Handshake {
-    #[serde(rename = "hub.mode")]
-    mode: String,
-    #[serde(rename = "hub.verify_token")]
-    verify_token: String,
-    #[serde(rename = "hub.challenge")]
-    challenge: String,
-}
-
-impl Handshake {
-    /// The text to answer with, if the caller knows the verify token.
-    pub fn answer(self, settings: &MessengerSettings) -> Option<String> {
-        let known = is_secret(self.verify_token.as_bytes(), &settings.verify_token);
-        (known && self.mode == "subscribe").then_some(self.challenge)
-    }
-}
 
 /// The events of this shop's Page, oldest first.
 pub fn receive(
@@ -48,9 +26,7 @@ pub fn receive(
     signature: Option<&[u8]>,
     body: &[u8],
 ) -> Result<Vec<Inbound>, Rejection> {
-    let signed = signature
-        .and_then(|signature| signature.strip_prefix(b"sha256="))
-        .is_some_and(|hex| is_digest(hex, &hmac_sha256(&settings.app_secret, body)));
+    let signed = meta::is_signed(&settings.app_secret, signature, body);
     if !signed && body.len() > LARGE_BODY_BYTES {
         return Err(Rejection::Unsigned);
     }
@@ -62,6 +38,14 @@ pub fn receive(
     }
     let mut events: Vec<_> = events.map_err(|_| Rejection::Malformed)?.collect();
     events.sort_by_key(|event| event.sent_at);
+    for event in &mut events {
+        // Nobody types through the app that the bot runs as.
+        if let InboundKind::Echo { author, .. } = &mut event.kind
+            && matches!(author, EchoAuthor::Inbox { app: Some(app) } if *app == settings.app_id)
+        {
+            *author = EchoAuthor::Automatic;
+        }
+    }
     Ok(events)
 }
 

@@ -4,6 +4,7 @@ use std::{collections::HashMap, time::Duration};
 
 use serde::Deserialize;
 
+use super::Names;
 use crate::channel::{
     Failure, SendError,
     exchange::{Answer, named_wait},
@@ -31,16 +32,18 @@ struct Usage {
     minutes_to_wait: u64,
 }
 
-pub fn check(answer: &Answer) -> Result<(), SendError> {
+/// Fails if the answer is an error.
+pub fn check(answer: &Answer, names: &Names) -> Result<(), SendError> {
     let Some(error) = answer.json::<Body>().error else {
         return if answer.status.is_success() { Ok(()) } else { Err(answer.unexplained()) };
     };
     let code = error.code.number().ok_or_else(|| answer.unexplained())?;
     let subcode = error.error_subcode.number();
-    let (kind, what) = match (code, subcode.unwrap_or_default()) {
+    let Names { platform, token, account_id, app_secret, .. } = names;
+    let (kind, what): (_, &str) = match (code, subcode.unwrap_or_default()) {
         (1, _) => (Failure::Unknown, "failed without saying whether it delivered"),
         (4 | 17 | 32 | 613 | 80001 | 80006, _) => (throttled(answer), "asks to slow down"),
-        (102 | 190, _) => (Failure::Credentials, "no longer accepts MESSENGER_PAGE_TOKEN"),
+        (102 | 190, _) => (Failure::Credentials, &format!("no longer accepts {token}")),
         (10, 2018278 | 2018065 | 2534022) => {
             (Failure::OutsideWindow, "allows no reply after 24 hours")
         }
@@ -51,9 +54,9 @@ pub fn check(answer: &Answer) -> Result<(), SendError> {
         (10, 1893063) | (368 | 2022, _) => (Failure::Credentials, "has restricted the Page"),
         (200, 2018028) => (Failure::Credentials, "wants the app to pass App Review"),
         (10 | 200, _) => (Failure::Credentials, "finds a permission missing"),
-        (100, 33) => (Failure::Credentials, "does not match MESSENGER_PAGE_ID to the token"),
+        (100, 33) => (Failure::Credentials, &format!("does not match {account_id} to the token")),
         (100, _) if error.message.contains("appsecret_proof") => {
-            (Failure::Credentials, "does not match MESSENGER_APP_SECRET to the token")
+            (Failure::Credentials, &format!("does not match {app_secret} to the token"))
         }
         _ if answer.status == 429 => (throttled(answer), "asks to slow down"),
         _ if error.is_transient || matches!(code, 2 | 1200) => {
@@ -63,7 +66,7 @@ pub fn check(answer: &Answer) -> Result<(), SendError> {
     };
     let is_limit = matches!(kind, Failure::Wait(_)) || matches!(code, 10 | 200 | 368 | 2022);
     let subcode = subcode.map(|subcode| format!("/{subcode}")).unwrap_or_default();
-    let error = kind.because(format!("Messenger {what} (code {code}{subcode})"));
+    let error = kind.because(format!("{platform} {what} (code {code}{subcode})"));
     Err(SendError { is_limit, ..error })
 }
 

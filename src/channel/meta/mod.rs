@@ -1,3 +1,8 @@
-//! What the channels of Meta share.
+//! What Meta's platforms share: the webhook's signature and handshake, and the Graph API.
 
-pub mod errors;
+mod errors;
+mod graph;
+mod webhook;
+
+pub use graph::{Graph, Names};
+pub use webhook::{SIGNATURE_HEADER, handshake, is_signed};

@@ -2,17 +2,15 @@
 
 use serde::Deserialize;
 
+use super::ZaloBotSettings;
 use crate::{
     channel::{
         incoming::{Rejection, attachment, content, fingerprint, sent_at},
         wire::{Scalar, or_default},
     },
-    config::ZaloBotSettings,
     crypto::is_secret,
     domain::{AttachmentKind, Channel, Content, CustomerId, Inbound, InboundKind},
 };
-
-pub const SECRET_HEADER: &str = "x-bot-api-secret-token";
 
 /// `None` for an update that concerns no customer, such as Zalo's probe.
 pub fn receive(

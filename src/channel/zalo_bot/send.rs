@@ -4,19 +4,14 @@ use secrecy::ExposeSecret;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::{ZaloBot, ZaloBotSettings};
 use crate::{
     channel::{
         Failure, SendError, Sent, exchange,
         wire::{Scalar, or_default},
     },
-    config::ZaloBotSettings,
     domain::Part,
 };
-
-pub struct ZaloBot {
-    settings: ZaloBotSettings,
-    http: reqwest::Client,
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -35,11 +30,7 @@ struct Receipt {
 }
 
 impl ZaloBot {
-    pub fn new(settings: ZaloBotSettings, http: reqwest::Client) -> Self {
-        Self { settings, http }
-    }
-
-    pub async fn send(&self, to: &str, part: &Part) -> Result<Sent, SendError> {
+    pub async fn send_part(&self, to: &str, part: &Part) -> Result<Sent, SendError> {
         let receipt = match &part.picture {
             Some(url) => self.call("sendPhoto", json!({ "chat_id": to, "photo": url })).await?,
             None => self.call("sendMessage", json!({ "chat_id": to, "text": part.text })).await?,
@@ -55,7 +46,7 @@ impl ZaloBot {
         self.call("getMe", json!({})).await.map(drop)
     }
 
-    pub async fn examine(&self) -> Result<String, SendError> {
+    pub async fn examine_token_and_webhook(&self) -> Result<String, SendError> {
         self.check_token().await?;
         let webhook = match self.call("getWebhookInfo", json!({})).await {
             // The token is good, so a 404 means that no webhook is set.

@@ -4,10 +4,9 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use reqwest::Url;
 use serde::Deserialize;
 
-use super::token::TokenKeeper;
+use super::{ZaloOaSettings, token::TokenKeeper};
 use crate::{
     channel::SendError,
-    config::ZaloOaSettings,
     crypto::{random_alphanumeric, sha256},
     store::{Store, StoreError},
 };

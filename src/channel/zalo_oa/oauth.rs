@@ -4,9 +4,9 @@ use jiff::{SignedDuration, Timestamp};
 use secrecy::ExposeSecret;
 use serde::Deserialize;
 
+use super::ZaloOaSettings;
 use crate::{
     channel::{Failure, SendError, exchange, wire::Scalar},
-    config::ZaloOaSettings,
     store::ZaloTokens,
 };
 

@@ -3,28 +3,15 @@
 use secrecy::ExposeSecret;
 use serde::Deserialize;
 
-use super::ANONYMOUS_JOINT;
+use super::{ANONYMOUS_SEPARATOR, ZaloOaSettings};
 use crate::{
     channel::{
-        incoming::{MAX_ATTACHMENTS, Rejection, attachment, content, fingerprint, sent_at},
+        incoming::{MAX_ATTACHMENTS, Notice, Rejection, attachment, content, fingerprint, sent_at},
         wire::{FirstItems, Party, Scalar, or_default},
     },
-    config::ZaloOaSettings,
     crypto::{is_digest, sha256},
     domain::{AttachmentKind, Channel, Content, CustomerId, EchoAuthor, Inbound, InboundKind},
 };
-
-pub const SIGNATURE_HEADER: &str = "x-zevent-signature";
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Notice {
-    Event(Inbound),
-    /// The customer asks for their data to be erased. At least one of the two names them.
-    Withdrawal {
-        customer: Option<CustomerId>,
-        alias: Option<String>,
-    },
-}
 
 /// `None` for an event that needs nothing, or that is another OA's.
 pub fn receive(
@@ -119,7 +106,8 @@ impl Event {
         }
         let customer = if self.event_name.contains("anonymous") {
             let conversation = &*self.message.conversation_id;
-            CustomerId::new(Channel::ZaloOa, &format!("{user}{ANONYMOUS_JOINT}{conversation}")).ok()
+            CustomerId::new(Channel::ZaloOa, &format!("{user}{ANONYMOUS_SEPARATOR}{conversation}"))
+                .ok()
         } else {
             CustomerId::new(Channel::ZaloOa, user).ok()
         };

@@ -5,28 +5,19 @@ use reqwest::{Method, RequestBuilder};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{ANONYMOUS_JOINT, Connector, token::TokenKeeper};
+use super::{ANONYMOUS_SEPARATOR, ZaloOa};
 use crate::{
     channel::{
         Failure, SendError, Sent,
         exchange::{self, Answer, named_wait},
         wire::{Scalar, or_default},
     },
-    config::ZaloOaSettings,
     crypto::appsecret_proof,
     domain::Part,
-    store::Store,
 };
 
 /// Leaves the hourly upkeep a few tries before a token lapses.
 const RENEW_AHEAD: SignedDuration = SignedDuration::from_hours(3);
-
-pub struct ZaloOa {
-    settings: ZaloOaSettings,
-    http: reqwest::Client,
-    tokens: TokenKeeper,
-    pub connector: Connector,
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -42,13 +33,7 @@ struct Receipt {
 }
 
 impl ZaloOa {
-    pub fn new(settings: ZaloOaSettings, http: reqwest::Client, store: Store) -> Self {
-        let tokens = TokenKeeper::new(settings.clone(), http.clone(), store.clone());
-        let connector = Connector { settings: settings.clone(), store, tokens: tokens.clone() };
-        Self { settings, http, tokens, connector }
-    }
-
-    pub async fn send(&self, to: &str, part: &Part) -> Result<Sent, SendError> {
+    pub async fn send_part(&self, to: &str, part: &Part) -> Result<Sent, SendError> {
         let Some(token) = self.tokens.good_for(SignedDuration::ZERO).await? else {
             return Err(self.refresh_instead().await);
         };
@@ -67,7 +52,7 @@ impl ZaloOa {
         }
     }
 
-    pub async fn name_of(&self, user: &str) -> Option<String> {
+    pub async fn fetch_name(&self, user: &str) -> Option<String> {
         let token = self.tokens.good_for(SignedDuration::ZERO).await.ok()??;
         let request = self
             .request(Method::GET, "v3.0/oa/user/detail", &token)
@@ -103,18 +88,14 @@ impl ZaloOa {
         self.tokens.ensure(RENEW_AHEAD).await
     }
 
-    pub async fn settle(&self) {
-        self.tokens.settle().await;
-    }
-
-    /// A refresh takes long enough for staff to have replied, so the send is not carried on with.
+    /// Renews the token and fails the send, since staff may have replied during the refresh.
     async fn refresh_instead(&self) -> SendError {
         let refreshed = || Failure::TokenRefreshed.because("Zalo OA's access token was renewed");
         self.ensure_token().await.err().unwrap_or_else(refreshed)
     }
 
     async fn post(&self, token: &str, to: &str, part: &Part) -> Result<Answer, SendError> {
-        let (path, recipient) = match to.split_once(ANONYMOUS_JOINT) {
+        let (path, recipient) = match to.split_once(ANONYMOUS_SEPARATOR) {
             Some((visitor, conversation)) => (
                 "v2.0/oa/message",
                 json!({ "anonymous_id": visitor, "conversation_id": conversation }),

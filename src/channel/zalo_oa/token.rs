@@ -16,21 +16,23 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-use super::oauth::{self, Voucher};
+use super::{
+    ZaloOaSettings,
+    oauth::{self, Voucher},
+};
 use crate::{
     channel::{Failure, SendError, exchange},
-    config::ZaloOaSettings,
     crypto::sha256,
     store::{RefreshLock, Store, StoreError, ZaloTokens},
 };
 
 /// Outlasts two calls: one with the stored token and one with the configured one.
-const LOCK_HOLD: Duration = exchange::TIMEOUT.saturating_mul(3);
+const LOCK_TIMEOUT: Duration = exchange::TIMEOUT.saturating_mul(3);
 /// How long a caller waits for a refresh, which then goes on without it.
 const REFRESH_WAIT_TIMEOUT: Duration = Duration::from_secs(12);
 const POLL: Duration = Duration::from_millis(50);
-const REST_AFTER_REFUSAL: Duration = Duration::from_secs(60);
-const REST_AFTER_FAULT: Duration = Duration::from_secs(1);
+const COOLDOWN_AFTER_REFUSAL: Duration = Duration::from_secs(60);
+const COOLDOWN_AFTER_FAULT: Duration = Duration::from_secs(1);
 /// When this many access tokens in a row are rejected, another will not help.
 const MAX_REJECTIONS: u32 = 3;
 
@@ -52,7 +54,7 @@ struct Memory {
     rejected_token: Option<String>,
     rejections_in_a_row: u32,
     /// No refresh starts before this time, for this reason.
-    rest: Option<(Instant, SendError)>,
+    cooldown: Option<(Instant, SendError)>,
 }
 
 impl TokenKeeper {
@@ -76,7 +78,7 @@ impl TokenKeeper {
             let turn = self.0.refreshing.clone().lock_owned().await;
             let Some(lock) = self.lock_unless_renewed(span).await? else { return Ok(()) };
             let keeper = self.clone();
-            self.see_through(turn, lock, async move { keeper.refresh(span).await }).await
+            self.run_uncancelled(turn, lock, async move { keeper.refresh(span).await }).await
         };
         timeout(REFRESH_WAIT_TIMEOUT, refresh).await.map_err(|_| unfinished())?
     }
@@ -85,7 +87,7 @@ impl TokenKeeper {
     pub async fn redeem(&self, code: String, verifier: String) -> Result<(), SendError> {
         let turn = self.0.refreshing.clone().lock_owned().await;
         let lock = loop {
-            match self.0.store.lock_zalo_refresh(LOCK_HOLD).await.map_err(store_failure)? {
+            match self.0.store.lock_zalo_refresh(LOCK_TIMEOUT).await.map_err(store_failure)? {
                 Some(lock) => break lock,
                 None => sleep(POLL).await,
             }
@@ -100,7 +102,7 @@ impl TokenKeeper {
             *keeper.memory() = Memory::default();
             Ok(())
         };
-        self.see_through(turn, lock, exchange).await
+        self.run_uncancelled(turn, lock, exchange).await
     }
 
     pub async fn settle(&self) {
@@ -120,12 +122,12 @@ impl TokenKeeper {
         memory.rejections_in_a_row += 1;
         if memory.rejections_in_a_row >= MAX_REJECTIONS {
             let cause = "Zalo OA rejects even new access tokens: connect it again on the console's Status page";
-            memory.rest_after(Failure::Credentials.because(cause));
+            memory.cool_down_after(Failure::Credentials.because(cause));
         }
     }
 
     /// Runs `work` where the caller's end cannot cancel it, then gives up both locks.
-    async fn see_through(
+    async fn run_uncancelled(
         &self,
         turn: OwnedMutexGuard<()>,
         lock: RefreshLock,
@@ -148,8 +150,8 @@ impl TokenKeeper {
         span: SignedDuration,
     ) -> Result<Option<RefreshLock>, SendError> {
         while self.good_for(span).await?.is_none() {
-            self.memory().check_rested()?;
-            match self.0.store.lock_zalo_refresh(LOCK_HOLD).await.map_err(store_failure)? {
+            self.memory().check_cooldown()?;
+            match self.0.store.lock_zalo_refresh(LOCK_TIMEOUT).await.map_err(store_failure)? {
                 Some(lock) => return Ok(Some(lock)),
                 None => sleep(POLL).await,
             }
@@ -164,7 +166,7 @@ impl TokenKeeper {
             return Ok(());
         }
         let obtained = self.obtain(stored).await;
-        let tokens = obtained.inspect_err(|error| self.memory().rest_after(error.clone()))?;
+        let tokens = obtained.inspect_err(|error| self.memory().cool_down_after(error.clone()))?;
         self.save(&tokens).await;
         tracing::info!("renewed the Zalo OA token");
         Ok(())
@@ -203,7 +205,7 @@ impl TokenKeeper {
         let Err(error) = self.0.store.save_zalo_tokens(tokens).await else { return };
         tracing::error!(%error, "cannot store the new Zalo OA token yet; stopping now would lose it");
         while self.0.store.save_zalo_tokens(tokens).await.is_err() {
-            sleep(REST_AFTER_FAULT).await;
+            sleep(COOLDOWN_AFTER_FAULT).await;
         }
     }
 
@@ -218,14 +220,14 @@ impl TokenKeeper {
 }
 
 impl Memory {
-    fn rest_after(&mut self, error: SendError) {
+    fn cool_down_after(&mut self, error: SendError) {
         let refused = error.kind == Failure::Credentials;
-        let rest = if refused { REST_AFTER_REFUSAL } else { REST_AFTER_FAULT };
-        self.rest = Some((Instant::now() + rest, error));
+        let wait = if refused { COOLDOWN_AFTER_REFUSAL } else { COOLDOWN_AFTER_FAULT };
+        self.cooldown = Some((Instant::now() + wait, error));
     }
 
-    fn check_rested(&self) -> Result<(), SendError> {
-        match &self.rest {
+    fn check_cooldown(&self) -> Result<(), SendError> {
+        match &self.cooldown {
             Some((until, error)) if Instant::now() < *until => Err(error.clone()),
             _ => Ok(()),
         }

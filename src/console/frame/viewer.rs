@@ -11,6 +11,7 @@ use jiff::{SignedDuration, Timestamp, civil::Date};
 use super::cookies;
 use crate::{
     alerts::{fault_words, flag_words},
+    channel::rules,
     config::{Language, Profile},
     console::assets,
     domain::{Channel, Fault, FlagReason, Stage, Usd},
@@ -128,11 +129,7 @@ impl Viewer {
     }
 
     pub fn channel(&self, channel: impl Borrow<Channel>) -> &'static str {
-        match channel.borrow() {
-            Channel::Messenger => "Messenger",
-            Channel::ZaloOa => "Zalo OA",
-            Channel::ZaloBot => "Zalo Bot",
-        }
+        rules(*channel.borrow()).name
     }
 
     pub fn flag(&self, reason: impl Borrow<FlagReason>) -> &'static str {

@@ -1,22 +1,11 @@
 //! What Status says beside a fault.
 
-use crate::{console::Viewer, domain::Fault};
+use crate::{channel::rules, console::Viewer, domain::Fault};
 
 /// What a fault means for customers, and what to do.
 pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
     let (vi, en) = match fault {
-        Fault::Messenger => (
-            "Facebook từ chối tin của Trang hoặc không phản hồi. Thường do mã truy cập đã hết hiệu lực, hoặc Facebook đang gặp sự cố. Hãy trả lời khách trong hộp thư của Trang cho đến khi sửa xong.",
-            "Facebook refuses the Page's replies or does not answer. Most often its token has lapsed, or Facebook has an outage. Answer customers in the Page's own inbox until it is mended.",
-        ),
-        Fault::ZaloOa => (
-            "Zalo từ chối tin của OA hoặc không phản hồi. Nếu kéo dài, hãy kiểm tra gói dịch vụ và hạn mức của OA, rồi nhờ chủ cửa hàng kết nối lại.",
-            "Zalo refuses the OA's replies or does not answer. If it lasts, check the OA's plan and quota, and have the owner connect it again.",
-        ),
-        Fault::ZaloBot => (
-            "Zalo từ chối bot này hoặc không phản hồi. Nếu kéo dài, hãy kiểm tra mã và hạn mức trong Zalo Bot Creator.",
-            "Zalo refuses this bot or does not answer. If it lasts, check its token and quota in Zalo Bot Creator.",
-        ),
+        Fault::Channel(channel) => rules(*channel).fault_advice,
         Fault::Signature => (
             "Một khoá bí mật trong cài đặt bị sai, hoặc có người gửi tin giả. Nếu khách vẫn được trả lời thì không mất gì.",
             "A secret in the settings is wrong, or someone is sending fakes. If customers still get answers, nothing is lost.",
@@ -72,13 +61,9 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
 /// The words on a fault's button. One that the bot watches all the time has none.
 pub fn button(viewer: &Viewer, fault: &Fault) -> Option<&'static str> {
     match fault {
-        Fault::Messenger
-        | Fault::ZaloOa
-        | Fault::ZaloBot
-        | Fault::Model
-        | Fault::Orders
-        | Fault::AlertChat
-        | Fault::AlertUrl => Some(viewer.t("Kiểm tra lại", "Check again")),
+        Fault::Channel(_) | Fault::Model | Fault::Orders | Fault::AlertChat | Fault::AlertUrl => {
+            Some(viewer.t("Kiểm tra lại", "Check again"))
+        }
         Fault::Signature | Fault::PageWarning | Fault::PageBlocked => {
             Some(viewer.t("Đã xử lý xong", "Mark as dealt with"))
         }

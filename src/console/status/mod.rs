@@ -43,7 +43,7 @@ struct StatusPage {
 
 async fn show(shop: CurrentShop, page: Frame, request: HttpRequest) -> PageResult {
     let (groups, backlog) = tokio::try_join!(parts::examine(&shop, &page), shop.store.backlog())?;
-    let can_connect = page.is_owner() && shop.channels.zalo_connector().is_some();
+    let can_connect = page.is_owner() && zalo::connector(&shop).is_some();
     let zalo_callback = can_connect.then(|| zalo::callback_url(&shop, &request));
     render(&StatusPage { page, groups, backlog, zalo_callback })
 }

@@ -1,5 +1,7 @@
 //! Each part of the set-up, with its fault if it has one. Nothing outside is called to find out.
 
+use strum::VariantArray;
+
 use crate::{
     console::Viewer,
     domain::{Channel, Fault},
@@ -22,28 +24,19 @@ pub struct Part {
 
 pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreError> {
     let (store, settings, today) = (&shop.store, &shop.settings, [viewer.profile.today()]);
-    let (faults, zalo_tokens, figures) =
-        tokio::try_join!(shop.faults.load(), store.zalo_tokens(), store.day_figures(&today))?;
+    let (faults, figures) = tokio::try_join!(shop.faults.load(), store.day_figures(&today))?;
     let part =
         |name, fault, summary| Part { name, summary, fault, report: faults.get(&fault).cloned() };
     let say = |vi: &str, en: &str| Some(viewer.t(vi, en).to_owned());
 
-    let channel = |channel, summary| part(viewer.channel(channel), Fault::from(channel), summary);
-    let set_up = &settings.channels;
-    let page = set_up
-        .messenger
-        .as_ref()
-        .map(|page| format!("{} {}", viewer.t("Trang", "Page"), page.page_id));
-    let oa = set_up
-        .zalo_oa
-        .as_ref()
-        .filter(|_| zalo_tokens.is_some())
-        .map(|oa| format!("OA {}", oa.oa_id));
-    let mut channels = vec![
-        channel(Channel::Messenger, page),
-        channel(Channel::ZaloOa, oa),
-        channel(Channel::ZaloBot, set_up.zalo_bot.as_ref().and(say("Đã cài đặt", "Set up"))),
-    ];
+    let mut channels = Vec::new();
+    for &channel in Channel::VARIANTS {
+        let account = match shop.channels.get(channel) {
+            Some(adapter) => adapter.account(viewer.language).await?,
+            None => None,
+        };
+        channels.push(part(viewer.channel(channel), channel.into(), account));
+    }
     let only_when_faulty = [
         part(viewer.t("Tin nhắn đến", "Incoming messages"), Fault::Signature, None),
         part(viewer.t("Trang bị chặn", "Page blocked"), Fault::PageBlocked, None),

@@ -5,15 +5,18 @@ use askama::Template;
 
 use super::STATUS;
 use crate::{
-    channel::zalo_oa::{Callback, ConnectError},
+    channel::zalo_oa::{Callback, ConnectError, Connector, ZaloOa},
     console::{Flash, PageResult, Problem, Staff, render},
     domain::{
-        Fault,
+        Channel, Fault,
         audit::{Event, StaffAction},
     },
     shop::Shop,
     web::CurrentShop,
 };
+
+/// The part of the Status page that has the Connect button.
+pub const FAULT: Fault = Fault::Channel(Channel::ZaloOa);
 
 /// Not a redirect: browsers hold a form's whole chain of redirects to the content policy's
 /// `form-action`, and Zalo may send the owner on to sign in at any of its hosts.
@@ -24,6 +27,11 @@ struct LeavingPage {
     url: String,
 }
 
+/// `None` if no OA is set up.
+pub fn connector(shop: &Shop) -> Option<&Connector> {
+    shop.channels.find::<ZaloOa>().map(|oa| &oa.connector)
+}
+
 pub fn callback_url(shop: &Shop, request: &HttpRequest) -> String {
     let connection = request.connection_info();
     let as_browsed = || format!("{}://{}", connection.scheme(), connection.host());
@@ -32,7 +40,7 @@ pub fn callback_url(shop: &Shop, request: &HttpRequest) -> String {
 
 pub async fn connect(shop: CurrentShop, page: Staff, request: HttpRequest) -> PageResult {
     page.require_owner()?;
-    let connector = shop.channels.zalo_connector().ok_or(Problem::NotFound)?;
+    let connector = connector(&shop).ok_or(Problem::NotFound)?;
     let url = connector.begin(&page.name, &callback_url(&shop, &request)).await?.into();
     render(&LeavingPage { page, url })
 }
@@ -43,12 +51,12 @@ pub async fn callback(
     Query(callback): Query<Callback>,
 ) -> PageResult {
     staff.require_owner()?;
-    let connector = shop.channels.zalo_connector().ok_or(Problem::NotFound)?;
+    let connector = connector(&shop).ok_or(Problem::NotFound)?;
     let flash = match connector.finish(&staff.name, callback).await {
         Ok(()) => {
             shop.store.log(&Event::by_staff(&staff.name, StaffAction::ConnectZalo, None)).await?;
             shop.faults.load().await?;
-            shop.faults.clear(Fault::ZaloOa).await;
+            shop.faults.clear(FAULT).await;
             Flash::done(staff.t("Đã kết nối Zalo OA.", "Zalo OA is connected."))
         }
         Err(ConnectError::Stale) => Flash::refused(staff.t(

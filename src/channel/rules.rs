@@ -1,0 +1,59 @@
+//! How the platforms differ, as values. Other modules read these, and never test for a channel.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::rules;
+use crate::domain::Channel;
+
+pub struct Rules {
+    /// As staff read it.
+    pub name: &'static str,
+    /// The header that holds a webhook's signature or secret.
+    pub proof_header: &'static str,
+    /// Whether a rejected webhook gets a 200 too, in place of a 400 or 403. It is dropped either way.
+    pub acknowledges_rejected: bool,
+    /// The longest message. Platforms count "characters" without saying of what kind, and a limit in
+    /// bytes satisfies every reading.
+    pub max_text_bytes: usize,
+    /// A larger picture goes out as a link.
+    pub max_picture_bytes: Option<u64>,
+    /// How long after the customer's last message a reply is allowed and free.
+    pub reply_window: Option<SignedDuration>,
+    pub echo: Echo,
+    /// What staff are told when replies do not go out, in Vietnamese and English.
+    pub fault_title: (&'static str, &'static str),
+    /// What they should do then, in Vietnamese and English.
+    pub fault_advice: (&'static str, &'static str),
+}
+
+/// How the bot recognises its own message when the platform's webhook reports it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Echo {
+    /// The echo repeats the part's id, which the send carried.
+    ByPartId,
+    /// The echo carries no mark of ours, so the message id that the send returned is remembered.
+    ByMessageId,
+    /// The platform does not report sent messages.
+    Never,
+}
+
+/// Whether the platform still lets the shop write to a customer.
+#[derive(PartialEq)]
+pub enum Window {
+    Unlimited,
+    /// For this long yet.
+    Open(SignedDuration),
+    Closed,
+}
+
+impl Window {
+    pub fn of(channel: Channel, last_heard: Option<Timestamp>) -> Self {
+        let Some(length) = rules(channel).reply_window else { return Self::Unlimited };
+        let left = last_heard.map(|heard| length - Timestamp::now().duration_since(heard));
+        left.filter(SignedDuration::is_positive).map_or(Self::Closed, Self::Open)
+    }
+}
+
+pub fn is_in_window(channel: Channel, last_heard: Option<Timestamp>) -> bool {
+    Window::of(channel, last_heard) != Window::Closed
+}
