@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{
     Orders, OrdersError, Preview,
-    table::{Hints, file},
+    from_table::{Hints, file},
 };
 use crate::config::{Env, Profile};
 
@@ -24,8 +24,8 @@ pub fn check_file(path: &Path, profile: &Profile) -> Result<Checked, OrdersError
 pub async fn check_source(profile: &Profile, env: &Env) -> Result<Checked, OrdersError> {
     let orders = Orders::open(profile, env)?;
     let words = orders.probe().await?;
-    Ok(match orders.in_use.load().source.book() {
-        Some(book) => Checked::Table(Preview::of(&book, &Hints::of(profile)).into()),
+    Ok(match orders.in_use.load().source.snapshot() {
+        Some(snapshot) => Checked::Table(Preview::of(&snapshot, &Hints::of(profile)).into()),
         None => Checked::Other(words),
     })
 }

@@ -15,8 +15,8 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::{
     OrdersError,
+    from_table::{self, OrderSnapshot},
     outside::{self, News, escaped},
-    table::{self, Book},
 };
 use crate::{
     config::{Env, Profile, SheetConfig},
@@ -25,14 +25,14 @@ use crate::{
 
 const SCOPE: &str = "https://www.googleapis.com/auth/spreadsheets.readonly";
 /// Google allows an account 60 reads a minute.
-const SHORTEST_POLL_SECONDS: u64 = 2;
-const TIME_TO_READ: Duration = Duration::from_secs(30);
-const LARGEST_MIB: usize = 32;
+const MIN_POLL_SECONDS: u64 = 2;
+const READ_TIMEOUT: Duration = Duration::from_secs(30);
+const MAX_MIB: usize = 32;
 const MAX_ERROR_BYTES: usize = 16 << 10;
 
 pub struct GoogleSheet {
     /// `None` until the first poll ends. An error only while no poll has ever been good.
-    rows: watch::Receiver<Option<Result<Arc<Book>, String>>>,
+    rows: watch::Receiver<Option<Result<Arc<OrderSnapshot>, String>>>,
     pub news: Arc<News>,
     _polling: AbortOnDropHandle<()>,
 }
@@ -80,8 +80,8 @@ struct ValueRange {
 impl GoogleSheet {
     /// Polls until it is dropped.
     pub fn start(config: &SheetConfig, profile: &Profile, env: &Env) -> Result<Self, String> {
-        if config.poll_seconds < SHORTEST_POLL_SECONDS {
-            return Err(format!("poll_seconds must be at least {SHORTEST_POLL_SECONDS}"));
+        if config.poll_seconds < MIN_POLL_SECONDS {
+            return Err(format!("poll_seconds must be at least {MIN_POLL_SECONDS}"));
         }
         let (poller, pause) = (Poller::new(config, profile, env)?, config.poll_seconds);
         let ((publish, rows), news) = (watch::channel(None), Arc::new(News::default()));
@@ -89,7 +89,7 @@ impl GoogleSheet {
         let polling = tokio::spawn(async move {
             loop {
                 let late = |_| Err("Google did not answer in time".to_owned());
-                let read = timeout(TIME_TO_READ, poller.read()).await.unwrap_or_else(late);
+                let read = timeout(READ_TIMEOUT, poller.read()).await.unwrap_or_else(late);
                 let read = read.map(Arc::new).map_err(|cause| format!("[orders.sheet] {cause}"));
                 told.tell(read.clone().map(drop));
                 if read.is_ok() || !matches!(*publish.borrow(), Some(Ok(_))) {
@@ -102,19 +102,19 @@ impl GoogleSheet {
     }
 
     /// The last good rows.
-    pub fn book(&self) -> Option<Arc<Book>> {
+    pub fn snapshot(&self) -> Option<Arc<OrderSnapshot>> {
         self.rows.borrow().clone()?.ok()
     }
 
     /// The last good rows, once the first poll has ended.
-    pub async fn polled(&self) -> Result<Arc<Book>, OrdersError> {
+    pub async fn polled(&self) -> Result<Arc<OrderSnapshot>, OrdersError> {
         let first =
             self.rows.clone().wait_for(Option::is_some).await.ok().and_then(|it| it.clone());
         first.unwrap_or_else(|| Err(NOT_READ.to_owned())).map_err(OrdersError::Unavailable)
     }
 
     /// As `polled`, for a customer who is waiting.
-    pub async fn polled_soon(&self) -> Result<Arc<Book>, OrdersError> {
+    pub async fn polled_soon(&self) -> Result<Arc<OrderSnapshot>, OrdersError> {
         let late = |_| OrdersError::Unavailable(NOT_READ.to_owned());
         timeout(outside::LOOKUP_TIMEOUT, self.polled()).await.map_err(late)?
     }
@@ -142,7 +142,7 @@ impl Poller {
         Ok(Self { account, client, url, tab, profile: Arc::new(profile.clone()) })
     }
 
-    async fn read(&self) -> Result<Book, String> {
+    async fn read(&self) -> Result<OrderSnapshot, String> {
         let quoted = |name: &str| format!("'{}'", name.replace('\'', "''"));
         let range = match &self.tab {
             Tab::First => "A:ZZ".to_owned(),
@@ -152,7 +152,7 @@ impl Poller {
         let asked_at = Timestamp::now();
         let ValueRange { values } = self.get(&format!("/values/{}", escaped(&range))).await?;
         let profile = self.profile.clone();
-        tokio::task::spawn_blocking(move || table::from_rows(&values, asked_at, &profile))
+        tokio::task::spawn_blocking(move || from_table::from_rows(&values, asked_at, &profile))
             .await
             .map_err(|_| "reading was interrupted")?
     }
@@ -174,7 +174,7 @@ impl Poller {
         if response.status() == StatusCode::BAD_REQUEST {
             return Err(explain_bad_request(response).await.to_owned());
         }
-        outside::json(response, LARGEST_MIB).await
+        outside::json(response, MAX_MIB).await
     }
 }
 

@@ -2,11 +2,11 @@
 
 mod check;
 mod combined;
+mod from_table;
 mod google_sheet;
 mod live;
 mod outside;
 mod source;
-mod table;
 mod upload;
 
 use std::{
@@ -25,7 +25,7 @@ use self::source::{Key, Source};
 pub use self::{
     check::{Checked, check_file, check_source},
     combined::AllOrders,
-    table::{Field, Flaw, Preview, Remarks},
+    from_table::{Field, Flaw, Preview, Remarks},
     upload::Candidate,
 };
 use crate::{
@@ -149,7 +149,7 @@ impl Orders {
     /// `None` unless the source is a table.
     pub fn count(&self) -> Option<usize> {
         let source = &self.in_use.load().source;
-        self.upload_over(source).or_else(|| source.book()).map(|book| book.len())
+        self.upload_over(source).or_else(|| source.snapshot()).map(|snapshot| snapshot.len())
     }
 
     pub async fn by_number(&self, number: &OrderNumber) -> Result<Option<Order>, OrdersError> {

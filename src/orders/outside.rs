@@ -49,15 +49,12 @@ pub fn unreached(error: reqwest::Error) -> String {
     format!("the request failed: {}", http::cause(error))
 }
 
-pub async fn json<T: DeserializeOwned>(
-    response: Response,
-    largest_mib: usize,
-) -> Result<T, String> {
-    serde_json::from_slice(&body(response, largest_mib).await?).map_err(|_| NOT_JSON.to_owned())
+pub async fn json<T: DeserializeOwned>(response: Response, max_mib: usize) -> Result<T, String> {
+    serde_json::from_slice(&body(response, max_mib).await?).map_err(|_| NOT_JSON.to_owned())
 }
 
 /// Fails unless the status is a success.
-pub async fn body(mut response: Response, largest_mib: usize) -> Result<Vec<u8>, String> {
+pub async fn body(mut response: Response, max_mib: usize) -> Result<Vec<u8>, String> {
     let status = response.status();
     if !status.is_success() {
         let advice = match status.as_u16() {
@@ -69,8 +66,8 @@ pub async fn body(mut response: Response, largest_mib: usize) -> Result<Vec<u8>,
     }
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(unreached)? {
-        if body.len() + chunk.len() > largest_mib << 20 {
-            return Err(format!("the answer is larger than {largest_mib} MiB"));
+        if body.len() + chunk.len() > max_mib << 20 {
+            return Err(format!("the answer is larger than {max_mib} MiB"));
         }
         body.extend_from_slice(&chunk);
     }

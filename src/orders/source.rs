@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{
     OrdersError,
+    from_table::{FileSource, OrderSnapshot},
     google_sheet::GoogleSheet,
     live::Live,
-    table::{Book, FileSource},
 };
 use crate::{
     config::{Env, Profile, SourceConfig},
@@ -46,11 +46,11 @@ impl Source {
         }
     }
 
-    pub fn book(&self) -> Option<Arc<Book>> {
+    pub fn snapshot(&self) -> Option<Arc<OrderSnapshot>> {
         match self {
             Self::None | Self::Live(_) => None,
-            Self::File(file) => file.book(),
-            Self::Sheet(sheet) => sheet.book(),
+            Self::File(file) => file.snapshot(),
+            Self::Sheet(sheet) => sheet.snapshot(),
         }
     }
 
@@ -73,21 +73,21 @@ impl Source {
     }
 
     pub async fn find(&self, key: Key<'_>) -> Result<Option<Order>, OrdersError> {
-        let book = match self {
+        let snapshot = match self {
             Self::Live(live) => return live.find(key).await,
             Self::Sheet(sheet) => Some(sheet.polled_soon().await?),
-            Self::None | Self::File(_) => self.book(),
+            Self::None | Self::File(_) => self.snapshot(),
         };
-        Ok(book.and_then(|book| key.find_in(&book)))
+        Ok(snapshot.and_then(|snapshot| key.find_in(&snapshot)))
     }
 }
 
 impl Key<'_> {
-    pub fn find_in(self, book: &Book) -> Option<Order> {
+    pub fn find_in(self, snapshot: &OrderSnapshot) -> Option<Order> {
         match self {
-            Self::Number(number) => book.by_number(number),
-            Self::Phone(phone) => book.latest_by_phone(phone),
-            Self::Chat(chat) => book.latest_by_chat(chat),
+            Self::Number(number) => snapshot.by_number(number),
+            Self::Phone(phone) => snapshot.latest_by_phone(phone),
+            Self::Chat(chat) => snapshot.latest_by_chat(chat),
         }
     }
 

@@ -8,8 +8,8 @@ use tokio::{sync::Mutex, task::spawn_blocking};
 
 use super::{
     Flaw, Orders, Preview,
+    from_table::{Hints, OrderSnapshot, file},
     source::Source,
-    table::{Book, Hints, file},
 };
 use crate::{
     config::{Live, Profile},
@@ -20,13 +20,13 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Uploaded {
     id: Mutex<Option<String>>,
-    book: ArcSwapOption<Book>,
+    snapshot: ArcSwapOption<OrderSnapshot>,
 }
 
 /// A file that has been read, and is not yet in use.
 pub struct Candidate {
     pub preview: Preview,
-    book: Book,
+    snapshot: OrderSnapshot,
 }
 
 impl Candidate {
@@ -40,15 +40,15 @@ impl Candidate {
         let (turn, hints) = (READING.lock().await, Hints::of(profile));
         let read = move || {
             let _turn = turn;
-            let book = file::parse(bytes, sent_at, &hints, None)?;
-            Ok(Self { preview: Preview::of(&book, &hints), book })
+            let snapshot = file::parse(bytes, sent_at, &hints, None)?;
+            Ok(Self { preview: Preview::of(&snapshot, &hints), snapshot })
         };
         spawn_blocking(read).await.unwrap_or_else(|_| Err(Flaw::whole("the file cannot be read")))
     }
 
     /// All that is stored of it.
     pub fn lines(&self) -> impl Iterator<Item = String> {
-        self.book.lines()
+        self.snapshot.lines()
     }
 }
 
@@ -63,16 +63,17 @@ impl Orders {
         let upload = if profile.load().accepts_uploads() { store.upload().await? } else { None };
         let wanted = upload.as_ref().map(|upload| upload.id.clone());
         if *id != wanted {
-            let mut book = None;
+            let mut snapshot = None;
             if let Some(upload) = upload {
                 let lines = store.uploaded_lines(&upload).await?;
                 if lines.len() != upload.count {
                     return Err(StoreError::Unreadable);
                 }
-                let read = spawn_blocking(move || Book::from_lines(lines, upload.at)).await;
-                book = Some(Arc::new(read.ok().flatten().ok_or(StoreError::Unreadable)?));
+                let read =
+                    spawn_blocking(move || OrderSnapshot::from_lines(lines, upload.at)).await;
+                snapshot = Some(Arc::new(read.ok().flatten().ok_or(StoreError::Unreadable)?));
             }
-            self.uploaded.book.store(book);
+            self.uploaded.snapshot.store(snapshot);
             *id = wanted;
         }
         let has_upload = id.is_some();
@@ -87,8 +88,8 @@ impl Orders {
         self.upload_over(&self.in_use.load().source).is_some()
     }
 
-    pub(super) fn upload_over(&self, source: &Source) -> Option<Arc<Book>> {
-        let upload = self.uploaded.book.load_full()?;
-        source.book().is_none_or(|file| file.as_of < upload.as_of).then_some(upload)
+    pub(super) fn upload_over(&self, source: &Source) -> Option<Arc<OrderSnapshot>> {
+        let upload = self.uploaded.snapshot.load_full()?;
+        source.snapshot().is_none_or(|file| file.as_of < upload.as_of).then_some(upload)
     }
 }

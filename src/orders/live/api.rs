@@ -22,7 +22,7 @@ use crate::{
     orders::{outside, source::Key},
 };
 
-const LARGEST_MIB: usize = 4;
+const MAX_MIB: usize = 4;
 
 pub struct Api {
     client: Client,
@@ -121,7 +121,7 @@ impl Api {
             status @ (400 | 410 | 422) => return doubtful(format!("the answer was HTTP {status}")),
             _ => {}
         }
-        let body = outside::body(response, LARGEST_MIB).await?;
+        let body = outside::body(response, MAX_MIB).await?;
         let answer = markup::json_within(&body).ok_or(outside::NOT_JSON)?;
         if self.mapping.is_error(&answer) {
             return doubtful("the answer is an error; check the key, and what it may read".into());

@@ -9,8 +9,8 @@ use crate::{
     config::OrderField::{self, *},
     domain::{Channel, CustomerId, Order, OrderNumber, Payment, Phone as PhoneNumber, text},
     orders::{
+        from_table::{Dates, cells},
         source::Key,
-        table::{Dates, cells},
     },
 };
 

@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Shorter than `LOOKUP_TIMEOUT`, so that a database stops its own work first.
-const STATEMENT_TIME: Duration = Duration::from_secs(3);
+const STATEMENT_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Live {
     system: System,

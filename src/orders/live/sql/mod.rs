@@ -111,7 +111,7 @@ impl Pool {
 fn pool_options<DB: sqlx::Database>() -> PoolOptions<DB> {
     PoolOptions::new()
         .max_connections(4)
-        .acquire_timeout(super::STATEMENT_TIME)
+        .acquire_timeout(super::STATEMENT_TIMEOUT)
         .idle_timeout(Duration::from_secs(60))
 }
 

@@ -7,7 +7,7 @@ use sqlx::{
 };
 
 use super::{Cells, Parameters, cells, fetch, pool_options};
-use crate::orders::live::{STATEMENT_TIME, hit::without_zero_fraction};
+use crate::orders::live::{STATEMENT_TIMEOUT, hit::without_zero_fraction};
 
 pub fn pool(url: &str) -> Result<MySqlPool, Error> {
     let options = pool_options::<MySql>();
@@ -27,9 +27,9 @@ async fn restrict(connection: &mut MySqlConnection) -> Result<(), Error> {
     connection.execute("SET SESSION TRANSACTION READ ONLY").await?;
     let version: String = connection.fetch_one("SELECT VERSION()").await?.try_get_unchecked(0)?;
     let limit = if version.contains("MariaDB") {
-        format!("SET max_statement_time = {}", STATEMENT_TIME.as_secs())
+        format!("SET max_statement_time = {}", STATEMENT_TIMEOUT.as_secs())
     } else {
-        format!("SET max_execution_time = {}", STATEMENT_TIME.as_millis())
+        format!("SET max_execution_time = {}", STATEMENT_TIMEOUT.as_millis())
     };
     connection.execute(AssertSqlSafe(limit)).await.map(drop)
 }

@@ -2,7 +2,7 @@ use serde_json::{Map, Value};
 use sqlx::{AssertSqlSafe, Error, PgPool, Row};
 
 use super::{Cells, MAX_ROWS, Parameters, fetch, pool_options};
-use crate::orders::live::{STATEMENT_TIME, hit::json_text};
+use crate::orders::live::{STATEMENT_TIMEOUT, hit::json_text};
 
 pub fn pool(url: &str) -> Result<PgPool, Error> {
     pool_options().connect_lazy(url)
@@ -11,7 +11,7 @@ pub fn pool(url: &str) -> Result<PgPool, Error> {
 pub async fn rows(pool: &PgPool, sql: &str, parameters: &Parameters) -> Result<Vec<Cells>, Error> {
     // For the transaction only: through PgBouncer, a session's settings would reach the shop's other programs.
     let begin =
-        format!("BEGIN READ ONLY; SET LOCAL statement_timeout = {}", STATEMENT_TIME.as_millis());
+        format!("BEGIN READ ONLY; SET LOCAL statement_timeout = {}", STATEMENT_TIMEOUT.as_millis());
     let mut transaction = pool.begin_with(AssertSqlSafe(begin)).await?;
     // As JSON, a column of any type comes as text or a number.
     let sql = format!("SELECT row_to_json(hit)::text FROM ({sql}\n) hit LIMIT {}", MAX_ROWS + 1);

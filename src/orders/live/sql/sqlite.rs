@@ -6,13 +6,13 @@ use sqlx::{
 };
 
 use super::{Cells, Parameters, cells, fetch, pool_options};
-use crate::orders::live::STATEMENT_TIME;
+use crate::orders::live::STATEMENT_TIMEOUT;
 
 const STEPS_BETWEEN_LOOKS_AT_THE_CLOCK: i32 = 10_000;
 
 pub fn pool(path: &Path) -> SqlitePool {
     let options =
-        SqliteConnectOptions::new().filename(path).read_only(true).busy_timeout(STATEMENT_TIME);
+        SqliteConnectOptions::new().filename(path).read_only(true).busy_timeout(STATEMENT_TIMEOUT);
     // A kept connection would go on reading a file that a fresh copy has replaced.
     pool_options().after_release(|_, _| Box::pin(async { Ok(false) })).connect_lazy_with(options)
 }
@@ -23,7 +23,7 @@ pub async fn rows(
     parameters: &Parameters,
 ) -> Result<Vec<Cells>, Error> {
     let mut connection = pool.acquire().await?;
-    let deadline = Instant::now() + STATEMENT_TIME;
+    let deadline = Instant::now() + STATEMENT_TIMEOUT;
     let in_time = move || Instant::now() < deadline;
     connection.lock_handle().await?.set_progress_handler(STEPS_BETWEEN_LOOKS_AT_THE_CLOCK, in_time);
     let rows = fetch(&mut *connection, sql, parameters).await?;

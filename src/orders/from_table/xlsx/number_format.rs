@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use crate::orders::table::{fields::Field, grid::UnreadCause};
+use crate::orders::from_table::{fields::Field, grid::UnreadCause};
 
 /// From here up, a whole amount is likelier to be đồng under Excel's default currency format.
 const MIN_DOUBTFUL_DOLLARS: f64 = 10_000.0;

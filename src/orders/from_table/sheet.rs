@@ -1,4 +1,4 @@
-//! From a table to a book of orders: which rows make up which order.
+//! From a table to a snapshot of orders: which rows make up which order.
 
 use std::collections::HashMap;
 
@@ -6,14 +6,14 @@ use jiff::Timestamp;
 use strum::VariantArray;
 
 use super::{
-    book::{Book, BookBuilder},
     cells,
-    columns::{Columns, Hints, WIDEST},
+    columns::{Columns, Hints, MAX_COLUMNS},
     dates::Dates,
     fields::Field,
     grid::{Flaw, Row, Table},
     order_rows::{OrderRows, TOO_MANY_CELLS},
     report::{Remarks, Report},
+    snapshot::{OrderSnapshot, SnapshotBuilder},
 };
 use crate::domain::{Money, Order, OrderNumber, text::fold_words};
 
@@ -27,14 +27,14 @@ pub fn read(
     mut unread: Vec<(u64, Field)>,
     saved_at: Timestamp,
     hints: &Hints,
-    previous: Option<&Book>,
-) -> Result<Book, Flaw> {
+    previous: Option<&OrderSnapshot>,
+) -> Result<OrderSnapshot, Flaw> {
     let columns = Columns::find(table, hints)?;
     let header = columns.header;
     let rows = table.rows().filter(|row| row.line > header.line);
     let times = rows.clone().filter_map(|row| columns.filled(row, Field::PlacedAt));
     let dates = Dates::of_column(times.collect::<Vec<_>>().iter().copied(), saved_at, &hints.zone);
-    let headers = header.cells().take(WIDEST).enumerate();
+    let headers = header.cells().take(MAX_COLUMNS).enumerate();
     let mut report = Report {
         sheet: table.sheet.clone(),
         columns: headers.map(|(at, name)| (cells::text(name), columns.field_at(at))).collect(),
@@ -59,16 +59,16 @@ pub fn read(
     {
         return Err(Flaw::at(row.line, TOO_MANY_CELLS));
     }
-    let mut book = BookBuilder::new(saved_at, table.open_ended);
+    let mut snapshot = SnapshotBuilder::new(saved_at, table.open_ended);
     let grouped = sheet.group(rows, &mut report.skipped)?;
     for group in grouped.chunk_by(|a, b| a.0 == b.0) {
         let rows: Vec<_> = group.iter().map(|(_, row)| *row).collect();
         if let Some((order, other_label)) = OrderRows::new(&sheet, &rows).read(&mut report)? {
-            book.add(&order, other_label.as_deref());
+            snapshot.add(&order, other_label.as_deref());
         }
     }
     report.skipped.first.sort_by_key(|remark| remark.line);
-    Ok(book.finish(report))
+    Ok(snapshot.finish(report))
 }
 
 pub struct Sheet<'a> {
@@ -218,10 +218,10 @@ impl Sheet<'_> {
     }
 
     /// Whether the last row, which has no line break, lacks cells or the end of its last cell.
-    fn is_cut_off(&self, row: Row, previous: Option<&Book>) -> bool {
+    fn is_cut_off(&self, row: Row, previous: Option<&OrderSnapshot>) -> bool {
         let header = self.columns.header;
         if row.line == header.line {
-            return previous.is_some_and(|book| !book.is_empty());
+            return previous.is_some_and(|snapshot| !snapshot.is_empty());
         }
         let number = number_in(&self.columns, row).and_then(|cell| cells::number(cell).ok());
         if row.width() < header.width() {
@@ -229,8 +229,9 @@ impl Sheet<'_> {
             return has_number || self.says_something(row);
         }
         // Some programs never end the last line, and from them a shorter cell is an edit.
-        let previous = previous.filter(|book| !book.open_ended);
-        let before = previous.zip(number).and_then(|(book, (number, _))| book.by_number(&number));
+        let previous = previous.filter(|snapshot| !snapshot.open_ended);
+        let before =
+            previous.zip(number).and_then(|(snapshot, (number, _))| snapshot.by_number(&number));
         let now = OrderRows::new(self, &[row]).read(&mut Report::default());
         let (Some(before), Ok(Some((now, _)))) = (before, now) else { return false };
         let last_cell = |order: &Order| match self.columns.field_at(header.width() - 1)? {

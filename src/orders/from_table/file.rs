@@ -4,13 +4,17 @@ use std::{fs::File, io::Read, path::Path};
 
 use jiff::Timestamp;
 
-use super::{Book, Hints, delimited, grid::Flaw, rows::from_table, xlsx};
+use super::{Hints, OrderSnapshot, delimited, grid::Flaw, rows::from_table, xlsx};
 use crate::config::FileError;
 
-const LARGEST_MIB: u64 = 128;
+const MAX_MIB: u64 = 128;
 
 /// `previous` is what the file last held, which helps to tell that it is now only half written.
-pub fn read(path: &Path, hints: &Hints, previous: Option<&Book>) -> Result<Book, FileError> {
+pub fn read(
+    path: &Path,
+    hints: &Hints,
+    previous: Option<&OrderSnapshot>,
+) -> Result<OrderSnapshot, FileError> {
     let (bytes, saved_at) = contents(path).map_err(|error| FileError::new(path, None, error))?;
     parse(bytes, saved_at, hints, previous)
         .map_err(|flaw| FileError::new(path, flaw.line, flaw.cause))
@@ -20,8 +24,8 @@ pub fn parse(
     bytes: impl AsRef<[u8]>,
     saved_at: Timestamp,
     hints: &Hints,
-    previous: Option<&Book>,
-) -> Result<Book, Flaw> {
+    previous: Option<&OrderSnapshot>,
+) -> Result<OrderSnapshot, Flaw> {
     let table = match bytes.as_ref() {
         zipped @ [b'P', b'K', 3, 4, ..] => xlsx::read(zipped, hints),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(Flaw::whole(
@@ -36,11 +40,11 @@ pub fn parse(
 fn contents(path: &Path) -> std::io::Result<(Vec<u8>, Timestamp)> {
     let file = File::open(path)?;
     let metadata = file.metadata()?;
-    if metadata.len() > LARGEST_MIB << 20 {
-        let cause = format!("the file is larger than {LARGEST_MIB} MiB; move old orders out of it");
+    if metadata.len() > MAX_MIB << 20 {
+        let cause = format!("the file is larger than {MAX_MIB} MiB; move old orders out of it");
         return Err(std::io::Error::other(cause));
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    file.take(LARGEST_MIB << 20).read_to_end(&mut bytes)?;
+    file.take(MAX_MIB << 20).read_to_end(&mut bytes)?;
     Ok((bytes, metadata.modified()?.try_into().map_err(std::io::Error::other)?))
 }

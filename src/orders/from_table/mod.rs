@@ -1,9 +1,8 @@
 //! Orders that the shop keeps in a table.
 //!
 //! A file is read in two steps: `delimited` or `xlsx` turns its bytes into a `Table` of cells, and `sheet` turns
-//! any table into a `Book` of orders.
+//! any table into a `OrderSnapshot` of orders.
 
-mod book;
 pub(super) mod cells;
 mod columns;
 mod dates;
@@ -18,12 +17,13 @@ mod payment;
 mod report;
 mod rows;
 mod sheet;
+mod snapshot;
 mod status;
 mod watched;
 mod xlsx;
 mod xlsx_parts;
 
-pub(super) use self::{book::Book, columns::Hints, watched::FileSource};
+pub(super) use self::{columns::Hints, snapshot::OrderSnapshot, watched::FileSource};
 pub(super) use self::{dates::Dates, rows::from_rows};
 pub use self::{
     fields::Field,

@@ -8,7 +8,7 @@ use std::{fmt::Write, io::Cursor, ops::Range};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::{
-    columns::{Columns, HEADER_WITHIN, Hints, WIDEST},
+    columns::{Columns, Hints, MAX_COLUMNS, MAX_HEADER_ROW},
     fields::Field,
     grid::{Flaw, Table, UnreadCause, UnreadCell},
     limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long},
@@ -110,7 +110,7 @@ fn unsaved_formulas(
 
 /// Enough rows to find the header and an order below it.
 fn top_rows(workbook: &mut Workbook, sheet: &str, limit: MemoryLimit) -> Result<Table, Flaw> {
-    rows(workbook, sheet, HEADER_WITHIN + 1, &Layout::default(), limit)
+    rows(workbook, sheet, MAX_HEADER_ROW + 1, &Layout::default(), limit)
 }
 
 /// The first `max_rows` rows that hold something. Hidden rows count: a filter hides real orders.
@@ -143,7 +143,7 @@ fn rows(
             DataRef::Error(_) => Some(UnreadCause::ErrorValue),
             _ => None,
         };
-        if unread.is_none() && column < WIDEST && *cell.get_value() != DataRef::Empty {
+        if unread.is_none() && column < MAX_COLUMNS && *cell.get_value() != DataRef::Empty {
             let start = text.len();
             let format = reader.styles().get(style).and_then(|it| it.number_format.as_ref());
             let format = format.map_or("", |it| &it.format_code);

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use calamine::Dimensions;
 
-use crate::orders::table::{
-    columns::{Columns, Hints, WIDEST},
+use crate::orders::from_table::{
+    columns::{Columns, Hints, MAX_COLUMNS},
     fields::Field,
     grid::{Flaw, Row, Table, UnreadCause, UnreadCell},
     sheet::number_in,
@@ -72,7 +72,7 @@ pub fn resolve(table: &mut Table, merges: &[Dimensions], hints: &Hints) -> Resul
 
 fn plan(table: &Table, merges: &[Dimensions], hints: &Hints) -> Result<Vec<Edit>, Flaw> {
     let columns = Columns::find(table, hints)?;
-    let known = (0..WIDEST).filter_map(|column| Some((column, columns.field_at(column)?)));
+    let known = (0..MAX_COLUMNS).filter_map(|column| Some((column, columns.field_at(column)?)));
     let known: Vec<_> = known.collect();
     // An amount in a doubted currency has its figure, and is merged as any other amount is.
     let unread = table.unread.iter().filter(|cell| cell.cause != UnreadCause::DollarFormat);

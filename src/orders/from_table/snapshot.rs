@@ -14,7 +14,7 @@ const BETWEEN_VALUES: &str = "\u{1f}";
 const OTHER_LABEL: usize = 7;
 
 #[derive(Default)]
-pub struct Book {
+pub struct OrderSnapshot {
     text: String,
     entries: Vec<Entry>,
     numbers: Index,
@@ -27,7 +27,7 @@ pub struct Book {
     pub open_ended: bool,
 }
 
-pub struct BookBuilder(Book);
+pub struct SnapshotBuilder(OrderSnapshot);
 
 struct Entry {
     text: std::ops::Range<u32>,
@@ -42,7 +42,7 @@ type Line = (Option<Timestamp>, Option<Dong>, String);
 #[derive(Default)]
 struct Index(Vec<(u32, u32)>);
 
-impl Book {
+impl OrderSnapshot {
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -70,7 +70,7 @@ impl Book {
         self.latest(&self.chats, chat, |order| order.chat.as_ref() == Some(chat))
     }
 
-    /// Each order as a line of text, for [`Book::from_lines`]. These are stored.
+    /// Each order as a line of text, for [`OrderSnapshot::from_lines`]. These are stored.
     pub fn lines(&self) -> impl Iterator<Item = String> {
         self.entries.iter().map(|entry| {
             let line: Line = (entry.placed_at, entry.total, self.text_of(entry).into());
@@ -79,12 +79,12 @@ impl Book {
     }
 
     pub fn from_lines(lines: Vec<String>, as_of: Timestamp) -> Option<Self> {
-        let mut book = BookBuilder::new(as_of, false);
+        let mut snapshot = SnapshotBuilder::new(as_of, false);
         for line in lines {
             let (placed_at, total, text): Line = serde_json::from_str(&line).ok()?;
-            book.add(&order_in(&text, placed_at, total)?, other_label_in(&text));
+            snapshot.add(&order_in(&text, placed_at, total)?, other_label_in(&text));
         }
-        Some(book.finish(Report::default()))
+        Some(snapshot.finish(Report::default()))
     }
 
     fn latest(
@@ -134,35 +134,35 @@ impl Book {
     }
 }
 
-impl BookBuilder {
+impl SnapshotBuilder {
     pub fn new(as_of: Timestamp, open_ended: bool) -> Self {
-        Self(Book { as_of, open_ended, ..Book::default() })
+        Self(OrderSnapshot { as_of, open_ended, ..OrderSnapshot::default() })
     }
 
     pub fn add(&mut self, order: &Order, other_label: Option<&str>) {
-        let book = &mut self.0;
-        let entry = book.entries.len() as u32;
-        book.numbers.add(&order.number, entry);
+        let snapshot = &mut self.0;
+        let entry = snapshot.entries.len() as u32;
+        snapshot.numbers.add(&order.number, entry);
         if let Some(number) = other_label.and_then(|label| label.parse::<OrderNumber>().ok()) {
-            book.other_numbers.add(number, entry);
+            snapshot.other_numbers.add(number, entry);
         }
-        order.phones.iter().for_each(|phone| book.phones.add(phone, entry));
-        order.chat.iter().for_each(|chat| book.chats.add(chat, entry));
-        book.pack(order, other_label.unwrap_or_default());
+        order.phones.iter().for_each(|phone| snapshot.phones.add(phone, entry));
+        order.chat.iter().for_each(|chat| snapshot.chats.add(chat, entry));
+        snapshot.pack(order, other_label.unwrap_or_default());
     }
 
-    pub fn finish(self, report: Report) -> Book {
-        let mut book = Book { report, ..self.0 };
-        let Book { numbers, other_numbers, phones, chats, entries, .. } = &mut book;
+    pub fn finish(self, report: Report) -> OrderSnapshot {
+        let mut snapshot = OrderSnapshot { report, ..self.0 };
+        let OrderSnapshot { numbers, other_numbers, phones, chats, entries, .. } = &mut snapshot;
         for Index(pairs) in [numbers, other_numbers, phones, chats] {
             pairs.sort_unstable_by_key(|&(hash, entry)| {
                 (hash, entries[entry as usize].placed_at, entry)
             });
             pairs.shrink_to_fit();
         }
-        book.text.shrink_to_fit();
-        book.entries.shrink_to_fit();
-        book
+        snapshot.text.shrink_to_fit();
+        snapshot.entries.shrink_to_fit();
+        snapshot
     }
 }
 

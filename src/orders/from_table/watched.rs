@@ -8,14 +8,14 @@ use std::{
 use arc_swap::ArcSwapOption;
 use tokio::sync::Mutex;
 
-use super::{Book, Hints, file};
+use super::{Hints, OrderSnapshot, file};
 use crate::config::{FileError, Profile, WatchedFile};
 
 pub struct FileSource {
     path: PathBuf,
     hints: Hints,
     watched: Mutex<WatchedFile>,
-    book: ArcSwapOption<Book>,
+    snapshot: ArcSwapOption<OrderSnapshot>,
 }
 
 impl FileSource {
@@ -23,19 +23,19 @@ impl FileSource {
     pub fn new(file: &Path, profile: &Profile) -> Self {
         let path = profile.folder.join(file);
         let watched = Mutex::new(WatchedFile::new(&path));
-        Self { path, hints: Hints::of(profile), watched, book: ArcSwapOption::empty() }
+        Self { path, hints: Hints::of(profile), watched, snapshot: ArcSwapOption::empty() }
     }
 
     /// The last good orders.
-    pub fn book(&self) -> Option<Arc<Book>> {
-        self.book.load_full()
+    pub fn snapshot(&self) -> Option<Arc<OrderSnapshot>> {
+        self.snapshot.load_full()
     }
 
     /// Blocks while it reads.
     pub fn load(&self) -> Result<(), FileError> {
-        let book = file::read(&self.path, &self.hints, self.book().as_deref())?;
-        book.report.log();
-        self.book.store(Some(Arc::new(book)));
+        let snapshot = file::read(&self.path, &self.hints, self.snapshot().as_deref())?;
+        snapshot.report.log();
+        self.snapshot.store(Some(Arc::new(snapshot)));
         Ok(())
     }
 

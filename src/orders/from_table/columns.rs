@@ -18,9 +18,9 @@ use crate::{
 };
 
 /// How many rows from the top the header may be, below a title or notes.
-pub const HEADER_WITHIN: usize = 30;
+pub const MAX_HEADER_ROW: usize = 30;
 /// No spreadsheet's header is wider, and a file that is one endless row stays quick to refuse.
-pub const WIDEST: usize = 1000;
+pub const MAX_COLUMNS: usize = 1000;
 const NEEDED: &str = "the header row needs order_id, phone and status, under these or their usual \
     Vietnamese names; [orders.columns] in the shop file can name others";
 
@@ -111,7 +111,7 @@ impl<'a> Columns<'a> {
             let known = known.join(", ");
             return Err(Flaw::whole(format!("[orders.columns] has {unknown:?}; it takes {known}")));
         }
-        let top = table.rows().take(HEADER_WITHIN);
+        let top = table.rows().take(MAX_HEADER_ROW);
         // The first that will do, or the orders above a later and fuller header would pass for a title.
         let header = (top.clone().find(|&row| Self::claim(row, hints).0.missing().is_empty()))
             .or_else(|| top.min_by_key(|&row| Reverse(hints.count_known(row))))
@@ -162,7 +162,7 @@ impl<'a> Columns<'a> {
 
     /// Gives each field its column, those that the shop file names first, and says what is in doubt.
     fn claim(header: Row<'a>, hints: &Hints) -> (Self, Option<String>) {
-        let mut free: Vec<_> = header.cells().take(WIDEST).map(letters).collect();
+        let mut free: Vec<_> = header.cells().take(MAX_COLUMNS).map(letters).collect();
         let export = Export::of(&free);
         let mut columns = Self { header, positions: Default::default(), paid_is_deposit: false };
         let mut doubt = None;

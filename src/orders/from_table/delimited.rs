@@ -6,7 +6,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::{
-    columns::{HEADER_WITHIN, Hints},
+    columns::{Hints, MAX_HEADER_ROW},
     grid::{Flaw, Table},
     limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long},
 };
@@ -25,7 +25,7 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
     let known_headers = |&separator: &u8| {
         // The rows above a flaw still tell the separator.
         let mut top = Table::new(limit);
-        let _ = add_rows(&mut top, &text, separator, HEADER_WITHIN);
+        let _ = add_rows(&mut top, &text, separator, MAX_HEADER_ROW);
         top.rows().map(|row| hints.count_known(row)).max()
     };
     let separator = SEPARATORS.into_iter().rev().max_by_key(known_headers).unwrap_or(b',');

@@ -6,7 +6,7 @@ use crate::domain::{Stage, Status, text::fold_words};
 const SHIPMENT_CALLED_OFF: &str = "its shipment was called off, but the order stands";
 
 /// An order's cells on how far it has come.
-pub struct Said<'a> {
+pub struct StatusCells<'a> {
     pub status: Option<&'a str>,
     pub delivery: Option<&'a str>,
     /// Whether the shop has sent it off, which says nothing of its arrival.
@@ -15,7 +15,7 @@ pub struct Said<'a> {
     pub cancelled: bool,
 }
 
-impl<'a> Said<'a> {
+impl<'a> StatusCells<'a> {
     pub fn prevailing(&self) -> Option<&'a str> {
         self.prevailing_field().map(|(_, words)| words)
     }

@@ -12,7 +12,7 @@ use super::{
     payment,
     report::Report,
     sheet::{Sheet, number_in},
-    status::{self, Said},
+    status::{self, StatusCells},
 };
 use crate::domain::{Money, Order, Payment, Phone, Stage, text::fold_words};
 
@@ -192,7 +192,7 @@ impl<'a> OrderRows<'a> {
             return None;
         }
         let unread = self.unread.len();
-        let said = Said {
+        let said = StatusCells {
             status: self.value(Field::Status, Ok),
             delivery: self.value(Field::DeliveryStatus, Ok),
             fulfillment: self.value(Field::Fulfillment, Ok),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Book, columns::Hints, fields::Field, grid::Flaw};
+use super::{OrderSnapshot, columns::Hints, fields::Field, grid::Flaw};
 use crate::domain::Order;
 
 const MAX_REMARKS: usize = 50;
@@ -17,7 +17,7 @@ pub struct Report {
     pub month_first: bool,
     /// How many orders have only a masked phone, which proves nothing.
     pub masked: usize,
-    /// Rows that are not in the book.
+    /// Rows that are not in the snapshot.
     pub skipped: Remarks,
     /// Cells that were left out of an order that is.
     pub unread: Remarks,
@@ -88,15 +88,16 @@ impl Remarks {
 }
 
 impl Preview {
-    pub fn of(book: &Book, hints: &Hints) -> Self {
-        let (count, shown) = (book.len(), book.len().min(SAMPLES));
+    pub fn of(snapshot: &OrderSnapshot, hints: &Hints) -> Self {
+        let (count, shown) = (snapshot.len(), snapshot.len().min(SAMPLES));
         let entries = (0..shown).map(|nth| nth * (count - 1) / (shown - 1).max(1));
-        let mut samples: Vec<_> = entries.filter_map(|entry| book.unpack(entry as u32)).collect();
+        let mut samples: Vec<_> =
+            entries.filter_map(|entry| snapshot.unpack(entry as u32)).collect();
         for order in &mut samples {
             if let Some(words) = hints.statuses.words_for(&order.status) {
                 order.status = words.to_owned();
             }
         }
-        Self { report: book.report.clone(), count, samples }
+        Self { report: snapshot.report.clone(), count, samples }
     }
 }

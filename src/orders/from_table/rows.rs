@@ -1,11 +1,11 @@
-//! From rows to a book, with a report of the cells whose value their source does not state.
+//! From rows to a snapshot, with a report of the cells whose value their source does not state.
 
 use std::collections::HashSet;
 
 use jiff::Timestamp;
 
 use super::{
-    Book, Field, Flaw, Hints,
+    Field, Flaw, Hints, OrderSnapshot,
     columns::Columns,
     grid::{Table, UnreadCause, UnreadCell},
     limits::MemoryLimit,
@@ -18,7 +18,7 @@ pub fn from_rows(
     rows: &[Vec<String>],
     as_of: Timestamp,
     profile: &Profile,
-) -> Result<Book, String> {
+) -> Result<OrderSnapshot, String> {
     let read = || {
         let mut table = Table::new(MemoryLimit::MAX);
         for (row, line) in rows.iter().zip(1..) {
@@ -38,8 +38,8 @@ pub fn from_table(
     mut table: Table,
     saved_at: Timestamp,
     hints: &Hints,
-    previous: Option<&Book>,
-) -> Result<Book, Flaw> {
+    previous: Option<&OrderSnapshot>,
+) -> Result<OrderSnapshot, Flaw> {
     let mut unread = std::mem::take(&mut table.unread);
     let columns = Columns::find(&table, hints)?;
     let fields: Vec<_> = (0..columns.header.width()).map(|at| columns.field_at(at)).collect();
@@ -58,8 +58,8 @@ pub fn from_table(
     table.retain_lines(|line| !skipped_lines.contains(&line));
 
     let unread_fields = unread.iter().filter_map(|cell| Some((cell.line, field_of(cell)?)));
-    let mut book = sheet::read(&table, unread_fields.collect(), saved_at, hints, previous)?;
-    let report = &mut book.report;
+    let mut snapshot = sheet::read(&table, unread_fields.collect(), saved_at, hints, previous)?;
+    let report = &mut snapshot.report;
     for cell in &unread {
         let (remarks, field) = match field_of(cell) {
             None | Some(Field::Customer) => continue,
@@ -72,5 +72,5 @@ pub fn from_table(
     for remarks in [&mut report.skipped, &mut report.unread] {
         remarks.first.sort_by_key(|remark| remark.line);
     }
-    Ok(book)
+    Ok(snapshot)
 }
