@@ -21,6 +21,7 @@ pub mod orders;
 pub mod report;
 pub mod shop;
 pub mod store;
+pub mod table;
 pub mod tools;
 pub mod web;
 pub mod worker;

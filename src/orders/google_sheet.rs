@@ -14,7 +14,7 @@ use tokio::{
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{
-    OrdersError,
+    error::OrdersError,
     from_table::{self, OrderSnapshot},
     outside::{self, News, escaped},
 };

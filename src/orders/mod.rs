@@ -2,8 +2,10 @@
 
 mod check;
 mod combined;
+mod error;
 mod from_table;
 mod google_sheet;
+mod key;
 mod live;
 mod outside;
 mod source;
@@ -21,15 +23,16 @@ use arc_swap::{ArcSwap, ArcSwapOption};
 use jiff::tz::TimeZone;
 use tokio::sync::Mutex;
 
-use self::source::{Key, Source};
 pub use self::{
     check::{Checked, check_file, check_source},
     combined::AllOrders,
-    from_table::{Field, Flaw, Preview, Remarks},
+    error::OrdersError,
+    from_table::{Cause, CellError, Column, Field, Flaw, Preview, Remarks},
     upload::Candidate,
 };
+use self::{key::Key, source::Source};
 use crate::{
-    config::{self, Env, FileError, OrdersConfig, Profile},
+    config::{self, Env, OrdersConfig, Profile},
     domain::{CustomerId, Order, OrderNumber, Phone},
     store::{Store, StoreError},
 };
@@ -42,23 +45,6 @@ pub struct Orders {
     /// Why the last use of the shop file's source failed.
     source_problem: ArcSwapOption<String>,
     upload_is_unreadable: AtomicBool,
-}
-
-/// Goes to the process log, so it never quotes a cell, an address or a secret.
-#[derive(Debug, thiserror::Error)]
-pub enum OrdersError {
-    #[error(transparent)]
-    File(#[from] FileError),
-    /// The owner must mend the shop file or the environment.
-    #[error("{0}")]
-    Setup(String),
-    /// A server failed, which says nothing about any order.
-    #[error("{0}")]
-    Unavailable(String),
-    #[error("cannot read the uploaded orders: {0}")]
-    Upload(StoreError),
-    #[error(transparent)]
-    Book(#[from] StoreError),
 }
 
 struct Opened {

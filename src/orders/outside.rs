@@ -7,7 +7,7 @@ use reqwest::Response;
 use secrecy::SecretString;
 use serde::de::DeserializeOwned;
 
-use super::OrdersError;
+use super::error::OrdersError;
 use crate::{config::Env, http};
 
 /// How long a customer waits for one lookup.

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use super::{
-    OrdersError,
+    error::OrdersError,
     from_table::{FileSource, OrderSnapshot},
     google_sheet::GoogleSheet,
+    key::Key,
     live::Live,
 };
 use crate::{
     config::{Env, Profile, SourceConfig},
-    domain::{CustomerId, Order, OrderNumber, Phone},
+    domain::Order,
 };
 
 pub enum Source {
@@ -18,14 +19,6 @@ pub enum Source {
     File(Arc<FileSource>),
     Sheet(GoogleSheet),
     Live(Box<Live>),
-}
-
-/// What an order is looked up by.
-#[derive(Clone, Copy)]
-pub enum Key<'a> {
-    Number(&'a OrderNumber),
-    Phone(&'a Phone),
-    Chat(&'a CustomerId),
 }
 
 impl Source {
@@ -79,24 +72,5 @@ impl Source {
             Self::None | Self::File(_) => self.snapshot(),
         };
         Ok(snapshot.and_then(|snapshot| key.find_in(&snapshot)))
-    }
-}
-
-impl Key<'_> {
-    pub fn find_in(self, snapshot: &OrderSnapshot) -> Option<Order> {
-        match self {
-            Self::Number(number) => snapshot.by_number(number),
-            Self::Phone(phone) => snapshot.latest_by_phone(phone),
-            Self::Chat(chat) => snapshot.latest_by_chat(chat),
-        }
-    }
-
-    /// The name of its lookup in the shop file.
-    pub fn setting(self) -> &'static str {
-        match self {
-            Self::Number(_) => "by_number",
-            Self::Phone(_) => "by_phone",
-            Self::Chat(_) => "by_chat",
-        }
     }
 }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use tokio::{sync::Mutex, task::spawn_blocking};
 
 use super::{
-    Flaw, Orders, Preview,
+    Cause, Flaw, Orders, Preview,
     from_table::{Hints, OrderSnapshot, file},
     source::Source,
 };
@@ -43,7 +43,7 @@ impl Candidate {
             let snapshot = file::parse(bytes, sent_at, &hints, None)?;
             Ok(Self { preview: Preview::of(&snapshot, &hints), snapshot })
         };
-        spawn_blocking(read).await.unwrap_or_else(|_| Err(Flaw::whole("the file cannot be read")))
+        spawn_blocking(read).await.unwrap_or_else(|_| Err(Flaw::whole(Cause::Interrupted)))
     }
 
     /// All that is stored of it.

@@ -6,9 +6,10 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::{
-    columns::{Hints, MAX_HEADER_ROW},
-    grid::{Flaw, Table},
-    limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long},
+    flaw::{FileCause, Flaw},
+    grid::Table,
+    limits::{MAX_HEADER_ROW, MAX_ROW_BYTES, MemoryLimit, row_too_long},
+    schema::Schema,
 };
 
 /// The first is the likeliest.
@@ -17,16 +18,15 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const DETECTOR_SAMPLE: usize = 64 << 10;
 /// Read after the file's last line. Only a quote that was never closed keeps it from being a row.
 const END: &str = "\0";
-const OPEN_QUOTE: &str = "a quote (\") is opened and never closed";
 
-pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
+pub fn read(bytes: &[u8], schema: &impl Schema) -> Result<Table, Flaw> {
     let text = decode(bytes)?;
     let limit = MemoryLimit::for_file(bytes);
     let known_headers = |&separator: &u8| {
         // The rows above a flaw still tell the separator.
         let mut top = Table::new(limit);
         let _ = add_rows(&mut top, &text, separator, MAX_HEADER_ROW);
-        top.rows().map(|row| hints.count_known(row)).max()
+        top.rows().map(|row| schema.count_known(row)).max()
     };
     let separator = SEPARATORS.into_iter().rev().max_by_key(known_headers).unwrap_or(b',');
     let mut table = Table::new(limit);
@@ -43,14 +43,11 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Flaw> {
     detector.feed(&bytes[..sample], false);
     let (text, _, malformed) = detector.guess(Some(b"vn"), Utf8Detection::Allow).decode(bytes);
     if text.contains(END) {
-        return Err(Flaw::whole(
-            "this is not a CSV or xlsx file; save it as .xlsx or \"CSV UTF-8\"",
-        ));
+        return Err(Flaw::whole(FileCause::NotASpreadsheet));
     }
     if malformed {
         let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-        let cause = "a character is damaged; save the file as \"CSV UTF-8\"";
-        return Err(Flaw::at(1 + line_breaks(good.as_bytes()), cause));
+        return Err(Flaw::at(1 + line_breaks(good.as_bytes()), FileCause::DamagedCharacter));
     }
     Ok(text)
 }
@@ -90,7 +87,7 @@ fn add_rows(table: &mut Table, text: &str, separator: u8, max_rows: usize) -> Re
             || record.as_slice().ends_with(END)
             || record.iter().any(|cell| swallows_rows(cell, raw, separator, record.len()))
         {
-            return Err(Flaw::at(line, OPEN_QUOTE));
+            return Err(Flaw::at(line, FileCause::OpenQuote));
         }
         table.push(line, &record)?;
     }

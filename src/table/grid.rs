@@ -1,11 +1,14 @@
 //! Rows of text cells, whatever kind of file they came from.
 
-use std::{fmt, ops::Range};
+use std::ops::{Range, RangeInclusive};
 
-use super::limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long};
+use super::{
+    flaw::{Flaw, MemoryUse, UnreadCause},
+    limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long},
+};
 use crate::domain::text::clean;
 
-/// What a row takes besides its cells, here and while the rows are grouped into orders.
+/// What a row takes besides its cells, here and while the caller works through the rows.
 const BYTES_PER_ROW: usize = 128;
 
 /// What Excel and Google Sheets show, and export, for a formula that failed.
@@ -24,6 +27,8 @@ pub struct Table {
     rows: Vec<(u64, Range<u32>)>,
     /// Cells that hold something, but whose value the file does not state for certain.
     pub unread: Vec<UnreadCell>,
+    /// Left for the caller to resolve, since only it knows which values hold for several rows.
+    pub merges: Vec<Merge>,
     /// The last row has no line break after it, so its writer may not have finished.
     pub open_ended: bool,
     /// Its cells were told apart by separators, so a stray one shifts the rest of a row.
@@ -48,35 +53,30 @@ pub struct UnreadCell {
     pub cause: UnreadCause,
 }
 
-#[derive(Clone, Copy, PartialEq, strum::Display)]
-pub enum UnreadCause {
-    #[strum(to_string = "the cell shows a formula's error; mend the formula")]
-    ErrorValue,
-    #[strum(to_string = "the formula has no saved value; open the file in Excel and save it")]
-    UnsavedFormula,
-    #[strum(to_string = "the cell is merged over several orders or items; give each its own")]
-    MergedDown,
-    #[strum(to_string = "the cell is merged into another column; unmerge it")]
-    MergedAcross,
-    #[strum(to_string = "only the cell's format says dollars; change it, or add a currency column")]
-    DollarFormat,
-}
-
-/// What is wrong with a table. The cause never quotes a cell.
-#[derive(Clone, Debug)]
-pub struct Flaw {
-    pub line: Option<u64>,
-    pub cause: String,
+/// Merged cells. A workbook stores their value once, at the top left, and shows it over all of them.
+pub struct Merge {
+    pub lines: RangeInclusive<u64>,
+    pub columns: RangeInclusive<usize>,
 }
 
 impl Table {
-    pub fn new(limit: MemoryLimit) -> Self {
+    /// From rows that come as text already, as a Google Sheet's do.
+    pub fn from_rows(rows: &[Vec<String>]) -> Result<Self, Flaw> {
+        let mut table = Self::new(MemoryLimit::MAX);
+        for (row, line) in rows.iter().zip(1..) {
+            table.push(line, row.iter().map(String::as_str))?;
+        }
+        Ok(table)
+    }
+
+    pub(super) fn new(limit: MemoryLimit) -> Self {
         Self {
             limit,
             text: String::new(),
             bounds: vec![0],
             rows: Vec::new(),
             unread: Vec::new(),
+            merges: Vec::new(),
             open_ended: false,
             is_delimited: false,
             sheet: None,
@@ -113,7 +113,7 @@ impl Table {
     /// Fails if the table and `more_bytes` are together over its memory limit.
     pub fn check_size(&self, more_bytes: usize) -> Result<(), Flaw> {
         let cells = self.text.len() + size_of_val(&self.bounds[..]) + size_of_val(&self.unread[..]);
-        self.limit.check(cells + self.rows.len() * BYTES_PER_ROW + more_bytes, "rows")
+        self.limit.check(cells + self.rows.len() * BYTES_PER_ROW + more_bytes, MemoryUse::Rows)
     }
 
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {
@@ -170,25 +170,6 @@ impl<'a> Row<'a> {
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> {
         (0..self.width()).map(move |index| self.cell(index))
-    }
-}
-
-impl Flaw {
-    pub fn at(line: u64, cause: impl Into<String>) -> Self {
-        Self { line: Some(line), cause: cause.into() }
-    }
-
-    pub fn whole(cause: impl Into<String>) -> Self {
-        Self { line: None, cause: cause.into() }
-    }
-}
-
-impl fmt::Display for Flaw {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.cause),
-            None => f.write_str(&self.cause),
-        }
     }
 }
 

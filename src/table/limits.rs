@@ -1,10 +1,14 @@
 //! How much memory reading a table may take, so that no file can exhaust the server's.
 
-use super::grid::Flaw;
+use super::flaw::{FileCause, Flaw, MemoryUse};
 
 pub const MIB: usize = 1 << 20;
 /// Of the text in one row's cells.
 pub const MAX_ROW_BYTES: usize = MIB;
+/// How many rows from the top the header may be, below a title or notes.
+pub const MAX_HEADER_ROW: usize = 30;
+/// No spreadsheet's header is wider, and a file that is one endless row stays quick to refuse.
+pub const MAX_COLUMNS: usize = 1000;
 
 /// Any file is allowed this much, and `BYTES_PER_FILE_BYTE` more for each of its bytes.
 const BASE_BYTES: usize = 32 * MIB;
@@ -29,19 +33,15 @@ impl MemoryLimit {
         )
     }
 
-    /// Fails if `bytes` are over the limit. `what` names the things that take them, in the plural.
-    pub fn check(self, bytes: usize, what: &str) -> Result<(), Flaw> {
+    /// Fails if `bytes` are over the limit.
+    pub fn check(self, bytes: usize, taken_by: MemoryUse) -> Result<(), Flaw> {
         if bytes <= self.0 {
             return Ok(());
         }
-        Err(Flaw::whole(format!(
-            "the file's {what} would take over {} MiB of memory, the most for a file of its size; \
-             copy only the recent orders into a new file",
-            self.0 / MIB
-        )))
+        Err(Flaw::whole(FileCause::TooMuchMemory { taken_by, max_mib: self.0 / MIB }))
     }
 }
 
 pub fn row_too_long(line: u64) -> Flaw {
-    Flaw::at(line, format!("this row holds over {} MiB; shorten its cells", MAX_ROW_BYTES / MIB))
+    Flaw::at(line, FileCause::RowTooLong { max_mib: MAX_ROW_BYTES / MIB })
 }

@@ -163,6 +163,19 @@ fn items_stay_apart_when_they_have_one_size_between_them() {
 }
 
 #[test]
+fn variants_that_cannot_be_paired_with_their_items_are_reported() {
+    let read = |size| orders_in(format!("id,phone,status,item,Size\n1,,new,Áo; Quần,{size}\n"));
+    for unpaired in ["M", "S; M; L"] {
+        let printed = read(unpaired);
+        assert_has(&printed, "| Áo; Quần\n");
+        assert_has(&printed, "line 2: column variant: expected one variant for each item");
+    }
+    for sound in ["M; L", "Default Title", ""] {
+        assert_has(&read(sound), "Cells not read: 0");
+    }
+}
+
+#[test]
 fn a_shopee_export_keeps_total_and_variant_and_its_masked_phones_are_explained() {
     let expected = "Orders: 2
   270101AB1CD2E3 | no phone | Đang giao | 2027-01-01 09:05 | 215.000đ | 1 × Áo thun (Đen,M); 1 × Áo thun (Đen,L) | SPX Express | tracking: SPXVN01

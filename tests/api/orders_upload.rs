@@ -102,6 +102,50 @@ fn the_preview_shows_payment_and_tracking_and_explains_masked_phones() {
     assert_lacks(&preview, "masked");
 }
 
+fn owner_in_vietnamese(world: &World) -> Browser {
+    let owner = world.owner();
+    owner.get("/console/language?to=vi");
+    owner
+}
+
+#[test]
+fn a_refusal_is_in_the_viewers_language() {
+    let world = World::running();
+    let owner = owner_in_vietnamese(&world);
+    let same_number = "Số HĐ,Mã DH,SĐT,Tình trạng\nx,1,0901000001,Mới\nx,1,0901000002,Mới\n";
+    let cases: [(Vec<u8>, _); 4] = [
+        (same_number.into(), "dòng 3: cột Mã DH: dòng 2 có cùng mã đơn nhưng khác SĐT"),
+        ("Mã đơn,Món\n1,Trà\n".into(), "dòng 1: không có cột Điện thoại, Trạng thái;"),
+        ("Mã đơn,SĐT,Trạng thái\n1,,\"Mới\n".into(), "dòng 2: có dấu ngoặc kép"),
+        (workbook(KIOTVIET, &["Một", "Hai"]), "đều có đơn hàng; hãy gộp vào một trang"),
+    ];
+    for (file, words) in cases {
+        let refused = owner.post_file(PAGE, &owner.csrf(), &file);
+        assert_eq!(refused.status, 400);
+        assert_has(&refused.body, words);
+        assert_lacks(&refused.body, "order_id");
+    }
+}
+
+#[test]
+fn remarks_are_in_the_viewers_language_and_name_the_files_own_headers() {
+    let world = World::running();
+    let without_numbers = ",0901000003,Mới,Trà,,\n".repeat(52);
+    let file = format!(
+        "Mã DH,SĐT,Tình trạng,Món,Size,<Tổng cộng>\n1,0901000001,Mới,Áo; Quần,M,#REF!\n{without_numbers}"
+    );
+
+    let english = previewed(&world.owner(), &file);
+    let vietnamese = previewed(&owner_in_vietnamese(&world), &file);
+
+    assert_has(&english, "line 2: column Size: expected one variant for each item");
+    assert_has(&english, "and 2 more");
+    assert_has(&vietnamese, "dòng 2: cột Size: cần một phân loại cho mỗi mặt hàng");
+    assert_has(&vietnamese, "dòng 2: cột &#60;Tổng cộng&#62;: ô đang báo lỗi công thức");
+    assert_has(&vietnamese, "dòng 3: cột Mã DH: đơn không có mã");
+    assert_has(&vietnamese, "và 2 mục khác");
+}
+
 /// What a process that has just started finds under `number` in the upload that `lines` make up.
 async fn found_in_stored(lines: Vec<String>, number: &str) -> Order {
     let world = World::new();

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     crypto::random_token,
-    orders::{Candidate, Field, Flaw, Preview, Remarks},
+    orders::{Candidate, Column, Field, Flaw, Preview, Remarks},
     shop::Shop,
     store::Upload,
     web::CurrentShop,
@@ -121,6 +121,14 @@ fn no_uploads(viewer: &Viewer) -> &'static str {
     )
 }
 
+/// Calls a column by its header in the file, or else by the console's word for its field.
+fn flaw_words(viewer: &Viewer, flaw: &Flaw) -> String {
+    let name = |Column { field, header }: &Column| {
+        header.as_deref().unwrap_or(field_words(viewer, field)).to_owned()
+    };
+    flaw.locate(viewer.language, flaw.cause.words(viewer.language, name))
+}
+
 fn field_words(viewer: &Viewer, field: &Field) -> &'static str {
     let (vi, en) = match field {
         Field::OrderId => ("Mã đơn", "Number"),
@@ -133,7 +141,7 @@ fn field_words(viewer: &Viewer, field: &Field) -> &'static str {
         Field::Status => ("Trạng thái", "Status"),
         Field::DeliveryStatus => ("Giao hàng", "Delivery"),
         Field::Fulfillment => ("Xuất hàng", "Fulfillment"),
-        Field::Cancelled => ("Đã huỷ", "Cancelled"),
+        Field::Cancelled => ("Đã hủy", "Cancelled"),
         Field::Payment => ("Thanh toán", "Payment"),
         Field::PlacedAt => ("Ngày đặt", "Placed"),
         Field::Time => ("Giờ đặt", "Time of day"),

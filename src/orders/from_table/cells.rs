@@ -1,11 +1,9 @@
-//! Single cells, as people type them and spreadsheets rewrite them. An error says what was expected.
+//! Single cells, as people type them and spreadsheets rewrite them.
 
 use unicode_normalization::UnicodeNormalization;
 
-pub use super::money::money;
+use super::cell_error::CellError;
 use crate::domain::{CustomerId, OrderNumber, Phone, text::clean};
-
-pub type Expected = &'static str;
 
 /// Whether the cell is empty, or holds what people write to say so.
 pub fn is_nothing(cell: &str) -> bool {
@@ -20,17 +18,17 @@ pub fn is_nothing(cell: &str) -> bool {
 }
 
 /// The order's number, and the number as the shop writes it.
-pub fn number(cell: &str) -> Result<(OrderNumber, String), Expected> {
+pub fn number(cell: &str) -> Result<(OrderNumber, String), CellError> {
     let label = code(cell)?;
-    let number = label.parse().map_err(|_| "expected an order number, such as 1041 or A-1001")?;
+    let number = label.parse().map_err(|_| CellError::NotANumber)?;
     Ok((number, label))
 }
 
 /// Text that a spreadsheet may have taken for a number, such as a tracking code.
-pub fn code(cell: &str) -> Result<String, Expected> {
+pub fn code(cell: &str) -> Result<String, CellError> {
     let cell = text(cell);
     if is_rounded(&cell) {
-        return Err(ROUNDED);
+        return Err(CellError::Rounded);
     }
     Ok(digits_as_typed(&cell).trim().to_owned())
 }
@@ -41,45 +39,48 @@ pub fn is_masked(cell: &str) -> bool {
         || cell.contains(char::is_numeric) && cell.to_lowercase().contains("xx")
 }
 
-pub fn phones(cell: &str) -> Result<Vec<Phone>, Expected> {
+pub fn phones(cell: &str) -> Result<Vec<Phone>, CellError> {
     let cell = &*clean(cell);
     if is_rounded(cell) {
-        return Err(ROUNDED);
+        return Err(CellError::Rounded);
     }
     let phone = |text: &str| digits_as_typed(text.trim()).parse::<Phone>();
     // Commas group the digits of one phone that became a number, or else stand between phones.
     phone(&cell.replace(',', ""))
         .map(|phone| vec![phone])
         .or_else(|_| cell.split(['/', ';', ',', '\n']).map(phone).collect())
-        .map_err(|_| "expected a whole phone number, or an empty cell")
+        .map_err(|_| CellError::NotAPhone)
 }
 
 pub fn items(cell: &str) -> Vec<String> {
     cell.split([';', '\n', '\r']).map(text).filter(|item| !item.is_empty()).collect()
 }
 
-/// Each of `items` with its variant, as in `shirt (blue, M)`. Variants that cannot be paired with the items are left out.
-pub fn with_variants(items: Vec<String>, variants: &str) -> Vec<String> {
+/// Each of `items` with its variant, as in `shirt (blue, M)`. Fails if the two cannot be paired.
+pub fn with_variants(items: &[String], variants: &str) -> Result<Vec<String>, CellError> {
+    // What web shops write for a product that comes in one kind.
+    let is_placeholder = |variant: &String| {
+        ["default", "default title", "mặc định"].contains(&&*variant.to_lowercase())
+    };
     let label = |(item, variant): (&String, &String)| {
-        let is_only_kind =
-            ["default", "default title", "mặc định"].contains(&&*variant.to_lowercase());
-        if is_only_kind { item.clone() } else { format!("{item} ({variant})") }
+        if is_placeholder(variant) { item.clone() } else { format!("{item} ({variant})") }
     };
     match self::items(variants) {
-        each if each.len() == items.len() => items.iter().zip(&each).map(label).collect(),
-        _ if items.len() == 1 => vec![label((&items[0], &text(variants)))],
-        _ => items,
+        each if each.len() == items.len() => Ok(items.iter().zip(&each).map(label).collect()),
+        _ if items.len() == 1 => Ok(vec![label((&items[0], &text(variants)))]),
+        each if each.iter().all(is_placeholder) => Ok(items.to_vec()),
+        _ => Err(CellError::UnpairedVariants),
     }
 }
 
 /// Each of `items` with its quantity, as in `2 × tea`.
-pub fn counted(items: &[String], quantities: &str) -> Result<Vec<String>, Expected> {
+pub fn counted(items: &[String], quantities: &str) -> Result<Vec<String>, CellError> {
     let quantities = self::items(&quantities.nfkc().collect::<String>());
     let is_quantity = |it: &String| {
         it.starts_with(|c: char| c.is_ascii_digit()) && it.len() <= 8 && !is_rounded(it)
     };
     if quantities.len() != items.len() || !quantities.iter().all(is_quantity) {
-        return Err("expected one number for each item");
+        return Err(CellError::UnpairedQuantities);
     }
     let label = |(item, quantity): (_, &String)| format!("{} × {item}", digits_as_typed(quantity));
     Ok(items.iter().zip(&quantities).map(label).collect())
@@ -92,14 +93,9 @@ pub fn text(cell: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-pub fn chat(cell: &str) -> Result<CustomerId, Expected> {
-    text(cell)
-        .parse()
-        .map_err(|_| "expected messenger:<psid>, zalo-oa:<user id> or zalo-bot:<chat id>")
+pub fn chat(cell: &str) -> Result<CustomerId, CellError> {
+    text(cell).parse().map_err(|_| CellError::NotAChat)
 }
-
-pub(super) const ROUNDED: Expected =
-    "the spreadsheet has rounded this number; format the column as text and type it again";
 
 /// As in `9.01E+08` or `5.77E17`. A code such as `2701E5` or `SALE+1` is not.
 pub(super) fn is_rounded(cell: &str) -> bool {

@@ -9,20 +9,14 @@ use strum::{EnumCount, VariantArray};
 use super::{
     cells,
     fields::Field,
-    grid::{Flaw, Row, Table},
+    flaw::{Cause, Column, Flaw},
     payment,
 };
 use crate::{
     config::{Profile, Statuses},
     domain::text::fold_words,
+    table::{ColumnKind, Header, MAX_COLUMNS, MAX_HEADER_ROW, Row, Schema, Table},
 };
-
-/// How many rows from the top the header may be, below a title or notes.
-pub const MAX_HEADER_ROW: usize = 30;
-/// No spreadsheet's header is wider, and a file that is one endless row stays quick to refuse.
-pub const MAX_COLUMNS: usize = 1000;
-const NEEDED: &str = "the header row needs order_id, phone and status, under these or their usual \
-    Vietnamese names; [orders.columns] in the shop file can name others";
 
 /// What the shop file says about reading a table.
 #[derive(Clone)]
@@ -70,11 +64,6 @@ impl Hints {
         Self { zone: profile.time_zone.clone(), statuses, named }
     }
 
-    /// How much `row` looks like a header.
-    pub fn count_known(&self, row: Row) -> usize {
-        Columns::claim(row, self).0.positions.iter().flatten().count()
-    }
-
     fn header_of(&self, field: Field) -> Option<&str> {
         self.named.get(&field.to_string()).map(String::as_str)
     }
@@ -104,38 +93,50 @@ impl Hints {
     }
 }
 
+impl Schema for Hints {
+    fn count_known(&self, row: Row) -> usize {
+        Columns::claim(row, self).0.positions.iter().flatten().count()
+    }
+
+    fn header(&self, top: &Table) -> Option<Header> {
+        let columns = Columns::find(top, self).ok()?;
+        let kind = |at| columns.field_at(at).map_or(ColumnKind::Plain, Field::kind);
+        Some(Header {
+            line: columns.header.line,
+            columns: (0..columns.header.width()).map(kind).collect(),
+        })
+    }
+}
+
 impl<'a> Columns<'a> {
     pub fn find(table: &'a Table, hints: &Hints) -> Result<Self, Flaw> {
         if let Some(unknown) = hints.named.keys().find(|name| name.parse::<Field>().is_err()) {
-            let known: Vec<_> = Field::VARIANTS.iter().map(Field::to_string).collect();
-            let known = known.join(", ");
-            return Err(Flaw::whole(format!("[orders.columns] has {unknown:?}; it takes {known}")));
+            return Err(Flaw::whole(Cause::UnknownField(unknown.clone())));
         }
         let top = table.rows().take(MAX_HEADER_ROW);
         // The first that will do, or the orders above a later and fuller header would pass for a title.
         let header = (top.clone().find(|&row| Self::claim(row, hints).0.missing().is_empty()))
             .or_else(|| top.min_by_key(|&row| Reverse(hints.count_known(row))))
-            .ok_or_else(|| Flaw::whole(format!("the file is empty; {NEEDED}")))?;
+            .ok_or(Flaw::whole(Cause::Empty))?;
         let (columns, doubt) = Self::claim(header, hints);
         if let Some(cause) = doubt {
             return Err(Flaw::at(header.line, cause));
         }
         let missing = columns.missing();
         if !missing.is_empty() {
-            let cause = format!("no column is named {}; {NEEDED}", missing.join(", "));
-            return Err(Flaw::at(header.line, cause));
+            return Err(Flaw::at(header.line, Cause::MissingColumns(missing)));
         }
         Ok(columns)
     }
 
-    fn missing(&self) -> Vec<String> {
+    fn missing(&self) -> Vec<Field> {
         let needed: [&[Field]; 3] = [
             &[Field::OrderId],
             &[Field::Phone],
             &[Field::Status, Field::DeliveryStatus, Field::Fulfillment],
         ];
         let missing = needed.iter().filter(|any| !any.iter().any(|&field| self.has(field)));
-        missing.map(|any| any[0].to_string()).collect()
+        missing.map(|any| any[0]).collect()
     }
 
     pub fn has(&self, field: Field) -> bool {
@@ -155,13 +156,26 @@ impl<'a> Columns<'a> {
         self.all(row, field).next()
     }
 
+    /// The cell with the order's number.
+    pub fn number_in<'r>(&self, row: Row<'r>) -> Option<&'r str> {
+        self.filled(row, Field::OrderId).or_else(|| self.filled(row, Field::OtherId))
+    }
+
+    /// The field's column, to name in a flaw.
+    pub fn column(&self, field: Field) -> Column {
+        // A flaw in any of the phone columns is reported under `Phone`.
+        let is_one_column = field != Field::Phone || !self.has(Field::OtherPhone);
+        let position = self.positions[field as usize].first().filter(|_| is_one_column);
+        Column::new(field, position.map(|&at| self.header.cell(at)))
+    }
+
     pub fn field_at(&self, index: usize) -> Option<Field> {
         let is_there = |field: &Field| self.positions[*field as usize].contains(&index);
         Field::VARIANTS.iter().copied().find(is_there)
     }
 
     /// Gives each field its column, those that the shop file names first, and says what is in doubt.
-    fn claim(header: Row<'a>, hints: &Hints) -> (Self, Option<String>) {
+    fn claim(header: Row<'a>, hints: &Hints) -> (Self, Option<Cause>) {
         let mut free: Vec<_> = header.cells().take(MAX_COLUMNS).map(letters).collect();
         let export = Export::of(&free);
         let mut columns = Self { header, positions: Default::default(), paid_is_deposit: false };
@@ -183,7 +197,8 @@ impl<'a> Columns<'a> {
                 }
                 free[index].clear();
                 if is_repeated && field != Field::Customer {
-                    doubt.get_or_insert(format!("two columns are named {field}; rename one"));
+                    let column = Column::new(field, Some(header.cell(index)));
+                    doubt.get_or_insert(Cause::RepeatedColumn(column));
                 }
                 columns.positions[field as usize].push(index);
                 columns.paid_is_deposit |=
@@ -193,7 +208,7 @@ impl<'a> Columns<'a> {
                 }
             }
             if let Some(name) = named.filter(|_| !columns.has(field)) {
-                doubt = Some(format!("no column is named {name:?}, the shop file's {field}"));
+                doubt = Some(Cause::MissingNamedColumn { header: name.to_owned(), field });
             }
         }
         (columns, doubt)

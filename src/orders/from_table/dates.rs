@@ -6,7 +6,7 @@ use jiff::{
     tz::TimeZone,
 };
 
-use super::cells::Expected;
+use super::cell_error::CellError;
 
 /// How far after the file was saved a date without a year may lie, as a pre-order's does.
 const MAX_DAYS_AHEAD: i64 = 14;
@@ -43,15 +43,13 @@ impl Dates {
     }
 
     /// The day of `day`, at the time that `cell` holds alone or with a date.
-    pub fn at_time(&self, day: Timestamp, cell: &str) -> Result<Timestamp, Expected> {
+    pub fn at_time(&self, day: Timestamp, cell: &str) -> Result<Timestamp, CellError> {
         let on_that_day = format!("{} {cell}", self.zone.to_datetime(day).date());
-        self.read(&on_that_day)
-            .or_else(|_| self.read(cell))
-            .or(Err("expected a time, such as 8:12"))
+        self.read(&on_that_day).or_else(|_| self.read(cell)).or(Err(CellError::NotATime))
     }
 
     /// A time without an offset is on the shop's clock.
-    pub fn read(&self, cell: &str) -> Result<Timestamp, Expected> {
+    pub fn read(&self, cell: &str) -> Result<Timestamp, CellError> {
         let cell = cell.trim_start_matches('\'');
         let on_shop_clock = || {
             let time = serial(cell).or_else(|| self.written(cell))?;
@@ -59,9 +57,7 @@ impl Dates {
         };
         let with_offset =
             || cell.replace(" +", "+").replace(" -", "-").replace(" UTC", "Z").parse().ok();
-        on_shop_clock()
-            .or_else(with_offset)
-            .ok_or("expected a date and time, such as 2027-01-02 08:12 or 02/01/2027 08:12")
+        on_shop_clock().or_else(with_offset).ok_or(CellError::NotADate)
     }
 
     fn written(&self, cell: &str) -> Option<DateTime> {

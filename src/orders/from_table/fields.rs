@@ -2,6 +2,8 @@
 
 use strum::{EnumCount, EnumString, VariantArray};
 
+use crate::table::ColumnKind;
+
 /// In the order in which they claim columns. These names are the keys of `[orders.columns]`.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display, EnumCount, EnumString, VariantArray)]
 #[strum(serialize_all = "snake_case")]
@@ -125,6 +127,15 @@ impl Field {
             }
         };
         headers.split(", ").filter(|header| !header.is_empty())
+    }
+
+    pub fn kind(self) -> ColumnKind {
+        use Field::*;
+        match self {
+            Total | LineTotal | Paid | Cod => ColumnKind::Amount,
+            OrderId | OtherId | Phone | OtherPhone | ChatId | TrackingCode => ColumnKind::Code,
+            _ => ColumnKind::Plain,
+        }
     }
 
     /// Whether it marks a row as an order. An item's row may repeat the payment or have a parcel of its own.

@@ -1,4 +1,4 @@
-//! From a table to a snapshot of orders: which rows make up which order.
+//! Which rows make up which order.
 
 use std::collections::HashMap;
 
@@ -6,19 +6,21 @@ use jiff::Timestamp;
 use strum::VariantArray;
 
 use super::{
+    cell_error::CellError,
     cells,
-    columns::{Columns, Hints, MAX_COLUMNS},
+    columns::{Columns, Hints},
     dates::Dates,
     fields::Field,
-    grid::{Flaw, Row, Table},
-    order_rows::{OrderRows, TOO_MANY_CELLS},
+    flaw::{Cause, Flaw},
+    order_rows::OrderRows,
     report::{Remarks, Report},
+    sheet::Sheet,
     snapshot::{OrderSnapshot, SnapshotBuilder},
 };
-use crate::domain::{Money, Order, OrderNumber, text::fold_words};
-
-const CUT_OFF: &str =
-    "the file ends in the middle of this row; finish it and end it with a line break";
+use crate::{
+    domain::{Money, Order, OrderNumber, text::fold_words},
+    table::{MAX_COLUMNS, Row, Schema, Table},
+};
 
 /// `unread` has the line and field of each cell that is reported as unread.
 /// `previous` is what the same source held before, if it has been read.
@@ -48,7 +50,7 @@ pub fn read(
         && let Some(last) = table.rows().next_back()
         && sheet.is_cut_off(last, previous)
     {
-        return Err(Flaw::at(last.line, CUT_OFF));
+        return Err(Flaw::at(last.line, Cause::CutOff));
     }
     // A separator too many shifts a row's cells, and goes unseen when its last one is empty.
     let is_wide = |row: &Row| row.width() > header.width();
@@ -57,7 +59,7 @@ pub fn read(
         && let Some(row) =
             rows.clone().find(|row| is_wide(row) && !row.cell(header.width() - 1).is_empty())
     {
-        return Err(Flaw::at(row.line, TOO_MANY_CELLS));
+        return Err(Flaw::at(row.line, Cause::TooManyCells));
     }
     let mut snapshot = SnapshotBuilder::new(saved_at, table.open_ended);
     let grouped = sheet.group(rows, &mut report.skipped)?;
@@ -71,41 +73,16 @@ pub fn read(
     Ok(snapshot.finish(report))
 }
 
-pub struct Sheet<'a> {
-    pub columns: Columns<'a>,
-    pub dates: Dates,
-    pub hints: &'a Hints,
-    pub is_delimited: bool,
-    /// Sorted by line.
-    unread: Vec<(u64, Field)>,
-}
-
 enum Kind {
     Numbered(OrderNumber),
     /// An item with nothing else, under the first row of its order.
     FurtherItem,
     /// A repeated header, the columns' descriptions, a sum, or a number not yet used.
     Filler,
-    Skipped(String),
-}
-
-/// The cell with the order's number.
-pub fn number_in<'r>(columns: &Columns, row: Row<'r>) -> Option<&'r str> {
-    columns.filled(row, Field::OrderId).or_else(|| columns.filled(row, Field::OtherId))
+    Skipped(Cause),
 }
 
 impl Sheet<'_> {
-    /// Whether the row's cell holds something that is not known, such as `#REF!`.
-    pub fn is_unread(&self, row: Row, field: Field) -> bool {
-        let from_row = &self.unread[self.unread.partition_point(|(line, _)| *line < row.line)..];
-        from_row.iter().take_while(|(line, _)| *line == row.line).any(|(_, it)| *it == field)
-    }
-
-    /// Whether the row's cell holds something, readable or not.
-    fn has(&self, row: Row, field: Field) -> bool {
-        self.columns.filled(row, field).is_some() || self.is_unread(row, field)
-    }
-
     /// Each order's rows side by side, under the order's place in the table.
     fn group<'r>(
         &self,
@@ -129,13 +106,13 @@ impl Sheet<'_> {
                     above = Some(place);
                     let lacks_phone = self.columns.filled(row, Field::Phone).is_none();
                     if is_apart && has_phone && lacks_phone && has(Field::Status) {
-                        skipped.add(row.line, "an earlier order has this number, and no phone says that this is the same");
+                        skipped.add(row.line, Cause::RepeatedNumber);
                         above = None;
                     }
                 }
                 Kind::FurtherItem if above.is_some() && !follows_a_gap => {}
                 Kind::FurtherItem => {
-                    skipped.add(row.line, "the item has no order above it");
+                    skipped.add(row.line, Cause::ItemWithoutOrder);
                     above = None;
                 }
                 Kind::Filler => above = None,
@@ -156,7 +133,7 @@ impl Sheet<'_> {
         if row.cells().eq(header.cells()) || self.describes_the_columns(row) {
             return Ok(Kind::Filler);
         }
-        let number = number_in(&self.columns, row);
+        let number = self.columns.number_in(row);
         if !row.cells().any(|cell| cell.contains(char::is_numeric))
             && self.hints.count_known(row) >= 3
         {
@@ -167,36 +144,33 @@ impl Sheet<'_> {
             {
                 return Ok(Kind::Filler);
             }
-            return Err(Flaw::at(
-                row.line,
-                format!("this header differs from the one on line {}; use one header", header.line),
-            ));
+            return Err(Flaw::at(row.line, Cause::SecondHeader { first_line: header.line }));
         }
         if !self.says_something(row) {
             if self.is_delimited && row.cells().any(holds_a_whole_row) {
-                return Err(Flaw::at(row.line, "the cells are not separated as the header's are"));
+                return Err(Flaw::at(row.line, Cause::OtherSeparator));
             }
             let filled = row.cells().filter(|cell| !cell.is_empty()).count();
             let is_unused = filled == 1 && number.is_some_and(|it| cells::number(it).is_ok());
             return Ok(match is_unused || row.cells().any(names_a_sum) {
                 true => Kind::Filler,
-                false => Kind::Skipped("the row has no phone, item, status or time".to_owned()),
+                false => Kind::Skipped(Cause::NotAnOrder),
             });
         }
         if self.is_delimited && row.cells().skip(header.width()).any(|cell| !cell.is_empty()) {
-            return Err(Flaw::at(row.line, TOO_MANY_CELLS));
+            return Err(Flaw::at(row.line, Cause::TooManyCells));
         }
         let is_plain_number = number.is_some_and(|cell| cell.contains(char::is_numeric));
         if !is_plain_number && !has(Field::Phone) && row.cells().any(names_a_sum) {
             return Ok(Kind::Filler);
         }
         let is_an_order = || Field::VARIANTS.iter().any(|&it| it.is_of_the_order() && has(it));
+        let skipped =
+            |error| Kind::Skipped(Cause::BadCell(self.columns.column(Field::OrderId), error));
         Ok(match number.map(cells::number) {
             Some(Ok((number, _))) => Kind::Numbered(number),
-            Some(Err(expected)) => Kind::Skipped(format!("column order_id: {expected}")),
-            None if is_an_order() => {
-                Kind::Skipped("column order_id: the order has no number".to_owned())
-            }
+            Some(Err(error)) => skipped(error),
+            None if is_an_order() => skipped(CellError::NoNumber),
             None => Kind::FurtherItem,
         })
     }
@@ -205,8 +179,7 @@ impl Sheet<'_> {
     fn describes_the_columns(&self, row: Row) -> bool {
         let is_prose = |cell: &str| cell.contains(' ') && !cell.contains(char::is_numeric);
         row.index == self.columns.header.index + 1
-            && number_in(&self.columns, row)
-                .is_some_and(|cell| is_prose(cell) && cell.ends_with('.'))
+            && self.columns.number_in(row).is_some_and(|cell| is_prose(cell) && cell.ends_with('.'))
             && self.columns.all(row, Field::Phone).all(|cell| !cell.contains(char::is_numeric))
     }
 
@@ -223,7 +196,7 @@ impl Sheet<'_> {
         if row.line == header.line {
             return previous.is_some_and(|snapshot| !snapshot.is_empty());
         }
-        let number = number_in(&self.columns, row).and_then(|cell| cells::number(cell).ok());
+        let number = self.columns.number_in(row).and_then(|cell| cells::number(cell).ok());
         if row.width() < header.width() {
             let has_number = number.is_some_and(|(_, label)| label.contains(char::is_numeric));
             return has_number || self.says_something(row);

@@ -1,15 +1,13 @@
-//! Merged cells. A workbook stores their value once, at the top left, and shows it over all of them.
+//! Which orders and items a merged cell's value holds for.
 
 use std::collections::HashMap;
 
-use calamine::Dimensions;
-
-use crate::orders::from_table::{
-    columns::{Columns, Hints, MAX_COLUMNS},
+use super::{
+    columns::{Columns, Hints},
     fields::Field,
-    grid::{Flaw, Row, Table, UnreadCause, UnreadCell},
-    sheet::number_in,
+    flaw::Flaw,
 };
+use crate::table::{MAX_COLUMNS, Merge, Row, Table, UnreadCause, UnreadCell};
 
 /// The fields whose value holds for each row that it is merged over.
 /// An amount or a quantity may be their sum.
@@ -51,8 +49,12 @@ enum Change {
 }
 
 /// Gives each order the values that are merged over it, or marks them as unread.
-pub fn resolve(table: &mut Table, merges: &[Dimensions], hints: &Hints) -> Result<(), Flaw> {
-    let mut edits = plan(table, merges, hints)?;
+pub fn resolve(table: &mut Table, hints: &Hints) -> Result<(), Flaw> {
+    let merges = std::mem::take(&mut table.merges);
+    if merges.is_empty() {
+        return Ok(());
+    }
+    let mut edits = plan(table, &merges, hints)?;
     edits.sort_by_key(|edit| edit.row);
     for edits in edits.chunk_by(|a, b| a.row == b.row) {
         let row = table.row(edits[0].row);
@@ -70,18 +72,18 @@ pub fn resolve(table: &mut Table, merges: &[Dimensions], hints: &Hints) -> Resul
     Ok(())
 }
 
-fn plan(table: &Table, merges: &[Dimensions], hints: &Hints) -> Result<Vec<Edit>, Flaw> {
+fn plan(table: &Table, merges: &[Merge], hints: &Hints) -> Result<Vec<Edit>, Flaw> {
     let columns = Columns::find(table, hints)?;
     let known = (0..MAX_COLUMNS).filter_map(|column| Some((column, columns.field_at(column)?)));
     let known: Vec<_> = known.collect();
     // An amount in a doubted currency has its figure, and is merged as any other amount is.
     let unread = table.unread.iter().filter(|cell| cell.cause != UnreadCause::DollarFormat);
     let unread: HashMap<_, _> = unread.map(|cell| ((cell.line, cell.column), cell.cause)).collect();
-    let number = |row| number_in(&columns, row);
+    let number = |row| columns.number_in(row);
     let (mut edits, mut covered_cells) = (Vec::new(), 0);
-    for Dimensions { start, end } in merges {
-        let (first_line, left) = (u64::from(start.0) + 1, start.1 as usize);
-        let rows = table.rows_between(first_line, u64::from(end.0) + 1);
+    for merge in merges {
+        let (first_line, left) = (*merge.lines.start(), *merge.columns.start());
+        let rows = table.rows_between(first_line, *merge.lines.end());
         let top_unread = unread.get(&(first_line, left)).copied();
         let is_top = |row: &Row| {
             row.line == first_line && (!row.cell(left).is_empty() || top_unread.is_some())
@@ -95,7 +97,7 @@ fn plan(table: &Table, merges: &[Dimensions], hints: &Hints) -> Result<Vec<Edit>
             parts.into_iter().any(|field| columns.filled(row, field).is_some())
         };
 
-        for &(column, field) in known.iter().filter(|it| (left..=end.1 as usize).contains(&it.0)) {
+        for &(column, field) in known.iter().filter(|it| merge.columns.contains(&it.0)) {
             // Merges that overlap could cover the same cells without end.
             covered_cells += rows.clone().count();
             table.check_size(covered_cells * size_of::<Edit>())?;

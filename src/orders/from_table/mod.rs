@@ -1,32 +1,35 @@
-//! Orders that the shop keeps in a table.
+//! Making orders of a [`Table`](crate::table::Table), from a file, an upload or a Google Sheet.
 //!
-//! A file is read in two steps: `delimited` or `xlsx` turns its bytes into a `Table` of cells, and `sheet` turns
-//! any table into a `OrderSnapshot` of orders.
+//! `columns` finds which column holds what, `grouping` which rows make up which order, and
+//! `order_rows` reads each order. The result is an [`OrderSnapshot`], with a report for the owner.
 
+mod cell_error;
 pub(super) mod cells;
 mod columns;
 mod dates;
-mod delimited;
 mod fields;
 pub(super) mod file;
-mod grid;
-mod limits;
-mod money;
+mod flaw;
+mod grouping;
+mod merged_cells;
+pub(super) mod money;
 mod order_rows;
 mod payment;
+mod preview;
 mod report;
 mod rows;
 mod sheet;
 mod snapshot;
 mod status;
 mod watched;
-mod xlsx;
-mod xlsx_parts;
 
-pub(super) use self::{columns::Hints, snapshot::OrderSnapshot, watched::FileSource};
-pub(super) use self::{dates::Dates, rows::from_rows};
 pub use self::{
+    cell_error::CellError,
     fields::Field,
-    grid::Flaw,
-    report::{Preview, Remarks},
+    flaw::{Cause, Column, Flaw},
+    preview::Preview,
+    report::Remarks,
+};
+pub(super) use self::{
+    columns::Hints, dates::Dates, rows::from_rows, snapshot::OrderSnapshot, watched::FileSource,
 };

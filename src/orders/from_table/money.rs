@@ -1,14 +1,10 @@
 //! Amounts of money in cells. A currency is taken from the order or the cell, and never guessed.
 
-use super::cells::{self, Expected, ROUNDED, is_rounded, unquoted};
+use super::{
+    cell_error::CellError,
+    cells::{self, is_rounded, unquoted},
+};
 use crate::domain::{Dong, Money, text::fold};
-
-const NOT_DONG: Expected = "expected a whole number of đồng, such as 54000 or 54.000";
-const NOT_A_FIGURE: Expected = "expected an amount, such as 39.00";
-const NOT_A_CURRENCY: Expected = "expected the order's currency to be a code, such as VND or USD";
-const TWO_CURRENCIES: Expected = "the amount is not in the order's currency";
-const NO_CURRENCY: Expected =
-    "this is too little to be đồng; write it in full, as 39.000, or give its currency";
 
 const DONG: [&str; 6] = ["VND", "D", "₫", "DONG", "VN₫", "VIETNAMESE DONG"];
 /// ISO 4217, since three letters may as well be `COD` or a bank.
@@ -29,14 +25,14 @@ const SYMBOLS: [(&str, &[&str]); 16] = [
 ];
 
 /// An amount in the order's `currency` or in the one that the cell names. With neither, it is in đồng.
-pub fn money(cell: &str, currency: Option<&str>) -> Result<Money, Expected> {
+pub fn money(cell: &str, currency: Option<&str>) -> Result<Money, CellError> {
     let cell = cells::text(cell);
     if is_rounded(&cell) {
-        return Err(ROUNDED);
+        return Err(CellError::Rounded);
     }
     let cell = fold(unquoted(&cell)).to_uppercase();
     let figure = cell.trim_matches(|c: char| !c.is_ascii_digit());
-    let (before, after) = cell.split_once(figure).ok_or(NOT_DONG)?;
+    let (before, after) = cell.split_once(figure).ok_or(CellError::NotDong)?;
     let mark = [before.trim(), after.trim()].concat();
     let currency = currency.map(|name| fold(&cells::text(name)).to_uppercase());
     let currency = currency.as_deref().filter(|name| !name.is_empty());
@@ -47,51 +43,51 @@ pub fn money(cell: &str, currency: Option<&str>) -> Result<Money, Expected> {
         Some(name) if !DONG.contains(&name) => {
             let is_code = CURRENCY_CODES.split(' ').any(|code| code == name);
             if !is_code && !is_foreign(name) {
-                return Err(NOT_A_CURRENCY);
+                return Err(CellError::NotACurrency);
             }
             let is_its_symbol = SYMBOLS.iter().any(|it| it.0 == mark && it.1.contains(&name));
             if !mark.is_empty() && mark != name && !is_its_symbol {
-                return Err(TWO_CURRENCIES);
+                return Err(CellError::TwoCurrencies);
             }
             foreign(figure, name)
         }
-        Some(_) if is_foreign(&mark) => Err(TWO_CURRENCIES),
+        Some(_) if is_foreign(&mark) => Err(CellError::TwoCurrencies),
         None if is_foreign(&mark) => foreign(figure, &mark),
         _ => dong(figure, &mark, currency.is_some()).map(Money::Dong),
     }
 }
 
 /// The figure is kept as it is written, since `1.250` may be a thousand or one.
-fn foreign(figure: &str, currency: &str) -> Result<Money, Expected> {
+fn foreign(figure: &str, currency: &str) -> Result<Money, CellError> {
     let groups: Vec<_> = figure.split(GROUP_MARKS).collect();
     let is_digits = |group: &&str| group.parse::<u32>().is_ok() && !group.starts_with('+');
     let mut inner = groups.iter().skip(1).rev().skip(1);
     if !groups.iter().all(is_digits) || groups.len() > 4 || inner.any(|group| group.len() != 3) {
-        return Err(NOT_A_FIGURE);
+        return Err(CellError::NotAnAmount);
     }
     Ok(Money::Foreign { figure: figure.to_owned(), currency: currency.to_owned() })
 }
 
 /// Đồng have no fractions, so both `54.000` and `54,000` are fifty-four thousand.
-fn dong(figure: &str, mark: &str, order_is_in_dong: bool) -> Result<Dong, Expected> {
+fn dong(figure: &str, mark: &str, order_is_in_dong: bool) -> Result<Dong, CellError> {
     let scale = match mark {
         "K" => 1000,
         _ if mark.is_empty() || DONG.contains(&mark) => 1,
-        _ => return Err(NOT_DONG),
+        _ => return Err(CellError::NotDong),
     };
     let is_no_cents = |cents: &str| cents.len() != 3 && cents.bytes().all(|byte| byte == b'0');
     let whole = figure.rsplit_once(['.', ',']).filter(|(_, cents)| is_no_cents(cents));
     let groups: Vec<_> = whole.map_or(figure, |(whole, _)| whole).split(GROUP_MARKS).collect();
     if groups.len() > 1 && (groups[0].len() > 3 || groups[1..].iter().any(|group| group.len() != 3))
     {
-        return Err(NOT_DONG);
+        return Err(CellError::NotDong);
     }
     let value = groups.concat().parse::<u64>().ok().and_then(|value| value.checked_mul(scale));
-    let value = value.ok_or(NOT_DONG)?;
+    let value = value.ok_or(CellError::NotDong)?;
     // A bare `39` or `1,250.00` is likelier to be dollars, or thousands of đồng.
     let least = if whole.is_some() { 10_000 } else { 1000 };
     if mark.is_empty() && !order_is_in_dong && (1..least).contains(&value) {
-        return Err(NO_CURRENCY);
+        return Err(CellError::NoCurrency);
     }
     Ok(Dong(value))
 }

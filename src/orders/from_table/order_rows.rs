@@ -6,27 +6,28 @@ use indexmap::IndexSet;
 use jiff::Timestamp;
 
 use super::{
-    cells::{self, Expected},
+    cell_error::CellError,
+    cells,
     fields::Field,
-    grid::{Flaw, Row},
+    flaw::{Cause, Flaw},
+    money::money,
     payment,
     report::Report,
-    sheet::{Sheet, number_in},
+    sheet::Sheet,
     status::{self, StatusCells},
 };
-use crate::domain::{Money, Order, Payment, Phone, Stage, text::fold_words};
+use crate::{
+    domain::{Money, Order, Payment, Phone, Stage, text::fold_words},
+    table::Row,
+};
 
-pub const TOO_MANY_CELLS: &str =
-    "this row has more cells than the header; put quotes around a cell that holds the separator";
-const DIFFERS: Expected = "the order's rows disagree";
 /// An item takes far more memory in a list than in its cell.
 const MAX_ITEMS: usize = 1000;
-const TOO_MANY_ITEMS: Expected = "only the order's first 1,000 items are read";
 
 pub struct OrderRows<'a> {
     sheet: &'a Sheet<'a>,
     rows: &'a [Row<'a>],
-    unread: Vec<(Row<'a>, Field, Expected)>,
+    unread: Vec<(Row<'a>, Field, CellError)>,
 }
 
 impl<'a> OrderRows<'a> {
@@ -37,7 +38,7 @@ impl<'a> OrderRows<'a> {
 
     /// The order and its second number, unless it is skipped. Fails if the rows are different orders.
     pub fn read(mut self, report: &mut Report) -> Result<Option<(Order, Option<String>)>, Flaw> {
-        let number = number_in(&self.sheet.columns, self.rows[0]).map(cells::number);
+        let number = self.sheet.columns.number_in(self.rows[0]).map(cells::number);
         let Some(Ok((number, label))) = number else { return Ok(None) };
         let phones = self.phones()?;
         let text = |cell| Ok(cells::text(cell));
@@ -69,18 +70,18 @@ impl<'a> OrderRows<'a> {
 
         if let Some(row) = self.shifted_row() {
             if row.width() > sheet.columns.header.width() {
-                return Err(Flaw::at(row.line, TOO_MANY_CELLS));
+                return Err(Flaw::at(row.line, Cause::TooManyCells));
             }
-            let cause = format!("line {} lacks a cell, so its others are out of place", row.line);
-            self.rows.iter().for_each(|row| report.skipped.add(row.line, &cause));
+            let cause = Cause::MissingCell { line: row.line };
+            self.rows.iter().for_each(|row| report.skipped.add(row.line, cause.clone()));
             return Ok(None);
         }
         let mut phone_cells = self.filled(Field::Phone).chain(self.filled(Field::OtherPhone));
         if order.phones.is_empty() && phone_cells.any(|(_, cell)| cells::is_masked(cell)) {
             report.masked += 1;
         }
-        for (row, field, expected) in self.unread {
-            report.unread.add(row.line, format_args!("column {field}: {expected}"));
+        for (row, field, error) in self.unread {
+            report.unread.add(row.line, Cause::BadCell(sheet.columns.column(field), error));
         }
         Ok(Some((order, other_label)))
     }
@@ -106,11 +107,18 @@ impl<'a> OrderRows<'a> {
     /// Whether an unreadable cell may be another column's. Some are often unreadable in their own.
     fn suggests_a_shift(&self, row: Row, field: Field) -> bool {
         match field {
-            Field::Phone | Field::Payment | Field::Paid | Field::Cod | Field::TrackingCode => false,
+            Field::Phone
+            | Field::Variant
+            | Field::Payment
+            | Field::Paid
+            | Field::Cod
+            | Field::TrackingCode => false,
             // A figure that only lacks its currency is still an amount.
-            Field::Total | Field::LineTotal => self.sheet.columns.all(row, field).any(|cell| {
-                cells::money(cell, None).is_ok() || cells::money(cell, Some("VND")).is_err()
-            }),
+            Field::Total | Field::LineTotal => self
+                .sheet
+                .columns
+                .all(row, field)
+                .any(|cell| money(cell, None).is_ok() || money(cell, Some("VND")).is_err()),
             _ => true,
         }
     }
@@ -138,7 +146,7 @@ impl<'a> OrderRows<'a> {
             match cells::phones(cell) {
                 Ok(read) => phones.extend(read),
                 Err(_) if cells::is_masked(cell) => {}
-                Err(expected) => self.unread.push((lead, Field::Phone, expected)),
+                Err(error) => self.unread.push((lead, Field::Phone, error)),
             }
         }
         let is_known = |cell: &str| {
@@ -146,7 +154,7 @@ impl<'a> OrderRows<'a> {
                 || cells::phones(cell).is_ok_and(|read| read.iter().all(|it| phones.contains(it)))
         };
         if let Some(&row) = self.rows.iter().find(|&&row| !cells_of(row).all(is_known)) {
-            return Err(same_number(lead, row, Field::Phone));
+            return Err(self.same_number(lead, row, Field::Phone));
         }
         if phones.len() > 1 {
             let mut seen = HashSet::new();
@@ -167,18 +175,23 @@ impl<'a> OrderRows<'a> {
             if self.rows.len() > 1 && !seen.insert((cell, variant, quantity)) && !is_in_the_run {
                 continue;
             }
-            let names = variant.into_iter().fold(cells::items(cell), cells::with_variants);
+            let mut names = cells::items(cell);
+            match variant.map(|variant| cells::with_variants(&names, variant)) {
+                Some(Ok(with_variants)) => names = with_variants,
+                Some(Err(error)) => self.unread.push((row, Field::Variant, error)),
+                None => {}
+            }
             match quantity.map(|quantity| cells::counted(&names, quantity)) {
                 Some(Ok(counted)) => items.extend(counted),
-                Some(Err(expected)) => {
-                    self.unread.push((row, Field::Quantity, expected));
+                Some(Err(error)) => {
+                    self.unread.push((row, Field::Quantity, error));
                     items.extend(names);
                 }
                 None => items.extend(names),
             }
             if items.len() > MAX_ITEMS {
                 items.truncate(MAX_ITEMS);
-                self.unread.push((row, Field::Items, TOO_MANY_ITEMS));
+                self.unread.push((row, Field::Items, CellError::TooManyItems));
                 break;
             }
         }
@@ -212,13 +225,13 @@ impl<'a> OrderRows<'a> {
     }
 
     /// The currency that the rows name, if any. Where it is in doubt, no amount can be read.
-    fn currency(&mut self) -> Result<Option<&'a str>, Expected> {
+    fn currency(&mut self) -> Result<Option<&'a str>, CellError> {
         let is_named =
             self.filled(Field::Currency).next().is_some() || self.has_unread(Field::Currency);
-        is_named.then(|| self.value(Field::Currency, Ok).ok_or(DIFFERS)).transpose()
+        is_named.then(|| self.value(Field::Currency, Ok).ok_or(CellError::RowsDisagree)).transpose()
     }
 
-    fn payment(&mut self, currency: Result<Option<&str>, Expected>) -> Payment {
+    fn payment(&mut self, currency: Result<Option<&str>, CellError>) -> Payment {
         let mut amount = |field| {
             let currency = currency.ok()?;
             self.value(field, |cell| payment::amount(cell, currency))?
@@ -238,48 +251,53 @@ impl<'a> OrderRows<'a> {
         for (row, cell) in self.filled(Field::TrackingCode).take(MAX_ITEMS) {
             match cells::code(cell) {
                 Ok(code) => _ = codes.insert(code),
-                Err(expected) => self.unread.push((row, Field::TrackingCode, expected)),
+                Err(error) => self.unread.push((row, Field::TrackingCode, error)),
             }
         }
         (!codes.is_empty()).then(|| Vec::from_iter(codes).join(", "))
     }
 
     fn total(&mut self, currency: Option<&str>) -> Option<Money> {
-        let money = |cell| cells::money(cell, currency);
+        let amount = |cell| money(cell, currency);
         if let Some((row, _)) = self.filled(Field::LineTotal).nth(1) {
-            let cause = "it may be the item's or the order's; add a column named total";
-            self.unread.push((row, Field::LineTotal, cause));
+            self.unread.push((row, Field::LineTotal, CellError::AmbiguousTotal));
             return None;
         }
-        self.value(Field::Total, money).or_else(|| self.value(Field::LineTotal, money))
+        self.value(Field::Total, amount).or_else(|| self.value(Field::LineTotal, amount))
     }
 
     /// What the rows say under `field`, if it can be read and they agree.
     fn value<T: PartialEq>(
         &mut self,
         field: Field,
-        parse: impl Fn(&'a str) -> Result<T, Expected>,
+        parse: impl Fn(&'a str) -> Result<T, CellError>,
     ) -> Option<T> {
         let (row, cell) = self.first_cell(field)?;
         let outcome = match self.disagreement(field, &parse) {
-            Some((_, other)) => Err((other, DIFFERS)),
-            None => parse(cell).map_err(|expected| (row, expected)),
+            Some((_, other)) => Err((other, CellError::RowsDisagree)),
+            None => parse(cell).map_err(|error| (row, error)),
         };
-        outcome.map_err(|(row, expected)| self.unread.push((row, field, expected))).ok()
+        outcome.map_err(|(row, error)| self.unread.push((row, field, error))).ok()
     }
 
     fn check_agreement<T: PartialEq>(
         &self,
         field: Field,
-        parse: impl Fn(&'a str) -> Result<T, Expected>,
+        parse: impl Fn(&'a str) -> Result<T, CellError>,
     ) -> Result<(), Flaw> {
-        self.disagreement(field, parse).map_or(Ok(()), |(a, b)| Err(same_number(a, b, field)))
+        self.disagreement(field, parse).map_or(Ok(()), |(a, b)| Err(self.same_number(a, b, field)))
+    }
+
+    fn same_number(&self, a: Row, b: Row, field: Field) -> Flaw {
+        let [number, differing] = [Field::OrderId, field].map(|it| self.sheet.columns.column(it));
+        let first_line = a.line.min(b.line);
+        Flaw::at(a.line.max(b.line), Cause::SameNumber { number, first_line, differing })
     }
 
     fn disagreement<T: PartialEq>(
         &self,
         field: Field,
-        parse: impl Fn(&'a str) -> Result<T, Expected>,
+        parse: impl Fn(&'a str) -> Result<T, CellError>,
     ) -> Option<(Row<'a>, Row<'a>)> {
         let mut filled = self.filled(field);
         let (first, said) = filled.next()?;
@@ -304,12 +322,4 @@ impl<'a> OrderRows<'a> {
         let columns = &self.sheet.columns;
         self.rows.iter().filter_map(move |&row| Some((row, columns.filled(row, field)?)))
     }
-}
-
-fn same_number(a: Row, b: Row, field: Field) -> Flaw {
-    let (first, second) = (a.line.min(b.line), a.line.max(b.line));
-    Flaw::at(
-        second,
-        format!("column order_id: line {first} has the same number and another {field}"),
-    )
 }

@@ -1,6 +1,6 @@
 //! Cells on an order's payment, which often hold something else than their header suggests.
 
-use super::cells::{self, Expected};
+use super::{cell_error::CellError, cells, money::money};
 use crate::domain::{Money, Status, text::fold_words};
 
 /// Folded, as web shops and owners write them.
@@ -37,8 +37,8 @@ pub fn status_of_tick(cell: &str) -> Option<String> {
 }
 
 /// `None` where the column holds a yes or a no in place of an amount.
-pub fn amount(cell: &str, currency: Option<&str>) -> Result<Option<Money>, Expected> {
-    tick(cell).is_none().then(|| cells::money(cell, currency)).transpose()
+pub fn amount(cell: &str, currency: Option<&str>) -> Result<Option<Money>, CellError> {
+    tick(cell).is_none().then(|| money(cell, currency)).transpose()
 }
 
 /// A yes or a no.

@@ -1,25 +1,24 @@
 //! What was understood of a table, for the owner to check.
 
-use std::fmt;
-
-use super::{OrderSnapshot, columns::Hints, fields::Field, grid::Flaw};
-use crate::domain::Order;
+use super::{
+    fields::Field,
+    flaw::{Cause, Flaw},
+};
 
 const MAX_REMARKS: usize = 50;
-const SAMPLES: usize = 5;
 
 #[derive(Clone, Default)]
 pub struct Report {
-    /// Of a workbook.
+    /// The sheet's name, if the file is a workbook.
     pub sheet: Option<String>,
     /// Each header, and what its column was taken for.
     pub columns: Vec<(String, Option<Field>)>,
     pub month_first: bool,
     /// How many orders have only a masked phone, which proves nothing.
     pub masked: usize,
-    /// Rows that are not in the snapshot.
+    /// Rows that were not read as orders.
     pub skipped: Remarks,
-    /// Cells that were left out of an order that is.
+    /// Cells that were left out of their orders.
     pub unread: Remarks,
 }
 
@@ -27,13 +26,6 @@ pub struct Report {
 pub struct Remarks {
     pub count: usize,
     pub first: Vec<Flaw>,
-}
-
-pub struct Preview {
-    pub report: Report,
-    pub count: usize,
-    /// Spread over the table, and with their statuses as a customer is told them.
-    pub samples: Vec<Order>,
 }
 
 impl Report {
@@ -75,29 +67,14 @@ impl Report {
 }
 
 impl Remarks {
-    pub fn add(&mut self, line: u64, cause: impl fmt::Display) {
+    pub fn add(&mut self, line: u64, cause: Cause) {
         self.count += 1;
         if self.first.len() < MAX_REMARKS {
-            self.first.push(Flaw::at(line, cause.to_string()));
+            self.first.push(Flaw::at(line, cause));
         }
     }
 
     pub fn unlisted(&self) -> usize {
         self.count - self.first.len()
-    }
-}
-
-impl Preview {
-    pub fn of(snapshot: &OrderSnapshot, hints: &Hints) -> Self {
-        let (count, shown) = (snapshot.len(), snapshot.len().min(SAMPLES));
-        let entries = (0..shown).map(|nth| nth * (count - 1) / (shown - 1).max(1));
-        let mut samples: Vec<_> =
-            entries.filter_map(|entry| snapshot.unpack(entry as u32)).collect();
-        for order in &mut samples {
-            if let Some(words) = hints.statuses.words_for(&order.status) {
-                order.status = words.to_owned();
-            }
-        }
-        Self { report: snapshot.report.clone(), count, samples }
     }
 }

@@ -1,17 +1,20 @@
-//! From rows to a snapshot, with a report of the cells whose value their source does not state.
+//! From a table to a snapshot of orders, with a report of the cells whose value their source does not state.
 
 use std::collections::HashSet;
 
 use jiff::Timestamp;
 
 use super::{
-    Field, Flaw, Hints, OrderSnapshot,
-    columns::Columns,
-    grid::{Table, UnreadCause, UnreadCell},
-    limits::MemoryLimit,
-    sheet,
+    columns::{Columns, Hints},
+    fields::Field,
+    flaw::{Cause, Column, Flaw},
+    grouping, merged_cells,
+    snapshot::OrderSnapshot,
 };
-use crate::config::Profile;
+use crate::{
+    config::Profile,
+    table::{Table, UnreadCause, UnreadCell},
+};
 
 /// Reads rows that come as text already, as a Google Sheet's do.
 pub fn from_rows(
@@ -19,16 +22,10 @@ pub fn from_rows(
     as_of: Timestamp,
     profile: &Profile,
 ) -> Result<OrderSnapshot, String> {
-    let read = || {
-        let mut table = Table::new(MemoryLimit::MAX);
-        for (row, line) in rows.iter().zip(1..) {
-            table.push(line, row.iter().map(String::as_str))?;
-        }
-        from_table(table, as_of, &Hints::of(profile), None)
-    };
+    let read = || from_table(Table::from_rows(rows)?, as_of, &Hints::of(profile), None);
     read().map_err(|flaw| match flaw.line {
         Some(line) => format!("row {line}: {}", flaw.cause),
-        None => flaw.cause,
+        None => flaw.cause.to_string(),
     })
 }
 
@@ -40,6 +37,7 @@ pub fn from_table(
     hints: &Hints,
     previous: Option<&OrderSnapshot>,
 ) -> Result<OrderSnapshot, Flaw> {
+    merged_cells::resolve(&mut table, hints)?;
     let mut unread = std::mem::take(&mut table.unread);
     let columns = Columns::find(&table, hints)?;
     let fields: Vec<_> = (0..columns.header.width()).map(|at| columns.field_at(at)).collect();
@@ -58,7 +56,7 @@ pub fn from_table(
     table.retain_lines(|line| !skipped_lines.contains(&line));
 
     let unread_fields = unread.iter().filter_map(|cell| Some((cell.line, field_of(cell)?)));
-    let mut snapshot = sheet::read(&table, unread_fields.collect(), saved_at, hints, previous)?;
+    let mut snapshot = grouping::read(&table, unread_fields.collect(), saved_at, hints, previous)?;
     let report = &mut snapshot.report;
     for cell in &unread {
         let (remarks, field) = match field_of(cell) {
@@ -67,7 +65,8 @@ pub fn from_table(
             Some(field @ Field::OrderId) => (&mut report.skipped, field),
             Some(_) => continue,
         };
-        remarks.add(cell.line, format_args!("column {field}: {}", cell.cause));
+        let header = report.columns.get(cell.column).map(|(header, _)| header.as_str());
+        remarks.add(cell.line, Cause::UnreadCell(Column::new(field, header), cell.cause));
     }
     for remarks in [&mut report.skipped, &mut report.unread] {
         remarks.first.sort_by_key(|remark| remark.line);

@@ -1,6 +1,6 @@
 //! One status from an export's several.
 
-use super::{cells::Expected, fields::Field};
+use super::{cell_error::CellError, fields::Field};
 use crate::domain::{Stage, Status, text::fold_words};
 
 const SHIPMENT_CALLED_OFF: &str = "its shipment was called off, but the order stands";
@@ -55,12 +55,12 @@ impl<'a> StatusCells<'a> {
 }
 
 /// A column that says yes or no, or when the order was cancelled.
-pub fn is_cancelled(cell: &str) -> Result<bool, Expected> {
+pub fn is_cancelled(cell: &str) -> Result<bool, CellError> {
     match fold_words(cell).as_str() {
         "no" | "false" | "0" | "khong" | "chua" | "chua huy" | "khong huy" | "uncancelled"
         | "not cancelled" => Ok(false),
         "yes" | "true" | "1" | "x" | "co" | "huy" | "da huy" | "cancelled" | "canceled" => Ok(true),
         words if words.starts_with(|c: char| c.is_ascii_digit()) && words.len() > 4 => Ok(true),
-        _ => Err("expected yes, no or a date"),
+        _ => Err(CellError::NotYesOrNo),
     }
 }

@@ -8,7 +8,7 @@ use std::{
 use arc_swap::ArcSwapOption;
 use tokio::sync::Mutex;
 
-use super::{Hints, OrderSnapshot, file};
+use super::{columns::Hints, file, snapshot::OrderSnapshot};
 use crate::config::{FileError, Profile, WatchedFile};
 
 pub struct FileSource {

@@ -9,17 +9,16 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
 use super::{
-    Lookups,
     hit::{Hit, Reader},
+    lookups::{Lookups, unused_phone},
     mapping::Mapping,
     markup,
     template::Template,
-    unused_phone,
 };
 use crate::{
     config::{Auth, Clock, Env, HttpConfig, Preset, Statuses},
     http,
-    orders::{outside, source::Key},
+    orders::{key::Key, outside},
 };
 
 const MAX_MIB: usize = 4;

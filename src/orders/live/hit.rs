@@ -1,6 +1,6 @@
 //! What a live source returned, and the one check that it is what was asked for.
 
-use std::iter;
+use std::{fmt::Display, iter};
 
 use jiff::{Timestamp, tz::TimeZone};
 use serde_json::Value;
@@ -9,8 +9,8 @@ use crate::{
     config::OrderField::{self, *},
     domain::{Channel, CustomerId, Order, OrderNumber, Payment, Phone as PhoneNumber, text},
     orders::{
-        from_table::{Dates, cells},
-        source::Key,
+        from_table::{CellError, Dates, cells, money},
+        key::Key,
     },
 };
 
@@ -49,6 +49,7 @@ impl Hit {
     }
 
     /// Whether two rows are items of one order. A number alone may have been used twice.
+    #[cfg(feature = "sql")]
     pub fn is_same_order(&self, other: &Self) -> bool {
         [OrderId, PlacedAt, Phone, RecipientPhone, ChatId, Psid, ConversationId]
             .into_iter()
@@ -122,7 +123,7 @@ impl Reader {
         let asked_for = numbers.iter().find(|(it, _)| matches!(key, Key::Number(n) if n == it));
         let (_, label) = asked_for.or(numbers.last())?;
         let text = |field| hit.first(field).map(cells::text);
-        let money = |field| or_warn(field, cells::money(hit.first(field)?, hit.first(Currency)));
+        let money = |field| or_warn(field, money::money(hit.first(field)?, hit.first(Currency)));
         Some(Order {
             number: number.clone(),
             label: label.clone(),
@@ -145,7 +146,7 @@ impl Reader {
         })
     }
 
-    fn time(&self, cell: &str) -> Result<Timestamp, cells::Expected> {
+    fn time(&self, cell: &str) -> Result<Timestamp, CellError> {
         let unix = match (cell.parse(), cell.len()) {
             (Ok(seconds), 10) => Timestamp::from_second(seconds).ok(),
             (Ok(milliseconds), 13) => Timestamp::from_millisecond(milliseconds).ok(),
@@ -164,7 +165,7 @@ impl Reader {
 }
 
 /// Logs a cell that cannot be read, without quoting it.
-pub fn or_warn<T>(field: OrderField, read: Result<T, cells::Expected>) -> Option<T> {
+pub fn or_warn<T>(field: OrderField, read: Result<T, impl Display>) -> Option<T> {
     read.inspect_err(|expected| tracing::warn!("an order's {field} is left out: {expected}")).ok()
 }
 

@@ -5,29 +5,26 @@
 
 mod api;
 mod hit;
+mod lookups;
 mod mapping;
 mod markup;
 mod spelling;
+#[cfg(feature = "sql")]
 mod sql;
 mod template;
 
-use std::time::Duration;
-
 use jiff::tz::TimeZone;
 
-use self::{api::Api, hit::Reader, sql::Database};
+use self::{api::Api, hit::Reader, lookups::unused_phone};
 use super::{
-    OrdersError,
+    error::OrdersError,
+    key::Key,
     outside::{LOOKUP_TIMEOUT, News},
-    source::Key,
 };
 use crate::{
     config::{Clock, Env, HttpConfig, Profile, SqlConfig},
-    domain::{Channel, CustomerId, Order, Phone},
+    domain::{Channel, CustomerId, Order},
 };
-
-/// Shorter than `LOOKUP_TIMEOUT`, so that a database stops its own work first.
-const STATEMENT_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Live {
     system: System,
@@ -36,20 +33,20 @@ pub struct Live {
 }
 
 enum System {
-    Database(Database),
+    #[cfg(feature = "sql")]
+    Database(sql::Database),
     Api(Box<Api>),
 }
 
-/// One `T` for each kind of key.
-struct Lookups<T> {
-    by_number: T,
-    by_phone: Option<T>,
-    by_chat: Option<T>,
-}
-
 impl Live {
+    #[cfg(not(feature = "sql"))]
+    pub fn sql(_: &SqlConfig, _: &Profile, _: &Env) -> Result<Self, String> {
+        Err("this shopbot was built without the cargo feature `sql`; build it again without --no-default-features".to_owned())
+    }
+
+    #[cfg(feature = "sql")]
     pub fn sql(config: &SqlConfig, profile: &Profile, env: &Env) -> Result<Self, String> {
-        let database = Database::new(config, &profile.folder, env)?;
+        let database = sql::Database::new(config, &profile.folder, env)?;
         Ok(Self::new(System::Database(database), config.times, profile, env))
     }
 
@@ -71,6 +68,7 @@ impl Live {
     pub async fn find(&self, key: Key<'_>) -> Result<Option<Order>, OrdersError> {
         let ask = async {
             match &self.system {
+                #[cfg(feature = "sql")]
                 System::Database(database) => database.hits(key, &self.reader).await,
                 System::Api(api) => api.hits(key, &self.reader).await,
             }
@@ -96,47 +94,23 @@ impl Live {
 
     /// For a status that the shop file has no words for. A bare code would tell the model nothing.
     pub fn words_for<'a>(&'a self, status: &'a str) -> &'a str {
-        if let System::Api(api) = &self.system
-            && let Some(known) = &api.statuses
-        {
-            return known.words_for(status).unwrap_or(hit::UNKNOWN);
+        let preset = match &self.system {
+            #[cfg(feature = "sql")]
+            System::Database(_) => None,
+            System::Api(api) => api.statuses.as_ref(),
+        };
+        match preset {
+            Some(known) => known.words_for(status).unwrap_or(hit::UNKNOWN),
+            None if status.parse::<i64>().is_ok() => hit::UNKNOWN,
+            None => status,
         }
-        if status.parse::<i64>().is_ok() { hit::UNKNOWN } else { status }
     }
 
     fn table(&self) -> &'static str {
         match self.system {
+            #[cfg(feature = "sql")]
             System::Database(_) => "[orders.sql]",
             System::Api(_) => "[orders.http]",
         }
-    }
-}
-
-fn unused_phone() -> Phone {
-    "0900000000".parse().expect("it is a phone")
-}
-
-impl<T> Lookups<T> {
-    fn get(&self, key: Key) -> Option<&T> {
-        match key {
-            Key::Number(_) => Some(&self.by_number),
-            Key::Phone(_) => self.by_phone.as_ref(),
-            Key::Chat(_) => self.by_chat.as_ref(),
-        }
-    }
-
-    /// `parse` is given the spellings that the lookup may use. An error names the lookup.
-    fn parse<U>(
-        self,
-        parse: impl Fn(T, &[spelling::Spelling]) -> Result<U, String>,
-    ) -> Result<Lookups<U>, String> {
-        let named =
-            |name, text, known| parse(text, known).map_err(|cause| format!("{name}: {cause}"));
-        let optional = |name, text: Option<T>, known| text.map(|text| named(name, text, known));
-        Ok(Lookups {
-            by_number: named("by_number", self.by_number, spelling::OF_NUMBER)?,
-            by_phone: optional("by_phone", self.by_phone, spelling::OF_PHONE).transpose()?,
-            by_chat: optional("by_chat", self.by_chat, spelling::OF_CHAT).transpose()?,
-        })
     }
 }

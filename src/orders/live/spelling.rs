@@ -1,7 +1,7 @@
 //! The ways in which a shop's system may have written a number, phone or chat.
 
 use self::Spelling::*;
-use crate::{domain::Channel, orders::source::Key};
+use crate::{domain::Channel, orders::key::Key};
 
 #[derive(Clone, Copy, PartialEq, strum::Display)]
 #[strum(serialize_all = "snake_case")]

@@ -1,18 +1,18 @@
 //! From the bytes of an Excel workbook to a table.
 
-mod merged_cells;
 mod number_format;
+mod parts;
 
 use std::{fmt::Write, io::Cursor, ops::Range};
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 
+use self::parts::{Features, checked_parts, unreadable};
 use super::{
-    columns::{Columns, Hints, MAX_COLUMNS, MAX_HEADER_ROW},
-    fields::Field,
-    grid::{Flaw, Table, UnreadCause, UnreadCell},
-    limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long},
-    xlsx_parts::{Features, checked_parts, unreadable},
+    flaw::{FileCause, Flaw, MemoryUse, UnreadCause},
+    grid::{Merge, Table, UnreadCell},
+    limits::{MAX_COLUMNS, MAX_HEADER_ROW, MAX_ROW_BYTES, MemoryLimit, row_too_long},
+    schema::{ColumnKind, Header, Schema},
 };
 
 type Workbook = Xlsx<Cursor<Vec<u8>>>;
@@ -22,15 +22,13 @@ type Position = (u32, u32);
 /// What a first look at a sheet has found, for reading all of it.
 #[derive(Default)]
 struct Layout {
-    header_line: u64,
-    /// Each column's field.
-    fields: Vec<Option<Field>>,
+    header: Header,
     /// Sorted.
     unsaved_formulas: Vec<Position>,
 }
 
-/// Reads the one visible sheet that holds orders.
-pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
+/// Reads the one visible sheet that has the schema's header and rows below it.
+pub fn read(bytes: &[u8], schema: &impl Schema) -> Result<Table, Flaw> {
     let limit = MemoryLimit::for_file(bytes);
     let (parts, features) = checked_parts(bytes, limit)?;
     let mut workbook = Xlsx::new(Cursor::new(parts)).map_err(unreadable)?;
@@ -40,24 +38,23 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Table, Flaw> {
     });
     let names: Vec<_> = shown.map(|sheet| sheet.name.clone()).collect();
 
-    let (mut with_orders, mut likeliest) = (Vec::new(), None);
+    let (mut fitting, mut likeliest) = (Vec::new(), None);
     for name in &names {
         let top = top_rows(&mut workbook, name, limit)?;
-        let header = Columns::find(&top, hints).map(|columns| columns.header.line);
-        if header.is_ok_and(|header| top.rows().any(|row| row.line > header)) {
-            with_orders.push(name);
+        if schema.header(&top).is_some_and(|header| top.rows().any(|row| row.line > header.line)) {
+            fitting.push(name);
         }
-        let known = top.rows().map(|row| hints.count_known(row)).max();
+        let known = top.rows().map(|row| schema.count_known(row)).max();
         likeliest = likeliest.filter(|(most, _)| *most >= known).or(Some((known, name)));
     }
-    match (&with_orders[..], likeliest) {
+    match (&fitting[..], likeliest) {
         (&[name], _) | (&[], Some((_, name))) => {
-            whole_sheet(&mut workbook, name, features, hints, limit)
+            whole_sheet(&mut workbook, name, features, schema, limit)
         }
-        ([first, second, ..], _) => Err(Flaw::whole(format!(
-            "the sheets {first:?} and {second:?} both hold orders; put them in one, or hide the others"
-        ))),
-        ([], None) => Err(Flaw::whole("the workbook has no visible sheet")),
+        ([first, second, ..], _) => {
+            Err(Flaw::whole(FileCause::TwoSheets(first.to_string(), second.to_string())))
+        }
+        ([], None) => Err(Flaw::whole(FileCause::NoVisibleSheet)),
     }
 }
 
@@ -65,21 +62,20 @@ fn whole_sheet(
     workbook: &mut Workbook,
     sheet: &str,
     features: Features,
-    hints: &Hints,
+    schema: &impl Schema,
     limit: MemoryLimit,
 ) -> Result<Table, Flaw> {
     let top = top_rows(workbook, sheet, limit)?;
     let unsaved_formulas = unsaved_formulas(workbook, sheet, features, limit)?;
-    let mut layout = Layout { unsaved_formulas, ..Layout::default() };
-    // A missing header is reported later, once the sheet has passed the size limits.
-    if let Ok(columns) = Columns::find(&top, hints) {
-        layout.header_line = columns.header.line;
-        layout.fields = (0..columns.header.width()).map(|at| columns.field_at(at)).collect();
-    }
+    // The caller reports a missing header, once the sheet has passed the size limits.
+    let layout = Layout { header: schema.header(&top).unwrap_or_default(), unsaved_formulas };
     let mut table = rows(workbook, sheet, usize::MAX, &layout, limit)?;
     if features.has_merged_cells {
         let merges = workbook.merge_cells_by_sheet_name(sheet).map_err(unreadable)?;
-        merged_cells::resolve(&mut table, &merges, hints)?;
+        table.merges.extend(merges.iter().map(|Dimensions { start, end }| Merge {
+            lines: u64::from(start.0) + 1..=u64::from(end.0) + 1,
+            columns: start.1 as usize..=end.1 as usize,
+        }));
     }
     Ok(table)
 }
@@ -101,19 +97,19 @@ fn unsaved_formulas(
         let is_placeholder = features.is_uncalculated && cell.value == DataRef::Float(0.0);
         if cell.formula.is_some() && (cell.value == DataRef::Empty || is_placeholder) {
             unsaved.push(cell.pos);
-            limit.check(size_of_val(&unsaved[..]), "formulas")?;
+            limit.check(size_of_val(&unsaved[..]), MemoryUse::Formulas)?;
         }
     }
     unsaved.sort_unstable();
     Ok(unsaved)
 }
 
-/// Enough rows to find the header and an order below it.
+/// Enough rows to find the header and a row below it.
 fn top_rows(workbook: &mut Workbook, sheet: &str, limit: MemoryLimit) -> Result<Table, Flaw> {
     rows(workbook, sheet, MAX_HEADER_ROW + 1, &Layout::default(), limit)
 }
 
-/// The first `max_rows` rows that hold something. Hidden rows count: a filter hides real orders.
+/// The first `max_rows` rows that hold something. Hidden rows count: a filter hides real data.
 fn rows(
     workbook: &mut Workbook,
     sheet: &str,
@@ -147,8 +143,9 @@ fn rows(
             let start = text.len();
             let format = reader.styles().get(style).and_then(|it| it.number_format.as_ref());
             let format = format.map_or("", |it| &it.format_code);
-            let field = layout.fields.get(column).filter(|_| line > layout.header_line);
-            unread = write_cell(&mut text, cell.get_value(), format, field.copied().flatten());
+            let kind = layout.header.columns.get(column).filter(|_| line > layout.header.line);
+            unread =
+                write_cell(&mut text, cell.get_value(), format, kind.copied().unwrap_or_default());
             // One shared string can fill any number of cells.
             if text.len() > MAX_ROW_BYTES {
                 return Err(row_too_long(line));
@@ -169,19 +166,17 @@ fn write_cell(
     text: &mut String,
     value: &DataRef,
     format: &str,
-    field: Option<Field>,
+    kind: ColumnKind,
 ) -> Option<UnreadCause> {
     let _ = match value {
-        DataRef::SharedString(shared) => {
-            text.write_str(&number_format::text(shared, format, field))
-        }
-        DataRef::String(own) => text.write_str(&number_format::text(own, format, field)),
+        DataRef::SharedString(shared) => text.write_str(&number_format::text(shared, format, kind)),
+        DataRef::String(own) => text.write_str(&number_format::text(own, format, kind)),
         DataRef::DateTimeIso(own) | DataRef::DurationIso(own) => text.write_str(own),
         DataRef::Int(number) => write!(text, "{number}"),
         // Excel keeps 15 digits, so the rest of a longer number are wrong.
         DataRef::Float(number) if number.abs() >= 1e15 => write!(text, "{:.2}E+15", number / 1e15),
         DataRef::Float(number) => {
-            let (shown, doubt) = number_format::number(*number, format, field);
+            let (shown, doubt) = number_format::number(*number, format, kind);
             text.push_str(&shown);
             return doubt;
         }

@@ -1,11 +1,11 @@
-//! What a cell's number format adds to its value: `41` under `"DH"0000` is the order `DH0041`.
+//! What a cell's number format adds to its value: `41` under `"DH"0000` is the code `DH0041`.
 //!
 //! A code takes its format's text and leading zeros, and an amount takes its currency and cents.
 //! In any other column a format is decoration, such as the unit of `12 chiếc`.
 
 use std::borrow::Cow;
 
-use crate::orders::from_table::{fields::Field, grid::UnreadCause};
+use crate::table::{flaw::UnreadCause, schema::ColumnKind};
 
 /// From here up, a whole amount is likelier to be đồng under Excel's default currency format.
 const MIN_DOUBTFUL_DOLLARS: f64 = 10_000.0;
@@ -30,21 +30,14 @@ impl Token {
     }
 }
 
-/// The number as text for a column of `field`, and why it is in doubt, if it is.
-pub fn number(value: f64, format: &str, field: Option<Field>) -> (String, Option<UnreadCause>) {
+/// The number as text for a column of `kind`, and why it is in doubt, if it is.
+pub fn number(value: f64, format: &str, kind: ColumnKind) -> (String, Option<UnreadCause>) {
     let tokens = || tokens(format).filter(|_| value >= 0.0).unwrap_or_default();
-    match field {
-        Some(Field::Total | Field::LineTotal | Field::Paid | Field::Cod) => {
-            amount(value, &tokens())
-        }
-        _ if is_code(field) => (code(value, &tokens()), None),
-        _ => (plain(value), None),
+    match kind {
+        ColumnKind::Amount => amount(value, &tokens()),
+        ColumnKind::Code => (code(value, &tokens()), None),
+        ColumnKind::Plain => (plain(value), None),
     }
-}
-
-fn is_code(field: Option<Field>) -> bool {
-    use Field::*;
-    matches!(field, Some(OrderId | OtherId | Phone | OtherPhone | ChatId | TrackingCode))
 }
 
 fn plain(value: f64) -> String {
@@ -106,8 +99,9 @@ fn is_caption(text: &str) -> bool {
     text.contains(char::is_lowercase) && !text.contains(char::is_numeric)
 }
 
-pub fn text<'a>(value: &'a str, format: &str, field: Option<Field>) -> Cow<'a, str> {
-    let has_one_place = is_code(field) && !value.is_empty() && format.matches('@').count() == 1;
+pub fn text<'a>(value: &'a str, format: &str, kind: ColumnKind) -> Cow<'a, str> {
+    let has_one_place =
+        kind == ColumnKind::Code && !value.is_empty() && format.matches('@').count() == 1;
     let tokens = has_one_place.then(|| tokens(format)).flatten();
     let Some(tokens) = tokens.filter(|it| it.contains(&Token::Text)) else { return value.into() };
     let mut shown = String::new();

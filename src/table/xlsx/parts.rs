@@ -11,8 +11,8 @@ use quick_xml::{
 };
 use zip::{ZipArchive, ZipWriter};
 
-use super::{
-    grid::Flaw,
+use crate::table::{
+    flaw::{FileCause, Flaw, MemoryUse},
     limits::{MIB, MemoryLimit},
 };
 
@@ -157,7 +157,7 @@ impl Usage {
         let (mut open, mut buffer) = (Vec::new(), Vec::new());
         self.kept_bytes += BYTES_PER_RECORD;
         loop {
-            limit.check(self.bytes(), "texts, styles and sheets")?;
+            limit.check(self.bytes(), MemoryUse::WorkbookParts)?;
             buffer.clear();
             reader.get_mut().set_limit(MAX_ELEMENT_BYTES as u64);
             let start = reader.buffer_position();
@@ -221,19 +221,16 @@ impl Usage {
 
 /// Drops the parser's own message, which may quote a cell.
 pub fn unreadable<E>(_: E) -> Flaw {
-    Flaw::whole("this is not a whole xlsx workbook; save it again as .xlsx or \"CSV UTF-8\"")
+    Flaw::whole(FileCause::BrokenWorkbook)
 }
 
 fn unpacks_too_far() -> Flaw {
-    Flaw::whole(format!(
-        "the workbook unpacks to over {} MiB or {MAX_PACKING} times its size; move old orders out of it",
-        MAX_UNPACKED_BYTES / MIB
-    ))
+    Flaw::whole(FileCause::UnpacksTooFar {
+        max_mib: MAX_UNPACKED_BYTES / MIB,
+        max_ratio: MAX_PACKING,
+    })
 }
 
 fn element_too_long() -> Flaw {
-    Flaw::whole(format!(
-        "a cell or another piece of the workbook holds over {} MiB; copy only the orders into a new file",
-        MAX_ELEMENT_BYTES / MIB
-    ))
+    Flaw::whole(FileCause::ElementTooLong { max_mib: MAX_ELEMENT_BYTES / MIB })
 }

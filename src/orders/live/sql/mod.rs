@@ -1,31 +1,28 @@
 //! The shop's own database, through the owner's queries. Each driver keeps its session read-only.
 
+mod driver;
 mod mysql;
 mod postgres;
 mod query;
 mod sqlite;
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
-use futures_util::{StreamExt, TryStreamExt};
 use secrecy::ExposeSecret;
-use sqlx::{
-    AssertSqlSafe, Column, Encode, Error, Executor, IntoArguments, MySqlPool, PgPool, SqlSafeStr,
-    SqlitePool, Statement, Type, pool::PoolOptions,
-};
+use sqlx::{Error, MySqlPool, PgPool, SqlitePool};
 
-use self::query::Query;
+use self::{
+    driver::{Cells, MAX_ROWS, blank_row},
+    query::Query,
+};
 use super::{
-    Lookups,
-    hit::{Hit, Reader, or_warn},
-    spelling::Spelling,
+    hit::{Hit, Reader},
+    lookups::Lookups,
 };
 use crate::{
-    config::{Env, OrderField, SqlConfig},
-    orders::{outside, source::Key},
+    config::{Env, SqlConfig},
+    orders::{key::Key, outside},
 };
-
-const MAX_ROWS: usize = 1000;
 
 pub struct Database {
     pool: Pool,
@@ -37,10 +34,6 @@ enum Pool {
     MySql(MySqlPool),
     Sqlite(SqlitePool),
 }
-
-type Parameters = [(Spelling, Option<String>)];
-/// The columns that are named for a field, as text.
-type Cells = Vec<(OrderField, String)>;
 
 impl Database {
     /// Connects at the first lookup.
@@ -106,61 +99,6 @@ impl Pool {
             _ => None,
         }
     }
-}
-
-fn pool_options<DB: sqlx::Database>() -> PoolOptions<DB> {
-    PoolOptions::new()
-        .max_connections(4)
-        .acquire_timeout(super::STATEMENT_TIMEOUT)
-        .idle_timeout(Duration::from_secs(60))
-}
-
-/// Up to one row more than the limit.
-async fn fetch<'c, DB>(
-    executor: impl Executor<'c, Database = DB>,
-    sql: &str,
-    parameters: &Parameters,
-) -> Result<Vec<DB::Row>, Error>
-where
-    DB: sqlx::Database<Arguments: IntoArguments<DB>>,
-    for<'q> Option<String>: Encode<'q, DB> + Type<DB>,
-    for<'q> Option<i64>: Encode<'q, DB> + Type<DB>,
-{
-    // The text is the owner's. All that a customer typed is bound.
-    let mut query = sqlx::query(AssertSqlSafe(sql));
-    for (spelling, value) in parameters {
-        query = match spelling {
-            Spelling::Id => query.bind(value.as_ref().and_then(|id| id.parse::<i64>().ok())),
-            _ => query.bind(value.clone()),
-        };
-    }
-    query.fetch(executor).take(MAX_ROWS + 1).try_collect().await
-}
-
-/// The query's columns with nothing in them. The query is not run.
-async fn blank_row<'c, DB: sqlx::Database>(
-    executor: impl Executor<'c, Database = DB>,
-    sql: &str,
-    parameters: &[Spelling],
-) -> Result<Cells, Error>
-where
-    String: Type<DB>,
-    i64: Type<DB>,
-{
-    let type_of = |spelling: &Spelling| match spelling {
-        Spelling::Id => i64::type_info(),
-        _ => String::type_info(),
-    };
-    let types: Vec<_> = parameters.iter().map(type_of).collect();
-    let statement = executor.prepare_with(AssertSqlSafe(sql).into_sql_str(), &types).await?;
-    Ok(cells(statement.columns(), |_| Ok(String::new())))
-}
-
-/// Reads each column that is named for a field. One that `text` cannot read is empty.
-fn cells(columns: &[impl Column], text: impl Fn(&str) -> Result<String, Error>) -> Cells {
-    let named = columns.iter().filter_map(|it| Some((it.name().parse().ok()?, it.name())));
-    let read = |field, name| or_warn(field, text(name).or(Err("cast the column to text")));
-    named.map(|(field, name)| (field, read(field, name).unwrap_or_default())).collect()
 }
 
 /// Joins the rows that are items of one order.

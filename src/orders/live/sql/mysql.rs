@@ -6,8 +6,8 @@ use sqlx::{
     types::chrono::NaiveDateTime,
 };
 
-use super::{Cells, Parameters, cells, fetch, pool_options};
-use crate::orders::live::{STATEMENT_TIMEOUT, hit::without_zero_fraction};
+use super::driver::{Cells, Parameters, STATEMENT_TIMEOUT, cells, fetch, pool_options};
+use crate::orders::live::hit::without_zero_fraction;
 
 pub fn pool(url: &str) -> Result<MySqlPool, Error> {
     let options = pool_options::<MySql>();

@@ -1,8 +1,8 @@
 use serde_json::{Map, Value};
 use sqlx::{AssertSqlSafe, Error, PgPool, Row};
 
-use super::{Cells, MAX_ROWS, Parameters, fetch, pool_options};
-use crate::orders::live::{STATEMENT_TIMEOUT, hit::json_text};
+use super::driver::{Cells, MAX_ROWS, Parameters, STATEMENT_TIMEOUT, fetch, pool_options};
+use crate::orders::live::hit::json_text;
 
 pub fn pool(url: &str) -> Result<PgPool, Error> {
     pool_options().connect_lazy(url)

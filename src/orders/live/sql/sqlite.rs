@@ -5,10 +5,9 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqliteRow},
 };
 
-use super::{Cells, Parameters, cells, fetch, pool_options};
-use crate::orders::live::STATEMENT_TIMEOUT;
+use super::driver::{Cells, Parameters, STATEMENT_TIMEOUT, cells, fetch, pool_options};
 
-const STEPS_BETWEEN_LOOKS_AT_THE_CLOCK: i32 = 10_000;
+const STEPS_PER_TIMEOUT_CHECK: i32 = 10_000;
 
 pub fn pool(path: &Path) -> SqlitePool {
     let options =
@@ -25,7 +24,7 @@ pub async fn rows(
     let mut connection = pool.acquire().await?;
     let deadline = Instant::now() + STATEMENT_TIMEOUT;
     let in_time = move || Instant::now() < deadline;
-    connection.lock_handle().await?.set_progress_handler(STEPS_BETWEEN_LOOKS_AT_THE_CLOCK, in_time);
+    connection.lock_handle().await?.set_progress_handler(STEPS_PER_TIMEOUT_CHECK, in_time);
     let rows = fetch(&mut *connection, sql, parameters).await?;
     Ok(rows.iter().map(|row| cells(row.columns(), |name| text(row, name))).collect())
 }
