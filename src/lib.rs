@@ -23,6 +23,7 @@ pub mod sandbox;
 pub mod sentences;
 pub mod shop;
 pub mod store;
+pub mod table;
 pub mod tools;
 pub mod web;
 pub mod worker;

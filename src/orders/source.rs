@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use super::{
-    OrdersError,
+    error::OrdersError,
+    from_table::{FileSource, OrderSnapshot},
     google_sheet::GoogleSheet,
+    key::Key,
     live::Live,
-    table::{Book, FileSource},
 };
 use crate::{
     config::{Env, Profile, SourceConfig},
-    domain::{CustomerId, Order, OrderNumber, Phone},
+    domain::Order,
 };
 
 pub enum Source {
@@ -18,14 +19,6 @@ pub enum Source {
     File(Arc<FileSource>),
     Sheet(GoogleSheet),
     Live(Box<Live>),
-}
-
-/// What an order is looked up by.
-#[derive(Clone, Copy)]
-pub enum Key<'a> {
-    Number(&'a OrderNumber),
-    Phone(&'a Phone),
-    Chat(&'a CustomerId),
 }
 
 impl Source {
@@ -46,11 +39,11 @@ impl Source {
         }
     }
 
-    pub fn book(&self) -> Option<Arc<Book>> {
+    pub fn snapshot(&self) -> Option<Arc<OrderSnapshot>> {
         match self {
             Self::None | Self::Live(_) => None,
-            Self::File(file) => file.book(),
-            Self::Sheet(sheet) => sheet.book(),
+            Self::File(file) => file.snapshot(),
+            Self::Sheet(sheet) => sheet.snapshot(),
         }
     }
 
@@ -73,30 +66,11 @@ impl Source {
     }
 
     pub async fn find(&self, key: Key<'_>) -> Result<Option<Order>, OrdersError> {
-        let book = match self {
+        let snapshot = match self {
             Self::Live(live) => return live.find(key).await,
             Self::Sheet(sheet) => Some(sheet.polled_soon().await?),
-            Self::None | Self::File(_) => self.book(),
+            Self::None | Self::File(_) => self.snapshot(),
         };
-        Ok(book.and_then(|book| key.find_in(&book)))
-    }
-}
-
-impl Key<'_> {
-    pub fn find_in(self, book: &Book) -> Option<Order> {
-        match self {
-            Self::Number(number) => book.by_number(number),
-            Self::Phone(phone) => book.latest_by_phone(phone),
-            Self::Chat(chat) => book.latest_by_chat(chat),
-        }
-    }
-
-    /// The name of its lookup in the shop file.
-    pub fn setting(self) -> &'static str {
-        match self {
-            Self::Number(_) => "by_number",
-            Self::Phone(_) => "by_phone",
-            Self::Chat(_) => "by_chat",
-        }
+        Ok(snapshot.and_then(|snapshot| key.find_in(&snapshot)))
     }
 }

@@ -1,12 +1,12 @@
 //! One status from an export's several.
 
-use super::{cells::Expected, fields::Field};
+use super::{cell_error::CellError, fields::Field};
 use crate::domain::{Stage, Status, text::fold_words};
 
 const SHIPMENT_CALLED_OFF: &str = "its shipment was called off, but the order stands";
 
 /// An order's cells on how far it has come.
-pub struct Said<'a> {
+pub struct StatusCells<'a> {
     pub status: Option<&'a str>,
     pub delivery: Option<&'a str>,
     /// Whether the shop has sent it off, which says nothing of its arrival.
@@ -15,7 +15,7 @@ pub struct Said<'a> {
     pub cancelled: bool,
 }
 
-impl<'a> Said<'a> {
+impl<'a> StatusCells<'a> {
     pub fn prevailing(&self) -> Option<&'a str> {
         self.prevailing_field().map(|(_, words)| words)
     }
@@ -55,12 +55,12 @@ impl<'a> Said<'a> {
 }
 
 /// A column that says yes or no, or when the order was cancelled.
-pub fn is_cancelled(cell: &str) -> Result<bool, Expected> {
+pub fn is_cancelled(cell: &str) -> Result<bool, CellError> {
     match fold_words(cell).as_str() {
         "no" | "false" | "0" | "khong" | "chua" | "chua huy" | "khong huy" | "uncancelled"
         | "not cancelled" => Ok(false),
         "yes" | "true" | "1" | "x" | "co" | "huy" | "da huy" | "cancelled" | "canceled" => Ok(true),
         words if words.starts_with(|c: char| c.is_ascii_digit()) && words.len() > 4 => Ok(true),
-        _ => Err("expected yes, no or a date"),
+        _ => Err(CellError::NotYesOrNo),
     }
 }
