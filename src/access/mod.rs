@@ -13,13 +13,17 @@ use std::{
 
 use jiff::SignedDuration;
 
-pub use self::{proof::Proof, view::View};
 use crate::{
     config::Profile,
-    domain::{CustomerId, Link, Order, OrderNumber, Phone, StaffSettings, audit::ProofKind},
+    domain::{
+        CustomerId, Guess, GuessVerdict, Link, Order, OrderNumber, Phone, StaffSettings,
+        audit::ProofKind,
+    },
     orders::{AllOrders, OrdersError},
-    store::{Guess, GuessVerdict, Store, StoreError},
+    store::{Store, StoreError},
 };
+
+pub use self::{proof::Proof, view::View};
 
 /// The id of a chat's own latest order. `latest-1` stands for that of the phone typed last, and so on.
 pub const LATEST: &str = "latest";

@@ -52,7 +52,7 @@ pub async fn run(waiting: &[Line], mentions: Mentions, context: &Context<'_>) ->
 
 async fn look_up(waiting: &[Line], mentions: Mentions, context: &Context<'_>) -> Round {
     let mut round = Round::looking_ahead();
-    if !GetOrder::is_offered(context.profile) {
+    if !GetOrder::is_offered(context.capabilities) {
         return round;
     }
     let text = waiting.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(";\n");

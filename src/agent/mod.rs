@@ -9,15 +9,16 @@ use std::{mem::take, time::Duration};
 use jiff::Timestamp;
 use tokio::time::Instant;
 
-pub use self::prompt::{Line, Speaker};
 use self::round::Round;
 use crate::{
     access::Denied,
     config::Profile,
     domain::{Mentions, StaffSettings, audit::Event},
     model::{Block, Completion, ErrorKind, Model, ModelError, Request, Role, ToolResult},
-    tools::{self, Context, GetOrder, Tool},
+    tools::{self, Capabilities, Context, GetOrder, Tool},
 };
+
+pub use self::prompt::{Line, Speaker};
 
 /// The output limit of a call. Thinking counts towards it, so it is far more than a reply needs.
 const DEFAULT_MAX_TOKENS: u32 = 4096;
@@ -61,14 +62,14 @@ impl Agent {
     }
 
     /// Tests the key and the model with one real request in the shape of an order question, with a look-ahead round that found nothing.
-    pub async fn probe(&self, profile: &Profile) -> Result<(), ModelError> {
+    pub async fn probe(&self, profile: &Profile, shop: Capabilities) -> Result<(), ModelError> {
         let question = Line {
             speaker: Speaker::Customer,
             time: Timestamp::now(),
             text: "Order #0?".to_owned(),
         };
         let mut dialogue = prompt::dialogue(&[], &[question], profile);
-        if GetOrder::is_offered(profile) {
+        if GetOrder::is_offered(shop) {
             let call = GetOrder::call("0").into_tool_use(0);
             let text = tools::ToolOutput::from(Denied::NoMatch).text;
             let result = ToolResult { id: call.id.clone(), text, is_error: true };
@@ -76,7 +77,7 @@ impl Agent {
         }
         let prefix = self
             .prefixes
-            .get(prompt::system(profile, &StaffSettings::default()), tools::offered(profile));
+            .get(prompt::system(profile, &StaffSettings::default()), tools::offered(shop));
         let request = Request {
             prefix: &prefix,
             dialogue: &dialogue,
@@ -97,7 +98,7 @@ impl Agent {
     ) -> Result<String, NoAnswer> {
         let prefix = self.prefixes.get(
             prompt::system(context.profile, context.staff_settings),
-            tools::offered(context.profile),
+            tools::offered(context.capabilities),
         );
         let mut dialogue = prompt::dialogue(history, waiting, context.profile);
         let deadline = deadline(waiting);

@@ -12,10 +12,10 @@ use super::{Attempt, Cause, Faults, alert_url, fault_words, flag_words, proof_wo
 use crate::{
     channel::{self, Channels},
     config::{AlertSettings, Language, Live, Profile},
-    domain::{ConversationNo, Fault, FlagReason, Request, audit::Event},
+    domain::{ConversationNo, Fault, FlagReason, Request, Sink, audit::Event},
     http, ordering,
     orders::{AllOrders, Orders},
-    store::{Alert, AlertSubject, Approval, Conversation, Sink, Store, StoreError},
+    store::{Alert, AlertSubject, Approval, Conversation, Store, StoreError},
 };
 
 /// Alerts that arise within one such wait go out as one message.

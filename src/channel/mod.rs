@@ -24,7 +24,7 @@ pub use markdown::plain_text;
 pub use pictures::{picture_problem, within_limits};
 pub use registry::{ChannelSettings, Channels, rules};
 pub use rules::{Echo, Rules, Window, is_in_window};
-pub use split::{split, split_for, split_within};
+pub use split::{split_for, split_within};
 
 /// A webhook's body over this size is rare. It is read off the main thread, and only if it is signed.
 pub const LARGE_BODY_BYTES: usize = 64 << 10;

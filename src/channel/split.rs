@@ -1,16 +1,9 @@
 //! Dividing a long reply into messages.
 
-use strum::VariantArray;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::rules;
 use crate::domain::{Channel, Part};
-
-/// Parts that fit every channel.
-pub fn split(text: &str) -> Vec<Part> {
-    let limits = Channel::VARIANTS.iter().map(|&channel| rules(channel).max_text_bytes);
-    split_within(text, limits.min().expect("there are channels"))
-}
 
 /// Parts that fit the channel.
 pub fn split_for(channel: Channel, text: &str) -> Vec<Part> {

@@ -1,9 +1,8 @@
 //! `shopbot doctor`: checks each part of the set-up, and says how to mend what fails.
 
-use std::{fmt::Display, sync::Arc};
+use std::fmt::Display;
 
 use anyhow::{bail, ensure};
-use arc_swap::ArcSwap;
 use strum::VariantArray;
 
 use crate::{
@@ -16,6 +15,7 @@ use crate::{
     model::Model,
     orders::Orders,
     store::{Disk, Durability, Store},
+    tools::Capabilities,
 };
 
 #[derive(Default)]
@@ -33,16 +33,15 @@ pub async fn run() -> anyhow::Result<()> {
     let profile = report.check("shop file", Profile::load(&settings.shop_file), |profile| {
         format!("{}, with {} menu items", profile.name, profile.menu.items().len())
     });
-    let profile = Arc::new(profile.unwrap_or_else(Profile::unnamed));
+    let profile = profile.unwrap_or_else(Profile::unnamed);
     let http = http::client()?;
     check_model(&settings, &profile, &http, &mut report).await;
-    let live_profile = Arc::new(ArcSwap::new(profile.clone()));
     let storage = Storage::visit(&settings.store, profile.time_zone.clone()).await;
     let storage = report.check("Redis", storage, |_| "reached".to_owned());
     let orders = async {
         let orders = match &storage {
             Some(storage) => {
-                Orders::open_with_upload(&live_profile, &settings.env, &storage.store).await
+                Orders::open_with_upload(&profile, &settings.env, &storage.store).await
             }
             None => Orders::open(&profile, &settings.env),
         };
@@ -74,7 +73,10 @@ async fn check_model(
 ) {
     let probe = async {
         let agent = Agent::new(Model::new(&settings.model, http.clone())?, 1);
-        agent.probe(profile).await.map_err(|error| anyhow::anyhow!(error.in_full()))
+        agent
+            .probe(profile, Capabilities::of(profile, None))
+            .await
+            .map_err(|error| anyhow::anyhow!(error.in_full()))
     };
     report.check("model", probe.await, |()| {
         format!("{} answered a look-ahead request", settings.model.name)

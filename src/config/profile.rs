@@ -48,9 +48,6 @@ pub struct Profile {
     /// The folder that the file's relative paths start from.
     #[serde(skip)]
     pub folder: PathBuf,
-    /// Whether the owner has uploaded orders in the console.
-    #[serde(skip)]
-    pub has_upload: bool,
     #[serde(skip)]
     phones: OnceLock<Vec<Phone>>,
     #[serde(skip)]
@@ -136,17 +133,9 @@ impl Profile {
         toml::from_str("name = ''").expect("only the name is required")
     }
 
-    pub fn has_orders(&self) -> bool {
-        self.orders.is_some() || self.has_upload || self.takes_orders()
-    }
-
     /// An upload must not hide a source that is kept up to date by itself.
     pub fn accepts_uploads(&self) -> bool {
         self.orders.as_ref().is_none_or(|orders| matches!(orders.source, SourceConfig::File(_)))
-    }
-
-    pub fn with_upload(self, has_upload: bool) -> Self {
-        Self { has_upload, ..self }
     }
 
     /// Whether the shop file lists this app, or this text, as one that the Page sends by itself.

@@ -109,3 +109,24 @@ impl fmt::Display for ConversationNo {
         self.0.fmt(f)
     }
 }
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ConversationState {
+    Flagged,
+    Paused,
+    Blocked,
+    /// None of the others: the bot has it in hand.
+    Bot,
+}

@@ -120,7 +120,7 @@ pub enum AttachmentKind {
     Other,
 }
 
-/// One message to a customer, short enough for any channel.
+/// One message to a customer, short enough for their channel.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     /// Empty for a picture.
@@ -166,4 +166,10 @@ impl FromStr for PartId {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         text.strip_prefix(Self::PREFIX).map(|id| Self(id.to_owned())).ok_or(())
     }
+}
+
+/// A message to the customer that a staff action sends. It does not pause the bot.
+pub struct Notification {
+    pub text: String,
+    pub parts: Vec<Part>,
 }

@@ -28,7 +28,7 @@ pub struct Item {
     /// As the menu has it.
     pub name: String,
     pub quantity: u32,
-    /// Of one.
+    /// The price of one unit.
     pub price: Dong,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,

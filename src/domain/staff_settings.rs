@@ -79,3 +79,29 @@ fn words_of(question: &str) -> Vec<String> {
     let words = question.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
     words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
+
+pub enum StaffSettingsChange {
+    /// Adds a lesson, or rewrites the one with this id.
+    Teach {
+        id: Option<LessonId>,
+        lesson: Lesson,
+        /// Another lesson, which gives way to this one.
+        replaces: Option<LessonId>,
+        /// The item that led to it, which leaves the review list.
+        reviewed: Option<ReviewId>,
+    },
+    Unteach(LessonId),
+    /// Takes an item off the review list without a lesson.
+    Dismiss(ReviewId),
+    Note(Option<DayNote>),
+    /// While the bot is paused, every message goes to staff.
+    Pause(bool),
+    /// By its name on the menu.
+    SoldOut {
+        item: String,
+        sold_out: bool,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReviewId(pub String);

@@ -9,14 +9,12 @@ use crate::{
     channel,
     config::{Language, Profile},
     domain::{
-        Link, OrderChange, OrderNumber, Request, Stage,
+        BookedOrder, Effect, Link, Notification, OrderChange, OrderNumber, Request, Stage, Verdict,
         audit::{ProofKind, Seq},
     },
     orders::{AllOrders, Orders},
     sentences,
-    store::{
-        BookedOrder, Conversation, DecideOutcome, Effect, Notification, Store, StoreError, Verdict,
-    },
+    store::{Conversation, DecideOutcome, Store, StoreError},
 };
 
 /// How long staff are kept waiting for the shop's own order system.
@@ -166,7 +164,7 @@ pub fn notification(
     let conversation =
         conversation.filter(|c| channel::is_in_window(c.customer.channel(), c.last_heard))?;
     let text = write(conversation.language.unwrap_or(profile.language));
-    Some(Notification { parts: channel::split(&text), text })
+    Some(Notification { parts: channel::split_for(conversation.customer.channel(), &text), text })
 }
 
 fn moved(changed: bool, told: bool) -> Moved {

@@ -2,8 +2,8 @@
 
 use super::{Orders, OrdersError};
 use crate::{
-    domain::{CustomerId, Item, Link, Order, OrderNumber, Phone},
-    store::{BOOK_PREFIX, BookIndex, BookedOrder, Store},
+    domain::{BOOK_PREFIX, BookedOrder, CustomerId, Item, Link, Order, OrderNumber, Phone},
+    store::{BookIndex, Store},
 };
 
 #[derive(Clone, Copy)]

@@ -32,7 +32,7 @@ pub use self::{
 };
 use self::{key::Key, source::Source};
 use crate::{
-    config::{self, Env, OrdersConfig, Profile},
+    config::{Env, OrdersConfig, Profile},
     domain::{CustomerId, Order, OrderNumber, Phone},
     store::{Store, StoreError},
 };
@@ -70,11 +70,11 @@ impl Orders {
 
     /// As [`Self::open`], with the upload in use. While that stands in for the file, the file may be bad.
     pub async fn open_with_upload(
-        profile: &config::Live<Profile>,
+        profile: &Profile,
         env: &Env,
         store: &Store,
     ) -> Result<Self, OrdersError> {
-        let orders = Self::unread(&profile.load(), env)?;
+        let orders = Self::unread(profile, env)?;
         let read = orders.read_file();
         orders.follow_upload(store, profile).await.map_err(OrdersError::Upload)?;
         orders.remember(&read);
@@ -157,7 +157,7 @@ impl Orders {
     }
 
     /// As [`Self::follow_upload`], with an unreadable upload kept as the [problem](Self::problem).
-    pub async fn refresh_upload(&self, store: &Store, profile: &config::Live<Profile>) {
+    pub async fn refresh_upload(&self, store: &Store, profile: &Profile) {
         let is_unreadable = match self.follow_upload(store, profile).await {
             Ok(()) => false,
             Err(StoreError::Unreadable) => true,

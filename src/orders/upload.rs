@@ -12,7 +12,7 @@ use super::{
     source::Source,
 };
 use crate::{
-    config::{Live, Profile},
+    config::Profile,
     store::{Store, StoreError},
 };
 
@@ -54,13 +54,9 @@ impl Candidate {
 
 impl Orders {
     /// Catches up with the upload that `store` has in use. With nothing new, that is one small read.
-    pub async fn follow_upload(
-        &self,
-        store: &Store,
-        profile: &Live<Profile>,
-    ) -> Result<(), StoreError> {
+    pub async fn follow_upload(&self, store: &Store, profile: &Profile) -> Result<(), StoreError> {
         let mut id = self.uploaded.id.lock().await;
-        let upload = if profile.load().accepts_uploads() { store.upload().await? } else { None };
+        let upload = if profile.accepts_uploads() { store.upload().await? } else { None };
         let wanted = upload.as_ref().map(|upload| upload.id.clone());
         if *id != wanted {
             let mut snapshot = None;
@@ -75,10 +71,6 @@ impl Orders {
             }
             self.uploaded.snapshot.store(snapshot);
             *id = wanted;
-        }
-        let has_upload = id.is_some();
-        if profile.load().has_upload != has_upload {
-            profile.rcu(|profile| Profile::clone(profile).with_upload(has_upload));
         }
         Ok(())
     }

@@ -9,8 +9,7 @@ use crate::{
     alerts::{Attempt, Cause},
     channel::{self, Failure},
     config::{Profile, WatchedFile},
-    domain::{Channel, CustomerId, Fault},
-    store::Sink,
+    domain::{Channel, CustomerId, Fault, Sink},
 };
 
 const FILE_POLL: Duration = Duration::from_millis(500);
@@ -51,8 +50,7 @@ impl Shop {
             if shop_file.has_settled_on_a_change() {
                 let loaded = Profile::load(shop_file.path()).map(|profile| {
                     self.store.set_time_zone(profile.time_zone.clone());
-                    self.profile
-                        .store(Arc::new(profile.with_upload(self.profile.load().has_upload)))
+                    self.profile.store(Arc::new(profile))
                 });
                 let problem = loaded
                     .err()
@@ -78,7 +76,7 @@ impl Shop {
     async fn follow_upload(&self) {
         loop {
             sleep(UPLOAD_POLL).await;
-            self.orders.refresh_upload(&self.store, &self.profile).await;
+            self.orders.refresh_upload(&self.store, &self.profile.load_full()).await;
         }
     }
 

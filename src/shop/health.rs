@@ -10,8 +10,8 @@ use tokio::time::sleep;
 use super::Shop;
 use crate::{
     alerts::Attempt,
-    domain::{Channel, Fault},
-    store::{FaultReport, Sink, StoreError},
+    domain::{Channel, Fault, Sink},
+    store::{FaultReport, StoreError},
 };
 
 pub(super) const HEALTH_POLL: Duration = Duration::from_secs(5);
@@ -82,7 +82,12 @@ impl Shop {
             Fault::Channel(channel) => return self.check_channel(channel).await,
             // The probe holds no customer's words for the API's message to quote.
             Fault::Model => {
-                self.agent.probe(&self.profile.load_full()).await.err().map(|error| error.in_full())
+                let profile = self.profile.load_full();
+                self.agent
+                    .probe(&profile, self.capabilities())
+                    .await
+                    .err()
+                    .map(|error| error.in_full())
             }
             Fault::Orders => self.orders.recheck().await,
             Fault::AlertChat => self.alerter.send_test(Sink::Chat).await.err(),

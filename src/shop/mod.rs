@@ -13,7 +13,6 @@ use anyhow::Context;
 use arc_swap::ArcSwap;
 use tokio::sync::{Notify, mpsc};
 
-pub use self::health::Checked;
 use self::storage::StorageWatch;
 use crate::{
     agent::Agent,
@@ -26,7 +25,10 @@ use crate::{
     model::Model,
     orders::{AllOrders, Orders},
     store::Store,
+    tools::Capabilities,
 };
+
+pub use self::health::Checked;
 
 /// How many customers can wait for their names to be fetched.
 const MAX_UNNAMED: usize = 100;
@@ -57,11 +59,11 @@ impl Shop {
         shop_file: WatchedFile,
         store: &Store,
     ) -> anyhow::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
-        let profile: Live<Profile> = Arc::new(ArcSwap::from_pointee(profile));
         let http = http::client()
             .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
         let agent = Agent::new(Model::new(&settings.model, http.clone())?, settings.max_turns);
         let orders = Arc::new(Orders::open_with_upload(&profile, &settings.env, store).await?);
+        let profile: Live<Profile> = Arc::new(ArcSwap::from_pointee(profile));
         let storage = StorageWatch::new(store.local_folder().await);
 
         let store = store.detached()?;
@@ -98,6 +100,10 @@ impl Shop {
     /// The shop's own order source, and the built-in order book.
     pub fn all_orders(&self) -> AllOrders<'_> {
         AllOrders { own: &self.orders, book: Some(&self.store) }
+    }
+
+    pub fn capabilities(&self) -> Capabilities {
+        Capabilities::of(&self.profile.load(), Some(&self.orders))
     }
 
     /// Call this after making work due, so that it does not wait for the next sweep.

@@ -11,25 +11,7 @@ use super::{
     entry::Logged,
     script::shared::{ALERT_REMINDER, KEY_ALERTS},
 };
-use crate::domain::{ConversationNo, CustomerId, Fault, FlagReason, audit::Event};
-
-#[derive(Clone, Copy, Debug, Serialize, strum::Display, strum::VariantArray)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Sink {
-    Chat,
-    Url,
-}
-
-impl Sink {
-    /// Stands while it takes no alerts.
-    pub fn fault(self) -> Fault {
-        match self {
-            Self::Chat => Fault::AlertChat,
-            Self::Url => Fault::AlertUrl,
-        }
-    }
-}
+use crate::domain::{ConversationNo, CustomerId, Fault, FlagReason, Sink, audit::Event};
 
 pub struct Alert {
     id: String,

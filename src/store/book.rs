@@ -17,31 +17,11 @@ use super::{
 use crate::{
     crypto,
     domain::{
-        Change, CustomerId, Dong, Item, Link, NewOrder, OrderNumber, Part, Phone, Stage,
+        BOOK_PREFIX, BookedOrder, Change, CustomerId, Link, Notification, OrderNumber, Part, Phone,
+        Stage,
         audit::{Event, StaffAction},
     },
 };
-
-/// Starts the number of every order in the book.
-pub const BOOK_PREFIX: &str = "SB";
-
-/// A message to the customer that a staff action sends. It does not pause the bot.
-pub struct Notification {
-    pub text: String,
-    pub parts: Vec<Part>,
-}
-
-pub struct BookedOrder {
-    pub number: OrderNumber,
-    /// To the microsecond, so it can mark the end of a page.
-    pub placed_at: Timestamp,
-    pub stage: Stage,
-    /// `None` after the customer was erased.
-    pub chat: Option<CustomerId>,
-    pub order: NewOrder,
-    /// Those that were approved, oldest first.
-    pub changes: Vec<Change>,
-}
 
 pub enum BookIndex<'a> {
     All,
@@ -121,17 +101,6 @@ struct Stored {
 }
 
 impl BookedOrder {
-    /// With those that changes added.
-    pub fn items(&self) -> impl Iterator<Item = &Item> {
-        self.order.items.iter().chain(self.changes.iter().flat_map(Change::items))
-    }
-
-    pub fn total(&self) -> Dong {
-        self.changes
-            .iter()
-            .fold(self.order.total(), |total, change| total + Item::sum(change.items()))
-    }
-
     fn read(stored: Stored) -> Result<Self, StoreError> {
         let placed_at = stored.at.parse().ok().and_then(|at| Timestamp::from_microsecond(at).ok());
         Ok(Self {

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     config::Language,
     domain::{
-        Part, Request, Ticket, Usd,
+        OfferChange, Part, Request, Ticket, Usd,
         audit::{Event, Seq},
     },
 };
@@ -43,17 +43,6 @@ pub struct Reply {
     pub parts: Vec<Part>,
     /// Written afresh if it cannot go out for long.
     pub perishable: bool,
-}
-
-pub enum OfferChange {
-    /// Replaces any earlier one.
-    Make(Ticket, Box<Request>),
-    Confirm {
-        request: Seq,
-        replaces: Option<Seq>,
-    },
-    /// The offer, or a confirmed request that is still undecided.
-    Withdraw(Seq),
 }
 
 #[derive(Serialize)]

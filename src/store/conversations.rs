@@ -13,7 +13,7 @@ use super::{
 use crate::{
     config::Language,
     domain::{
-        Channel, ConversationNo, CustomerId, FlagReason, Link, Request,
+        Channel, ConversationNo, ConversationState, CustomerId, FlagReason, Link, Request,
         audit::{Event, Record, Seq},
     },
 };
@@ -81,27 +81,6 @@ impl Conversation {
             _ => None,
         }
     }
-}
-
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ConversationState {
-    Flagged,
-    Paused,
-    Blocked,
-    /// None of the others: the bot has it in hand.
-    Bot,
 }
 
 #[derive(Default)]

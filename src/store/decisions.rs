@@ -2,32 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Notification, Store, StoreError, book::NotificationArgs, entry::Entry, script::json_text,
-};
+use super::{Store, StoreError, book::NotificationArgs, entry::Entry, script::json_text};
 use crate::domain::{
-    Change, CustomerId, NewOrder, OrderChange, OrderNumber, Phone,
+    Change, CustomerId, Effect, OrderChange, OrderNumber, Phone, Verdict,
     audit::{Event, Seq},
 };
-
-pub struct Verdict<'a> {
-    pub customer: &'a CustomerId,
-    pub request: Seq,
-    pub staff: &'a str,
-    pub effect: Effect<'a>,
-    pub notification: Option<Notification>,
-    /// For the chat that a changed order belongs to, if another asked for the change.
-    pub owners_notification: Option<Notification>,
-}
-
-pub enum Effect<'a> {
-    Decline,
-    Book(OrderNumber, &'a NewOrder),
-    /// Changes the order that [`Store::booked_as`] found.
-    ChangeBooked(OrderNumber, &'a OrderChange),
-    /// Notes a change to an order of the shop's own system.
-    ChangeOutside(&'a OrderChange),
-}
 
 #[derive(Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]

@@ -5,8 +5,8 @@ mod rewrite;
 use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 use serde::{Deserialize, Serialize};
 
-use super::{BookIndex, BookedOrder, Store, StoreError, entry::Entry};
-use crate::domain::{CustomerId, audit::Event};
+use super::{BookIndex, Store, StoreError, entry::Entry};
+use crate::domain::{BookedOrder, CustomerId, audit::Event};
 
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]

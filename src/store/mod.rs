@@ -68,23 +68,21 @@ use tokio::sync::Notify;
 use self::connection::Connection;
 pub use self::{
     accounts::Tally,
-    actions::{Action, ActionOutcome},
-    alerts::{Alert, AlertSubject, Approval, Sink},
+    alerts::{Alert, AlertSubject, Approval},
     audit::{AuditFilter, AuditPage, AuditRange, LOG_PAGE, Position},
     backup::{BackupContents, BackupError},
-    book::{BOOK_PREFIX, BookIndex, BookedOrder, Notification},
+    book::BookIndex,
     capacity::Disk,
-    commit::{Commit, OfferChange, Reply},
-    conversations::{Conversation, ConversationFilter, ConversationPage, ConversationState},
-    decisions::{DecideOutcome, Effect, Verdict},
+    commit::{Commit, Reply},
+    conversations::{Conversation, ConversationFilter, ConversationPage},
+    decisions::DecideOutcome,
     faults::{FaultChange, FaultReport},
-    guesses::{Guess, GuessVerdict},
     health::{Backlog, Durability, UnfitRedis},
     private::{PrivateRedis, PrivateRedisError},
     queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step},
     script::assembled_scripts,
-    staff_settings::{DayFigures, REVIEW_PAGE, ReviewId, ReviewItem, StaffSettingsChange},
-    turn::{Offer, Turn},
+    staff_settings::{REVIEW_PAGE, ReviewItem},
+    turn::Turn,
     upload::Upload,
     zalo_token::{RefreshLock, ZaloTokens},
 };
@@ -181,7 +179,7 @@ impl Store {
     }
 }
 
-/// A lost connection fails fast and is made again by the next command; callers decide how long to insist.
+/// A lost connection fails fast and is made again by the next command; callers decide how long to retry.
 fn connection_config() -> ConnectionManagerConfig {
     ConnectionManagerConfig::new()
         .set_connection_timeout(Some(Duration::from_secs(3)))

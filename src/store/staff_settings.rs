@@ -20,39 +20,13 @@ use super::{
     },
 };
 use crate::domain::{
-    DayNote, Lesson, LessonId, StaffSettings, Usd,
+    DayFigures, LessonId, ReviewId, StaffSettings, StaffSettingsChange, Usd,
     audit::{Event, Record, Seq, StaffAction},
 };
 
 const LESSON: &str = "lesson:";
 pub const REVIEW_PAGE: usize = 20;
 const SOLD_OUT: &str = "sold_out:";
-
-pub enum StaffSettingsChange {
-    /// Adds a lesson, or rewrites the one with this id.
-    Teach {
-        id: Option<LessonId>,
-        lesson: Lesson,
-        /// Another lesson, which gives way to this one.
-        replaces: Option<LessonId>,
-        /// The item that led to it, which leaves the review list.
-        reviewed: Option<ReviewId>,
-    },
-    Unteach(LessonId),
-    /// Takes an item off the review list without a lesson.
-    Dismiss(ReviewId),
-    Note(Option<DayNote>),
-    /// While the bot is paused, every message goes to staff.
-    Pause(bool),
-    /// By its name on the menu.
-    SoldOut {
-        item: String,
-        sold_out: bool,
-    },
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ReviewId(pub String);
 
 /// What `shop.lua` takes.
 #[derive(Default, Serialize)]
@@ -69,7 +43,7 @@ pub(super) struct ShopArgs {
 enum Condition {
     #[default]
     Always,
-    /// The desk still has this version, which is empty before the first edit.
+    /// The settings still have this version, which is empty before the first edit.
     Version(String),
     /// The item is still on the review list.
     Listed(ReviewId),
@@ -133,29 +107,6 @@ pub struct ReviewItem {
     pub around: Vec<Record>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct DayFigures {
-    pub conversations: u64,
-    /// Those that were flagged or that staff wrote in.
-    pub needed_staff: u64,
-    pub answers: u64,
-    /// Summed over the answers.
-    pub wait_ms: u64,
-    pub cost: Usd,
-}
-
-impl DayFigures {
-    /// From 0 to 1.
-    pub fn share_without_staff(&self) -> Option<f64> {
-        let alone = self.conversations.saturating_sub(self.needed_staff);
-        (self.conversations > 0).then(|| alone as f64 / self.conversations as f64)
-    }
-
-    pub fn average_wait_ms(&self) -> Option<f64> {
-        (self.answers > 0).then(|| self.wait_ms as f64 / self.answers as f64)
-    }
-}
-
 #[derive(Serialize)]
 pub(super) struct ReviewArgs {
     from: usize,
@@ -198,7 +149,7 @@ impl Store {
     }
 
     /// Every process works with the change from the next message on. False if an item to dismiss has gone.
-    pub async fn change_desk(
+    pub async fn change_staff_settings(
         &self,
         staff: &str,
         change: StaffSettingsChange,
@@ -206,8 +157,8 @@ impl Store {
         Ok(self.run(&ShopArgs::of(staff, change)).await?.changed())
     }
 
-    /// Makes the change that `decide` chooses for the desk as it is, or gives its reason for none.
-    /// If someone else changes the desk in between, it decides again.
+    /// Makes the change that `decide` chooses for the settings as they are, or gives its reason for none.
+    /// If someone else changes them in between, it decides again.
     pub async fn edit_staff_settings<Reason>(
         &self,
         staff: &str,

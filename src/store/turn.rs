@@ -7,7 +7,7 @@ use super::entry::{Logged, links};
 use crate::{
     config::Language,
     domain::{
-        Content, Link, Mentions, Request, Ticket, Usd,
+        Content, Link, Mentions, Offer, Request, Usd,
         audit::{Event, Record, Seq},
     },
 };
@@ -40,25 +40,11 @@ pub struct Turn {
     #[serde(deserialize_with = "links")]
     pub links: Vec<Link>,
     pub has_name: bool,
-    pub desk_version: Option<String>,
+    pub settings_version: Option<String>,
     pub offer: Option<Offer>,
     /// An offer expired since the last turn.
     pub offer_lapsed: bool,
     requests: Vec<Logged>,
-}
-
-/// A request whose summary has reached the customer, and that they may still confirm.
-#[derive(Clone, Copy, Deserialize)]
-pub struct Offer {
-    pub seq: Seq,
-    pub ticket: Ticket,
-    #[serde(with = "millisecond::required")]
-    pub shown_at: Timestamp,
-    #[serde(default)]
-    pub is_order: bool,
-    /// Other news has been sent since it was last mentioned.
-    #[serde(default)]
-    pub eclipsed: bool,
 }
 
 impl Turn {

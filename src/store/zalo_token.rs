@@ -6,10 +6,11 @@ use jiff::Timestamp;
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
 
-use super::{Store, StoreError};
+use super::{
+    Store, StoreError,
+    script::{json_text, shared::KEY_ZALO_TOKENS},
+};
 
-pub(super) const TOKENS: &str = "zalo:tokens";
-const LOCK: &str = "zalo:refreshing";
 /// As long as Zalo's code lasts.
 const ATTEMPT_SECONDS: u64 = 600;
 
@@ -22,20 +23,25 @@ pub struct ZaloTokens {
     pub spent_setting: Option<String>,
 }
 
-pub struct RefreshLock(u64);
+pub struct RefreshLock(String);
+
+/// These are scripts so that they also work on a full Redis, whose queue needs a token to drain.
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub(super) enum ZaloTokenArgs {
+    Save { tokens: String },
+    Lock { holder: String, hold_ms: u128 },
+    Unlock { holder: String },
+}
 
 impl Store {
     pub async fn zalo_tokens(&self) -> Result<Option<ZaloTokens>, StoreError> {
-        let stored: Option<String> = self.redis.clone().get(self.key(TOKENS)).await?;
+        let stored: Option<String> = self.redis.clone().get(self.key(KEY_ZALO_TOKENS)).await?;
         Ok(stored.as_deref().map(serde_json::from_str).transpose()?)
     }
 
-    /// Works on a full Redis too: the pair cannot be had again.
     pub async fn save_zalo_tokens(&self, tokens: &ZaloTokens) -> Result<(), StoreError> {
-        let script =
-            redis::Script::new("#!lua flags=allow-oom\nredis.call('SET', KEYS[1], ARGV[1])");
-        let json = serde_json::to_string(tokens)?;
-        Ok(script.key(self.key(TOKENS)).arg(json).invoke_async(&mut self.redis.clone()).await?)
+        self.run(&ZaloTokenArgs::Save { tokens: json_text(tokens) }).await.map(drop)
     }
 
     /// Keeps the PKCE verifier of one attempt to connect the OA.
@@ -47,7 +53,7 @@ impl Store {
         Ok(self.redis.clone().set_ex(self.attempt_key(attempt), verifier, ATTEMPT_SECONDS).await?)
     }
 
-    /// Gives it once.
+    /// Gives the verifier and deletes it, so that an attempt cannot be replayed.
     pub async fn take_zalo_verifier(&self, attempt: &str) -> Result<Option<String>, StoreError> {
         Ok(self.redis.clone().get_del(self.attempt_key(attempt)).await?)
     }
@@ -56,25 +62,17 @@ impl Store {
         self.key(&format!("zalo:attempt:{attempt}"))
     }
 
-    /// `None` while another refresh is under way. Works on a full Redis, whose queue needs a token to drain.
+    /// `None` while another refresh is under way.
     pub async fn lock_zalo_refresh(
         &self,
         hold: Duration,
     ) -> Result<Option<RefreshLock>, StoreError> {
-        let token = fastrand::u64(..);
-        let script = redis::Script::new(
-            "#!lua flags=allow-oom\nreturn redis.call('SET', KEYS[1], ARGV[1], 'NX', 'PX', ARGV[2])",
-        );
-        let mut invocation = script.key(self.key(LOCK));
-        invocation.arg(token).arg(hold.as_millis() as u64);
-        let taken: bool = invocation.invoke_async(&mut self.redis.clone()).await?;
-        Ok(taken.then_some(RefreshLock(token)))
+        let holder = fastrand::u64(..).to_string();
+        let lock = ZaloTokenArgs::Lock { holder: holder.clone(), hold_ms: hold.as_millis() };
+        Ok(self.run(&lock).await?.changed().then_some(RefreshLock(holder)))
     }
 
     pub async fn unlock_zalo_refresh(&self, lock: RefreshLock) -> Result<(), StoreError> {
-        let script = redis::Script::new(
-            "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end",
-        );
-        Ok(script.key(self.key(LOCK)).arg(lock.0).invoke_async(&mut self.redis.clone()).await?)
+        self.run(&ZaloTokenArgs::Unlock { holder: lock.0 }).await.map(drop)
     }
 }

@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Context, Label, PlannedCall, Tool, ToolOutput};
-use crate::{config::Profile, domain::Phone};
+use super::{Capabilities, Context, Label, PlannedCall, Tool, ToolOutput};
+use crate::domain::Phone;
 
 pub struct FindOrderByPhone;
 
@@ -28,8 +28,8 @@ impl Tool for FindOrderByPhone {
         orders. An id that starts with \"latest\" is not the order's number: never show it to the customer.";
     type Input = Input;
 
-    fn is_offered(profile: &Profile) -> bool {
-        profile.has_orders()
+    fn is_offered(shop: Capabilities) -> bool {
+        shop.has_orders
     }
 
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {

@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Context, Label, PlannedCall, Tool, ToolOutput};
-use crate::{config::Profile, domain::FlagReason};
+use super::{Capabilities, Context, Label, PlannedCall, Tool, ToolOutput};
+use crate::domain::FlagReason;
 
 pub struct GetOrder;
 
@@ -34,8 +34,8 @@ impl Tool for GetOrder {
         returns names, addresses or phones. status_as_of, when present, is when the status was last updated: say so.";
     type Input = Input;
 
-    fn is_offered(profile: &Profile) -> bool {
-        profile.has_orders()
+    fn is_offered(shop: Capabilities) -> bool {
+        shop.has_orders
     }
 
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {

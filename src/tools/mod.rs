@@ -1,6 +1,7 @@
 //! What the model may ask for. A tool is one file that implements [`Tool`], and one line in `toolbox.rs`.
 
 mod call_staff;
+mod capabilities;
 mod denied;
 mod find_order_by_phone;
 mod get_order;
@@ -19,6 +20,7 @@ use serde_json::Value;
 
 pub use self::{
     call_staff::CallStaff,
+    capabilities::Capabilities,
     find_order_by_phone::FindOrderByPhone,
     get_order::GetOrder,
     toolbox::{call, exists, label, offered},
@@ -40,7 +42,7 @@ pub trait Tool {
     type Input: DeserializeOwned + JsonSchema + Send;
 
     /// Whether this shop has the tool. Otherwise the model neither sees it nor can call it.
-    fn is_offered(_profile: &Profile) -> bool {
+    fn is_offered(_shop: Capabilities) -> bool {
         true
     }
 
@@ -78,6 +80,7 @@ impl PlannedCall {
 /// All that a tool can reach.
 pub struct Context<'a> {
     pub profile: &'a Profile,
+    pub capabilities: Capabilities,
     pub staff_settings: &'a StaffSettings,
     pub access: Access<'a>,
     pub public_url: Option<&'a str>,

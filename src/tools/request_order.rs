@@ -2,10 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Context, Label, Tool, ToolOutput,
+    Capabilities, Context, Label, Tool, ToolOutput,
     ordering::{Wanted, ask_to_confirm, price},
 };
-use crate::{config::Profile, domain::Request, ordering::pricing::new_order};
+use crate::{domain::Request, ordering::pricing::new_order};
 
 pub struct RequestOrder;
 
@@ -29,8 +29,8 @@ impl Tool for RequestOrder {
         To alter a summary that is not confirmed yet, call it again with the whole order. It returns no order number.";
     type Input = Input;
 
-    fn is_offered(profile: &Profile) -> bool {
-        profile.takes_orders()
+    fn is_offered(shop: Capabilities) -> bool {
+        shop.takes_orders
     }
 
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {

@@ -2,11 +2,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Context, Label, Tool, ToolOutput,
+    Capabilities, Context, Label, Tool, ToolOutput,
     ordering::{Wanted, ask_to_confirm, price},
 };
 use crate::{
-    config::Profile,
     domain::{Change, Request},
     ordering::pricing::one_line,
 };
@@ -32,8 +31,8 @@ impl Tool for RequestOrderChange {
         and other. It fails once the order has left the shop. It changes nothing by itself and returns no decision.";
     type Input = Input;
 
-    fn is_offered(profile: &Profile) -> bool {
-        profile.takes_orders()
+    fn is_offered(shop: Capabilities) -> bool {
+        shop.takes_orders
     }
 
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {

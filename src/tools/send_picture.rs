@@ -2,8 +2,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Context, Label, Tool, ToolOutput};
-use crate::{config::Profile, domain::text::fold_words};
+use super::{Capabilities, Context, Label, Tool, ToolOutput};
+use crate::domain::text::fold_words;
 
 pub struct SendPicture;
 
@@ -21,8 +21,8 @@ impl Tool for SendPicture {
         what a picture shows, such as the menu or the payment QR code. It does not return the picture's contents.";
     type Input = Input;
 
-    fn is_offered(profile: &Profile) -> bool {
-        !profile.pictures.is_empty()
+    fn is_offered(shop: Capabilities) -> bool {
+        shop.has_pictures
     }
 
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {

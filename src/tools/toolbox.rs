@@ -6,8 +6,8 @@ use futures_util::{FutureExt, future::BoxFuture};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Context, Label, Tool, ToolOutput};
-use crate::{config::Profile, model::ToolSpec};
+use super::{Capabilities, Context, Label, Tool, ToolOutput};
+use crate::model::ToolSpec;
 
 /// In the order that the model is told of them.
 static TOOLBOX: LazyLock<Vec<Entry>> = LazyLock::new(|| {
@@ -22,8 +22,8 @@ static TOOLBOX: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 });
 
 /// The tools that this shop has.
-pub fn offered(profile: &Profile) -> Vec<&'static ToolSpec> {
-    TOOLBOX.iter().filter(|tool| (tool.is_offered)(profile)).map(|tool| &tool.spec).collect()
+pub fn offered(shop: Capabilities) -> Vec<&'static ToolSpec> {
+    TOOLBOX.iter().filter(|tool| (tool.is_offered)(shop)).map(|tool| &tool.spec).collect()
 }
 
 pub fn exists(name: &str) -> bool {
@@ -41,7 +41,7 @@ pub async fn call(
     input: &Value,
     context: &Context<'_>,
 ) -> Result<ToolOutput, ToolOutput> {
-    match find(name).filter(|tool| (tool.is_offered)(context.profile)) {
+    match find(name).filter(|tool| (tool.is_offered)(context.capabilities)) {
         Some(tool) => (tool.run)(input, context).await,
         None => Err(ToolOutput::say(
             "There is no such tool. Use one that is listed, or answer without one.",
@@ -57,7 +57,7 @@ fn find(name: &str) -> Option<&'static Entry> {
 struct Entry {
     spec: ToolSpec,
     label: Label,
-    is_offered: fn(&Profile) -> bool,
+    is_offered: fn(Capabilities) -> bool,
     run: for<'a> fn(&'a Value, &'a Context<'a>) -> BoxFuture<'a, Result<ToolOutput, ToolOutput>>,
 }
 

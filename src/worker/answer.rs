@@ -39,7 +39,7 @@ impl Worker {
         if !turn.has_name && !turn.introduced {
             self.shop.fetch_name_later(&lease.customer);
         }
-        let mut draft = Draft::new(&profile, &turn);
+        let mut draft = Draft::new(&profile, lease.customer.channel(), &turn);
         draft.note_language(contents(&waiting));
         if !channel::is_in_window(lease.customer.channel(), turn.last_heard) {
             draft.commit.effects.push(Event::flag(FlagReason::Undelivered));
@@ -69,7 +69,7 @@ impl Worker {
 
     async fn staff_settings_as_of(&self, turn: &Turn) -> Result<Arc<StaffSettings>, StoreError> {
         let mut staff_settings = self.staff_settings.load_full();
-        if staff_settings.version != turn.desk_version {
+        if staff_settings.version != turn.settings_version {
             staff_settings = Arc::new(self.shop.store.staff_settings().await?);
             self.staff_settings.store(staff_settings.clone());
         }
@@ -193,6 +193,7 @@ impl Worker {
         };
         let context = Context {
             profile,
+            capabilities: self.shop.capabilities(),
             staff_settings: &staff_settings,
             access: Access::new(asker, profile, &staff_settings, orders, &self.shop.store),
             public_url: self.shop.settings.public_url.as_deref(),

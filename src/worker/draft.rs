@@ -5,12 +5,12 @@ use crate::{
     channel,
     config::{Language, Profile},
     domain::{
-        Content, Part, Request, Ticket,
+        Channel, Content, Offer, OfferChange, Part, Request, Ticket,
         audit::{Event, Seq},
     },
     ordering::{self, Answer, Consent},
     sentences::{self, Notice, disclosure, language_of_message, language_of_reply},
-    store::{Commit, Offer, OfferChange, Reply, Turn},
+    store::{Commit, Reply, Turn},
     tools::ReplyExtras,
 };
 
@@ -18,6 +18,7 @@ pub struct Draft<'a> {
     pub profile: &'a Profile,
     pub memory: Memory,
     pub commit: Commit,
+    channel: Channel,
     paragraphs: Vec<String>,
     /// What the model's tools put with its answer. `None` unless the model answered.
     reply_extras: Option<ReplyExtras>,
@@ -29,7 +30,7 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(profile: &'a Profile, turn: &Turn) -> Self {
+    pub fn new(profile: &'a Profile, channel: Channel, turn: &Turn) -> Self {
         let mut memory = Memory::read(turn.memory.as_deref());
         if turn.lock_lifted {
             memory.proof.forget_older_phones();
@@ -44,6 +45,7 @@ impl<'a> Draft<'a> {
                 language: turn.language,
                 ..Commit::default()
             },
+            channel,
             paragraphs: Vec::new(),
             reply_extras: None,
             offer: turn.offer,
@@ -158,7 +160,7 @@ impl<'a> Draft<'a> {
             disclosure(self.profile, language_of_reply(&body))
         };
         let mut text = opening + &body;
-        let mut parts = channel::split(&text);
+        let mut parts = channel::split_for(self.channel, &text);
 
         // Last, because Messenger hides a message's buttons once another follows it.
         let question = match (request, self.offer) {
@@ -176,7 +178,7 @@ impl<'a> Draft<'a> {
         let (names, urls): (Vec<_>, Vec<_>) = pictures.into_iter().unzip();
         parts.extend(urls.into_iter().map(Part::picture));
         if let Some((words, ticket)) = question {
-            parts.extend(channel::split(&words));
+            parts.extend(channel::split_for(self.channel, &words));
             parts
                 .last_mut()
                 .into_iter()

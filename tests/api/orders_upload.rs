@@ -1,8 +1,7 @@
-use arc_swap::ArcSwap;
 use jiff::Timestamp;
 use nix::sys::signal::Signal;
 use shopbot::{
-    config::{Live, Profile},
+    config::Profile,
     domain::{Dong, Order},
     orders::{Candidate, Orders},
     store::{Store, Upload},
@@ -149,14 +148,13 @@ fn remarks_are_in_the_viewers_language_and_name_the_files_own_headers() {
 /// What a process that has just started finds under `number` in the upload that `lines` make up.
 async fn found_in_stored(lines: Vec<String>, number: &str) -> Order {
     let world = World::new();
-    let shop = Live::new(ArcSwap::from_pointee(Profile::unnamed()));
-    let store =
-        Store::connect(&world.redis.url(), "shop", shop.load().time_zone.clone()).await.unwrap();
+    let shop = Profile::unnamed();
+    let store = Store::connect(&world.redis.url(), "shop", shop.time_zone.clone()).await.unwrap();
     let (count, at) = (lines.len(), Timestamp::now());
     let upload = Upload { id: "1".into(), file_name: "orders.csv".into(), count, at };
     store.stage_upload(&upload, lines.into_iter()).await.unwrap();
     assert!(store.confirm_upload("owner", "1").await.unwrap());
-    let orders = Orders::open(&shop.load(), &Default::default()).unwrap();
+    let orders = Orders::open(&shop, &Default::default()).unwrap();
     orders.follow_upload(&store, &shop).await.unwrap();
     orders.by_number(&number.parse().unwrap()).await.unwrap().unwrap()
 }

@@ -107,7 +107,7 @@ async fn play(case: &Case, shop: &Profile, store: &Store) -> Vec<Lookup> {
     let (customer, orders): (CustomerId, _) =
         (case.customer.parse().unwrap(), Orders::open(shop, &Default::default()).unwrap());
     let (mut proof, mut typed, mut lookups) = (Proof::default(), HashSet::new(), Vec::new());
-    let desk = StaffSettings::default();
+    let staff_settings = StaffSettings::default();
     for step in &case.steps {
         let asker = Asker {
             customer: &customer,
@@ -119,7 +119,7 @@ async fn play(case: &Case, shop: &Profile, store: &Store) -> Vec<Lookup> {
         let access = Access::new(
             asker,
             shop,
-            &desk,
+            &staff_settings,
             shopbot::orders::AllOrders { own: &orders, book: None },
             store,
         );

@@ -14,6 +14,7 @@ use self::filter::Filter;
 use super::{Frame, PageResult, Staff, download, render, with_query};
 use crate::{
     domain::audit::{Event, Record, StaffAction},
+    model::ToolSpec,
     report,
     store::{AuditRange, Conversation},
     tools,
@@ -34,6 +35,8 @@ pub fn routes(config: &mut ServiceConfig) {
 struct AuditPage {
     page: Frame,
     filter: Filter,
+    /// Those that the filter offers.
+    tools: Vec<&'static ToolSpec>,
     records: Vec<Record>,
     conversations: Vec<Conversation>,
     newest: Option<String>,
@@ -64,7 +67,8 @@ async fn show(shop: CurrentShop, page: Frame, Query(mut filter): Query<Filter>) 
     let reached =
         after.as_ref().filter(|_| records.len() < PAGE_SIZE).and_then(|after| after.time());
     let older = after.is_some().then(|| with_query(AUDIT, &Filter { after, ..filter.clone() }));
-    render(&AuditPage { page, filter, records, conversations, newest, older, reached })
+    let tools = tools::offered(shop.capabilities());
+    render(&AuditPage { page, filter, tools, records, conversations, newest, older, reached })
 }
 
 /// Downloads the filtered log as CSV, oldest first.

@@ -12,16 +12,16 @@ use super::{
     window_of,
 };
 use crate::{
-    channel::{Window, split},
+    channel::{Window, split_for},
     console::{Flash, Frame, HOME, PageResult, Problem, Staff, render, with_query},
     domain::{
-        ConversationNo, Link, Part,
+        Action, ActionOutcome, Channel, ConversationNo, Link, Part,
         audit::{Seq, StaffAction},
     },
     ordering,
     sentences::lock_lifted,
     shop::Shop,
-    store::{Action, ActionOutcome, Conversation},
+    store::Conversation,
     web::CurrentShop,
 };
 
@@ -54,7 +54,8 @@ pub async fn reply(
     }
     // With the text, since the Back button brings a used form back to be filled in anew.
     let nonce = format!("{} {text}", form.nonce);
-    let action = Action::Reply { parts: split(&text), text, nonce };
+    let action =
+        Action::Reply { parts: split_for(conversation.customer.channel(), &text), text, nonce };
     let flash = match apply(&shop, &page, &conversation, form.seen, action).await? {
         ActionOutcome::StillWaiting => Flash::refused(page.t(
             "Đang gửi. Khách vừa nhắn thêm, và tin đó vẫn chờ trả lời.",
@@ -153,7 +154,8 @@ pub async fn act(
             (Action::MarkWrong(form.reply), "Đã đưa vào mục Dạy bot.", "Added to Review.")
         }
         StaffAction::Resend => {
-            match resend(item_at(&shop, &staff, &conversation, form.reply).await?) {
+            let reply = item_at(&shop, &staff, &conversation, form.reply).await?;
+            match resend(reply, conversation.customer.channel()) {
                 Some(action) => (action, "Đang gửi lại.", "Sending it again."),
                 None => return Ok(changed_meanwhile(&staff).then(&next)),
             }
@@ -179,11 +181,12 @@ fn changed_meanwhile(staff: &Staff) -> Flash {
 }
 
 /// `None` unless the item is a reply that was not delivered.
-fn resend(item: Item) -> Option<Action> {
+fn resend(item: Item, channel: Channel) -> Option<Action> {
     let (reply, failure, by_bot) = (item.seq, item.failure()?, item.is_by_bot());
     let Kind::Message { content, .. } = item.kind else { return None };
     let pictures = content.attachments.into_iter().filter_map(|picture| picture.url);
-    let parts = split(&content.text).into_iter().chain(pictures.map(Part::picture)).collect();
+    let parts =
+        split_for(channel, &content.text).into_iter().chain(pictures.map(Part::picture)).collect();
     Some(Action::Resend { reply, failure, by_bot, parts })
 }
 

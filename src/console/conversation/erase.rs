@@ -7,9 +7,9 @@ use serde::Deserialize;
 use super::{address, find};
 use crate::{
     console::{Flash, Frame, PageResult, Problem, inbox, render},
-    domain::ConversationNo,
+    domain::{BookedOrder, ConversationNo},
     shop::Shop,
-    store::{BookedOrder, Conversation},
+    store::Conversation,
     web::CurrentShop,
 };
 

@@ -3,11 +3,11 @@
 use crate::{
     console::Viewer,
     domain::{
-        AttachmentKind, Content, Stage,
+        AttachmentKind, Content, ConversationState, Stage,
         audit::{DeliveryOutcome, Event, ProofKind, Record, StaffAction},
     },
     sentences::stage_words,
-    store::{Conversation, ConversationState},
+    store::Conversation,
 };
 
 /// In characters; more than a list's two lines can show.

@@ -15,8 +15,8 @@ use super::{
     with_query,
 };
 use crate::{
-    domain::Channel,
-    store::{Conversation, ConversationFilter, ConversationState},
+    domain::{Channel, ConversationState},
+    store::{Conversation, ConversationFilter},
     web::CurrentShop,
 };
 

@@ -7,7 +7,10 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::{Flash, Frame, PageResult, Problem, Staff, paths::MENU, render};
-use crate::{domain::StaffSettings, store::StaffSettingsChange, web::CurrentShop};
+use crate::{
+    domain::{StaffSettings, StaffSettingsChange},
+    web::CurrentShop,
+};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(web::resource("/menu").get(show).post(switch));

@@ -5,11 +5,11 @@ use crate::{
     config::Profile,
     console::{PageResult, Staff, download},
     domain::{
-        Item, Phone,
+        BookedOrder, Item, Phone,
         audit::{Event, StaffAction},
     },
     report,
-    store::{BookIndex, BookedOrder},
+    store::BookIndex,
     web::CurrentShop,
 };
 

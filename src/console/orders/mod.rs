@@ -14,9 +14,9 @@ use super::{
     requests::tell_staff,
 };
 use crate::{
-    domain::{Change, OrderNumber, Stage},
+    domain::{BookedOrder, Change, OrderNumber, Stage},
     ordering::Moved,
-    store::{BookIndex, BookedOrder, Conversation},
+    store::{BookIndex, Conversation},
     web::CurrentShop,
 };
 

@@ -9,7 +9,10 @@ use serde::Deserialize;
 
 use self::chart::{Chart, Series};
 use super::{Frame, PageResult, Viewer, render};
-use crate::{domain::Usd, store::DayFigures, web::CurrentShop};
+use crate::{
+    domain::{DayFigures, Usd},
+    web::CurrentShop,
+};
 
 const PERIODS: [usize; 3] = [7, 14, 30];
 const USUAL_PERIOD: usize = 14;

@@ -53,7 +53,7 @@ impl OtherPhones {
 
 /// Why a form changed nothing.
 pub enum Unsaved<Doubts> {
-    /// The desk already says this, as after a form that was sent twice.
+    /// The settings already say this, as after a form that was sent twice.
     Already,
     /// Staff get the form back, with these to decide.
     Doubtful(Doubts),

@@ -11,8 +11,7 @@ use super::{
 use crate::{
     config::Profile,
     console::{Flash, Frame, PageResult, Problem, Staff, render},
-    domain::{Lesson, LessonId, StaffSettings},
-    store::{ReviewId, StaffSettingsChange},
+    domain::{Lesson, LessonId, ReviewId, StaffSettings, StaffSettingsChange},
     web::CurrentShop,
 };
 
@@ -123,7 +122,7 @@ pub async fn teach(shop: CurrentShop, page: Frame, Form(form): Form<LessonForm>)
         Ok(()) => {}
         Err(Unsaved::Already) => {
             if let Some(item) = form.reviewed.clone() {
-                store.change_desk(&page.name, StaffSettingsChange::Dismiss(item)).await?;
+                store.change_staff_settings(&page.name, StaffSettingsChange::Dismiss(item)).await?;
             }
         }
         Err(Unsaved::Doubtful(doubts)) => return ask_again(&ConfirmPage { page, form, doubts }),

@@ -12,8 +12,8 @@ use serde::Deserialize;
 use self::{exchange::Exchange, form::Fingerprint};
 use super::{Flash, Frame, PageResult, Staff, redirect, render};
 use crate::{
-    domain::{StaffSettings, audit::Event},
-    store::{REVIEW_PAGE, ReviewId, ReviewItem, StaffSettingsChange},
+    domain::{ReviewId, StaffSettings, StaffSettingsChange, audit::Event},
+    store::{REVIEW_PAGE, ReviewItem},
     web::CurrentShop,
 };
 
@@ -60,10 +60,13 @@ struct Dismissal {
 
 async fn dismiss(shop: CurrentShop, staff: Staff, Form(form): Form<Dismissal>) -> PageResult {
     staff.require_owner()?;
-    let words =
-        match shop.store.change_desk(&staff.name, StaffSettingsChange::Dismiss(form.id)).await? {
-            true => staff.t("Đã bỏ qua.", "Dismissed."),
-            false => staff.t("Mục đó đã được xử lý rồi.", "That item was already dealt with."),
-        };
+    let words = match shop
+        .store
+        .change_staff_settings(&staff.name, StaffSettingsChange::Dismiss(form.id))
+        .await?
+    {
+        true => staff.t("Đã bỏ qua.", "Dismissed."),
+        false => staff.t("Mục đó đã được xử lý rồi.", "That item was already dealt with."),
+    };
     Ok(Flash::done(words).then(REVIEW))
 }

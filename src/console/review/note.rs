@@ -11,8 +11,7 @@ use super::{
 use crate::{
     config::Profile,
     console::{Flash, Frame, PageResult},
-    domain::{DayNote, StaffSettings},
-    store::StaffSettingsChange,
+    domain::{DayNote, StaffSettings, StaffSettingsChange},
     web::CurrentShop,
 };
 

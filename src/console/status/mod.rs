@@ -14,9 +14,9 @@ use serde::Deserialize;
 use self::parts::Group;
 use super::{Flash, Frame, PageResult, Staff, render};
 use crate::{
-    domain::Fault,
+    domain::{Fault, StaffSettingsChange},
     shop::Checked,
-    store::{Backlog, StaffSettingsChange},
+    store::Backlog,
     web::CurrentShop,
 };
 
@@ -54,7 +54,7 @@ struct Pause {
 }
 
 async fn pause(shop: CurrentShop, staff: Staff, form: Form<Pause>) -> PageResult {
-    shop.store.change_desk(&staff.name, StaffSettingsChange::Pause(form.paused)).await?;
+    shop.store.change_staff_settings(&staff.name, StaffSettingsChange::Pause(form.paused)).await?;
     shop.wake_worker();
     let words = match form.paused {
         true => staff.t("Đã tạm dừng bot.", "The bot is paused."),

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::{
     Flash, Frame, PageResult, Problem, Staff, Viewer,
     access::{LARGEST_MIB, SentFile},
-    render,
+    paths, render,
 };
 use crate::{
     crypto::random_token,
@@ -20,8 +20,6 @@ use crate::{
     store::Upload,
     web::CurrentShop,
 };
-
-pub const PATH: &str = "/console/upload";
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -62,7 +60,7 @@ async fn show(shop: CurrentShop, page: Frame) -> PageResult {
 }
 
 async fn form(shop: &Shop, page: Frame, refusal: Option<Flaw>) -> PageResult {
-    shop.orders.follow_upload(&shop.store, &shop.profile).await?;
+    shop.orders.follow_upload(&shop.store, &shop.profile.load_full()).await?;
     let (upload, is_in_use) = (shop.store.upload().await?, shop.orders.uses_upload());
     render(&UploadPage { page, upload, is_in_use, refusal })
 }
@@ -99,13 +97,13 @@ async fn confirm(shop: CurrentShop, staff: Staff, form: Form<Confirm>) -> PageRe
             "That preview has expired. Upload the file again.",
         )),
     };
-    Ok(flash.then(PATH))
+    Ok(flash.then(paths::UPLOAD))
 }
 
 async fn remove(shop: CurrentShop, staff: Staff) -> PageResult {
     staff.require_owner()?;
     shop.store.remove_upload(&staff.name).await?;
-    Ok(Flash::done(staff.t("Đã gỡ tệp.", "The upload is removed.")).then(PATH))
+    Ok(Flash::done(staff.t("Đã gỡ tệp.", "The upload is removed.")).then(paths::UPLOAD))
 }
 
 fn may_upload(staff: &Staff) -> Result<(), Problem> {

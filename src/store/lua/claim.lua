@@ -20,6 +20,6 @@ local function requeue_after_clock_change()
   end
 end
 
-if not desk() then unpark() end
+if not is_shop_paused() then unpark() end
 requeue_after_clock_change()
 return claim(args.lease, args.claim)

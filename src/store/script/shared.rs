@@ -3,8 +3,8 @@
 
 use super::json_text;
 use crate::{
-    domain::{FlagReason, Stage, audit::DeliveryOutcome},
-    store::{ConversationState, LEASE, Sink},
+    domain::{ConversationState, FlagReason, Sink, Stage, audit::DeliveryOutcome},
+    store::LEASE,
 };
 
 macro_rules! names {
@@ -35,6 +35,7 @@ names! {
     KEY_STATE = "c";
     KEY_TERMS = "terms";
     KEY_UPLOAD = "upload";
+    KEY_ZALO_TOKENS = "zalo:tokens";
 
     // Fields of `KEY_SETTINGS`.
     SETTING_PAUSED = "paused";

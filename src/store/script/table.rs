@@ -3,11 +3,14 @@
 use std::sync::LazyLock;
 
 use super::{Done, Script, Write, shared};
-use crate::store::{
-    accounts, actions, alerts, audit, backup, book, commit, conversations, decisions, erasure,
-    faults, guesses, health, inbox,
-    queue::{self, Leased},
-    search, staff_settings, upload,
+use crate::{
+    domain::{ActionOutcome, GuessVerdict},
+    store::{
+        accounts, actions, alerts, audit, backup, book, commit, conversations, decisions, erasure,
+        faults, guesses, health, inbox,
+        queue::{self, Leased},
+        search, staff_settings, upload, zalo_token,
+    },
 };
 
 /// The text of `lua/NAME.lua`, after the shared constants, `lua/lib/base.lua` and the named files of `lua/lib`.
@@ -51,7 +54,7 @@ scripts! {
         flags "allow-oom", uses ["conversation", "outbox", "queue", "staff"];
     "account": accounts::AccountArgs => Write,
         flags "allow-oom", uses ["conversation"];
-    "act": actions::ActArgs<'_> => actions::ActionOutcome,
+    "act": actions::ActArgs<'_> => ActionOutcome,
         flags "allow-oom", uses ["conversation", "outbox", "queue", "staff"];
     "alerts": alerts::AlertsArgs => alerts::DueAlerts,
         flags "allow-oom", uses ["conversation", "summary"];
@@ -69,7 +72,7 @@ scripts! {
         flags "allow-oom", uses ["conversation", "removal"];
     "fault": faults::FaultArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
-    "guess": guesses::GuessArgs<'_> => guesses::GuessVerdict,
+    "guess": guesses::GuessArgs<'_> => GuessVerdict,
         flags "allow-oom", uses [];
     "list": conversations::ListArgs<'_> => conversations::Found,
         flags "no-writes", uses ["conversation", "summary"];
@@ -111,6 +114,8 @@ scripts! {
         flags "no-writes", uses ["conversation"];
     "upload": upload::UploadArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
+    "zalo_token": zalo_token::ZaloTokenArgs => Write,
+        flags "allow-oom", uses [];
 }
 
 fn assemble(flags: &str, libraries: &str, body: &str) -> String {

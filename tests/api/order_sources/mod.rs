@@ -3,6 +3,7 @@
 mod http;
 mod pancake;
 mod sheet;
+#[cfg(feature = "sql")]
 mod sqlite;
 mod system;
 mod woocommerce;

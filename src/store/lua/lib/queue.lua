@@ -5,14 +5,16 @@ local STALE_AFTER, OFFER_STANDS = 10 * MINUTE, 30 * MINUTE
 -- Far more than the model reads. It bounds what a turn takes out of Redis.
 local MAX_HISTORY_BYTES = 128 * 1024
 
-local desk_fields
+local settings_fields
 -- Whether the bot is paused for the whole shop, and the version of what staff have set.
-local function desk()
-  desk_fields = desk_fields or call('HMGET', key(KEY_SETTINGS), SETTING_PAUSED, SETTING_VERSION)
-  return desk_fields[1], desk_fields[2] or nil
+local function shop_settings()
+  settings_fields = settings_fields or call('HMGET', key(KEY_SETTINGS), SETTING_PAUSED, SETTING_VERSION)
+  return settings_fields
 end
 
-local function is_with_staff(c) return is_paused(c) or desk() end
+local function is_shop_paused() return shop_settings()[1] end
+
+local function is_with_staff(c) return is_paused(c) or is_shop_paused() end
 
 -- Gives the waiting messages to the bot, whose wait counts from `from`.
 local function give_to_bot(c, from)
@@ -23,7 +25,7 @@ end
 -- Keeps every waiting message somebody's to answer: it is flagged for as long as the bot may not.
 local function attend(c)
   local waits = c.inbox[1]
-  if waits and desk() then
+  if waits and is_shop_paused() then
     c.parked = true
     call('ZADD', key('parked'), 'NX', now, c.customer)
   elseif c.parked then
@@ -44,7 +46,7 @@ local function due_at(c)
     local held_until = tonumber(call('GET', key('hold', channel_of(c.customer)))) or 0
     return math.max(item.retry_at or item.at, held_until)
   end
-  if message and not desk() then return math.max(message.at, c.paused_until or 0, c.retry_at or 0) end
+  if message and not is_shop_paused() then return math.max(message.at, c.paused_until or 0, c.retry_at or 0) end
 end
 
 -- Every change to a conversation ends here or in `advance`.
@@ -94,7 +96,7 @@ local function answer_step(c)
     step = 'answer', history = read_history(c), waiting = waiting, memory = c.memory, tries = c.tries,
     introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
     offer = c.offer, offer_lapsed = c.offer_lapsed, requests = read_events(c, c.requests),
-    links = c.links, has_name = c.name ~= nil, language = c.language, desk_version = select(2, desk()),
+    links = c.links, has_name = c.name ~= nil, language = c.language, settings_version = shop_settings()[2] or nil,
     spent_today = (call('HGET', key(KEY_DAY, ARGV[2]), FIGURE_MICRO_USD) or 0) / 1e6,
     spent_on_customer = usage_today(c).micro_usd / 1e6, discarded = c.discarded, lock_lifted = c.lock_lifted,
   }
@@ -102,7 +104,7 @@ end
 
 -- What the lease holder does next. With nothing to do now, the lease ends.
 local function advance(c)
-  if (c.inbox[1] or c.outbox[1]) and desk() then cancel_replies(c) end
+  if (c.inbox[1] or c.outbox[1]) and is_shop_paused() then cancel_replies(c) end
   while c.outbox[1] and c.outbox[1].cancelled do take_back(c, DELIVERY_CANCELLED) end
   attend(c)
   local item = c.outbox[1]

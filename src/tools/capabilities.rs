@@ -1,0 +1,24 @@
+//! What a shop can do, which decides the tools that its model gets.
+
+use crate::{config::Profile, orders::Orders};
+
+#[derive(Clone, Copy)]
+pub struct Capabilities {
+    /// There are orders to look up: from a source, an upload or the built-in book.
+    pub has_orders: bool,
+    pub takes_orders: bool,
+    pub has_pictures: bool,
+}
+
+impl Capabilities {
+    /// Without `orders`, only the shop file counts.
+    pub fn of(profile: &Profile, orders: Option<&Orders>) -> Self {
+        let takes_orders = profile.takes_orders();
+        let has_upload = orders.is_some_and(Orders::uses_upload);
+        Self {
+            has_orders: profile.orders.is_some() || has_upload || takes_orders,
+            takes_orders,
+            has_pictures: !profile.pictures.is_empty(),
+        }
+    }
+}
