@@ -105,19 +105,19 @@ fn the_scripted_model_takes_orders_as_people_write_them() {
     let demo = Demo::start(&world);
     #[rustfmt::skip]
     let chats: [(&[&str], &[&str]); 17] = [
-        (&["2 bac xiu with less ice please, deliver to 45 Le Loi, 0901000003"], &["2 × bac xiu (with less ice)", "tới: 45 Le Loi\n"]),
+        (&["2 bac xiu with less ice please, deliver to 45 Le Loi, 0901000003"], &["2 × bac xiu (with less ice)", "to: 45 Le Loi\n"]),
         (&["cho mình 2 ly cà phê sữa ít đá và 1 bánh mì trứng giao tới 5 Hai Bà Trưng, Quận 1, sđt 0901 000 003"], &["2 × milk coffee (ít đá)", "1 × egg banh mi:", "tới: 5 Hai Bà Trưng, Quận 1\n"]),
         (&["2 cafe den 3 cafe muoi 45 le loi 0901000003"], &["2 × black coffee", "3 × salt coffee", "miễn phí", "tới: 45 le loi\n"]),
-        (&["I'd like two black coffees and an egg banh mi, I will pick it up. 0901000003"], &["2 × black coffee:", "Tổng: 75.000đ", "tới lấy"]),
+        (&["I'd like two black coffees and an egg banh mi, I will pick it up. 0901000003"], &["2 × black coffee:", "Total: 75.000đ", "Pick-up"]),
         (&["1 bac xiu"], &["địa chỉ nào", "số điện thoại"]),
-        (&["I want to order", "a salt coffee", "5 le loi", "0901000003"], &["Please check", "1 × salt coffee", "tới: 5 le loi\n"]),
+        (&["I want to order", "a salt coffee", "5 le loi", "0901000003"], &["Please check", "1 × salt coffee", "to: 5 le loi\n"]),
         (&["1 bac xiu, 45 Le Loi, 0901000003", "thêm 1 bánh mì trứng"], &["1 × bac xiu", "Tổng: 72.000đ"]),
         (&["1 bac xiu", "What time do you open?"], &["6:30"]),
         (&["2 tra dao, 45 Le Loi, 0901000003"], &["không có món \"tra dao\""]),
         (&["2 tra dao, 45 Le Loi, 0901000003", "2 bac xiu"], &["Tổng: 79.000đ"]),
         (&["99 bac xiu, 45 Le Loi, 0901000003"], &["số lượng"]),
         (&["add a bac xiu, my phone is 0901000002"], &["has left the shop"]),
-        (&["Please cancel my order", "0901000001", "1041"], &["Yêu cầu hủy đơn 1041"]),
+        (&["Please cancel my order", "0901000001", "1041"], &["A request to cancel order 1041"]),
         (&["cho minh hoi bac xiu co ngot khong"], &["bạc xỉu: 32.000đ"]),
         (&["2 Trà Đào, 45 Le Loi, 0901000003"], &["không có món \"Trà Đào\""]),
         (&["1 bac xiu, 45 Le Loi, 0901000003, giao luc 3h chieu"], &["tới: 45 Le Loi\nThời gian: 3h chieu"]),
