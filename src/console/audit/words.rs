@@ -32,7 +32,7 @@ pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
         "request_approved" => ("Duyệt yêu cầu", "Request approved"),
         "request_declined" => ("Từ chối yêu cầu", "Request declined"),
         "echo" => ("Tin tự động", "Automatic message"),
-        "erased" => ("Xoá khách", "Customer erased"),
+        "erased" => ("Xóa khách", "Customer erased"),
         "fault" => ("Sự cố", "Fault"),
         "recovered" => ("Hết sự cố", "Fault over"),
         _ => (name, name),
@@ -122,7 +122,7 @@ fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
         StaffAction::MarkWrong => ("đã đánh dấu một câu trả lời sai", "marked a reply as wrong"),
         StaffAction::Resend => ("đã gửi lại một câu trả lời", "sent a reply again"),
         StaffAction::Teach => ("đã dạy bot", "taught the bot"),
-        StaffAction::Unteach => ("đã xoá một bài học", "removed a lesson"),
+        StaffAction::Unteach => ("đã xóa một bài học", "removed a lesson"),
         StaffAction::Dismiss => ("đã bỏ qua một mục cần xem", "dismissed a review item"),
         StaffAction::Note => ("đã đổi ghi chú hôm nay", "changed today's note"),
         StaffAction::PauseShop => ("đã tạm dừng bot", "paused the bot"),
@@ -135,7 +135,7 @@ fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
         StaffAction::RemoveUpload => ("đã gỡ đơn hàng tải lên", "removed the uploaded orders"),
         StaffAction::ConnectZalo => ("đã kết nối Zalo OA", "connected Zalo OA"),
         StaffAction::AddAccount => ("đã thêm tài khoản", "added an account"),
-        StaffAction::RemoveAccount => ("đã xoá tài khoản", "removed an account"),
+        StaffAction::RemoveAccount => ("đã xóa tài khoản", "removed an account"),
     };
     viewer.t(vi, en)
 }

@@ -55,12 +55,12 @@ pub async fn erase(
     let page = &now.page;
     if shown.warned_of.as_ref().is_some_and(|shown| *shown != now.warned_of()) {
         let words = page.t(
-            "Chưa xoá, vì đơn của khách vừa thay đổi. Hãy đọc lại.",
+            "Chưa xóa, vì đơn của khách vừa thay đổi. Hãy đọc lại.",
             "Not erased, because their orders have just changed. Read this again.",
         );
         return Ok(Flash::refused(words).then(&format!("{}/erase", address(*no))));
     }
     shop.store.erase(Some(&now.c.customer), None, &page.name).await?;
-    let words = page.t("Đã xoá dữ liệu của khách.", "The customer is erased.");
+    let words = page.t("Đã xóa dữ liệu của khách.", "The customer is erased.");
     Ok(Flash::done(words).then(inbox::PATH))
 }

@@ -91,7 +91,7 @@ impl Viewer {
             StaffAction::Unblock => self.t("đã bỏ chặn", "unblocked the customer"),
             StaffAction::Link => self.t("đã gắn", "linked"),
             StaffAction::Unlink => self.t("đã bỏ gắn", "unlinked"),
-            StaffAction::Unlock => self.t("đã mở khoá tra đơn", "lifted the lock on lookups"),
+            StaffAction::Unlock => self.t("đã mở khóa tra đơn", "lifted the lock on lookups"),
             StaffAction::OrderStatus => self.t("đã đổi trạng thái đơn", "set the status of"),
             _ => return None,
         })

@@ -164,7 +164,7 @@ fn error_page(page: &Viewer, error: &actix_web::Error) -> PageResult {
         (_, StatusCode::NOT_FOUND) => (
             page.t("Không tìm thấy", "Nothing is here"),
             page.t(
-                "Đường dẫn sai, hoặc nội dung đã bị xoá.",
+                "Đường dẫn sai, hoặc nội dung đã bị xóa.",
                 "The address is wrong, or what was here has been erased.",
             ),
         ),

@@ -149,14 +149,14 @@ pub async fn remove(shop: CurrentShop, staff: Staff, form: Form<Removal>) -> Pag
     {
         Some(stored) if stored == form.shown => Ok(StaffSettingsChange::Unteach(form.id)),
         Some(_) => Err(Flash::refused(staff.t(
-            "Bài học đó vừa được sửa nên chưa bị xoá. Hãy đọc lại trước.",
+            "Bài học đó vừa được sửa nên chưa bị xóa. Hãy đọc lại trước.",
             "That lesson has just been edited, so it was not removed. Read it again first.",
         ))),
         None => Err(Flash::done(
-            staff.t("Bài học đó đã được xoá rồi.", "That lesson was already removed."),
+            staff.t("Bài học đó đã được xóa rồi.", "That lesson was already removed."),
         )),
     };
     let unchanged = shop.store.edit_staff_settings(&staff.name, decide).await?.err();
-    let removed = Flash::done(staff.t("Đã xoá bài học.", "Lesson removed."));
+    let removed = Flash::done(staff.t("Đã xóa bài học.", "Lesson removed."));
     Ok(unchanged.unwrap_or(removed).then(LESSONS))
 }

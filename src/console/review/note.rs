@@ -73,7 +73,7 @@ pub async fn set(shop: CurrentShop, page: Frame, Form(form): Form<NoteForm>) -> 
     }
     let words = match form.note.is_empty() {
         false => page.t("Đã lưu ghi chú đến hết hôm nay.", "Note saved until midnight."),
-        true => page.t("Đã xoá ghi chú.", "Note removed."),
+        true => page.t("Đã xóa ghi chú.", "Note removed."),
     };
     Ok(Flash::done(words).then(REVIEW))
 }

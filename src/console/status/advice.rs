@@ -7,7 +7,7 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
     let (vi, en) = match fault {
         Fault::Channel(channel) => rules(*channel).fault_advice,
         Fault::Signature => (
-            "Một khoá bí mật trong cài đặt bị sai, hoặc có người gửi tin giả. Nếu khách vẫn được trả lời thì không mất gì.",
+            "Một khóa bí mật trong cài đặt bị sai, hoặc có người gửi tin giả. Nếu khách vẫn được trả lời thì không mất gì.",
             "A secret in the settings is wrong, or someone is sending fakes. If customers still get answers, nothing is lost.",
         ),
         Fault::PageWarning => (
@@ -27,7 +27,7 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "New messages are refused, and Zalo's may be lost. Tell whoever runs the server at once.",
         ),
         Fault::Disk => (
-            "Khi ổ đĩa đầy, bot không nhận được tin nhắn. Hãy xoá bớt tệp hoặc tăng dung lượng.",
+            "Khi ổ đĩa đầy, bot không nhận được tin nhắn. Hãy xóa bớt tệp hoặc tăng dung lượng.",
             "Once it is full, the bot takes no messages. Delete files, or make the disk larger.",
         ),
         Fault::Memory => (
@@ -35,7 +35,7 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Once it is full, the bot takes no messages. Add memory, or lower RETENTION_DAYS.",
         ),
         Fault::Model => (
-            "Khách nhận lời xin lỗi và được chuyển cho nhân viên. Nếu kéo dài, hãy kiểm tra khoá API và số dư ở Anthropic.",
+            "Khách nhận lời xin lỗi và được chuyển cho nhân viên. Nếu kéo dài, hãy kiểm tra khóa API và số dư ở Anthropic.",
             "Customers get an apology and are passed to staff. If it lasts, check the API key and the credit at Anthropic.",
         ),
         Fault::Budget => (
