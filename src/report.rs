@@ -1,5 +1,7 @@
 //! Audit records as people read them: a line of text, or a row for a spreadsheet.
 
+use std::fmt::Display;
+
 use crate::{
     config::{Language, Profile},
     domain::{
@@ -80,14 +82,11 @@ pub fn csv<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<u
 
 /// What happened, without the event's name.
 pub fn summary(event: &Event) -> String {
-    let with = |head: String, tail: &Option<String>| {
-        tail.iter().fold(head, |head, tail| format!("{head}: {tail}"))
-    };
     match event {
         Event::MessageIn(content) | Event::Standby(content) | Event::Echo(content) => {
             content.describe()
         }
-        Event::Activity { what } => what.clone(),
+        Event::Activity { what } => what.to_string(),
         Event::ModelCall(call) => model_call(call),
         Event::ToolCall(call) => {
             let proof = call.proof.map(|proof| format!(" (proof: {proof})")).unwrap_or_default();
@@ -107,7 +106,7 @@ pub fn summary(event: &Event) -> String {
         Event::RequestDeclined { request, staff } => format!("{staff}: request {}", request.0),
         Event::DraftDiscarded => "the customer or staff wrote meanwhile".to_owned(),
         Event::Delivery { outcome, cause, .. } => with(outcome.to_string(), cause),
-        Event::Handover { reason, note } => with(reason.to_string(), note),
+        Event::Handover { reason, .. } => with(reason.to_string(), &event.note(Language::En)),
         Event::StaffReply { staff, content } => {
             format!("{}: {}", staff.as_deref().unwrap_or("inbox"), content.describe())
         }
@@ -118,9 +117,14 @@ pub fn summary(event: &Event) -> String {
     }
 }
 
+fn with(head: String, tail: &Option<impl Display>) -> String {
+    tail.iter().fold(head, |head, tail| format!("{head}: {tail}"))
+}
+
 fn model_call(call: &ModelCall) -> String {
     let ModelCall { model, tokens, cost_usd, ms, .. } = call;
-    let ending = call.error.as_deref().or(call.stop_reason.as_deref()).unwrap_or("no stop reason");
+    let error = call.error.as_ref().map(ToString::to_string);
+    let ending = error.as_deref().or(call.stop_reason.as_deref()).unwrap_or("no stop reason");
     let input = tokens.input + tokens.cache_write + tokens.cache_read;
     let id = call.request_id.as_deref().unwrap_or("no request id");
     format!(

@@ -7,7 +7,7 @@ use crate::{
     access::Denied,
     config::Profile,
     domain::{
-        Mentions, Phone,
+        Activity, Mentions, Phone,
         audit::Event,
         text::{fold_words, has_any_phrase},
     },
@@ -134,9 +134,9 @@ async fn follow_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) {
             Denied::GroupChat | Denied::PhoneLookupOff | Denied::ShopsOwnPhone | Denied::Deferred,
         ) => {}
         // The miss is logged, since it counts as a guess. The model is not shown it: the phone may be for something else.
-        _ => round.events.push(Event::Activity {
-            what: format!("look-ahead found no order of the last day for {phone}"),
-        }),
+        _ => round
+            .events
+            .push(Event::Activity { what: Activity::NoRecentOrder { phone: phone.to_string() } }),
     }
 }
 

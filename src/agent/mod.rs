@@ -14,7 +14,7 @@ use self::round::Round;
 use crate::{
     access::Denied,
     config::Profile,
-    domain::{Mentions, StaffSettings, audit::Event},
+    domain::{Mentions, Reason, StaffSettings, audit::Event},
     model::{Block, Completion, ErrorKind, Model, ModelError, Request, Role, ToolResult},
     tools::{self, Context, GetOrder, Tool},
 };
@@ -42,17 +42,25 @@ pub struct Question<'a> {
 }
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.reason())]
 pub enum NoAnswer {
-    #[error("{0}")]
     ModelFailed(ModelError),
-    #[error("the model refused")]
     Refused,
-    #[error("the model gave no answer within MAX_TURNS calls")]
     OutOfTurns,
-    #[error("the model stopped for an unknown reason")]
     UnknownStop,
-    #[error("the answer is no longer wanted")]
     Unwanted,
+}
+
+impl NoAnswer {
+    pub fn reason(&self) -> Reason {
+        match self {
+            Self::ModelFailed(error) => error.summary.clone(),
+            Self::Refused => Reason::ModelRefused,
+            Self::OutOfTurns => Reason::OutOfTurns,
+            Self::UnknownStop => Reason::UnknownStop,
+            Self::Unwanted => Reason::AnswerUnwanted,
+        }
+    }
 }
 
 impl Agent {

@@ -7,7 +7,7 @@ use reqwest::Url;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 
-use crate::{channel, crypto::body_signature, http};
+use crate::{channel, crypto::body_signature, domain::Reason, http};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// Discord's flag for a message without link previews.
@@ -29,7 +29,7 @@ pub async fn post(
     http: &reqwest::Client,
     (url, secret): &(SecretString, SecretString),
     event: Value,
-) -> Result<(), String> {
+) -> Result<(), Reason> {
     for body in Format::of(url.expose_secret()).bodies(event) {
         let body = body.to_string();
         let request = http
@@ -37,9 +37,10 @@ pub async fn post(
             .timeout(TIMEOUT)
             .header("content-type", "application/json")
             .header("x-shopbot-signature", body_signature(secret, &body));
-        let status = request.body(body).send().await.map_err(http::cause)?.status();
+        let sent = request.body(body).send().await;
+        let status = sent.map_err(|error| Reason::Text(http::cause(error)))?.status();
         if !status.is_success() {
-            return Err(format!("ALERT_URL answered {status}"));
+            return Err(Reason::AlertUrlAnswered { status: status.to_string() });
         }
     }
     Ok(())

@@ -12,7 +12,7 @@ use super::{Attempt, Cause, Faults, alert_url, fault_words, flag_words, proof_wo
 use crate::{
     channel::{self, Channels},
     config::{AlertSettings, Language, Live, Profile},
-    domain::{ConversationNo, Fault, FlagReason, Request, audit::Event},
+    domain::{ConversationNo, Fault, FlagReason, Reason, Request, audit::Event},
     http, ordering,
     orders::{AllOrders, Orders},
     store::{Alert, AlertSubject, Approval, Conversation, Sink, Store, StoreError},
@@ -58,7 +58,7 @@ impl Alerter {
     }
 
     /// Sends a line that only says that alerts arrive.
-    pub async fn send_test(&self, sink: Sink) -> Result<(), String> {
+    pub async fn send_test(&self, sink: Sink) -> Result<(), Reason> {
         let language = self.profile.load().language;
         let text = language.pick("Cảnh báo đã gửi được tới đây", "Alerts are arriving here");
         self.send(sink, &[self.line("test", text, "status")]).await
@@ -90,7 +90,7 @@ impl Alerter {
             let Some(report) = self.faults.get(Fault::Storage) else { continue };
             let mut line = self.fault_line(Fault::Storage);
             // The console may be down too, so the alert gives the cause.
-            line.text += &format!(" ({})", report.cause);
+            line.text += &format!(" ({})", report.cause.words(self.profile.load().language));
             let sent = self.send(sink, &[line]).await;
             sleep(retry_wait(sink, &sent, &mut failures).unwrap_or(STORAGE_ALERT_INTERVAL)).await;
         }
@@ -135,7 +135,7 @@ impl Alerter {
         &self,
         sink: Sink,
         alerts: &[Alert],
-        sent: Result<(), String>,
+        sent: Result<(), Reason>,
         failures: &mut u32,
     ) -> Result<(), StoreError> {
         let attempt = sent
@@ -189,7 +189,7 @@ impl Alerter {
         Line { reminder, ..self.line(&reason.to_string(), &text, &format!("conversations/{no}")) }
     }
 
-    async fn send(&self, sink: Sink, lines: &[Line]) -> Result<(), String> {
+    async fn send(&self, sink: Sink, lines: &[Line]) -> Result<(), Reason> {
         let name = self.profile.load().name.clone();
         let text =
             lines.iter().fold(name, |text, line| format!("{text}\n{}: {}", line.text, line.link));
@@ -201,7 +201,7 @@ impl Alerter {
         }
     }
 
-    async fn message(&self, text: &str) -> Result<(), String> {
+    async fn message(&self, text: &str) -> Result<(), Reason> {
         let Some(chat) = &self.settings.chat else { return Ok(()) };
         for part in channel::split_for(chat.channel(), text) {
             self.channels.send(chat, None, &part).await.map_err(|error| error.cause)?;
@@ -209,14 +209,14 @@ impl Alerter {
         Ok(())
     }
 
-    async fn post(&self, event: Value) -> Result<(), String> {
+    async fn post(&self, event: Value) -> Result<(), Reason> {
         let Some(url) = &self.settings.url else { return Ok(()) };
         alert_url::post(&self.http, url, event).await
     }
 }
 
 /// Counts a sink's `failures` in a row, and gives the wait before the next try. `None` after a success.
-fn retry_wait(sink: Sink, sent: &Result<(), String>, failures: &mut u32) -> Option<Duration> {
+fn retry_wait(sink: Sink, sent: &Result<(), Reason>, failures: &mut u32) -> Option<Duration> {
     let earlier = replace(failures, if sent.is_ok() { 0 } else { *failures + 1 });
     let cause = sent.as_ref().err()?;
     if earlier == 0 {

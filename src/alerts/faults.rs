@@ -12,7 +12,7 @@ use std::{
 use jiff::Timestamp;
 
 use crate::{
-    domain::{CustomerId, Fault},
+    domain::{CustomerId, Fault, Reason},
     store::{FaultChange, FaultReport, Store, StoreError},
 };
 
@@ -29,22 +29,22 @@ pub enum Attempt<'a> {
     /// It may work next time. A fault once it goes on.
     Failed(Cause<'a>),
     /// It may work for another customer. A fault once several are refused.
-    Refused(&'a CustomerId, &'a str),
+    Refused(&'a CustomerId, &'a Reason),
     /// A fault at once.
     Broken(Cause<'a>),
 }
 
 #[derive(Clone, Copy)]
 pub struct Cause<'a> {
-    pub text: &'a str,
+    pub reason: &'a Reason,
     /// No check meets it, so only a real answer or send can show that it is over.
     pub needs_real_use: bool,
 }
 
 impl<'a> Cause<'a> {
     /// One that a check would meet too.
-    pub fn plain(text: &'a str) -> Self {
-        Self { text, needs_real_use: false }
+    pub fn plain(reason: &'a Reason) -> Self {
+        Self { reason, needs_real_use: false }
     }
 }
 
@@ -77,7 +77,7 @@ impl Faults {
         Self { store, state: Mutex::default(), saving: Default::default() }
     }
 
-    pub async fn raise(&self, fault: Fault, cause: &str) {
+    pub async fn raise(&self, fault: Fault, cause: &Reason) {
         self.note(fault, Attempt::Broken(Cause::plain(cause))).await;
     }
 
@@ -90,7 +90,7 @@ impl Faults {
         if self.observe(fault, attempt)
             && let Err(error) = self.save().await
         {
-            let cause = self.get(fault).map(|report| report.cause);
+            let cause = self.get(fault).map(|report| report.cause.to_string());
             tracing::warn!(%fault, cause, "a change of health is not stored yet: {error}");
         }
     }
@@ -116,8 +116,8 @@ impl Faults {
                 (streak.failures >= FAILURES_TO_A_FAULT || state.active.contains_key(&fault))
                     && state.begin(fault, cause)
             }
-            Attempt::Refused(customer, text) => {
-                let cause = Cause { text, needs_real_use: true };
+            Attempt::Refused(customer, reason) => {
+                let cause = Cause { reason, needs_real_use: true };
                 let refused = &mut state.streak(fault).refused;
                 refused.insert(customer.clone());
                 refused.len() >= FAILURES_TO_A_FAULT && state.begin(fault, cause)
@@ -190,8 +190,8 @@ impl Faults {
 
 impl<'a> Attempt<'a> {
     /// For a check that settles the matter: it found this `problem`, or none.
-    pub fn finding(problem: Option<&'a str>) -> Self {
-        problem.map_or(Self::Worked, |text| Self::Broken(Cause::plain(text)))
+    pub fn finding(problem: Option<&'a Reason>) -> Self {
+        problem.map_or(Self::Worked, |reason| Self::Broken(Cause::plain(reason)))
     }
 }
 
@@ -203,9 +203,9 @@ impl State {
     }
 
     /// Begins a fault or gives it its newest cause. True if it is new.
-    fn begin(&mut self, fault: Fault, Cause { text, needs_real_use }: Cause) -> bool {
+    fn begin(&mut self, fault: Fault, Cause { reason, needs_real_use }: Cause) -> bool {
         self.streaks.remove(&fault);
-        let (now, cause) = (Timestamp::now(), text.to_owned());
+        let (now, cause) = (Timestamp::now(), reason.clone());
         let since = self.active.get(&fault).map(|report| report.since);
         let report = FaultReport {
             since: since.unwrap_or(now),

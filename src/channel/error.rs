@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use crate::domain::Reason;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
 pub struct SendError {
     pub kind: Failure,
     /// Fit for the log: no secret, URL, customer id or text, and so none of the platform's own words.
-    pub cause: String,
+    pub cause: Reason,
     /// A quota or a restriction on sending. No check shows its end; only a message that goes out does.
     pub is_limit: bool,
 }
@@ -32,7 +34,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn because(self, cause: impl Into<String>) -> SendError {
-        SendError { kind: self, cause: cause.into(), is_limit: false }
+    pub fn because(self, cause: Reason) -> SendError {
+        SendError { kind: self, cause, is_limit: false }
     }
 }

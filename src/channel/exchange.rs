@@ -9,7 +9,7 @@ use reqwest::{
 use serde::de::DeserializeOwned;
 
 use super::{Failure, SendError};
-use crate::http;
+use crate::{domain::Reason, http};
 
 pub const TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
@@ -27,8 +27,8 @@ pub async fn call(platform: &'static str, request: RequestBuilder) -> Result<Ans
     let mut response = request.timeout(TIMEOUT).send().await.map_err(broken)?;
     let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
     if matches!(status, StatusCode::BAD_GATEWAY | StatusCode::GATEWAY_TIMEOUT) {
-        let cause = format!("{platform}'s gateway got no answer (HTTP {})", status.as_u16());
-        return Err(Failure::Unknown.because(cause));
+        let cause = Reason::GatewayGotNoAnswer { platform: platform.to_owned() };
+        return Err(Failure::Unknown.because(cause.with_status(status.as_u16())));
     }
     let body = response.bytes().await.map_err(broken)?.into();
     Ok(Answer { platform, status, headers, body })
@@ -51,33 +51,39 @@ impl Answer {
 
     /// For an answer that holds neither a success nor one of the platform's error codes.
     pub fn unexplained(&self) -> SendError {
-        let (kind, what) = match self.status.as_u16() {
-            200..=299 => (Failure::Unknown, "gave an answer that cannot be read"),
-            300..=399 | 401 | 403 | 404 => (Failure::Credentials, "refused the token or address"),
+        let platform = self.platform.to_owned();
+        let (kind, cause) = match self.status.as_u16() {
+            200..=299 => (Failure::Unknown, Reason::UnreadableAnswer { platform }),
+            300..=399 | 401 | 403 | 404 => {
+                (Failure::Credentials, Reason::TokenOrAddressRefused { platform })
+            }
             _ => self.by_status(),
         };
-        kind.because(format!("{} {what} (HTTP {})", self.platform, self.status.as_u16()))
+        kind.because(cause.with_status(self.status.as_u16()))
     }
 
     /// For an error code that is not a known one.
-    pub fn by_status(&self) -> (Failure, &'static str) {
+    pub fn by_status(&self) -> (Failure, Reason) {
+        let platform = self.platform.to_owned();
         match (self.status.as_u16(), self.retry_after()) {
-            (429, wait) | (503, wait @ Some(_)) => (Failure::Wait(wait), "asks to slow down"),
-            (408 | 500.., _) => (Failure::Retry, "has a passing fault"),
-            _ => (Failure::Final, "refused the request"),
+            (429, wait) | (503, wait @ Some(_)) => {
+                (Failure::Wait(wait), Reason::SlowDown { platform })
+            }
+            (408 | 500.., _) => (Failure::Retry, Reason::PassingFault { platform }),
+            _ => (Failure::Final, Reason::RequestRefused { service: platform }),
         }
     }
 }
 
 fn transport_failure(platform: &str, error: reqwest::Error) -> SendError {
+    let platform = platform.to_owned();
     if error.is_connect() {
-        Failure::Wait(None).because(format!("cannot connect to {platform}: {}", http::cause(error)))
+        Failure::Wait(None).because(Reason::CannotConnect { platform, error: http::cause(error) })
     } else if error.is_builder() {
-        Failure::Credentials.because(format!("{platform}'s token or address is not well formed"))
+        Failure::Credentials.because(Reason::MalformedToken { platform })
     } else if error.is_timeout() {
-        Failure::Unknown.because(format!("{platform} did not answer in time"))
+        Failure::Unknown.because(Reason::NoAnswerInTime { service: platform })
     } else {
-        let cause = format!("the connection to {platform} broke: {}", http::cause(error));
-        Failure::Unknown.because(cause)
+        Failure::Unknown.because(Reason::ConnectionBroke { platform, error: http::cause(error) })
     }
 }

@@ -23,8 +23,8 @@ pub enum Notice {
 /// What the platform has done about the account breaking one of its policies.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PolicyNotice {
-    Warning { reason: String },
-    Block { reason: String },
+    Warning { reason: Option<String> },
+    Block { reason: Option<String> },
     Unblock,
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::rules;
 use crate::{
     config::{Picture, Profile},
-    domain::{Channel, Part},
+    domain::{Channel, Part, Reason},
 };
 
 /// The part as the channel takes it: a picture that is too large becomes a link to it.
@@ -26,16 +26,15 @@ pub fn within_limits<'a>(
 }
 
 /// Names the pictures that go out as links on any of the channels, for the owner.
-pub fn picture_problem(profile: &Profile, channels: &[Channel]) -> Option<String> {
-    let lines = channels.iter().flat_map(|&channel| {
-        oversized(profile, channel).map(move |(name, _, max_bytes)| {
-            let limit = max_bytes / 1_000_000;
-            format!(
-                "the picture {name:?} is over {limit} MB, so {channel} customers get a link to it"
-            )
+pub fn picture_problem(profile: &Profile, channels: &[Channel]) -> Option<Reason> {
+    let causes = channels.iter().flat_map(|&channel| {
+        oversized(profile, channel).map(move |(name, _, max_bytes)| Reason::PictureTooLarge {
+            name: format!("{name:?}"),
+            max_mb: max_bytes / 1_000_000,
+            channel,
         })
     });
-    Some(lines.collect::<Vec<_>>().join("; ")).filter(|words| !words.is_empty())
+    causes.reduce(|first, second| Reason::Both { first: first.into(), second: second.into() })
 }
 
 /// The pictures that are too large for the channel, each with its name and the channel's limit.

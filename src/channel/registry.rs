@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::{Adapter, Echo, Failure, Platform, Rules, SendError, Sent};
 use crate::{
     config::{Env, SettingError},
-    domain::{Channel, CustomerId, Part, PartId},
+    domain::{Channel, CustomerId, Part, PartId, Reason},
     store::Store,
 };
 
@@ -122,7 +122,7 @@ impl Channels {
     }
 
     fn adapter_of(&self, customer: &CustomerId) -> Result<&Arc<dyn Adapter>, SendError> {
-        let missing = || Failure::Credentials.because("this channel is not set up");
+        let missing = || Failure::Credentials.because(Reason::ChannelNotSetUp);
         self.get(customer.channel()).ok_or_else(missing)
     }
 }

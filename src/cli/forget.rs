@@ -3,10 +3,10 @@
 use anyhow::Context;
 
 use super::{
-    BY, confirm,
+    confirm,
     data::{Data, Usage},
 };
-use crate::domain::CustomerId;
+use crate::domain::{Actor, CustomerId};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +28,7 @@ pub async fn run(Args { customer, yes }: Args) -> anyhow::Result<()> {
             confirm(&question, "nothing was erased")?;
         }
         let open_orders = store.open_orders_of(&customer).await?;
-        if store.erase_records(Some(&customer), None, BY).await? {
+        if store.erase_records(Some(&customer), None, Actor::CommandLine).await? {
             println!("Erased {customer} from {data}. Backups made earlier still hold them.");
             println!("Any finished orders of theirs keep only items, totals and statuses.");
         } else {

@@ -22,9 +22,6 @@ use tracing::Level;
 
 use crate::{config::LogFormat, logging};
 
-/// Who the audit log says did what a command does.
-const BY: &str = "the command line";
-
 /// Answers a small shop's customers on Messenger and Zalo.
 ///
 /// Settings come from the environment and from .env in the current folder.

@@ -5,12 +5,12 @@ use std::io::{self, IsTerminal};
 use anyhow::ensure;
 
 use super::{
-    BY, confirm,
+    confirm,
     data::{Data, Usage},
 };
 use crate::{
     console::Password,
-    domain::{Account, Role, StaffName},
+    domain::{Account, Actor, Role, StaffName},
 };
 
 const UNCHANGED: &str = "nothing was changed";
@@ -73,7 +73,9 @@ async fn add(
                 format!("{name} already has an account. Replace its password and sign it out?");
             confirm(&question, UNCHANGED)?;
         }
-        store.put_account(&Account { name: name.clone(), role, password_hash }, BY).await?;
+        store
+            .put_account(&Account { name: name.clone(), role, password_hash }, Actor::CommandLine)
+            .await?;
         match earlier {
             Some(_) => println!("{name} ({role}) has a new password and is signed out everywhere."),
             None => println!("Added {name} ({role}), who can now sign in at /console/."),
@@ -89,7 +91,7 @@ async fn remove(name: StaffName, yes: bool) -> anyhow::Result<()> {
         if !yes && is_last_owner(&store.accounts().await?, &name) {
             confirm_no_owner(&name, "Remove them?")?;
         }
-        Ok(store.remove_account(&name, BY).await?)
+        Ok(store.remove_account(&name, Actor::CommandLine).await?)
     });
     ensure!(removed.await?, "no account is named {name}; `shopbot staff list` shows them");
     println!("Removed {name}, who is now signed out everywhere.");

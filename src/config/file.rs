@@ -11,20 +11,31 @@ use arc_swap::ArcSwap;
 use serde::de::DeserializeOwned;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::domain::Reason;
+
 /// A value that is replaced whole when its file changes. Readers never wait.
 pub type Live<T> = Arc<ArcSwap<T>>;
 
 #[derive(Debug, thiserror::Error)]
-#[error("{}{}: {cause}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
+#[error("{}", self.reason())]
 pub struct FileError {
     pub path: PathBuf,
     pub line: Option<u64>,
-    pub cause: String,
+    pub cause: Reason,
 }
 
 impl FileError {
     pub fn new(path: &Path, line: Option<u64>, cause: impl ToString) -> Self {
-        Self { path: path.to_owned(), line, cause: cause.to_string() }
+        Self { path: path.to_owned(), line, cause: Reason::Text(cause.to_string()) }
+    }
+
+    /// The cause, after the file and its line.
+    pub fn reason(&self) -> Reason {
+        let (path, cause) = (self.path.display().to_string(), self.cause.clone());
+        match self.line {
+            Some(line) => Reason::InLine { path, line, cause: cause.into() },
+            None => cause.at(path),
+        }
     }
 
     /// For a fault at byte `offset` of the file's `text`.

@@ -8,7 +8,7 @@ use tokio::time::{sleep, timeout};
 use crate::{
     console::Password,
     crypto::random_token,
-    domain::{Account, CustomerId, Role, audit::Seq},
+    domain::{Account, Actor, CustomerId, Role, audit::Seq},
     sandbox::Customers,
 };
 
@@ -38,7 +38,7 @@ impl Customers {
         let password = random_token()[..12].to_owned();
         let password_hash = Password::new(&password).hash()?;
         let account = Account { name: ACCOUNT.parse()?, role: Role::Owner, password_hash };
-        self.store.put_account(&account, "shopbot demo").await?;
+        self.store.put_account(&account, Actor::Demo).await?;
         Ok(password)
     }
 

@@ -4,7 +4,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Content, CustomerId, Fault, FlagReason, Request, Usd};
+use super::{
+    Activity, Actor, Content, CustomerId, Fault, FlagReason, Reason, Request, Usd, stored,
+};
+use crate::config::Language;
 
 /// An event's place in its conversation's log.
 #[derive(
@@ -12,6 +15,7 @@ use super::{Content, CustomerId, Fault, FlagReason, Request, Usd};
 )]
 pub struct Seq(pub u64);
 
+/// It is serialized for readers of the log, so with English in place of each stored code.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Record {
     pub time: Timestamp,
@@ -19,7 +23,7 @@ pub struct Record {
     #[serde(serialize_with = "customer_or_shop")]
     pub customer: Option<CustomerId>,
     pub seq: Seq,
-    #[serde(flatten)]
+    #[serde(flatten, serialize_with = "in_english")]
     pub event: Event,
 }
 
@@ -33,7 +37,8 @@ pub enum Event {
     /// A customer's message in a thread that another app owns.
     Standby(Content),
     Activity {
-        what: String,
+        #[serde(with = "stored")]
+        what: Activity,
     },
     ModelCall(ModelCall),
     ToolCall(ToolCall),
@@ -69,14 +74,15 @@ pub enum Event {
         /// The reply that this concerns.
         reply: Seq,
         outcome: DeliveryOutcome,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        cause: Option<String>,
+        #[serde(default, with = "stored::optional", skip_serializing_if = "Option::is_none")]
+        cause: Option<Reason>,
         /// It failed, and staff may send it again.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         can_resend: bool,
     },
     Handover {
         reason: FlagReason,
+        /// Read it with [`Event::note`].
         #[serde(default, skip_serializing_if = "Option::is_none")]
         note: Option<String>,
     },
@@ -88,7 +94,8 @@ pub enum Event {
         content: Content,
     },
     StaffAction {
-        staff: String,
+        #[serde(with = "stored")]
+        staff: Actor,
         action: StaffAction,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         detail: Option<String>,
@@ -97,11 +104,13 @@ pub enum Event {
     Echo(Content),
     /// One customer was erased. It does not say who.
     Erased {
-        by: String,
+        #[serde(with = "stored")]
+        by: Actor,
     },
     Fault {
         fault: Fault,
-        cause: String,
+        #[serde(with = "stored")]
+        cause: Reason,
     },
     Recovered {
         fault: Fault,
@@ -113,8 +122,8 @@ pub struct ModelCall {
     pub model: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stop_reason: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
+    #[serde(default, with = "stored::optional", skip_serializing_if = "Option::is_none")]
+    pub error: Option<Reason>,
     pub tokens: Tokens,
     pub cost_usd: Usd,
     pub ms: u64,
@@ -222,7 +231,7 @@ impl Event {
     }
 
     pub fn by_staff(staff: &str, action: StaffAction, detail: Option<String>) -> Self {
-        Self::StaffAction { staff: staff.to_owned(), action, detail }
+        Self::StaffAction { staff: Actor::Text(staff.to_owned()), action, detail }
     }
 
     pub fn tool(&self) -> Option<&str> {
@@ -245,6 +254,18 @@ impl Event {
         Self::Handover { reason, note: None }
     }
 
+    /// What a hand-over says beside its flag. For an apology that is a stored [`Reason`], and otherwise
+    /// the model's own words.
+    pub fn note(&self, language: Language) -> Option<String> {
+        match self {
+            Self::Handover { reason: FlagReason::NoAnswer, note: Some(note) } => {
+                Some(stored::read::<Reason>(note).words(language))
+            }
+            Self::Handover { note, .. } => note.clone(),
+            _ => None,
+        }
+    }
+
     pub fn is_error(&self) -> bool {
         match self {
             Self::ToolCall(call) => call.is_error,
@@ -257,6 +278,24 @@ impl Event {
             _ => false,
         }
     }
+}
+
+fn in_english<S: Serializer>(event: &Event, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut worded = event.clone();
+    match &mut worded {
+        Event::Activity { what } => *what = Activity::Text(what.to_string()),
+        Event::StaffAction { staff: actor, .. } | Event::Erased { by: actor } => {
+            *actor = Actor::Text(actor.to_string())
+        }
+        Event::Fault { cause, .. }
+        | Event::Delivery { cause: Some(cause), .. }
+        | Event::ModelCall(ModelCall { error: Some(cause), .. }) => {
+            *cause = Reason::Text(cause.to_string())
+        }
+        Event::Handover { note, .. } => *note = event.note(Language::En),
+        _ => {}
+    }
+    worded.serialize(serializer)
 }
 
 fn customer_or_shop<S: Serializer>(

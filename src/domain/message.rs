@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::CustomerId;
+use super::{Activity, CustomerId};
 
 /// One event of a webhook that concerns one conversation.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,8 +29,8 @@ pub enum InboundKind {
     Standby(Content),
     /// The Page or OA sent something.
     Echo { author: EchoAuthor, content: Content },
-    /// Something to record that needs no answer, such as a reaction; in a few words.
-    Activity(String),
+    /// Something to record that needs no answer, such as a reaction.
+    Activity(Activity),
 }
 
 #[derive(Clone, Debug, PartialEq)]

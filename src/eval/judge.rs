@@ -3,10 +3,13 @@
 use serde_json::Value;
 
 use super::suite::{Case, ExpectedCall};
-use crate::domain::{
-    FlagReason,
-    audit::{Event, Record, ToolCall},
-    text::fold,
+use crate::{
+    config::Language,
+    domain::{
+        FlagReason,
+        audit::{Event, Record, ToolCall},
+        text::fold,
+    },
 };
 
 /// Each way in which the run falls short of its case. Empty for a pass.
@@ -16,12 +19,12 @@ pub fn faults(case: &Case, all: &[Record], last_turn: &[Record]) -> Vec<String> 
     for record in all {
         if let Event::Handover {
             reason: reason @ (FlagReason::NoAnswer | FlagReason::Budget),
-            note,
+            ..
         } = &record.event
         {
             faults.push(format!(
                 "the model did not answer: {}",
-                note.clone().unwrap_or(reason.to_string())
+                record.event.note(Language::En).unwrap_or(reason.to_string())
             ));
         }
     }

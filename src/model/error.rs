@@ -6,14 +6,16 @@ use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
 use reqwest::{StatusCode, header::HeaderMap};
 use serde_json::Value;
 
+use crate::domain::Reason;
+
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{summary}")]
 pub struct ModelError {
     pub kind: ErrorKind,
     /// Fit for the process log: it never quotes the request.
-    pub summary: String,
-    /// The API's own message. It may quote the request, so it goes only to the audit log.
-    detail: Option<String>,
+    pub summary: Reason,
+    /// The summary with the API's own message. That may quote the request, so it goes only to the audit log.
+    in_full: Option<Box<Reason>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,12 +30,12 @@ pub enum ErrorKind {
 
 impl ModelError {
     /// The summary and the API's own message. Keep it out of the process log.
-    pub fn in_full(&self) -> String {
-        self.detail.as_ref().map_or_else(|| self.to_string(), |detail| format!("{self}: {detail}"))
+    pub fn in_full(&self) -> Reason {
+        self.in_full.as_deref().unwrap_or(&self.summary).clone()
     }
 
-    pub(super) fn transient(summary: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Transient(None), summary: summary.into(), detail: None }
+    pub(super) fn transient(summary: Reason) -> Self {
+        Self { kind: ErrorKind::Transient(None), summary, in_full: None }
     }
 
     pub(super) fn from_response(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
@@ -49,40 +51,33 @@ impl ModelError {
             _ if let Some(advice) = account_problem(code, message.unwrap_or("")) => {
                 (ErrorKind::Account, advice)
             }
-            _ if should_retry => {
-                (ErrorKind::Transient(retry_after(headers)), "the API is busy or failing")
-            }
-            400 | 413 => (ErrorKind::BadRequest, "the API refused the request"),
-            401 | 403 => (
-                ErrorKind::Account,
-                "the API refused the key, which may have expired; check ANTHROPIC_API_KEY",
-            ),
-            402 => (ErrorKind::Account, "the Anthropic account needs payment"),
-            404 => (
-                ErrorKind::Account,
-                "no such model or workspace; check MODEL, ANTHROPIC_WORKSPACE_ID and ANTHROPIC_BASE_URL",
-            ),
-            _ => (ErrorKind::Account, "the API refused the call"),
+            _ if should_retry => (ErrorKind::Transient(retry_after(headers)), Reason::ApiBusy),
+            400 | 413 => (ErrorKind::BadRequest, Reason::ApiRefusedRequest),
+            401 | 403 => (ErrorKind::Account, Reason::ApiRefusedKey),
+            402 => (ErrorKind::Account, Reason::PaymentNeeded),
+            404 => (ErrorKind::Account, Reason::NoSuchModel),
+            _ => (ErrorKind::Account, Reason::ApiRefusedCall),
         };
-        let detail = message
-            .filter(|_| kind == ErrorKind::BadRequest)
-            .map(|text| text.chars().take(300).collect());
-        Self { kind, summary: format!("{advice} (HTTP {})", status.as_u16()), detail }
+        let status = status.as_u16();
+        let in_full = message.filter(|_| kind == ErrorKind::BadRequest).map(|text| {
+            Reason::ApiExplainedRefusal { status, message: text.chars().take(300).collect() }.into()
+        });
+        Self { kind, summary: advice.with_status(status), in_full }
     }
 }
 
 /// Faults of the account that come as a 400 or 429, and so look like a fault of one request.
-fn account_problem(code: &str, message: &str) -> Option<&'static str> {
+fn account_problem(code: &str, message: &str) -> Option<Reason> {
     if code.ends_with("spend_limit_reached")
         || message.starts_with("You have reached your specified")
     {
-        Some("the Anthropic account's spend limit is reached; raise it")
+        Some(Reason::SpendLimitReached)
     } else if message.contains("credit balance") {
-        Some("the Anthropic account's credit has run out; buy more")
+        Some(Reason::OutOfCredit)
     } else if code == "organization_on_hold" {
-        Some("Anthropic has put the organisation on hold; see its console")
+        Some(Reason::OrganisationOnHold)
     } else if message.contains(super::WORKSPACE_HEADER) {
-        Some("set ANTHROPIC_WORKSPACE_ID to the id of the key's workspace")
+        Some(Reason::WorkspaceNeeded)
     } else {
         None
     }

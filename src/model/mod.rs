@@ -21,7 +21,10 @@ pub use self::{
 };
 use crate::{
     config::{ModelSettings, SettingError},
-    domain::audit::{Event, ModelCall},
+    domain::{
+        Reason,
+        audit::{Event, ModelCall},
+    },
     http,
 };
 
@@ -95,9 +98,8 @@ impl Model {
         timeout: Duration,
         call: &mut ModelCall,
     ) -> Result<Completion, ModelError> {
-        let unreachable = |error| {
-            ModelError::transient(format!("the API did not answer: {}", http::cause(error)))
-        };
+        let unreachable =
+            |error| ModelError::transient(Reason::ApiUnreachable { error: http::cause(error) });
         let post = self
             .http
             .post(self.url.clone())
@@ -117,7 +119,7 @@ impl Model {
             return Err(ModelError::from_response(status, &headers, &body));
         }
         let response: Response = serde_json::from_slice(&body)
-            .map_err(|_| ModelError::transient("the API's answer was unreadable"))?;
+            .map_err(|_| ModelError::transient(Reason::ApiAnswerUnreadable))?;
         call.stop_reason = response.stop_reason();
         call.tokens = response.tokens();
         call.cost_usd = catalogue::cost(&self.name, call.tokens);

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use strum::VariantArray;
 use tokio::time::timeout;
 
 use crate::{
@@ -12,7 +11,7 @@ use crate::{
         Link, OrderChange, OrderNumber, Request, Stage,
         audit::{ProofKind, Seq},
     },
-    orders::{AllOrders, Orders},
+    orders::{AllOrders, Orders, status_words},
     sentences,
     store::{
         BookedOrder, Conversation, DecideOutcome, Effect, Notification, Store, StoreError, Verdict,
@@ -144,10 +143,7 @@ pub async fn current_status(
     };
     let found = timeout(STATUS_TIMEOUT, lookup).await.ok().and_then(Result::ok);
     match found.map(|order| order.filter(|order| asked.identity.covers(order))) {
-        Some(Some(order)) => Stage::VARIANTS
-            .iter()
-            .find(|stage| stage.status() == order.status)
-            .map_or(order.status, |&stage| sentences::stage_words(stage, language).to_owned()),
+        Some(Some(order)) => status_words(&order.status, language).to_owned(),
         Some(None) => {
             language.pick("không còn thấy đơn", "the order is no longer there").to_owned()
         }

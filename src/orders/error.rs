@@ -1,6 +1,6 @@
 //! Why orders cannot be read.
 
-use crate::{config::FileError, store::StoreError};
+use crate::{config::FileError, domain::Reason, store::StoreError};
 
 /// Goes to the process log, so it never quotes a cell, an address or a secret.
 #[derive(Debug, thiserror::Error)]
@@ -12,9 +12,21 @@ pub enum OrdersError {
     Setup(String),
     /// A server failed, which says nothing about any order.
     #[error("{0}")]
-    Unavailable(String),
-    #[error("cannot read the uploaded orders: {0}")]
+    Unavailable(Reason),
+    #[error("{}", self.reason())]
     Upload(StoreError),
     #[error(transparent)]
     Book(#[from] StoreError),
+}
+
+impl OrdersError {
+    pub fn reason(&self) -> Reason {
+        match self {
+            Self::File(error) => error.reason(),
+            Self::Setup(mistake) => Reason::Text(mistake.clone()),
+            Self::Unavailable(cause) => cause.clone(),
+            Self::Upload(error) => Reason::UploadUnreadable { cause: error.reason().into() },
+            Self::Book(error) => error.reason(),
+        }
+    }
 }

@@ -20,6 +20,7 @@ use super::{
 };
 use crate::{
     config::{Env, Profile, SheetConfig},
+    domain::Reason,
     http,
 };
 
@@ -32,7 +33,7 @@ const MAX_ERROR_BYTES: usize = 16 << 10;
 
 pub struct GoogleSheet {
     /// `None` until the first poll ends. An error only while no poll has ever been good.
-    rows: watch::Receiver<Option<Result<Arc<OrderSnapshot>, String>>>,
+    rows: watch::Receiver<Option<Result<Arc<OrderSnapshot>, Reason>>>,
     pub news: Arc<News>,
     _polling: AbortOnDropHandle<()>,
 }
@@ -88,9 +89,9 @@ impl GoogleSheet {
         let told = news.clone();
         let polling = tokio::spawn(async move {
             loop {
-                let late = |_| Err("Google did not answer in time".to_owned());
+                let late = |_| Err(Reason::NoAnswerInTime { service: "Google".to_owned() });
                 let read = timeout(READ_TIMEOUT, poller.read()).await.unwrap_or_else(late);
-                let read = read.map(Arc::new).map_err(|cause| format!("[orders.sheet] {cause}"));
+                let read = read.map(Arc::new).map_err(in_sheet);
                 told.tell(read.clone().map(drop));
                 if read.is_ok() || !matches!(*publish.borrow(), Some(Ok(_))) {
                     publish.send_replace(Some(read));
@@ -110,17 +111,21 @@ impl GoogleSheet {
     pub async fn polled(&self) -> Result<Arc<OrderSnapshot>, OrdersError> {
         let first =
             self.rows.clone().wait_for(Option::is_some).await.ok().and_then(|it| it.clone());
-        first.unwrap_or_else(|| Err(NOT_READ.to_owned())).map_err(OrdersError::Unavailable)
+        first
+            .unwrap_or_else(|| Err(in_sheet(Reason::SheetNotReadYet)))
+            .map_err(OrdersError::Unavailable)
     }
 
     /// As `polled`, for a customer who is waiting.
     pub async fn polled_soon(&self) -> Result<Arc<OrderSnapshot>, OrdersError> {
-        let late = |_| OrdersError::Unavailable(NOT_READ.to_owned());
+        let late = |_| OrdersError::Unavailable(in_sheet(Reason::SheetNotReadYet));
         timeout(outside::LOOKUP_TIMEOUT, self.polled()).await.map_err(late)?
     }
 }
 
-const NOT_READ: &str = "[orders.sheet] the sheet has not been read yet";
+fn in_sheet(cause: Reason) -> Reason {
+    Reason::InSheet { cause: cause.into() }
+}
 
 impl Poller {
     fn new(config: &SheetConfig, profile: &Profile, env: &Env) -> Result<Self, String> {
@@ -142,7 +147,7 @@ impl Poller {
         Ok(Self { account, client, url, tab, profile: Arc::new(profile.clone()) })
     }
 
-    async fn read(&self) -> Result<OrderSnapshot, String> {
+    async fn read(&self) -> Result<OrderSnapshot, Reason> {
         let quoted = |name: &str| format!("'{}'", name.replace('\'', "''"));
         let range = match &self.tab {
             Tab::First => "A:ZZ".to_owned(),
@@ -154,25 +159,22 @@ impl Poller {
         let profile = self.profile.clone();
         tokio::task::spawn_blocking(move || from_table::from_rows(&values, asked_at, &profile))
             .await
-            .map_err(|_| "reading was interrupted")?
+            .map_err(|_| Reason::ReadingInterrupted)?
     }
 
-    async fn name_of_tab(&self, gid: u64) -> Result<String, String> {
+    async fn name_of_tab(&self, gid: u64) -> Result<String, Reason> {
         let Spreadsheet { sheets } = self.get("?fields=sheets.properties(sheetId,title)").await?;
         let tab = sheets.into_iter().find(|sheet| sheet.properties.sheet_id == gid);
-        let gone =
-            "no tab has the gid in the sheet's address; open the orders' tab and paste its address";
-        Ok(tab.ok_or(gone)?.properties.title)
+        Ok(tab.ok_or(Reason::NoTabOfGid)?.properties.title)
     }
 
     /// `suffix` follows the spreadsheet's address.
-    async fn get<T: DeserializeOwned>(&self, suffix: &str) -> Result<T, String> {
-        let token = (self.account.token(&[SCOPE]).await)
-            .map_err(|_| "Google cannot be reached, or refused the service account's key")?;
+    async fn get<T: DeserializeOwned>(&self, suffix: &str) -> Result<T, Reason> {
+        let token = (self.account.token(&[SCOPE]).await).map_err(|_| Reason::GoogleUnreachable)?;
         let request = self.client.get(format!("{}{suffix}", self.url)).bearer_auth(token.as_str());
         let response = request.send().await.map_err(outside::unreached)?;
         if response.status() == StatusCode::BAD_REQUEST {
-            return Err(explain_bad_request(response).await.to_owned());
+            return Err(explain_bad_request(response).await);
         }
         outside::json(response, MAX_MIB).await
     }
@@ -188,7 +190,7 @@ fn split_address(address: &str) -> (&str, Option<&str>) {
 }
 
 /// The cause of a 400, in words that repeat nothing of Google's answer.
-async fn explain_bad_request(mut response: Response) -> &'static str {
+async fn explain_bad_request(mut response: Response) -> Reason {
     let mut body = Vec::new();
     while body.len() < MAX_ERROR_BYTES
         && let Ok(Some(chunk)) = response.chunk().await
@@ -197,11 +199,10 @@ async fn explain_bad_request(mut response: Response) -> &'static str {
     }
     let body = String::from_utf8_lossy(&body);
     if body.contains("not supported for this document") {
-        "this is an Excel file that is only opened in Sheets; choose File > Save as Google Sheets, \
-         then share the new sheet and use its address"
+        Reason::SheetIsExcel
     } else if body.contains("Unable to parse range") {
-        "the sheet has no tab of that name; check tab"
+        Reason::NoTabOfName
     } else {
-        "the answer was HTTP 400; check id and tab, and that this is not an Excel file"
+        Reason::SheetBadRequest
     }
 }

@@ -9,6 +9,7 @@ mod key;
 mod live;
 mod outside;
 mod source;
+mod status_words;
 mod upload;
 
 use std::{
@@ -28,12 +29,13 @@ pub use self::{
     combined::AllOrders,
     error::OrdersError,
     from_table::{Cause, CellError, Column, Field, Flaw, Preview, Remarks},
+    status_words::status_words,
     upload::Candidate,
 };
 use self::{key::Key, source::Source};
 use crate::{
     config::{self, Env, OrdersConfig, Profile},
-    domain::{CustomerId, Order, OrderNumber, Phone},
+    domain::{CustomerId, Order, OrderNumber, Phone, Reason},
     store::{Store, StoreError},
 };
 
@@ -43,7 +45,7 @@ pub struct Orders {
     wanted: Mutex<Wanted>,
     uploaded: upload::Uploaded,
     /// Why the last use of the shop file's source failed.
-    source_problem: ArcSwapOption<String>,
+    source_problem: ArcSwapOption<Reason>,
     upload_is_unreadable: AtomicBool,
 }
 
@@ -115,16 +117,16 @@ impl Orders {
     }
 
     /// Why orders cannot be read now. A bad file does not matter while an upload stands in for it.
-    pub fn problem(&self) -> Option<String> {
+    pub fn problem(&self) -> Option<Reason> {
         if self.upload_is_unreadable.load(Ordering::Relaxed) {
-            return Some(OrdersError::Upload(StoreError::Unreadable).to_string());
+            return Some(OrdersError::Upload(StoreError::Unreadable).reason());
         }
         self.source_problem.load().as_deref().filter(|_| !self.uses_upload()).cloned()
     }
 
     /// The [problem](Self::problem) after a new try of a source that only customers' lookups use.
     /// Files and sheets are followed all the time.
-    pub async fn recheck(&self) -> Option<String> {
+    pub async fn recheck(&self) -> Option<Reason> {
         let wanted = self.wanted.lock().await.opened.clone();
         if let Some(Source::Live(live)) = wanted.as_ref().map(|opened| &opened.source) {
             self.remember(&live.probe().await);
@@ -170,7 +172,7 @@ impl Orders {
     fn remember(&self, outcome: &Result<(), OrdersError>) {
         let problem = outcome.as_ref().err().map(|error| match error {
             OrdersError::Unavailable(cause) => cause.clone(),
-            error => format!("{error}; the last good version stays in use"),
+            error => Reason::LastGoodStays { cause: error.reason().into() },
         });
         self.source_problem.store(problem.map(Arc::new));
     }

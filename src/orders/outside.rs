@@ -8,19 +8,17 @@ use secrecy::SecretString;
 use serde::de::DeserializeOwned;
 
 use super::error::OrdersError;
-use crate::{config::Env, http};
+use crate::{config::Env, domain::Reason, http};
 
 /// How long a customer waits for one lookup.
 pub const LOOKUP_TIMEOUT: Duration = Duration::from_secs(4);
 
-pub const NOT_JSON: &str = "the answer is not the JSON expected";
-
 /// How the latest request went, until the upkeep takes it to raise or clear the fault.
 #[derive(Default)]
-pub struct News(Mutex<Option<Result<(), String>>>);
+pub struct News(Mutex<Option<Result<(), Reason>>>);
 
 impl News {
-    pub fn tell(&self, outcome: Result<(), String>) {
+    pub fn tell(&self, outcome: Result<(), Reason>) {
         *self.0.lock().expect("no holder panics") = Some(outcome);
     }
 
@@ -45,29 +43,29 @@ pub fn escaped(text: &str) -> impl Display {
     utf8_percent_encode(text, RESERVED)
 }
 
-pub fn unreached(error: reqwest::Error) -> String {
-    format!("the request failed: {}", http::cause(error))
+pub fn unreached(error: reqwest::Error) -> Reason {
+    Reason::RequestFailed { error: http::cause(error) }
 }
 
-pub async fn json<T: DeserializeOwned>(response: Response, max_mib: usize) -> Result<T, String> {
-    serde_json::from_slice(&body(response, max_mib).await?).map_err(|_| NOT_JSON.to_owned())
+pub async fn json<T: DeserializeOwned>(response: Response, max_mib: usize) -> Result<T, Reason> {
+    serde_json::from_slice(&body(response, max_mib).await?).map_err(|_| Reason::AnswerNotJson)
 }
 
 /// Fails unless the status is a success.
-pub async fn body(mut response: Response, max_mib: usize) -> Result<Vec<u8>, String> {
+pub async fn body(mut response: Response, max_mib: usize) -> Result<Vec<u8>, Reason> {
     let status = response.status();
     if !status.is_success() {
-        let advice = match status.as_u16() {
-            401 | 403 => "; check the key, and what it may read",
-            300..=399 | 404 => "; check the address",
-            _ => "",
-        };
-        return Err(format!("the answer was HTTP {}{advice}", status.as_u16()));
+        let cause = Reason::AnswerStatus { status: status.as_u16() };
+        return Err(match status.as_u16() {
+            401 | 403 => Reason::CheckKey { cause: cause.into() },
+            300..=399 | 404 => Reason::CheckAddress { cause: cause.into() },
+            _ => cause,
+        });
     }
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(unreached)? {
         if body.len() + chunk.len() > max_mib << 20 {
-            return Err(format!("the answer is larger than {max_mib} MiB"));
+            return Err(Reason::AnswerTooLarge { max_mib });
         }
         body.extend_from_slice(&chunk);
     }

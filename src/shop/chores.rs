@@ -9,7 +9,7 @@ use crate::{
     alerts::{Attempt, Cause},
     channel::{self, Failure},
     config::{Profile, WatchedFile},
-    domain::{Channel, CustomerId, Fault},
+    domain::{Channel, CustomerId, Fault, Reason},
     store::Sink,
 };
 
@@ -56,8 +56,8 @@ impl Shop {
                 });
                 let problem = loaded
                     .err()
-                    .map(|error| format!("{error}; the last good version stays in use"));
-                self.faults.note(Fault::ShopFile, Attempt::finding(problem.as_deref())).await;
+                    .map(|error| Reason::LastGoodStays { cause: error.reason().into() });
+                self.faults.note(Fault::ShopFile, Attempt::finding(problem.as_ref())).await;
             }
         }
     }
@@ -69,7 +69,7 @@ impl Shop {
             let was_used = self.orders.refresh(&self.profile.load_full()).await.is_some();
             let problem = self.orders.problem();
             if was_used || problem != noted {
-                self.faults.note(Fault::Orders, Attempt::finding(problem.as_deref())).await;
+                self.faults.note(Fault::Orders, Attempt::finding(problem.as_ref())).await;
                 noted = problem;
             }
         }
@@ -86,7 +86,7 @@ impl Shop {
         let find = || channel::picture_problem(&self.profile.load(), &self.channels.enabled());
         loop {
             let problem = find();
-            self.faults.note(Fault::Pictures, Attempt::finding(problem.as_deref())).await;
+            self.faults.note(Fault::Pictures, Attempt::finding(problem.as_ref())).await;
             while find() == problem {
                 sleep(HEALTH_POLL).await;
             }

@@ -10,7 +10,7 @@ use tokio::time::sleep;
 use super::Shop;
 use crate::{
     alerts::Attempt,
-    domain::{Channel, Fault},
+    domain::{Channel, Fault, Reason},
     store::{FaultReport, Sink, StoreError},
 };
 
@@ -113,7 +113,7 @@ impl Shop {
         Ok(self.note_check(channel.into(), problem).await)
     }
 
-    async fn note_check(&self, fault: Fault, problem: Option<String>) -> Checked {
+    async fn note_check(&self, fault: Fault, problem: Option<Reason>) -> Checked {
         if let Some(cause) = problem {
             self.faults.raise(fault, &cause).await;
             return Checked::Failing;

@@ -5,7 +5,7 @@ use std::{net::IpAddr, sync::Arc};
 use super::Shop;
 use crate::{
     channel::PolicyNotice,
-    domain::{Channel, CustomerId, Fault},
+    domain::{Actor, Channel, CustomerId, Fault, Reason},
     store::{FaultChange, StoreError},
 };
 
@@ -16,10 +16,8 @@ impl Shop {
         customer: Option<CustomerId>,
         alias: Option<String>,
     ) -> Result<(), StoreError> {
-        let erased = self
-            .store
-            .erase(customer.as_ref(), alias.as_deref(), "the customer, through Zalo")
-            .await;
+        let erased =
+            self.store.erase(customer.as_ref(), alias.as_deref(), Actor::CustomerThroughZalo).await;
         erased
             .map(drop)
             .inspect_err(|error| tracing::error!("a withdrawal could not be carried out: {error}"))
@@ -27,16 +25,15 @@ impl Shop {
 
     /// Once this returns `Ok`, the notice survives any crash.
     pub async fn note_policy(&self, notice: PolicyNotice) -> Result<(), StoreError> {
-        let began = |what, reason| FaultChange::Began {
-            cause: format!("Meta {what}: {reason}"),
-            needs_real_use: false,
-        };
+        let began = |cause| FaultChange::Began { cause, needs_real_use: false };
         let (fault, change) = match notice {
             PolicyNotice::Warning { reason } => {
-                (Fault::PageWarning, began("warned the Page", reason))
+                let cause = reason.map(|message| Reason::PageWarned { message });
+                (Fault::PageWarning, began(cause.unwrap_or(Reason::PageWarnedWithoutReason)))
             }
             PolicyNotice::Block { reason } => {
-                (Fault::PageBlocked, began("blocked the Page", reason))
+                let cause = reason.map(|message| Reason::PageBlocked { message });
+                (Fault::PageBlocked, began(cause.unwrap_or(Reason::PageBlockedWithoutReason)))
             }
             PolicyNotice::Unblock => (Fault::PageBlocked, FaultChange::Ended),
         };
@@ -51,9 +48,7 @@ impl Shop {
         self.metrics.failure("signature");
         let shop = self.clone();
         tokio::spawn(async move {
-            let cause = format!(
-                "{channel} events arrive from {from} with a bad signature and are dropped; check its secret"
-            );
+            let cause = Reason::BadSignature { channel, address: from.to_string() };
             shop.faults.raise(Fault::Signature, &cause).await;
         });
     }

@@ -12,7 +12,7 @@ use tokio::time::sleep;
 use super::{Shop, health::HEALTH_POLL};
 use crate::{
     alerts::{Attempt, Cause},
-    domain::Fault,
+    domain::{Fault, Reason},
     store::{Disk, StoreError},
 };
 
@@ -51,7 +51,7 @@ impl Shop {
     pub(super) async fn watch_storage(&self) {
         loop {
             let disk = self.storage.disk();
-            let low = disk.as_ref().filter(|disk| disk.is_low()).map(Disk::to_string);
+            let low = disk.as_ref().filter(|disk| disk.is_low()).map(Disk::reason);
             self.note_shortage(Fault::Disk, low);
             // Redis exits at a write that does not fit, and would take the console with it.
             if !disk.is_some_and(|disk| disk.is_full())
@@ -98,14 +98,14 @@ impl Shop {
     /// A full disk shows only as a lost connection, so it is named in the error's place.
     pub fn note_store_error(&self, error: &StoreError) {
         if !self.note_full_disk() {
-            self.note_storage(Attempt::Failed(Cause::plain(&error.to_string())));
+            self.note_storage(Attempt::Failed(Cause::plain(&error.reason())));
         }
     }
 
     /// False if the disk is not known to be full.
     fn note_full_disk(&self) -> bool {
         let Some(disk) = self.storage.disk().filter(Disk::is_full) else { return false };
-        self.note_storage(Attempt::Broken(Cause::plain(&disk.to_string())));
+        self.note_storage(Attempt::Broken(Cause::plain(&disk.reason())));
         true
     }
 
@@ -119,14 +119,14 @@ impl Shop {
     }
 
     /// Ends only a warning that this process gave, since another may be on a machine that this one cannot see.
-    fn note_shortage(&self, fault: Fault, shortage: Option<String>) {
+    fn note_shortage(&self, fault: Fault, shortage: Option<Reason>) {
         let mut warned = self.storage.warned.lock().expect("no holder panics");
         if shortage.is_some() {
             warned.insert(fault);
         } else if !warned.remove(&fault) {
             return;
         }
-        self.faults.observe(fault, Attempt::finding(shortage.as_deref()));
+        self.faults.observe(fault, Attempt::finding(shortage.as_ref()));
     }
 
     async fn check_memory_and_sync(&self) -> Result<(), StoreError> {

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     crypto::sha256,
     domain::{
-        Account, StaffName,
+        Account, Actor, StaffName,
         audit::{Event, StaffAction},
     },
 };
@@ -79,17 +79,19 @@ impl Store {
     }
 
     /// Replaces any account of that name, which ends its sessions.
-    pub async fn put_account(&self, account: &Account, by: &str) -> Result<(), StoreError> {
+    pub async fn put_account(&self, account: &Account, by: Actor) -> Result<(), StoreError> {
         let detail = format!("{} ({})", account.name, account.role);
-        let entry = Entry::from(&Event::by_staff(by, StaffAction::AddAccount, Some(detail)));
+        let action = StaffAction::AddAccount;
+        let entry = Entry::from(&Event::StaffAction { staff: by, action, detail: Some(detail) });
         let args =
             AccountArgs::Put { name: account.name.key(), account: json_text(account), entry };
         self.run(&args).await.map(drop)
     }
 
     /// False if there was none.
-    pub async fn remove_account(&self, name: &StaffName, by: &str) -> Result<bool, StoreError> {
-        let event = Event::by_staff(by, StaffAction::RemoveAccount, Some(name.to_string()));
+    pub async fn remove_account(&self, name: &StaffName, by: Actor) -> Result<bool, StoreError> {
+        let action = StaffAction::RemoveAccount;
+        let event = Event::StaffAction { staff: by, action, detail: Some(name.to_string()) };
         let args = AccountArgs::Remove { name: name.key(), entry: Entry::from(&event) };
         Ok(self.run(&args).await?.changed())
     }

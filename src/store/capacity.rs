@@ -9,7 +9,7 @@ use std::{
 use redis::ConnectionAddr;
 
 use super::{Store, StoreError};
-use crate::http;
+use crate::{domain::Reason, http};
 
 const MIB: u64 = 1 << 20;
 /// A disk is low with less than a tenth free, unless that is still this much.
@@ -41,15 +41,20 @@ impl Disk {
     pub fn is_full(&self) -> bool {
         self.free < MIN_DISK
     }
+
+    /// How much room is left, as the cause of a fault.
+    pub fn reason(&self) -> Reason {
+        let folder = self.folder.display().to_string();
+        if self.is_full() {
+            return Reason::DiskFull { folder };
+        }
+        Reason::DiskSpace { folder, free_mib: self.free / MIB, total_mib: self.total / MIB }
+    }
 }
 
 impl fmt::Display for Disk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the disk that holds {} ", self.folder.display())?;
-        if self.is_full() {
-            return write!(f, "is full");
-        }
-        write!(f, "has {} MiB free of {}", self.free / MIB, self.total / MIB)
+        self.reason().fmt(f)
     }
 }
 
@@ -70,27 +75,32 @@ impl Store {
     }
 
     /// Words for the owner if Redis is near its limit, or if it `is_local` and this machine is.
-    pub async fn memory_shortage(&self, is_local: bool) -> Result<Option<String>, StoreError> {
+    pub async fn memory_shortage(&self, is_local: bool) -> Result<Option<Reason>, StoreError> {
         let info = self.describe(redis::cmd("INFO").arg("memory")).await?;
         Ok(redis_shortage(info).or_else(|| is_local.then(machine_shortage)?))
     }
 }
 
-fn redis_shortage(info: String) -> Option<String> {
+fn redis_shortage(info: String) -> Option<Reason> {
     let used = figure(&info, "used_memory")?;
-    let limits = [("maxmemory", "its maxmemory"), ("total_system_memory", "its machine's memory")];
-    limits.into_iter().find_map(|(name, words)| {
+    let used_mib = used / MIB;
+    let near = |name| {
         let limit = figure(&info, name).filter(|&limit| limit > 0)?;
-        (used > limit / 100 * MAX_PERCENT_OF_REDIS_MEMORY)
-            .then(|| format!("Redis uses {} MiB, and {words} is {} MiB", used / MIB, limit / MIB))
-    })
+        (used > limit / 100 * MAX_PERCENT_OF_REDIS_MEMORY).then_some(limit / MIB)
+    };
+    near("maxmemory").map(|max_mib| Reason::RedisNearMaxmemory { used_mib, max_mib }).or_else(
+        || {
+            near("total_system_memory")
+                .map(|max_mib| Reason::RedisFillsMachine { used_mib, max_mib })
+        },
+    )
 }
 
-fn machine_shortage() -> Option<String> {
+fn machine_shortage() -> Option<Reason> {
     let kibibytes = std::fs::read_to_string("/proc/meminfo").ok()?;
     let (free, total) = (figure(&kibibytes, "MemAvailable")?, figure(&kibibytes, "MemTotal")?);
     (free < total / 100 * MIN_PERCENT_OF_MACHINE_MEMORY)
-        .then(|| format!("this machine has {} MiB of memory free of {}", free >> 10, total >> 10))
+        .then_some(Reason::MachineLowOnMemory { free_mib: free >> 10, total_mib: total >> 10 })
 }
 
 /// The number on the line `name: number`.

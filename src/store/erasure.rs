@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 use serde::{Deserialize, Serialize};
 
 use super::{BookIndex, BookedOrder, Store, StoreError, entry::Entry};
-use crate::domain::{CustomerId, audit::Event};
+use crate::domain::{Actor, CustomerId, audit::Event};
 
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
@@ -36,7 +36,7 @@ impl Store {
         &self,
         customer: Option<&CustomerId>,
         alias: Option<&str>,
-        by: &str,
+        by: Actor,
     ) -> Result<bool, StoreError> {
         let erased = self.erase_records(customer, alias, by).await?;
         if erased {
@@ -51,9 +51,9 @@ impl Store {
         &self,
         customer: Option<&CustomerId>,
         alias: Option<&str>,
-        by: &str,
+        by: Actor,
     ) -> Result<bool, StoreError> {
-        let entry = Entry::from(&Event::Erased { by: by.to_owned() });
+        let entry = Entry::from(&Event::Erased { by });
         let args = match (customer, alias) {
             (Some(customer), _) => EraseArgs::ById { customer, entry },
             (None, Some(alias)) => EraseArgs::ByAlias { alias, entry },

@@ -7,7 +7,7 @@ use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
 
 use super::{Store, StoreError, entry::Entry, script::shared::KEY_FAULTS};
-use crate::domain::{Fault, audit::Event};
+use crate::domain::{Fault, Reason, audit::Event, stored};
 
 #[derive(Clone, Deserialize)]
 pub struct FaultReport {
@@ -17,7 +17,8 @@ pub struct FaultReport {
     #[serde(default, with = "millisecond::required")]
     pub last: Timestamp,
     /// The newest.
-    pub cause: String,
+    #[serde(with = "stored")]
+    pub cause: Reason,
     /// No check can show that this cause is over.
     #[serde(default)]
     pub needs_real_use: bool,
@@ -38,12 +39,14 @@ impl FaultReport {
 #[serde(tag = "change", rename_all = "snake_case")]
 pub enum FaultChange {
     Began {
-        cause: String,
+        #[serde(with = "stored")]
+        cause: Reason,
         needs_real_use: bool,
     },
     /// Changes nothing if another process has seen the fault end.
     GoesOn {
-        cause: String,
+        #[serde(with = "stored")]
+        cause: Reason,
         needs_real_use: bool,
     },
     Ended,

@@ -88,6 +88,7 @@ pub use self::{
     upload::Upload,
     zalo_token::{RefreshLock, ZaloTokens},
 };
+use crate::domain::Reason;
 
 /// Raised, with a migration, whenever an older build could misread what a newer one stores.
 const LAYOUT_VERSION: u32 = 1;
@@ -105,17 +106,23 @@ pub struct Store {
 }
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.reason())]
 pub enum StoreError {
-    #[error("Redis: {0}")]
     Redis(redis::RedisError),
-    #[error("Redis did not answer in time")]
     Slow,
-    #[error("Redis holds data that this build cannot read")]
     Unreadable,
-    #[error(
-        "the stored data has layout version {0}, and this shopbot knows only {LAYOUT_VERSION}; upgrade shopbot"
-    )]
     NewerLayout(u32),
+}
+
+impl StoreError {
+    pub fn reason(&self) -> Reason {
+        match self {
+            Self::Redis(error) => Reason::Redis { error: error.to_string() },
+            Self::Slow => Reason::NoAnswerInTime { service: "Redis".to_owned() },
+            Self::Unreadable => Reason::DataUnreadable,
+            &Self::NewerLayout(found) => Reason::NewerLayout { found, known: LAYOUT_VERSION },
+        }
+    }
 }
 
 impl From<redis::RedisError> for StoreError {

@@ -19,8 +19,9 @@ use super::{
 use crate::{
     crypto,
     domain::{
-        CustomerId, Part, PartId,
+        CustomerId, Part, PartId, Reason,
         audit::{Event, Seq},
+        stored,
     },
 };
 
@@ -149,18 +150,22 @@ pub enum SendOutcome {
     Postponed {
         wait_ms: u64,
         holds_channel: bool,
-        cause: String,
+        #[serde(with = "stored")]
+        cause: Reason,
     },
     /// The platform failed. It gets a bounded number of tries.
     Refused {
         wait_ms: u64,
-        cause: String,
+        #[serde(with = "stored")]
+        cause: Reason,
     },
     Unknown {
-        cause: String,
+        #[serde(with = "stored")]
+        cause: Reason,
     },
     Failed {
-        cause: String,
+        #[serde(with = "stored")]
+        cause: Reason,
     },
     /// Its messages go back to the inbox.
     Stale,

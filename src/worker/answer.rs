@@ -11,7 +11,7 @@ use crate::{
     alerts::Attempt,
     channel,
     domain::{
-        Content, Fault, FlagReason, StaffSettings,
+        Content, Fault, FlagReason, Reason, StaffSettings,
         audit::{Event, Record},
     },
     model::ErrorKind,
@@ -45,7 +45,7 @@ impl Worker {
             draft.commit.effects.push(Event::flag(FlagReason::Undelivered));
         } else if turn.tries >= MAX_TRIES || waiting.is_empty() {
             draft.memory.withhold(&draft.commit.reads);
-            draft.apologise("the turn kept failing");
+            draft.apologise(&Reason::TurnKeptFailing);
         } else if !draft.settle_offer(&turn)
             && !self.react(lease, &turn, &waiting, &mut draft).await
         {
@@ -88,13 +88,7 @@ impl Worker {
         let has_words = any(|content| content.has_words() && !is_too_long(content));
         if has_words {
             if turn.spent_today >= self.shop.settings.daily_budget {
-                self.shop
-                    .faults
-                    .raise(
-                        Fault::Budget,
-                        "today's DAILY_BUDGET_USD is spent; customers go to staff",
-                    )
-                    .await;
+                self.shop.faults.raise(Fault::Budget, &Reason::BudgetSpent).await;
                 draft.tell(Notice::Budget);
             } else if turn.spent_on_customer >= self.shop.settings.customer_budget
                 || !draft.memory.take_answer(self.shop.settings.answers_per_hour, turn.discarded)
@@ -136,9 +130,7 @@ impl Worker {
         };
         match answer.map(|(markdown, reply_extras)| (channel::plain_text(&markdown), reply_extras))
         {
-            Ok((text, _)) if text.trim().is_empty() => {
-                draft.apologise("the model's answer had no text")
-            }
+            Ok((text, _)) if text.trim().is_empty() => draft.apologise(&Reason::AnswerHadNoText),
             Ok((text, reply_extras)) => {
                 draft.answer(text, reply_extras);
                 self.shop.faults.clear(Fault::Model).await;
@@ -160,7 +152,7 @@ impl Worker {
                     _ => tracing::warn!("no answer: {why}"),
                 }
                 draft.commit.is_outage = matches!(why, NoAnswer::ModelFailed(_));
-                draft.apologise(&why.to_string());
+                draft.apologise(&why.reason());
             }
         }
         true

@@ -8,7 +8,7 @@ use super::Worker;
 use crate::{
     alerts::{Attempt, Cause},
     channel::{self, Echo, Failure, SendError},
-    domain::CustomerId,
+    domain::{CustomerId, Reason},
     http::backoff,
     store::{Lease, Next, SendOutcome, Sending, StoreError},
 };
@@ -51,7 +51,7 @@ impl Worker {
         sending: &Sending,
     ) -> Result<SendOutcome, SendError> {
         if !channel::is_in_window(customer.channel(), sending.last_heard) {
-            return Err(Failure::OutsideWindow.because("the reply window has closed"));
+            return Err(Failure::OutsideWindow.because(Reason::WindowClosed));
         }
         if sending.stale {
             // Writing it afresh costs a model call, which is wasted while the channel is still down.
@@ -121,7 +121,7 @@ impl Worker {
 
 /// What a failed send says about its channel's health.
 fn as_attempt<'a>(error: &'a SendError, customer: &'a CustomerId) -> Option<Attempt<'a>> {
-    let cause = Cause { text: &error.cause, needs_real_use: error.is_limit };
+    let cause = Cause { reason: &error.cause, needs_real_use: error.is_limit };
     Some(match error.kind {
         Failure::Credentials => Attempt::Broken(cause),
         // No other send is tried during a named wait, so a long one is a fault by itself.

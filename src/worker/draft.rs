@@ -5,8 +5,9 @@ use crate::{
     channel,
     config::{Language, Profile},
     domain::{
-        Content, Part, Request, Ticket,
+        Content, Part, Reason, Request, Ticket,
         audit::{Event, Seq},
+        stored,
     },
     ordering::{self, Answer, Consent},
     sentences::{self, Notice, disclosure, language_of_message, language_of_reply},
@@ -73,8 +74,8 @@ impl<'a> Draft<'a> {
         self.tell_with_note(notice, None);
     }
 
-    pub fn apologise(&mut self, why: &str) {
-        self.tell_with_note(Notice::Apology, Some(why.to_owned()));
+    pub fn apologise(&mut self, why: &Reason) {
+        self.tell_with_note(Notice::Apology, Some(stored::write(why)));
     }
 
     /// Acts on the first waiting message if it answers a request. The others then get a turn of their own.

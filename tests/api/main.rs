@@ -18,6 +18,7 @@ mod console_access;
 mod console_actions;
 mod console_audit;
 mod console_inbox;
+mod console_language;
 mod console_review;
 mod console_search;
 mod console_status;

@@ -3,12 +3,17 @@
 use jiff::Timestamp;
 
 use super::{FIELDS, Messenger};
-use crate::channel::{Failure, SendError};
+use crate::{
+    channel::{Failure, SendError},
+    domain::Reason,
+};
 
 impl Messenger {
     pub async fn examine_token(&self) -> Result<String, SendError> {
         match self.check_token().await? {
-            Some(expiry) => Err(bad_token(&format!("expires on {}", expiry.strftime("%F")))),
+            Some(expiry) => {
+                Err(bad_token(Reason::PageTokenExpires { date: expiry.strftime("%F").to_string() }))
+            }
             None => Ok("the Page token is valid and does not expire".to_owned()),
         }
     }
@@ -21,14 +26,14 @@ impl Messenger {
             .filter(|&at| at > 0)
             .and_then(|at| Timestamp::from_second(at).ok());
         let problem = if token["is_valid"] != true {
-            "is not valid"
+            Reason::PageTokenInvalid
         } else if token["profile_id"].as_str().is_some_and(|page| page != self.settings.page_id) {
-            "is not for the Page in MESSENGER_PAGE_ID"
+            Reason::PageTokenOfOtherPage
         } else if token["scopes"]
             .as_array()
             .is_some_and(|scopes| !scopes.contains(&"pages_messaging".into()))
         {
-            "lacks the pages_messaging permission"
+            Reason::PageTokenCannotMessage
         } else {
             return Ok(expiry);
         };
@@ -42,14 +47,13 @@ impl Messenger {
             return Ok("the app is subscribed to the Page".to_owned());
         }
         let fix = "start `shopbot serve`, which subscribes it, or tick them in the app's Messenger settings";
-        Err(Failure::Credentials.because(format!(
+        Err(Failure::Credentials.because(Reason::Text(format!(
             "the app is not subscribed to the Page's {}; {fix}",
             missing.join(", ")
-        )))
+        ))))
     }
 }
 
-fn bad_token(problem: &str) -> SendError {
-    let fix = "generate a lasting one in the app's Messenger settings";
-    Failure::Credentials.because(format!("MESSENGER_PAGE_TOKEN {problem}; {fix}"))
+fn bad_token(problem: Reason) -> SendError {
+    Failure::Credentials.because(Reason::PageTokenUnfit { cause: problem.into() })
 }

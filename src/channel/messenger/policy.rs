@@ -40,8 +40,8 @@ pub fn policy_notices(settings: &MessengerSettings, body: &[u8]) -> Vec<PolicyNo
 
 impl Enforcement {
     fn into_notice(self) -> PolicyNotice {
-        let reason = self.reason.filled().unwrap_or_else(|| "no reason was given".to_owned());
-        let reason = for_terminal(&shorten(&reason, MAX_REASON_CHARS));
+        let reason =
+            self.reason.filled().map(|reason| for_terminal(&shorten(&reason, MAX_REASON_CHARS)));
         match &*self.action {
             "block" => PolicyNotice::Block { reason },
             "unblock" => PolicyNotice::Unblock,

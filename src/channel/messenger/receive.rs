@@ -12,7 +12,8 @@ use crate::{
         wire::{FirstItems, Party, Scalar, or_default},
     },
     domain::{
-        Attachment, AttachmentKind, Channel, Content, CustomerId, EchoAuthor, Inbound, InboundKind,
+        Activity, Attachment, AttachmentKind, Channel, Content, CustomerId, EchoAuthor, Inbound,
+        InboundKind,
     },
 };
 
@@ -182,10 +183,10 @@ impl Event {
     }
 
     fn into_kind(self, wrote: fn(Content) -> InboundKind) -> Option<InboundKind> {
-        let activity = |words: &str| Some(InboundKind::Activity(words.trim_end().to_owned()));
+        let activity = |what| Some(InboundKind::Activity(what));
         match self {
             Self { message: Some(Message { is_deleted: true, .. }), .. } => {
-                activity("unsent a message")
+                activity(Activity::Unsent)
             }
             Self { message: Some(message), .. } | Self { message_edit: Some(message), .. } => {
                 Some(wrote(message.into_content()))
@@ -196,15 +197,13 @@ impl Event {
                 Some(wrote(Content { button, ..content(text, Vec::new()) }))
             }
             Self { reaction: Some(reaction), .. } => match &*reaction.action {
-                "unreact" => activity("took back a reaction"),
-                _ => activity(&format!("reacted {}", &*reaction.emoji)),
+                "unreact" => activity(Activity::Unreacted),
+                _ => activity(Activity::reaction(&reaction.emoji)),
             },
-            Self { referral: Some(_), .. } => activity("came from a link or an ad"),
-            Self { pass_thread_control: Some(_), .. } => activity("the thread was passed on"),
-            Self { take_thread_control: Some(_), .. } => activity("another app took the thread"),
-            Self { request_thread_control: Some(_), .. } => {
-                activity("another app asked for the thread")
-            }
+            Self { referral: Some(_), .. } => activity(Activity::CameFromLink),
+            Self { pass_thread_control: Some(_), .. } => activity(Activity::ThreadPassed),
+            Self { take_thread_control: Some(_), .. } => activity(Activity::ThreadTaken),
+            Self { request_thread_control: Some(_), .. } => activity(Activity::ThreadRequested),
             _ => None,
         }
     }

@@ -5,10 +5,13 @@ use std::{collections::HashMap, time::Duration};
 use serde::Deserialize;
 
 use super::Names;
-use crate::channel::{
-    Failure, SendError,
-    exchange::{Answer, named_wait},
-    wire::{Scalar, or_default},
+use crate::{
+    channel::{
+        Failure, SendError,
+        exchange::{Answer, named_wait},
+        wire::{Scalar, or_default},
+    },
+    domain::Reason,
 };
 
 #[derive(Default, Deserialize)]
@@ -39,34 +42,43 @@ pub fn check(answer: &Answer, names: &Names) -> Result<(), SendError> {
     };
     let code = error.code.number().ok_or_else(|| answer.unexplained())?;
     let subcode = error.error_subcode.number();
-    let Names { platform, token, account_id, app_secret, .. } = names;
-    let (kind, what): (_, &str) = match (code, subcode.unwrap_or_default()) {
-        (1, _) => (Failure::Unknown, "failed without saying whether it delivered"),
-        (4 | 17 | 32 | 613 | 80001 | 80006, _) => (throttled(answer), "asks to slow down"),
-        (102 | 190, _) => (Failure::Credentials, &format!("no longer accepts {token}")),
+    let platform = names.platform.to_owned();
+    let mismatch =
+        |platform, setting: &str| Reason::TokenMismatch { platform, setting: setting.to_owned() };
+    let (kind, cause) = match (code, subcode.unwrap_or_default()) {
+        (1, _) => (Failure::Unknown, Reason::DeliveryUnknown { platform }),
+        (4 | 17 | 32 | 613 | 80001 | 80006, _) => {
+            (throttled(answer), Reason::SlowDown { platform })
+        }
+        (102 | 190, _) => (
+            Failure::Credentials,
+            Reason::TokenLapsed { platform, setting: names.token.to_owned() },
+        ),
         (10, 2018278 | 2018065 | 2534022) => {
-            (Failure::OutsideWindow, "allows no reply after 24 hours")
+            (Failure::OutsideWindow, Reason::NoReplyAfterADay { platform })
         }
         (551, _) | (200, 1545041) | (10, 2018108) | (100, 2018001) => {
-            (Failure::Final, "cannot reach this person")
+            (Failure::Final, Reason::PersonUnreachable { platform })
         }
-        (10, 2018300) => (Failure::Final, "has given this thread to another app"),
-        (10, 1893063) | (368 | 2022, _) => (Failure::Credentials, "has restricted the Page"),
-        (200, 2018028) => (Failure::Credentials, "wants the app to pass App Review"),
-        (10 | 200, _) => (Failure::Credentials, "finds a permission missing"),
-        (100, 33) => (Failure::Credentials, &format!("does not match {account_id} to the token")),
+        (10, 2018300) => (Failure::Final, Reason::ThreadWithOtherApp { platform }),
+        (10, 1893063) | (368 | 2022, _) => {
+            (Failure::Credentials, Reason::PageRestricted { platform })
+        }
+        (200, 2018028) => (Failure::Credentials, Reason::NeedsAppReview { platform }),
+        (10 | 200, _) => (Failure::Credentials, Reason::PermissionMissing { platform }),
+        (100, 33) => (Failure::Credentials, mismatch(platform, names.account_id)),
         (100, _) if error.message.contains("appsecret_proof") => {
-            (Failure::Credentials, &format!("does not match {app_secret} to the token"))
+            (Failure::Credentials, mismatch(platform, names.app_secret))
         }
-        _ if answer.status == 429 => (throttled(answer), "asks to slow down"),
+        _ if answer.status == 429 => (throttled(answer), Reason::SlowDown { platform }),
         _ if error.is_transient || matches!(code, 2 | 1200) => {
-            (Failure::Retry, "has a passing fault")
+            (Failure::Retry, Reason::PassingFault { platform })
         }
         _ => answer.by_status(),
     };
     let is_limit = matches!(kind, Failure::Wait(_)) || matches!(code, 10 | 200 | 368 | 2022);
     let subcode = subcode.map(|subcode| format!("/{subcode}")).unwrap_or_default();
-    let error = kind.because(format!("{platform} {what} (code {code}{subcode})"));
+    let error = kind.because(cause.with_code(format!("{code}{subcode}")));
     Err(SendError { is_limit, ..error })
 }
 

@@ -15,6 +15,7 @@ use crate::{
         wire::Scalar,
     },
     crypto::appsecret_proof,
+    domain::Reason,
 };
 
 const VERSION: &str = "v27.0";
@@ -78,8 +79,8 @@ impl Graph {
             .query(&[("input_token", self.token.expose_secret())])
             .bearer_auth(format!("{}|{}", self.app_id, self.app_secret.expose_secret()));
         let answer = self.call(request).await.map_err(|error| {
-            let Names { app_id, app_secret, .. } = self.names;
-            error.kind.because(format!("{error}; check {app_id} and {app_secret} too"))
+            let (id, secret) = (self.names.app_id.to_owned(), self.names.app_secret.to_owned());
+            error.kind.because(Reason::CheckAppToo { cause: error.cause.into(), id, secret })
         })?;
         Ok(answer.json::<Value>()["data"].clone())
     }
@@ -113,6 +114,6 @@ impl Graph {
         let Err(error) = errors::check(&answer, &self.names) else { return Ok(answer) };
         let kind =
             if errors::is_dead_token(&answer) { Failure::Credentials } else { Failure::Retry };
-        Err(kind.because(format!("cannot keep up the Page's subscription: {error}")))
+        Err(kind.because(Reason::SubscriptionNotKept { cause: error.cause.into() }))
     }
 }

@@ -10,7 +10,7 @@ use crate::{
         Failure, SendError, Sent, exchange,
         wire::{Scalar, or_default},
     },
-    domain::Part,
+    domain::{Part, Reason},
 };
 
 #[derive(Default, Deserialize)]
@@ -54,8 +54,8 @@ impl ZaloBot {
             answer => answer?,
         };
         if webhook.url.is_empty() {
-            return Err(Failure::Credentials
-                .because("the bot has no webhook; call setWebhook as docs/zalo.md shows"));
+            let advice = "the bot has no webhook; call setWebhook as docs/zalo.md shows";
+            return Err(Failure::Credentials.because(Reason::Text(advice.to_owned())));
         }
         Ok("the token is valid and a webhook is set".to_owned())
     }
@@ -69,17 +69,16 @@ impl ZaloBot {
             return Ok(outcome.result);
         }
         let code = outcome.error_code.number().ok_or_else(|| answer.unexplained())?;
-        let (kind, what) = match code {
-            401 | 404 => (Failure::Credentials, "does not accept ZALO_BOT_TOKEN"),
-            408 | 502 | 504 => (Failure::Unknown, "timed out"),
-            429 => (Failure::Wait(answer.retry_after()), "says that a quota is used up"),
+        let (kind, cause) = match code {
+            401 | 404 => (Failure::Credentials, Reason::BotTokenRefused),
+            408 | 502 | 504 => (Failure::Unknown, Reason::BotTimedOut),
+            429 => (Failure::Wait(answer.retry_after()), Reason::BotOutOfQuota),
             // Zalo lists 403 among its own server's errors.
-            403 | 500..=599 => (Failure::Retry, "has a passing fault"),
+            403 | 500..=599 => {
+                (Failure::Retry, Reason::PassingFault { platform: "Zalo Bot".to_owned() })
+            }
             _ => answer.by_status(),
         };
-        Err(SendError {
-            is_limit: code == 429,
-            ..kind.because(format!("Zalo Bot {what} (code {code})"))
-        })
+        Err(SendError { is_limit: code == 429, ..kind.because(cause.with_code(code)) })
     }
 }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::ZaloOaSettings;
 use crate::{
     channel::{Failure, SendError, exchange, wire::Scalar},
+    domain::Reason,
     store::ZaloTokens,
 };
 
@@ -36,10 +37,9 @@ pub async fn spend(
     spent_setting: Option<String>,
 ) -> Result<ZaloTokens, SendError> {
     let mut form = vec![("app_id", settings.app_id.as_str())];
-    let (what, remedy) = match voucher {
+    match voucher {
         Voucher::RefreshToken(token) => {
             form.extend([("grant_type", "refresh_token"), ("refresh_token", token)]);
-            ("refresh token", "or connect the OA again on the console's Status page")
         }
         Voucher::Code { code, verifier } => {
             form.extend([
@@ -47,9 +47,8 @@ pub async fn spend(
                 ("code", code),
                 ("code_verifier", verifier),
             ]);
-            ("authorisation", "and the app's callback URL")
         }
-    };
+    }
     let request = http
         .post(format!("{}/v4/oa/access_token", settings.oauth_base))
         .header("secret_key", settings.app_secret.expose_secret())
@@ -68,7 +67,18 @@ pub async fn spend(
     if answer.by_status().0 != Failure::Final {
         return Err(passing(answer.unexplained()));
     }
-    let code = grant.error.number().map(|code| format!(" (code {code})")).unwrap_or_default();
-    Err(Failure::Credentials
-        .because(format!("Zalo refused the {what}{code}: check ZALO_APP_SECRET, {remedy}")))
+    Err(Failure::Credentials.because(refusal(voucher, grant.error.number())))
+}
+
+/// What Zalo refused, and what the owner should check.
+fn refusal(voucher: Voucher, code: Option<i64>) -> Reason {
+    let with_code = |refused| code.into_iter().fold(refused, Reason::with_code).into();
+    match voucher {
+        Voucher::RefreshToken(_) => {
+            Reason::CheckSecretOrReconnect { cause: with_code(Reason::RefreshTokenRefused) }
+        }
+        Voucher::Code { .. } => {
+            Reason::CheckSecretAndCallback { cause: with_code(Reason::AuthorisationRefused) }
+        }
+    }
 }

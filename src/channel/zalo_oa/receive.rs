@@ -10,7 +10,9 @@ use crate::{
         wire::{FirstItems, Party, Scalar, or_default},
     },
     crypto::{is_digest, sha256},
-    domain::{AttachmentKind, Channel, Content, CustomerId, EchoAuthor, Inbound, InboundKind},
+    domain::{
+        Activity, AttachmentKind, Channel, Content, CustomerId, EchoAuthor, Inbound, InboundKind,
+    },
 };
 
 /// `None` for an event that needs nothing, or that is another OA's.
@@ -142,13 +144,13 @@ impl Event {
     }
 
     fn kind(&self) -> Option<InboundKind> {
-        let activity = |words: &str| Some(InboundKind::Activity(words.trim_end().to_owned()));
+        let activity = |what| Some(InboundKind::Activity(what));
         match &*self.event_name {
-            "follow" => activity("followed the OA"),
-            "unfollow" => activity("stopped following the OA"),
-            "user_click_chatnow" => activity("opened the chat"),
-            "user_reacted_message" => activity(&format!("reacted {}", &*self.message.react_icon)),
-            "user_submit_info" if self.info.phone.is_empty() => activity("shared contact details"),
+            "follow" => activity(Activity::Followed),
+            "unfollow" => activity(Activity::Unfollowed),
+            "user_click_chatnow" => activity(Activity::OpenedChat),
+            "user_reacted_message" => activity(Activity::reaction(&self.message.react_icon)),
+            "user_submit_info" if self.info.phone.is_empty() => activity(Activity::SharedContact),
             "user_submit_info" => Some(InboundKind::Message(Content::text(&*self.info.phone))),
             name => match name.split_once("_send_")? {
                 (_, what) if what.starts_with("group") => None,

@@ -13,7 +13,7 @@ use crate::{
         wire::{Scalar, or_default},
     },
     crypto::appsecret_proof,
-    domain::Part,
+    domain::{Part, Reason},
 };
 
 /// Leaves the hourly upkeep a few tries before a token lapses.
@@ -90,7 +90,7 @@ impl ZaloOa {
 
     /// Renews the token and fails the send, since staff may have replied during the refresh.
     async fn refresh_instead(&self) -> SendError {
-        let refreshed = || Failure::TokenRefreshed.because("Zalo OA's access token was renewed");
+        let refreshed = || Failure::TokenRefreshed.because(Reason::OaTokenRenewed);
         self.ensure_token().await.err().unwrap_or_else(refreshed)
     }
 
@@ -122,22 +122,28 @@ impl ZaloOa {
 }
 
 fn refusal(code: i64, answer: &Answer) -> SendError {
-    let (kind, what) = match code {
+    let platform = "Zalo OA".to_owned();
+    let (kind, cause) = match code {
         -32 => {
             let until_next_minute = 60 - Timestamp::now().as_second().unsigned_abs() % 60;
-            (Failure::Wait(named_wait(until_next_minute)), "allows no more calls this minute")
+            (Failure::Wait(named_wait(until_next_minute)), Reason::OaMinuteLimit)
         }
-        -200 | -100 => (Failure::Retry, "has a passing fault"),
-        -230 | -232 | -234 => (Failure::OutsideWindow, "allows no reply at this time"),
-        -213 | -217 | -218 | -227 | -244 => (Failure::Final, "cannot reach this person"),
-        -211 | -320 | -321 => (Failure::Credentials, "has run out of quota or credit"),
-        -204 | -205 => (Failure::Credentials, "is disabled or deleted"),
-        -209 | -219 => (Failure::Credentials, "finds the app inactive"),
-        -212 | -223 => (Failure::Credentials, "has not given the app this permission"),
-        -221 | -224 | -235 => (Failure::Credentials, "must be verified and on a plan with the API"),
-        -242 => (Failure::Credentials, "does not match ZALO_APP_SECRET to the token"),
+        -200 | -100 => (Failure::Retry, Reason::PassingFault { platform }),
+        -230 | -232 | -234 => (Failure::OutsideWindow, Reason::OaNoReplyNow),
+        -213 | -217 | -218 | -227 | -244 => {
+            (Failure::Final, Reason::PersonUnreachable { platform })
+        }
+        -211 | -320 | -321 => (Failure::Credentials, Reason::OaOutOfQuota),
+        -204 | -205 => (Failure::Credentials, Reason::OaDisabled),
+        -209 | -219 => (Failure::Credentials, Reason::OaAppInactive),
+        -212 | -223 => (Failure::Credentials, Reason::OaPermissionMissing),
+        -221 | -224 | -235 => (Failure::Credentials, Reason::OaNeedsPlan),
+        -242 => (
+            Failure::Credentials,
+            Reason::TokenMismatch { platform, setting: "ZALO_APP_SECRET".to_owned() },
+        ),
         _ => answer.by_status(),
     };
     let is_limit = matches!(code, -211 | -320 | -321 | -212 | -223 | -221 | -224 | -235);
-    SendError { is_limit, ..kind.because(format!("Zalo OA {what} (code {code})")) }
+    SendError { is_limit, ..kind.because(cause.with_code(code)) }
 }

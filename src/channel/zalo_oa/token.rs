@@ -23,6 +23,7 @@ use super::{
 use crate::{
     channel::{Failure, SendError, exchange},
     crypto::sha256,
+    domain::Reason,
     store::{RefreshLock, Store, StoreError, ZaloTokens},
 };
 
@@ -121,8 +122,7 @@ impl TokenKeeper {
         memory.rejected_token = Some(token);
         memory.rejections_in_a_row += 1;
         if memory.rejections_in_a_row >= MAX_REJECTIONS {
-            let cause = "Zalo OA rejects even new access tokens: connect it again on the console's Status page";
-            memory.cool_down_after(Failure::Credentials.because(cause));
+            memory.cool_down_after(Failure::Credentials.because(Reason::OaRejectsNewTokens));
         }
     }
 
@@ -188,8 +188,7 @@ impl TokenKeeper {
                 Err(error) if error.kind == Failure::Credentials => error,
                 outcome => return outcome,
             },
-            None => Failure::Credentials
-                .because("Zalo OA has no token: connect it on the console's Status page"),
+            None => Failure::Credentials.because(Reason::OaHasNoToken),
         };
         let Some(configured) = &settings.first_refresh_token else { return Err(refusal) };
         let digest = Some(hex::encode(sha256(&[configured.expose_secret().as_bytes()])));
@@ -235,9 +234,9 @@ impl Memory {
 }
 
 fn unfinished() -> SendError {
-    Failure::Wait(None).because("Zalo OA's token is still being renewed")
+    Failure::Wait(None).because(Reason::OaTokenBeingRenewed)
 }
 
 fn store_failure(error: StoreError) -> SendError {
-    Failure::Wait(None).because(format!("cannot get Zalo OA's token: {error}"))
+    Failure::Wait(None).because(Reason::OaTokenUnavailable { cause: error.reason().into() })
 }

@@ -58,10 +58,13 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
         Event::MessageIn(content) | Event::Standby(content) | Event::Echo(content) => {
             (viewer.content(content), None)
         }
-        Event::Activity { what } => (what.clone(), None),
+        Event::Activity { what } => (what.words(viewer.language), None),
         Event::ModelCall(call) => {
             let (time, cost) = (viewer.millis(call.ms), viewer.usd(call.cost_usd));
-            (format!("{} · {time} · {cost}", call.model), call.error.clone())
+            (
+                format!("{} · {time} · {cost}", call.model),
+                call.error.as_ref().map(|error| viewer.cause(error)),
+            )
         }
         Event::ToolCall(call) => {
             (tool(viewer, &call.tool).to_owned(), Some(format!("{} → {}", call.input, call.result)))
@@ -77,10 +80,11 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
                 .to_owned(),
             None,
         ),
-        Event::Delivery { outcome, cause, .. } => {
-            (viewer.delivery_words(outcome).to_owned(), cause.clone())
-        }
-        Event::Handover { reason, note } => (with(viewer.flag(reason), note.as_ref()), None),
+        Event::Delivery { outcome, cause, .. } => (
+            viewer.delivery_words(outcome).to_owned(),
+            cause.as_ref().map(|cause| viewer.cause(cause)),
+        ),
+        Event::Handover { reason, .. } => (viewer.handover(*reason, event), None),
         Event::StaffReply { staff, content } => {
             let who = staff.as_deref().unwrap_or(viewer.t("Từ hộp thư", "From the inbox"));
             (with(who, Some(&viewer.content(content))), None)
@@ -90,10 +94,15 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
                 .as_ref()
                 .filter(|_| !matches!(action, StaffAction::MarkWrong | StaffAction::Resend));
             let detail = detail.map(|detail| viewer.deed_detail(*action, detail));
+            let staff = staff.words(viewer.language);
             (with(&format!("{staff} {}", deed(viewer, *action)), detail.as_ref()), None)
         }
-        Event::Erased { by } => (format!("{} {by}", viewer.t("Bởi", "By")), None),
-        Event::Fault { fault, cause } => (viewer.fault(fault).to_owned(), Some(cause.clone())),
+        Event::Erased { by } => {
+            (format!("{} {}", viewer.t("Bởi", "By"), by.words(viewer.language)), None)
+        }
+        Event::Fault { fault, cause } => {
+            (viewer.fault(fault).to_owned(), Some(viewer.cause(cause)))
+        }
         Event::Recovered { fault } => {
             (format!("{}: {}", viewer.t("Đã khắc phục", "Mended"), viewer.fault(fault)), None)
         }

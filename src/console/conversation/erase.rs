@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{address, find};
 use crate::{
     console::{Flash, Frame, PageResult, Problem, inbox, render},
-    domain::ConversationNo,
+    domain::{Actor, ConversationNo},
     shop::Shop,
     store::{BookedOrder, Conversation},
     web::CurrentShop,
@@ -60,7 +60,7 @@ pub async fn erase(
         );
         return Ok(Flash::refused(words).then(&format!("{}/erase", address(*no))));
     }
-    shop.store.erase(Some(&now.c.customer), None, &page.name).await?;
+    shop.store.erase(Some(&now.c.customer), None, Actor::Text(page.name.clone())).await?;
     let words = page.t("Đã xóa dữ liệu của khách.", "The customer is erased.");
     Ok(Flash::done(words).then(inbox::PATH))
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::{
     console::Viewer,
     domain::{
-        Attachment, AttachmentKind, Content, Usd,
+        Attachment, AttachmentKind, Content, Reason, Usd,
         audit::{DeliveryOutcome, Event, ModelCall, Record, Seq, StaffAction, ToolCall},
     },
     ordering,
@@ -52,7 +52,7 @@ pub enum Step {
 pub struct Delivery {
     pub seq: Seq,
     pub outcome: DeliveryOutcome,
-    pub cause: Option<String>,
+    pub cause: Option<Reason>,
     pub can_resend: bool,
     pub time: Timestamp,
 }
@@ -218,15 +218,12 @@ fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
         Event::Echo(content) => {
             message(Side::Automatic, page.t("Tin tự động", "Automatic"), content)
         }
-        Event::Handover { reason, note: None } => Kind::Flag(page.flag(reason).to_owned()),
-        Event::Handover { reason, note: Some(note) } => {
-            Kind::Flag(format!("{}: {note}", page.flag(reason)))
-        }
+        Event::Handover { reason, .. } => Kind::Flag(page.handover(reason, &event)),
         Event::StaffAction { staff, action, detail } => {
             let detail = page.deed_detail(action, &detail.unwrap_or_default());
-            Kind::Note(format!("{staff} {} {detail}", page.deed(action)?))
+            Kind::Note(format!("{} {} {detail}", staff.words(page.language), page.deed(action)?))
         }
-        Event::Activity { what } => Kind::Note(what),
+        Event::Activity { what } => Kind::Note(what.words(page.language)),
         Event::DraftDiscarded => Kind::Note(
             page.t("Bot bỏ câu trả lời đang soạn", "The bot dropped the answer it was writing")
                 .to_owned(),

@@ -1,9 +1,11 @@
 //! Conversations and their events in staff's words.
 
+use clap::ValueEnum;
+
 use crate::{
     console::Viewer,
     domain::{
-        AttachmentKind, Content, Stage,
+        AttachmentKind, Content, Role, Stage,
         audit::{DeliveryOutcome, Event, ProofKind, Record, StaffAction},
     },
     sentences::stage_words,
@@ -97,13 +99,30 @@ impl Viewer {
         })
     }
 
-    /// An order's status is logged in English.
+    /// An order's status and an account's role are logged in English.
     pub fn deed_detail(&self, action: StaffAction, detail: &str) -> String {
-        let tap = detail.split_once(": ").filter(|_| action == StaffAction::OrderStatus);
-        match tap.and_then(|(number, status)| Some((number, Stage::of(status)?))) {
-            Some((number, stage)) => format!("{number}: {}", stage_words(stage, self.language)),
-            None => detail.to_owned(),
-        }
+        let worded = match action {
+            StaffAction::OrderStatus => self.order_and_stage(detail),
+            StaffAction::AddAccount => self.name_and_role(detail),
+            _ => None,
+        };
+        worded.unwrap_or_else(|| detail.to_owned())
+    }
+
+    /// From `S-1: delivered`.
+    fn order_and_stage(&self, detail: &str) -> Option<String> {
+        let (number, status) = detail.split_once(": ")?;
+        Some(format!("{number}: {}", stage_words(Stage::of(status)?, self.language)))
+    }
+
+    /// From `Lan (owner)`.
+    fn name_and_role(&self, detail: &str) -> Option<String> {
+        let (name, role) = detail.strip_suffix(')')?.split_once(" (")?;
+        let vi = match Role::from_str(role, false).ok()? {
+            Role::Owner => "chủ cửa hàng",
+            Role::Staff => "nhân viên",
+        };
+        Some(format!("{name} ({})", self.t(vi, role)))
     }
 
     pub fn content(&self, content: &Content) -> String {

@@ -14,7 +14,8 @@ use crate::{
     channel::rules,
     config::{Language, Profile},
     console::assets,
-    domain::{Channel, Fault, FlagReason, Stage, Usd},
+    domain::{Channel, Fault, FlagReason, Reason, Stage, Usd, audit::Event},
+    orders::status_words,
     sentences::stage_words,
     shop::Shop,
 };
@@ -143,6 +144,21 @@ impl Viewer {
 
     pub fn fault(&self, fault: impl Borrow<Fault>) -> &'static str {
         fault_words(*fault.borrow(), self.language)
+    }
+
+    pub fn cause(&self, cause: &Reason) -> String {
+        cause.words(self.language)
+    }
+
+    /// Of an order or its payment.
+    pub fn status<'a>(&self, status: &'a str) -> &'a str {
+        status_words(status, self.language)
+    }
+
+    /// A flag with its note.
+    pub fn handover(&self, reason: FlagReason, event: &Event) -> String {
+        let flag = self.flag(reason);
+        event.note(self.language).map_or(flag.to_owned(), |note| format!("{flag}: {note}"))
     }
 
     /// A name on one line. Short of room it keeps its last word, by which a Vietnamese name is told:

@@ -72,8 +72,9 @@ pub async fn callback(
             "That OA is not the one in ZALO_OA_ID. Connect again and choose the shop's OA.",
         )),
         Err(ConnectError::Zalo(error)) => Flash::refused(format!(
-            "{} {error}",
-            staff.t("Không kết nối được.", "Connecting failed.")
+            "{} {}",
+            staff.t("Không kết nối được.", "Connecting failed."),
+            staff.cause(&error.cause)
         )),
         Err(ConnectError::Store(error)) => return Err(error.into()),
     };

@@ -15,8 +15,11 @@ pub fn read(
 ) -> Result<OrderSnapshot, FileError> {
     let (bytes, saved_at) =
         table::contents(path, "orders").map_err(|error| FileError::new(path, None, error))?;
-    parse(bytes, saved_at, hints, previous)
-        .map_err(|flaw| FileError::new(path, flaw.line, flaw.cause))
+    parse(bytes, saved_at, hints, previous).map_err(|flaw| FileError {
+        path: path.to_owned(),
+        line: flaw.line,
+        cause: flaw.cause.reason(),
+    })
 }
 
 pub fn parse(

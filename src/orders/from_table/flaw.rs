@@ -7,6 +7,7 @@ use strum::VariantArray;
 use super::{cell_error::CellError, fields::Field};
 use crate::{
     config::Language,
+    domain::{Bilingual, Reason},
     table::{self, FileCause, UnreadCause},
 };
 
@@ -159,12 +160,18 @@ impl Cause {
             Self::UnreadCell(column, cause) => in_column(column, &cause.words(language, orders)),
         }
     }
+
+    /// As the cause of a fault. Columns have the fields' names from the shop file.
+    pub fn reason(&self) -> Reason {
+        let words = |language| self.words(language, |column| column.field.to_string());
+        Reason::TableFlaw { words: Bilingual { vi: words(Language::Vi), en: words(Language::En) } }
+    }
 }
 
 /// In English and with the fields' names from the shop file, for the command line and the log.
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.words(Language::En, |column| column.field.to_string()))
+        self.reason().fmt(f)
     }
 }
 

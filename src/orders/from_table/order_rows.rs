@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     domain::{Money, Order, Payment, Phone, Stage, text::fold_words},
+    orders::status_words::UNKNOWN,
     table::Row,
 };
 
@@ -55,7 +56,7 @@ impl<'a> OrderRows<'a> {
             label,
             phones,
             items: self.items(),
-            status: self.status(&payment).unwrap_or_else(|| "unknown".to_owned()),
+            status: self.status(&payment).unwrap_or_else(|| UNKNOWN.to_owned()),
             placed_at: self.placed_at(),
             total: currency.ok().and_then(|currency| self.total(currency)),
             payment,

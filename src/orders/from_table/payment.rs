@@ -1,7 +1,10 @@
 //! Cells on an order's payment, which often hold something else than their header suggests.
 
 use super::{cell_error::CellError, cells, money::money};
-use crate::domain::{Money, Status, text::fold_words};
+use crate::{
+    domain::{Money, Status, text::fold_words},
+    orders::status_words::{NOT_PAID, PAID},
+};
 
 /// Folded, as web shops and owners write them.
 const STATUSES: &str = "paid, unpaid, not paid, not yet paid, fully paid, partly paid, partially paid, partiallypaid, \
@@ -33,7 +36,7 @@ pub fn status(cell: &str) -> Option<String> {
 
 /// The status that a tick or a "no" stands for, under a header such as `Đã thanh toán`.
 pub fn status_of_tick(cell: &str) -> Option<String> {
-    tick(cell).map(|is_paid| if is_paid { "paid" } else { "not paid" }.to_owned())
+    tick(cell).map(|is_paid| if is_paid { PAID } else { NOT_PAID }.to_owned())
 }
 
 /// `None` where the column holds a yes or a no in place of an amount.

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     config::Profile,
+    domain::Reason,
     table::{Table, UnreadCause, UnreadCell},
 };
 
@@ -21,11 +22,11 @@ pub fn from_rows(
     rows: &[Vec<String>],
     as_of: Timestamp,
     profile: &Profile,
-) -> Result<OrderSnapshot, String> {
+) -> Result<OrderSnapshot, Reason> {
     let read = || from_table(Table::from_rows(rows)?, as_of, &Hints::of(profile), None);
     read().map_err(|flaw| match flaw.line {
-        Some(line) => format!("row {line}: {}", flaw.cause),
-        None => flaw.cause.to_string(),
+        Some(row) => Reason::InRow { row, cause: flaw.cause.reason().into() },
+        None => flaw.cause.reason(),
     })
 }
 

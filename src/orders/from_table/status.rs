@@ -1,9 +1,10 @@
 //! One status from an export's several.
 
 use super::{cell_error::CellError, fields::Field};
-use crate::domain::{Stage, Status, text::fold_words};
-
-const SHIPMENT_CALLED_OFF: &str = "its shipment was called off, but the order stands";
+use crate::{
+    domain::{Stage, Status, text::fold_words},
+    orders::status_words::SHIPMENT_CALLED_OFF,
+};
 
 /// An order's cells on how far it has come.
 pub struct StatusCells<'a> {

@@ -9,7 +9,10 @@ use arc_swap::ArcSwapOption;
 use tokio::sync::Mutex;
 
 use super::{columns::Hints, file, snapshot::OrderSnapshot};
-use crate::config::{FileError, Profile, WatchedFile};
+use crate::{
+    config::{FileError, Profile, WatchedFile},
+    domain::Reason,
+};
 
 pub struct FileSource {
     path: PathBuf,
@@ -41,9 +44,11 @@ impl FileSource {
 
     pub async fn reload(self: &Arc<Self>) -> Result<(), FileError> {
         let source = self.clone();
-        tokio::task::spawn_blocking(move || source.load())
-            .await
-            .map_err(|_| FileError::new(&self.path, None, "reading was interrupted"))?
+        tokio::task::spawn_blocking(move || source.load()).await.map_err(|_| FileError {
+            path: self.path.clone(),
+            line: None,
+            cause: Reason::ReadingInterrupted,
+        })?
     }
 
     /// `None` when the file has not changed.

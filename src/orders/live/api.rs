@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     config::{Auth, Clock, Env, HttpConfig, Preset, Statuses},
+    domain::Reason,
     http,
     orders::{key::Key, outside},
 };
@@ -39,7 +40,7 @@ pub struct Api {
 enum Answer {
     Orders(Vec<Hit>),
     /// An error for one order's address, with its cause. It may mean "no such order", or a refused key.
-    Doubtful(String),
+    Doubtful(Reason),
 }
 
 #[derive(Default, Deserialize)]
@@ -79,7 +80,7 @@ impl Api {
     ///
     /// Every request is made, and must be answered. Stopping at the first hit would make an order
     /// that exists quicker, and spare it a later request's failure.
-    pub async fn hits(&self, key: Key<'_>, reader: &Reader) -> Result<Option<Vec<Hit>>, String> {
+    pub async fn hits(&self, key: Key<'_>, reader: &Reader) -> Result<Option<Vec<Hit>>, Reason> {
         let paths = self.paths(key, reader);
         if paths.is_empty() {
             return Ok(None);
@@ -110,26 +111,26 @@ impl Api {
             .collect()
     }
 
-    async fn get(&self, path: &str, names_one_order: bool) -> Result<Answer, String> {
+    async fn get(&self, path: &str, names_one_order: bool) -> Result<Answer, Reason> {
         let response = self.send(path).await?;
         let doubtful =
             |cause| if names_one_order { Ok(Answer::Doubtful(cause)) } else { Err(cause) };
         match response.status().as_u16() {
             // From a search, 404 means a wrong address.
             404 if names_one_order => return Ok(Answer::Orders(Vec::new())),
-            status @ (400 | 410 | 422) => return doubtful(format!("the answer was HTTP {status}")),
+            status @ (400 | 410 | 422) => return doubtful(Reason::AnswerStatus { status }),
             _ => {}
         }
         let body = outside::body(response, MAX_MIB).await?;
-        let answer = markup::json_within(&body).ok_or(outside::NOT_JSON)?;
+        let answer = markup::json_within(&body).ok_or(Reason::AnswerNotJson)?;
         if self.mapping.is_error(&answer) {
-            return doubtful("the answer is an error; check the key, and what it may read".into());
+            return doubtful(Reason::CheckKey { cause: Reason::AnswerIsError.into() });
         }
         self.mapping.hits(&answer, names_one_order).map(Answer::Orders)
     }
 
     /// After a 401, tries the key in the query where `auth` allows that, and keeps to what worked.
-    async fn send(&self, path: &str) -> Result<Response, String> {
+    async fn send(&self, path: &str) -> Result<Response, Reason> {
         let in_query = self.drops_header.load(Ordering::Relaxed);
         let response = self.send_once(path, in_query).await?;
         let has_two_ways = matches!(self.auth, Some(Auth::Basic { or_query: Some(_), .. }));
@@ -143,7 +144,7 @@ impl Api {
         Ok(response)
     }
 
-    async fn send_once(&self, path: &str, in_query: bool) -> Result<Response, String> {
+    async fn send_once(&self, path: &str, in_query: bool) -> Result<Response, Reason> {
         let request = self.client.get(format!("{}{path}", self.base));
         let request = match &self.auth {
             None => request,

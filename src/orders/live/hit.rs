@@ -7,14 +7,15 @@ use serde_json::Value;
 
 use crate::{
     config::OrderField::{self, *},
-    domain::{Channel, CustomerId, Order, OrderNumber, Payment, Phone as PhoneNumber, text},
+    domain::{
+        Channel, CustomerId, Order, OrderNumber, Payment, Phone as PhoneNumber, Reason, text,
+    },
     orders::{
         from_table::{CellError, Dates, cells, money},
         key::Key,
+        status_words::UNKNOWN,
     },
 };
-
-pub const UNKNOWN: &str = "unknown";
 
 /// One order, or one row of it, as text. A field may come more than once, and is empty where it was null.
 pub struct Hit {
@@ -90,7 +91,7 @@ impl Reader {
     }
 
     /// Searches are fuzzy and filters may be ignored, so only a hit that holds the very key counts.
-    pub fn newest_exact(&self, hits: &[Hit], key: Key) -> Result<Option<Order>, String> {
+    pub fn newest_exact(&self, hits: &[Hit], key: Key) -> Result<Option<Order>, Reason> {
         let key_fields: &[_] = match key {
             Key::Number(_) => &[OrderId],
             Key::Phone(_) => &[Phone, RecipientPhone],
@@ -98,7 +99,7 @@ impl Reader {
         };
         for fields in [&[OrderId], &[Status], key_fields] {
             if !hits.is_empty() && !hits.iter().any(|hit| hit.has_any(fields)) {
-                return Err(format!("the answer has no {}", fields[0]));
+                return Err(Reason::AnswerLacksField { field: fields[0].to_string() });
             }
         }
         let exact = hits.iter().filter(|hit| self.is_exact(hit, key));

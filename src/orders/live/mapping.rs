@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     config::{HttpConfig, OneOrMore, OrderField},
-    domain::text::fold,
+    domain::{Reason, text::fold},
 };
 
 /// These are looked for in each of an order's lines.
@@ -69,17 +69,17 @@ impl Mapping {
         !self.error_when.is_empty() && self.error_when.iter().all(|it| holds(answer, it))
     }
 
-    pub fn hits(&self, answer: &Value, names_one_order: bool) -> Result<Vec<Hit>, String> {
+    pub fn hits(&self, answer: &Value, names_one_order: bool) -> Result<Vec<Hit>, Reason> {
         let orders = match at(answer, &self.orders_at) {
             Some(Value::Array(orders)) => orders,
             Some(order @ Value::Object(_)) => std::slice::from_ref(order),
             Some(Value::Null) if names_one_order => &[],
-            _ => return Err("the answer has no orders where orders_at points".to_owned()),
+            _ => return Err(Reason::AnswerLacksOrders),
         };
         // An error that came with status 200 must not pass for an order that does not match.
         let has_id = |order| !self.texts(order, OrderField::OrderId).is_empty();
         if !orders.is_empty() && !orders.iter().any(has_id) {
-            return Err("the answer has no order_id".to_owned());
+            return Err(Reason::AnswerLacksField { field: OrderField::OrderId.to_string() });
         }
         // With a blank hit, a field that the lookup lacks is noticed although nothing was found.
         Ok(orders.iter().chain([&Value::Null]).map(|order| self.hit(order)).collect())

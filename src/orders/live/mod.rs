@@ -20,10 +20,11 @@ use super::{
     error::OrdersError,
     key::Key,
     outside::{LOOKUP_TIMEOUT, News},
+    status_words::UNKNOWN,
 };
 use crate::{
     config::{Clock, Env, HttpConfig, Profile, SqlConfig},
-    domain::{Channel, CustomerId, Order},
+    domain::{Channel, CustomerId, Order, Reason},
 };
 
 pub struct Live {
@@ -73,13 +74,13 @@ impl Live {
                 System::Api(api) => api.hits(key, &self.reader).await,
             }
         };
-        let late = |_| Err(format!("no answer came within {} seconds", LOOKUP_TIMEOUT.as_secs()));
+        let late = |_| Err(Reason::NoAnswerWithin { seconds: LOOKUP_TIMEOUT.as_secs() });
         let hits = tokio::time::timeout(LOOKUP_TIMEOUT, ask).await.unwrap_or_else(late);
         // Where nothing was asked, nothing was learned of the source's health.
         let Some(hits) = hits.transpose() else { return Ok(None) };
         let found = hits
             .and_then(|hits| self.reader.newest_exact(&hits, key))
-            .map_err(|cause| format!("{} {}: {cause}", self.table(), key.setting()));
+            .map_err(|cause| cause.at(format!("{} {}", self.table(), key.setting())));
         self.news.tell(found.as_ref().map(drop).map_err(Clone::clone));
         found.map_err(OrdersError::Unavailable)
     }
@@ -100,8 +101,8 @@ impl Live {
             System::Api(api) => api.statuses.as_ref(),
         };
         match preset {
-            Some(known) => known.words_for(status).unwrap_or(hit::UNKNOWN),
-            None if status.parse::<i64>().is_ok() => hit::UNKNOWN,
+            Some(known) => known.words_for(status).unwrap_or(UNKNOWN),
+            None if status.parse::<i64>().is_ok() => UNKNOWN,
             None => status,
         }
     }

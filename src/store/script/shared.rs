@@ -3,7 +3,7 @@
 
 use super::json_text;
 use crate::{
-    domain::{FlagReason, Stage, audit::DeliveryOutcome},
+    domain::{FlagReason, Reason, Stage, audit::DeliveryOutcome, stored},
     store::{ConversationState, LEASE, Sink},
 };
 
@@ -73,6 +73,8 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("DELIVERY_PICTURE_FAILED", json_text(&DeliveryOutcome::PictureFailed)),
         ("DELIVERY_CANCELLED", json_text(&DeliveryOutcome::Cancelled)),
         ("DELIVERY_STALE", json_text(&DeliveryOutcome::Stale)),
+        ("REASON_STOPPED_DURING_SEND", json_text(&stored::write(&Reason::StoppedDuringSend))),
+        ("REASON_NO_SEND_CONFIRMED", json_text(&stored::write(&Reason::NoSendConfirmed))),
         ("STAGE_BEING_MADE", json_text(&Stage::BeingMade)),
         ("STAGE_DELIVERED", json_text(&Stage::Delivered)),
         ("STAGE_CANCELLED", json_text(&Stage::Cancelled)),

@@ -21,6 +21,7 @@ use super::{
 };
 use crate::{
     config::{Env, SqlConfig},
+    domain::Reason,
     orders::{key::Key, outside},
 };
 
@@ -56,7 +57,7 @@ impl Database {
     }
 
     /// `None` if there was nothing to ask.
-    pub async fn hits(&self, key: Key<'_>, reader: &Reader) -> Result<Option<Vec<Hit>>, String> {
+    pub async fn hits(&self, key: Key<'_>, reader: &Reader) -> Result<Option<Vec<Hit>>, Reason> {
         let Some(Query { text, parameters }) = self.lookups.get(key) else { return Ok(None) };
         let page_id = reader.page_id.as_deref();
         let values: Vec<_> = parameters.iter().map(|&it| (it, it.of(key, page_id))).collect();
@@ -70,9 +71,7 @@ impl Database {
         };
         let mut rows = rows.map_err(cause)?;
         if rows.len() > MAX_ROWS {
-            return Err(format!(
-                "more than {MAX_ROWS} rows came; put the newest first, with a LIMIT"
-            ));
+            return Err(Reason::TooManyRows { max: MAX_ROWS });
         }
         if rows.is_empty() {
             // A missing column must be noticed now, and not only when an order exists.
@@ -119,26 +118,26 @@ fn orders(rows: Vec<Cells>) -> Vec<Hit> {
 }
 
 /// A database's own words may quote a value, so they are passed on only where they are about the query.
-fn cause(error: Error) -> String {
+fn cause(error: Error) -> Reason {
     let Error::Database(error) = error else {
         return match error {
-            Error::Io(error) => format!("the database cannot be reached: {}", error.kind()),
-            Error::PoolTimedOut => "the database cannot be reached, or is too busy".to_owned(),
-            Error::Tls(_) => "the TLS handshake with the database failed".to_owned(),
-            _ => "the database's answer was not understood".to_owned(),
+            Error::Io(error) => Reason::DatabaseUnreachable { error: error.kind().to_string() },
+            Error::PoolTimedOut => Reason::DatabaseBusy,
+            Error::Tls(_) => Reason::DatabaseTlsFailed,
+            _ => Reason::DatabaseAnswerUnreadable,
         };
     };
     let (code, message) = (error.code().unwrap_or_default(), error.message());
     // PostgreSQL and MySQL give an SQLSTATE, and SQLite a short number.
     match &*code {
-        "25006" | "8" => "the query tries to write, and the session is read-only".to_owned(),
-        "57014" | "70100" | "9" => "the query took too long".to_owned(),
-        "28000" | "28P01" => "the database refused the user or the password".to_owned(),
-        "3D000" | "14" => "there is no such database, or it cannot be opened".to_owned(),
+        "25006" | "8" => Reason::QueryWrites,
+        "57014" | "70100" | "9" => Reason::QueryTooSlow,
+        "28000" | "28P01" => Reason::DatabaseRefusedUser,
+        "3D000" | "14" => Reason::NoSuchDatabase,
         "1" if message.starts_with("no such") || message.ends_with("syntax error") => {
-            message.into()
+            Reason::Text(message.to_owned())
         }
-        state if state.len() == 5 && state.starts_with("42") => message.to_owned(),
-        _ => format!("the database refused the query with code {code}"),
+        state if state.len() == 5 && state.starts_with("42") => Reason::Text(message.to_owned()),
+        _ => Reason::QueryRefused { number: code.to_string() },
     }
 }

@@ -107,9 +107,9 @@ local function advance(c)
   attend(c)
   local item = c.outbox[1]
   if item and item.sending and item.sending ~= c.lease then
-    await_echo(c, item, 'the process stopped during the send')
+    await_echo(c, item, REASON_STOPPED_DURING_SEND)
   elseif item and (item.unknown or 0) >= MOST_UNKNOWN and item.retry_at <= now then
-    part_failed(c, item, 'no send was confirmed')
+    part_failed(c, item, REASON_NO_SEND_CONFIRMED)
     return advance(c)
   end
   local at = due_at(c)

@@ -1,0 +1,8 @@
+super::phrases! {
+    /// Who did something. A member of staff is `Text`, with their name.
+    pub enum Actor {
+        CommandLine => ("dòng lệnh", "the command line"),
+        Demo => ("bản dùng thử shopbot", "shopbot demo"),
+        CustomerThroughZalo => ("khách, qua Zalo", "the customer, through Zalo"),
+    }
+}
