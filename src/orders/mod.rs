@@ -9,32 +9,25 @@ mod key;
 mod live;
 mod outside;
 mod source;
+mod status_words;
 mod upload;
 
-use std::{
-    path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-};
+use std::{path::PathBuf, sync::{Arc, atomic::{AtomicBool, Ordering}}};
 
 use arc_swap::{ArcSwap, ArcSwapOption};
 use jiff::tz::TimeZone;
 use tokio::sync::Mutex;
+
+use self::{key::Key, source::Source};
+use crate::{config::{Env, OrdersConfig, Profile}, domain::{CustomerId, Order, OrderNumber, Phone, Reason}, store::{Store, StoreError}};
 
 pub use self::{
     check::{Checked, check_file, check_source},
     combined::AllOrders,
     error::OrdersError,
     from_table::{Cause, CellError, Column, Field, Flaw, Preview, Remarks},
+    status_words::status_words,
     upload::Candidate,
-};
-use self::{key::Key, source::Source};
-use crate::{
-    config::{Env, OrdersConfig, Profile},
-    domain::{CustomerId, Order, OrderNumber, Phone},
-    store::{Store, StoreError},
 };
 
 pub struct Orders {
@@ -43,7 +36,7 @@ pub struct Orders {
     wanted: Mutex<Wanted>,
     uploaded: upload::Uploaded,
     /// Why the last use of the shop file's source failed.
-    source_problem: ArcSwapOption<String>,
+    source_problem: ArcSwapOption<Reason>,
     upload_is_unreadable: AtomicBool,
 }
 
@@ -115,16 +108,16 @@ impl Orders {
     }
 
     /// Why orders cannot be read now. A bad file does not matter while an upload stands in for it.
-    pub fn problem(&self) -> Option<String> {
+    pub fn problem(&self) -> Option<Reason> {
         if self.upload_is_unreadable.load(Ordering::Relaxed) {
-            return Some(OrdersError::Upload(StoreError::Unreadable).to_string());
+            return Some(OrdersError::Upload(StoreError::Unreadable).reason());
         }
         self.source_problem.load().as_deref().filter(|_| !self.uses_upload()).cloned()
     }
 
     /// The [problem](Self::problem) after a new try of a source that only customers' lookups use.
     /// Files and sheets are followed all the time.
-    pub async fn recheck(&self) -> Option<String> {
+    pub async fn recheck(&self) -> Option<Reason> {
         let wanted = self.wanted.lock().await.opened.clone();
         if let Some(Source::Live(live)) = wanted.as_ref().map(|opened| &opened.source) {
             self.remember(&live.probe().await);
@@ -170,7 +163,7 @@ impl Orders {
     fn remember(&self, outcome: &Result<(), OrdersError>) {
         let problem = outcome.as_ref().err().map(|error| match error {
             OrdersError::Unavailable(cause) => cause.clone(),
-            error => format!("{error}; the last good version stays in use"),
+            error => Reason::LastGoodStays { cause: error.reason().into() },
         });
         self.source_problem.store(problem.map(Arc::new));
     }

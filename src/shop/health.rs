@@ -8,11 +8,7 @@ use strum::VariantArray;
 use tokio::time::sleep;
 
 use super::Shop;
-use crate::{
-    alerts::Attempt,
-    domain::{Channel, Fault, Sink},
-    store::{FaultReport, StoreError},
-};
+use crate::{alerts::Attempt, domain::{Channel, Fault, Sink, Reason}, store::{FaultReport, StoreError}};
 
 pub(super) const HEALTH_POLL: Duration = Duration::from_secs(5);
 /// From a fault's last failure to its next check. Between these, it is as long as the fault has lasted.
@@ -118,7 +114,7 @@ impl Shop {
         Ok(self.note_check(channel.into(), problem).await)
     }
 
-    async fn note_check(&self, fault: Fault, problem: Option<String>) -> Checked {
+    async fn note_check(&self, fault: Fault, problem: Option<Reason>) -> Checked {
         if let Some(cause) = problem {
             self.faults.raise(fault, &cause).await;
             return Checked::Failing;

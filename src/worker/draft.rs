@@ -1,18 +1,7 @@
 //! A reply in the making: the model's text, fixed sentences, pictures and a request's summary.
 
 use super::memory::Memory;
-use crate::{
-    channel,
-    config::{Language, Profile},
-    domain::{
-        Channel, Content, Offer, OfferChange, Part, Request, Ticket,
-        audit::{Event, Seq},
-    },
-    ordering::{self, Answer, Consent},
-    sentences::{self, Notice, disclosure, language_of_message, language_of_reply},
-    store::{Commit, Reply, Turn},
-    tools::ReplyExtras,
-};
+use crate::{channel, config::{Language, Profile}, domain::{Channel, Content, Offer, OfferChange, Part, Request, Ticket, audit::{Event, Seq}, stored, Reason}, ordering::{self, Answer, Consent}, sentences::{self, Notice, disclosure, language_of_message, language_of_reply}, store::{Commit, Reply, Turn}, tools::ReplyExtras};
 
 pub struct Draft<'a> {
     pub profile: &'a Profile,
@@ -75,8 +64,8 @@ impl<'a> Draft<'a> {
         self.tell_with_note(notice, None);
     }
 
-    pub fn apologise(&mut self, why: &str) {
-        self.tell_with_note(Notice::Apology, Some(why.to_owned()));
+    pub fn apologise(&mut self, why: &Reason) {
+        self.tell_with_note(Notice::Apology, Some(stored::write(why)));
     }
 
     /// Acts on the first waiting message if it answers a request. The others then get a turn of their own.

@@ -32,7 +32,7 @@ pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
         "request_approved" => ("Duyệt yêu cầu", "Request approved"),
         "request_declined" => ("Từ chối yêu cầu", "Request declined"),
         "echo" => ("Tin tự động", "Automatic message"),
-        "erased" => ("Xoá khách", "Customer erased"),
+        "erased" => ("Xóa khách", "Customer erased"),
         "fault" => ("Sự cố", "Fault"),
         "recovered" => ("Hết sự cố", "Fault over"),
         _ => (name, name),
@@ -58,10 +58,13 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
         Event::MessageIn(content) | Event::Standby(content) | Event::Echo(content) => {
             (viewer.content(content), None)
         }
-        Event::Activity { what } => (what.clone(), None),
+        Event::Activity { what } => (what.words(viewer.language), None),
         Event::ModelCall(call) => {
             let (time, cost) = (viewer.millis(call.ms), viewer.usd(call.cost_usd));
-            (format!("{} · {time} · {cost}", call.model), call.error.clone())
+            (
+                format!("{} · {time} · {cost}", call.model),
+                call.error.as_ref().map(|error| viewer.cause(error)),
+            )
         }
         Event::ToolCall(call) => {
             (tool(viewer, &call.tool).to_owned(), Some(format!("{} → {}", call.input, call.result)))
@@ -77,10 +80,11 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
                 .to_owned(),
             None,
         ),
-        Event::Delivery { outcome, cause, .. } => {
-            (viewer.delivery_words(outcome).to_owned(), cause.clone())
-        }
-        Event::Handover { reason, note } => (with(viewer.flag(reason), note.as_ref()), None),
+        Event::Delivery { outcome, cause, .. } => (
+            viewer.delivery_words(outcome).to_owned(),
+            cause.as_ref().map(|cause| viewer.cause(cause)),
+        ),
+        Event::Handover { reason, .. } => (viewer.handover(*reason, event), None),
         Event::StaffReply { staff, content } => {
             let who = staff.as_deref().unwrap_or(viewer.t("Từ hộp thư", "From the inbox"));
             (with(who, Some(&viewer.content(content))), None)
@@ -90,10 +94,15 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
                 .as_ref()
                 .filter(|_| !matches!(action, StaffAction::MarkWrong | StaffAction::Resend));
             let detail = detail.map(|detail| viewer.deed_detail(*action, detail));
+            let staff = staff.words(viewer.language);
             (with(&format!("{staff} {}", deed(viewer, *action)), detail.as_ref()), None)
         }
-        Event::Erased { by } => (format!("{} {by}", viewer.t("Bởi", "By")), None),
-        Event::Fault { fault, cause } => (viewer.fault(fault).to_owned(), Some(cause.clone())),
+        Event::Erased { by } => {
+            (format!("{} {}", viewer.t("Bởi", "By"), by.words(viewer.language)), None)
+        }
+        Event::Fault { fault, cause } => {
+            (viewer.fault(fault).to_owned(), Some(viewer.cause(cause)))
+        }
         Event::Recovered { fault } => {
             (format!("{}: {}", viewer.t("Đã khắc phục", "Mended"), viewer.fault(fault)), None)
         }
@@ -122,7 +131,7 @@ fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
         StaffAction::MarkWrong => ("đã đánh dấu một câu trả lời sai", "marked a reply as wrong"),
         StaffAction::Resend => ("đã gửi lại một câu trả lời", "sent a reply again"),
         StaffAction::Teach => ("đã dạy bot", "taught the bot"),
-        StaffAction::Unteach => ("đã xoá một bài học", "removed a lesson"),
+        StaffAction::Unteach => ("đã xóa một bài học", "removed a lesson"),
         StaffAction::Dismiss => ("đã bỏ qua một mục cần xem", "dismissed a review item"),
         StaffAction::Note => ("đã đổi ghi chú hôm nay", "changed today's note"),
         StaffAction::PauseShop => ("đã tạm dừng bot", "paused the bot"),
@@ -135,7 +144,7 @@ fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
         StaffAction::RemoveUpload => ("đã gỡ đơn hàng tải lên", "removed the uploaded orders"),
         StaffAction::ConnectZalo => ("đã kết nối Zalo OA", "connected Zalo OA"),
         StaffAction::AddAccount => ("đã thêm tài khoản", "added an account"),
-        StaffAction::RemoveAccount => ("đã xoá tài khoản", "removed an account"),
+        StaffAction::RemoveAccount => ("đã xóa tài khoản", "removed an account"),
     };
     viewer.t(vi, en)
 }

@@ -5,13 +5,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::{address, find};
-use crate::{
-    console::{Flash, Frame, PageResult, Problem, inbox, render},
-    domain::{BookedOrder, ConversationNo},
-    shop::Shop,
-    store::Conversation,
-    web::CurrentShop,
-};
+use crate::{console::{Flash, Frame, PageResult, Problem, inbox, render}, domain::{BookedOrder, ConversationNo, Actor}, shop::Shop, store::Conversation, web::CurrentShop};
 
 #[derive(Template)]
 #[template(path = "console/conversation/erase.html")]
@@ -55,12 +49,12 @@ pub async fn erase(
     let page = &now.page;
     if shown.warned_of.as_ref().is_some_and(|shown| *shown != now.warned_of()) {
         let words = page.t(
-            "Chưa xoá, vì đơn của khách vừa thay đổi. Hãy đọc lại.",
+            "Chưa xóa, vì đơn của khách vừa thay đổi. Hãy đọc lại.",
             "Not erased, because their orders have just changed. Read this again.",
         );
         return Ok(Flash::refused(words).then(&format!("{}/erase", address(*no))));
     }
-    shop.store.erase(Some(&now.c.customer), None, &page.name).await?;
-    let words = page.t("Đã xoá dữ liệu của khách.", "The customer is erased.");
+    shop.store.erase(Some(&now.c.customer), None, Actor::Text(page.name.clone())).await?;
+    let words = page.t("Đã xóa dữ liệu của khách.", "The customer is erased.");
     Ok(Flash::done(words).then(inbox::PATH))
 }
