@@ -3,8 +3,9 @@
 use std::fmt::Display;
 
 use crate::{
-    config::{Language, Profile},
+    config::Profile,
     domain::{
+        Language,
         audit::{Event, ModelCall, Record},
         text::{for_spreadsheet, for_terminal},
     },

@@ -9,7 +9,14 @@ use strum::VariantArray;
 use tokio::time::sleep;
 
 use super::{Attempt, Cause, Faults, alert_url, fault_words, flag_words, proof_words};
-use crate::{channel::{self, Channels}, config::{AlertSettings, Language, Live, Profile}, domain::{ConversationNo, Fault, FlagReason, Request, Sink, audit::Event, Reason}, http, ordering, orders::{AllOrders, Orders}, store::{Alert, AlertSubject, Approval, Conversation, Store, StoreError}};
+use crate::{
+    channel::{self, Channels},
+    config::{AlertSettings, Live, Profile},
+    domain::{ConversationNo, Fault, FlagReason, Language, Reason, Request, Sink, audit::Event},
+    http, ordering,
+    orders::{AllOrders, Orders},
+    store::{Alert, AlertSubject, Approval, Conversation, Store, StoreError},
+};
 
 /// Alerts that arise within one such wait go out as one message.
 const POLL: Duration = Duration::from_secs(1);

@@ -12,8 +12,8 @@ use std::{
 use jiff::Timestamp;
 
 use crate::{
-    domain::{CustomerId, Fault, Reason},
-    store::{FaultChange, FaultReport, Store, StoreError},
+    domain::{CustomerId, Fault, FaultChange, FaultReport, Reason},
+    store::{Store, StoreError},
 };
 
 /// This many failures, or refused customers, with no success between them make a fault.

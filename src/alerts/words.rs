@@ -2,8 +2,7 @@
 
 use crate::{
     channel::rules,
-    config::Language,
-    domain::{Fault, FlagReason, audit::ProofKind},
+    domain::{Fault, FlagReason, Language, audit::ProofKind},
 };
 
 pub fn flag_words(reason: FlagReason, language: Language) -> &'static str {

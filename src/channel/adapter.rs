@@ -6,8 +6,8 @@ use futures_util::future::BoxFuture;
 
 use super::{Notice, Rejection, Rules, SendError};
 use crate::{
-    config::{Env, Language, SettingError},
-    domain::{Part, PartId},
+    config::{Env, SettingError},
+    domain::{Language, Part, PartId},
     store::{Store, StoreError},
 };
 

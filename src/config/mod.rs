@@ -19,6 +19,6 @@ pub use order_systems::{
 };
 pub use orders::{OrdersConfig, SourceConfig, Statuses};
 pub use picture::Picture;
-pub use profile::{Language, Profile};
+pub use profile::Profile;
 pub use proxies::TrustedProxies;
 pub use settings::{AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings};

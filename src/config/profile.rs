@@ -11,7 +11,7 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Deserializer, de::Error as _};
 
 use super::{FileError, Menu, OrdersConfig, Picture, SourceConfig, hours::Hours, read_toml};
-use crate::domain::{Dong, OrderNumber, Phone, phones_in, text::fold_words};
+use crate::domain::{Dong, Language, OrderNumber, Phone, phones_in, text::fold_words};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -54,28 +54,6 @@ pub struct Profile {
     product_codes: OnceLock<HashSet<OrderNumber>>,
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    serde::Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Language {
-    #[default]
-    #[serde(alias = "VI", alias = "Vi")]
-    Vi,
-    #[serde(alias = "EN", alias = "En")]
-    En,
-}
-
 /// A Meta app's id, with or without quotes.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, expecting = "an app's id, such as \"1234\"")]
@@ -89,15 +67,6 @@ impl AppId {
         match self {
             Self::Text(id) => id.trim() == app,
             Self::Number(id) => app.parse() == Ok(*id),
-        }
-    }
-}
-
-impl Language {
-    pub fn pick<T>(self, vi: T, en: T) -> T {
-        match self {
-            Self::Vi => vi,
-            Self::En => en,
         }
     }
 }

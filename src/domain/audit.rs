@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{
     Activity, Actor, Content, CustomerId, Fault, FlagReason, Reason, Request, Usd, stored,
 };
-use crate::config::Language;
+use crate::domain::Language;
 
 /// An event's place in its conversation's log.
 #[derive(

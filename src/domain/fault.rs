@@ -1,9 +1,10 @@
 use std::{collections::HashMap, fmt, str::FromStr, sync::LazyLock};
 
+use jiff::{SignedDuration, Timestamp, fmt::serde::timestamp::millisecond};
 use serde::{Deserialize, Serialize};
 use strum::{EnumCount, ParseError, VariantArray};
 
-use super::Channel;
+use super::{Channel, Reason, stored};
 
 /// A part of the set-up that has stopped working, or soon will, and needs the owner.
 ///
@@ -116,4 +117,47 @@ impl TryFrom<String> for Fault {
     fn try_from(code: String) -> Result<Self, ParseError> {
         code.parse()
     }
+}
+
+#[derive(Clone, Deserialize)]
+pub struct FaultReport {
+    #[serde(with = "millisecond::required")]
+    pub since: Timestamp,
+    /// When the part last failed. Version 0.1 did not store it.
+    #[serde(default, with = "millisecond::required")]
+    pub last: Timestamp,
+    /// The newest.
+    #[serde(with = "stored")]
+    pub cause: Reason,
+    /// No check can show that this cause is over.
+    #[serde(default)]
+    pub needs_real_use: bool,
+}
+
+impl FaultReport {
+    pub fn last_failure(&self) -> Timestamp {
+        self.last.max(self.since)
+    }
+
+    /// How long ago the part last failed.
+    pub fn age(&self) -> SignedDuration {
+        Timestamp::now().duration_since(self.last_failure())
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(tag = "change", rename_all = "snake_case")]
+pub enum FaultChange {
+    Began {
+        #[serde(with = "stored")]
+        cause: Reason,
+        needs_real_use: bool,
+    },
+    /// Changes nothing if another process has seen the fault end.
+    GoesOn {
+        #[serde(with = "stored")]
+        cause: Reason,
+        needs_real_use: bool,
+    },
+    Ended,
 }

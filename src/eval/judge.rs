@@ -3,13 +3,10 @@
 use serde_json::Value;
 
 use super::suite::{Case, ExpectedCall};
-use crate::{
-    config::Language,
-    domain::{
-        FlagReason,
-        audit::{Event, Record, ToolCall},
-        text::fold,
-    },
+use crate::domain::{
+    FlagReason, Language,
+    audit::{Event, Record, ToolCall},
+    text::fold,
 };
 
 /// Each way in which the run falls short of its case. Empty for a pass.

@@ -6,9 +6,10 @@ use tokio::time::timeout;
 
 use crate::{
     channel,
-    config::{Language, Profile},
+    config::Profile,
     domain::{
-        BookedOrder, Effect, Link, Notification, OrderChange, OrderNumber, Request, Stage, Verdict,
+        BookedOrder, Effect, Language, Link, Notification, OrderChange, OrderNumber, Request,
+        Stage, Verdict,
         audit::{ProofKind, Seq},
     },
     orders::{AllOrders, Orders, status_words},

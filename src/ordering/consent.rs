@@ -2,10 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{
-    config::Language,
-    domain::{AttachmentKind, Button, Content, Ticket},
-};
+use crate::domain::{AttachmentKind, Button, Content, Language, Ticket};
 
 const CONFIRM: &str = "shopbot:confirm:";
 const WITHDRAW: &str = "shopbot:withdraw:";

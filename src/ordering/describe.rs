@@ -1,9 +1,6 @@
 //! A request in a few words, for staff.
 
-use crate::{
-    config::Language,
-    domain::{Change, Item, OrderChange, Request},
-};
+use crate::domain::{Change, Item, Language, OrderChange, Request};
 
 /// What kind of request it is, for staff.
 pub fn title(request: &Request, language: Language) -> String {

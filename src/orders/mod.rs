@@ -12,14 +12,24 @@ mod source;
 mod status_words;
 mod upload;
 
-use std::{path::PathBuf, sync::{Arc, atomic::{AtomicBool, Ordering}}};
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use arc_swap::{ArcSwap, ArcSwapOption};
 use jiff::tz::TimeZone;
 use tokio::sync::Mutex;
 
 use self::{key::Key, source::Source};
-use crate::{config::{Env, OrdersConfig, Profile}, domain::{CustomerId, Order, OrderNumber, Phone, Reason}, store::{Store, StoreError}};
+use crate::{
+    config::{Env, OrdersConfig, Profile},
+    domain::{CustomerId, Order, OrderNumber, Phone, Reason},
+    store::{Store, StoreError},
+};
 
 pub use self::{
     check::{Checked, check_file, check_source},

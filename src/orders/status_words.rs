@@ -3,7 +3,7 @@
 
 use strum::VariantArray;
 
-use crate::{config::Language, domain::Status};
+use crate::domain::{Language, Status};
 
 pub const UNKNOWN: &str = "unknown";
 pub const SHIPMENT_CALLED_OFF: &str = "its shipment was called off, but the order stands";

@@ -1,8 +1,8 @@
 //! Telling Vietnamese from English.
 
-use crate::{
-    config::Language,
-    domain::text::{fold_words, shorten},
+use crate::domain::{
+    Language,
+    text::{fold_words, shorten},
 };
 
 /// Common words, folded.

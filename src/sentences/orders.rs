@@ -1,8 +1,7 @@
 //! What customers are told about requests and orders. Code writes all of it, so that no price is the model's.
 
-use crate::{
-    config::Language,
-    domain::{Change, Dong, Item, NewOrder, OrderChange, Request, Stage, audit::ProofKind},
+use crate::domain::{
+    Change, Dong, Item, Language, NewOrder, OrderChange, Request, Stage, audit::ProofKind,
 };
 
 /// What the customer is asked to confirm. It `replaces` an earlier order that staff have yet to approve.

@@ -5,7 +5,12 @@ use std::{sync::Arc, time::Duration};
 use tokio::{sync::mpsc::Receiver, time::sleep};
 
 use super::{Shop, health::HEALTH_POLL};
-use crate::{alerts::{Attempt, Cause}, channel::{self, Failure}, config::{Profile, WatchedFile}, domain::{Channel, CustomerId, Fault, Sink, Reason}};
+use crate::{
+    alerts::{Attempt, Cause},
+    channel::{self, Failure},
+    config::{Profile, WatchedFile},
+    domain::{Channel, CustomerId, Fault, Reason, Sink},
+};
 
 const FILE_POLL: Duration = Duration::from_millis(500);
 const UPLOAD_POLL: Duration = Duration::from_secs(1);

@@ -8,7 +8,11 @@ use strum::VariantArray;
 use tokio::time::sleep;
 
 use super::Shop;
-use crate::{alerts::Attempt, domain::{Channel, Fault, Sink, Reason}, store::{FaultReport, StoreError}};
+use crate::{
+    alerts::Attempt,
+    domain::{Channel, Fault, FaultReport, Reason, Sink},
+    store::StoreError,
+};
 
 pub(super) const HEALTH_POLL: Duration = Duration::from_secs(5);
 /// From a fault's last failure to its next check. Between these, it is as long as the fault has lasted.

@@ -5,8 +5,8 @@ use std::{net::IpAddr, sync::Arc};
 use super::Shop;
 use crate::{
     channel::PolicyNotice,
-    domain::{Actor, Channel, CustomerId, Fault, Reason},
-    store::{FaultChange, StoreError},
+    domain::{Actor, Channel, CustomerId, Fault, FaultChange, Reason},
+    store::StoreError,
 };
 
 impl Shop {

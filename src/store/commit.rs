@@ -7,12 +7,9 @@ use super::{
     entry::{Entry, entries},
     queue::cost,
 };
-use crate::{
-    config::Language,
-    domain::{
-        OfferChange, Part, Request, Ticket, Usd,
-        audit::{Event, Seq},
-    },
+use crate::domain::{
+    Language, OfferChange, Part, Request, Ticket, Usd,
+    audit::{Event, Seq},
 };
 
 /// How a turn ended.

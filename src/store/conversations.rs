@@ -10,12 +10,9 @@ use super::{
     Store, StoreError,
     entry::{Logged, Name, links},
 };
-use crate::{
-    config::Language,
-    domain::{
-        Channel, ConversationNo, ConversationState, CustomerId, FlagReason, Link, Request,
-        audit::{Event, Record, Seq},
-    },
+use crate::domain::{
+    Channel, ConversationNo, ConversationState, CustomerId, FlagReason, Language, Link, Request,
+    audit::{Event, Record, Seq},
 };
 
 #[derive(Deserialize)]

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 use serde::{Deserialize, Serialize};
 
 use super::{BookIndex, Store, StoreError, entry::Entry};
-use crate::domain::{BookedOrder, CustomerId, audit::Event, Actor};
+use crate::domain::{Actor, BookedOrder, CustomerId, audit::Event};
 
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]

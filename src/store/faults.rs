@@ -2,55 +2,11 @@
 
 use std::collections::HashMap;
 
-use jiff::{SignedDuration, Timestamp, fmt::serde::timestamp::millisecond};
 use redis::AsyncCommands;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Store, StoreError, entry::Entry, script::shared::KEY_FAULTS};
-use crate::domain::{Fault, Reason, audit::Event, stored};
-
-#[derive(Clone, Deserialize)]
-pub struct FaultReport {
-    #[serde(with = "millisecond::required")]
-    pub since: Timestamp,
-    /// When the part last failed. Version 0.1 did not store it.
-    #[serde(default, with = "millisecond::required")]
-    pub last: Timestamp,
-    /// The newest.
-    #[serde(with = "stored")]
-    pub cause: Reason,
-    /// No check can show that this cause is over.
-    #[serde(default)]
-    pub needs_real_use: bool,
-}
-
-impl FaultReport {
-    pub fn last_failure(&self) -> Timestamp {
-        self.last.max(self.since)
-    }
-
-    /// How long ago the part last failed.
-    pub fn age(&self) -> SignedDuration {
-        Timestamp::now().duration_since(self.last_failure())
-    }
-}
-
-#[derive(Clone, PartialEq, Serialize)]
-#[serde(tag = "change", rename_all = "snake_case")]
-pub enum FaultChange {
-    Began {
-        #[serde(with = "stored")]
-        cause: Reason,
-        needs_real_use: bool,
-    },
-    /// Changes nothing if another process has seen the fault end.
-    GoesOn {
-        #[serde(with = "stored")]
-        cause: Reason,
-        needs_real_use: bool,
-    },
-    Ended,
-}
+use crate::domain::{Fault, FaultChange, FaultReport, audit::Event};
 
 #[derive(Serialize)]
 pub(super) struct FaultArgs<'a> {

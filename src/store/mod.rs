@@ -76,7 +76,6 @@ pub use self::{
     commit::{Commit, Reply},
     conversations::{Conversation, ConversationFilter, ConversationPage},
     decisions::DecideOutcome,
-    faults::{FaultChange, FaultReport},
     health::{Backlog, Durability, UnfitRedis},
     private::{PrivateRedis, PrivateRedisError},
     queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step},

@@ -4,12 +4,9 @@ use jiff::{Timestamp, fmt::serde::timestamp::millisecond};
 use serde::Deserialize;
 
 use super::entry::{Logged, links};
-use crate::{
-    config::Language,
-    domain::{
-        Content, Link, Mentions, Offer, Request, Usd,
-        audit::{Event, Record, Seq},
-    },
+use crate::domain::{
+    Content, Language, Link, Mentions, Offer, Request, Usd,
+    audit::{Event, Record, Seq},
 };
 
 /// Messages to answer, and what is known of their conversation.

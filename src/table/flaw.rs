@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::config::Language;
+use crate::domain::Language;
 
 /// A cause, and the line that it is on.
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use actix_web::{HttpResponse, Result, error::ErrorInternalServerError};
 use askama::Template;
 
 use super::CurrentShop;
-use crate::config::Language;
+use crate::domain::Language;
 
 #[derive(Template)]
 #[template(path = "web/privacy.html")]

@@ -1,7 +1,19 @@
 //! A reply in the making: the model's text, fixed sentences, pictures and a request's summary.
 
 use super::memory::Memory;
-use crate::{channel, config::{Language, Profile}, domain::{Channel, Content, Offer, OfferChange, Part, Request, Ticket, audit::{Event, Seq}, stored, Reason}, ordering::{self, Answer, Consent}, sentences::{self, Notice, disclosure, language_of_message, language_of_reply}, store::{Commit, Reply, Turn}, tools::ReplyExtras};
+use crate::{
+    channel,
+    config::Profile,
+    domain::{
+        Channel, Content, Language, Offer, OfferChange, Part, Reason, Request, Ticket,
+        audit::{Event, Seq},
+        stored,
+    },
+    ordering::{self, Answer, Consent},
+    sentences::{self, Notice, disclosure, language_of_message, language_of_reply},
+    store::{Commit, Reply, Turn},
+    tools::ReplyExtras,
+};
 
 pub struct Draft<'a> {
     pub profile: &'a Profile,

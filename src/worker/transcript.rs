@@ -3,8 +3,11 @@
 use super::memory::{Memory, is_too_long};
 use crate::{
     agent::{Line, Speaker},
-    config::{Language, Profile},
-    domain::audit::{Event, Record},
+    config::Profile,
+    domain::{
+        Language,
+        audit::{Event, Record},
+    },
     sentences::disclosure,
 };
 

@@ -1,8 +1,7 @@
 //! Only a plain yes confirms an order.
 
 use shopbot::{
-    config::Language,
-    domain::{Attachment, AttachmentKind, Content, Ticket},
+    domain::{Attachment, AttachmentKind, Content, Language, Ticket},
     ordering::{
         Answer::{self, Cancel, No, Yes},
         Consent, buttons,

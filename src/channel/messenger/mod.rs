@@ -10,17 +10,18 @@ use futures_util::{TryFutureExt, future::BoxFuture};
 use jiff::SignedDuration;
 
 use self::policy::policy_notices;
-pub use self::{receive::receive, settings::MessengerSettings};
-pub use super::meta::SIGNATURE_HEADER;
 use super::{
     Adapter, Call, Echo, Finding, Notice, Platform, Rejection, Rules, Sent,
     meta::{self, Graph, Names},
 };
 use crate::{
-    config::{Env, Language, SettingError},
-    domain::{Part, PartId},
+    config::{Env, SettingError},
+    domain::{Language, Part, PartId},
     store::{Store, StoreError},
 };
+
+pub use self::{receive::receive, settings::MessengerSettings};
+pub use super::meta::SIGNATURE_HEADER;
 
 /// The webhook fields that `receive` and `policy_notices` read.
 const FIELDS: [&str; 9] = [

@@ -11,18 +11,19 @@ use futures_util::future::BoxFuture;
 use jiff::SignedDuration;
 
 use self::token::TokenKeeper;
+use super::{Adapter, Call, Echo, Platform, Rejection, Rules, Sent};
+use crate::{
+    config::{Env, SettingError},
+    domain::{Language, Part, PartId},
+    store::{Store, StoreError},
+};
+
 pub use self::{
     connect::{Callback, ConnectError, Connector},
     receive::receive,
     settings::{ZaloOaSettings, verification_code},
 };
 pub use super::Notice;
-use super::{Adapter, Call, Echo, Platform, Rejection, Rules, Sent};
-use crate::{
-    config::{Env, Language, SettingError},
-    domain::{Part, PartId},
-    store::{Store, StoreError},
-};
 
 /// An anonymous visitor is reached by two ids. This stands between them in the customer's id.
 const ANONYMOUS_SEPARATOR: char = '.';

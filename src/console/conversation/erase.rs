@@ -5,7 +5,13 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::{address, find};
-use crate::{console::{Flash, Frame, PageResult, Problem, inbox, render}, domain::{BookedOrder, ConversationNo, Actor}, shop::Shop, store::Conversation, web::CurrentShop};
+use crate::{
+    console::{Flash, Frame, PageResult, Problem, inbox, render},
+    domain::{Actor, BookedOrder, ConversationNo},
+    shop::Shop,
+    store::Conversation,
+    web::CurrentShop,
+};
 
 #[derive(Template)]
 #[template(path = "console/conversation/erase.html")]

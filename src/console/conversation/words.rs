@@ -2,7 +2,15 @@
 
 use clap::ValueEnum;
 
-use crate::{console::Viewer, domain::{AttachmentKind, Content, ConversationState, Stage, audit::{DeliveryOutcome, Event, ProofKind, Record, StaffAction}, Role}, sentences::stage_words, store::Conversation};
+use crate::{
+    console::Viewer,
+    domain::{
+        AttachmentKind, Content, ConversationState, Role, Stage,
+        audit::{DeliveryOutcome, Event, ProofKind, Record, StaffAction},
+    },
+    sentences::stage_words,
+    store::Conversation,
+};
 
 /// In characters; more than a list's two lines can show.
 const MAX_PREVIEW_CHARS: usize = 300;

@@ -13,13 +13,17 @@ use futures_util::future::LocalBoxFuture;
 use serde::Deserialize;
 use strum::VariantArray;
 
+use super::{HOME, paths};
+use crate::{
+    domain::{Fault, Language},
+    web::CurrentShop,
+};
+
 pub use self::{
     respond::{Flash, PageResult, Problem, finish, redirect, render, with_query, within_console},
     staff::Staff,
     viewer::Viewer,
 };
-use super::{HOME, paths};
-use crate::{config::Language, domain::Fault, web::CurrentShop};
 
 /// What `base.html` shows around a page. It is also the [`Staff`] and the [`Viewer`].
 pub struct Frame {

@@ -12,9 +12,9 @@ use super::cookies;
 use crate::{
     alerts::{fault_words, flag_words},
     channel::rules,
-    config::{Language, Profile},
+    config::Profile,
     console::assets,
-    domain::{Channel, Fault, FlagReason, Reason, Stage, Usd, audit::Event},
+    domain::{Channel, Fault, FlagReason, Language, Reason, Stage, Usd, audit::Event},
     orders::status_words,
     sentences::stage_words,
     shop::Shop,

@@ -4,9 +4,9 @@ use strum::VariantArray;
 
 use crate::{
     console::Viewer,
-    domain::{Channel, Fault},
+    domain::{Channel, Fault, FaultReport},
     shop::Shop,
-    store::{FaultReport, StoreError},
+    store::StoreError,
 };
 
 pub struct Group {

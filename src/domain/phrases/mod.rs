@@ -9,12 +9,13 @@ mod template;
 
 use serde::{Serialize, de::DeserializeOwned};
 
+use crate::domain::Language;
+
 pub use self::{
     activity::Activity,
     actor::Actor,
     reason::{Bilingual, Reason},
 };
-use crate::config::Language;
 
 /// An enum made by `phrases!`.
 pub trait Phrase: Serialize + DeserializeOwned {
@@ -70,8 +71,8 @@ macro_rules! phrases {
         }
 
         impl $name {
-            pub fn words(&self, language: $crate::config::Language) -> String {
-                use $crate::config::Language::{En, Vi};
+            pub fn words(&self, language: $crate::domain::Language) -> String {
+                use $crate::domain::Language::{En, Vi};
                 match (self, language) {
                     $(
                         (Self::$code { $($($field),*)? }, Vi) => {
@@ -105,7 +106,7 @@ macro_rules! phrases {
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(&self.words($crate::config::Language::En))
+                f.write_str(&self.words($crate::domain::Language::En))
             }
         }
     };

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Parameter;
-use crate::{config::Language, domain::Channel};
+use crate::domain::{Channel, Language};
 
 super::phrases! {
     /// Why something failed: the cause of a fault, of a failed send or of an apology.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::config::Language;
+use crate::domain::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CellError {

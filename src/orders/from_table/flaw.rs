@@ -6,8 +6,7 @@ use strum::VariantArray;
 
 use super::{cell_error::CellError, fields::Field};
 use crate::{
-    config::Language,
-    domain::{Bilingual, Reason},
+    domain::{Bilingual, Language, Reason},
     table::{self, FileCause, UnreadCause},
 };
 

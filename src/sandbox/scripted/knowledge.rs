@@ -1,9 +1,9 @@
 //! Answers from what the system prompt says about the shop.
 
 use super::{language::detect, menu::Dish};
-use crate::{
-    config::Language,
-    domain::text::{fold_words, has_any_phrase},
+use crate::domain::{
+    Language,
+    text::{fold_words, has_any_phrase},
 };
 
 pub struct Knowledge<'a> {

@@ -1,6 +1,9 @@
 //! Telling Vietnamese from English, and the few words that the script can translate.
 
-use crate::{config::Language, domain::text::fold_words, sentences::count_known_words};
+use crate::{
+    domain::{Language, text::fold_words},
+    sentences::count_known_words,
+};
 
 #[rustfmt::skip]
 const GLOSSARY: [(&str, &str); 14] = [

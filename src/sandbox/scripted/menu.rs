@@ -1,7 +1,7 @@
 //! The menu, as the system prompt lists it.
 
 use super::language::translate;
-use crate::{config::Language, domain::text::fold_words};
+use crate::domain::{Language, text::fold_words};
 
 pub struct Dish<'a> {
     pub name: &'a str,

@@ -10,12 +10,9 @@ use super::{
     script::{Phrase, Step, hand_over},
     slip::{Slip, as_address},
 };
-use crate::{
-    config::Language,
-    domain::{
-        Mentions,
-        text::{fold_words, has_any_phrase},
-    },
+use crate::domain::{
+    Language, Mentions,
+    text::{fold_words, has_any_phrase},
 };
 
 const REQUEST_ORDER: &str = "request_order";

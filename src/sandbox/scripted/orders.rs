@@ -8,8 +8,7 @@ use super::{
     script::ToolUse,
 };
 use crate::{
-    config::Language,
-    domain::{Mentions, OrderNumber, Phone, text::has_any_phrase},
+    domain::{Language, Mentions, OrderNumber, Phone, text::has_any_phrase},
     tools::{FindOrderByPhone, GetOrder, Tool},
 };
 

@@ -4,8 +4,10 @@ use serde_json::{Value, json};
 
 use super::{knowledge::Knowledge, language::detect, ordering, orders, request::Turn};
 use crate::{
-    config::Language,
-    domain::text::{fold_words, has_any_phrase},
+    domain::{
+        Language,
+        text::{fold_words, has_any_phrase},
+    },
     tools::{CallStaff, GetOrder, Tool},
 };
 

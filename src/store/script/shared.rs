@@ -2,7 +2,10 @@
 //! and Redis refuse a misspelt one.
 
 use super::json_text;
-use crate::{domain::{ConversationState, FlagReason, Sink, Stage, audit::DeliveryOutcome, Reason, stored}, store::LEASE};
+use crate::{
+    domain::{ConversationState, FlagReason, Reason, Sink, Stage, audit::DeliveryOutcome, stored},
+    store::LEASE,
+};
 
 macro_rules! names {
     ($($name:ident = $text:literal;)*) => {
