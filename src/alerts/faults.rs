@@ -42,7 +42,7 @@ pub struct Cause<'a> {
 }
 
 impl<'a> Cause<'a> {
-    /// One that a check would meet too.
+    /// A cause that a health check can detect, so a passing check clears it.
     pub fn plain(reason: &'a Reason) -> Self {
         Self { reason, needs_real_use: false }
     }

@@ -16,11 +16,13 @@ pub enum Notice {
     Withdrawal {
         customer: Option<CustomerId>,
         alias: Option<String>,
+        /// As the audit log names it.
+        platform: &'static str,
     },
     Policy(PolicyNotice),
 }
 
-/// What the platform has done about the account breaking one of its policies.
+/// What Meta has done about the Page breaking one of its policies. Its faults are the Page's.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PolicyNotice {
     Warning { reason: Option<String> },

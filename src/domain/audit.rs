@@ -9,6 +9,11 @@ use super::{
 };
 use crate::domain::Language;
 
+/// The lookups that most answers make. Calls of other tools are rare, and get an index of their own.
+pub const ROUTINE_TOOLS: [&str; 2] = [GET_ORDER, FIND_ORDER_BY_PHONE];
+pub const GET_ORDER: &str = "get_order";
+pub const FIND_ORDER_BY_PHONE: &str = "find_order_by_phone";
+
 /// An event's place in its conversation's log.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,

@@ -14,13 +14,13 @@ pub enum Checked {
     Other(String),
 }
 
-/// Reads `path` as `shop` would, whichever source it names.
+/// Reads `path` as `profile` would, whichever source it names.
 pub fn check_file(path: &Path, profile: &Profile) -> Result<Checked, OrdersError> {
     let hints = Hints::of(profile);
     Ok(Checked::Table(Preview::of(&file::read(path, &hints, None)?, &hints).into()))
 }
 
-/// Opens the source that `shop` names, and reads or contacts it.
+/// Opens the source that `profile` names, and reads or contacts it.
 pub async fn check_source(profile: &Profile, env: &Env) -> Result<Checked, OrdersError> {
     let orders = Orders::open(profile, env)?;
     let words = orders.probe().await?;

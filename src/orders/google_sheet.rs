@@ -16,7 +16,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::{
     error::OrdersError,
     from_table::{self, OrderSnapshot},
-    outside::{self, News, escaped},
+    outside::{self, LastOutcome, escaped},
 };
 use crate::{
     config::{Env, Profile, SheetConfig},
@@ -34,7 +34,7 @@ const MAX_ERROR_BYTES: usize = 16 << 10;
 pub struct GoogleSheet {
     /// `None` until the first poll ends. An error only while no poll has ever been good.
     rows: watch::Receiver<Option<Result<Arc<OrderSnapshot>, Reason>>>,
-    pub news: Arc<News>,
+    pub last_outcome: Arc<LastOutcome>,
     _polling: AbortOnDropHandle<()>,
 }
 
@@ -85,21 +85,22 @@ impl GoogleSheet {
             return Err(format!("poll_seconds must be at least {MIN_POLL_SECONDS}"));
         }
         let (poller, pause) = (Poller::new(config, profile, env)?, config.poll_seconds);
-        let ((publish, rows), news) = (watch::channel(None), Arc::new(News::default()));
-        let told = news.clone();
+        let ((publish, rows), last_outcome) =
+            (watch::channel(None), Arc::new(LastOutcome::default()));
+        let of_polling = last_outcome.clone();
         let polling = tokio::spawn(async move {
             loop {
                 let late = |_| Err(Reason::NoAnswerInTime { service: "Google".to_owned() });
                 let read = timeout(READ_TIMEOUT, poller.read()).await.unwrap_or_else(late);
                 let read = read.map(Arc::new).map_err(in_sheet);
-                told.tell(read.clone().map(drop));
+                of_polling.set(read.clone().map(drop));
                 if read.is_ok() || !matches!(*publish.borrow(), Some(Ok(_))) {
                     publish.send_replace(Some(read));
                 }
                 sleep(Duration::from_secs(pause)).await;
             }
         });
-        Ok(Self { rows, news, _polling: AbortOnDropHandle::new(polling) })
+        Ok(Self { rows, last_outcome, _polling: AbortOnDropHandle::new(polling) })
     }
 
     /// The last good rows.

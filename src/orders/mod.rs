@@ -153,7 +153,7 @@ impl Orders {
         self.find(Key::Chat(chat)).await
     }
 
-    /// Follows `shop` to another source or time zone, and reads a table again when that is due.
+    /// Follows `profile` to another source or time zone, and reads a table again when that is due.
     /// `None` when there is no news. After an error the last good orders stay in use.
     pub async fn refresh(&self, profile: &Profile) -> Option<Result<(), OrdersError>> {
         self.follow(profile).await.inspect(|outcome| self.remember(outcome))

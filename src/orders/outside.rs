@@ -13,12 +13,12 @@ use crate::{config::Env, domain::Reason, http};
 /// How long a customer waits for one lookup.
 pub const LOOKUP_TIMEOUT: Duration = Duration::from_secs(4);
 
-/// How the latest request went, until the upkeep takes it to raise or clear the fault.
+/// How the latest request went, until the shop's chores take it to raise or clear the fault.
 #[derive(Default)]
-pub struct News(Mutex<Option<Result<(), Reason>>>);
+pub struct LastOutcome(Mutex<Option<Result<(), Reason>>>);
 
-impl News {
-    pub fn tell(&self, outcome: Result<(), Reason>) {
+impl LastOutcome {
+    pub fn set(&self, outcome: Result<(), Reason>) {
         *self.0.lock().expect("no holder panics") = Some(outcome);
     }
 

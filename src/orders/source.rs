@@ -60,8 +60,8 @@ impl Source {
         match self {
             Self::None => None,
             Self::File(file) => Some(file.refresh().await?.map_err(Into::into)),
-            Self::Sheet(sheet) => sheet.news.take(),
-            Self::Live(live) => live.news.take(),
+            Self::Sheet(sheet) => sheet.last_outcome.take(),
+            Self::Live(live) => live.last_outcome.take(),
         }
     }
 

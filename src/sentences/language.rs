@@ -2,7 +2,7 @@
 
 use crate::domain::{
     Language,
-    text::{fold_words, shorten},
+    text::{clean, fold_words, shorten},
 };
 
 /// Common words, folded.
@@ -13,33 +13,45 @@ const ENGLISH: &str = "about and any are arrived can close cost day deliver deli
     for from has have hello help hi hours how is it much my number of open order orders pay phone \
     please price status thank thanks the this to want was we what when where with you your \
     add cancel coffee left like pick yet";
+/// Those of `ENGLISH` that are also Vietnamese typed without diacritics.
+const ALSO_VIETNAMESE: &str = "can day do hi it my the to";
 
 /// How much of a message is read for its language.
 const MAX_CHARS: usize = 300;
 /// Fewer known words say too little: Vietnamese customers also write "order" and "thanks".
 const MIN_KNOWN_WORDS: usize = 3;
 
-/// How many of a text's words are common Vietnamese, and how many common English.
+/// How many different words of a text are common Vietnamese, and how many common English.
 pub fn count_known_words(text: &str) -> (usize, usize) {
-    // Folded, "ít" would count as English.
-    let words = ["it da", "it duong", "it ngot"]
-        .iter()
-        .fold(fold_words(text), |words, less| words.replace(less, "da"));
-    let count = |known: &str| {
-        let is_known = |word: &&str| known.split(' ').any(|known| known == *word);
-        words.split(' ').filter(is_known).count()
-    };
-    (count(VIETNAMESE), count(ENGLISH))
+    (count_in(VIETNAMESE, &fold_words(text)), count_in(ENGLISH, &unmarked_words(text)))
 }
 
 /// `None` unless a customer's message is clearly in one language.
 pub fn language_of_message(text: &str) -> Option<Language> {
     let text = shorten(text, MAX_CHARS);
-    match count_known_words(&text) {
-        (vi, en) if vi >= MIN_KNOWN_WORDS && vi > 2 * en => Some(Language::Vi),
-        (vi, en) if en >= MIN_KNOWN_WORDS && en > 2 * vi => Some(Language::En),
-        _ => None,
+    let (vi, en) = count_known_words(&text);
+    let only_english = en - count_in(ALSO_VIETNAMESE, &unmarked_words(&text));
+    if vi >= MIN_KNOWN_WORDS && vi > 2 * only_english {
+        Some(Language::Vi)
+    } else {
+        (en >= MIN_KNOWN_WORDS && en > 2 * vi && only_english >= 2).then_some(Language::En)
     }
+}
+
+fn count_in(known: &str, words: &str) -> usize {
+    known.split(' ').filter(|known| words.split(' ').any(|word| word == *known)).count()
+}
+
+/// The words that have no diacritics, folded. "Tô" and "đỏ" are not the English "to" and "do".
+fn unmarked_words(text: &str) -> String {
+    let text = clean(text);
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.is_ascii());
+    // Typed without diacritics, "ít đá" would count as English.
+    ["it da", "it duong", "it ngot"]
+        .iter()
+        .fold(fold_words(&words.collect::<Vec<_>>().join(" ")), |words, less| {
+            words.replace(less, "da")
+        })
 }
 
 /// The model writes Vietnamese with its diacritics, which most words then carry. Anything else counts as English.

@@ -15,9 +15,10 @@ impl Shop {
         &self,
         customer: Option<CustomerId>,
         alias: Option<String>,
+        platform: &str,
     ) -> Result<(), StoreError> {
-        let erased =
-            self.store.erase(customer.as_ref(), alias.as_deref(), Actor::CustomerThroughZalo).await;
+        let by = Actor::CustomerThrough { platform: platform.to_owned() };
+        let erased = self.store.erase(customer.as_ref(), alias.as_deref(), by).await;
         erased
             .map(drop)
             .inspect_err(|error| tracing::error!("a withdrawal could not be carried out: {error}"))

@@ -31,7 +31,7 @@ pub struct Tally {
 #[derive(Serialize, Deserialize)]
 struct Session {
     name: StaffName,
-    /// Of the password's hash. That is salted, so it differs for a new password and for a namesake.
+    /// A digest of the salted password hash, so a new password or a recreated account ends the session.
     stamp: String,
 }
 

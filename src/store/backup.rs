@@ -16,11 +16,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     LAYOUT_VERSION, Store, StoreError, connection_config,
-    script::shared::KEY_ZALO_TOKENS,
     script::shared::{
         KEY_ACCOUNTS, KEY_AUDIT, KEY_LOG, KEY_ORDERS, KEY_REWRITE_AT, KEY_SERIAL, KEY_SETTINGS,
         KEY_STATE, KEY_TERMS, SHOP,
     },
+    zalo_token::TOKENS,
 };
 
 /// Marks a store that a restore has begun on and not finished.
@@ -206,8 +206,8 @@ impl Store {
             return Err(BackupError::NotEmpty);
         }
         // A refresh token works once, so the pair in use is worth more than the backup's.
-        let keeps_tokens = old.contains(&self.key(KEY_ZALO_TOKENS));
-        old.retain(|key| ![KEY_ZALO_TOKENS, RESTORING].map(|name| self.key(name)).contains(key));
+        let keeps_tokens = old.contains(&self.key(TOKENS));
+        old.retain(|key| ![TOKENS, RESTORING].map(|name| self.key(name)).contains(key));
         let () = redis.set(self.key(RESTORING), 1).await?;
         for keys in old.chunks(CHUNK) {
             let () = redis.del(keys).await?;
@@ -217,7 +217,7 @@ impl Store {
             let Line::Data(chunk) = serde_json::from_str(&line?).map_err(StoreError::from)? else {
                 continue;
             };
-            if chunk.key == KEY_ZALO_TOKENS && keeps_tokens {
+            if chunk.key == TOKENS && keeps_tokens {
                 continue;
             }
             size += chunk.values.len();

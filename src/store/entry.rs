@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::StoreError;
 use crate::domain::{
     Content, CustomerId, FlagReason, Link, Mentions, OrderNumber, Request,
-    audit::{Event, ProofKind, Record, Seq, StaffAction},
+    audit::{Event, ProofKind, ROUTINE_TOOLS, Record, Seq, StaffAction},
     text::fold_words,
 };
 
@@ -96,7 +96,7 @@ impl Logged {
 /// Whether it is part of an ordinary answer, as most of the log is.
 pub(super) fn is_routine(event: &str, tool: Option<&str>) -> bool {
     ["message_in", "model_call", "tool_call", "reply", "delivery"].contains(&event)
-        && tool.is_none_or(|tool| ["get_order", "find_order_by_phone"].contains(&tool))
+        && tool.is_none_or(|tool| ROUTINE_TOOLS.contains(&tool))
 }
 
 fn mentioned_terms(Mentions { phones, numbers, .. }: &Mentions) -> Vec<String> {

@@ -8,7 +8,7 @@ use tokio::task::yield_now;
 use super::{
     Claimed, Store, StoreError,
     entry::{Entry, Name},
-    queue::Bid,
+    queue::ClaimToken,
     script::{json_text, retry_for},
 };
 use crate::domain::{CustomerId, EchoAuthor, Inbound, InboundKind, Mentions, PartId, audit::Event};
@@ -30,15 +30,15 @@ pub(super) struct AcceptWhenFull<'a>(AcceptArgs<'a>);
 impl Store {
     /// Stores the events that are new, and leases up to `claim` conversations that are due.
     pub async fn accept(&self, events: &[Inbound], claim: usize) -> Result<Claimed, StoreError> {
-        let bid = Bid::new();
-        let args = AcceptArgs { events: arrivals(events).await, lease: &bid.token, claim };
+        let claim_token = ClaimToken::new();
+        let args = AcceptArgs { events: arrivals(events).await, lease: &claim_token.token, claim };
         let reply = if args.events.iter().all(Arrival::may_be_own_echo) {
             let args = AcceptWhenFull(args);
             retry_for(ACCEPT_TIMEOUT, || self.run(&args)).await?
         } else {
             retry_for(ACCEPT_TIMEOUT, || self.run(&args)).await?
         };
-        Ok(Claimed::new(reply, &bid))
+        Ok(Claimed::new(reply, &claim_token))
     }
 }
 

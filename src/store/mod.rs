@@ -17,6 +17,7 @@
 //! | `orders:expiring`, `orders:expired-to` | Orders to anonymise once finished; how far expiry has read the book |
 //! | `lapsed` | Customers whose conversation has expired while they are still in orders, with their alias |
 //! | `changes:<digest>` | Approved changes to an order of the shop's own system |
+//! | `changes:by:<customer>` | The orders of the book that hold words of a customer who does not own them |
 //! | `upload`, `upload:staged`, `upload:<id>` | The uploaded orders in use, those being previewed, and the lines of each |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |

@@ -47,12 +47,12 @@ impl Lease {
 }
 
 /// The token that a claim asks for leases with, and when it asked.
-pub(super) struct Bid {
+pub(super) struct ClaimToken {
     pub token: String,
     issued: Instant,
 }
 
-impl Bid {
+impl ClaimToken {
     pub fn new() -> Self {
         let token = format!("{:016x}", crypto::random_number());
         Self { token, issued: Instant::now() }
@@ -85,13 +85,13 @@ struct ClaimedStep {
 }
 
 impl Claimed {
-    pub(super) fn new(reply: ClaimReply, bid: &Bid) -> Self {
+    pub(super) fn new(reply: ClaimReply, claim_token: &ClaimToken) -> Self {
         let job = |ClaimedStep { customer, step }| Job {
             lease: Lease {
                 customer,
-                token: bid.token.clone(),
+                token: claim_token.token.clone(),
                 writes: AtomicU32::new(0),
-                confirmed: bid.issued.into(),
+                confirmed: claim_token.issued.into(),
             },
             step,
         };
@@ -256,8 +256,11 @@ impl From<NextReply> for Next {
 impl Store {
     /// Leases up to `count` conversations, those that have waited longest first.
     pub async fn claim(&self, count: usize) -> Result<Claimed, StoreError> {
-        let bid = Bid::new();
-        Ok(Claimed::new(self.run(&ClaimArgs { lease: &bid.token, claim: count }).await?, &bid))
+        let claim_token = ClaimToken::new();
+        Ok(Claimed::new(
+            self.run(&ClaimArgs { lease: &claim_token.token, claim: count }).await?,
+            &claim_token,
+        ))
     }
 
     /// False once the lease has passed to another process or the customer was erased.

@@ -6,11 +6,10 @@ use jiff::Timestamp;
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Store, StoreError,
-    script::{json_text, shared::KEY_ZALO_TOKENS},
-};
+use super::{Store, StoreError, script::json_text};
 
+pub(super) const TOKENS: &str = "zalo:tokens";
+const LOCK: &str = "zalo:refreshing";
 /// As long as Zalo's code lasts.
 const ATTEMPT_SECONDS: u64 = 600;
 
@@ -28,20 +27,20 @@ pub struct RefreshLock(String);
 /// These are scripts so that they also work on a full Redis, whose queue needs a token to drain.
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
-pub(super) enum ZaloTokenArgs {
-    Save { tokens: String },
-    Lock { holder: String, hold_ms: u128 },
-    Unlock { holder: String },
+pub(super) enum TokenArgs {
+    Save { key: &'static str, tokens: String },
+    Lock { key: &'static str, holder: String, hold_ms: u128 },
+    Unlock { key: &'static str, holder: String },
 }
 
 impl Store {
     pub async fn zalo_tokens(&self) -> Result<Option<ZaloTokens>, StoreError> {
-        let stored: Option<String> = self.redis.clone().get(self.key(KEY_ZALO_TOKENS)).await?;
+        let stored: Option<String> = self.redis.clone().get(self.key(TOKENS)).await?;
         Ok(stored.as_deref().map(serde_json::from_str).transpose()?)
     }
 
     pub async fn save_zalo_tokens(&self, tokens: &ZaloTokens) -> Result<(), StoreError> {
-        self.run(&ZaloTokenArgs::Save { tokens: json_text(tokens) }).await.map(drop)
+        self.run(&TokenArgs::Save { key: TOKENS, tokens: json_text(tokens) }).await.map(drop)
     }
 
     /// Keeps the PKCE verifier of one attempt to connect the OA.
@@ -68,11 +67,11 @@ impl Store {
         hold: Duration,
     ) -> Result<Option<RefreshLock>, StoreError> {
         let holder = fastrand::u64(..).to_string();
-        let lock = ZaloTokenArgs::Lock { holder: holder.clone(), hold_ms: hold.as_millis() };
+        let lock = TokenArgs::Lock { key: LOCK, holder: holder.clone(), hold_ms: hold.as_millis() };
         Ok(self.run(&lock).await?.changed().then_some(RefreshLock(holder)))
     }
 
     pub async fn unlock_zalo_refresh(&self, lock: RefreshLock) -> Result<(), StoreError> {
-        self.run(&ZaloTokenArgs::Unlock { holder: lock.0 }).await.map(drop)
+        self.run(&TokenArgs::Unlock { key: LOCK, holder: lock.0 }).await.map(drop)
     }
 }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Capabilities, Context, Label, PlannedCall, Tool, ToolOutput};
-use crate::domain::Phone;
+use crate::domain::{Phone, audit::FIND_ORDER_BY_PHONE};
 
 pub struct FindOrderByPhone;
 
@@ -21,7 +21,7 @@ impl FindOrderByPhone {
 }
 
 impl Tool for FindOrderByPhone {
-    const NAME: &'static str = "find_order_by_phone";
+    const NAME: &'static str = FIND_ORDER_BY_PHONE;
     const LABEL: Label = Label { vi: "Tra đơn theo điện thoại", en: "Order by phone" };
     const DESCRIPTION: &'static str = "Finds the latest order of a phone. Call it when the customer asks about an order \
         and gives a phone but no order number. It returns only an order_id to pass to get_order, no status and no older \

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Capabilities, Context, Label, PlannedCall, Tool, ToolOutput};
-use crate::domain::FlagReason;
+use crate::domain::{FlagReason, audit::GET_ORDER};
 
 pub struct GetOrder;
 
@@ -26,7 +26,7 @@ impl GetOrder {
 }
 
 impl Tool for GetOrder {
-    const NAME: &'static str = "get_order";
+    const NAME: &'static str = GET_ORDER;
     const LABEL: Label = Label { vi: "Tra đơn theo mã", en: "Order by number" };
     const DESCRIPTION: &'static str = "Gets an order's current status and, if the customer has shown that it is theirs, \
         its items, total, time, delivery and payment as the shop has recorded them. Call it whenever they ask about an \

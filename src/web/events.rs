@@ -62,7 +62,9 @@ async fn store(shop: &CurrentShop, notices: Vec<Notice>) -> Result<(), StoreErro
     for notice in notices {
         match notice {
             Notice::Event(event) => events.push(event),
-            Notice::Withdrawal { customer, alias } => shop.withdraw(customer, alias).await?,
+            Notice::Withdrawal { customer, alias, platform } => {
+                shop.withdraw(customer, alias, platform).await?
+            }
             Notice::Policy(notice) => shop.note_policy(notice).await?,
         }
     }

@@ -158,7 +158,10 @@ impl<'a> Draft<'a> {
         let opening = if self.introduced {
             String::new()
         } else {
-            disclosure(self.profile, language_of_reply(&body))
+            disclosure(
+                self.profile,
+                self.commit.language.unwrap_or_else(|| language_of_reply(&body)),
+            )
         };
         let mut text = opening + &body;
         let mut parts = channel::split_for(self.channel, &text);

@@ -75,7 +75,7 @@ fn an_anonymous_visitor_is_known_by_both_ids() {
 fn a_withdrawal_may_name_only_the_alias() {
     assert_eq!(
         notice("user_withdraw", json!({ "oa_id": OA, "user_id": "" })),
-        Some(Notice::Withdrawal { customer: None, alias: Some("444".into()) })
+        Some(Notice::Withdrawal { platform: "Zalo", customer: None, alias: Some("444".into()) })
     );
 }
 

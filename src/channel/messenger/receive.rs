@@ -148,7 +148,7 @@ impl<'a> Batch<'a> {
 
 impl Entry<'_> {
     fn events(mut self) -> Vec<Inbound> {
-        // Each event without a time of its own hashes this one.
+        // The entry's time is hashed once for each event that lacks a timestamp, so its length is capped.
         if self.time.len() > MAX_TIME_BYTES {
             self.time = Scalar::default();
         }

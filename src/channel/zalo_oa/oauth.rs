@@ -15,7 +15,7 @@ use crate::{
 const LIFETIME: i64 = 90_000;
 
 #[derive(Clone, Copy)]
-pub enum Voucher<'a> {
+pub enum Credential<'a> {
     RefreshToken(&'a str),
     Code { code: &'a str, verifier: &'a str },
 }
@@ -29,19 +29,19 @@ struct Grant {
     error: Scalar,
 }
 
-/// Fails with `Credentials` when Zalo refuses the voucher, and otherwise with `Wait`.
+/// Fails with `Credentials` when Zalo refuses the credential, and otherwise with `Wait`.
 pub async fn spend(
     settings: &ZaloOaSettings,
     http: &reqwest::Client,
-    voucher: Voucher<'_>,
+    credential: Credential<'_>,
     spent_setting: Option<String>,
 ) -> Result<ZaloTokens, SendError> {
     let mut form = vec![("app_id", settings.app_id.as_str())];
-    match voucher {
-        Voucher::RefreshToken(token) => {
+    match credential {
+        Credential::RefreshToken(token) => {
             form.extend([("grant_type", "refresh_token"), ("refresh_token", token)]);
         }
-        Voucher::Code { code, verifier } => {
+        Credential::Code { code, verifier } => {
             form.extend([
                 ("grant_type", "authorization_code"),
                 ("code", code),
@@ -67,17 +67,17 @@ pub async fn spend(
     if answer.by_status().0 != Failure::Final {
         return Err(passing(answer.unexplained()));
     }
-    Err(Failure::Credentials.because(refusal(voucher, grant.error.number())))
+    Err(Failure::Credentials.because(refusal(credential, grant.error.number())))
 }
 
 /// What Zalo refused, and what the owner should check.
-fn refusal(voucher: Voucher, code: Option<i64>) -> Reason {
+fn refusal(credential: Credential, code: Option<i64>) -> Reason {
     let with_code = |refused| code.into_iter().fold(refused, Reason::with_code).into();
-    match voucher {
-        Voucher::RefreshToken(_) => {
+    match credential {
+        Credential::RefreshToken(_) => {
             Reason::CheckSecretOrReconnect { cause: with_code(Reason::RefreshTokenRefused) }
         }
-        Voucher::Code { .. } => {
+        Credential::Code { .. } => {
             Reason::CheckSecretAndCallback { cause: with_code(Reason::AuthorisationRefused) }
         }
     }

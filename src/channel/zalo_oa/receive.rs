@@ -116,7 +116,7 @@ impl Event {
         let alias = self.user_id_by_app.clone().filled();
         if &*self.event_name == "user_withdraw" {
             let named = customer.is_some() || alias.is_some();
-            return named.then_some(Notice::Withdrawal { customer, alias });
+            return named.then_some(Notice::Withdrawal { platform: "Zalo", customer, alias });
         }
         let kind = self.kind()?;
         // A reaction carries the id of the message that it is about.

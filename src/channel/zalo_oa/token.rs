@@ -18,7 +18,7 @@ use tokio::{
 
 use super::{
     ZaloOaSettings,
-    oauth::{self, Voucher},
+    oauth::{self, Credential},
 };
 use crate::{
     channel::{Failure, SendError, exchange},
@@ -98,8 +98,8 @@ impl TokenKeeper {
             let Shared { settings, http, store, .. } = &*keeper.0;
             let stored = store.zalo_tokens().await.map_err(store_failure)?;
             let spent = stored.and_then(|tokens| tokens.spent_setting);
-            let voucher = Voucher::Code { code: &code, verifier: &verifier };
-            keeper.save(&oauth::spend(settings, http, voucher, spent).await?).await;
+            let credential = Credential::Code { code: &code, verifier: &verifier };
+            keeper.save(&oauth::spend(settings, http, credential, spent).await?).await;
             *keeper.memory() = Memory::default();
             Ok(())
         };
@@ -180,7 +180,7 @@ impl TokenKeeper {
             Some(old) => match oauth::spend(
                 settings,
                 http,
-                Voucher::RefreshToken(&old.refresh),
+                Credential::RefreshToken(&old.refresh),
                 spent.clone(),
             )
             .await
@@ -195,7 +195,7 @@ impl TokenKeeper {
         if digest == spent {
             return Err(refusal);
         }
-        oauth::spend(settings, http, Voucher::RefreshToken(configured.expose_secret()), digest)
+        oauth::spend(settings, http, Credential::RefreshToken(configured.expose_secret()), digest)
             .await
     }
 

@@ -93,9 +93,9 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
             let detail = detail
                 .as_ref()
                 .filter(|_| !matches!(action, StaffAction::MarkWrong | StaffAction::Resend));
-            let detail = detail.map(|detail| viewer.deed_detail(*action, detail));
+            let detail = detail.map(|detail| viewer.action_detail(*action, detail));
             let staff = staff.words(viewer.language);
-            (with(&format!("{staff} {}", deed(viewer, *action)), detail.as_ref()), None)
+            (with(&format!("{staff} {}", action_label(viewer, *action)), detail.as_ref()), None)
         }
         Event::Erased { by } => {
             (format!("{} {}", viewer.t("Bởi", "By"), by.words(viewer.language)), None)
@@ -115,7 +115,7 @@ pub fn tool<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
     tools::label(name).map_or(name, |label| viewer.t(label.vi, label.en))
 }
 
-fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
+fn action_label(viewer: &Viewer, action: StaffAction) -> &'static str {
     let (vi, en) = match action {
         StaffAction::OrderStatus => ("đã đổi trạng thái đơn", "set an order's status"),
         StaffAction::SoldOut => ("đã báo hết món", "marked as sold out"),
@@ -127,7 +127,7 @@ fn deed(viewer: &Viewer, action: StaffAction) -> &'static str {
         | StaffAction::Unblock
         | StaffAction::Link
         | StaffAction::Unlink
-        | StaffAction::Unlock => return viewer.deed(action).unwrap_or_default(),
+        | StaffAction::Unlock => return viewer.action_label(action).unwrap_or_default(),
         StaffAction::MarkWrong => ("đã đánh dấu một câu trả lời sai", "marked a reply as wrong"),
         StaffAction::Resend => ("đã gửi lại một câu trả lời", "sent a reply again"),
         StaffAction::Teach => ("đã dạy bot", "taught the bot"),

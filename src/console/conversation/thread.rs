@@ -220,8 +220,12 @@ fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
         }
         Event::Handover { reason, .. } => Kind::Flag(page.handover(reason, &event)),
         Event::StaffAction { staff, action, detail } => {
-            let detail = page.deed_detail(action, &detail.unwrap_or_default());
-            Kind::Note(format!("{} {} {detail}", staff.words(page.language), page.deed(action)?))
+            let detail = page.action_detail(action, &detail.unwrap_or_default());
+            Kind::Note(format!(
+                "{} {} {detail}",
+                staff.words(page.language),
+                page.action_label(action)?
+            ))
         }
         Event::Activity { what } => Kind::Note(what.words(page.language)),
         Event::DraftDiscarded => Kind::Note(

@@ -84,7 +84,7 @@ impl Viewer {
     }
 
     /// Follows the name of who did it. `None` for what is not shown between messages.
-    pub fn deed(&self, action: StaffAction) -> Option<&'static str> {
+    pub fn action_label(&self, action: StaffAction) -> Option<&'static str> {
         Some(match action {
             StaffAction::TakeOver => self.t("đã tiếp khách", "took over"),
             StaffAction::HandBack => self.t("đã giao lại cho bot", "handed back to the bot"),
@@ -100,7 +100,7 @@ impl Viewer {
     }
 
     /// An order's status and an account's role are logged in English.
-    pub fn deed_detail(&self, action: StaffAction, detail: &str) -> String {
+    pub fn action_detail(&self, action: StaffAction, detail: &str) -> String {
         let worded = match action {
             StaffAction::OrderStatus => self.order_and_stage(detail),
             StaffAction::AddAccount => self.name_and_role(detail),

@@ -27,8 +27,7 @@ async fn show(shop: CurrentShop, page: Frame) -> PageResult {
     render(&MenuPage { page, sold_out: shop.store.staff_settings().await?.sold_out })
 }
 
-/// It names the state that is wanted, and so the opposite one that the page showed.
-/// Of two who tap together, the second changes nothing.
+/// The form sends the wanted state and not a toggle, so two taps at once change it once.
 #[derive(Deserialize)]
 struct Switch {
     item: String,

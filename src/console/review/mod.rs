@@ -24,7 +24,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config
         .route("/review", web::get().to(list))
         .route("/review/dismiss", web::post().to(dismiss))
-        // A note that is given back is shown at this address, which the language switch then opens.
+        // A refused note is shown again at this address, so the language switch may GET it.
         .service(web::resource("/review/note").get(async || redirect(REVIEW)).post(note::set))
         .service(web::resource("/review/lessons").get(lessons::show).post(lessons::teach))
         .route("/review/lessons/remove", web::post().to(lessons::remove));

@@ -3,6 +3,6 @@ super::phrases! {
     pub enum Actor {
         CommandLine => ("dòng lệnh", "the command line"),
         Demo => ("bản dùng thử shopbot", "shopbot demo"),
-        CustomerThroughZalo => ("khách, qua Zalo", "the customer, through Zalo"),
+        CustomerThrough { platform: String } => ("khách, qua {platform}", "the customer, through {platform}"),
     }
 }

@@ -43,8 +43,8 @@ impl CellError {
                 "expected a whole phone number, or an empty cell",
             ),
             Self::NotAChat => (
-                "cần có dạng messenger:<psid>, zalo-oa:<user id> hoặc zalo-bot:<chat id>",
-                "expected messenger:<psid>, zalo-oa:<user id> or zalo-bot:<chat id>",
+                "cần tên kênh và mã khách, ví dụ messenger:2002",
+                "expected a channel and the customer's id there, such as messenger:2002",
             ),
             Self::NotADate => (
                 "cần ngày và giờ, ví dụ 2027-01-02 08:12 hoặc 02/01/2027 08:12",

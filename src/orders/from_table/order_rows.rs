@@ -171,7 +171,7 @@ impl<'a> OrderRows<'a> {
             let Some(cell) = columns.filled(row, Field::Items) else { continue };
             let quantity = columns.filled(row, Field::Quantity);
             let variant = columns.filled(row, Field::Variant);
-            // A till lists an item twice in a run of rows. Elsewhere, a repeat was pasted twice.
+            // Identical adjacent rows with a quantity are separate sales. Any other repeat is a duplicate.
             let is_in_the_run = quantity.is_some() && row.index == self.rows[0].index + nth;
             if self.rows.len() > 1 && !seen.insert((cell, variant, quantity)) && !is_in_the_run {
                 continue;

@@ -19,7 +19,7 @@ use self::{api::Api, hit::Reader, lookups::unused_phone};
 use super::{
     error::OrdersError,
     key::Key,
-    outside::{LOOKUP_TIMEOUT, News},
+    outside::{LOOKUP_TIMEOUT, LastOutcome},
     status_words::UNKNOWN,
 };
 use crate::{
@@ -30,7 +30,7 @@ use crate::{
 pub struct Live {
     system: System,
     reader: Reader,
-    pub news: News,
+    pub last_outcome: LastOutcome,
 }
 
 enum System {
@@ -63,7 +63,7 @@ impl Live {
             Clock::Utc => TimeZone::UTC,
         };
         let reader = Reader::new(&zone, env.get("MESSENGER_PAGE_ID"));
-        Self { system, reader, news: News::default() }
+        Self { system, reader, last_outcome: LastOutcome::default() }
     }
 
     pub async fn find(&self, key: Key<'_>) -> Result<Option<Order>, OrdersError> {
@@ -81,7 +81,7 @@ impl Live {
         let found = hits
             .and_then(|hits| self.reader.newest_exact(&hits, key))
             .map_err(|cause| cause.at(format!("{} {}", self.table(), key.setting())));
-        self.news.tell(found.as_ref().map(drop).map_err(Clone::clone));
+        self.last_outcome.set(found.as_ref().map(drop).map_err(Clone::clone));
         found.map_err(OrdersError::Unavailable)
     }
 

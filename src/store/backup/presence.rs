@@ -56,7 +56,7 @@ impl Store {
         match (restores, bots) {
             (_, Some(1..)) => Err(BackupError::BotRunning),
             (Some(2..), _) => Err(BackupError::RestoreRunning),
-            // It counted this restore, so it would have counted a bot.
+            // Redis counted this restore's own subscription, so its count of bots can be trusted.
             (Some(1), Some(0)) => Ok(subscription),
             _ if assume_stopped => Ok(subscription),
             _ => Err(BackupError::BotsUnseen),

@@ -35,7 +35,6 @@ names! {
     KEY_STATE = "c";
     KEY_TERMS = "terms";
     KEY_UPLOAD = "upload";
-    KEY_ZALO_TOKENS = "zalo:tokens";
 
     // Fields of `KEY_SETTINGS`.
     SETTING_PAUSED = "paused";

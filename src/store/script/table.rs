@@ -114,7 +114,7 @@ scripts! {
         flags "no-writes", uses ["conversation"];
     "upload": upload::UploadArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
-    "zalo_token": zalo_token::ZaloTokenArgs => Write,
+    "token": zalo_token::TokenArgs => Write,
         flags "allow-oom", uses [];
 }
 

@@ -26,7 +26,7 @@ local function queue_reply(c, entry, item) enqueue(c, append(c, entry), item) en
 
 local function log_delivery(c, item, delivery, cause)
   local event = { event = 'delivery', reply = item.reply, outcome = delivery, cause = cause }
-  -- A reply with buttons asks for a yes, which by a later time would answer another request.
+  -- A summary is never sent again, since a late yes to it could confirm a different request.
   event.can_resend = delivery == DELIVERY_FAILED and not item.parts[#item.parts].buttons or nil
   append(c, { json = cjson.encode(event), notable = delivery ~= DELIVERY_DELIVERED })
 end
