@@ -98,10 +98,10 @@ pub fn summary(event: &Event) -> String {
             pictures.iter().fold(text.clone(), |text, name| format!("{text} [picture: {name}]"))
         }
         Event::RequestMade { request } => ordering::describe(request, Language::En),
-        Event::RequestConfirmed { request } | Event::RequestWithdrawn { request } => {
+        Event::RequestConfirmed { request, .. } | Event::RequestWithdrawn { request } => {
             format!("request {}", request.0)
         }
-        Event::RequestApproved { request, staff, order_id } => {
+        Event::RequestApproved { request, staff, order_id, .. } => {
             format!("{staff}: request {}, order {order_id}", request.0)
         }
         Event::RequestDeclined { request, staff } => format!("{staff}: request {}", request.0),

@@ -10,10 +10,9 @@ use shopbot::{
     channel::{messenger, plain_text, split_for, zalo_bot, zalo_oa},
     config::Menu,
     domain::{
-        Channel, Content, Mentions, OrderNumber, Phone,
+        Answer, Channel, Content, Mentions, OrderNumber, Phone,
         text::{fold_words, has_any_phrase},
     },
-    ordering::Consent,
 };
 
 use super::webhooks::{OA, PAGE, messenger_settings, zalo_bot_settings, zalo_oa_settings};
@@ -69,7 +68,7 @@ pub fn readers() -> Vec<Reader> {
             black_box(has_any_phrase(&fold_words(text), &["don", "mo cua", "a a b"]));
         }),
         typed("Consent", |text| {
-            black_box(Consent::in_message(&Content::text(text)));
+            black_box(Answer::in_message(&Content::text(text)));
         }),
         typed("A tool's phone and number", |text| {
             black_box((text.parse::<Phone>().is_ok(), text.parse::<OrderNumber>().is_ok()));

@@ -16,17 +16,18 @@ use jiff::SignedDuration;
 use crate::{
     config::Profile,
     domain::{
-        CustomerId, Guess, GuessVerdict, Link, Order, OrderNumber, Phone, StaffSettings,
-        audit::ProofKind,
+        BookedOrder, CustomerId, Guess, GuessVerdict, Link, Order, OrderNumber, Phone,
+        StaffSettings, audit::ProofKind,
     },
     orders::{AllOrders, OrdersError},
-    store::{Store, StoreError},
+    store::{BookIndex, Store, StoreError},
 };
 
 pub use self::{proof::Proof, view::View};
 
 /// The id of a chat's own latest order. `latest-1` stands for that of the phone typed last, and so on.
 pub const LATEST: &str = "latest";
+const MAX_OWN_ORDERS: usize = 5;
 const PHONE_ALONE_REACHES: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +36,8 @@ pub enum Denied {
     NoMatch,
     NoRecentOrder,
     PhoneNotTyped,
+    /// For an order: neither typed, nor that of an earlier order.
+    PhoneNotTheirs,
     PhoneLookupOff,
     /// The shop tells it to anyone, so it proves nothing.
     ShopsOwnPhone,
@@ -152,6 +155,26 @@ impl<'a> Access<'a> {
         let newest = views.max_by_key(|(placed_at, _)| *placed_at).map(|(_, view)| view);
         // An order of the built-in book can be told while the shop's own source is down.
         newest.ok_or(rest.map_or_else(Denied::from, |()| Denied::NoMatch))
+    }
+
+    /// The newest of the book's orders that were placed from this chat. Only these are shown with their address.
+    pub async fn own_booked(&self) -> Result<Vec<BookedOrder>, Denied> {
+        self.refuse_groups()?;
+        let Some(book) = self.orders.book else { return Ok(Vec::new()) };
+        Ok(book.book(BookIndex::Chat(self.customer), None, None, MAX_OWN_ORDERS).await?)
+    }
+
+    /// The order of the book that a view shows, whole. The caller must show no more of it than the proof allows.
+    pub async fn booked(&self, view: &View) -> Result<BookedOrder, Denied> {
+        self.store.booked(&view.number).await?.ok_or(Denied::NoMatch)
+    }
+
+    /// Checks that the customer typed this phone, or has ordered with it here. The model cannot make one up.
+    pub async fn check_own_phone(&self, phone: &Phone) -> Result<(), Denied> {
+        let is_typed = self.proof().phones().contains(phone);
+        let has_ordered_with = |order: &BookedOrder| order.details.phone.as_ref() == Some(phone);
+        let is_own = is_typed || self.own_booked().await?.iter().any(has_ordered_with);
+        is_own.then_some(()).ok_or(Denied::PhoneNotTheirs)
     }
 
     /// Stops at the first error, so that a source that is down is not waited for again and again.

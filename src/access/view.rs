@@ -7,8 +7,8 @@ use super::{Denied, LATEST};
 use crate::{
     config::Profile,
     domain::{
-        Change, Item, Link, Money, Order, OrderChange, Stage, Status, audit::ProofKind,
-        without_phones,
+        Change, Item, Link, Money, Order, OrderChange, OrderNumber, Stage, Status, When,
+        audit::ProofKind, without_phones,
     },
 };
 
@@ -33,7 +33,11 @@ pub struct View {
     #[serde(skip)]
     subject: (String, Link),
     #[serde(skip)]
+    pub(super) number: OrderNumber,
+    #[serde(skip)]
     pub proof: ProofKind,
+    #[serde(skip)]
+    pub in_book: bool,
     #[serde(skip)]
     stage: Option<Stage>,
     #[serde(skip)]
@@ -100,16 +104,33 @@ impl View {
         self.late.is_some()
     }
 
-    /// Whether this proof may ask for `change`. With a status that says nothing known, staff will judge.
-    pub fn permit(&self, change: Change) -> Result<OrderChange, Denied> {
-        if self.stage.is_some_and(|stage| stage != Stage::BeingMade) {
+    /// Checks that this proof may ask for a change. With a status that says nothing known, staff will judge.
+    pub fn permit_change(&self, only_adds: bool) -> Result<(), Denied> {
+        if self.stage.is_some_and(|stage| !stage.is_in_shop()) {
             return Err(Denied::LeftTheShop);
         }
-        if self.proof == ProofKind::PhoneOnly && !matches!(change, Change::Add(_)) {
+        if self.proof == ProofKind::PhoneOnly && !only_adds {
             return Err(Denied::NeedsNumber);
         }
+        Ok(())
+    }
+
+    pub fn is_subject_of(&self, asked: &OrderChange) -> bool {
+        self.subject.0 == asked.order_id
+    }
+
+    /// A request about this order.
+    pub fn request(&self, change: Change) -> OrderChange {
         let (order_id, identity) = self.subject.clone();
-        Ok(OrderChange { order_id, identity, proof: self.proof, change })
+        OrderChange {
+            order_id,
+            identity,
+            proof: self.proof,
+            change,
+            in_book: self.in_book,
+            was: None,
+            revised: None,
+        }
     }
 
     pub fn is_younger_than(&self, age: SignedDuration) -> bool {
@@ -128,20 +149,29 @@ impl View {
         let mention = |change: &Change| match change {
             Change::Cancel => "cancelled".to_owned(),
             Change::Add(_) if proof == ProofKind::PhoneOnly => "items added".to_owned(),
-            Change::Add(items) => format!("added {}", Item::labels(items)),
+            Change::Add(items) => format!(
+                "added {} for {}, which the total may not include yet",
+                Item::labels(items),
+                Item::sum(items)
+            ),
             Change::Other(_) => "a change that the customer described".to_owned(),
         };
-        let status = Status::of(&order.status);
         Self {
-            stage: status.map(Status::stage),
+            stage: order.stage(),
+            in_book: order.in_book.is_some(),
             approved_changes: order.changes.iter().map(mention).collect(),
             late: is_late(order, profile)
                 .then_some("This is taking too long. Apologise; staff have been called."),
             subject: (order.label.clone(), Link::to_order(order)),
+            number: order.number.clone(),
             order_id,
             // A cell's own words may say who took the order in, and where.
             status: match proof {
-                ProofKind::PhoneOnly => status.map_or("unknown", Status::words).to_owned(),
+                _ if order.is_cancelled_in_chat() => Status::Cancelled.words().to_owned(),
+                _ if order.in_book.is_some() => order.status.clone(),
+                ProofKind::PhoneOnly => {
+                    Status::of(&order.status).map_or("unknown", Status::words).to_owned()
+                }
                 _ => cell(&order.status),
             },
             detail,
@@ -164,12 +194,17 @@ fn tracking_code(text: &str) -> String {
     })
 }
 
+/// An order for later is counted from the time that it is wanted, and one for a time in words is never late.
 fn is_late(order: &Order, profile: &Profile) -> bool {
-    let due = order
-        .placed_at
-        .zip(profile.late_after_minutes)
-        .map(|(placed, minutes)| (placed, SignedDuration::from_mins(minutes.into())));
-    due.is_some_and(|(placed, allowed)| Timestamp::now().duration_since(placed) > allowed)
-        && Stage::of(&order.status).is_some_and(Stage::is_open)
+    let counted_from = match order.in_book.map(|order| order.wanted) {
+        Some(When::At(time)) => order.placed_at.max(profile.time_zone.to_timestamp(time).ok()),
+        Some(When::InWords) => None,
+        _ => order.placed_at,
+    };
+    let is_overdue = counted_from.zip(profile.late_after_minutes).is_some_and(|(from, minutes)| {
+        Timestamp::now().duration_since(from) > SignedDuration::from_mins(minutes.into())
+    });
+    is_overdue
+        && order.stage().is_some_and(|stage| stage.is_open() && stage != Stage::Ready)
         && !order.changes.contains(&Change::Cancel)
 }

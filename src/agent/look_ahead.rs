@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 
 use super::{Line, round::Round};
 use crate::{
-    access::Denied,
+    access::{Denied, LATEST},
     config::Profile,
     domain::{
         Activity, Mentions, Phone,
@@ -37,6 +37,12 @@ const ABOUT_AN_ORDER: [&str; 12] = [
     "my",
 ];
 
+#[rustfmt::skip]
+const ASKS_FOR_THE_USUAL: [&str; 11] = [
+    "nhu cu", "nhu hom qua", "nhu hom truoc", "nhu lan truoc", "nhu moi khi", "giong lan truoc", "dia chi cu",
+    "the usual", "my usual", "same as last", "same as yesterday",
+];
+
 /// A code such as V105, in a message with one of these and none of `ABOUT_A_DELIVERY` is taken for a product's.
 #[rustfmt::skip]
 const ABOUT_A_PRODUCT: [&str; 21] = [
@@ -65,6 +71,8 @@ async fn look_up(waiting: &[Line], mentions: Mentions, context: &Context<'_>) ->
             .await;
         context.access.proof().awaiting_phone =
             round.first_error().and_then(|call| GetOrder::order_id_in(&call.input));
+    } else if context.capabilities.takes_orders && has_any_phrase(&words, &ASKS_FOR_THE_USUAL) {
+        round.run_planned([GetOrder::call(LATEST)], context).await;
     } else if let Some(phone) = phones.last() {
         after_a_phone(
             phone,

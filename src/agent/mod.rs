@@ -3,6 +3,7 @@
 mod look_ahead;
 mod prompt;
 mod round;
+mod situation;
 
 use std::{mem::take, time::Duration};
 
@@ -13,7 +14,7 @@ use self::round::Round;
 use crate::{
     access::Denied,
     config::Profile,
-    domain::{Mentions, Reason, StaffSettings, audit::Event},
+    domain::{ChatOrders, Mentions, Reason, StaffSettings, audit::Event},
     model::{Block, Completion, ErrorKind, Model, ModelError, Request, Role, ToolResult},
     tools::{self, Capabilities, Context, GetOrder, Tool},
 };
@@ -76,7 +77,7 @@ impl Agent {
             time: Timestamp::now(),
             text: "Order #0?".to_owned(),
         };
-        let mut dialogue = prompt::dialogue(&[], &[question], profile);
+        let mut dialogue = prompt::dialogue(&[], &[question], profile, &ChatOrders::default());
         if GetOrder::is_offered(shop) {
             let call = GetOrder::call("0").into_tool_use(0);
             let text = tools::ToolOutput::from(Denied::NoMatch).text;
@@ -97,7 +98,7 @@ impl Agent {
     }
 
     /// Answers the waiting messages. Before each model call the events so far go to `record`, which says
-    /// whether to go on; those after the last call are left in `events`.
+    /// whether to go on; those after the last call are left in `events`. A tool that makes a summary ends the turn.
     pub async fn answer<F: Future<Output = bool>>(
         &self,
         Question { history, waiting, mentions, context }: Question<'_>,
@@ -108,7 +109,7 @@ impl Agent {
             prompt::system(context.profile, context.staff_settings),
             tools::offered(context.capabilities),
         );
-        let mut dialogue = prompt::dialogue(history, waiting, context.profile);
+        let mut dialogue = prompt::dialogue(history, waiting, context.profile, context.chat);
         let deadline = deadline(waiting);
         // Large futures are boxed, here and in the worker, so that a turn uses little memory while it waits for the model.
         let mut ahead = Box::pin(look_ahead::run(waiting, mentions, context)).await;
@@ -133,7 +134,7 @@ impl Agent {
             let outcome = match self.model.complete(&request, events).await {
                 // Try once without the look-ahead's round, in case the API refuses calls that the model did not make.
                 Err(error) if error.kind == ErrorKind::BadRequest && take(&mut has_look_ahead) => {
-                    dialogue = prompt::dialogue(history, waiting, context.profile);
+                    dialogue = prompt::dialogue(history, waiting, context.profile, context.chat);
                     continue;
                 }
                 outcome => outcome.map_err(NoAnswer::ModelFailed)?,
@@ -141,10 +142,16 @@ impl Agent {
             calls_left -= 1;
             match outcome {
                 Completion::Answer(text) => return Ok(text),
-                Completion::ToolUse { blocks, calls } if may_use_tools => {
+                Completion::ToolUse { blocks, calls, text } if may_use_tools => {
                     let mut round = Round::default();
                     Box::pin(round.run(calls, context)).await;
                     events.append(&mut round.events);
+                    let mut extras = context.reply_extras();
+                    if extras.request.is_some() {
+                        extras.has_unseen_error = round.first_error().is_some();
+                        // A yes to a question of the model's would be taken for a yes to the summary.
+                        return Ok(if text.contains(['?', '？']) { String::new() } else { text });
+                    }
                     dialogue.add_tool_round(blocks, round.results);
                 }
                 Completion::Empty => {
@@ -152,7 +159,7 @@ impl Agent {
                 }
                 Completion::OutOfTokens => max_tokens = RAISED_MAX_TOKENS,
                 Completion::ContextFull => {
-                    dialogue = prompt::dialogue(&[], waiting, context.profile)
+                    dialogue = prompt::dialogue(&[], waiting, context.profile, context.chat)
                 }
                 Completion::ToolUse { .. } | Completion::Malformed => {}
                 Completion::Refusal => return Err(NoAnswer::Refused),

@@ -5,9 +5,10 @@ use std::{fmt::Write, sync::Arc};
 use arc_swap::ArcSwapOption;
 use jiff::{SignedDuration, Timestamp};
 
+use super::situation;
 use crate::{
     config::{MenuItem, Profile},
-    domain::StaffSettings,
+    domain::{ChatOrders, StaffSettings},
     model::{Dialogue, Prefix, Role, ToolSpec},
 };
 
@@ -55,6 +56,14 @@ pub fn system(profile: &Profile, staff_settings: &StaffSettings) -> String {
         profile.name,
         profile.info.trim()
     );
+    let hours = profile.opening_hours().describe(profile.today());
+    if !hours.is_empty() {
+        let _ = write!(
+            prompt,
+            "\nThese prevail over any hours above:\n<opening_hours>\n{}\n</opening_hours>",
+            hours.join("\n")
+        );
+    }
     if !profile.menu.is_empty() {
         prompt.push_str("\n<menu>\n");
         for MenuItem { name, price, also } in profile.menu.items() {
@@ -98,7 +107,12 @@ pub fn system(profile: &Profile, staff_settings: &StaffSettings) -> String {
     prompt
 }
 
-pub fn dialogue(history: &[Line], waiting: &[Line], profile: &Profile) -> Dialogue {
+pub fn dialogue(
+    history: &[Line],
+    waiting: &[Line],
+    profile: &Profile,
+    chat: &ChatOrders,
+) -> Dialogue {
     let now = Timestamp::now();
     let mut dialogue = Dialogue::default();
     let mut last_dated: Option<Timestamp> = None;
@@ -124,9 +138,6 @@ pub fn dialogue(history: &[Line], waiting: &[Line], profile: &Profile) -> Dialog
             }
         }
     }
-    dialogue.say(
-        Role::User,
-        &profile.time_zone.to_datetime(now).strftime("[Now: %A %F %R]").to_string(),
-    );
+    dialogue.say(Role::User, &situation::describe(profile, chat));
     dialogue
 }

@@ -8,14 +8,17 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 use tokio::time::sleep;
 
-use super::{Attempt, Cause, Faults, alert_url, fault_words, flag_words, proof_words};
+use super::{
+    Attempt, Cause, Faults, alert_url, fault_words, flag_words, order_events, proof_words,
+};
 use crate::{
     channel::{self, Channels},
     config::{AlertSettings, Live, Profile},
-    domain::{ConversationNo, Fault, FlagReason, Language, Reason, Request, Sink, audit::Event},
-    http, ordering,
-    orders::{AllOrders, Orders},
-    store::{Alert, AlertSubject, Approval, Conversation, Store, StoreError},
+    domain::{ConversationNo, Fault, FlagReason, Language, Reason, Request, Sink},
+    http,
+    ordering::{self, Waiting},
+    orders::Orders,
+    store::{Alert, AlertSubject, Store, StoreError},
 };
 
 /// Alerts that arise within one such wait go out as one message.
@@ -109,12 +112,30 @@ impl Alerter {
                 }
                 &AlertSubject::Fault { fault } => self.fault_line(fault),
                 AlertSubject::Approved(approval)
-                    if let Some(event) = approval_event(approval, profile.language) =>
+                    if let Some(event) =
+                        order_events::approved(approval, &self.store, profile.language).await? =>
                 {
                     self.settle(sink, &[alert], self.post(event).await, failures).await?;
                     continue;
                 }
-                AlertSubject::Approved(_) | AlertSubject::Unreadable => {
+                AlertSubject::Order { number }
+                    if let Some(order) = self.store.booked(number).await? =>
+                {
+                    if let Sink::Url = sink {
+                        let event = order_events::updated(&alert.id, &order, profile.language);
+                        self.settle(sink, &[alert], self.post(event).await, failures).await?;
+                        continue;
+                    }
+                    let text = profile.language.pick("Đã tự nhận đơn", "Accepted automatically:");
+                    self.line(
+                        "order",
+                        &format!("{text} {}", order_events::headline(&order)),
+                        &format!("orders#{number}"),
+                    )
+                }
+                AlertSubject::Approved(_)
+                | AlertSubject::Order { .. }
+                | AlertSubject::Unreadable => {
                     let text = profile.language.pick(
                         "Một lần duyệt hoặc cảnh báo bị lỗi dữ liệu nên không gửi được",
                         "An approval or alert could not be read, and was not sent",
@@ -172,21 +193,31 @@ impl Alerter {
             text += language.pick(" (vẫn đang chờ)", " (still waiting)");
         }
         if reason == FlagReason::Request {
-            let conversation = self.store.conversation(no).await.unwrap_or_else(|error| {
-                tracing::warn!("an alert goes out without its request: {error}");
-                None
-            });
-            let waiting: Vec<_> = conversation.iter().flat_map(Conversation::requests).collect();
-            for (_, request) in waiting {
-                text += &format!(". {}", ordering::describe(&request, language));
-                if let Request::Change(asked) = request {
-                    let orders = AllOrders { own: &self.orders, book: Some(&self.store) };
-                    let status = ordering::current_status(&asked, orders, language).await;
-                    text += &format!(" ({}; {status})", proof_words(asked.proof, language));
-                }
+            match self.requests_of(no, language).await {
+                Ok(requests) => text += &requests,
+                Err(error) => tracing::warn!("an alert goes out without its request: {error}"),
             }
         }
         Line { reminder, ..self.line(&reason.to_string(), &text, &format!("conversations/{no}")) }
+    }
+
+    /// A sentence for each request that waits.
+    async fn requests_of(
+        &self,
+        no: ConversationNo,
+        language: Language,
+    ) -> Result<String, StoreError> {
+        let mut text = String::new();
+        let Some(conversation) = self.store.conversation(no).await? else { return Ok(text) };
+        for request in conversation.requests() {
+            let Waiting { request, status, .. } =
+                Waiting::load(&conversation, request, &self.store, &self.orders, language).await?;
+            text += &format!(". {}", ordering::describe(&request, language));
+            if let (Request::Change(asked), Some(status)) = (request, status) {
+                text += &format!(" ({}; {status})", proof_words(asked.proof, language));
+            }
+        }
+        Ok(text)
     }
 
     async fn send(&self, sink: Sink, lines: &[Line]) -> Result<(), Reason> {
@@ -223,22 +254,4 @@ fn retry_wait(sink: Sink, sent: &Result<(), Reason>, failures: &mut u32) -> Opti
         tracing::warn!(%sink, "an alert did not go out and will be tried again: {cause}");
     }
     Some(http::backoff(earlier, MAX_WAIT))
-}
-
-fn approval_event(approval: &Approval, language: Language) -> Option<Value> {
-    let (Event::RequestMade { request }, Event::RequestApproved { request: seq, staff, order_id }) =
-        approval.events()?
-    else {
-        return None;
-    };
-    Some(json!({
-        "event": "request_approved",
-        "id": format!("{}.{}", approval.no, seq.0),
-        "text": format!("{} {order_id}. {}", language.pick("Đã duyệt", "Approved"), ordering::describe(&request, language)),
-        "order_id": order_id,
-        "customer": approval.customer,
-        "staff": staff,
-        "total": request.total(),
-        "request": request,
-    }))
 }

@@ -3,6 +3,7 @@
 mod alert_url;
 mod alerter;
 mod faults;
+mod order_events;
 mod words;
 
 pub use alerter::Alerter;

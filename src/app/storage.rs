@@ -42,7 +42,9 @@ impl Storage {
 
     pub(super) async fn own(settings: &StoreSettings, zone: TimeZone) -> anyhow::Result<Self> {
         let storage = Self::open(settings, zone, PrivateRedis::own(&settings.data_dir)).await?;
-        Ok(Self { presence: Some(storage.store.announce_bot().await?), ..storage })
+        let presence = Some(storage.store.announce_bot().await?);
+        storage.store.migrate().await.context("cannot bring the stored data up to date")?;
+        Ok(Self { presence, ..storage })
     }
 
     /// `private` is awaited only if there is no REDIS_URL.

@@ -43,6 +43,7 @@ pub enum Rejection {
 
 /// The most attachments that are kept of one message. Staff see the rest in the platform's inbox.
 pub(super) const MAX_ATTACHMENTS: usize = 50;
+const MAX_ID_CHARS: usize = 300;
 const MAX_URL_BYTES: usize = 4096;
 /// As milliseconds this is 1973, and as seconds the year 5138.
 const FIRST_MILLISECOND_COUNT: i64 = 100_000_000_000;
@@ -61,6 +62,11 @@ pub(super) fn sent_at(stamp: &Scalar) -> Timestamp {
 /// An id for an event that has none of its own. A redelivery repeats the event's bytes.
 pub(super) fn fingerprint(pieces: &[&[u8]]) -> String {
     hex::encode(&sha256(pieces)[..16])
+}
+
+/// The id of a quoted message. One that is too long to be real is cut, and so matches none.
+pub(super) fn quoted_id(id: &str) -> String {
+    id.chars().take(MAX_ID_CHARS).collect()
 }
 
 /// Staff will click the address, so only a web one is kept.

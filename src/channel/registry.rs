@@ -4,7 +4,7 @@ use std::{any::Any, sync::Arc};
 
 use strum::VariantArray;
 
-use super::{Adapter, Echo, Failure, Platform, Rules, SendError, Sent};
+use super::{Adapter, Failure, Platform, Rules, SendError, Sent};
 use crate::{
     config::{Env, SettingError},
     domain::{Channel, CustomerId, Part, PartId, Reason},
@@ -95,17 +95,14 @@ impl Channels {
         self.adapter_of(customer)?.prepare(customer.platform_id()).await
     }
 
-    /// See [`Adapter::send`]. Gives the message's id only where its echo is recognised by it, since
-    /// the outbox remembers every id that it is given.
+    /// See [`Adapter::send`].
     pub async fn send(
         &self,
         customer: &CustomerId,
         id: Option<&PartId>,
         part: &Part,
     ) -> Result<Sent, SendError> {
-        let sent = self.adapter_of(customer)?.send(customer.platform_id(), id, part).await?;
-        let is_needed = rules(customer.channel()).echo == Echo::ByMessageId;
-        Ok(Sent { message_id: sent.message_id.filter(|_| is_needed) })
+        self.adapter_of(customer)?.send(customer.platform_id(), id, part).await
     }
 
     /// The customer's name, if the platform gives it.

@@ -27,6 +27,7 @@ pub async fn run(Args { customer, yes }: Args) -> anyhow::Result<()> {
             );
             confirm(&question, "nothing was erased")?;
         }
+        store.migrate().await?;
         let open_orders = store.open_orders_of(&customer).await?;
         if store.erase_records(Some(&customer), None, Actor::CommandLine).await? {
             println!("Erased {customer} from {data}. Backups made earlier still hold them.");

@@ -7,10 +7,18 @@ use std::{
 };
 
 use indexmap::IndexMap;
-use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use jiff::{
+    Timestamp,
+    civil::{Date, DateTime},
+    tz::TimeZone,
+};
 use serde::{Deserialize, Deserializer, de::Error as _};
 
-use super::{FileError, Menu, OrdersConfig, Picture, SourceConfig, hours::Hours, read_toml};
+use super::{
+    FileError, Menu, OrdersConfig, Picture, SourceConfig,
+    hours::{ClosedDate, Hours, OpeningHours, Week},
+    read_toml,
+};
 use crate::domain::{Dong, Language, OrderNumber, Phone, phones_in, text::fold_words};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -34,6 +42,10 @@ pub struct Profile {
     automatic_apps: Vec<AppId>,
     /// When someone reads the console. `None` for always.
     staffed_hours: Option<Hours>,
+    /// `None` for always.
+    opening_hours: Option<Week>,
+    #[serde(default)]
+    closed_on: Vec<ClosedDate>,
     #[serde(default)]
     pub menu: Menu,
     /// Whether customers may order from the menu in the chat.
@@ -41,6 +53,8 @@ pub struct Profile {
     ordering: bool,
     delivery_fee: Option<Dong>,
     free_delivery_from: Option<Dong>,
+    /// An order with a smaller total needs no approval.
+    pub auto_accept_under: Option<Dong>,
     pub late_after_minutes: Option<u32>,
     #[serde(default)]
     pub pictures: IndexMap<String, Picture>,
@@ -150,14 +164,23 @@ impl Profile {
 
     /// When staff are next in, as `08:00`. `None` while they are in.
     pub fn staff_return_at(&self) -> Option<String> {
-        let now = self.time_zone.to_datetime(Timestamp::now()).time();
+        let now = self.now().time();
         self.staffed_hours
             .filter(|hours| !hours.contain(now))
             .map(|hours| hours.from.strftime("%R").to_string())
     }
 
+    pub fn opening_hours(&self) -> OpeningHours<'_> {
+        OpeningHours { week: self.opening_hours.as_ref(), closed_on: &self.closed_on }
+    }
+
+    /// On the shop's clock.
+    pub fn now(&self) -> DateTime {
+        self.time_zone.to_datetime(Timestamp::now())
+    }
+
     pub fn today(&self) -> Date {
-        self.time_zone.to_datetime(Timestamp::now()).date()
+        self.now().date()
     }
 
     pub fn next_midnight(&self) -> Timestamp {

@@ -1,6 +1,24 @@
 //! Addresses of pages that other pages or the guard refer to.
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::domain::{ConversationNo, OrderNumber};
+
 pub const HOME: &str = "/console/";
 pub const MENU: &str = "/console/menu";
 pub const ORDERS: &str = "/console/orders";
 pub const UPLOAD: &str = "/console/upload";
+
+pub fn conversation(no: ConversationNo) -> String {
+    format!("/console/conversations/{no}")
+}
+
+/// The form for a new order in this conversation.
+pub fn new_order(no: ConversationNo) -> String {
+    format!("{ORDERS}/new?chat={no}")
+}
+
+/// An order's form, which goes on to `next` once it is saved.
+pub fn edit_order(number: &OrderNumber, next: &str) -> String {
+    format!("{ORDERS}/{number}/edit?next={}", utf8_percent_encode(next, NON_ALPHANUMERIC))
+}

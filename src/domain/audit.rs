@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use super::{
-    Activity, Actor, Content, CustomerId, Fault, FlagReason, Reason, Request, Usd, stored,
+    Activity, Actor, BookedOrder, Content, CustomerId, Fault, FlagReason, OrderDetails, Reason,
+    Request, Usd, stored,
 };
 use crate::domain::Language;
 
@@ -60,14 +61,21 @@ pub enum Event {
     },
     RequestConfirmed {
         request: Seq,
+        /// The order that the yes placed or changed, unless staff have to decide first.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        order_id: Option<String>,
     },
     RequestWithdrawn {
         request: Seq,
     },
     RequestApproved {
         request: Seq,
-        staff: String,
+        #[serde(with = "stored")]
+        staff: Actor,
         order_id: String,
+        /// A new order as it was accepted, which may differ from the request.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        order: Option<Box<OrderDetails>>,
     },
     RequestDeclined {
         request: Seq,
@@ -224,6 +232,12 @@ pub enum StaffAction {
     RemoveUpload,
     ConnectZalo,
     OrderStatus,
+    /// Confirmed a summary for the customer.
+    ConfirmDraft,
+    /// Its detail is the order's number.
+    CreateOrder,
+    /// Its detail is the order's number.
+    EditOrder,
     SoldOut,
     BackInStock,
     AddAccount,
@@ -237,6 +251,12 @@ impl Event {
 
     pub fn by_staff(staff: &str, action: StaffAction, detail: Option<String>) -> Self {
         Self::StaffAction { staff: Actor::Text(staff.to_owned()), action, detail }
+    }
+
+    pub fn order_approved(request: Seq, staff: Actor, order: &BookedOrder) -> Self {
+        let (order_id, order) =
+            (order.number.to_string(), Some(order.details.for_own_chat().into()));
+        Self::RequestApproved { request, staff, order_id, order }
     }
 
     pub fn tool(&self) -> Option<&str> {
@@ -289,9 +309,9 @@ fn in_english<S: Serializer>(event: &Event, serializer: S) -> Result<S::Ok, S::E
     let mut worded = event.clone();
     match &mut worded {
         Event::Activity { what } => *what = Activity::Text(what.to_string()),
-        Event::StaffAction { staff: actor, .. } | Event::Erased { by: actor } => {
-            *actor = Actor::Text(actor.to_string())
-        }
+        Event::StaffAction { staff: actor, .. }
+        | Event::RequestApproved { staff: actor, .. }
+        | Event::Erased { by: actor } => *actor = Actor::Text(actor.to_string()),
         Event::Fault { cause, .. }
         | Event::Delivery { cause: Some(cause), .. }
         | Event::ModelCall(ModelCall { error: Some(cause), .. }) => {

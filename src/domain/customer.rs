@@ -101,7 +101,7 @@ impl From<CustomerId> for String {
 }
 
 /// Stands for a conversation in links and indexes, where a customer's id must not be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ConversationNo(pub u64);
 
 impl fmt::Display for ConversationNo {

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, CustomerId};
+use super::{Activity, CustomerId, audit::Seq};
 
 /// One event of a webhook that concerns one conversation.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,6 +59,20 @@ pub struct Content {
     /// Written in a group chat, where others read the answer.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub group: bool,
+    /// It is an earlier message's new text.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub edited: bool,
+    /// The platform's id for the message that it replies to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quotes: Option<String>,
+}
+
+/// A customer's message that nobody has answered yet.
+#[derive(Clone, Debug)]
+pub struct WaitingMessage {
+    pub seq: Seq,
+    pub sent_at: Timestamp,
+    pub content: Content,
 }
 
 impl Content {

@@ -2,9 +2,10 @@
 
 mod account;
 mod action;
+mod answer;
 pub mod audit;
 mod customer;
-mod decision;
+mod draft;
 mod fault;
 mod figures;
 mod flag;
@@ -14,12 +15,14 @@ mod link;
 mod mentions;
 mod message;
 mod money;
-mod offer;
 mod order;
 mod order_book;
+mod order_details;
 mod order_number;
+mod order_update;
 mod phone;
 mod phrases;
+mod refusal;
 mod request;
 mod sink;
 mod staff_settings;
@@ -29,8 +32,9 @@ pub mod text;
 
 pub use account::{Account, Role, StaffName};
 pub use action::{Action, ActionOutcome};
+pub use answer::Answer;
 pub use customer::{Channel, ConversationNo, ConversationState, CustomerId};
-pub use decision::{Effect, Verdict};
+pub use draft::{ChatOrders, Draft, Ticket};
 pub use fault::{Fault, FaultChange, FaultReport};
 pub use figures::DayFigures;
 pub use flag::FlagReason;
@@ -40,16 +44,18 @@ pub use link::Link;
 pub use mentions::{Mentions, phones_in, without_phones};
 pub use message::{
     Attachment, AttachmentKind, Button, Content, EchoAuthor, Inbound, InboundKind, Notification,
-    Part, PartId,
+    Part, PartId, WaitingMessage,
 };
 pub use money::{Dong, Money, Usd};
-pub use offer::{Offer, OfferChange};
-pub use order::{Order, Payment};
-pub use order_book::{BOOK_PREFIX, BookedOrder};
+pub use order::{InBook, Order, Payment};
+pub use order_book::{BOOK_PREFIX, BookedOrder, RequestId, Seller};
+pub use order_details::{Item, OrderDetails, Remark, When};
 pub use order_number::OrderNumber;
+pub use order_update::{Announcement, ChatUpdate, OrderUpdate, OrderWrite};
 pub use phone::Phone;
 pub use phrases::{Activity, Actor, Bilingual, Reason, stored};
-pub use request::{Change, Item, NewOrder, OrderChange, Request, Ticket};
+pub use refusal::Refusal;
+pub use request::{Change, OrderChange, Request};
 pub use sink::Sink;
 pub use staff_settings::{DayNote, Lesson, LessonId, ReviewId, StaffSettings, StaffSettingsChange};
 pub use stage::Stage;

@@ -30,6 +30,21 @@ impl std::ops::Add for Dong {
     }
 }
 
+/// Never below zero.
+impl std::ops::Sub for Dong {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl std::iter::Sum for Dong {
+    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
+        amounts.fold(Self(0), |sum, amount| sum + amount)
+    }
+}
+
 /// An amount that an order source states, in whichever currency.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]

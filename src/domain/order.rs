@@ -1,6 +1,6 @@
 use jiff::Timestamp;
 
-use super::{Change, CustomerId, Money, OrderNumber, Phone};
+use super::{Change, CustomerId, Money, OrderNumber, Phone, Stage, When};
 
 /// An order as the shop keeps it. It has no field for a name, address or note, so none can reach the model.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +23,31 @@ pub struct Order {
     pub changes: Vec<Change>,
     /// When this was last known to be true. `None` for a source that is asked live.
     pub as_of: Option<Timestamp>,
+    /// `None` for an order of the shop's own system.
+    pub in_book: Option<InBook>,
+}
+
+/// What the built-in book knows for certain, where another source only has words.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct InBook {
+    pub stage: Stage,
+    pub wanted: When,
+}
+
+impl Order {
+    /// `None` if its status says nothing that is known.
+    pub fn stage(&self) -> Option<Stage> {
+        if self.is_cancelled_in_chat() {
+            return Some(Stage::Cancelled);
+        }
+        self.in_book.map(|order| order.stage).or_else(|| Stage::of(&self.status))
+    }
+
+    /// Staff have approved its cancellation, and the shop's own system does not say otherwise yet.
+    pub fn is_cancelled_in_chat(&self) -> bool {
+        self.changes.contains(&Change::Cancel)
+            && Stage::of(&self.status).is_none_or(Stage::is_in_shop)
+    }
 }
 
 /// What the order's source says of its payment.

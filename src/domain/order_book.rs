@@ -1,33 +1,100 @@
 //! An order of the built-in order book.
 
-use jiff::Timestamp;
+use std::fmt;
 
-use super::{Change, CustomerId, Dong, Item, NewOrder, OrderNumber, Stage};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{ConversationNo, CustomerId, Dong, OrderDetails, OrderNumber, Stage, audit::Seq};
 
 /// Starts the number of every order in the book.
 pub const BOOK_PREFIX: &str = "SB";
 
+#[derive(Clone, Debug, PartialEq)]
 pub struct BookedOrder {
     pub number: OrderNumber,
     /// To the microsecond, so it can mark the end of a page.
     pub placed_at: Timestamp,
     pub stage: Stage,
-    /// `None` after the customer was erased.
+    /// Rises whenever `details` change.
+    pub revision: u32,
+    pub details: OrderDetails,
+    /// The chat that it belongs to. `None` if staff entered it without one, and after erasure.
     pub chat: Option<CustomerId>,
-    pub order: NewOrder,
-    /// Those that were approved, oldest first.
-    pub changes: Vec<Change>,
+    /// The request that stands for it in Needs attention until staff decide it.
+    pub request: Option<RequestId>,
+    pub seller: Seller,
+    /// It has lost its personal details, and takes no new ones.
+    pub is_anonymised: bool,
+}
+
+/// Who took an order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Seller {
+    /// It comes from a summary of the bot's, whoever confirmed that.
+    #[default]
+    Bot,
+    Staff,
+}
+
+/// A `request_made` event of one conversation, written `12.7`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RequestId(String);
+
+impl RequestId {
+    pub fn new(conversation: ConversationNo, request: Seq) -> Self {
+        Self(format!("{conversation}.{}", request.0))
+    }
+}
+
+impl fmt::Display for RequestId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
 }
 
 impl BookedOrder {
-    /// With those that changes added.
-    pub fn items(&self) -> impl Iterator<Item = &Item> {
-        self.order.items.iter().chain(self.changes.iter().flat_map(Change::items))
+    /// An order that the bot has just taken, and that staff have yet to accept.
+    pub fn placed(number: OrderNumber, details: OrderDetails, chat: Option<CustomerId>) -> Self {
+        Self {
+            number,
+            placed_at: Timestamp::now(),
+            stage: Stage::Placed,
+            revision: 1,
+            details,
+            chat,
+            request: None,
+            seller: Seller::Bot,
+            is_anonymised: false,
+        }
     }
 
     pub fn total(&self) -> Dong {
-        self.changes
-            .iter()
-            .fold(self.order.total(), |total, change| total + Item::sum(change.items()))
+        self.details.total()
+    }
+
+    /// Its next revision.
+    pub fn with_details(&self, details: OrderDetails) -> Self {
+        Self { details, revision: self.revision + 1, ..self.clone() }.at_stage(self.stage)
+    }
+
+    /// A pick-up order is never out for delivery, and one to deliver is never ready for pick-up.
+    pub fn at_stage(&self, stage: Stage) -> Self {
+        let stage = match stage {
+            Stage::Ready | Stage::OutForDelivery => Stage::after_making(self.details.is_pick_up()),
+            other => other,
+        };
+        Self { stage, ..self.clone() }
+    }
+
+    /// Which of its chat's waiting requests stands for it.
+    pub fn request_among(
+        &self,
+        conversation: ConversationNo,
+        waiting: impl IntoIterator<Item = Seq>,
+    ) -> Option<Seq> {
+        waiting.into_iter().find(|&seq| self.request == Some(RequestId::new(conversation, seq)))
     }
 }

@@ -1,37 +1,22 @@
-//! What a customer asks the shop to do. Code prices it, the customer confirms it, and staff approve it.
+//! What a customer asks the shop to do. Code prices it, and the customer confirms its summary.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dong, Link, Phone, audit::ProofKind};
+use super::{
+    Dong, Item, Link, OrderDetails,
+    audit::{ProofKind, Seq},
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Request {
-    Order(NewOrder),
+    Order(Box<OrderDetails>),
     Change(OrderChange),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct NewOrder {
-    pub items: Vec<Item>,
-    /// `None` only after the customer was erased.
-    pub phone: Option<Phone>,
-    /// `None` for pick-up.
-    pub address: Option<String>,
-    pub when: Option<String>,
-    /// `None` for pick-up, and for a shop that names no fee.
-    pub delivery_fee: Option<Dong>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Item {
-    /// As the menu has it.
-    pub name: String,
-    pub quantity: u32,
-    /// The price of one unit.
-    pub price: Dong,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
+    /// Takes back a change that waits for staff.
+    Withdrawal {
+        request: Seq,
+        of: OrderChange,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +26,15 @@ pub struct OrderChange {
     pub identity: Link,
     pub proof: ProofKind,
     pub change: Change,
+    /// The order is in the built-in book. Version 0.1 did not say.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_book: bool,
+    /// An order of the book as this customer saw it. A phone alone sees none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub was: Option<Box<OrderDetails>>,
+    /// The whole order as they want it. `change` then only describes the difference.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revised: Option<Box<OrderDetails>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,6 +50,7 @@ impl Request {
         match self {
             Self::Order(order) => &order.items,
             Self::Change(asked) => asked.change.items(),
+            Self::Withdrawal { .. } => &[],
         }
     }
 
@@ -63,43 +58,29 @@ impl Request {
     pub fn total(&self) -> Dong {
         match self {
             Self::Order(order) => order.total(),
-            Self::Change(asked) => Item::sum(asked.change.items()),
+            _ => Item::sum(self.items()),
+        }
+    }
+
+    /// The total that its summary shows.
+    pub fn total_shown(&self) -> Dong {
+        match self {
+            Self::Change(OrderChange { revised: Some(order), .. }) => order.total(),
+            _ => self.total(),
         }
     }
 }
 
-impl NewOrder {
-    pub fn total(&self) -> Dong {
-        Item::sum(&self.items) + self.delivery_fee.unwrap_or_default()
+impl OrderChange {
+    /// The order before and after, for a change that is a whole revised order.
+    pub fn revision(&self) -> Option<(&OrderDetails, &OrderDetails)> {
+        self.was.as_deref().zip(self.revised.as_deref())
     }
 
-    /// What is kept as the shop's record when the customer is erased.
-    pub fn anonymous(&self) -> Self {
-        let items = self.items.iter().map(Item::without_note).collect();
-        Self { items, phone: None, address: None, when: None, delivery_fee: self.delivery_fee }
-    }
-}
-
-impl Item {
-    pub fn total(&self) -> Dong {
-        Dong(self.price.0.saturating_mul(self.quantity.into()))
-    }
-
-    pub fn sum(items: &[Self]) -> Dong {
-        items.iter().map(Self::total).fold(Dong(0), |sum, total| sum + total)
-    }
-
-    /// `2 × bac xiu`, without the customer's note.
-    pub fn label(&self) -> String {
-        format!("{} × {}", self.quantity, self.name)
-    }
-
-    pub fn labels(items: &[Self]) -> String {
-        items.iter().map(Self::label).collect::<Vec<_>>().join(", ")
-    }
-
-    fn without_note(&self) -> Self {
-        Self { note: None, ..self.clone() }
+    /// Whether this takes the place of `earlier`, which waits for staff. Mere additions stand side by side.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        let is_whole = |asked: &Self| asked.revised.is_some() || asked.change == Change::Cancel;
+        self.order_id == earlier.order_id && (is_whole(self) || is_whole(earlier))
     }
 }
 
@@ -117,7 +98,3 @@ impl Change {
         }
     }
 }
-
-/// Ties a button to the request that it was sent with.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Ticket(pub u32);

@@ -15,8 +15,8 @@ pub struct StaffSettings {
     /// Changes with every edit.
     pub version: Option<String>,
     pub paused: bool,
-    /// Whether staff have ever approved a request. Until then the order book is empty.
-    pub has_approvals: bool,
+    /// Whether an order has ever been placed or a change approved. Until then the order book is empty.
+    pub has_book: bool,
     /// Names as the menu has them.
     pub sold_out: BTreeSet<String>,
     pub note: Option<DayNote>,

@@ -13,6 +13,8 @@ pub enum Completion {
         /// The whole response, to be sent back with the results.
         blocks: Vec<Block>,
         calls: Vec<ToolUse>,
+        /// What the model wrote beside its calls.
+        text: String,
     },
     Empty,
     OutOfTokens,
@@ -58,16 +60,19 @@ impl Response {
     pub fn into_completion(self) -> Completion {
         let blocks =
             |kind: &'static str| self.content.iter().filter(move |block| block["type"] == kind);
+        let text: String = blocks("text").filter_map(|block| block["text"].as_str()).collect();
         match self.stop_reason.as_deref() {
             Some("end_turn" | "stop_sequence") => {
-                let text: String =
-                    blocks("text").filter_map(|block| block["text"].as_str()).collect();
-                if text.trim().is_empty() { Completion::Empty } else { Completion::Answer(text) }
+                if text.trim().is_empty() {
+                    Completion::Empty
+                } else {
+                    Completion::Answer(text)
+                }
             }
             Some("tool_use") => {
                 match blocks("tool_use").map(tool_use).collect::<Option<Vec<_>>>() {
                     Some(calls) if !calls.is_empty() => {
-                        Completion::ToolUse { blocks: verbatim(self.content), calls }
+                        Completion::ToolUse { blocks: verbatim(self.content), calls, text }
                     }
                     _ => Completion::Malformed,
                 }

@@ -1,88 +1,66 @@
-//! Reading a customer's yes or no. Only their own message counts, never anything that the model says.
+//! Whether a customer has answered their draft. Only their own messages count, never anything that the model says.
 
-use unicode_normalization::UnicodeNormalization;
+use jiff::Timestamp;
 
-use crate::domain::{AttachmentKind, Button, Content, Language, Ticket};
+use crate::domain::{Answer, Change, Draft, Request, Ticket, WaitingMessage, audit::Seq};
 
-const CONFIRM: &str = "shopbot:confirm:";
-const WITHDRAW: &str = "shopbot:withdraw:";
-// Each spelling is listed, since without its diacritics "vắng nhà" (not at home) would read as a yes.
-const YES: [&str; 14] = [
-    "ok",
-    "oke",
-    "okie",
-    "okay",
-    "oki",
-    "yes",
-    "confirm",
-    "dạ",
-    "da",
-    "vâng",
-    "đồng ý",
-    "dong y",
-    "xác nhận",
-    "xac nhan",
-];
-const CANCEL: [&str; 7] = ["cancel", "hủy", "huỷ", "huy", "hủy đơn", "huỷ đơn", "huy don"];
-const NO: [&str; 7] = ["no", "không", "khong", "ko", "thôi", "thoi", "không đồng ý"];
-/// Words that may stand around an answer: "dạ ok ạ", "ok shop nhé".
-const POLITE_WORDS: [&str; 7] = ["ạ", "a", "nha", "nhé", "nhe", "shop", "bạn"];
-/// Punctuation and emoji that do not change an answer. Any other, such as ? or 👎, makes a message more than a plain yes.
-const IGNORED_CHARS: &str = ".,!👍👌❤😊🙂🥰\u{fe0f}\u{1f3fb}\u{1f3fc}\u{1f3fd}\u{1f3fe}\u{1f3ff}";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Consent {
-    pub answer: Answer,
-    /// The request whose button was tapped. `None` if the answer was typed.
+    pub confirms: bool,
+    /// The summary whose button was tapped, which may be an old one. `None` if the answer was typed.
     pub tapped: Option<Ticket>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Answer {
-    Yes,
-    No,
-    /// Unlike a mere no, it takes back a request that was confirmed.
-    Cancel,
+    pub sent_at: Timestamp,
+    /// The messages that it is made of.
+    pub messages: Vec<Seq>,
 }
 
 impl Consent {
-    /// `None` unless the whole message is a yes, a no or a cancellation.
-    pub fn in_message(content: &Content) -> Option<Self> {
-        let Some(payload) = &content.button else {
-            return Some(Self { answer: typed_answer(content)?, tapped: None });
+    /// The first tap among the waiting messages, or else the typed answer that they all make up.
+    pub fn among(waiting: &[WaitingMessage], draft: Option<&Draft>) -> Option<Self> {
+        waiting.iter().find_map(Self::tapped).or_else(|| Self::typed(waiting, draft?))
+    }
+
+    fn tapped(message: &WaitingMessage) -> Option<Self> {
+        let Answer::Tap { ticket, confirms } = Answer::in_message(&message.content)? else {
+            return None;
         };
-        let tap = |prefix, answer| {
-            Some(Self { answer, tapped: Some(Ticket(payload.strip_prefix(prefix)?.parse().ok()?)) })
-        };
-        tap(CONFIRM, Answer::Yes).or_else(|| tap(WITHDRAW, Answer::Cancel))
+        let (sent_at, messages) = (message.sent_at, vec![message.seq]);
+        Some(Self { confirms, tapped: Some(ticket), sent_at, messages })
+    }
+
+    fn typed(waiting: &[WaitingMessage], draft: &Draft) -> Option<Self> {
+        let mut meanings = Vec::new();
+        for message in waiting {
+            let answer =
+                Answer::in_message(&message.content).filter(|_| follows(draft, message))?;
+            if answer != Answer::Courtesy {
+                meanings.push((confirms(answer, &draft.request)?, message.sent_at));
+            }
+        }
+        let &(confirms, sent_at) = meanings.first()?;
+        let messages = waiting.iter().map(|message| message.seq).collect();
+        let agree = meanings.iter().all(|(other, _)| *other == confirms);
+        agree.then_some(Self { confirms, tapped: None, sent_at, messages })
     }
 }
 
-fn typed_answer(content: &Content) -> Option<Answer> {
-    if content.attachments.iter().any(|attachment| attachment.kind != AttachmentKind::Like) {
-        return None;
-    }
-    if !content.has_words() {
-        return (content.has_text() || !content.attachments.is_empty()).then_some(Answer::Yes);
-    }
-    let text: String = content.text.to_lowercase().nfc().collect();
-    let words = text.split(|c: char| c.is_whitespace() || IGNORED_CHARS.contains(c));
-    let core = words
-        .filter(|word| !word.is_empty() && !POLITE_WORDS.contains(word))
-        .collect::<Vec<_>>()
-        .join(" ");
-    let core = core.strip_prefix("dạ ").or(core.strip_prefix("da ")).unwrap_or(&core);
-    let answers = [(&YES[..], Answer::Yes), (&CANCEL, Answer::Cancel), (&NO, Answer::No)];
-    answers.into_iter().find(|(spellings, _)| spellings.contains(&core)).map(|(_, answer)| answer)
+/// Whether a typed message can only be about the summary.
+fn follows(draft: &Draft, WaitingMessage { content, sent_at, .. }: &WaitingMessage) -> bool {
+    draft.is_last_said
+        && draft.shown_at.is_some_and(|shown_at| *sent_at > shown_at)
+        && !content.edited
+        && content.quotes.as_ref().is_none_or(|quoted| draft.message_ids.contains(quoted))
 }
 
-pub fn buttons(ticket: Ticket, language: Language) -> Vec<Button> {
-    let button = |title: &str, action| Button {
-        title: title.to_owned(),
-        payload: format!("{action}{}", ticket.0),
-    };
-    vec![
-        button(language.pick("Xác nhận", "Confirm"), CONFIRM),
-        button(language.pick("Hủy", "Cancel"), WITHDRAW),
-    ]
+/// Whether the answer confirms this request or drops it. `None` if it might mean something else.
+fn confirms(answer: Answer, request: &Request) -> Option<bool> {
+    let cancels = matches!(request, Request::Change(asked) if asked.change == Change::Cancel);
+    match (answer, request) {
+        (Answer::Yes, _) => Some(true),
+        (Answer::Drop | Answer::CancelOrder, _) if cancels => Some(true),
+        (Answer::Drop | Answer::CancelOrder, Request::Order(_)) => Some(false),
+        // "Hủy đơn" after the summary of an addition is about the whole order, so the model takes it up.
+        (Answer::Drop | Answer::Keep, Request::Change(_)) => Some(false),
+        _ => None,
+    }
 }

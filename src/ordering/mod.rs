@@ -1,12 +1,33 @@
-//! Confirm and approve: the one way by which a chat makes or changes an order.
+//! An order's life, from a draft to done. docs/ordering.md has the rules.
+//!
+//! | File | Decides |
+//! |---|---|
+//! | `pricing` | What an order costs, and whether the shop can take it now |
+//! | `changes` | What a change does to an order |
+//! | `consent` | Whether a customer has answered their draft |
+//! | `checkout` | What their answer does |
+//! | `staff` | What staff's decisions, edits and status taps do |
+//!
+//! `checkout` and `staff` read, then give the store one `OrderUpdate`, which fails whole if anything that they
+//! read has changed.
 
-mod approvals;
+pub mod changes;
+mod checkout;
 mod consent;
 mod describe;
+mod limits;
+mod numbers;
 pub mod pricing;
+mod sales;
+mod staff;
+mod waiting;
 
 pub use self::{
-    approvals::{Approvals, Decision, Moved, current_status, notification},
-    consent::{Answer, Consent, buttons},
+    checkout::{Checkout, Outcome},
+    consent::Consent,
     describe::{describe, title},
+    limits::check_may_request,
+    sales::{BestSeller, Sales},
+    staff::{Decision, Moved, StaffOrdering, notification},
+    waiting::Waiting,
 };

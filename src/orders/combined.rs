@@ -2,14 +2,17 @@
 
 use super::{Orders, OrdersError};
 use crate::{
-    domain::{BOOK_PREFIX, BookedOrder, CustomerId, Item, Link, Order, OrderNumber, Phone},
+    domain::{
+        BOOK_PREFIX, BookedOrder, Change, CustomerId, InBook, Item, Language, Link, Order,
+        OrderNumber, Phone, When,
+    },
     store::{BookIndex, Store},
 };
 
 #[derive(Clone, Copy)]
 pub struct AllOrders<'a> {
     pub own: &'a Orders,
-    /// `None` until staff have approved something, which saves every lookup a round trip.
+    /// `None` until the book has something in it, which saves every lookup a round trip.
     pub book: Option<&'a Store>,
 }
 
@@ -58,22 +61,24 @@ impl AllOrders<'_> {
 }
 
 impl From<BookedOrder> for Order {
-    fn from(booked: BookedOrder) -> Self {
+    fn from(BookedOrder { number, placed_at, stage, details, chat, .. }: BookedOrder) -> Self {
+        let wanted = details.wanted();
         Self {
-            label: booked.number.to_string(),
-            phones: booked.order.phone.iter().cloned().collect(),
-            items: booked.items().map(Item::label).collect(),
-            status: booked.stage.status(),
-            placed_at: Some(booked.placed_at),
-            total: Some(booked.total().into()),
+            label: number.to_string(),
+            number,
+            phones: details.phone.iter().cloned().collect(),
+            items: details.items.iter().map(Item::label).collect(),
+            status: stage.words(details.is_pick_up(), Language::En).to_owned(),
+            placed_at: Some(placed_at),
+            total: Some(details.total().into()),
             payment: Default::default(),
-            changes: booked.changes.iter().map(|change| change.anonymous()).collect(),
-            number: booked.number,
-            chat: booked.chat,
+            changes: details.remarks.iter().map(|_| Change::Other(String::new())).collect(),
+            chat,
             courier: None,
-            tracking_code: None,
-            eta: None,
+            tracking_code: details.tracking_code,
+            eta: details.when.filter(|_| matches!(wanted, When::At(_))),
             as_of: None,
+            in_book: Some(InBook { stage, wanted }),
         }
     }
 }

@@ -11,19 +11,24 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Notice {
+    // Version 0.1 stored these, and like an apology they were never held back.
+    #[serde(
+        alias = "confirmed",
+        alias = "confirmed_before",
+        alias = "withdrawn",
+        alias = "noted",
+        alias = "lapsed"
+    )]
     Apology,
     Attachment,
     Sticker,
     Budget,
     Flood,
     TooLong,
-    Confirmed,
-    ConfirmedBefore,
-    Withdrawn,
-    /// For an "ok" that may answer news of another order rather than the open request.
-    Noted,
-    /// A button of a request that has expired or was replaced.
-    Lapsed,
+    /// The model called staff and made a summary at once, and so could not say the first.
+    StaffCalled,
+    /// The model asked for a second summary beside the first.
+    OneAtATime,
 }
 
 impl Notice {
@@ -40,21 +45,12 @@ impl Notice {
             Self::Sticker => {
                 ("Dạ, bạn cần gì cứ nhắn cho mình nhé!", "Just write if there's anything you need!")
             }
-            Self::Confirmed => (
-                "Cảm ơn bạn! Mình đã gửi yêu cầu cho nhân viên duyệt và sẽ báo bạn ngay khi có kết quả.",
-                "Thank you! I've sent your request to our staff, and will tell you as soon as they decide.",
-            ),
-            Self::ConfirmedBefore => (
-                "Yêu cầu này đã được gửi rồi. Nếu muốn đổi hay hủy, bạn nhắn cho mình nhé.",
-                "That request has already been sent. Write to me if you want to change or cancel it.",
-            ),
-            Self::Withdrawn => {
-                ("Dạ, mình đã bỏ yêu cầu đó.", "All right, I've dropped that request.")
+            Self::StaffCalled => {
+                ("Mình đã báo nhân viên để hỗ trợ bạn.", "I've asked our staff to help you.")
             }
-            Self::Noted => ("Dạ.", "Noted."),
-            Self::Lapsed => (
-                "Yêu cầu đó không còn hiệu lực. Bạn nhắn lại điều bạn cần giúp mình nhé.",
-                "That request is no longer open. Please tell me again what you would like.",
+            Self::OneAtATime => (
+                "Mình làm từng việc một nhé. Xong việc dưới đây, bạn nhắn lại việc còn lại giúp mình.",
+                "Let's take one thing at a time. After the one below, please tell me the other again.",
             ),
             Self::Budget => (
                 "Hôm nay mình tạm ngừng trả lời tự động. Nhân viên sẽ đọc tin nhắn và trả lời bạn.",
@@ -69,25 +65,17 @@ impl Notice {
                 "That message is too long for me, so I've passed it to our staff. You can also send a shorter one.",
             ),
         };
-        match profile.staff_return_at().filter(|_| self.flag().is_some()) {
-            Some(time) => language.pick(
-                format!("{vi} Nhân viên làm việc lại từ {time}."),
-                format!("{en} They are back at {time}."),
-            ),
-            None => language.pick(vi, en).to_owned(),
-        }
+        let text = language.pick(vi, en).to_owned();
+        let promises_a_person = self.flag().is_some() || self == Self::StaffCalled;
+        if promises_a_person { with_staffs_return(text, profile, language) } else { text }
     }
 
+    /// The flag to raise with it. `StaffCalled` has been raised by the tool.
     pub fn flag(self) -> Option<FlagReason> {
         match self {
             Self::Apology => Some(FlagReason::NoAnswer),
             Self::Attachment => Some(FlagReason::Attachment),
-            Self::Confirmed => Some(FlagReason::Request),
-            Self::Sticker
-            | Self::ConfirmedBefore
-            | Self::Withdrawn
-            | Self::Noted
-            | Self::Lapsed => None,
+            Self::Sticker | Self::StaffCalled | Self::OneAtATime => None,
             Self::Budget => Some(FlagReason::Budget),
             Self::Flood => Some(FlagReason::Flood),
             Self::TooLong => Some(FlagReason::TooLong),
@@ -97,16 +85,23 @@ impl Notice {
     /// How long it is not said again.
     pub fn quiet_for(self) -> SignedDuration {
         match self {
-            Self::Apology | Self::Confirmed | Self::Withdrawn | Self::Noted | Self::Lapsed => {
-                SignedDuration::ZERO
-            }
-            Self::Attachment | Self::TooLong | Self::ConfirmedBefore => {
-                SignedDuration::from_mins(10)
-            }
+            Self::Apology | Self::StaffCalled | Self::OneAtATime => SignedDuration::ZERO,
+            Self::Attachment | Self::TooLong => SignedDuration::from_mins(10),
             Self::Flood => SignedDuration::from_hours(1),
             Self::Sticker | Self::Budget => SignedDuration::from_hours(12),
         }
     }
+}
+
+/// Adds when staff are back, if they are away now.
+pub fn with_staffs_return(text: String, profile: &Profile, language: Language) -> String {
+    let back = |time| {
+        language.pick(
+            format!("{text} Nhân viên làm việc lại từ {time}."),
+            format!("{text} They are back at {time}."),
+        )
+    };
+    profile.staff_return_at().map(back).unwrap_or(text)
 }
 
 /// Opens a conversation's first reply, and the first after staff, as Meta's policy and Vietnam's AI law ask.

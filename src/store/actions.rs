@@ -2,7 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Store, StoreError, book::NotificationArgs, entry::Entry, script::json_text};
+use super::{
+    Store, StoreError,
+    entry::{Entry, NotificationArgs},
+    script::json_text,
+};
 use crate::domain::{
     Action, ActionOutcome, Content, CustomerId, Part,
     audit::{Event, Seq, StaffAction},

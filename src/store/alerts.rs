@@ -11,10 +11,12 @@ use super::{
     entry::Logged,
     script::shared::{ALERT_REMINDER, KEY_ALERTS},
 };
-use crate::domain::{ConversationNo, CustomerId, Fault, FlagReason, Sink, audit::Event};
+use crate::domain::{
+    ConversationNo, CustomerId, Fault, FlagReason, OrderNumber, Sink, audit::Event,
+};
 
 pub struct Alert {
-    id: String,
+    pub id: String,
     pub subject: AlertSubject,
 }
 
@@ -35,6 +37,10 @@ pub enum AlertSubject {
     },
     /// Only for [`Sink::Url`], where the shop's own system may act on it.
     Approved(Approval),
+    /// For the chat, that it was accepted automatically. For the URL, that staff have entered or changed it.
+    Order {
+        number: OrderNumber,
+    },
     /// This build cannot read it.
     #[serde(skip)]
     Unreadable,

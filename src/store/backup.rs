@@ -154,7 +154,7 @@ impl Store {
             serde_json::to_writer(&mut out, &line)?;
             out.write_all(b"\n")
         };
-        write(Line::ShopbotBackup { layout: LAYOUT_VERSION, time: Timestamp::now() })?;
+        write(Line::ShopbotBackup { layout: self.stored_layout().await?, time: Timestamp::now() })?;
         let patient =
             self.reconnected(connection_config().set_response_timeout(Some(SNAPSHOT_TIME)))?;
         let Snapshot { keys, customers, states } = patient.run(&SnapshotArgs {}).await?;

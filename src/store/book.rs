@@ -1,14 +1,12 @@
-//! The built-in order book. Its orders outlast the history, without their customers' details.
+//! Reading the built-in order book. Its orders outlast the history, without their customers' details.
 
-use std::collections::BTreeMap;
-
+use futures_util::{Stream, stream};
 use jiff::Timestamp;
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Store, StoreError,
-    entry::Entry,
+    Conversation, Store, StoreError,
     script::{
         json_text,
         shared::{KEY_OPEN_ORDERS, KEY_ORDERS, KEY_ORDERS_OF},
@@ -17,42 +15,20 @@ use super::{
 use crate::{
     crypto,
     domain::{
-        BOOK_PREFIX, BookedOrder, Change, CustomerId, Link, Notification, OrderNumber, Part, Phone,
-        Stage,
-        audit::{Event, StaffAction},
+        BOOK_PREFIX, BookedOrder, Change, CustomerId, Link, OrderChange, OrderNumber, Phone,
+        Request, RequestId, Seller, Stage, audit::Seq,
     },
 };
 
+/// Few enough that a read never holds Redis up for long.
+pub(super) const ORDERS_IN_A_READ: usize = 200;
+
 pub enum BookIndex<'a> {
     All,
-    /// Neither delivered nor cancelled.
+    /// Placed, and neither done, declined nor cancelled.
     Open,
     Chat(&'a CustomerId),
     Phone(&'a Phone),
-}
-
-/// A [`Notification`] as the scripts take it.
-#[derive(Serialize)]
-pub(super) struct NotificationArgs {
-    entry: Entry,
-    parts: Vec<Part>,
-}
-
-impl From<Notification> for NotificationArgs {
-    fn from(Notification { text, parts }: Notification) -> Self {
-        Self { entry: Entry::from(&Event::Reply { text, pictures: Vec::new() }), parts }
-    }
-}
-
-#[derive(Serialize)]
-pub(super) struct StageArgs<'a> {
-    number: &'a OrderNumber,
-    /// The stage and the number of changes that staff's page showed.
-    shown_stage: Stage,
-    shown_changes: usize,
-    stage: Stage,
-    entry: Entry,
-    notification: Option<NotificationArgs>,
 }
 
 #[derive(Serialize)]
@@ -60,6 +36,9 @@ pub(super) struct StageArgs<'a> {
 pub(super) enum ReadBookArgs<'a> {
     One {
         number: &'a OrderNumber,
+    },
+    OpenOf {
+        chat: &'a CustomerId,
     },
     /// `since` and `before` are scores, as `ZRANGE` takes them.
     Range {
@@ -74,7 +53,7 @@ pub(super) enum ReadBookArgs<'a> {
 #[serde(deny_unknown_fields)]
 pub(super) struct StoredOrders {
     #[serde(default)]
-    orders: Vec<Stored>,
+    orders: Vec<StoredOrder>,
 }
 
 #[derive(Serialize)]
@@ -89,65 +68,49 @@ pub(super) struct StoredChanges {
     changes: Vec<String>,
 }
 
+/// An order as `read_orders` gives it.
 #[derive(Deserialize)]
-struct Stored {
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredOrder {
     number: OrderNumber,
     at: String,
     stage: Stage,
+    revision: u32,
+    details: String,
     chat: Option<CustomerId>,
-    order: String,
+    request: Option<RequestId>,
     #[serde(default)]
-    changes: BTreeMap<String, String>,
+    seller: Seller,
+    #[serde(default)]
+    is_anonymised: bool,
 }
 
-impl BookedOrder {
-    fn read(stored: Stored) -> Result<Self, StoreError> {
-        let placed_at = stored.at.parse().ok().and_then(|at| Timestamp::from_microsecond(at).ok());
-        Ok(Self {
-            number: stored.number,
+impl StoredOrder {
+    pub fn read(&self) -> Result<BookedOrder, StoreError> {
+        let placed_at = self.at.parse().ok().and_then(|at| Timestamp::from_microsecond(at).ok());
+        Ok(BookedOrder {
+            number: self.number.clone(),
             placed_at: placed_at.ok_or(StoreError::Unreadable)?,
-            stage: stored.stage,
-            chat: stored.chat,
-            order: serde_json::from_str(&stored.order)?,
-            changes: changes(stored.changes.values())?,
+            stage: self.stage,
+            revision: self.revision,
+            details: serde_json::from_str(&self.details)?,
+            chat: self.chat.clone(),
+            request: self.request.clone(),
+            seller: self.seller,
+            is_anonymised: self.is_anonymised,
         })
     }
 }
 
 impl Store {
     /// A serial and three random digits: with a number that could be guessed, a phone alone would prove an
-    /// order. A decision that loses a race leaves a gap in the serials.
+    /// order. An order that loses a race leaves a gap in the serials.
     pub async fn next_order_number(&self) -> Result<OrderNumber, StoreError> {
         let serial: u64 = self.redis.clone().incr(self.key("orders:serial"), 1).await?;
         let secret = 100 + crypto::random_number() % 900;
         format!("{BOOK_PREFIX}{}-{secret}", 1000 + serial)
             .parse()
             .map_err(|_| StoreError::Unreadable)
-    }
-
-    /// False if the order is at that stage already, or is no longer as `shown`.
-    pub async fn set_stage(
-        &self,
-        shown: &BookedOrder,
-        stage: Stage,
-        staff: &str,
-        notification: Option<Notification>,
-    ) -> Result<bool, StoreError> {
-        let number = &shown.number;
-        let event = Event::by_staff(
-            staff,
-            StaffAction::OrderStatus,
-            Some(format!("{number}: {}", stage.status())),
-        );
-        let args = StageArgs {
-            number,
-            shown_stage: shown.stage,
-            shown_changes: shown.changes.len(),
-            stage,
-            entry: Entry::from(&event),
-            notification: notification.map(Into::into),
-        };
-        Ok(self.run(&args).await?.changed())
     }
 
     pub async fn has_booked(&self) -> Result<bool, StoreError> {
@@ -158,12 +121,33 @@ impl Store {
         Ok(self.read_book(ReadBookArgs::One { number }).await?.pop())
     }
 
-    /// The order of the book that `identity` names, or `None` for an order of the shop's own system.
-    /// An anonymised order has no phone to compare, so its number is enough.
-    pub async fn booked_as(&self, identity: &Link) -> Result<Option<BookedOrder>, StoreError> {
-        let Link::Order { number, phone, .. } = identity else { return Ok(None) };
+    /// The order of the book that a change concerns, or `None` for an order of the shop's own system.
+    pub async fn booked_for(&self, asked: &OrderChange) -> Result<Option<BookedOrder>, StoreError> {
+        let Link::Order { number, phone, .. } = &asked.identity else { return Ok(None) };
         let booked = self.booked(number).await?;
-        Ok(booked.filter(|booked| booked.order.phone.is_none() || booked.order.phone == *phone))
+        // A request of version 0.1 does not say where its order is, so the phone tells, if the order still has one.
+        Ok(booked.filter(|booked| {
+            asked.in_book || booked.is_anonymised || booked.details.phone == *phone
+        }))
+    }
+
+    /// The order of the book that a conversation's request placed or would change.
+    pub async fn order_of_request(
+        &self,
+        conversation: &Conversation,
+        seq: Seq,
+        request: &Request,
+    ) -> Result<Option<BookedOrder>, StoreError> {
+        if let Request::Change(asked) = request {
+            return self.booked_for(asked).await;
+        }
+        let open = self.open_orders_of(&conversation.customer).await?;
+        Ok(open.into_iter().find(|order| order.request_among(conversation.no, [seq]).is_some()))
+    }
+
+    /// Oldest first.
+    pub async fn open_orders_of(&self, chat: &CustomerId) -> Result<Vec<BookedOrder>, StoreError> {
+        self.read_book(ReadBookArgs::OpenOf { chat }).await
     }
 
     /// Up to `count` orders placed from `since` on and before `before`, newest first.
@@ -185,16 +169,26 @@ impl Store {
         self.read_book(ReadBookArgs::Range { index, since, before, count }).await
     }
 
+    /// Every order placed from `since` on and before `before`, newest first, a read at a time.
+    pub fn book_pages(
+        &self,
+        since: Option<Timestamp>,
+        before: Option<Timestamp>,
+    ) -> impl Stream<Item = Result<Vec<BookedOrder>, StoreError>> {
+        stream::try_unfold(before, move |before| async move {
+            let orders = self.book(BookIndex::All, since, before, ORDERS_IN_A_READ).await?;
+            let oldest = orders.last().map(|order| order.placed_at);
+            Ok(oldest.map(|oldest| (orders, Some(oldest))))
+        })
+    }
+
     /// What staff have approved for an order of the shop's own system, in the last 30 days.
     pub async fn approved_changes(&self, order: &Link) -> Result<Vec<Change>, StoreError> {
-        changes(&self.run(&ReadChangesArgs { identity: json_text(order) }).await?.changes)
+        let stored = self.run(&ReadChangesArgs { identity: json_text(order) }).await?;
+        stored.changes.iter().map(|change| Ok(serde_json::from_str(change)?)).collect()
     }
 
     async fn read_book(&self, args: ReadBookArgs<'_>) -> Result<Vec<BookedOrder>, StoreError> {
-        self.run(&args).await?.orders.into_iter().map(BookedOrder::read).collect()
+        self.run(&args).await?.orders.iter().map(StoredOrder::read).collect()
     }
-}
-
-fn changes<'a>(stored: impl IntoIterator<Item = &'a String>) -> Result<Vec<Change>, StoreError> {
-    stored.into_iter().map(|change| Ok(serde_json::from_str(change)?)).collect()
 }

@@ -1,14 +1,15 @@
-//! The write that ends a turn.
+//! The writes that end a turn.
 
 use serde::Serialize;
 
 use super::{
     Lease, Next, Store, StoreError,
     entry::{Entry, entries},
+    order_update::UpdateArgs,
     queue::cost,
 };
 use crate::domain::{
-    Language, OfferChange, Part, Request, Ticket, Usd,
+    Language, OrderUpdate, Part, Request, Ticket, Usd,
     audit::{Event, Seq},
 };
 
@@ -16,16 +17,17 @@ use crate::domain::{
 #[derive(Default)]
 pub struct Commit {
     pub reads: Vec<Seq>,
-    /// What happened; logged even if the draft is discarded.
+    /// What happened; logged even if the reply is discarded.
     pub events: Vec<Event>,
     /// What comes with the reply, such as the hand-over that it promises.
     pub effects: Vec<Event>,
     pub reply: Option<Reply>,
-    pub offer: Option<OfferChange>,
     pub memory: String,
-    /// Discard the draft if the customer has written again, and has cost less than this today.
+    /// Discard the reply if the customer has written again, and has cost less than this today.
     pub yields_below: Option<Usd>,
     pub saw_overflow: bool,
+    /// How many open orders the chat had when the turn began.
+    pub open_orders_seen: usize,
     /// The turn began after staff had lifted a lock on guessing.
     pub saw_lock_lifted: bool,
     /// Of the customer's last message that was clearly in one.
@@ -40,6 +42,20 @@ pub struct Reply {
     pub parts: Vec<Part>,
     /// Written afresh if it cannot go out for long.
     pub perishable: bool,
+    /// What its summary asks the customer to confirm. That becomes the chat's draft.
+    pub summary: Option<(Request, Ticket)>,
+}
+
+/// How a turn ended in which the customer answered a summary.
+pub struct Settlement {
+    /// The messages that made up the answer.
+    pub reads: Vec<Seq>,
+    /// A tap counts whatever else is waiting. A typed answer does not.
+    pub is_tap: bool,
+    /// Of the staff settings that its stock was checked against.
+    pub settings_version: Option<String>,
+    pub update: OrderUpdate,
+    pub reply: Reply,
 }
 
 #[derive(Serialize)]
@@ -48,67 +64,69 @@ pub(super) struct CommitArgs {
     entries: Vec<Entry>,
     usd: f64,
     effects: Vec<Entry>,
-    reply: Option<Draft>,
-    offer: OfferOperation,
+    reply: Option<ReplyArgs>,
     memory: String,
     yields_below_usd: Option<Usd>,
     saw_overflow: bool,
+    open_orders_seen: usize,
     saw_lock_lifted: bool,
     language: Option<Language>,
 }
 
 #[derive(Serialize)]
-struct Draft {
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub(super) enum SettleArgs {
+    Settle {
+        reads: Vec<Seq>,
+        is_tap: bool,
+        settings_version: Option<String>,
+        update: Box<UpdateArgs>,
+        reply: ReplyArgs,
+    },
+    Pass {
+        reads: Vec<Seq>,
+    },
+}
+
+#[derive(Serialize)]
+pub(super) struct ReplyArgs {
     entry: Entry,
     parts: Vec<Part>,
     perishable: bool,
-}
-
-/// An [`OfferChange`] as `commit.lua` reads it.
-#[derive(Serialize)]
-#[serde(tag = "operation", rename_all = "snake_case")]
-enum OfferOperation {
-    Keep,
-    Make { ticket: Ticket, is_order: bool, entry: Entry },
-    Confirm { request: Seq, entry: Entry, withdrawn: Option<Withdrawal> },
-    Withdraw { withdrawn: Withdrawal },
+    summary: Option<SummaryArgs>,
 }
 
 #[derive(Serialize)]
-struct Withdrawal {
-    request: Seq,
+struct SummaryArgs {
     entry: Entry,
+    ticket: Ticket,
 }
 
-impl From<OfferChange> for OfferOperation {
-    fn from(change: OfferChange) -> Self {
-        let withdrawal = |request| Withdrawal {
-            request,
-            entry: Entry::from(&Event::RequestWithdrawn { request }),
-        };
-        match change {
-            OfferChange::Make(ticket, request) => Self::Make {
-                ticket,
-                is_order: matches!(*request, Request::Order(_)),
-                entry: Entry::from(&Event::RequestMade { request: *request }),
-            },
-            OfferChange::Confirm { request, replaces } => Self::Confirm {
-                request,
-                entry: Entry::from(&Event::RequestConfirmed { request }),
-                withdrawn: replaces.map(withdrawal),
-            },
-            OfferChange::Withdraw(request) => Self::Withdraw { withdrawn: withdrawal(request) },
-        }
+impl From<Reply> for ReplyArgs {
+    fn from(Reply { text, pictures, parts, perishable, summary }: Reply) -> Self {
+        let summary = summary.map(|(request, ticket)| SummaryArgs {
+            entry: Entry::from(&Event::RequestMade { request }),
+            ticket,
+        });
+        Self { entry: Entry::from(&Event::Reply { text, pictures }), parts, perishable, summary }
     }
 }
 
 impl Store {
+    /// If an order, the draft, the stock or the waiting messages have changed, it writes nothing and gives the turn again.
+    pub async fn settle(&self, lease: &Lease, settlement: Settlement) -> Result<Next, StoreError> {
+        let Settlement { reads, is_tap, settings_version, update, reply } = settlement;
+        let (update, reply) = (Box::new(update.into()), reply.into());
+        let args = SettleArgs::Settle { reads, is_tap, settings_version, update, reply };
+        self.write(lease.numbered(args)).await.map(Next::from)
+    }
+
+    /// Leaves messages to staff, in a pause, that turned out not to answer a summary.
+    pub async fn pass_to_staff(&self, lease: &Lease, reads: Vec<Seq>) -> Result<Next, StoreError> {
+        self.write(lease.numbered(SettleArgs::Pass { reads })).await.map(Next::from)
+    }
+
     pub async fn commit(&self, lease: &Lease, commit: Commit) -> Result<Next, StoreError> {
-        let reply = commit.reply.map(|Reply { text, pictures, parts, perishable }| Draft {
-            entry: Entry::from(&Event::Reply { text, pictures }),
-            parts,
-            perishable,
-        });
         let mut effects = entries(&commit.effects);
         effects.iter_mut().for_each(|effect| effect.for_review &= !commit.is_outage);
         let args = CommitArgs {
@@ -116,11 +134,11 @@ impl Store {
             entries: entries(&commit.events),
             usd: cost(&commit.events),
             effects,
-            reply,
-            offer: commit.offer.map_or(OfferOperation::Keep, Into::into),
+            reply: commit.reply.map(Into::into),
             memory: commit.memory,
             yields_below_usd: commit.yields_below,
             saw_overflow: commit.saw_overflow,
+            open_orders_seen: commit.open_orders_seen,
             saw_lock_lifted: commit.saw_lock_lifted,
             language: commit.language,
         };

@@ -8,10 +8,11 @@ use strum::VariantArray;
 
 use super::{
     Store, StoreError,
-    entry::{Logged, Name, links},
+    entry::{Logged, Name, StoredDraft, links},
 };
 use crate::domain::{
-    Channel, ConversationNo, ConversationState, CustomerId, FlagReason, Language, Link, Request,
+    BookedOrder, Channel, ConversationNo, ConversationState, CustomerId, Draft, FlagReason,
+    Language, Link, Request,
     audit::{Event, Record, Seq},
 };
 
@@ -49,6 +50,7 @@ pub struct Conversation {
     call: Option<Logged>,
     #[serde(default)]
     requests: Vec<Logged>,
+    draft: Option<StoredDraft>,
 }
 
 impl Conversation {
@@ -66,9 +68,19 @@ impl Conversation {
         self.last.as_ref()?.record()
     }
 
-    /// Confirmed requests that wait for a decision, oldest first, each with the record that made it.
-    pub fn requests(&self) -> impl Iterator<Item = (Record, Request)> {
+    /// Confirmed requests that wait for a decision, oldest first.
+    pub fn requests(&self) -> impl Iterator<Item = (Seq, Request)> {
         self.requests.iter().filter_map(Logged::request)
+    }
+
+    /// The waiting request that stands for a placed order.
+    pub fn request_for(&self, order: &BookedOrder) -> Option<Seq> {
+        order.request_among(self.no, self.requests.iter().map(|request| request.seq))
+    }
+
+    /// For 24 hours after its summary.
+    pub fn draft(&self) -> Option<Draft> {
+        self.draft.as_ref()?.read()
     }
 
     /// Why the model called staff, while that flag stands.

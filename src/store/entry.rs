@@ -1,12 +1,13 @@
 //! Audit events on their way into and out of a log.
 
-use jiff::Timestamp;
+use jiff::{Timestamp, fmt::serde::timestamp::millisecond};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::Value;
 
 use super::StoreError;
 use crate::domain::{
-    Content, CustomerId, FlagReason, Link, Mentions, OrderNumber, Request,
+    Content, CustomerId, Draft, FlagReason, Link, Mentions, Notification, OrderNumber, Part,
+    Request, Ticket,
     audit::{Event, ProofKind, ROUTINE_TOOLS, Record, Seq, StaffAction},
     text::fold_words,
 };
@@ -83,11 +84,11 @@ pub(super) struct Logged {
 
 impl Logged {
     /// The request that this event made.
-    pub fn request(&self) -> Option<(Record, Request)> {
-        let record = self.record()?;
-        let Event::RequestMade { request } = record.event.clone() else { return None };
-        Some((record, request))
+    pub fn request(&self) -> Option<(Seq, Request)> {
+        let Event::RequestMade { request } = self.record()?.event else { return None };
+        Some((self.seq, request))
     }
+
     pub fn record(&self) -> Option<Record> {
         record(None, self.seq, &self.stored).ok()
     }
@@ -109,8 +110,13 @@ fn mentioned_terms(Mentions { phones, numbers, .. }: &Mentions) -> Vec<String> {
 fn terms(event: &Event) -> Vec<String> {
     let mentioned = |text| mentioned_terms(&Mentions::in_text(text));
     match event {
-        Event::StaffAction { action: StaffAction::Link, detail: Some(link), .. } => mentioned(link),
-        Event::RequestApproved { order_id, .. } => mentioned(order_id),
+        Event::StaffAction {
+            action: StaffAction::Link | StaffAction::CreateOrder,
+            detail: Some(detail),
+            ..
+        } => mentioned(detail),
+        Event::RequestApproved { order_id, .. }
+        | Event::RequestConfirmed { order_id: Some(order_id), .. } => mentioned(order_id),
         // An order that the chat's id or a link led to may never have been typed.
         Event::ToolCall(call)
             if matches!(call.proof, Some(ProofKind::ChatId | ProofKind::StaffLink)) =>
@@ -147,4 +153,46 @@ fn name_terms(words: &str) -> Vec<String> {
 pub(super) fn links<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Link>, D::Error> {
     let stored = Vec::<String>::deserialize(deserializer)?;
     stored.iter().map(|link| serde_json::from_str(link).map_err(D::Error::custom)).collect()
+}
+
+/// A [`Notification`] as the scripts take it.
+#[derive(Serialize)]
+pub(super) struct NotificationArgs {
+    entry: Entry,
+    parts: Vec<Part>,
+}
+
+impl From<Notification> for NotificationArgs {
+    fn from(Notification { text, parts }: Notification) -> Self {
+        Self { entry: Entry::from(&Event::Reply { text, pictures: Vec::new() }), parts }
+    }
+}
+
+/// A conversation's draft, as `read_draft` gives it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredDraft {
+    made: Logged,
+    ticket: Ticket,
+    #[serde(default, with = "millisecond::optional")]
+    shown_at: Option<Timestamp>,
+    #[serde(default)]
+    eclipsed: bool,
+    #[serde(default)]
+    message_ids: Vec<String>,
+}
+
+impl StoredDraft {
+    pub fn read(&self) -> Option<Draft> {
+        let (seq, request) = self.made.request()?;
+        let Self { ticket, shown_at, eclipsed, .. } = *self;
+        Some(Draft {
+            seq,
+            request,
+            ticket,
+            shown_at,
+            is_last_said: !eclipsed,
+            message_ids: self.message_ids.clone(),
+        })
+    }
 }

@@ -5,8 +5,8 @@ mod rewrite;
 use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 use serde::{Deserialize, Serialize};
 
-use super::{BookIndex, Store, StoreError, entry::Entry};
-use crate::domain::{Actor, BookedOrder, CustomerId, audit::Event};
+use super::{Store, StoreError, entry::Entry};
+use crate::domain::{Actor, CustomerId, audit::Event};
 
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
@@ -60,17 +60,6 @@ impl Store {
             (None, None) => return Ok(false),
         };
         Ok(self.run(&args).await?.changed())
-    }
-
-    /// The orders that would keep their phone, address and notes for now if the customer were erased. Newest first.
-    pub async fn open_orders_of(
-        &self,
-        customer: &CustomerId,
-    ) -> Result<Vec<BookedOrder>, StoreError> {
-        let mut orders =
-            self.book(BookIndex::Chat(customer), None, None, i32::MAX as usize).await?;
-        orders.retain(|order| order.stage.is_open());
-        Ok(orders)
     }
 
     /// Drops events older than `retention` and anonymises finished orders that are, in batches that keep Redis

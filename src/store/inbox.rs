@@ -11,7 +11,9 @@ use super::{
     queue::ClaimToken,
     script::{json_text, retry_for},
 };
-use crate::domain::{CustomerId, EchoAuthor, Inbound, InboundKind, Mentions, PartId, audit::Event};
+use crate::domain::{
+    Answer, CustomerId, EchoAuthor, Inbound, InboundKind, Mentions, PartId, audit::Event,
+};
 
 /// Under Meta's five seconds for an answer to its webhook.
 const ACCEPT_TIMEOUT: Duration = Duration::from_millis(3500);
@@ -74,6 +76,7 @@ enum ArrivalKind<'a> {
         wordless: bool,
         /// As JSON. It waits with the message, whose turn then need not read it again.
         mentions: String,
+        answer: Option<AnswerKind>,
     },
     Standby {
         entry: Entry,
@@ -105,6 +108,14 @@ enum ArrivalKind<'a> {
     },
 }
 
+/// How a message may answer a summary.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum AnswerKind {
+    Tap,
+    Typed,
+}
+
 impl Arrival<'_> {
     fn may_be_own_echo(&self) -> bool {
         matches!(self.kind, ArrivalKind::OwnEcho { .. } | ArrivalKind::Unsigned { .. })
@@ -133,6 +144,10 @@ impl<'a> From<&'a InboundKind> for ArrivalKind<'a> {
                     entry: Entry::message(content, &mentions),
                     wordless: !content.has_words() && !content.needs_eyes(),
                     mentions: json_text(&mentions),
+                    answer: Answer::in_message(content).map(|answer| match answer {
+                        Answer::Tap { .. } => AnswerKind::Tap,
+                        _ => AnswerKind::Typed,
+                    }),
                 }
             }
             InboundKind::Standby(content) => {

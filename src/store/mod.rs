@@ -4,7 +4,7 @@
 //!
 //! | Key | Holds |
 //! |---|---|
-//! | `version` | The layout's version |
+//! | `version`, `migrating` | The layout's version, and a mark while older data is being brought to it |
 //! | `c:<customer>`, `log:<customer>` | A conversation's state and events; see `lua/lib/conversation.lua` |
 //! | `c:shop`, `log:shop` | The same for events of the whole shop |
 //! | `serial`, `owners`, `aliases` | Conversation numbers, whose they are, and Zalo's second id for a customer |
@@ -13,7 +13,7 @@
 //! | `clock-was` | The latest time that the clock had shown before it was set back |
 //! | `flagged`, `paused`, `blocked`, `recent:<channel>`, `active:<date>` | Conversation numbers, for staff's lists |
 //! | `terms`, `terms:<no>` | Names, phones and order numbers to search by, and those of one conversation |
-//! | `order:<number>`, `orders`, `orders:*` | The order book and its indexes; see `lua/lib/book.lua` |
+//! | `order:<number>`, `orders`, `orders:*` | The order book and its indexes; see `lua/lib/orders.lua` |
 //! | `orders:expiring`, `orders:expired-to` | Orders to anonymise once finished; how far expiry has read the book |
 //! | `lapsed` | Customers whose conversation has expired while they are still in orders, with their alias |
 //! | `changes:<digest>` | Approved changes to an order of the shop's own system |
@@ -40,13 +40,14 @@ mod capacity;
 mod commit;
 mod connection;
 mod conversations;
-mod decisions;
 mod entry;
 mod erasure;
 mod faults;
 mod guesses;
 mod health;
 mod inbox;
+mod migration;
+mod order_update;
 mod private;
 mod queue;
 mod script;
@@ -74,10 +75,10 @@ pub use self::{
     backup::{BackupContents, BackupError},
     book::BookIndex,
     capacity::Disk,
-    commit::{Commit, Reply},
+    commit::{Commit, Reply, Settlement},
     conversations::{Conversation, ConversationFilter, ConversationPage},
-    decisions::DecideOutcome,
     health::{Backlog, Durability, UnfitRedis},
+    order_update::UpdateOutcome,
     private::{PrivateRedis, PrivateRedisError},
     queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step},
     script::assembled_scripts,
@@ -89,7 +90,7 @@ pub use self::{
 use crate::domain::Reason;
 
 /// Raised, with a migration, whenever an older build could misread what a newer one stores.
-const LAYOUT_VERSION: u32 = 1;
+const LAYOUT_VERSION: u32 = 2;
 
 #[derive(Clone)]
 pub struct Store {
@@ -172,7 +173,7 @@ impl Store {
         match redis.get(self.key("version")).await? {
             Some(version) if version > LAYOUT_VERSION => Err(StoreError::NewerLayout(version)),
             Some(_) => Ok(()),
-            None => Ok(redis.set(self.key("version"), LAYOUT_VERSION).await?),
+            None => Ok(redis.set_nx(self.key("version"), LAYOUT_VERSION).await?),
         }
     }
 

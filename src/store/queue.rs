@@ -143,6 +143,8 @@ pub struct Sending {
 pub enum SendOutcome {
     Delivered {
         message_id: Option<String>,
+        /// Its echo is recognised by that id.
+        echoes_id: bool,
     },
     /// No send was made; the part may be handed out again at once.
     Unsent,

@@ -14,8 +14,8 @@ use super::{
         json_text,
         shared::{
             FIGURE_ANSWERS, FIGURE_CONVERSATIONS, FIGURE_MICRO_USD, FIGURE_NEEDED_STAFF,
-            FIGURE_WAIT_MS, KEY_DAY, KEY_REVIEW, KEY_SETTINGS, SETTING_HAS_APPROVALS,
-            SETTING_PAUSED, SETTING_VERSION,
+            FIGURE_WAIT_MS, KEY_DAY, KEY_REVIEW, KEY_SETTINGS, SETTING_HAS_BOOK, SETTING_PAUSED,
+            SETTING_VERSION,
         },
     },
 };
@@ -130,7 +130,7 @@ impl Store {
             match (field.as_str(), field.strip_prefix(LESSON)) {
                 (SETTING_VERSION, _) => staff_settings.version = Some(value),
                 (SETTING_PAUSED, _) => staff_settings.paused = true,
-                (SETTING_HAS_APPROVALS, _) => staff_settings.has_approvals = true,
+                (SETTING_HAS_BOOK, _) => staff_settings.has_book = true,
                 ("note", _) => staff_settings.note = serde_json::from_str(&value)?,
                 (_, Some(id)) => {
                     let id = LessonId(id.parse().map_err(|_| StoreError::Unreadable)?);

@@ -3,9 +3,12 @@
 use jiff::{Timestamp, fmt::serde::timestamp::millisecond};
 use serde::Deserialize;
 
-use super::entry::{Logged, links};
+use super::{
+    book::StoredOrder,
+    entry::{Logged, StoredDraft, links},
+};
 use crate::domain::{
-    Content, Language, Link, Mentions, Offer, Request, Usd,
+    ChatOrders, ConversationNo, Language, Link, Mentions, Usd, WaitingMessage,
     audit::{Event, Record, Seq},
 };
 
@@ -38,9 +41,12 @@ pub struct Turn {
     pub links: Vec<Link>,
     pub has_name: bool,
     pub settings_version: Option<String>,
-    pub offer: Option<Offer>,
-    /// An offer expired since the last turn.
-    pub offer_lapsed: bool,
+    pub no: ConversationNo,
+    /// The bot is paused, so only an answer to a summary may be acted on.
+    pub is_with_staff: bool,
+    draft: Option<StoredDraft>,
+    /// The chat's open ones.
+    orders: Vec<StoredOrder>,
     requests: Vec<Logged>,
 }
 
@@ -63,20 +69,30 @@ impl Turn {
         serde_json::from_str(message.mentions.as_ref()?).ok()
     }
 
-    /// The message that was stored first, and when it was sent.
-    pub fn first_message(&self) -> Option<(Content, Timestamp)> {
-        let first = self.waiting.first()?;
-        let Event::MessageIn(content) = first.record()?.event else { return None };
-        Some((content, Timestamp::from_millisecond(first.sent_at).ok()?))
+    /// The waiting messages in the order that they arrived, each with the time that it was sent.
+    pub fn messages(&self) -> Vec<WaitingMessage> {
+        let message = |logged: &Logged| {
+            let Event::MessageIn(content) = logged.record()?.event else { return None };
+            Some(WaitingMessage {
+                seq: logged.seq,
+                sent_at: Timestamp::from_millisecond(logged.sent_at).ok()?,
+                content,
+            })
+        };
+        self.waiting.iter().filter_map(message).collect()
     }
 
-    /// Confirmed requests that wait for staff, oldest first.
-    pub fn undecided(&self) -> Vec<(Seq, Request)> {
-        self.requests
-            .iter()
-            .filter_map(Logged::request)
-            .map(|(record, request)| (record.seq, request))
-            .collect()
+    /// An order that cannot be read is left out rather than break every turn.
+    pub fn chat_orders(&self) -> ChatOrders {
+        ChatOrders {
+            draft: self.draft.as_ref().and_then(StoredDraft::read),
+            open: self.orders.iter().filter_map(|order| order.read().ok()).collect(),
+            requests: self.requests.iter().filter_map(Logged::request).collect(),
+        }
+    }
+
+    pub fn open_order_count(&self) -> usize {
+        self.orders.len()
     }
 
     pub fn reads(&self) -> Vec<Seq> {

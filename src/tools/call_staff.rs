@@ -35,6 +35,7 @@ impl Tool for CallStaff {
             Some(time) => format!("from {time}, when staff are back; tell the customer this time"),
             None => "as soon as someone is free".to_owned(),
         };
+        context.reply_extras().has_called_staff = true;
         let result = json!({ "status": "staff called", "expect": expect });
         Ok(ToolOutput {
             flag: Some((FlagReason::StaffCalled, Some(note))),

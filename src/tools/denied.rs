@@ -15,6 +15,9 @@ impl From<Denied> for ToolOutput {
             Denied::PhoneNotTyped => {
                 "The customer has not typed that phone in this chat. Ask for the phone they ordered with."
             }
+            Denied::PhoneNotTheirs => {
+                "The customer has neither typed that phone nor ordered with it here. Ask them to type their phone."
+            }
             Denied::PhoneLookupOff => {
                 "This shop needs the order number as well as the phone. Ask for it."
             }

@@ -18,18 +18,20 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
+use crate::{
+    access::Access,
+    config::Profile,
+    domain::{ChatOrders, FlagReason, Phone, Request, StaffSettings, audit::ProofKind},
+    model::ToolUse,
+    ordering::pricing::Pricing,
+};
+
 pub use self::{
     call_staff::CallStaff,
     capabilities::Capabilities,
     find_order_by_phone::FindOrderByPhone,
     get_order::GetOrder,
     toolbox::{call, exists, label, offered},
-};
-use crate::{
-    access::Access,
-    config::Profile,
-    domain::{FlagReason, Phone, Request, StaffSettings, audit::ProofKind},
-    model::ToolUse,
 };
 
 pub trait Tool {
@@ -85,20 +87,27 @@ pub struct Context<'a> {
     pub access: Access<'a>,
     pub public_url: Option<&'a str>,
     pub in_group: bool,
-    pub undecided_requests: usize,
+    pub chat: &'a ChatOrders,
     pub extras: Mutex<ReplyExtras>,
 }
 
 /// What tools add to the reply. It is stored together with the reply, so a turn that runs twice adds it once.
 #[derive(Default)]
 pub struct ReplyExtras {
-    /// The order or change to confirm. A later call in the turn replaces it.
+    /// The order or change to confirm. It ends the turn.
     pub request: Option<Request>,
     /// Each picture's URL, by its name.
     pub pictures: IndexMap<String, String>,
+    pub has_called_staff: bool,
+    /// A call failed in the round that ended the turn.
+    pub has_unseen_error: bool,
 }
 
 impl Context<'_> {
+    pub fn pricing(&self) -> Pricing<'_> {
+        Pricing::for_customer(self.profile, self.staff_settings)
+    }
+
     pub fn reply_extras(&self) -> MutexGuard<'_, ReplyExtras> {
         self.extras.lock().expect("no holder panics")
     }

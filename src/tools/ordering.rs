@@ -1,4 +1,4 @@
-//! Translates between the model and `ordering::pricing`, for the two ordering tools.
+//! Translates between the model and `ordering`, for the two ordering tools.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -6,9 +6,11 @@ use serde_json::json;
 
 use super::{Context, ToolOutput};
 use crate::{
-    domain::{Item, Request},
-    ordering::pricing::{
-        self, InvalidRequest, MAX_ITEMS, MAX_QUANTITY, MAX_TEXT_CHARS, UnpricedItem,
+    access::Denied,
+    domain::{Phone, Refusal, Request, When},
+    ordering::{
+        self,
+        pricing::{MAX_ITEMS, MAX_TEXT_CHARS, UnpricedItem},
     },
 };
 
@@ -22,51 +24,71 @@ pub struct Wanted {
     note: Option<String>,
 }
 
-pub fn price(wanted: Vec<Wanted>, context: &Context) -> Result<Vec<Item>, InvalidRequest> {
-    let items = wanted.into_iter().map(|Wanted { name, quantity, note }| UnpricedItem {
-        name,
-        quantity,
-        note,
-    });
-    pricing::price_items(items.collect(), context.profile, context.staff_settings)
+pub fn unpriced(wanted: Vec<Wanted>) -> Vec<UnpricedItem> {
+    let item = |Wanted { name, quantity, note }| UnpricedItem { name, quantity, note, price: None };
+    wanted.into_iter().map(item).collect()
 }
 
-/// Adds the request to the reply, which then ends in a summary for the customer to confirm.
+pub async fn own_phone(typed: &str, context: &Context<'_>) -> Result<Phone, ToolOutput> {
+    let phone = super::read_phone(typed)?;
+    context.access.check_own_phone(&phone).await?;
+    Ok(phone)
+}
+
+/// Ends the turn with a summary of the request, for the customer to confirm.
 pub fn ask_to_confirm(request: Request, context: &Context) -> Result<ToolOutput, ToolOutput> {
-    pricing::check_may_request(context.in_group, context.undecided_requests)?;
-    context.reply_extras().request = Some(request);
+    ordering::check_may_request(&request, context.chat, context.in_group)?;
+    let mut extras = context.reply_extras();
+    if extras.request.is_some() {
+        return Err(ToolOutput::say(
+            "Not taken: a chat has one summary at a time, and another call of this round has made it.",
+        ));
+    }
+    extras.request = Some(request);
     Ok(ToolOutput::json(&json!({
         "status": "awaiting the customer's confirmation; nothing is ordered or changed yet",
-        "next": "A summary with prices follows your reply. Write one short sentence, without items or prices.",
     })))
 }
 
-impl From<InvalidRequest> for ToolOutput {
-    fn from(invalid: InvalidRequest) -> Self {
-        Self::say(match invalid {
-            InvalidRequest::ItemCount => format!(
+impl From<Refusal> for ToolOutput {
+    fn from(refusal: Refusal) -> Self {
+        Self::say(match refusal {
+            Refusal::ItemCount => format!(
                 "Give 1 to {MAX_ITEMS} items. Ask what the customer wants, or call staff for more."
             ),
-            InvalidRequest::NotOnMenu { asked } => format!(
+            Refusal::NotOnMenu { asked } => format!(
                 "{asked:?} is not on the menu. Use a name from the menu, or ask the customer."
             ),
-            InvalidRequest::SeveralOnMenu { asked } => {
+            Refusal::SeveralOnMenu { asked } => {
                 format!("{asked:?} fits several menu items. Ask the customer which.")
             }
-            InvalidRequest::SoldOut { menu_name } => {
+            Refusal::SoldOut { menu_name } => {
                 format!("{menu_name} is sold out. Tell the customer and offer something else.")
             }
-            InvalidRequest::Quantity => format!(
-                "A quantity is 1 to {MAX_QUANTITY}. Check it with the customer, and call staff for a larger order."
+            Refusal::Quantity { most } => format!(
+                "A quantity is 1 to {most}. Check it with the customer, and call staff for a larger order."
             ),
-            InvalidRequest::TextTooLong => format!(
-                "A note, address or time has at most {MAX_TEXT_CHARS} characters. Shorten it."
+            Refusal::TextTooLong => format!(
+                "A note, name, address or time has at most {MAX_TEXT_CHARS} characters. Shorten it."
             ),
-            InvalidRequest::GroupChat => {
+            Refusal::Closed { opens_at: Some(time) } => format!(
+                "The shop is closed at that time, and next opens at {}. Say so, and offer to take the order for then or later.",
+                time.strftime(When::FORMAT)
+            ),
+            Refusal::Closed { opens_at: None } | Refusal::OrderingOff => {
+                "The shop is closed and takes no orders. Say so.".to_owned()
+            }
+            Refusal::TimeHasPassed => "That time has passed. Ask the customer when they want it.".to_owned(),
+            Refusal::GroupChat => {
                 "Orders are not taken in a group chat. Ask the customer to write to the shop in private.".to_owned()
             }
-            InvalidRequest::TooManyUndecided => {
+            Refusal::TooManyUndecided => {
                 "Staff have yet to decide this customer's earlier requests. Ask them to wait.".to_owned()
+            }
+            Refusal::LeftTheShop => return Denied::LeftTheShop.into(),
+            Refusal::OrderChanged => "The order has just changed. Look it up again.".to_owned(),
+            Refusal::NothingToChange => {
+                "The order is already like that. Say so. To take back a request that waits, give only cancel: false.".to_owned()
             }
         })
     }

@@ -3,9 +3,12 @@ use serde::Deserialize;
 
 use super::{
     Capabilities, Context, Label, Tool, ToolOutput,
-    ordering::{Wanted, ask_to_confirm, price},
+    ordering::{Wanted, ask_to_confirm, own_phone, unpriced},
 };
-use crate::{domain::Request, ordering::pricing::new_order};
+use crate::{
+    domain::{OrderDetails, Request},
+    ordering::pricing::{one_line, wanted_time},
+};
 
 pub struct RequestOrder;
 
@@ -13,20 +16,24 @@ pub struct RequestOrder;
 #[serde(deny_unknown_fields)]
 pub struct Input {
     items: Vec<Wanted>,
-    /// As the customer gave it
+    /// One that the customer typed, or that of their last order
     phone: String,
     /// Leave out for pick-up
     address: Option<String>,
-    /// Leave out for as soon as possible
+    /// YYYY-MM-DD HH:MM, or their own words if they name no exact time. Leave out for as soon as possible
     when: Option<String>,
+    /// The recipient's, if the customer gave it
+    name: Option<String>,
 }
 
 impl Tool for RequestOrder {
     const NAME: &'static str = "request_order";
     const LABEL: Label = Label { vi: "Đặt đơn", en: "New order" };
-    const DESCRIPTION: &'static str = "Prices a new order and shows the customer a summary to confirm; staff then approve it. \
-        Call it once you have the items, a phone, and an address or pick-up, without asking for confirmation yourself. \
-        To alter a summary that is not confirmed yet, call it again with the whole order. It returns no order number.";
+    const DESCRIPTION: &'static str = "Prices a new order and shows the customer a summary to confirm. Call it once you \
+        have the items, a phone, and an address or pick-up, without asking for confirmation yourself. To alter a summary \
+        that is not confirmed, or show it again, call it with the whole order. It never replaces a placed order: change \
+        that with request_order_change. The summary ends your turn, so write text before the call only to answer \
+        something else that they asked, and ask nothing in it.";
     type Input = Input;
 
     fn is_offered(shop: Capabilities) -> bool {
@@ -34,9 +41,16 @@ impl Tool for RequestOrder {
     }
 
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
-        let items = price(input.items, context)?;
-        let phone = super::read_phone(&input.phone)?;
-        let order = new_order(items, phone, input.address, input.when, context.profile)?;
-        ask_to_confirm(Request::Order(order), context)
+        let pricing = context.pricing();
+        let order = OrderDetails {
+            items: pricing.items(unpriced(input.items), &[])?,
+            address: one_line(input.address)?,
+            when: wanted_time(input.when)?,
+            name: one_line(input.name)?,
+            ..OrderDetails::default()
+        };
+        pricing.check_time(order.wanted())?;
+        let order = OrderDetails { phone: Some(own_phone(&input.phone, context).await?), ..order };
+        ask_to_confirm(Request::Order(pricing.with_fee(order, None).into()), context)
     }
 }

@@ -3,12 +3,19 @@ use serde::Deserialize;
 
 use super::{
     Capabilities, Context, Label, Tool, ToolOutput,
-    ordering::{Wanted, ask_to_confirm, price},
+    ordering::{Wanted, ask_to_confirm, own_phone, unpriced},
 };
 use crate::{
-    domain::{Change, Request},
-    ordering::pricing::one_line,
+    access::View,
+    domain::{Change, OrderChange, Request, audit::ProofKind, text::fold_words},
+    ordering::{
+        changes::{self, Edits},
+        pricing::{one_line, wanted_time},
+    },
 };
+
+/// As an address, folded.
+const PICK_UP: [&str; 2] = ["pick up", "pickup"];
 
 pub struct RequestOrderChange;
 
@@ -18,17 +25,26 @@ pub struct Input {
     /// As for get_order
     order_id: String,
     add_items: Option<Vec<Wanted>>,
+    /// The whole new list, with its notes, to remove or alter items
+    items: Option<Vec<Wanted>>,
+    /// The new address, or "pick-up"
+    address: Option<String>,
+    /// As for request_order, or "now"
+    when: Option<String>,
+    name: Option<String>,
+    phone: Option<String>,
+    /// true cancels the order. false, with nothing else, takes back this chat's request about it that waits for staff
     cancel: Option<bool>,
-    /// Any other change, in a sentence
+    /// Any other change, in a sentence. Not for an order whose number starts with SB
     other: Option<String>,
 }
 
 impl Tool for RequestOrderChange {
     const NAME: &'static str = "request_order_change";
     const LABEL: Label = Label { vi: "Đổi đơn", en: "Change an order" };
-    const DESCRIPTION: &'static str = "Shows the customer a change to an existing order to confirm; staff then approve it. \
-        Call it when they want to add items, cancel or change something else, with exactly one of add_items, cancel \
-        and other. It fails once the order has left the shop. It changes nothing by itself and returns no decision.";
+    const DESCRIPTION: &'static str = "Shows the customer a change to a placed order, or its cancellation, to confirm. \
+        Give only what changes. It works while the order waits to be accepted too, and fails once it has left the shop. \
+        It changes nothing by itself. The summary ends your turn, as for request_order.";
     type Input = Input;
 
     fn is_offered(shop: Capabilities) -> bool {
@@ -36,19 +52,77 @@ impl Tool for RequestOrderChange {
     }
 
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
-        let added = input.add_items.filter(|items| !items.is_empty());
-        let change = match (added, input.cancel == Some(true), one_line(input.other)?) {
-            (Some(items), false, None) => Change::Add(price(items, context)?),
-            (None, true, None) => Change::Cancel,
-            (None, false, Some(words)) => Change::Other(words),
-            _ => {
-                return Err(ToolOutput::say(
-                    "Give exactly one of add_items, cancel and other. Call again.",
-                ));
-            }
+        let (id, cancel, other) =
+            (input.order_id.trim().to_owned(), input.cancel, one_line(input.other.clone())?);
+        let edits = input.into_edits(context).await?;
+        let changes_something = !edits.is_empty() || other.is_some();
+        if matches!((changes_something, cancel), (true, Some(true)) | (false, None)) {
+            return Err(ToolOutput::say("Give either cancel or what is to change. Call again."));
+        }
+        let view = context.access.order(&id).await?;
+        let request = match cancel {
+            _ if changes_something => Request::Change(change(&view, edits, other, context).await?),
+            Some(true) => Request::Change(cancellation(&view, context).await?),
+            _ => withdrawal(&view, context)?,
         };
-        let view = context.access.order(input.order_id.trim()).await?;
-        let outcome = ask_to_confirm(Request::Change(view.permit(change)?), context)?;
-        Ok(ToolOutput { proof: Some(view.proof), ..outcome })
+        Ok(ToolOutput { proof: Some(view.proof), ..ask_to_confirm(request, context)? })
     }
+}
+
+impl Input {
+    async fn into_edits(self, context: &Context<'_>) -> Result<Edits, ToolOutput> {
+        let unless_pick_up =
+            |address: String| Some(address).filter(|it| !PICK_UP.contains(&&*fold_words(it)));
+        let phone = match one_line(self.phone)? {
+            Some(typed) => Some(own_phone(&typed, context).await?),
+            None => None,
+        };
+        Ok(Edits {
+            items: self.items.filter(|items| !items.is_empty()).map(unpriced),
+            added_items: unpriced(self.add_items.unwrap_or_default()),
+            address: one_line(self.address)?.map(unless_pick_up),
+            when: one_line(self.when)?.map(|when| wanted_time(Some(when))).transpose()?,
+            name: one_line(self.name)?,
+            phone,
+        })
+    }
+}
+
+async fn change(
+    view: &View,
+    edits: Edits,
+    other: Option<String>,
+    context: &Context<'_>,
+) -> Result<OrderChange, ToolOutput> {
+    view.permit_change(edits.only_adds() && other.is_none())?;
+    if !view.in_book || view.proof == ProofKind::PhoneOnly {
+        return Ok(view.request(changes::as_request(edits, other, context.pricing())?));
+    }
+    if other.is_some() {
+        return Err(ToolOutput::say(
+            "Words would not change this order. Give the whole new items with their notes, or the address, when, name \
+             or phone. For anything else, call staff.",
+        ));
+    }
+    let (asked, order) =
+        (view.request(Change::Add(Vec::new())), context.access.booked(view).await?);
+    Ok(changes::revise(asked, &order, edits, context.chat, context.pricing())?)
+}
+
+async fn cancellation(view: &View, context: &Context<'_>) -> Result<OrderChange, ToolOutput> {
+    view.permit_change(false)?;
+    let mut asked = view.request(Change::Cancel);
+    if view.in_book {
+        asked.was = Some(changes::as_seen(&context.access.booked(view).await?, view.proof).into());
+    }
+    Ok(asked)
+}
+
+fn withdrawal(view: &View, context: &Context<'_>) -> Result<Request, ToolOutput> {
+    let waiting =
+        context.chat.waiting_changes().filter(|(_, asked)| view.is_subject_of(asked)).last();
+    let (request, asked) = waiting.ok_or_else(|| {
+        ToolOutput::say("This chat has no request about that order that waits for staff. The order stays as it is.")
+    })?;
+    Ok(Request::Withdrawal { request, of: asked.clone() })
 }

@@ -4,17 +4,18 @@ use std::{future::pending, mem::take, sync::Arc, time::Duration};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Worker, draft::Draft, memory::is_too_long, transcript};
+use super::{Worker, memory::is_too_long, reply::ReplyBuilder, transcript};
 use crate::{
     access::{Access, Asker},
     agent::{NoAnswer, Question},
     alerts::Attempt,
     channel,
     domain::{
-        Content, Fault, FlagReason, Reason, StaffSettings,
+        ChatOrders, Content, Fault, FlagReason, Reason, StaffSettings,
         audit::{Event, Record},
     },
     model::ErrorKind,
+    ordering::Consent,
     orders::AllOrders,
     sentences::Notice,
     store::{Lease, Next, StoreError, Turn},
@@ -23,11 +24,11 @@ use crate::{
 
 const MAX_TRIES: u32 = 5;
 const MAX_RERUNS: u32 = 2;
-/// Once a customer has waited this long, a draft goes out even if they have written again.
+/// Once a customer has waited this long, a reply goes out even if they have written again.
 const MAX_WAIT_FOR_BURST: SignedDuration = SignedDuration::from_secs(10);
 
 impl Worker {
-    /// `reruns` counts the drafts just discarded because the customer wrote again.
+    /// `reruns` counts the replies just discarded because the customer wrote again.
     pub(super) async fn answer(
         &self,
         lease: &Lease,
@@ -39,25 +40,29 @@ impl Worker {
         if !turn.has_name && !turn.introduced {
             self.shop.fetch_name_later(&lease.customer);
         }
-        let mut draft = Draft::new(&profile, lease.customer.channel(), &turn);
-        draft.note_language(contents(&waiting));
+        let mut reply = ReplyBuilder::new(&profile, lease.customer.channel(), &turn);
+        reply.note_language(contents(&waiting));
+        let consent = Consent::among(&turn.messages(), reply.chat.draft.as_ref());
+        if let Some(consent) = consent.filter(|_| turn.tries < MAX_TRIES) {
+            return Box::pin(self.settle(lease, &turn, consent, reply)).await;
+        } else if turn.is_with_staff {
+            return Box::pin(self.shop.store.pass_to_staff(lease, turn.reads())).await;
+        }
         if !channel::is_in_window(lease.customer.channel(), turn.last_heard) {
-            draft.commit.effects.push(Event::flag(FlagReason::Undelivered));
+            reply.commit.effects.push(Event::flag(FlagReason::Undelivered));
         } else if turn.tries >= MAX_TRIES || waiting.is_empty() {
-            draft.memory.withhold(&draft.commit.reads);
-            draft.apologise(&Reason::TurnKeptFailing);
-        } else if !draft.settle_offer(&turn)
-            && !self.react(lease, &turn, &waiting, &mut draft).await
-        {
+            reply.memory.withhold(&reply.commit.reads);
+            reply.apologise(&Reason::TurnKeptFailing);
+        } else if !self.react(lease, &turn, &waiting, &mut reply).await {
             Box::pin(self.shop.store.release(lease, Duration::ZERO)).await?;
             return Ok(Next { step: None, postponed: true });
         }
         let is_patient = waiting
             .iter()
             .all(|record| Timestamp::now().duration_since(record.time) < MAX_WAIT_FOR_BURST);
-        let yields_to_burst = draft.is_by_model() && reruns < MAX_RERUNS && is_patient;
-        draft.commit.yields_below = yields_to_burst.then_some(self.shop.settings.customer_budget);
-        Box::pin(self.shop.store.commit(lease, draft.finish())).await
+        let yields_to_burst = reply.is_by_model() && reruns < MAX_RERUNS && is_patient;
+        reply.commit.yields_below = yields_to_burst.then_some(self.shop.settings.customer_budget);
+        Box::pin(self.shop.store.commit(lease, reply.finish())).await
     }
 
     /// Logs a write or read that ends a turn early. Its messages stay waiting.
@@ -67,7 +72,10 @@ impl Worker {
         tracing::error!("a turn was given up, and will be tried again: {error}");
     }
 
-    async fn staff_settings_as_of(&self, turn: &Turn) -> Result<Arc<StaffSettings>, StoreError> {
+    pub(super) async fn staff_settings_as_of(
+        &self,
+        turn: &Turn,
+    ) -> Result<Arc<StaffSettings>, StoreError> {
         let mut staff_settings = self.staff_settings.load_full();
         if staff_settings.version != turn.settings_version {
             staff_settings = Arc::new(self.shop.store.staff_settings().await?);
@@ -82,19 +90,19 @@ impl Worker {
         lease: &Lease,
         turn: &Turn,
         waiting: &[Record],
-        draft: &mut Draft<'_>,
+        reply: &mut ReplyBuilder<'_>,
     ) -> bool {
         let any = |test: fn(&Content) -> bool| contents(waiting).any(test);
         let has_words = any(|content| content.has_words() && !is_too_long(content));
         if has_words {
             if turn.spent_today >= self.shop.settings.daily_budget {
                 self.shop.faults.raise(Fault::Budget, &Reason::BudgetSpent).await;
-                draft.tell(Notice::Budget);
+                reply.tell(Notice::Budget);
             } else if turn.spent_on_customer >= self.shop.settings.customer_budget
-                || !draft.memory.take_answer(self.shop.settings.answers_per_hour, turn.discarded)
+                || !reply.memory.take_answer(self.shop.settings.answers_per_hour, turn.discarded)
             {
-                draft.tell(Notice::Flood);
-            } else if !self.consult(lease, turn, waiting, draft).await {
+                reply.tell(Notice::Flood);
+            } else if !self.consult(lease, turn, waiting, reply).await {
                 return false;
             }
         }
@@ -107,7 +115,7 @@ impl Worker {
         notices
             .into_iter()
             .filter(|(_, applies)| *applies)
-            .for_each(|(notice, _)| draft.tell(notice));
+            .for_each(|(notice, _)| reply.tell(notice));
         true
     }
 
@@ -116,7 +124,7 @@ impl Worker {
         lease: &Lease,
         turn: &Turn,
         waiting: &[Record],
-        draft: &mut Draft<'_>,
+        reply: &mut ReplyBuilder<'_>,
     ) -> bool {
         let typing = async {
             // Only a courtesy: it never holds the answer up, and a fault will show when the reply is sent.
@@ -125,14 +133,16 @@ impl Worker {
         };
         let answer = tokio::select! {
             biased;
-            answer = self.ask_agent(lease, turn, waiting, draft) => answer,
+            answer = self.ask_agent(lease, turn, waiting, reply) => answer,
             never = typing => never,
         };
         match answer.map(|(markdown, reply_extras)| (channel::plain_text(&markdown), reply_extras))
         {
-            Ok((text, _)) if text.trim().is_empty() => draft.apologise(&Reason::AnswerHadNoText),
+            Ok((text, extras)) if text.trim().is_empty() && extras.request.is_none() => {
+                reply.apologise(&Reason::AnswerHadNoText)
+            }
             Ok((text, reply_extras)) => {
-                draft.answer(text, reply_extras);
+                reply.answer(text, reply_extras);
                 self.shop.faults.clear(Fault::Model).await;
                 self.shop.faults.clear(Fault::Budget).await;
             }
@@ -140,7 +150,7 @@ impl Worker {
             Err(why) => {
                 self.shop.metrics.failure("no_answer");
                 match &why {
-                    NoAnswer::Refused => draft.memory.withhold(&draft.commit.reads),
+                    NoAnswer::Refused => reply.memory.withhold(&reply.commit.reads),
                     NoAnswer::ModelFailed(error) if error.kind != ErrorKind::BadRequest => {
                         self.shop.faults.raise(Fault::Model, &error.summary).await;
                     }
@@ -151,8 +161,8 @@ impl Worker {
                     }
                     _ => tracing::warn!("no answer: {why}"),
                 }
-                draft.commit.is_outage = matches!(why, NoAnswer::ModelFailed(_));
-                draft.apologise(&why.reason());
+                reply.commit.is_outage = matches!(why, NoAnswer::ModelFailed(_));
+                reply.apologise(&why.reason());
             }
         }
         true
@@ -163,9 +173,9 @@ impl Worker {
         lease: &Lease,
         turn: &Turn,
         waiting: &[Record],
-        draft: &mut Draft<'_>,
+        reply: &mut ReplyBuilder<'_>,
     ) -> Result<(String, ReplyExtras), NoAnswer> {
-        let Draft { profile, memory, commit, .. } = draft;
+        let ReplyBuilder { profile, memory, commit, chat, .. } = reply;
         let staff_settings =
             self.staff_settings_as_of(turn).await.inspect_err(|error| self.note_lost_turn(error));
         let staff_settings = staff_settings.map_err(|_| NoAnswer::Unwanted)?;
@@ -181,8 +191,9 @@ impl Worker {
         };
         let orders = AllOrders {
             own: &self.shop.orders,
-            book: staff_settings.has_approvals.then_some(&self.shop.store),
+            book: staff_settings.has_book.then_some(&self.shop.store),
         };
+        let no_orders = ChatOrders::default();
         let context = Context {
             profile,
             capabilities: self.shop.capabilities(),
@@ -190,7 +201,7 @@ impl Worker {
             access: Access::new(asker, profile, &staff_settings, orders, &self.shop.store),
             public_url: self.shop.settings.public_url.as_deref(),
             in_group,
-            undecided_requests: turn.undecided().len(),
+            chat: if in_group { &no_orders } else { chat },
             extras: Default::default(),
         };
         let (history, waiting) = (

@@ -76,7 +76,8 @@ impl Worker {
             tracing::info!(channel = %customer.channel(), wait_ms = wait.as_millis() as u64, "answered");
         }
         self.shop.faults.clear(customer.channel().into()).await;
-        Ok(SendOutcome::Delivered { message_id: sent.message_id })
+        let echoes_id = channel::rules(customer.channel()).echo == Echo::ByMessageId;
+        Ok(SendOutcome::Delivered { message_id: sent.message_id, echoes_id })
     }
 
     async fn after_failure(

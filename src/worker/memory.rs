@@ -10,7 +10,7 @@ use tokio::task::yield_now;
 use crate::{
     access::Proof,
     domain::{
-        Content, Mentions, Ticket,
+        Content, Mentions,
         audit::{Event, Record, Seq},
     },
     sentences::Notice,
@@ -37,9 +37,6 @@ pub struct Memory {
     /// Messages that broke a turn or were refused, and would do the same to every later one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     withheld: Vec<Seq>,
-    /// The request confirmed last, whose button may be tapped again.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub confirmed: Option<Ticket>,
 }
 
 impl Memory {
@@ -83,7 +80,7 @@ impl Memory {
         Some(mentions)
     }
 
-    /// Counts an answer and the drafts `discarded` on the way to it, unless the hour has had `most`.
+    /// Counts an answer and the replies `discarded` on the way to it, unless the hour has had `most`.
     pub fn take_answer(&mut self, most: u32, discarded: u32) -> bool {
         let now = Timestamp::now().as_second();
         if now - self.hour.0 >= HOUR {

@@ -2,10 +2,11 @@
 
 mod answer;
 mod deliver;
-mod draft;
 mod intake;
 mod memory;
 mod receipts;
+mod reply;
+mod settle;
 mod transcript;
 
 use std::{future::pending, panic::AssertUnwindSafe, sync::Arc, time::Duration};

@@ -23,7 +23,7 @@ pub fn confirmed(world: &World, customer: &Customer, text: &str, tool: &str, inp
     offered(world, customer, text, tool, input);
     let before = customer.replies().len();
     customer.send("ok");
-    assert_has(&customer.reply(before), "sent your request");
+    assert_has(&customer.reply(before), "our staff");
     until("the queue to empty", || world.is_idle());
 }
 

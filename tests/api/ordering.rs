@@ -19,36 +19,51 @@ pub fn delivery(name: &str, quantity: i64) -> Value {
     json!({"items": [{"name": name, "quantity": quantity, "note": "it da"}], "phone": "0901 000 009", "address": "45 Le Loi"})
 }
 
-/// The model makes this call, and the customer gets its reply and then the summary.
+/// The customer writes `text`, with the call's phone if it has one. The model makes the call, and they get its summary.
 #[track_caller]
 pub fn offered(world: &World, customer: &Customer, text: &str, tool: &str, input: Value) -> String {
-    let before = customer.replies().len();
+    let (before, phone) =
+        (customer.replies().len(), input["phone"].as_str().unwrap_or_default().to_owned());
     world.model.queue([Reply::call(tool, input)]);
-    customer.say(text);
-    let summary = customer.reply(before + 1);
+    customer.send(format!("{text} {phone}").trim());
+    let summary = customer.reply(before);
     until("the summary's delivery", || customer.audit().last().unwrap()["event"] == "delivery");
     summary
 }
 
-fn order(world: &World, customer: &Customer, quantity: i64) -> String {
+/// Sends exactly this text, and gives the next reply once that is recorded as sent.
+#[track_caller]
+pub fn told(customer: &Customer, text: &str) -> String {
+    answer(customer, &customer.text_event(text))
+}
+
+#[track_caller]
+pub fn order(world: &World, customer: &Customer, quantity: i64) -> String {
     offered(world, customer, "hello", "request_order", delivery("BAC XIU", quantity))
 }
 
-fn refusal(world: &World, customer: &Customer, text: &str, tool: &str, input: Value) -> String {
+/// Has the model make a call that must fail, and gives its error.
+#[track_caller]
+pub fn refusal(world: &World, customer: &Customer, text: &str, tool: &str, input: Value) -> String {
+    let summaries = customer.events("request_made").len();
     world.model.queue([Reply::call(tool, input)]);
     customer.ask(text);
     let call = world.model.last().calls().pop().unwrap();
-    assert!(call.is_error && customer.events("request_made").is_empty(), "{}", call.result);
+    assert!(call.is_error && customer.events("request_made").len() == summaries, "{}", call.result);
     call.result
 }
 
-fn answer(customer: &Customer, event: &Value) -> String {
+#[track_caller]
+pub fn answer(customer: &Customer, event: &Value) -> String {
     let before = customer.replies().len();
     customer.post(event);
-    customer.reply(before)
+    let reply = customer.reply(before);
+    until("its delivery", || customer.audit().last().unwrap()["event"] == "delivery");
+    reply
 }
 
-fn tap(world: &World, button: usize) -> impl Fn() -> Value + use<> {
+/// A button of the last message that Messenger delivered: 0 confirms and 1 drops. Each call makes a new tap on it.
+pub fn tap(world: &World, button: usize) -> impl Fn() -> Value + use<> {
     let sent = world.platforms.delivered().pop().unwrap();
     let button = sent.body["message"]["quick_replies"][button].clone();
     move || {

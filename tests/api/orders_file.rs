@@ -78,6 +78,7 @@ async fn a_file_as_spreadsheets_save_it_reads_like_a_clean_one() {
         tracking_code: None,
         eta: None,
         as_of: Some(time("2027-01-02 12:00")),
+        in_book: None,
         changes: Vec::new(),
     };
     let clean = clean();

@@ -1,91 +1,146 @@
-//! Only a plain yes confirms an order.
+//! Which messages answer a summary, and what they then mean.
 
+use jiff::{SignedDuration, Timestamp};
+use proptest::prelude::*;
 use shopbot::{
-    domain::{Attachment, AttachmentKind, Content, Language, Ticket},
-    ordering::{
-        Answer::{self, Cancel, No, Yes},
-        Consent, buttons,
+    domain::{
+        Answer, Attachment, AttachmentKind, Change, Content, Draft, Language, Link, OrderChange,
+        Request, Ticket, WaitingMessage,
+        audit::{ProofKind, Seq},
     },
+    ordering::Consent,
+    sentences::buttons,
 };
-use unicode_normalization::UnicodeNormalization;
 
-#[rustfmt::skip]
-const TYPED: &[(Option<Answer>, &str)] = &[
-    (Some(Yes), "ok|oke|okie|okay|oki|yes|confirm|dạ|da|vâng|đồng ý|dong y|xác nhận|xac nhan|dạ vâng|dạ ok ạ|\
-        da ok a|ok shop nhé|ok nha bạn|ok!|ok.|dạ, đồng ý ạ|ok 👍|ok ❤️|ok👌🏻|👍|👍🏽|👍👍"),
-    (Some(No), "no|không|khong|ko|thôi|thoi|không đồng ý|dạ không ạ|thôi shop|không 👍"),
-    (Some(Cancel), "cancel|hủy|huỷ|huy|hủy đơn|huỷ đơn|huy don|dạ hủy đơn nhé shop"),
-    // A question, a condition or a change is for the model to read.
-    (None, "ok?|ok 👎|👎|ok nhưng ít đá|ok 2 ly|yes but no ice|not ok|không ok|chưa xác nhận|ok hủy|không hủy|\
-        đừng hủy|hủy đơn 1041"),
-    // Words that only look like an answer.
-    (None, "vắng nhà|vang|đá|đã|dạ dày|đồng|book|Huy ơi"),
-    // Politeness alone, and a button's payload typed as text.
-    (None, "|ạ|shop|nhé bạn|...|😊|shopbot:confirm:7"),
-];
+const SHOWN: Timestamp = Timestamp::constant(1_800_000_000, 0);
 
-fn typed(answer: Option<Answer>) -> Option<Consent> {
-    answer.map(|answer| Consent { answer, tapped: None })
+fn order() -> Request {
+    Request::Order(Box::default())
 }
 
-fn tap(payload: &str, text: &str) -> Option<Consent> {
-    Consent::in_message(&Content { button: Some(payload.to_owned()), ..Content::text(text) })
+fn change(change: Change) -> Request {
+    let identity = Link::Phone("0901000001".parse().unwrap());
+    let (order_id, proof) = ("1041".to_owned(), ProofKind::ChatId);
+    Request::Change(OrderChange {
+        order_id,
+        identity,
+        proof,
+        change,
+        in_book: false,
+        was: None,
+        revised: None,
+    })
+}
+
+fn draft(request: Request) -> Draft {
+    let message_ids = vec!["m.summary".to_owned()];
+    Draft {
+        seq: Seq(1),
+        request,
+        ticket: Ticket(7),
+        shown_at: Some(SHOWN),
+        is_last_said: true,
+        message_ids,
+    }
+}
+
+fn after_the_summary(contents: impl IntoIterator<Item = Content>) -> Vec<WaitingMessage> {
+    let sent_at = SHOWN + SignedDuration::from_secs(5);
+    contents
+        .into_iter()
+        .zip(10..)
+        .map(|(content, seq)| WaitingMessage { seq: Seq(seq), sent_at, content })
+        .collect()
+}
+
+/// Whether the messages, parted by `/`, confirm the request or drop it. `None` if they go to the model.
+fn meaning(request: Request, texts: &str) -> Option<bool> {
+    let waiting = after_the_summary(texts.split('/').map(Content::text));
+    Consent::among(&waiting, Some(&draft(request))).map(|consent| consent.confirms)
 }
 
 #[test]
-fn a_typed_answer_is_read_in_any_case_spacing_and_encoding() {
-    for &(answer, texts) in TYPED {
-        for text in texts.split('|') {
-            let spaced = format!(" {}\n", text.replace(' ', "  "));
-            for text in [text.to_owned(), text.to_uppercase(), text.nfd().collect(), spaced] {
-                assert_eq!(Consent::in_message(&Content::text(&text)), typed(answer), "{text:?}");
+fn typed_words_mean_what_a_person_would_take_them_for() {
+    let (yes, no) = (Some(true), Some(false));
+    // After the summary of an order, of an addition and of a cancellation.
+    let table = [
+        (
+            "ok|OK shop|Dạ|dạ ok ạ|đồng ý!|chốt|Chốt đơn nhé|đúng rồi|được|ừ|ok em|yes please|👍|ok 👍🏻",
+            [yes, yes, yes],
+        ),
+        (
+            "ok/cảm ơn shop|cảm ơn/ok|ok/ok|dạ cảm ơn|o\u{200b}k|đo\u{302}\u{300}ng y\u{301}",
+            [yes, yes, yes],
+        ),
+        ("hủy|Huỷ|HỦY|cancel|thôi hủy đi|dạ hủy", [no, no, yes]),
+        ("Hủy đơn nhé shop|huy don|cancel my order", [no, None, yes]),
+        ("giữ|giữ đơn nhé|keep", [None, no, no]),
+        ("Huy|huy|anh Huy|ko|không|no|thôi|thôi được rồi|không hủy|đừng hủy|giữ hủy", [None; 3]),
+        (
+            "ok?|ok à|được không|ok nhưng ít đường|đá|vắng nhà|dạ bận|Dạ？|dạ 👎|đừng|cảm ơn|shop ơi|.",
+            [None; 3],
+        ),
+        ("khoan/👍|ok/khoan đã|ok/đổi size L", [None; 3]),
+        ("ok/hủy", [None, None, yes]),
+    ];
+    for (all, expected) in table {
+        for texts in all.split('|') {
+            let requests = [order(), change(Change::Add(Vec::new())), change(Change::Cancel)];
+            assert_eq!(requests.map(|request| meaning(request, texts)), expected, "{texts}");
+        }
+    }
+}
+
+#[test]
+fn a_typed_yes_counts_only_when_it_can_only_mean_the_summary() {
+    let counts = |content: Content, draft: &Draft| {
+        Consent::among(&after_the_summary([content]), Some(draft)).is_some()
+    };
+    let (ok, shown) = (Content::text("ok"), draft(order()));
+    let quoting = |id: &str| Content { quotes: Some(id.to_owned()), ..ok.clone() };
+    let with =
+        |kind| Content { attachments: vec![Attachment { kind, url: None }], ..Content::default() };
+
+    assert!(counts(ok.clone(), &shown));
+    assert!(counts(quoting("m.summary"), &shown));
+    assert!(counts(with(AttachmentKind::Like), &shown));
+    assert!(!counts(with(AttachmentKind::Sticker), &shown));
+    assert!(!counts(Content { text: "ok".into(), ..with(AttachmentKind::Image) }, &shown));
+    assert!(!counts(quoting("m.other"), &shown));
+    assert!(!counts(Content { edited: true, ..ok.clone() }, &shown));
+    assert!(!counts(ok.clone(), &Draft { is_last_said: false, ..shown.clone() }));
+    assert!(!counts(
+        ok.clone(),
+        &Draft { shown_at: Some(SHOWN + SignedDuration::from_secs(6)), ..shown.clone() }
+    ));
+    assert!(Consent::among(&after_the_summary([ok]), None).is_none());
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(64))]
+
+    #[test]
+    fn a_button_counts_for_its_own_summary_wherever_it_comes_in_a_burst(
+        ticket: u32,
+        before in prop::collection::vec(".{0,12}", 0..3),
+        language in prop::sample::select(vec![Language::Vi, Language::En]),
+    ) {
+        for request in [order(), change(Change::Add(Vec::new())), change(Change::Cancel)] {
+            for (button, confirms) in buttons(&request, Ticket(ticket), language).into_iter().zip([true, false]) {
+                prop_assert!(button.title.chars().count() <= 20);
+                let tap = Content { button: Some(button.payload), ..Content::text(button.title) };
+                let waiting = after_the_summary(before.iter().map(Content::text).chain([tap]));
+
+                let consent = Consent::among(&waiting, None).unwrap();
+
+                prop_assert_eq!((consent.confirms, consent.tapped), (confirms, Some(Ticket(ticket))));
+                prop_assert_eq!(consent.messages, [waiting.last().unwrap().seq]);
             }
         }
     }
-}
 
-#[test]
-fn a_like_is_a_yes_and_any_other_attachment_is_no_answer() {
-    use AttachmentKind::{Audio, Image, Like, Sticker};
-    for (text, kinds, answer) in [
-        ("", &[Like][..], Some(Yes)),
-        ("ok", &[Like], Some(Yes)),
-        ("không", &[Like], Some(No)),
-        ("thêm 1 ly", &[Like], None),
-        ("", &[Sticker], None),
-        ("", &[Audio], None),
-        ("ok", &[Image], None),
-        ("", &[Like, Image], None),
-    ] {
-        let attachments = kinds.iter().map(|&kind| Attachment { kind, url: None }).collect();
-        let content = Content { attachments, ..Content::text(text) };
-        assert_eq!(Consent::in_message(&content), typed(answer), "{text:?} with {kinds:?}");
-    }
-}
-
-#[test]
-fn a_button_answers_its_own_request_whether_tapped_or_typed() {
-    for language in [Language::Vi, Language::En] {
-        let buttons = buttons(Ticket(7), language);
-        assert_eq!(buttons.len(), 2);
-        for (button, answer) in buttons.iter().zip([Yes, Cancel]) {
-            let tapped = Some(Consent { answer, tapped: Some(Ticket(7)) });
-            assert_eq!(tap(&button.payload, &button.title), tapped);
-            assert_eq!(Consent::in_message(&Content::text(&button.title)), typed(Some(answer)));
-        }
-    }
-}
-
-#[test]
-fn any_other_button_is_no_answer_whatever_its_title() {
-    for payload in [
-        "",
-        "GET_STARTED",
-        "shopbot:confirm:",
-        "shopbot:confirm:-1",
-        "shopbot:confirm:7x",
-        "other:confirm:7",
-    ] {
-        assert_eq!(tap(payload, "ok"), None, "{payload:?}");
+    #[test]
+    fn any_other_button_is_no_answer(payload in "(shopbot:)?(confirm:)?[a-z]{0,8}") {
+        prop_assert_eq!(Answer::in_message(&Content { button: Some(payload), ..Content::text("ok") }), None);
     }
 }

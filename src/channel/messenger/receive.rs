@@ -7,7 +7,9 @@ use super::MessengerSettings;
 use crate::{
     channel::{
         LARGE_BODY_BYTES,
-        incoming::{MAX_ATTACHMENTS, Rejection, attachment, content, fingerprint, sent_at},
+        incoming::{
+            MAX_ATTACHMENTS, Rejection, attachment, content, fingerprint, quoted_id, sent_at,
+        },
         meta,
         wire::{FirstItems, Party, Scalar, or_default},
     },
@@ -98,6 +100,8 @@ struct Message {
     #[serde(deserialize_with = "or_default")]
     quick_reply: Button,
     #[serde(deserialize_with = "or_default")]
+    reply_to: Option<Quoted>,
+    #[serde(deserialize_with = "or_default")]
     is_echo: bool,
     #[serde(deserialize_with = "or_default")]
     is_deleted: bool,
@@ -111,6 +115,12 @@ struct Button {
     mid: Scalar,
     title: Scalar,
     payload: Scalar,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Quoted {
+    mid: Scalar,
 }
 
 #[derive(Default, Deserialize)]
@@ -188,8 +198,9 @@ impl Event {
             Self { message: Some(Message { is_deleted: true, .. }), .. } => {
                 activity(Activity::Unsent)
             }
-            Self { message: Some(message), .. } | Self { message_edit: Some(message), .. } => {
-                Some(wrote(message.into_content()))
+            Self { message: Some(message), .. } => Some(wrote(message.into_content())),
+            Self { message_edit: Some(message), .. } => {
+                Some(wrote(Content { edited: true, ..message.into_content() }))
             }
             Self { postback: Some(Button { title, payload, .. }), .. } => {
                 let button = payload.filled();
@@ -224,7 +235,9 @@ impl Message {
         let attachments = self.attachments.0.into_iter().filter(|attached| !is_preview(attached));
         let attachments = attachments.map(Attached::into_attachment).collect();
         let button = self.quick_reply.payload.filled();
-        Content { button, ..content(self.text.into_string(), attachments) }
+        // A reply to a story has no `mid`, and is a quote all the same.
+        let quotes = self.reply_to.map(|quoted| quoted_id(&quoted.mid));
+        Content { button, quotes, ..content(self.text.into_string(), attachments) }
     }
 }
 

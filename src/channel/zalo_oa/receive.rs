@@ -6,7 +6,10 @@ use serde::Deserialize;
 use super::{ANONYMOUS_SEPARATOR, ZaloOaSettings};
 use crate::{
     channel::{
-        incoming::{MAX_ATTACHMENTS, Notice, Rejection, attachment, content, fingerprint, sent_at},
+        incoming::{
+            MAX_ATTACHMENTS, Notice, Rejection, attachment, content, fingerprint, quoted_id,
+            sent_at,
+        },
         wire::{FirstItems, Party, Scalar, or_default},
     },
     crypto::{is_digest, sha256},
@@ -64,6 +67,7 @@ struct Sender {
 #[serde(default)]
 struct Message {
     msg_id: Scalar,
+    quote_msg_id: Scalar,
     conversation_id: Scalar,
     text: Scalar,
     react_icon: Scalar,
@@ -186,7 +190,8 @@ impl Event {
         if !text.is_empty() && matches!(what, "text" | "link") {
             attached.retain(|attachment| attachment.kind != AttachmentKind::Link);
         }
-        content(text.to_string(), attached)
+        let quotes = Some(quoted_id(&self.message.quote_msg_id)).filter(|id| !id.is_empty());
+        Content { quotes, ..content(text.to_string(), attached) }
     }
 }
 

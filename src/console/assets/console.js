@@ -76,6 +76,11 @@ if (byId("banners")) keepFresh();
 
 for (const warning of document.querySelectorAll("[data-needs-https]")) warning.hidden = isSecureContext;
 
+for (const button of document.querySelectorAll("[data-print]")) {
+  button.hidden = false;
+  button.addEventListener("click", () => print());
+}
+
 // A page that the browser kept for its Back button is out of date, and may be another person's.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 

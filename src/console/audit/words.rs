@@ -71,8 +71,11 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
         }
         Event::Reply { text, .. } => (text.clone(), None),
         Event::RequestMade { request } => (ordering::describe(request, viewer.language), None),
-        Event::RequestConfirmed { .. } | Event::RequestWithdrawn { .. } => (String::new(), None),
-        Event::RequestApproved { staff, order_id, .. } => (with(staff, Some(order_id)), None),
+        Event::RequestConfirmed { order_id, .. } => (order_id.clone().unwrap_or_default(), None),
+        Event::RequestWithdrawn { .. } => (String::new(), None),
+        Event::RequestApproved { staff, order_id, .. } => {
+            (with(&staff.words(viewer.language), Some(order_id)), None)
+        }
         Event::RequestDeclined { staff, .. } => (staff.clone(), None),
         Event::DraftDiscarded => (
             viewer
@@ -127,6 +130,9 @@ fn action_label(viewer: &Viewer, action: StaffAction) -> &'static str {
         | StaffAction::Unblock
         | StaffAction::Link
         | StaffAction::Unlink
+        | StaffAction::ConfirmDraft
+        | StaffAction::CreateOrder
+        | StaffAction::EditOrder
         | StaffAction::Unlock => return viewer.action_label(action).unwrap_or_default(),
         StaffAction::MarkWrong => ("đã đánh dấu một câu trả lời sai", "marked a reply as wrong"),
         StaffAction::Resend => ("đã gửi lại một câu trả lời", "sent a reply again"),

@@ -134,8 +134,7 @@ pub async fn act(
         StaffAction::Block => (Action::Block, "Đã chặn khách này.", "Blocked."),
         StaffAction::Unblock => (Action::Unblock, "Đã bỏ chặn.", "Unblocked."),
         StaffAction::Unlock => {
-            let notification =
-                ordering::notification(Some(&conversation), &staff.profile, lock_lifted);
+            let notification = ordering::notification(&conversation, &staff.profile, lock_lifted);
             (Action::Unlock(notification), "Khách tra đơn lại được rồi.", "The lock is lifted.")
         }
         StaffAction::Link => match new_link(&shop, &staff, &conversation, form.link.trim()).await {

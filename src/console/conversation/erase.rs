@@ -30,7 +30,7 @@ impl ErasePage {
 
     /// The requests and orders that the page warns of.
     fn warned_of(&self) -> String {
-        let requests = self.c.requests().map(|(record, _)| record.seq.0.to_string());
+        let requests = self.c.requests().map(|(seq, _)| seq.0.to_string());
         let orders = self.open_orders.iter().map(|order| order.number.to_string());
         requests.chain(orders).collect::<Vec<_>>().join(" ")
     }

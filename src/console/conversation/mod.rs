@@ -11,14 +11,16 @@ use serde::Deserialize;
 
 use self::thread::{Item, Kind, Side, Step};
 use super::{
-    Frame, PageResult, Problem, inbox, render,
+    Frame, PageResult, Problem,
+    paths::conversation as address,
+    render,
     requests::{self, Card},
 };
 use crate::{
     channel::Window,
     crypto::random_token,
     domain::{
-        ConversationNo, FlagReason,
+        BookedOrder, ConversationNo, FlagReason,
         audit::{Event, Seq},
     },
     shop::Shop,
@@ -48,6 +50,7 @@ struct ConversationPage {
     c: Conversation,
     items: Vec<Item>,
     cards: Vec<Card>,
+    open_orders: Vec<BookedOrder>,
     /// The stretch of the log that is shown.
     start: Seq,
     end: Seq,
@@ -91,8 +94,9 @@ impl ConversationPage {
             records.drain(..=at);
         }
         let items = thread::items(records, end, &page, shop.settings.public_url.as_deref());
-        let cards = requests::cards(shop, &page, std::slice::from_ref(&c)).await;
-        Ok(Self { page, c, items, cards, start, end, draft, nonce: random_token() })
+        let cards = requests::cards(shop, &page, std::slice::from_ref(&c), true).await?;
+        let open_orders = shop.store.open_orders_of(&c.customer).await?;
+        Ok(Self { page, c, items, cards, open_orders, start, end, draft, nonce: random_token() })
     }
 
     fn address(&self) -> String {
@@ -146,8 +150,4 @@ fn window_of(conversation: &Conversation) -> Window {
 
 async fn find(shop: &Shop, no: ConversationNo) -> Result<Conversation, Problem> {
     shop.store.conversation(no).await?.ok_or(Problem::NotFound)
-}
-
-fn address(no: ConversationNo) -> String {
-    format!("{}/{no}", inbox::PATH)
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::{
     console::Viewer,
     domain::{
-        Attachment, AttachmentKind, Content, Reason, Usd,
+        Actor, Attachment, AttachmentKind, Content, Reason, Usd,
         audit::{DeliveryOutcome, Event, ModelCall, Record, Seq, StaffAction, ToolCall},
     },
     ordering,
@@ -207,6 +207,10 @@ fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
         Event::RequestWithdrawn { .. } => {
             Kind::Note(page.t("Khách đã bỏ yêu cầu", "The customer dropped the request").to_owned())
         }
+        Event::RequestApproved { staff: Actor::AutoAccept, order_id, .. } => Kind::Note(page.t(
+            format!("Đã tự nhận đơn {order_id}"),
+            format!("Order {order_id} was accepted automatically"),
+        )),
         Event::RequestApproved { staff, order_id, .. } => Kind::Note(page.t(
             format!("{staff} đã duyệt yêu cầu, đơn {order_id}"),
             format!("{staff} approved the request, order {order_id}"),

@@ -1,6 +1,7 @@
 //! Conversations and their events in staff's words.
 
 use clap::ValueEnum;
+use strum::VariantArray;
 
 use crate::{
     console::Viewer,
@@ -8,7 +9,6 @@ use crate::{
         AttachmentKind, Content, ConversationState, Role, Stage,
         audit::{DeliveryOutcome, Event, ProofKind, Record, StaffAction},
     },
-    sentences::stage_words,
     store::Conversation,
 };
 
@@ -94,6 +94,11 @@ impl Viewer {
             StaffAction::Link => self.t("đã gắn", "linked"),
             StaffAction::Unlink => self.t("đã bỏ gắn", "unlinked"),
             StaffAction::Unlock => self.t("đã mở khóa tra đơn", "lifted the lock on lookups"),
+            StaffAction::ConfirmDraft => {
+                self.t("đã xác nhận thay khách", "confirmed for the customer")
+            }
+            StaffAction::CreateOrder => self.t("đã lên đơn", "entered the order"),
+            StaffAction::EditOrder => self.t("đã sửa đơn", "edited the order"),
             StaffAction::OrderStatus => self.t("đã đổi trạng thái đơn", "set the status of"),
             _ => return None,
         })
@@ -112,7 +117,8 @@ impl Viewer {
     /// From `S-1: delivered`.
     fn order_and_stage(&self, detail: &str) -> Option<String> {
         let (number, status) = detail.split_once(": ")?;
-        Some(format!("{number}: {}", stage_words(Stage::of(status)?, self.language)))
+        let stage = Stage::VARIANTS.iter().find(|stage| stage.status() == status)?;
+        Some(format!("{number}: {}", stage.words(false, self.language)))
     }
 
     /// From `Lan (owner)`.

@@ -71,6 +71,10 @@ impl Frame {
         sections
     }
 
+    pub fn shows_orders(&self) -> bool {
+        self.shows_orders
+    }
+
     pub fn shows_menu(&self) -> bool {
         self.shows_orders && !self.profile.menu.is_empty()
     }

@@ -9,7 +9,7 @@ use actix_web::{FromRequest, HttpMessage, HttpRequest, dev::Payload};
 use askama::filters::Safe;
 
 use super::{Problem, Viewer};
-use crate::{domain::Role, ordering::Approvals, shop::Shop};
+use crate::{domain::Role, ordering::StaffOrdering, shop::Shop};
 
 /// The signed-in member of staff. It is also a [`Viewer`].
 #[derive(Clone)]
@@ -26,10 +26,10 @@ impl Staff {
         self.role == Role::Owner
     }
 
-    /// Deciding requests and moving orders, under this person's name.
-    pub fn approvals<'a>(&'a self, shop: &'a Shop) -> Approvals<'a> {
+    /// Acting on requests and orders, under this person's name.
+    pub fn ordering<'a>(&'a self, shop: &'a Shop) -> StaffOrdering<'a> {
         let (store, orders) = (&shop.store, &*shop.orders);
-        Approvals { store, orders, profile: &self.profile, staff: &self.name }
+        StaffOrdering { store, orders, profile: &self.profile, staff: &self.name }
     }
 
     pub fn require_owner(&self) -> Result<(), Problem> {

@@ -14,9 +14,12 @@ use crate::{
     channel::rules,
     config::Profile,
     console::assets,
-    domain::{Channel, Fault, FlagReason, Language, Reason, Stage, Usd, audit::Event},
+    domain::{
+        BookedOrder, Channel, Fault, FlagReason, Language, OrderDetails, Reason, Stage, Usd,
+        audit::Event,
+    },
     orders::status_words,
-    sentences::stage_words,
+    sentences::wanted_words,
     shop::Shop,
 };
 
@@ -137,8 +140,14 @@ impl Viewer {
         flag_words(*reason.borrow(), self.language)
     }
 
-    pub fn stage(&self, stage: impl Borrow<Stage>) -> String {
-        let mut letters = stage_words(*stage.borrow(), self.language).chars();
+    /// When an order is wanted, unless that is as soon as possible.
+    pub fn wanted(&self, order: &OrderDetails) -> Option<String> {
+        wanted_words(order, self.language)
+    }
+
+    /// A stage in the words that fit this order.
+    pub fn stage_of(&self, order: &BookedOrder, stage: impl Borrow<Stage>) -> String {
+        let mut letters = stage.borrow().words(order.details.is_pick_up(), self.language).chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
     }
 

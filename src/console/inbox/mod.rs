@@ -56,7 +56,7 @@ async fn attention(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> Pag
     let conversations = shop.store.flagged(from, FLAGGED_ON_A_PAGE).await?;
     let end = from + FLAGGED_ON_A_PAGE;
     let next = (page.flagged > end as u64).then(|| with_query(HOME, &[("from", end)]));
-    let cards = requests::cards(&shop, &page, &conversations).await;
+    let cards = requests::cards(&shop, &page, &conversations, false).await?;
     render(&AttentionPage { page, conversations, cards, is_first: from == 0, next })
 }
 

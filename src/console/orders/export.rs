@@ -1,6 +1,5 @@
 //! The whole order book as CSV, newest first.
 
-use super::remarks;
 use crate::{
     config::Profile,
     console::{PageResult, Staff, download},
@@ -14,7 +13,7 @@ use crate::{
 };
 
 /// Starts with a byte order mark, as [`report::CSV_HEADER`] does.
-const HEADER: &str = "\u{feff}order_id,placed_at,status,items,delivery_fee,total,phone,address,wanted_at,changes,chat_id\r\n";
+const HEADER: &str = "\u{feff}order_id,placed_at,status,items,delivery_fee,total,phone,address,wanted_at,changes,chat_id,discount,recipient,tracking_code,staff_note,sold_by\r\n";
 const IN_A_READ: usize = 200;
 
 pub async fn all(shop: CurrentShop, staff: Staff) -> PageResult {
@@ -28,24 +27,27 @@ pub async fn all(shop: CurrentShop, staff: Staff) -> PageResult {
     }))
 }
 
-fn row(booked: &BookedOrder, profile: &Profile) -> [String; 11] {
-    let order = &booked.order;
-    let item = |item: &Item| match &item.note {
-        Some(note) => format!("{} ({note})", item.label()),
-        None => item.label(),
-    };
+fn row(booked: &BookedOrder, profile: &Profile) -> [String; 16] {
+    let order = &booked.details;
+    let text = |words: &Option<String>| as_text(words.as_deref().unwrap_or_default());
+    let remarks: Vec<_> = order.remarks.iter().map(|remark| remark.text.as_str()).collect();
     [
         booked.number.to_string(),
         profile.local_time(booked.placed_at),
         booked.stage.status(),
-        booked.items().map(item).collect::<Vec<_>>().join("; "),
+        order.items.iter().map(Item::label_with_note).collect::<Vec<_>>().join("; "),
         order.delivery_fee.map(|fee| fee.0.to_string()).unwrap_or_default(),
         booked.total().0.to_string(),
         order.phone.as_ref().map(spaced).unwrap_or_default(),
-        as_text(order.address.as_deref().unwrap_or_default()),
-        as_text(order.when.as_deref().unwrap_or_default()),
-        as_text(&remarks(booked).collect::<Vec<_>>().join("; ")),
+        text(&order.address),
+        text(&order.when),
+        as_text(&remarks.join("; ")),
         booked.chat.as_ref().map(ToString::to_string).unwrap_or_default(),
+        order.discount_given().0.to_string(),
+        text(&order.name),
+        text(&order.tracking_code),
+        text(&order.staff_note),
+        booked.seller.to_string(),
     ]
 }
 

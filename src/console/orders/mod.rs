@@ -1,34 +1,41 @@
-//! The built-in order book: a day's orders, and moving them along.
+//! The built-in order book: a day's orders, and the way to each one's form and slip.
 
+mod actions;
 mod export;
+mod fields;
+mod form;
 
 use std::collections::HashSet;
 
-use actix_web::web::{self, Form, Path, Query, ServiceConfig};
+use actix_web::web::{self, Path, Query, ServiceConfig};
 use askama::Template;
 use jiff::{Timestamp, civil::Date, fmt::serde::timestamp::microsecond};
 use serde::Deserialize;
 
 use super::{
-    Flash, Frame, PageResult, Problem, Staff, Viewer, frame::within_console, paths::ORDERS, render,
-    requests::tell_staff,
+    Frame, PageResult, Problem, Staff, Viewer, paths::ORDERS, render, requests::sold_out_warnings,
 };
 use crate::{
-    domain::{BookedOrder, Change, OrderNumber, Stage},
-    ordering::Moved,
+    domain::{BookedOrder, ConversationNo, OrderChange, Request, StaffSettings, Stage},
+    ordering::{self, Sales},
+    shop::Shop,
     store::{BookIndex, Conversation},
     web::CurrentShop,
 };
 
 const ON_A_PAGE: usize = 100;
-/// One tap each. Cancelling takes two.
-const STEPS: [Stage; 3] = [Stage::BeingMade, Stage::OutForDelivery, Stage::Delivered];
+/// Requests to change an order are looked for in this many of the conversations that need attention.
+const MAX_FLAGGED: usize = 100;
 
 pub fn routes(config: &mut ServiceConfig) {
     config
         .route("/orders", web::get().to(show))
         .route("/orders/export", web::post().to(export::all))
-        .route("/orders/{number}", web::post().to(set_stage));
+        .service(web::resource("/orders/new").get(form::new).post(form::create))
+        .service(web::resource("/orders/{number}/edit").get(form::edit).post(form::save))
+        .route("/orders/{number}/slip", web::get().to(slip))
+        .route("/orders/{number}/{choice}", web::post().to(actions::decide))
+        .route("/orders/{number}", web::post().to(actions::set_stage));
 }
 
 #[derive(Template)]
@@ -42,6 +49,10 @@ struct OrdersPage {
     has_more_open: bool,
     finished: Vec<BookedOrder>,
     conversations: Vec<Conversation>,
+    /// The changes that wait for staff, each with the conversation that asked.
+    changes: Vec<(ConversationNo, OrderChange)>,
+    settings: StaffSettings,
+    sales: Sales,
     older: Option<String>,
 }
 
@@ -54,6 +65,23 @@ impl OrdersPage {
 
     fn conversation_of(&self, order: &BookedOrder) -> Option<&Conversation> {
         self.conversations.iter().find(|c| Some(&c.customer) == order.chat.as_ref())
+    }
+
+    fn changes_to(&self, order: &BookedOrder) -> impl Iterator<Item = (ConversationNo, String)> {
+        let changes =
+            self.changes.iter().filter(|(_, asked)| asked.order_id == order.number.as_str());
+        changes.map(|(no, asked)| {
+            (*no, ordering::describe(&Request::Change(asked.clone()), self.page.language))
+        })
+    }
+
+    fn warnings(&self, order: &BookedOrder) -> Vec<String> {
+        sold_out_warnings(&order.details.items, &self.settings, &self.page)
+    }
+
+    /// One tap each. Cancelling takes two.
+    fn steps(&self, order: &BookedOrder) -> [Stage; 3] {
+        [Stage::BeingMade, Stage::after_making(order.details.is_pick_up()), Stage::Delivered]
     }
 
     fn is_today(&self) -> bool {
@@ -94,7 +122,30 @@ async fn show(shop: CurrentShop, page: Frame, Query(place): Query<Place>) -> Pag
     open.reverse();
     let older =
         older.map(|before| format!("{ORDERS}?day={day}&before={}", before.as_microsecond()));
-    render(&OrdersPage { page, day, open, has_more_open, finished, conversations, older })
+    let changes = store.flagged(0, MAX_FLAGGED).await?.iter().flat_map(waiting_changes).collect();
+    let settings = store.staff_settings().await?;
+    let sales = Sales::by_day(store, &[day], &page.profile.time_zone).await?.remove(0);
+    render(&OrdersPage {
+        page,
+        day,
+        open,
+        has_more_open,
+        finished,
+        conversations,
+        changes,
+        settings,
+        sales,
+        older,
+    })
+}
+
+fn waiting_changes(
+    conversation: &Conversation,
+) -> impl Iterator<Item = (ConversationNo, OrderChange)> {
+    conversation.requests().filter_map(|(_, request)| match request {
+        Request::Change(asked) => Some((conversation.no, asked)),
+        _ => None,
+    })
 }
 
 /// A day on the shop's clock, with its start and its end. Nothing typed means today.
@@ -104,59 +155,19 @@ fn span(page: &Viewer, typed: &str) -> Option<(Date, Timestamp, Timestamp)> {
     Some((day, start_of(day)?, start_of(day.tomorrow().ok()?)?))
 }
 
-#[derive(Deserialize)]
-struct Tap {
-    stage: Stage,
-    /// The order as the page showed it: its stage, and how many changes it had.
-    from: Option<Stage>,
-    changes: Option<usize>,
-    #[serde(default)]
-    next: String,
+#[derive(Template)]
+#[template(path = "console/orders/slip.html")]
+struct SlipPage {
+    page: Staff,
+    order: BookedOrder,
 }
 
-async fn set_stage(
-    shop: CurrentShop,
-    staff: Staff,
-    number: Path<String>,
-    form: Form<Tap>,
-) -> PageResult {
-    let number: OrderNumber = number.parse().map_err(|_| Problem::NotFound)?;
-    let order = shop.store.booked(&number).await?.ok_or(Problem::NotFound)?;
-    let is_as_shown = form.from.is_none_or(|stage| stage == order.stage)
-        && form.changes.is_none_or(|count| count == order.changes.len());
-    let moved = match is_as_shown {
-        true => staff.approvals(&shop).move_order(&order, form.stage).await?,
-        false => Moved::Already,
-    };
-    shop.wake_worker();
-    let done = format!("{number}: {}", staff.stage(form.stage));
-    let already = match order.stage == form.stage {
-        true => staff.t(
-            format!("Đơn {number} đã ở trạng thái này rồi."),
-            format!("{number} already had that status."),
-        ),
-        false => staff.t(
-            format!(
-                "Đơn {number} vừa thay đổi, nên lần bấm này không có tác dụng. Hãy xem lại đơn."
-            ),
-            format!("{number} has just changed, so your tap did nothing. Look at it again."),
-        ),
-    };
-    let flash = match moved {
-        // An erased customer is no cause for a warning.
-        Moved::ButNotTold if order.chat.is_none() => Flash::done(done),
-        moved => tell_staff(&staff, moved, &done, &already),
-    };
-    let next = if form.next.is_empty() { ORDERS } else { within_console(&form.next) };
-    // An open order keeps its place in the list, and so do staff. A warning is at the top.
-    let stays = form.stage.is_open() && !flash.is_bad;
-    Ok(flash.then(&if stays { format!("{next}#{number}") } else { next.to_owned() }))
+/// The order alone, to print on 80 mm paper.
+async fn slip(shop: CurrentShop, page: Staff, number: Path<String>) -> PageResult {
+    render(&SlipPage { page, order: find(&shop, &number).await? })
 }
 
-/// What approved changes asked for in words. Erasure leaves them empty.
-fn remarks(order: &BookedOrder) -> impl Iterator<Item = &str> {
-    order.changes.iter().filter_map(|change| match change {
-        Change::Other(words) if !words.is_empty() => Some(words.as_str()),
-        _ => None,
-    })
+async fn find(shop: &Shop, number: &str) -> Result<BookedOrder, Problem> {
+    let number = number.parse().map_err(|_| Problem::NotFound)?;
+    shop.store.booked(&number).await?.ok_or(Problem::NotFound)
 }

@@ -1,112 +1,126 @@
-//! Confirmed requests as cards, and staff's decision on them.
+//! Staff's decision on a request, and their yes to a draft in the customer's place.
+
+mod card;
 
 use actix_web::web::{self, Form, Path, ServiceConfig};
-use futures_util::future::join_all;
 use serde::Deserialize;
 
-use super::{Flash, PageResult, Problem, Staff, Viewer, frame::within_console};
+use super::{Flash, PageResult, Problem, Staff, Viewer, frame::within_console, paths};
 use crate::{
-    domain::{Change, ConversationNo, NewOrder, OrderChange, Request, audit::Seq},
-    ordering::{Decision, Moved, current_status},
+    domain::{ConversationNo, Request, audit::Seq},
+    ordering::{Decision, Moved},
     shop::Shop,
-    store::Conversation,
     web::CurrentShop,
 };
+
+pub use self::card::{Card, cards, sold_out_warnings};
 
 /// In characters.
 pub const MAX_REASON_CHARS: usize = 300;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.route("/conversations/{no}/requests/{seq}/{choice}", web::post().to(decide));
+    config
+        .route("/conversations/{no}/requests/{seq}/{choice}", web::post().to(decide))
+        .route("/conversations/{no}/drafts/{seq}/confirm", web::post().to(confirm_draft));
 }
 
-pub struct Card {
-    pub no: ConversationNo,
-    pub seq: Seq,
-    pub request: Request,
-    /// Of the order that a change concerns.
-    pub status: Option<String>,
-}
-
-impl Card {
-    pub fn order(&self) -> Option<&NewOrder> {
-        if let Request::Order(order) = &self.request { Some(order) } else { None }
-    }
-
-    pub fn asked(&self) -> Option<&OrderChange> {
-        if let Request::Change(asked) = &self.request { Some(asked) } else { None }
-    }
-
-    /// A change that the customer put in their own words.
-    pub fn words(&self) -> Option<&str> {
-        if let Change::Other(words) = &self.asked()?.change { Some(words) } else { None }
-    }
-
-    pub fn address(&self) -> String {
-        format!("/console/conversations/{}/requests/{}", self.no, self.seq.0)
-    }
-}
-
-pub async fn cards(shop: &Shop, page: &Viewer, conversations: &[Conversation]) -> Vec<Card> {
-    let waiting = conversations
-        .iter()
-        .flat_map(|c| c.requests().map(|(record, request)| (c.no, record.seq, request)));
-    join_all(waiting.map(async |(no, seq, request)| {
-        let status = match &request {
-            Request::Order(_) => None,
-            Request::Change(asked) => {
-                Some(current_status(asked, shop.all_orders(), page.language).await)
-            }
-        };
-        Card { no, seq, request, status }
-    }))
-    .await
-}
-
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Choice {
+pub enum Choice {
     Approve,
     Decline,
 }
 
+/// The form of Approve and Decline.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Details {
+pub struct Verdict {
     reason: String,
+    /// Of the order that the card showed. Empty if it showed none.
+    revision: String,
     /// The page that the card was on.
-    next: String,
+    pub next: String,
+}
+
+impl Verdict {
+    pub fn revision(&self) -> Option<u32> {
+        self.revision.parse().ok()
+    }
+
+    /// The decision, and the word for having made it.
+    pub fn decision(
+        &self,
+        choice: Choice,
+        page: &Viewer,
+    ) -> Result<(Decision, &'static str), Problem> {
+        let reason = self.reason.trim();
+        if reason.chars().count() > MAX_REASON_CHARS {
+            return Err(Problem::BadInput(page.t(
+                format!("Lý do dài tối đa {MAX_REASON_CHARS} ký tự."),
+                format!("A reason has at most {MAX_REASON_CHARS} characters."),
+            )));
+        }
+        let reason = (!reason.is_empty()).then(|| reason.to_owned());
+        Ok(match choice {
+            Choice::Approve => (Decision::Approve, page.t("Đã duyệt", "Approved")),
+            Choice::Decline => (Decision::Decline { reason }, page.t("Đã từ chối", "Declined")),
+        })
+    }
 }
 
 async fn decide(
     shop: CurrentShop,
     staff: Staff,
     path: Path<(ConversationNo, Seq, Choice)>,
-    form: Form<Details>,
+    form: Form<Verdict>,
 ) -> PageResult {
-    let ((no, seq, choice), next) = (path.into_inner(), within_console(&form.next));
+    let (no, seq, choice) = path.into_inner();
     let conversation = shop.store.conversation(no).await?.ok_or(Problem::NotFound)?;
-    let reason = form.reason.trim();
-    if reason.chars().count() > MAX_REASON_CHARS {
-        return Err(Problem::BadInput(staff.t(
-            format!("Lý do dài tối đa {MAX_REASON_CHARS} ký tự."),
-            format!("A reason has at most {MAX_REASON_CHARS} characters."),
-        )));
+    let (decision, mut done) = form.decision(choice, &staff)?;
+    let request = conversation.requests().find(|(other, _)| *other == seq);
+    if let (Choice::Approve, Some((_, request))) = (choice, request) {
+        done = outside_reminder(&shop, &staff, &request).await?.unwrap_or(done);
     }
-    let (decision, done) = match choice {
-        Choice::Approve => (Decision::Approve, staff.t("Đã duyệt", "Approved")),
-        Choice::Decline => {
-            let reason = (!reason.is_empty()).then(|| reason.to_owned());
-            (Decision::Decline { reason }, staff.t("Đã từ chối", "Declined"))
-        }
-    };
-    let moved = staff.approvals(&shop).decide(&conversation, seq, decision).await?;
+    let moved = staff.ordering(&shop).decide(&conversation, seq, decision, form.revision()).await?;
     shop.wake_worker();
-    let already = staff.t(
+    Ok(tell_staff(&staff, moved, done, already_decided(&staff)).then(within_console(&form.next)))
+}
+
+async fn confirm_draft(
+    shop: CurrentShop,
+    staff: Staff,
+    path: Path<(ConversationNo, Seq)>,
+) -> PageResult {
+    let (no, seq) = path.into_inner();
+    let conversation = shop.store.conversation(no).await?.ok_or(Problem::NotFound)?;
+    let mut done = staff.t("Đã xác nhận", "Confirmed");
+    if let Some(draft) = conversation.draft() {
+        done = outside_reminder(&shop, &staff, &draft.request).await?.unwrap_or(done);
+    }
+    let moved = staff.ordering(&shop).confirm_draft(&conversation, seq).await?;
+    shop.wake_worker();
+    Ok(tell_staff(&staff, moved, done, already_decided(&staff)).then(&paths::conversation(no)))
+}
+
+/// What staff are told on approving a change that shopbot cannot make itself.
+async fn outside_reminder(
+    shop: &Shop,
+    page: &Viewer,
+    request: &Request,
+) -> Result<Option<&'static str>, Problem> {
+    let Request::Change(asked) = request else { return Ok(None) };
+    let words = page.t(
+        "Đã duyệt; nhớ sửa đơn trong hệ thống của cửa hàng",
+        "Approved; now make the change in the shop's own system",
+    );
+    Ok(shop.store.booked_for(asked).await?.is_none().then_some(words))
+}
+
+pub fn already_decided(page: &Viewer) -> &'static str {
+    page.t(
         "Yêu cầu này đã được xử lý trước đó. Lần bấm này không thay đổi gì.",
         "This request was already decided. Your tap changed nothing.",
-    );
-    Ok(tell_staff(&staff, moved, done, already).then(next))
+    )
 }
 
 pub fn tell_staff(page: &Viewer, moved: Moved, done: &str, already: &str) -> Flash {
@@ -115,14 +129,16 @@ pub fn tell_staff(page: &Viewer, moved: Moved, done: &str, already: &str) -> Fla
             format!("{done}. Đang báo cho khách."),
             format!("{done}. The customer is being told."),
         )),
+        Moved::Quietly => Flash::done(done),
         Moved::ButNotTold => Flash::refused(page.t(
             format!("{done}, nhưng không báo được cho khách vì đã hết thời hạn trả lời."),
             format!("{done}, but the customer could not be told: the reply window is closed."),
         )),
         Moved::Already => Flash::refused(already),
-        Moved::TooLate => Flash::refused(page.t(
-            "Đơn đã rời quán nên không đổi được nữa. Hãy từ chối yêu cầu này.",
-            "That order has left the shop and cannot be changed. Decline the request.",
+        Moved::Outdated => Flash::refused(page.t(
+            "Đơn này vừa thay đổi, nên lần bấm này không có tác dụng. Hãy xem lại đơn.",
+            "That order has just changed, so your tap did nothing. Look at it again.",
         )),
+        Moved::Refused(refusal) => Flash::refused(card::refusal_words(&refusal, page)),
     }
 }

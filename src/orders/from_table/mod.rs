@@ -27,6 +27,7 @@ pub use self::{
     cell_error::CellError,
     fields::Field,
     flaw::{Cause, Column, Flaw},
+    money::typed_dong,
     preview::Preview,
     report::Remarks,
 };

@@ -57,6 +57,11 @@ pub fn money(cell: &str, currency: Option<&str>) -> Result<Money, CellError> {
     }
 }
 
+/// An amount that a person typed, such as `15000`, `15.000đ` or `15k`. A bare `15` is refused as unclear.
+pub fn typed_dong(text: &str) -> Option<Dong> {
+    if let Ok(Money::Dong(amount)) = money(text, None) { Some(amount) } else { None }
+}
+
 /// The figure is kept as it is written, since `1.250` may be a thousand or one.
 fn foreign(figure: &str, currency: &str) -> Result<Money, CellError> {
     let groups: Vec<_> = figure.split(GROUP_MARKS).collect();

@@ -65,6 +65,7 @@ impl<'a> OrderRows<'a> {
             tracking_code: self.tracking_code(),
             eta: self.value(Field::Eta, text),
             as_of: None,
+            in_book: None,
             changes: Vec::new(),
         };
         let other_label = self.value(Field::OtherId, cells::number).map(|(_, label)| label);

@@ -209,6 +209,7 @@ fn order_in(text: &str, placed_at: Option<Timestamp>, total: Option<Dong>) -> Op
         tracking_code: filled(tracking_code),
         eta: filled(eta),
         as_of: None,
+        in_book: None,
         changes: Vec::new(),
     })
 }

@@ -143,6 +143,7 @@ impl Reader {
             tracking_code: text(TrackingCode),
             eta: text(Eta),
             as_of: None,
+            in_book: None,
             changes: Vec::new(),
         })
     }

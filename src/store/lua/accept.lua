@@ -48,13 +48,17 @@ function on.message(c, event)
   local seq = heard(c, event)
   -- A thumbs-up may be the answer to staff's question, which the bot could add nothing to later.
   local is_for_staff = event.wordless and is_paused(c) or inbox_view(c, c.approached_at or 0).shows(event)
-  if is_for_staff or needs_no_answer(c, event) then return leave_to_staff(c, event, seq, FLAG_UNANSWERED) end
+  local counts_anyway = is_tap(event) and not c.blocked
+  if (is_for_staff or needs_no_answer(c, event)) and not counts_anyway then
+    return leave_to_staff(c, event, seq, FLAG_UNANSWERED)
+  end
   if is_inbox_full(c) then
     c.overflowed = true
     flag(c, FLAG_FLOOD)
   else
     table.insert(c.inbox, {
       seq = seq, at = now, sent_at = event.sent_at, bytes = #event.entry.json, mentions = event.mentions,
+      answer = (is_tap(event) or c.offer and not c.offer.eclipsed) and event.answer or nil,
     })
   end
 end

@@ -15,7 +15,7 @@ end
 -- The transcript notes that staff have dealt with what came before, so the model does not call them again.
 local function settle()
   unflag(c, view.shows_flag)
-  remember(c, append(c, args.entry))
+  add_to_history(c, append(c, args.entry))
 end
 
 -- False if this form has been taken before.

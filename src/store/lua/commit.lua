@@ -1,18 +1,17 @@
--- Ends a turn: consumes the messages that it read and queues its reply, or discards the draft.
+-- Ends a turn: consumes the messages that it read and queues its reply, or discards the reply.
 local c, held, fresh = leased()
 if not held then return outcome('lease_lost') end
 if not fresh then return proceed(c) end
 
-local offer = args.offer
-local makes_offer, withdrawn = offer.operation == 'make', offer.withdrawn
--- Staff may have decided the request that this turn takes back.
-local is_open = not withdrawn or c.offer and c.offer.seq == withdrawn.request
-  or filter(c.requests, function(seq) return seq == withdrawn.request end)[1]
-local superseded = is_superseded(c, args.reads) or not is_open
+local superseded = is_superseded(c, args.reads)
 record(c, args.entries, superseded)
--- A draft that used up the customer's budget goes out, since no other would follow it.
+-- A reply that used up the customer's budget goes out, since no other would follow it.
 local yields = #c.inbox > #args.reads and usage_today(c).micro_usd < (args.yields_below_usd or 0) * 1e6
-if superseded or yields then
+-- A tap on the summary counts first, since this reply may replace the summary or contradict the tap.
+local is_tapped = c.offer and filter({ unpack(c.inbox, #args.reads + 1) }, is_tap)[1]
+-- Staff entered or confirmed an order meanwhile, which this summary may repeat.
+local is_outdated = args.reply and args.reply.summary and #open_orders_of(c.customer) > args.open_orders_seen
+if superseded or yields or is_tapped or is_outdated then
   if not superseded then c.discarded = (c.discarded or 0) + 1 end
   append(c, { json = '{"event":"draft_discarded"}', notable = true })
   return proceed(c)
@@ -23,28 +22,11 @@ for index = 1, #args.reads do
   reads[index] = table.remove(c.inbox, 1)
   remember(c, reads[index].seq)
 end
-local draft = args.reply
-if offer.operation ~= 'keep' then c.offer = nil end
-if makes_offer then c.offer = { seq = append(c, offer.entry), ticket = offer.ticket, is_order = offer.is_order } end
-if withdrawn then
-  append(c, withdrawn.entry)
-  drop_request(c, withdrawn.request)
-end
-if offer.operation == 'confirm' then
-  append(c, offer.entry)
-  table.insert(c.requests, offer.request)
-  c.flags[FLAG_REQUEST] = nil -- so that each request is alerted
-end
 record(c, args.effects)
-if draft then
-  queue_reply(c, draft.entry, {
-    parts = draft.parts, reads = reads, perishable = draft.perishable or nil, asked_at = reads[1].at,
-    introduces = not c.introduced or nil, shows_offer = makes_offer or nil,
-  })
-  c.introduced = true
-  if c.offer then c.offer.eclipsed = nil end
+if args.reply then
+  queue_answer(c, args.reply, { reads = reads, perishable = args.reply.perishable or nil, asked_at = reads[1].at })
 end
-c.memory, c.tries, c.discarded, c.retry_at, c.offer_lapsed = args.memory
+c.memory, c.tries, c.discarded, c.retry_at = args.memory
 c.memory_from = c.memory_from or c.history[1]
 c.language = args.language
 if args.saw_overflow then c.overflowed = nil end

@@ -17,11 +17,18 @@ for _, number in ipairs(call('ZRANGE', key(KEY_ORDERS_OF, customer), 0, -1)) do
     anonymise_order(number)
   end
 end
-for _, change in ipairs(call('HKEYS', key('changes:by', customer))) do
-  local number, field = string.match(change, '(%S+) (%S+)')
-  if call('HEXISTS', key('order', number), 'erase_when_done') == 0 then anonymise_field(number, field) end
+-- Other customers' orders lose the notes that this one added.
+for _, field in ipairs(call('HKEYS', key(KEY_CHANGES_BY, customer))) do
+  local details = decode(call('HGET', changed_order(field), 'order'))
+  for _, item in ipairs(details.items) do
+    if item.by == customer then item.note, item.by = nil, nil end
+  end
+  local remarks = filter(details.remarks or {}, function(remark) return remark.by ~= customer end)
+  details.remarks = remarks[1] and remarks
+  call('HSET', changed_order(field), 'order', encode(details))
+  call('HINCRBY', changed_order(field), 'revision', 1)
 end
-call('DEL', key(KEY_ORDERS_OF, customer), key('changes:by', customer))
+call('DEL', key(KEY_ORDERS_OF, customer), key(KEY_CHANGES_BY, customer))
 if c then remove(c) end
 drop_lapsed(customer)
 call('SET', key(KEY_REWRITE_AT), now)

@@ -28,9 +28,11 @@ call('ZREMRANGEBYSCORE', key('paused'), '-inf', (now - HOUR) * 1000)
 for _, sink in ipairs({ SINK_CHAT, SINK_URL }) do
   local queue = key(KEY_ALERTS, sink)
   call('ZREMRANGEBYSCORE', queue, '-inf', cutoff)
-  -- An approval waits for as long as its events are kept, since the shop's own system acts on it.
+  -- News of an order waits for as long as events are kept, since the shop's own system acts on it.
   for _, id in ipairs(call('ZRANGE', queue, '-inf', now - DAY, 'BYSCORE')) do
-    if not (args.posts_approvals and string.find(id, '^approved ')) then call('ZREM', queue, id) end
+    local kind = string.match(id, '%S+')
+    local is_kept = args.posts_approvals and sink == SINK_URL and (kind == ALERT_APPROVED or kind == ALERT_ORDER)
+    if not is_kept then call('ZREM', queue, id) end
   end
 end
 call('ZREMRANGEBYSCORE', key(KEY_REVIEW), '-inf', cutoff .. '000')
@@ -57,10 +59,9 @@ if #aged == BATCH or #finished > BATCH then return outcome('more_to_do') end
 
 -- A lapsed customer's id and alias go once no order holds anything of theirs.
 for _, customer in ipairs(call('HKEYS', key('lapsed'))) do
-  local changes = key('changes:by', customer)
+  local changes = key(KEY_CHANGES_BY, customer)
   for _, change in ipairs(call('HKEYS', changes)) do
-    local is_anonymous = call('HEXISTS', key('order', string.match(change, '%S+')), 'phone') == 0
-    if is_anonymous then call('HDEL', changes, change) end
+    if call('HEXISTS', changed_order(change), 'anonymised') == 1 then call('HDEL', changes, change) end
   end
   if not is_in_orders(customer) then drop_lapsed(customer) end
 end

@@ -5,7 +5,7 @@ if not c then return outcome('lease_lost') end
 local item = c.outbox[1]
 local on = {}
 
-function on.delivered() part_arrived(c, args.message_id) end
+function on.delivered() part_arrived(c, args.echoes_id and args.message_id or nil) end
 
 function on.unsent() item.sending = nil end
 
@@ -35,6 +35,10 @@ function on.stale()
   take_back(c, DELIVERY_STALE)
 end
 
+-- A typed yes may quote the summary. Its echo may have closed the reply already.
+if args.message_id and c.offer and tonumber(string.match(args.id, '%.(%d+)%.')) == c.offer.reply then
+  c.offer.message_ids = { args.message_id, unpack(c.offer.message_ids or {}) }
+end
 -- A delivery is a fact whoever reports it: a holder that lost its lease still prevents a repeat.
 if item and part_id(c, item) == args.id and fresh and (held or args.outcome == 'delivered') then on[args.outcome]() end
 if held then return proceed(c) end

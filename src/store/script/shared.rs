@@ -3,7 +3,7 @@
 
 use super::json_text;
 use crate::{
-    domain::{ConversationState, FlagReason, Reason, Sink, Stage, audit::DeliveryOutcome, stored},
+    domain::{ConversationState, FlagReason, Reason, Sink, audit::DeliveryOutcome, stored},
     store::LEASE,
 };
 
@@ -19,6 +19,7 @@ names! {
     KEY_ACCOUNTS = "accounts";
     KEY_ALERTS = "alerts";
     KEY_AUDIT = "audit";
+    KEY_CHANGES_BY = "changes:by";
     KEY_DAY = "day";
     KEY_DUE = "due";
     KEY_FAULTS = "faults";
@@ -39,7 +40,7 @@ names! {
     // Fields of `KEY_SETTINGS`.
     SETTING_PAUSED = "paused";
     SETTING_VERSION = "version";
-    SETTING_HAS_APPROVALS = "has_approvals";
+    SETTING_HAS_BOOK = "has_approvals";
 
     // Fields of `KEY_DAY`.
     FIGURE_CONVERSATIONS = "conversations";
@@ -52,6 +53,9 @@ names! {
     SHOP = "shop";
     // Starts the id of an alert that reminds staff of a conversation.
     ALERT_REMINDER = "reminder";
+    // Start the ids of the alerts for an approval, and for other news of an order.
+    ALERT_APPROVED = "approved";
+    ALERT_ORDER = "order";
 }
 
 /// Each name with its value as JSON, which for a word or a number is Lua too.
@@ -75,9 +79,6 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("DELIVERY_STALE", json_text(&DeliveryOutcome::Stale)),
         ("REASON_STOPPED_DURING_SEND", json_text(&stored::write(&Reason::StoppedDuringSend))),
         ("REASON_NO_SEND_CONFIRMED", json_text(&stored::write(&Reason::NoSendConfirmed))),
-        ("STAGE_BEING_MADE", json_text(&Stage::BeingMade)),
-        ("STAGE_DELIVERED", json_text(&Stage::Delivered)),
-        ("STAGE_CANCELLED", json_text(&Stage::Cancelled)),
         ("SINK_CHAT", json_text(&Sink::Chat)),
         ("SINK_URL", json_text(&Sink::Url)),
         ("STATE_FLAGGED", json_text(&ConversationState::Flagged)),

@@ -6,8 +6,8 @@ use super::{Done, Script, Write, shared};
 use crate::{
     domain::{ActionOutcome, GuessVerdict},
     store::{
-        accounts, actions, alerts, audit, backup, book, commit, conversations, decisions, erasure,
-        faults, guesses, health, inbox,
+        accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults,
+        guesses, health, inbox, migration, order_update,
         queue::{self, Leased},
         search, staff_settings, upload, zalo_token,
     },
@@ -49,23 +49,21 @@ macro_rules! scripts {
 // With no flag, a full Redis refuses the script whole. With `allow-oom` it runs, so that the queue drains.
 scripts! {
     "accept": inbox::AcceptArgs<'_> => queue::ClaimReply,
-        flags "", uses ["conversation", "outbox", "queue", "staff"];
+        flags "", uses ["conversation", "outbox", "orders", "queue", "staff"];
     "accept": inbox::AcceptWhenFull<'_> => queue::ClaimReply,
-        flags "allow-oom", uses ["conversation", "outbox", "queue", "staff"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "staff"];
     "account": accounts::AccountArgs => Write,
         flags "allow-oom", uses ["conversation"];
     "act": actions::ActArgs<'_> => ActionOutcome,
-        flags "allow-oom", uses ["conversation", "outbox", "queue", "staff"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "staff"];
     "alerts": alerts::AlertsArgs => alerts::DueAlerts,
         flags "allow-oom", uses ["conversation", "summary"];
     "attempt": accounts::AttemptArgs<'_> => accounts::AttemptReply,
         flags "allow-oom", uses [];
     "claim": queue::ClaimArgs<'_> => queue::ClaimReply,
-        flags "allow-oom", uses ["conversation", "outbox", "queue"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "commit": Leased<'_, commit::CommitArgs> => queue::NextReply,
-        flags "allow-oom", uses ["conversation", "outbox", "queue"];
-    "decide": decisions::DecideArgs<'_> => decisions::DecideOutcome,
-        flags "allow-oom", uses ["conversation", "outbox", "queue", "removal", "book"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "erase": erasure::EraseArgs<'_> => Write,
         flags "allow-oom", uses ["conversation", "removal"];
     "expire": erasure::ExpireArgs => erasure::ExpireReply,
@@ -78,40 +76,44 @@ scripts! {
         flags "no-writes", uses ["conversation", "summary"];
     "look_up": conversations::LookUpArgs<'_> => conversations::Found,
         flags "no-writes", uses ["conversation", "summary"];
+    "migrate": migration::MigrateArgs<'_> => Done,
+        flags "allow-oom", uses ["conversation"];
     "name": conversations::NameArgs<'_> => Done,
         flags "", uses ["conversation"];
     "read_audit": audit::ReadAuditArgs => audit::Runs,
         flags "no-writes", uses ["conversation"];
     "read_book": book::ReadBookArgs<'_> => book::StoredOrders,
-        flags "no-writes", uses [];
+        flags "no-writes", uses ["orders"];
     "read_changes": book::ReadChangesArgs => book::StoredChanges,
         flags "no-writes", uses [];
     "read_log": audit::ReadLogArgs<'_> => audit::Run,
         flags "no-writes", uses ["conversation"];
     "record": Leased<'_, queue::RecordArgs<'_>> => queue::RecordReply,
-        flags "allow-oom", uses ["conversation", "outbox", "queue"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "release": Leased<'_, queue::ReleaseArgs> => Done,
-        flags "allow-oom", uses ["conversation", "outbox", "queue"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "renew": queue::RenewArgs<'_> => queue::RenewReply,
-        flags "allow-oom", uses ["conversation", "outbox", "queue"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "review": staff_settings::ReviewArgs => staff_settings::ReviewPage,
         flags "allow-oom", uses ["conversation", "summary"];
     "search": search::SearchArgs<'_> => search::Batch,
         flags "no-writes", uses [];
     "sent": Leased<'_, queue::SentArgs<'_>> => queue::NextReply,
-        flags "allow-oom", uses ["conversation", "outbox", "queue"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "session": accounts::SessionArgs => Done,
         flags "allow-oom", uses ["conversation"];
+    "settle": Leased<'_, commit::SettleArgs> => queue::NextReply,
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "removal", "order_update"];
     "shop": staff_settings::ShopArgs => Write,
         flags "allow-oom", uses ["conversation"];
     "snapshot": backup::SnapshotArgs => backup::Snapshot,
         flags "no-writes", uses [];
-    "stage": book::StageArgs<'_> => Write,
-        flags "allow-oom", uses ["conversation", "outbox", "queue", "removal", "book"];
     "test_write": health::TestWriteArgs => Done,
         flags "", uses [];
     "unsent": health::UnsentArgs => bool,
         flags "no-writes", uses ["conversation"];
+    "update_order": order_update::UpdateArgs => order_update::UpdateOutcome,
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "removal", "order_update"];
     "upload": upload::UploadArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
     "token": zalo_token::TokenArgs => Write,

@@ -16,7 +16,8 @@
 --   history        seqs of the transcript, oldest first
 --   saved_at       when the state was last written, which shows a clock that was set back
 -- Messages in
---   inbox          waiting messages: {seq, at, sent_at, bytes, mentions}
+--   inbox          waiting messages: {seq, at, sent_at, bytes, mentions, answer}
+--                  `answer` is 'tap' or 'typed' if the message may answer a summary, which counts in a pause too
 --   overflowed     more messages came than may wait; the rest are only in the log
 --   last_heard     when the customer last wrote, on the platform's clock
 --   opened_at      when they wrote first, or after a long silence, which may set off the platform's greeting
@@ -40,9 +41,9 @@
 --   rewrites       how many replies in a row went stale before they could be sent
 --   sent_ids       digests of the last four message ids that sends returned, joined, newest first
 -- Requests
---   offer          the request that the customer is asked to confirm: {seq, ticket, is_order, shown_at, eclipsed}
---   offer_lapsed   an offer has expired since the last turn
---   requests       seqs of confirmed requests that wait for staff
+--   offer          the draft, which the customer is asked to confirm: {seq, ticket, reply, shown_at, message_ids,
+--                  eclipsed}. `reply` is the seq of its summary, and `eclipsed` says that something was said since
+--   requests       seqs of confirmed requests that wait for staff, placed orders among them
 -- Staff
 --   flags          reason -> when it was last raised
 --   call           the seq of the model's last call for staff, which holds its note
@@ -56,6 +57,8 @@
 local HISTORY_LENGTH, REMIND_AFTER = 40, 3 * MINUTE
 -- How long staff keep a conversation after they act on it.
 local PAUSE = 30 * MINUTE
+-- How long staff can confirm a draft for the customer.
+local DRAFT_KEPT = DAY
 
 local COLLECTIONS = { 'inbox', 'history', 'outbox', 'flags', 'requests' }
 
@@ -173,9 +176,15 @@ local function read_event(c, seq)
   return call('LINDEX', key(KEY_LOG, c.customer), seq - saved)
 end
 
-local function remember(c, seq)
+local function add_to_history(c, seq)
   table.insert(c.history, seq)
   if #c.history > HISTORY_LENGTH then table.remove(c.history, 1) end
+end
+
+-- Adds something that was said to the transcript. A typed yes may now answer that, and so no longer confirms the draft.
+local function remember(c, seq)
+  add_to_history(c, seq)
+  if c.offer then c.offer.eclipsed = true end
 end
 
 local function unremember(c, seq)
@@ -215,6 +224,18 @@ local function read_events(c, seqs)
   for index, seq in ipairs(seqs) do events[index] = { seq = seq, stored = read_event(c, seq) } end
   return events
 end
+
+-- The draft as Rust reads it, unless it is too old.
+local function read_draft(c)
+  local offer = c.offer
+  if not offer or offer.seq < c.first or now - (offer.shown_at or now) > DRAFT_KEPT then return nil end
+  return {
+    made = read_events(c, { offer.seq })[1], ticket = offer.ticket, shown_at = offer.shown_at,
+    eclipsed = offer.eclipsed, message_ids = offer.message_ids,
+  }
+end
+
+local function is_tap(message) return message.answer == 'tap' end
 
 -- Logs the worker's events. A hand-over among them flags the conversation, unless `superseded`.
 local function record(c, entries, superseded)

@@ -18,11 +18,19 @@ local function enqueue(c, seq, item)
   item.reply, item.at, item.done = seq, now, 0
   remember(c, seq)
   table.insert(c.outbox, item)
-  -- An "ok" to this must not confirm a request that is still open.
-  if c.offer then c.offer.eclipsed = true end
 end
 
 local function queue_reply(c, entry, item) enqueue(c, append(c, entry), item) end
+
+-- Queues the bot's answer. If it ends in a summary, that becomes the chat's draft.
+local function queue_answer(c, answer, item)
+  local summary = answer.summary
+  local made = summary and append(c, summary.entry)
+  item.parts, item.introduces, item.shows_offer = answer.parts, not c.introduced or nil, made and true
+  queue_reply(c, answer.entry, item)
+  c.introduced = true
+  if made then c.offer = { seq = made, ticket = summary.ticket, reply = item.reply } end
+end
 
 local function log_delivery(c, item, delivery, cause)
   local event = { event = 'delivery', reply = item.reply, outcome = delivery, cause = cause }
@@ -53,7 +61,6 @@ end
 -- Marks the bot's unsent replies, whose messages then wait again.
 -- With `resent_too`, also those that staff have sent again.
 local function cancel_replies(c, resent_too)
-  c.offer = nil
   for _, item in ipairs(c.outbox) do
     if item.reads or resent_too and item.resent then item.cancelled = true end
   end

@@ -1,7 +1,7 @@
 -- `due` orders conversations by when they next need a worker. A leased one is due when its lease lapses,
 -- which is how a dead process's work comes back.
 -- While the shop is paused, conversations with waiting messages are in `parked` instead.
-local STALE_AFTER, OFFER_STANDS = 10 * MINUTE, 30 * MINUTE
+local STALE_AFTER = 10 * MINUTE
 -- Far more than the model reads. It bounds what a turn takes out of Redis.
 local MAX_HISTORY_BYTES = 128 * 1024
 
@@ -22,6 +22,8 @@ local function give_to_bot(c, from)
   c.paused_until, c.retry_at, c.tries = nil
 end
 
+local function may_answer_summary(message) return message.answer end
+
 -- Keeps every waiting message somebody's to answer: it is flagged for as long as the bot may not.
 local function attend(c)
   local waits = c.inbox[1]
@@ -36,7 +38,8 @@ local function attend(c)
       unflag(c, function(reason) return reason == FLAG_UNANSWERED end)
     end
   end
-  if waits and not c.flags[FLAG_UNANSWERED] and is_with_staff(c) then flag(c, FLAG_UNANSWERED) end
+  local is_for_staff = waits and is_with_staff(c) and #filter(c.inbox, may_answer_summary) < #c.inbox
+  if is_for_staff and not c.flags[FLAG_UNANSWERED] then flag(c, FLAG_UNANSWERED) end
 end
 
 local function due_at(c)
@@ -46,6 +49,7 @@ local function due_at(c)
     local held_until = tonumber(call('GET', key('hold', channel_of(c.customer)))) or 0
     return math.max(item.retry_at or item.at, held_until)
   end
+  if message and filter(c.inbox, may_answer_summary)[1] then return math.max(message.at, c.retry_at or 0) end
   if message and not is_shop_paused() then return math.max(message.at, c.paused_until or 0, c.retry_at or 0) end
 end
 
@@ -80,12 +84,13 @@ local function read_history(c)
 end
 
 local function answer_step(c)
-  if c.paused_until then
+  if c.paused_until and not is_paused(c) then
     -- Staff let their pause run out. The bot answers, and they are still told of the message that they left.
     if c.inbox[1].at < c.paused_until then flag(c, FLAG_UNANSWERED) end
     give_to_bot(c, c.paused_until)
   end
-  if c.offer and now - (c.offer.shown_at or 0) > OFFER_STANDS then c.offer, c.offer_lapsed = nil, true end
+  local draft = read_draft(c)
+  if not draft then c.offer = nil end
   local waiting = {}
   for index, message in ipairs(c.inbox) do
     waiting[index] = {
@@ -95,7 +100,8 @@ local function answer_step(c)
   return {
     step = 'answer', history = read_history(c), waiting = waiting, memory = c.memory, tries = c.tries,
     introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
-    offer = c.offer, offer_lapsed = c.offer_lapsed, requests = read_events(c, c.requests),
+    no = c.no, is_with_staff = is_with_staff(c) and true, draft = draft, requests = read_events(c, c.requests),
+    orders = read_orders(open_orders_of(c.customer)),
     links = c.links, has_name = c.name ~= nil, language = c.language, settings_version = shop_settings()[2] or nil,
     spent_today = (call('HGET', key(KEY_DAY, ARGV[2]), FIGURE_MICRO_USD) or 0) / 1e6,
     spent_on_customer = usage_today(c).micro_usd / 1e6, discarded = c.discarded, lock_lifted = c.lock_lifted,

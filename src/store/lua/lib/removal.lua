@@ -20,25 +20,23 @@ local function unlink_order(number)
   call('HDEL', key('order', number), 'chat')
 end
 
-local function anonymise_field(number, field)
-  call('HSET', key('order', number), field, call('HGET', key('order', number), 'anonymous:' .. field))
-end
-
 -- Takes the chat, phone, address and notes out of an order. Its items, totals and status stay.
 local function anonymise_order(number)
+  local order = key('order', number)
   unlink_order(number)
-  for _, twin in ipairs(call('HKEYS', key('order', number))) do
-    local field = string.match(twin, '^anonymous:(.+)')
-    if field then anonymise_field(number, field) end
-  end
-  call('HDEL', key('order', number), 'phone', 'erase_when_done')
+  call('HSET', order, 'order', call('HGET', order, 'anonymous:order'), 'anonymised', 1)
+  call('HINCRBY', order, 'revision', 1)
+  call('HDEL', order, 'phone', 'erase_when_done')
   call('ZREM', key(KEY_ORDERS, 'expiring'), number)
   schedule_rewrite()
 end
 
+-- A field of `changes:by:<customer>` starts with the number of an order that holds their words.
+local function changed_order(field) return key('order', string.match(field, '%S+')) end
+
 -- Whether the book has an order that the customer placed or changed.
 local function is_in_orders(customer)
-  return call('EXISTS', key(KEY_ORDERS_OF, customer), key('changes:by', customer)) > 0
+  return call('EXISTS', key(KEY_ORDERS_OF, customer), key(KEY_CHANGES_BY, customer)) > 0
 end
 
 -- `lapsed` lists the customers whose conversation has expired while they are still in orders, each with their

@@ -36,9 +36,12 @@ local function inbox_view(c, at)
 end
 
 -- Counts the messages in view as answered, also those that an unsent reply of the bot's would have answered.
+-- A tap on a summary still waits for the bot, unless the customer is blocked.
 local function take_messages(c, view)
-  local function still_waits(message) return not view.shows(message) end
-  for _, message in ipairs(filter(c.inbox, view.shows)) do remember(c, message.seq) end
+  local function still_waits(message) return not view.shows(message) or is_tap(message) and not c.blocked end
+  for _, message in ipairs(c.inbox) do
+    if not still_waits(message) then remember(c, message.seq) end
+  end
   c.inbox = filter(c.inbox, still_waits)
   for _, item in ipairs(c.outbox) do item.reads = item.reads and filter(item.reads, still_waits) end
 end

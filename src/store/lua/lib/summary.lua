@@ -26,7 +26,7 @@ local function summary(c)
     flagged_since = since and math.floor(since / 1000) or nil, paused_until = is_paused(c) and c.paused_until or nil,
     last_heard = c.last_heard, first = c.first, next = c.next, unsent = #c.outbox, requests = read_events(c, c.requests),
     locked = call('EXISTS', key('guesses', digest('lock' .. c.customer))) == 1,
-    language = c.language, last = last, asked = asked,
+    language = c.language, draft = read_draft(c), last = last, asked = asked,
     call = note and note >= c.first and { seq = note, stored = read_event(c, note) } or nil,
   }
 end

@@ -1,0 +1,76 @@
+//! The taps on an order's card.
+
+use actix_web::{
+    HttpResponse,
+    web::{Form, Path},
+};
+use serde::Deserialize;
+
+use super::find;
+use crate::{
+    console::{
+        Flash, PageResult, Staff,
+        frame::within_console,
+        paths::ORDERS,
+        requests::{Choice, Verdict, already_decided, tell_staff},
+    },
+    domain::{BookedOrder, Stage},
+    ordering::Moved,
+    web::CurrentShop,
+};
+
+#[derive(Deserialize)]
+pub struct Tap {
+    stage: Stage,
+    /// The order as the page showed it.
+    from: Option<Stage>,
+    revision: Option<u32>,
+    #[serde(default)]
+    next: String,
+}
+
+pub async fn set_stage(
+    shop: CurrentShop,
+    staff: Staff,
+    number: Path<String>,
+    form: Form<Tap>,
+) -> PageResult {
+    let order = find(&shop, &number).await?;
+    let (after, number) = (order.at_stage(form.stage), &order.number);
+    let is_as_shown = form.from.is_none_or(|stage| stage == order.stage)
+        && form.revision.is_none_or(|revision| revision == order.revision);
+    let moved = match is_as_shown || after.stage == order.stage {
+        true => staff.ordering(&shop).move_order(&order, form.stage).await?,
+        false => Moved::Outdated,
+    };
+    shop.wake_worker();
+    let done = format!("{number}: {}", staff.stage_of(&after, after.stage));
+    let already = staff.t(
+        format!("Đơn {number} đã ở trạng thái này rồi."),
+        format!("{number} already had that status."),
+    );
+    Ok(go_back(tell_staff(&staff, moved, &done, &already), &after, &form.next))
+}
+
+pub async fn decide(
+    shop: CurrentShop,
+    staff: Staff,
+    path: Path<(String, Choice)>,
+    form: Form<Verdict>,
+) -> PageResult {
+    let (number, choice) = path.into_inner();
+    let (order, (decision, done)) = (find(&shop, &number).await?, form.decision(choice, &staff)?);
+    let moved = match form.revision().is_none_or(|revision| revision == order.revision) {
+        true => staff.ordering(&shop).decide_order(&order, decision).await?,
+        false => Moved::Outdated,
+    };
+    shop.wake_worker();
+    Ok(go_back(tell_staff(&staff, moved, done, already_decided(&staff)), &order, &form.next))
+}
+
+/// Scrolls back to the order's card if it is still open. After a warning it stays at the top, where that is shown.
+fn go_back(flash: Flash, order: &BookedOrder, next: &str) -> HttpResponse {
+    let next = if next.is_empty() { ORDERS } else { within_console(next) };
+    let stays = order.stage.is_open() && !flash.is_bad;
+    flash.then(&if stays { format!("{next}#{}", order.number) } else { next.to_owned() })
+}

@@ -1,0 +1,199 @@
+//! The order form's fields, as staff typed them, and the order that they make.
+
+use serde::Serialize;
+
+use crate::{
+    console::Viewer,
+    domain::{Dong, Item, OrderDetails, Refusal, When},
+    ordering::pricing::{MAX_ITEMS, MAX_TEXT_CHARS, Pricing, UnpricedItem, one_line, wanted_time},
+    orders::typed_dong,
+};
+
+/// Empty lines that the form always offers.
+const SPARE_LINES: usize = 2;
+/// Ten billion đồng. More is a slip of the finger.
+const MAX_AMOUNT: Dong = Dong(10_000_000_000);
+
+/// An empty price or fee means the one that the order has, or else the shop's.
+#[derive(Default, Serialize)]
+pub struct Fields {
+    pub lines: Vec<Line>,
+    pub fee: String,
+    pub discount: String,
+    pub name: String,
+    pub phone: String,
+    pub address: String,
+    /// As a `datetime-local` input has it.
+    pub time: String,
+    /// The customer's words for the time. An exact `time` replaces them.
+    pub when: String,
+    pub tracking_code: String,
+    pub staff_note: String,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Line {
+    pub item: String,
+    pub quantity: String,
+    pub price: String,
+    pub note: String,
+}
+
+impl Fields {
+    pub fn of(order: &OrderDetails) -> Self {
+        let text = |value: &Option<String>| value.clone().unwrap_or_default();
+        let amount =
+            |amount: Option<Dong>| amount.map(|amount| amount.to_string()).unwrap_or_default();
+        let line = |item: &Item| Line {
+            item: item.name.clone(),
+            quantity: item.quantity.to_string(),
+            price: String::new(),
+            note: text(&item.note),
+        };
+        let (time, when) = match order.wanted() {
+            When::At(time) => (time.strftime("%FT%R").to_string(), String::new()),
+            _ => (String::new(), text(&order.when)),
+        };
+        Self {
+            lines: order.items.iter().map(line).collect(),
+            fee: amount(order.delivery_fee.filter(|_| order.fee_set_by_staff)),
+            discount: amount(Some(order.discount).filter(|&discount| discount > Dong(0))),
+            name: text(&order.name),
+            phone: order.phone.as_ref().map(ToString::to_string).unwrap_or_default(),
+            address: text(&order.address),
+            time,
+            when,
+            tracking_code: text(&order.tracking_code),
+            staff_note: text(&order.staff_note),
+        }
+    }
+
+    /// From a form's pairs, in which each `item` starts a line.
+    pub fn read(pairs: &[(String, String)]) -> Self {
+        let mut fields = Self::default();
+        for (name, value) in pairs {
+            if name == "item" {
+                fields.lines.push(Line::default());
+            }
+            let field = match (name.as_str(), fields.lines.last_mut()) {
+                ("item", Some(line)) => &mut line.item,
+                ("quantity", Some(line)) => &mut line.quantity,
+                ("price", Some(line)) => &mut line.price,
+                ("note", Some(line)) => &mut line.note,
+                ("fee", _) => &mut fields.fee,
+                ("discount", _) => &mut fields.discount,
+                ("name", _) => &mut fields.name,
+                ("phone", _) => &mut fields.phone,
+                ("address", _) => &mut fields.address,
+                ("time", _) => &mut fields.time,
+                ("when", _) => &mut fields.when,
+                ("tracking_code", _) => &mut fields.tracking_code,
+                ("staff_note", _) => &mut fields.staff_note,
+                _ => continue,
+            };
+            value.trim().clone_into(field);
+        }
+        fields.lines.retain(|line| {
+            !(line.item.is_empty() && line.price.is_empty() && line.note.is_empty())
+        });
+        fields
+    }
+
+    pub fn lines_to_show(&self) -> impl Iterator<Item = Line> {
+        self.lines.iter().cloned().chain(vec![Line::default(); SPARE_LINES])
+    }
+
+    /// The order that these fields make of `base`, or in staff's words what is wrong with them.
+    pub fn order(&self, base: &OrderDetails, page: &Viewer) -> Result<OrderDetails, String> {
+        let (pricing, refused) =
+            (Pricing::for_staff(&page.profile), |refusal| refusal_words(&refusal, page));
+        let text = |value: &String| one_line(Some(value.clone())).map_err(refused);
+        let mut asked = Vec::new();
+        for line in &self.lines {
+            asked.extend(line.unpriced(page)?);
+        }
+        let phone = text(&self.phone)?.map(|typed| typed.parse()).transpose();
+        let fee = amount(&self.fee, page)?;
+        // An anonymised order keeps only whether it had an address and a time.
+        let unless_erased = |typed: Option<String>, had: &Option<String>| {
+            typed.or(had.clone().filter(String::is_empty))
+        };
+        let when = if self.time.is_empty() { &self.when } else { &self.time };
+        let order = OrderDetails {
+            items: pricing.items(asked, &base.items).map_err(refused)?,
+            phone: phone
+                .map_err(|_| page.t("Số điện thoại chưa đúng.", "That is not a phone number."))?,
+            address: unless_erased(text(&self.address)?, &base.address),
+            when: unless_erased(wanted_time(Some(when.clone())).map_err(refused)?, &base.when),
+            delivery_fee: fee,
+            fee_set_by_staff: fee.is_some(),
+            discount: amount(&self.discount, page)?.unwrap_or_default(),
+            name: text(&self.name)?,
+            tracking_code: text(&self.tracking_code)?,
+            staff_note: text(&self.staff_note)?,
+            remarks: base.remarks.clone(),
+        };
+        if order.discount > Item::sum(&order.items) && order.discount != base.discount {
+            return Err(page
+                .t("Số tiền giảm lớn hơn tiền hàng.", "The discount is more than the items cost.")
+                .into());
+        }
+        if order.address.is_none() && fee.is_some_and(|fee| fee > Dong(0)) {
+            return Err(page.t(
+                "Có phí giao nhưng chưa có địa chỉ. Hãy ghi địa chỉ, hoặc xóa phí nếu khách tới lấy.",
+                "There is a delivery fee but no address. Give the address, or clear the fee for pick-up.",
+            ).into());
+        }
+        Ok(pricing.with_fee(order, Some(base)))
+    }
+}
+
+impl Line {
+    /// `None` for a quantity of 0, which removes the line.
+    fn unpriced(&self, page: &Viewer) -> Result<Option<UnpricedItem>, String> {
+        if self.item.is_empty() {
+            return Err(page.t("Có một dòng chưa ghi tên món.", "A line has no item.").into());
+        }
+        let quantity =
+            if self.quantity.is_empty() { 1 } else { self.quantity.parse().unwrap_or(-1) };
+        let (name, note) = (self.item.clone(), Some(self.note.clone()));
+        let item = UnpricedItem { name, quantity, note, price: amount(&self.price, page)? };
+        Ok((quantity != 0).then_some(item))
+    }
+}
+
+fn amount(typed: &str, page: &Viewer) -> Result<Option<Dong>, String> {
+    let unclear = || {
+        page.t(
+            format!("Không rõ số tiền “{typed}”. Hãy ghi như 15000, 15.000 hoặc 15k."),
+            format!("The amount “{typed}” is not clear. Write it as 15000, 15.000 or 15k."),
+        )
+    };
+    let read = |typed| typed_dong(typed).filter(|&amount| amount <= MAX_AMOUNT).ok_or_else(unclear);
+    Some(typed).filter(|typed| !typed.is_empty()).map(read).transpose()
+}
+
+fn refusal_words(refusal: &Refusal, page: &Viewer) -> String {
+    match refusal {
+        Refusal::NotOnMenu { asked } => page.t(
+            format!("“{asked}” không có trong thực đơn. Hãy chọn món khác, hoặc ghi đơn giá."),
+            format!("“{asked}” is not on the menu. Choose another item, or give its price."),
+        ),
+        Refusal::SeveralOnMenu { asked } => page.t(
+            format!("“{asked}” trùng với nhiều món. Hãy ghi đủ dấu."),
+            format!("“{asked}” fits several items. Write it with its diacritics."),
+        ),
+        Refusal::Quantity { most } => page.t(
+            format!("Số lượng là số từ 1 đến {most}."),
+            format!("A quantity is a number from 1 to {most}."),
+        ),
+        Refusal::TextTooLong => page.t(
+            format!("Mỗi ô dài tối đa {MAX_TEXT_CHARS} ký tự."),
+            format!("A field has at most {MAX_TEXT_CHARS} characters."),
+        ),
+        _ => page.t(
+            format!("Đơn cần có từ 1 đến {MAX_ITEMS} dòng."),
+            format!("An order has 1 to {MAX_ITEMS} lines."),
+        ),
+    }
+}

@@ -1,0 +1,234 @@
+//! Entering and editing an order. A form that is not saved comes back as it was typed.
+
+use actix_web::{
+    http::StatusCode,
+    web::{Form, Path, Query},
+};
+use askama::Template;
+use serde::Deserialize;
+
+use super::{fields::Fields, find};
+use crate::{
+    console::{
+        Frame, PageResult, Problem,
+        frame::within_console,
+        paths::{self, ORDERS},
+        render,
+        requests::{sold_out_warnings, tell_staff},
+    },
+    crypto::random_token,
+    domain::{BookedOrder, ConversationNo, Item, OrderDetails, Request, audit::Seq},
+    ordering::Moved,
+    shop::Shop,
+    store::Conversation,
+    web::CurrentShop,
+};
+
+type Pairs = Form<Vec<(String, String)>>;
+
+#[derive(Deserialize)]
+pub struct Target {
+    /// The conversation that a new order is for.
+    chat: Option<ConversationNo>,
+    /// Where to go after saving an edit.
+    next: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "console/orders/form.html")]
+struct FormPage {
+    page: Frame,
+    /// The order to edit. `None` for a new one.
+    order: Option<BookedOrder>,
+    conversation: Option<Conversation>,
+    fields: Fields,
+    /// What the fields start from: the order, the chat's draft or nothing.
+    base: OrderDetails,
+    /// What `base` is: the order's revision or the draft's seq. Saving fails if that has changed.
+    version: String,
+    nonce: String,
+    back: String,
+    /// The order that the fields make, once they are right.
+    preview: Option<OrderDetails>,
+    warnings: Vec<String>,
+    error: Option<String>,
+    /// The order has changed under the form, so it is shown as it is now.
+    shows_current: bool,
+}
+
+pub async fn new(shop: CurrentShop, page: Frame, target: Query<Target>) -> PageResult {
+    FormPage::for_new(&shop, page, &target).await?.filled().show(&shop).await
+}
+
+pub async fn edit(
+    shop: CurrentShop,
+    page: Frame,
+    number: Path<String>,
+    target: Query<Target>,
+) -> PageResult {
+    FormPage::for_edit(&shop, page, &number, &target).await?.filled().show(&shop).await
+}
+
+pub async fn create(
+    shop: CurrentShop,
+    page: Frame,
+    target: Query<Target>,
+    pairs: Pairs,
+) -> PageResult {
+    let mut form = FormPage::for_new(&shop, page, &target).await?;
+    let draft = value(&pairs, "version").parse().ok().map(Seq);
+    if draft.is_none() {
+        // The form was opened before the chat had this draft.
+        (form.base, form.version) = Default::default();
+    }
+    let Some(details) = form.take(&pairs) else { return form.show(&shop).await };
+    // With the fields, since the Back button brings a used form back to be filled in anew.
+    let nonce = format!("{} {}", form.nonce, serde_json::json!(form.fields));
+    let total = details.total();
+    let (number, moved) =
+        form.page.ordering(&shop).create(details, form.conversation.as_ref(), draft, nonce).await?;
+    shop.wake_worker();
+    if moved == Moved::Outdated {
+        form.error = Some(form.page.t(
+            "Chưa lưu: bản nháp vừa được xác nhận, sửa hoặc bỏ. Hãy xem lại hội thoại để không lên trùng đơn. Bấm Lưu lần nữa sẽ tạo một đơn mới.",
+            "Not saved: the draft has just been confirmed, changed or dropped. Look at the chat, so as not to enter the order twice. Saving again makes a new order.",
+        ).into());
+        return form.show(&shop).await;
+    }
+    let done = form.page.t(
+        format!("Đã lên đơn {number}, tổng {total}"),
+        format!("Entered {number}, {total} in all"),
+    );
+    let already = form.page.t("Đơn này đã được lưu rồi.", "That order had already been saved.");
+    Ok(tell_staff(&form.page, moved, &done, already).then(&form.back))
+}
+
+pub async fn save(
+    shop: CurrentShop,
+    page: Frame,
+    number: Path<String>,
+    target: Query<Target>,
+    pairs: Pairs,
+) -> PageResult {
+    let mut form = FormPage::for_edit(&shop, page, &number, &target).await?;
+    let is_as_shown = value(&pairs, "version") == form.version;
+    let (details, order) = (form.take(&pairs), form.order.clone().ok_or(Problem::NotFound)?);
+    let moved = match &details {
+        // The second of a double tap.
+        Some(details) if *details == order.details => Moved::Already,
+        _ if !is_as_shown => Moved::Outdated,
+        Some(details) => form.page.ordering(&shop).edit(&order, details.clone()).await?,
+        None => return form.show(&shop).await,
+    };
+    shop.wake_worker();
+    let Some(details) = details.filter(|_| moved != Moved::Outdated) else {
+        let now = FormPage::for_edit(&shop, form.page, &number, &target).await?;
+        let error = Some(now.page.t(
+            "Chưa lưu: đơn vừa thay đổi, và hiện như dưới đây. Bấm Lưu lần nữa sẽ thay nó bằng những gì bạn đã nhập.",
+            "Not saved: the order has just changed, and is now as below. Saving again replaces it with what you typed.",
+        ).into());
+        return FormPage { fields: form.fields, error, shows_current: true, ..now }
+            .show(&shop)
+            .await;
+    };
+    let (number, total) = (&order.number, details.total());
+    let done = form
+        .page
+        .t(format!("Đã lưu đơn {number}, tổng {total}"), format!("Saved {number}, {total} in all"));
+    let already = form
+        .page
+        .t("Đơn đã đúng như vậy, nên không có gì thay đổi.", "The order was already like that.");
+    Ok(tell_staff(&form.page, moved, &done, already).then(&form.back))
+}
+
+impl FormPage {
+    async fn for_new(shop: &Shop, page: Frame, target: &Target) -> Result<Self, Problem> {
+        let Some(no) = target.chat else { return Ok(Self::blank(page, ORDERS)) };
+        let conversation = shop.store.conversation(no).await?.ok_or(Problem::NotFound)?;
+        let mut form = Self::blank(page, &paths::conversation(no));
+        if let Some((seq, Request::Order(details))) =
+            conversation.draft().map(|draft| (draft.seq, draft.request))
+        {
+            (form.base, form.version) = (*details, seq.0.to_string());
+        }
+        let open = shop.store.open_orders_of(&conversation.customer).await?;
+        form.warnings.extend(open.iter().map(|order| {
+            let (number, items) = (&order.number, Item::labels(&order.details.items));
+            form.page.t(
+                format!("Khách này đang có đơn {number}: {items}."),
+                format!("This customer already has the open order {number}: {items}."),
+            )
+        }));
+        Ok(Self { conversation: Some(conversation), ..form })
+    }
+
+    async fn for_edit(
+        shop: &Shop,
+        page: Frame,
+        number: &str,
+        target: &Target,
+    ) -> Result<Self, Problem> {
+        let order = find(shop, number).await?;
+        Ok(Self {
+            conversation: shop.store.conversations_of(order.chat.as_slice()).await?.pop(),
+            base: order.details.clone(),
+            version: order.revision.to_string(),
+            order: Some(order),
+            ..Self::blank(page, target.next.as_deref().map_or(ORDERS, within_console))
+        })
+    }
+
+    fn blank(page: Frame, back: &str) -> Self {
+        Self {
+            page,
+            order: None,
+            conversation: None,
+            fields: Fields::default(),
+            base: OrderDetails::default(),
+            version: String::new(),
+            nonce: random_token(),
+            back: back.to_owned(),
+            preview: None,
+            warnings: Vec::new(),
+            error: None,
+            shows_current: false,
+        }
+    }
+
+    fn filled(self) -> Self {
+        let preview = Some(self.base.clone()).filter(|base| !base.items.is_empty());
+        Self { fields: Fields::of(&self.base), preview, ..self }
+    }
+
+    /// Takes in what was posted. Gives the order only if it is right and staff tapped Save.
+    fn take(&mut self, pairs: &[(String, String)]) -> Option<OrderDetails> {
+        (self.fields, self.nonce) = (Fields::read(pairs), value(pairs, "nonce").to_owned());
+        match self.fields.order(&self.base, &self.page) {
+            Ok(order) => self.preview = Some(order),
+            Err(error) => self.error = Some(error),
+        }
+        self.preview.clone().filter(|_| value(pairs, "do") == "save")
+    }
+
+    async fn show(mut self, shop: &Shop) -> PageResult {
+        if let Some(preview) = &self.preview {
+            let had = self.order.as_ref().map_or(&[][..], |order| &order.details.items);
+            let (added, settings) =
+                (Item::missing_from(&preview.items, had), shop.store.staff_settings().await?);
+            self.warnings.extend(sold_out_warnings(&added, &settings, &self.page));
+        }
+        let mut response = render(&self)?;
+        if self.error.is_some() {
+            *response.status_mut() = StatusCode::UNPROCESSABLE_ENTITY;
+        }
+        Ok(response)
+    }
+
+    fn is_anonymised(&self) -> bool {
+        self.order.as_ref().is_some_and(|order| order.is_anonymised)
+    }
+}
+
+fn value<'a>(pairs: &'a [(String, String)], name: &str) -> &'a str {
+    pairs.iter().find(|(other, _)| other == name).map_or("", |(_, value)| value)
+}

@@ -1,0 +1,162 @@
+//! A request or a draft as staff are shown it, with what they should know before they decide.
+
+use futures_util::future::try_join_all;
+
+use crate::{
+    console::{Viewer, paths},
+    domain::{
+        BookedOrder, Change, ConversationNo, Item, OrderChange, OrderDetails, Refusal, Request,
+        StaffSettings, audit::Seq,
+    },
+    ordering::{self, Waiting, changes, pricing::Pricing},
+    sentences,
+    shop::Shop,
+    store::{Conversation, StoreError},
+};
+
+pub struct Card {
+    pub no: ConversationNo,
+    pub seq: Seq,
+    pub request: Request,
+    /// The customer has not confirmed it.
+    pub is_draft: bool,
+    /// The order of the book that it placed or would change.
+    order: Option<BookedOrder>,
+    /// Of the order that a change concerns.
+    pub status: Option<String>,
+    /// That order as the change would leave it.
+    pub result: Option<OrderDetails>,
+    pub warnings: Vec<String>,
+}
+
+/// One for each waiting request, and `with_drafts` also for each draft that the customer has been shown.
+pub async fn cards(
+    shop: &Shop,
+    page: &Viewer,
+    conversations: &[Conversation],
+    with_drafts: bool,
+) -> Result<Vec<Card>, StoreError> {
+    let mut wanted = Vec::new();
+    for c in conversations {
+        wanted.extend(c.requests().map(|request| (c, request, false)));
+        let draft = with_drafts.then(|| c.draft()).flatten();
+        let draft = draft.filter(|it| {
+            it.shown_at.is_some() && !matches!(it.request, Request::Withdrawal { .. })
+        });
+        wanted.extend(draft.map(|draft| (c, (draft.seq, draft.request), true)));
+    }
+    if wanted.is_empty() {
+        return Ok(Vec::new());
+    }
+    let settings = &shop.store.staff_settings().await?;
+    try_join_all(wanted.into_iter().map(async |(c, request, is_draft)| {
+        let waiting = Waiting::load(c, request, &shop.store, &shop.orders, page.language).await?;
+        Ok(Card::new(c, waiting, is_draft, settings, page))
+    }))
+    .await
+}
+
+/// A warning for each of these items that has been switched off since it was asked for.
+pub fn sold_out_warnings(items: &[Item], settings: &StaffSettings, page: &Viewer) -> Vec<String> {
+    let sold_out =
+        settings.sold_out.iter().filter(|&name| items.iter().any(|item| item.name == *name));
+    sold_out
+        .map(|name| page.t(format!("Món {name} hiện đã hết."), format!("{name} is sold out now.")))
+        .collect()
+}
+
+impl Card {
+    fn new(
+        c: &Conversation,
+        waiting: Waiting,
+        is_draft: bool,
+        settings: &StaffSettings,
+        page: &Viewer,
+    ) -> Self {
+        let Waiting { seq, request, order, status } = waiting;
+        let (mut to_make, mut result, mut obstacle) = (request.items().to_vec(), None, None);
+        match (&request, &order) {
+            (Request::Change(asked), Some(order)) => {
+                match changes::apply(asked, order, &c.customer, Pricing::for_staff(&page.profile)) {
+                    Ok(after) => {
+                        to_make = Item::missing_from(&after.details.items, &order.details.items);
+                        result = Some(after.details);
+                    }
+                    Err(_) if changes::is_made(asked, order) => {}
+                    Err(refusal) => obstacle = Some(refusal_words(&refusal, page)),
+                }
+            }
+            (Request::Change(_), None) => {
+                obstacle = Some(page.t(
+                    "Đơn này nằm trong hệ thống riêng của cửa hàng. Nếu duyệt, hãy tự sửa đơn ở đó.",
+                    "This order is in the shop's own system. If you approve, make the change there yourself.",
+                ))
+            }
+            _ => {}
+        }
+        let mut warnings = sold_out_warnings(&to_make, settings, page);
+        warnings.extend(obstacle.map(str::to_owned));
+        Self { no: c.no, seq, request, is_draft, order, status, result, warnings }
+    }
+
+    pub fn title(&self, page: &Viewer) -> String {
+        let title = ordering::title(&self.request, page.language);
+        match (self.new_order(), &self.order) {
+            (Some(_), Some(order)) => format!("{title} {}", order.number),
+            _ => title,
+        }
+    }
+
+    pub fn new_order(&self) -> Option<&OrderDetails> {
+        if let Request::Order(order) = &self.request { Some(order) } else { None }
+    }
+
+    pub fn asked(&self) -> Option<&OrderChange> {
+        if let Request::Change(asked) = &self.request { Some(asked) } else { None }
+    }
+
+    /// What a change alters, unless it only lists items to add.
+    pub fn differences(&self, page: &Viewer) -> Vec<String> {
+        match self.asked().map(|asked| (asked.revision(), &asked.change)) {
+            Some((Some((was, revised)), _)) => sentences::differences(was, revised, page.language),
+            Some((_, Change::Other(words))) => vec![words.clone()],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn result_heading(&self, page: &Viewer) -> &'static str {
+        match self.asked().is_some_and(|asked| asked.change == Change::Cancel) {
+            true => page.t("Đơn sẽ bị hủy", "The order to cancel"),
+            false => page.t("Đơn sau khi đổi", "The order after the change"),
+        }
+    }
+
+    pub fn revision(&self) -> String {
+        self.order.as_ref().map(|order| order.revision.to_string()).unwrap_or_default()
+    }
+
+    pub fn address(&self) -> String {
+        format!("{}/requests/{}", paths::conversation(self.no), self.seq.0)
+    }
+
+    pub fn edit_address(&self, back: &str) -> Option<String> {
+        match &self.order {
+            Some(order) => Some(paths::edit_order(&order.number, back)),
+            None => self.new_order().filter(|_| self.is_draft).map(|_| paths::new_order(self.no)),
+        }
+    }
+}
+
+/// Why a change cannot be approved.
+pub(super) fn refusal_words(refusal: &Refusal, page: &Viewer) -> &'static str {
+    match refusal {
+        Refusal::OrderChanged => page.t(
+            "Đơn đã được sửa sau khi khách yêu cầu, nên không duyệt được. Hãy tự sửa đơn nếu cần, rồi từ chối yêu cầu này.",
+            "The order was edited after the customer asked, so this cannot be approved. Edit the order yourself if need be, and decline the request.",
+        ),
+        _ => page.t(
+            "Đơn đã rời quán hoặc đã kết thúc nên không đổi được nữa. Hãy từ chối yêu cầu này.",
+            "That order has left the shop or is finished, and cannot be changed. Decline the request.",
+        ),
+    }
+}

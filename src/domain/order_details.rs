@@ -1,0 +1,181 @@
+//! What an order holds. The customer, the model, staff, the export and the events all read this one type.
+
+use jiff::civil::DateTime;
+use serde::{Deserialize, Serialize};
+
+use super::{CustomerId, Dong, Phone};
+
+/// It is stored, so a field is only ever added, with a default.
+///
+/// An address or a time that is empty has been erased or is hidden from this reader.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OrderDetails {
+    pub items: Vec<Item>,
+    pub phone: Option<Phone>,
+    /// `None` for pick-up.
+    pub address: Option<String>,
+    /// `None` for as soon as possible. See [`When`].
+    pub when: Option<String>,
+    /// `None` for pick-up, and for a shop that names no fee.
+    pub delivery_fee: Option<Dong>,
+    /// Staff typed the fee, so a change to the items leaves it alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fee_set_by_staff: bool,
+    /// Taken off by staff.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub discount: Dong,
+    /// The recipient's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tracking_code: Option<String>,
+    /// Neither the customer nor the model is shown it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub staff_note: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub remarks: Vec<Remark>,
+}
+
+/// One line of an order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    /// As the menu has it, or as staff typed it.
+    pub name: String,
+    pub quantity: u32,
+    /// The price of one unit.
+    pub price: Dong,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub note: Option<String>,
+    /// The chat that wrote the note, unless that is the order's own. Erasing that chat removes the note.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by: Option<CustomerId>,
+}
+
+/// A change in the customer's own words, which version 0.1 let staff approve without editing the order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Remark {
+    pub text: String,
+    /// As [`Item::by`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by: Option<CustomerId>,
+}
+
+/// When an order is wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum When {
+    AsSoonAsPossible,
+    /// On the shop's clock.
+    At(DateTime),
+    /// Words such as "sáng mai", which only staff can judge.
+    InWords,
+}
+
+impl When {
+    pub const FORMAT: &str = "%Y-%m-%d %H:%M";
+
+    pub fn of(text: Option<&str>) -> Self {
+        let Some(text) = text else { return Self::AsSoonAsPossible };
+        DateTime::strptime(Self::FORMAT, text).map_or(Self::InWords, Self::At)
+    }
+}
+
+impl OrderDetails {
+    pub fn total(&self) -> Dong {
+        Item::sum(&self.items) - self.discount + self.delivery_fee.unwrap_or_default()
+    }
+
+    /// The discount, as far as there are goods to take it off.
+    pub fn discount_given(&self) -> Dong {
+        self.discount.min(Item::sum(&self.items))
+    }
+
+    pub fn wanted(&self) -> When {
+        When::of(self.when.as_deref())
+    }
+
+    /// An order that version 0.1 anonymised has only its fee left to say that it was delivered.
+    pub fn is_pick_up(&self) -> bool {
+        self.address.is_none() && self.delivery_fee.is_none()
+    }
+
+    /// The other chats whose words it holds.
+    pub fn contributors(&self) -> impl Iterator<Item = &CustomerId> {
+        let of_remarks = self.remarks.iter().filter_map(|remark| remark.by.as_ref());
+        self.items.iter().filter_map(|item| item.by.as_ref()).chain(of_remarks)
+    }
+
+    /// What its own chat is shown: all but the words of staff and of other chats.
+    pub fn for_own_chat(&self) -> Self {
+        let own = |item: &Item| if item.by.is_some() { item.without_note() } else { item.clone() };
+        Self {
+            items: self.items.iter().map(own).collect(),
+            remarks: self.remarks.iter().filter(|remark| remark.by.is_none()).cloned().collect(),
+            staff_note: None,
+            ..self.clone()
+        }
+    }
+
+    /// Its lines and amounts alone: what another chat is shown, and what is kept after erasure.
+    pub fn anonymous(&self) -> Self {
+        let hidden = |text: &Option<String>| text.as_ref().map(|_| String::new());
+        Self {
+            items: self.items.iter().map(Item::without_note).collect(),
+            address: hidden(&self.address),
+            when: hidden(&self.when),
+            delivery_fee: self.delivery_fee,
+            fee_set_by_staff: self.fee_set_by_staff,
+            discount: self.discount,
+            ..Self::default()
+        }
+    }
+}
+
+impl Item {
+    pub fn total(&self) -> Dong {
+        Dong(self.price.0.saturating_mul(self.quantity.into()))
+    }
+
+    pub fn sum(items: &[Self]) -> Dong {
+        items.iter().map(Self::total).sum()
+    }
+
+    /// `2 × bạc xỉu`, without the customer's note.
+    pub fn label(&self) -> String {
+        format!("{} × {}", self.quantity, self.name)
+    }
+
+    /// `2 × bạc xỉu (ít đá)`.
+    pub fn label_with_note(&self) -> String {
+        self.note.as_ref().map_or(self.label(), |note| format!("{} ({note})", self.label()))
+    }
+
+    pub fn labels(items: &[Self]) -> String {
+        items.iter().map(Self::label).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn without_note(&self) -> Self {
+        Self { note: None, by: None, ..self.clone() }
+    }
+
+    /// The units of `items` that `others` lack. Units are alike if their name, note and price are.
+    pub fn missing_from(items: &[Self], others: &[Self]) -> Vec<Self> {
+        let mut left = items.to_vec();
+        for other in others {
+            let mut to_take = other.quantity;
+            for item in left.iter_mut().filter(|item| item.is_like(other)) {
+                let taken = to_take.min(item.quantity);
+                (item.quantity, to_take) = (item.quantity - taken, to_take - taken);
+            }
+        }
+        left.retain(|item| item.quantity > 0);
+        left
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        (&self.name, &self.note, self.price) == (&other.name, &other.note, other.price)
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

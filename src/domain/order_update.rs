@@ -1,0 +1,81 @@
+//! One step in an order's life. The store makes all of it, or nothing if any part is out of date.
+
+use super::{
+    BookedOrder, Change, CustomerId, Link, Notification,
+    audit::{Event, Seq},
+};
+
+#[derive(Default)]
+pub struct OrderUpdate {
+    pub order: Option<OrderWrite>,
+    /// An approved change to an order of the shop's own system, which lookups then mention.
+    pub outside_change: Option<(Link, Change)>,
+    /// One for each conversation that it concerns.
+    pub chats: Vec<ChatUpdate>,
+    /// For the shop's log, if it concerns no conversation.
+    pub shop_event: Option<Event>,
+    /// A later update with the same nonce is not made.
+    pub nonce: Option<String>,
+}
+
+pub struct OrderWrite {
+    /// As it was read, which it must still be. `None` for a new order.
+    pub before: Option<BookedOrder>,
+    pub after: BookedOrder,
+    pub announcement: Option<Announcement>,
+}
+
+/// An alert about an order, for what no flag or approval event tells.
+#[derive(Clone, Copy)]
+pub enum Announcement {
+    /// Tells the staff's chat that there is an order to make.
+    AcceptedAutomatically,
+    /// Tells `ALERT_URL` that staff have entered, edited or cancelled it.
+    Updated,
+}
+
+pub struct ChatUpdate {
+    pub customer: CustomerId,
+    /// It must still be the chat's draft.
+    pub closes_draft: Option<Seq>,
+    /// Each must still be waiting.
+    pub closes_requests: Vec<Seq>,
+    /// Puts this request in front of staff.
+    pub opens_request: Option<Seq>,
+    /// A `request_approved` among them is posted to `ALERT_URL`.
+    pub events: Vec<Event>,
+    pub notification: Option<Notification>,
+}
+
+impl OrderUpdate {
+    pub fn of_chat(chat: ChatUpdate) -> Self {
+        Self { chats: vec![chat], ..Self::default() }
+    }
+}
+
+impl OrderWrite {
+    pub fn new(before: Option<&BookedOrder>, after: BookedOrder) -> Self {
+        Self { before: before.cloned(), after, announcement: None }
+    }
+}
+
+impl ChatUpdate {
+    pub fn new(customer: &CustomerId) -> Self {
+        Self {
+            customer: customer.clone(),
+            closes_draft: None,
+            closes_requests: Vec::new(),
+            opens_request: None,
+            events: Vec::new(),
+            notification: None,
+        }
+    }
+
+    /// Closes requests that will never be decided.
+    pub fn withdraw(&mut self, requests: impl IntoIterator<Item = Seq>) {
+        for request in requests {
+            self.closes_requests.push(request);
+            self.events.push(Event::RequestWithdrawn { request });
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Changes to an order of the book. A change is the whole revised order, against the order that the customer saw.
+
+use super::pricing::{Pricing, UnpricedItem};
+use crate::{
+    domain::{
+        BookedOrder, Change, ChatOrders, CustomerId, Item, OrderChange, OrderDetails, Phone,
+        Refusal, Remark, Stage, audit::ProofKind,
+    },
+    sentences,
+};
+
+/// What a customer wants otherwise. `None` leaves a thing as it is.
+#[derive(Default)]
+pub struct Edits {
+    /// The whole new list.
+    pub items: Option<Vec<UnpricedItem>>,
+    pub added_items: Vec<UnpricedItem>,
+    /// `Some(None)` for pick-up.
+    pub address: Option<Option<String>>,
+    /// `Some(None)` for as soon as possible.
+    pub when: Option<Option<String>>,
+    pub name: Option<String>,
+    pub phone: Option<Phone>,
+}
+
+impl Edits {
+    pub fn is_empty(&self) -> bool {
+        self.only_adds() && self.added_items.is_empty()
+    }
+
+    pub fn only_adds(&self) -> bool {
+        matches!(self, Self { items: None, address: None, when: None, name: None, phone: None, .. })
+    }
+}
+
+/// A change to an order whose lines this customer cannot revise: one of the shop's own system, where staff make
+/// it, or one that a phone alone leads to. Anything but an addition is put into words.
+pub fn as_request(
+    edits: Edits,
+    other: Option<String>,
+    pricing: Pricing,
+) -> Result<Change, Refusal> {
+    let (only_adds, language) = (edits.only_adds() && other.is_none(), pricing.profile.language);
+    let added = match edits.added_items.is_empty() {
+        true => Vec::new(),
+        false => pricing.items(edits.added_items, &[])?,
+    };
+    if only_adds {
+        return Ok(Change::Add(added));
+    }
+    let unknown = OrderDetails {
+        address: Some(String::new()),
+        when: Some(String::new()),
+        ..OrderDetails::default()
+    };
+    let wanted = OrderDetails {
+        items: added,
+        address: edits.address.unwrap_or(unknown.address.clone()),
+        when: edits.when.unwrap_or(unknown.when.clone()),
+        name: edits.name,
+        phone: edits.phone,
+        ..OrderDetails::default()
+    };
+    if wanted.when != unknown.when {
+        pricing.check_time(wanted.wanted())?;
+    }
+    let items = edits.items.map(|items| pricing.items(items, &[])).transpose()?;
+    let items = items.map(|items| sentences::new_list(&items, language));
+    let words =
+        items.into_iter().chain(sentences::differences(&unknown, &wanted, language)).chain(other);
+    Ok(Change::Other(words.collect::<Vec<_>>().join("; ")))
+}
+
+/// The order as a customer with this proof is shown it.
+pub fn as_seen(order: &BookedOrder, proof: ProofKind) -> OrderDetails {
+    match proof {
+        ProofKind::ChatId => order.details.for_own_chat(),
+        _ => order.details.anonymous(),
+    }
+}
+
+/// Fills `asked` in with the order as `edits` leave it. They build on what this chat has already asked for.
+pub fn revise(
+    asked: OrderChange,
+    order: &BookedOrder,
+    edits: Edits,
+    chat: &ChatOrders,
+    pricing: Pricing,
+) -> Result<OrderChange, Refusal> {
+    let was = as_seen(order, asked.proof);
+    let mut base = was.clone();
+    for (_, earlier) in chat.waiting_changes().filter(|(_, it)| it.order_id == asked.order_id) {
+        match earlier.revision() {
+            Some((seen, revised)) if is_same(seen, &was) => base = revised.clone(),
+            Some(_) => {}
+            None => base.items.extend_from_slice(earlier.change.items()),
+        }
+    }
+    let mut items = edits.items.unwrap_or_else(|| base.items.iter().map(Into::into).collect());
+    items.extend(edits.added_items);
+    let revised = OrderDetails {
+        items: pricing.items(items, &was.items)?,
+        address: edits.address.unwrap_or(base.address),
+        when: edits.when.unwrap_or(base.when),
+        name: edits.name.or(base.name),
+        phone: edits.phone.or(base.phone),
+        ..was.clone()
+    };
+    with_revision(asked, was, revised, pricing)
+}
+
+/// Checks a revised order, sets its fee, and makes it what `asked` asks for.
+pub fn with_revision(
+    asked: OrderChange,
+    was: OrderDetails,
+    revised: OrderDetails,
+    pricing: Pricing,
+) -> Result<OrderChange, Refusal> {
+    let revised = pricing.with_fee(revised, Some(&was));
+    if sentences::differences(&was, &revised, pricing.profile.language).is_empty() {
+        return Err(Refusal::NothingToChange);
+    }
+    if revised.when != was.when {
+        pricing.check_time(revised.wanted())?;
+    }
+    let only_adds = Item::missing_from(&was.items, &revised.items).is_empty()
+        && (&was.address, &was.when, &was.name, &was.phone)
+            == (&revised.address, &revised.when, &revised.name, &revised.phone);
+    let change = match only_adds {
+        true => Change::Add(Item::missing_from(&revised.items, &was.items)),
+        false => Change::Other(
+            sentences::differences(&was, &revised, pricing.profile.language).join("; "),
+        ),
+    };
+    Ok(OrderChange { change, was: Some(was.into()), revised: Some(revised.into()), ..asked })
+}
+
+/// The order after the change that `asker` asked for.
+pub fn apply(
+    asked: &OrderChange,
+    order: &BookedOrder,
+    asker: &CustomerId,
+    pricing: Pricing,
+) -> Result<BookedOrder, Refusal> {
+    if !order.stage.is_in_shop() {
+        return Err(Refusal::LeftTheShop);
+    }
+    let stranger = Some(asker).filter(|&asker| order.chat.as_ref() != Some(asker));
+    let mut details = order.details.clone();
+    match (asked.revision(), &asked.change) {
+        (Some((was, _)), _) if !is_same(was, &as_seen(order, asked.proof)) => {
+            return Err(Refusal::OrderChanged);
+        }
+        (Some((_, revised)), _) => details = merge(revised, details, stranger),
+        (None, Change::Cancel) => return Ok(order.at_stage(Stage::Cancelled)),
+        (None, Change::Add(items)) => {
+            details.items.extend(items.iter().map(|item| signed(item, stranger)));
+            details = pricing.with_fee(details, Some(&order.details));
+        }
+        (None, Change::Other(words)) => {
+            details.remarks.push(Remark { text: words.clone(), by: stranger.cloned() })
+        }
+    }
+    Ok(order.with_details(details))
+}
+
+/// A tracking code is no part of what a customer agrees to.
+fn is_same(seen: &OrderDetails, now: &OrderDetails) -> bool {
+    *seen == OrderDetails { tracking_code: seen.tracking_code.clone(), ..now.clone() }
+}
+
+/// The revised order, with all that was hidden from its author put back.
+fn merge(
+    revised: &OrderDetails,
+    current: OrderDetails,
+    stranger: Option<&CustomerId>,
+) -> OrderDetails {
+    let unless_hidden =
+        |new: &Option<String>, old| if new.as_deref() == Some("") { old } else { new.clone() };
+    let mut unclaimed = current.items;
+    let mut line = |item: &Item| {
+        let is_hidden =
+            |old: &Item| item.note.is_none() && (stranger.is_some() || old.by.is_some());
+        let same = unclaimed
+            .iter()
+            .position(|old| old.name == item.name && (old.note == item.note || is_hidden(old)));
+        match same.map(|place| unclaimed.remove(place)) {
+            Some(Item { note, by, .. }) => Item { note, by, ..item.clone() },
+            None => signed(item, stranger),
+        }
+    };
+    OrderDetails {
+        items: revised.items.iter().map(&mut line).collect(),
+        address: unless_hidden(&revised.address, current.address),
+        when: unless_hidden(&revised.when, current.when),
+        name: revised.name.clone().or(current.name),
+        phone: revised.phone.clone().or(current.phone),
+        delivery_fee: revised.delivery_fee,
+        fee_set_by_staff: revised.fee_set_by_staff,
+        ..current
+    }
+}
+
+/// Notes who wrote the item's note, so that erasing them finds it.
+fn signed(item: &Item, stranger: Option<&CustomerId>) -> Item {
+    Item { by: stranger.filter(|_| item.note.is_some()).cloned(), ..item.clone() }
+}
+
+/// Whether the order is already as `asked`, because staff have made the change themselves.
+pub fn is_made(asked: &OrderChange, order: &BookedOrder) -> bool {
+    match &asked.revised {
+        Some(revised) => order.stage.is_in_shop() && is_same(revised, &as_seen(order, asked.proof)),
+        None => asked.change == Change::Cancel && order.stage == Stage::Cancelled,
+    }
+}

@@ -1,0 +1,35 @@
+-- Ends a turn in which the customer answered a summary, or in a pause seemed to. No model wrote its reply,
+-- so that goes out whatever staff do meanwhile.
+local c, held, fresh = leased()
+if not held then return outcome('lease_lost') end
+if not fresh then return proceed(c) end
+
+local function is_read(message) return filter(args.reads, function(seq) return seq == message.seq end)[1] end
+
+local on = {}
+
+-- The messages were no answer after all, and wait for staff.
+function on.pass()
+  for _, message in ipairs(filter(c.inbox, is_read)) do message.answer = nil end
+  c.tries = nil
+end
+
+-- If anything that the turn read has changed, nothing is written and the turn runs again.
+function on.settle()
+  local reads = filter(c.inbox, is_read)
+  local is_current = #reads == #args.reads and (args.is_tap or #reads == #c.inbox)
+    and args.settings_version == (shop_settings()[2] or nil)
+  local write = is_current and prepare_update(args.update, c)
+  if not write then
+    c.tries = (c.tries or 0) + 1
+    return
+  end
+  c.inbox = filter(c.inbox, function(message) return not is_read(message) end)
+  for _, message in ipairs(reads) do remember(c, message.seq) end
+  write()
+  queue_answer(c, args.reply, { asked_at = reads[1].at })
+  c.tries, c.retry_at = nil, nil
+end
+
+on[args.operation]()
+return proceed(c)

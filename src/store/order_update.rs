@@ -1,0 +1,149 @@
+//! Storing one step in an order's life.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Store, StoreError,
+    entry::{Entry, NotificationArgs},
+    script::json_text,
+};
+use crate::domain::{
+    Announcement, ChatUpdate, CustomerId, OrderNumber, OrderUpdate, OrderWrite, Phone, RequestId,
+    Seller, Sink, Stage,
+    audit::{Event, Seq},
+};
+
+#[derive(Deserialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub enum UpdateOutcome {
+    Made,
+    /// One with its nonce was made before.
+    Repeated,
+    /// The order, the draft or a request is no longer as it was read.
+    Outdated,
+}
+
+/// An [`OrderUpdate`] as `lib/order_update.lua` reads it.
+#[derive(Serialize)]
+pub(super) struct UpdateArgs {
+    pub order: Option<OrderArgs>,
+    outside_change: Option<OutsideChange>,
+    chats: Vec<ChatArgs>,
+    shop_entry: Option<Entry>,
+    nonce: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct OrderArgs {
+    number: OrderNumber,
+    before: Option<Version>,
+    /// In microseconds. Redis's clock gives the time of a new order that has none.
+    pub placed_at: Option<String>,
+    stage: Stage,
+    is_open: bool,
+    revision: u32,
+    details: String,
+    anonymous: String,
+    phone: Option<Phone>,
+    chat: Option<CustomerId>,
+    contributors: Vec<CustomerId>,
+    request: Option<RequestId>,
+    seller: Seller,
+    announce_to: Option<Sink>,
+}
+
+#[derive(Serialize)]
+struct Version {
+    stage: Stage,
+    revision: u32,
+}
+
+#[derive(Serialize)]
+struct OutsideChange {
+    identity: String,
+    change: String,
+}
+
+#[derive(Serialize)]
+struct ChatArgs {
+    customer: CustomerId,
+    closes_draft: Option<Seq>,
+    closes_requests: Vec<Seq>,
+    opens_request: Option<Seq>,
+    events: Vec<EventArgs>,
+    notification: Option<NotificationArgs>,
+}
+
+#[derive(Serialize)]
+struct EventArgs {
+    entry: Entry,
+    /// The request that the event approves.
+    approves: Option<Seq>,
+}
+
+impl Store {
+    /// Writes the order, the logs and the customers' notifications at once. Wake the worker afterwards.
+    pub async fn update_order(&self, update: OrderUpdate) -> Result<UpdateOutcome, StoreError> {
+        self.run(&UpdateArgs::from(update)).await
+    }
+}
+
+impl From<OrderUpdate> for UpdateArgs {
+    fn from(update: OrderUpdate) -> Self {
+        Self {
+            order: update.order.map(Into::into),
+            outside_change: update.outside_change.map(|(identity, change)| OutsideChange {
+                identity: json_text(&identity),
+                change: json_text(&change),
+            }),
+            chats: update.chats.into_iter().map(Into::into).collect(),
+            shop_entry: update.shop_event.as_ref().map(Entry::from),
+            nonce: update.nonce,
+        }
+    }
+}
+
+impl From<OrderWrite> for OrderArgs {
+    fn from(OrderWrite { before, after, announcement }: OrderWrite) -> Self {
+        Self {
+            before: before.map(|order| Version { stage: order.stage, revision: order.revision }),
+            placed_at: None,
+            stage: after.stage,
+            is_open: after.stage.is_open(),
+            revision: after.revision,
+            details: json_text(&after.details),
+            anonymous: json_text(&after.details.anonymous()),
+            contributors: after.details.contributors().cloned().collect(),
+            phone: after.details.phone,
+            number: after.number,
+            chat: after.chat,
+            request: after.request,
+            seller: after.seller,
+            announce_to: announcement.map(|announcement| match announcement {
+                Announcement::AcceptedAutomatically => Sink::Chat,
+                Announcement::Updated => Sink::Url,
+            }),
+        }
+    }
+}
+
+impl From<ChatUpdate> for ChatArgs {
+    fn from(chat: ChatUpdate) -> Self {
+        let event = |event: &Event| EventArgs {
+            entry: event.into(),
+            approves: if let Event::RequestApproved { request, .. } = event {
+                Some(*request)
+            } else {
+                None
+            },
+        };
+        Self {
+            events: chat.events.iter().map(event).collect(),
+            notification: chat.notification.map(Into::into),
+            customer: chat.customer,
+            closes_draft: chat.closes_draft,
+            closes_requests: chat.closes_requests,
+            opens_request: chat.opens_request,
+        }
+    }
+}

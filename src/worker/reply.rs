@@ -1,0 +1,167 @@
+//! A reply in the making: the model's text, fixed sentences, pictures and a request's summary.
+
+use std::mem::take;
+
+use indexmap::IndexMap;
+
+use super::memory::Memory;
+use crate::{
+    channel,
+    config::Profile,
+    domain::{
+        Channel, ChatOrders, Content, Language, OrderUpdate, Part, Reason, Request, Ticket,
+        audit::Event, stored,
+    },
+    ordering::Outcome,
+    sentences::{self, Notice, disclosure, language_of_message, language_of_reply},
+    store::{Commit, Reply, Turn},
+    tools::ReplyExtras,
+};
+
+pub struct ReplyBuilder<'a> {
+    pub profile: &'a Profile,
+    pub memory: Memory,
+    pub commit: Commit,
+    pub chat: ChatOrders,
+    channel: Channel,
+    paragraphs: Vec<String>,
+    /// Each picture's URL, by its name.
+    pictures: IndexMap<String, String>,
+    summary: Option<(Request, Ticket)>,
+    is_by_model: bool,
+    introduced: bool,
+}
+
+impl<'a> ReplyBuilder<'a> {
+    pub fn new(profile: &'a Profile, channel: Channel, turn: &Turn) -> Self {
+        let mut memory = Memory::read(turn.memory.as_deref());
+        if turn.lock_lifted {
+            memory.proof.forget_older_phones();
+        }
+        Self {
+            profile,
+            memory,
+            commit: Commit {
+                reads: turn.reads(),
+                saw_overflow: turn.overflowed,
+                saw_lock_lifted: turn.lock_lifted,
+                open_orders_seen: turn.open_order_count(),
+                language: turn.language,
+                ..Commit::default()
+            },
+            channel,
+            paragraphs: Vec::new(),
+            pictures: IndexMap::new(),
+            summary: None,
+            is_by_model: false,
+            chat: turn.chat_orders(),
+            introduced: turn.introduced,
+        }
+    }
+
+    /// Takes up the language of the last of these messages that is clearly in one.
+    pub fn note_language<'m>(&mut self, messages: impl Iterator<Item = &'m Content>) {
+        let languages = messages.filter_map(|content| language_of_message(&content.text));
+        self.commit.language = languages.last().or(self.commit.language);
+    }
+
+    pub fn is_by_model(&self) -> bool {
+        self.is_by_model
+    }
+
+    /// With a summary, `text` is what the model wrote before it asked for that, and may be empty.
+    pub fn answer(&mut self, text: String, extras: ReplyExtras) {
+        let ReplyExtras { request, pictures, has_called_staff, has_unseen_error } = extras;
+        self.paragraphs.extend(Some(text).filter(|text| !text.trim().is_empty()));
+        (self.pictures, self.is_by_model) = (pictures, true);
+        self.memory.answered();
+        if let Some(request) = request {
+            self.show(request, None);
+            // The turn ended before the model could say these.
+            for (notice, applies) in
+                [(Notice::StaffCalled, has_called_staff), (Notice::OneAtATime, has_unseen_error)]
+            {
+                if applies {
+                    self.tell(notice);
+                }
+            }
+        }
+    }
+
+    /// The reply to a customer's answer to a summary, and what to store with it.
+    pub fn settlement(mut self, outcome: Outcome) -> (OrderUpdate, Reply) {
+        self.paragraphs.push(outcome.lines.join("\n"));
+        if let Some((request, ticket)) = outcome.summary {
+            self.show(request, ticket);
+        }
+        (outcome.update, self.compose())
+    }
+
+    /// The flag is raised every time; the sentence is not repeated.
+    pub fn tell(&mut self, notice: Notice) {
+        self.tell_with_note(notice, None);
+    }
+
+    pub fn apologise(&mut self, why: &Reason) {
+        self.tell_with_note(Notice::Apology, Some(stored::write(why)));
+    }
+
+    pub fn finish(mut self) -> Commit {
+        let reply = (!self.paragraphs.is_empty() || self.summary.is_some()).then(|| self.compose());
+        Commit { reply, memory: self.memory.write(), ..self.commit }
+    }
+
+    /// The customer's, or else the shop's.
+    pub fn language(&self) -> Language {
+        self.commit.language.unwrap_or(self.profile.language)
+    }
+
+    fn show(&mut self, request: Request, ticket: Option<Ticket>) {
+        self.summary = Some((request, ticket.unwrap_or_else(|| Ticket(fastrand::u32(..)))));
+    }
+
+    fn tell_with_note(&mut self, notice: Notice, note: Option<String>) {
+        self.commit.effects.extend(notice.flag().map(|reason| Event::Handover { reason, note }));
+        if self.memory.tell(notice) {
+            self.paragraphs.push(notice.text(self.profile, self.language()));
+        }
+    }
+
+    fn compose(&mut self) -> Reply {
+        let (language, body) = (self.language(), self.paragraphs.join("\n\n"));
+        let summary = self
+            .summary
+            .as_ref()
+            .map(|(request, _)| sentences::summary(request, &self.chat, language));
+        let opening = match (self.introduced, self.commit.language, &*body) {
+            (true, ..) => String::new(),
+            (_, None, body) if self.is_by_model && !body.is_empty() => {
+                disclosure(self.profile, language_of_reply(body))
+            }
+            _ => disclosure(self.profile, language),
+        };
+        let (names, urls): (Vec<_>, Vec<_>) = take(&mut self.pictures).into_iter().unzip();
+
+        // The summary comes last, because Messenger hides a message's buttons once another follows it.
+        let (first, last) = match summary {
+            Some(summary) if body.is_empty() && urls.is_empty() => {
+                (String::new(), opening + &summary)
+            }
+            summary => (opening + &body, summary.unwrap_or_default()),
+        };
+        let mut parts = channel::split_for(self.channel, &first);
+        parts.extend(urls.into_iter().map(Part::picture));
+        parts.extend(channel::split_for(self.channel, &last));
+        if let (Some((request, ticket)), Some(last)) = (&self.summary, parts.last_mut()) {
+            last.buttons = sentences::buttons(request, *ticket, language);
+        }
+        let text = [first.trim(), &last].join("\n\n").trim().to_owned();
+        Reply {
+            text,
+            pictures: names,
+            parts,
+            perishable: self.is_by_model,
+            summary: self.summary.take(),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! A turn in which the customer answers a summary. It needs no model, and runs in a pause too.
+
+use super::{Worker, reply::ReplyBuilder};
+use crate::{
+    ordering::{Checkout, Consent, pricing::Pricing},
+    store::{Lease, Next, Settlement, StoreError, Turn},
+};
+
+impl Worker {
+    pub(super) async fn settle(
+        &self,
+        lease: &Lease,
+        turn: &Turn,
+        consent: Consent,
+        reply: ReplyBuilder<'_>,
+    ) -> Result<Next, StoreError> {
+        let staff_settings = self.staff_settings_as_of(turn).await?;
+        let checkout = Checkout {
+            store: &self.shop.store,
+            orders: &self.shop.orders,
+            pricing: Pricing::for_customer(reply.profile, &staff_settings),
+            customer: &lease.customer,
+            conversation: turn.no,
+            chat: &reply.chat,
+            language: reply.language(),
+            is_with_staff: turn.is_with_staff,
+        };
+        let outcome = checkout.settle(&consent).await?;
+        let (update, reply) = reply.settlement(outcome);
+        let settlement = Settlement {
+            is_tap: consent.tapped.is_some(),
+            reads: consent.messages,
+            settings_version: staff_settings.version.clone(),
+            update,
+            reply,
+        };
+        self.shop.store.settle(lease, settlement).await
+    }
+}
