@@ -103,7 +103,7 @@ fn a_card_shows_the_whole_order_and_approval_tells_the_customer_on_every_channel
 }
 
 #[test]
-fn a_decline_passes_on_its_reason_and_makes_no_order() {
+fn a_decline_says_what_was_declined_and_why() {
     let world = cafe().start();
     let (minh, customer) = (world.staff(), world.messenger("7001"));
     ordered(&world, &customer);
@@ -113,8 +113,13 @@ fn a_decline_passes_on_its_reason_and_makes_no_order() {
     assert_has(&minh.page(HOME), "A request to approve");
 
     assert_has(&minh.submit(&decline, &[("reason", "Too far, sorry.")]), "Nobody is waiting");
-    assert_eq!(customer.reply(3), "Sorry, the shop has declined your request. Too far, sorry.");
-    assert_has(&minh.page("/console/orders"), "No orders yet today");
+    let number = &customer.events("request_confirmed")[0]["order_id"];
+    let expected = format!(
+        "Sorry, the shop has declined your order {} (2 × bạc xỉu). Too far, sorry.",
+        number.as_str().unwrap()
+    );
+    assert_eq!(customer.reply(2), expected);
+    assert_has(&minh.page("/console/orders"), "tag declined");
 }
 
 #[test]
@@ -139,10 +144,13 @@ fn of_two_who_decide_at_once_one_wins_and_the_other_is_told_so() {
             assert_eq!(pages.matches(words).count(), 1, "{words}");
         }
         customer.ask("thanks");
-        assert_eq!(customer.replies().len(), 5);
+        assert_eq!(customer.replies().len(), 4);
     }
     let approved = world.audit(&[]).into_iter().filter(|line| line["event"] == "request_approved");
-    assert_eq!(browsers[0].page("/console/orders").matches("<article").count(), approved.count());
+    assert_eq!(
+        browsers[0].page("/console/orders").matches("tag being_made").count(),
+        approved.count()
+    );
 }
 
 #[test]
@@ -157,7 +165,7 @@ fn staff_learn_when_the_customer_could_not_be_told() {
         minh.submit(&format!("/console/orders/{}", number(&customer)), &[("stage", "delivered")]);
     assert_has(&page, "Delivered, but the customer could not be told");
     customer.ask("hello again");
-    assert_eq!(customer.replies().len(), 4);
+    assert_eq!(customer.replies().len(), 3);
 }
 
 #[test]
@@ -282,6 +290,11 @@ fn an_approval_is_posted_signed_until_it_is_taken() {
         "request": {
             "kind": "order", "items": [{"name": "bạc xỉu", "quantity": 2, "price": 32000, "note": "it da"}],
             "phone": "0901000009", "address": "45 Le Loi", "when": null, "delivery_fee": 15000,
+        },
+        "order": {
+            "items": [{"name": "bạc xỉu", "quantity": 2, "price": 32000, "note": "it da"}],
+            "phone": "0901000009", "address": "45 Le Loi", "when": null, "delivery_fee": 15000,
+            "status": "being made", "total": 79000, "revision": 1,
         },
     });
     assert_eq!(post.json(), expected);

@@ -30,7 +30,7 @@ fn ask_for_more(world: &World, customer: &Customer, text: &str, number: &str) {
 }
 
 #[test]
-fn an_approval_that_fails_books_nothing_and_can_be_made_again() {
+fn an_approval_that_fails_accepts_nothing_and_can_be_made_again() {
     let world = cafe().start();
     let (minh, customer) = (world.staff(), world.messenger("7001"));
     ordered(&world, &customer);
@@ -41,10 +41,10 @@ fn an_approval_that_fails_books_nothing_and_can_be_made_again() {
     assert!(minh.post(&address, &[]).status >= 500);
 
     let () = world.redis.query(&["DEL", "{shopbot}:alerts:url"]);
-    assert_has(&minh.page(ORDERS), "No orders yet today");
+    assert_has(&minh.page(ORDERS), "tag placed");
     assert_has(&minh.page(HOME), "A request to approve");
     approve(&minh, &customer);
-    assert_eq!(minh.page(ORDERS).matches("<article").count(), 1);
+    assert_eq!(minh.page(ORDERS).matches("tag being_made").count(), 1);
 }
 
 #[test]

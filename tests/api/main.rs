@@ -38,6 +38,7 @@ mod model_errors;
 mod operations;
 mod order_book;
 mod order_crashes;
+mod order_life;
 mod order_sources;
 mod ordering;
 mod orders_exports;

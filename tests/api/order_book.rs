@@ -4,8 +4,8 @@ use jiff::SignedDuration;
 use serde_json::json;
 
 use crate::{
-    approvals::{HOME, add_banh_mi, approve, confirmed, looked_up, number, ordered, page_of},
-    ordering::{cafe, delivery, offered},
+    approvals::{HOME, add_banh_mi, approve, confirmed, form, looked_up, number, ordered, page_of},
+    ordering::{self, answer, cafe, delivery, offered, told},
     support::{
         Browser, Customer, Reply, Signal, World,
         alerts::{self, AlertUrl},
@@ -155,7 +155,7 @@ fn the_export_is_the_owners_is_logged_and_keeps_text_as_text() {
     assert_eq!(world.staff().post(EXPORT, &[]).status, 403);
     let export = lan.post(EXPORT, &[]).body;
     assert!(export.starts_with("\u{feff}order_id,"), "{export}");
-    let row = r#",being made,"2 × bạc xỉu (<b>ít</b>, ""đá"")",15000,79000,0901 000 009,'=SUM(A1),'12/3,,messenger:7001"#;
+    let row = r#",being made,"2 × bạc xỉu (<b>ít</b>, ""đá"")",15000,79000,0901 000 009,'=SUM(A1),'12/3,,messenger:7001,0,,,,bot"#;
     assert!(export.ends_with(&format!("{row}\r\n")), "{export}");
     let logged = world.audit(&[]).into_iter().filter(|line| line["action"] == "export_orders");
     assert_eq!(logged.map(|line| line["staff"].clone()).collect::<Vec<_>>(), ["Lan"]);
@@ -252,24 +252,29 @@ fn the_orders_own_chat_hears_of_a_change_that_another_asked_for() {
     let before = owner.replies().len();
     confirmed(&world, &other, "0901000009", "request_order_change", add_banh_mi("latest-1"));
     assert_lacks(&approve(&minh, &other), "SB");
-    assert_has(&owner.reply(before), &format!("1 × egg banh mi to order {}", number(&owner)));
+    assert_has(
+        &owner.reply(before),
+        &format!(
+            "Order {} has been changed:\nAdded: 1 × egg banh mi: 25.000đ\nTotal: 104.000đ",
+            number(&owner)
+        ),
+    );
 }
 
 #[test]
-fn a_change_is_not_approved_once_the_order_has_left_nor_confirmed_by_an_ok_to_that_news() {
+fn a_change_is_neither_confirmed_nor_approved_once_the_order_has_left() {
     let world = cafe().start();
     let minh = world.staff();
     let customer = booked(&world, &minh, "7001");
+    confirmed(&world, &customer, "more", "request_order_change", add_banh_mi("latest"));
     offered(&world, &customer, "more", "request_order_change", add_banh_mi("latest"));
-    let before = customer.replies().len();
+    let confirm = ordering::tap(&world, 0);
     tap(&minh, &number(&customer), "out_for_delivery");
     until("the news to be sent", || world.is_idle());
 
-    customer.send("👍");
-    assert_has(&customer.reply(before + 2), "not been sent yet");
-    customer.send("ok");
-    assert_has(&customer.reply(before + 3), "sent your request");
-    assert_has(&minh.submit(&crate::approvals::form(&minh, "approve"), &[]), "has left the shop");
+    assert_has(&told(&customer, "👍"), "anything you need");
+    assert_has(&answer(&customer, &confirm()), "the order has left the shop");
+    assert_has(&minh.submit(&form(&minh, "approve"), &[]), "has left the shop");
     assert_eq!(customer.events("request_approved").len(), 1);
 }
 

@@ -31,7 +31,7 @@ enum Moment {
 fn order_through(kill: Kill) {
     let mut world = cafe().movable_clock().start();
     world.model.script(|turn| match turn.calls().as_slice() {
-        [] if turn.question().contains("bac xiu") => {
+        [] if turn.question().contains("2 bac xiu") => {
             Reply::call("request_order", delivery("bac xiu", 2))
         }
         _ => turn.read_back(),
@@ -44,13 +44,13 @@ fn order_through(kill: Kill) {
         crash(&mut world);
         world.messenger(CUSTOMER).post(&ok);
     }
-    world.messenger(CUSTOMER).reply(2);
+    world.messenger(CUSTOMER).reply(1);
 
     let minh = world.staff();
     let approve = form(&minh, "approve");
     let moment = if let Kill::Approval(moment) = kill { Some(moment) } else { None };
     let minh = tap(&mut world, minh, &approve, &[], moment);
-    let accepted = world.messenger(CUSTOMER).reply(3);
+    let accepted = world.messenger(CUSTOMER).reply(2);
     let number = accepted.split([' ', ',']).find(|word| word.starts_with("SB")).unwrap();
 
     let (order, stage) = (format!("/console/orders/{number}"), [("stage", "out_for_delivery")]);
@@ -60,8 +60,7 @@ fn order_through(kill: Kill) {
     let customer = world.messenger(CUSTOMER);
     customer.ask("thanks");
     let replies = customer.replies();
-    let expected =
-        ["Heard", "Your order:", "sent your request", "accepted", "out for delivery", "Heard"];
+    let expected = ["Your order:", "is placed", "accepted", "out for delivery", "Heard"];
     assert_eq!(replies.len(), expected.len(), "{replies:#?}");
     replies.iter().zip(expected).for_each(|(reply, words)| assert_has(reply, words));
     let page = minh.page("/console/orders");
@@ -75,14 +74,12 @@ fn ask(world: &mut World, kill: Kill) {
         Kill::DuringTheSummary => Some(world.platforms.hold()),
         _ => None,
     };
-    world.messenger(CUSTOMER).say("2 bac xiu");
+    world.messenger(CUSTOMER).send("2 bac xiu, 0901000009");
     if let Some(gate) = gate {
-        // The first call makes the request, and the first message comes before its summary.
-        gate.admit_one();
-        gate.wait_for(2);
+        gate.wait_for(1);
         crash(world);
     }
-    world.messenger(CUSTOMER).reply(1);
+    world.messenger(CUSTOMER).reply(0);
     until("the summary's delivery", || world.is_idle());
 }
 

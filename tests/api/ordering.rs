@@ -128,7 +128,7 @@ fn a_whole_message_of_assent_confirms_on_every_channel_without_a_model_call() {
         let customer = world.customer(Channel::ALL[index % 3], &format!("700{index}"));
         order(&world, &customer, 1);
         let calls = world.model.calls();
-        assert_has(&answer(&customer, &customer.text_event(word)), "sent your request");
+        assert_has(&answer(&customer, &customer.text_event(word)), "is placed");
         customer.flagged("request");
         assert_eq!(
             (customer.events("request_confirmed").len(), world.model.calls()),
@@ -139,22 +139,18 @@ fn a_whole_message_of_assent_confirms_on_every_channel_without_a_model_call() {
 }
 
 #[test]
-fn other_words_and_the_model_confirm_nothing_and_bring_a_reminder() {
+fn other_words_and_the_model_confirm_nothing() {
     let world = cafe().start();
     let customer = world.messenger("7001");
-    order(&world, &customer, 1);
-    world.model.script(|_| Reply::text("OK. Your order is confirmed."));
-    for (round, text) in
-        ["ok nhưng ít đường", "ok?", "đá", "vắng nhà", "dạ bận", "ok à", "Dạ？", "dạ 👎"]
-            .into_iter()
-            .enumerate()
+    for text in ["ok nhưng ít đường", "ok?", "vắng nhà", "dạ bận", "dạ 👎", "Huy"]
     {
-        customer.send(text);
-        assert_has(&customer.reply(2 * round + 3), "not been sent yet");
+        order(&world, &customer, 1);
+        world.model.queue([Reply::text("OK. Your order is confirmed.")]);
+        assert_eq!(told(&customer, text), "OK. Your order is confirmed.");
     }
-    assert!(customer.events("request_confirmed").is_empty());
-    assert_has(&answer(&customer, &customer.text_event("hủy")), "dropped");
-    assert_has(&answer(&customer, &customer.text_event("ok")), "Your order is confirmed");
+    order(&world, &customer, 1);
+    assert_has(&told(&customer, "hủy"), "dropped");
+    assert_has(&told(&customer, "ok"), "Heard");
     assert!(customer.events("request_confirmed").is_empty());
 }
 
@@ -164,40 +160,45 @@ fn an_ok_sent_before_the_summary_does_not_confirm_it() {
     let customer = world.messenger("7001");
     let early = customer.text_event("ok");
     order(&world, &customer, 1);
-    customer.post(&early);
-    assert_has(&customer.reply(3), "not been sent yet");
+    assert_has(&answer(&customer, &early), "Heard");
     assert!(customer.events("request_confirmed").is_empty());
 }
 
 #[test]
-fn a_tap_counts_once_and_only_for_the_newest_request() {
+fn a_tap_counts_once_and_only_for_the_newest_summary() {
     let world = cafe().start();
     let customer = world.messenger("7001");
     order(&world, &customer, 1);
     let old = tap(&world, 0);
     order(&world, &customer, 2);
-    let new = tap(&world, 0);
+    let (new, drop) = (tap(&world, 0), tap(&world, 1));
 
-    assert_has(&answer(&customer, &old()), "no longer open");
-    assert_has(&customer.reply(5), "not been sent yet");
+    assert_has(&answer(&customer, &old()), "out of date");
+    assert_has(&customer.reply(3), "2 × bạc xỉu");
     let tapped = new();
-    assert_has(&answer(&customer, &tapped), "sent your request");
+    assert_has(&answer(&customer, &tapped), "79.000đ in all, is placed");
     customer.post(&tapped);
-    assert_has(&answer(&customer, &new()), "already been sent");
-
-    let confirmed = customer.events("request_confirmed");
-    assert_eq!(confirmed.len(), 1);
-    assert_eq!(confirmed[0]["request"], customer.events("request_made")[1]["seq"]);
+    for again in [new(), drop()] {
+        assert_has(&answer(&customer, &again), "stands, and is waiting to be accepted");
+    }
+    assert_eq!(customer.events("request_confirmed").len(), 1);
 }
 
 #[test]
-fn a_request_expires() {
+fn a_yes_after_half_an_hour_gets_the_summary_again() {
     let world = cafe().movable_clock().start();
-    let customer = world.messenger("7001");
-    order(&world, &customer, 1);
+    let (tapper, typist) = (world.messenger("7001"), world.zalo_bot("7002"));
+    order(&world, &tapper, 1);
+    let confirm = tap(&world, 0);
+    order(&world, &typist, 1);
     world.advance_clock(SignedDuration::from_mins(31));
-    assert_has(&answer(&customer, &tap(&world, 0)()), "no longer open");
-    assert!(customer.events("request_confirmed").is_empty());
+
+    for (customer, yes) in [(&tapper, confirm()), (&typist, typist.text_event("👍"))] {
+        assert_has(&answer(customer, &yes), "over 30 minutes old");
+        assert_has(&customer.reply(2), "Total: 47.000đ");
+        assert!(customer.events("request_confirmed").is_empty());
+        assert_has(&told(customer, "ok"), "is placed");
+    }
 }
 
 #[test]
@@ -215,7 +216,7 @@ fn a_phone_alone_may_add_items_and_never_learns_the_number() {
         "Extra to pay: 25.000đ",
     );
     let tools: Vec<_> = world.model.last().calls().into_iter().map(|call| call.tool).collect();
-    assert_eq!(tools, ["find_order_by_phone", "get_order", "request_order_change"]);
+    assert_eq!(tools, ["find_order_by_phone", "get_order"]);
     answer(&customer, &customer.text_event("ok"));
     customer.ask("thanks");
     assert_lacks(&customer.replies().concat(), "1041");
@@ -284,33 +285,6 @@ fn a_named_picture_goes_out_on_every_channel_from_the_bots_own_address() {
 }
 
 #[test]
-fn a_typed_yes_after_the_request_has_lapsed_is_told_so() {
-    let world = cafe().movable_clock().start();
-    let customer = world.zalo_bot("7001");
-    order(&world, &customer, 1);
-    world.advance_clock(SignedDuration::from_mins(31));
-    assert_has(&answer(&customer, &customer.text_event("👍")), "no longer open");
-}
-
-#[test]
-fn an_undecided_order_is_replaced_by_a_correction_and_can_be_taken_back() {
-    let world = cafe().start();
-    let customer = world.messenger("7001");
-    let say = |text| answer(&customer, &customer.text_event(text));
-    order(&world, &customer, 2);
-    say("ok");
-    assert_has(&order(&world, &customer, 3), "replaces your earlier order");
-    say("ok");
-    assert_has(&say("hủy"), "dropped");
-
-    let seqs = |event, field: &str| {
-        customer.events(event).iter().map(|line| line[field].clone()).collect::<Vec<_>>()
-    };
-    assert_eq!(seqs("request_withdrawn", "request"), seqs("request_made", "seq"));
-    assert_eq!(world.redis.query::<u32>(&["ZCARD", "{shopbot}:flagged"]), 0);
-}
-
-#[test]
 fn a_picture_that_the_platform_refuses_does_not_take_the_summary_with_it() {
     let file = format!("{}\n[pictures]\nmenu = \"https://shop.example/menu.png\"\n", shop::FILE);
     let world = World::new().file("shop.toml", file).start();
@@ -326,14 +300,14 @@ fn a_picture_that_the_platform_refuses_does_not_take_the_summary_with_it() {
         ])]);
         let customer = world.messenger(id);
 
-        customer.ask("two coffees, and the menu");
+        customer.send("two coffees, and the menu, 0901000009");
 
         assert_has(&customer.reply(1), "50.000đ");
         customer.audited(json!({"event": "delivery", "outcome": "picture_failed"}));
         customer.flagged("undelivered");
         until("the delivery", || world.is_idle());
         customer.send("ok");
-        assert_has(&customer.reply(2), "sent your request");
+        assert_has(&customer.reply(2), "is placed");
     }
 }
 

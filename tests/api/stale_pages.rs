@@ -155,7 +155,7 @@ fn a_summary_that_was_not_delivered_cannot_be_sent_again() {
     let customer = world.messenger("7001");
     world.platforms.queue([Mishap::Rejected(messenger::error(400, 551, 0))]);
     world.model.queue([Reply::call("request_order", delivery("bac xiu", 1))]);
-    customer.say("one coffee");
+    customer.say("one coffee, 0901000009");
     customer.flagged("undelivered");
     let staff = world.staff();
     let address = page_of(&staff, &customer);

@@ -4,7 +4,7 @@ use crate::{
     config::Profile,
     console::{PageResult, Staff, download},
     domain::{
-        BookedOrder, Item, Phone,
+        BookedOrder, Item, Phone, When,
         audit::{Event, StaffAction},
     },
     report,
@@ -40,7 +40,10 @@ fn row(booked: &BookedOrder, profile: &Profile) -> [String; 16] {
         booked.total().0.to_string(),
         order.phone.as_ref().map(spaced).unwrap_or_default(),
         text(&order.address),
-        text(&order.when),
+        match order.wanted() {
+            When::At(time) => time.strftime(When::FORMAT).to_string(),
+            _ => text(&order.when),
+        },
         as_text(&remarks.join("; ")),
         booked.chat.as_ref().map(ToString::to_string).unwrap_or_default(),
         order.discount_given().0.to_string(),

@@ -138,6 +138,7 @@ fn send(body: &Value) -> Option<Verdict> {
     if let Some(metadata) = message.get("metadata") {
         echo["message"]["metadata"] = metadata.clone();
     }
-    let receipt = json!({"recipient_id": to, "message_id": echo["message"]["mid"]});
+    let sent = Sent { message_id: echo["message"]["mid"].as_str()?.to_owned(), ..sent };
+    let receipt = json!({"recipient_id": to, "message_id": sent.message_id});
     Some(Verdict::Send { sent, receipt, echo: Some(batch([echo])) })
 }

@@ -56,6 +56,8 @@ pub struct Sent {
     pub to: String,
     pub text: String,
     pub body: Value,
+    /// Only on Messenger.
+    pub message_id: String,
     pub at: Instant,
 }
 
@@ -354,7 +356,14 @@ impl Sent {
     fn new(channel: Channel, to: &Value, text: &Value, body: &Value) -> Option<Self> {
         let (to, text) = (to.as_str()?.to_owned(), text.as_str()?.to_owned());
         let fits = !text.trim().is_empty() && text.encode_utf16().count() <= 2000;
-        fits.then(|| Self { channel, to, text, body: body.clone(), at: Instant::now() })
+        fits.then(|| Self {
+            channel,
+            to,
+            text,
+            body: body.clone(),
+            message_id: String::new(),
+            at: Instant::now(),
+        })
     }
 }
 
