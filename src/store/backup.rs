@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     LAYOUT_VERSION, Store, StoreError, connection_config,
+    migration::VERSION,
     script::shared::{
         KEY_ACCOUNTS, KEY_AUDIT, KEY_LOG, KEY_ORDERS, KEY_REWRITE_AT, KEY_SERIAL, KEY_SETTINGS,
         KEY_STATE, KEY_TERMS, SHOP,
@@ -154,13 +155,13 @@ impl Store {
             serde_json::to_writer(&mut out, &line)?;
             out.write_all(b"\n")
         };
-        write(Line::ShopbotBackup { layout: self.stored_layout().await?, time: Timestamp::now() })?;
         let patient =
             self.reconnected(connection_config().set_response_timeout(Some(SNAPSHOT_TIME)))?;
         let Snapshot { keys, customers, states } = patient.run(&SnapshotArgs {}).await?;
         if keys.iter().any(|noted| noted.key == RESTORING) {
             return Err(BackupError::HalfRestored);
         }
+        write(Line::ShopbotBackup { layout: layout_of(&keys), time: Timestamp::now() })?;
         let (streams, keys): (Vec<_>, Vec<_>) =
             keys.into_iter().partition(|noted| matches!(noted.kind, Kind::Stream));
         let pages = stream::iter(streams).flat_map(|noted| self.pages(noted));
@@ -303,6 +304,12 @@ impl Chunk {
             batch.pexpire_at(key, time);
         }
     }
+}
+
+/// The layout of a snapshot, which is an older build's until the bot first starts.
+fn layout_of(keys: &[Chunk]) -> u32 {
+    let version = keys.iter().find(|noted| noted.key == VERSION);
+    version.and_then(|noted| noted.values.first()?.parse().ok()).unwrap_or(LAYOUT_VERSION)
 }
 
 fn is_customer_data(key: &str) -> bool {
