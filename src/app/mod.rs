@@ -51,6 +51,9 @@ impl App {
         let listener = listen(settings.bind)
             .with_context(|| format!("cannot listen on BIND {}", settings.bind))?;
         let address = listener.local_addr()?;
+        // After the checks above, so that a start that they refuse leaves the data to the older build,
+        // which may be the one that holds the port.
+        storage.store.migrate().await.context("cannot bring the stored data up to date")?;
         let (shop, chores) = Shop::open(settings, profile, shop_file, &storage.store).await?;
         if let Some(address) = shop.settings.metrics_bind {
             serve_metrics(address, shop.metrics.clone(), storage.store.clone())

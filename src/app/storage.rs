@@ -43,7 +43,6 @@ impl Storage {
     pub(super) async fn own(settings: &StoreSettings, zone: TimeZone) -> anyhow::Result<Self> {
         let storage = Self::open(settings, zone, PrivateRedis::own(&settings.data_dir)).await?;
         let presence = Some(storage.store.announce_bot().await?);
-        storage.store.migrate().await.context("cannot bring the stored data up to date")?;
         Ok(Self { presence, ..storage })
     }
 
