@@ -17,6 +17,7 @@ pub struct Proof {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     phones: Vec<Phone>,
     /// When a phone was last typed, in Unix seconds, and how many were typed within a day of one another.
+    #[serde(alias = "recent_phones")]
     phones_typed: (i64, usize),
     #[serde(skip_serializing_if = "Vec::is_empty")]
     numbers: Vec<OrderNumber>,
