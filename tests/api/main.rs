@@ -34,6 +34,7 @@ mod init;
 mod limits;
 mod look_ahead;
 mod messenger;
+mod migration;
 mod model_errors;
 mod operations;
 mod order_book;
