@@ -188,6 +188,9 @@ fn describe(event: &Event) -> Vec<String> {
             call.error.iter().map(|error| format!("model failed: {error}")).collect()
         }
         Event::Handover { reason, .. } => vec![format!("flagged for staff: {reason}")],
+        Event::RequestConfirmed { order_id: Some(number), .. } => {
+            vec![format!("request confirmed: order {number}")]
+        }
         Event::RequestConfirmed { .. } => vec!["request confirmed".to_owned()],
         Event::RequestWithdrawn { .. } => vec!["request withdrawn".to_owned()],
         _ => Vec::new(),

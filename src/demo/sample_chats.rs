@@ -28,7 +28,7 @@ const CHATS: [(&str, &str, &[&str]); 5] = [
     (
         "5006",
         "Đỗ Hoàng Yến",
-        &["Cho mình 2 cà phê muối ít ngọt và 1 bánh mì trứng", "12 Nguyễn Huệ, 0901000006"],
+        &["Cho mình 2 cà phê muối ít ngọt và 1 bánh mì trứng, 12 Nguyễn Huệ, 0901000006"],
     ),
 ];
 

@@ -45,8 +45,8 @@ fn chat_shows_pictures_and_buttons_in_words_and_goes_on_when_nothing_is_replied(
     for expected in [
         "[picture: /pictures/menu]",
         "(no reply)",
-        "[buttons: Xác nhận | Hủy]",
-        "request confirmed",
+        "[buttons: Đặt đơn | Không đặt]",
+        "request confirmed: order SB1001-",
     ] {
         assert_has(&printed, expected);
     }

@@ -1,10 +1,13 @@
-use std::{fs, net::TcpListener};
+use std::{collections::BTreeMap, fs, net::TcpListener};
 
 use serde_json::{Value, json};
 
 use crate::{
     scenarios::{self, Answer, Call, Who},
-    support::{Browser, Process, Reply, Signal, World, assert_has, between, get, post, wait_for},
+    support::{
+        Browser, Process, Reply, Signal, World, assert_has, assert_lacks, between, get, post,
+        wait_for,
+    },
 };
 
 const KNOWN: &str = "2002";
@@ -34,10 +37,29 @@ impl Demo {
         format!("{}/demo/conversations/{psid}", self.url)
     }
 
+    /// The page's suggestions for this persona: each one's English label, and its message in `language`.
+    fn suggestions(&self, persona: &str, language: &str) -> BTreeMap<String, String> {
+        let all = get(&format!("{}/demo/suggestions.json", self.url)).json();
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        let listed = all[persona].as_array().unwrap().iter();
+        listed.map(|chip| (text(&chip["en"][0]), text(&chip[language][1]))).collect()
+    }
+
+    /// Taps the first button of the last message.
+    fn confirm(&self, psid: &str) -> Answer {
+        let chat = get(&self.conversation_url(psid)).json();
+        let yes = &chat["bubbles"].as_array().unwrap().last().unwrap()["buttons"][0];
+        self.send(psid, json!({"text": yes["title"], "payload": yes["payload"]}))
+    }
+
     fn ask(&self, psid: &str, text: &str) -> Answer {
+        self.send(psid, json!({"text": text}))
+    }
+
+    fn send(&self, psid: &str, message: Value) -> Answer {
         let url = self.conversation_url(psid);
         let before = get(&url).json();
-        assert_eq!(post(&url, &[], &json!({"text": text}).to_string()).status, 204);
+        assert_eq!(post(&url, &[], &message.to_string()).status, 204);
         let (records, bubbles) = wait_for("the reply's delivery", || {
             let now = get(&url).json();
             let new = |list: &str| {
@@ -86,7 +108,7 @@ fn the_scripted_model_gets_by_in_both_languages() {
         ("Do you deliver?", "within 5 km"),
         ("phí ship bao nhiêu vậy", "phí giao 15.000đ"),
         ("don 150000 co freeship ko", "miễn phí"),
-        ("How much is a salt coffee?", "salt coffee: 35.000đ"),
+        ("How much is a salt coffee?", "cà phê muối: 35.000đ"),
         ("cafe sua bao nhieu", "cà phê sữa: 29.000đ"),
         ("Cho mình xem menu", "bánh mì trứng: 25.000đ"),
         ("hello", "Ask me about"),
@@ -99,35 +121,129 @@ fn the_scripted_model_gets_by_in_both_languages() {
     }
 }
 
+/// A suggestion's label or `CONFIRM`, and words of its answer in English and in Vietnamese.
+type Step = (&'static str, &'static str, &'static str);
+const CONFIRM: &str = "the summary's first button";
+
+/// Takes the steps in one chat, once in each language. Returns the suggestions that they leave out.
+fn walk(persona: &str, steps: &[Step]) -> Vec<String> {
+    let psid = if persona == "known" { KNOWN } else { "9000" };
+    let mut unused = BTreeMap::new();
+    for language in ["en", "vi"] {
+        let world = World::blank();
+        let demo = Demo::start(&world);
+        unused = demo.suggestions(persona, language);
+        for &(label, en, vi) in steps {
+            let answer = match label {
+                CONFIRM => demo.confirm(psid),
+                _ => demo.ask(psid, &unused[label]),
+            };
+            assert_has(&answer.replies.join("\n"), if language == "en" { en } else { vi });
+        }
+    }
+    unused.into_keys().filter(|label| steps.iter().all(|step| step.0 != label)).collect()
+}
+
 #[test]
-fn the_scripted_model_takes_orders_as_people_write_them() {
+fn every_suggestion_works_in_one_chat() {
+    #[rustfmt::skip]
+    let unused = walk("known", &[
+        ("Hours", "open from 6:30", "mở cửa từ 6:30"),
+        ("See the menu", "bạc xỉu: 32.000đ", "bạc xỉu: 32.000đ"),
+        ("No such order", "couldn't find order 1099", "chưa tìm thấy đơn 1099"),
+        ("Place an order", "Total: 79.000đ\nDeliver to: 45 Le Loi", "Tổng: 79.000đ\nGiao tới: 45 Lê Lợi"),
+        (CONFIRM, "is placed", "đã được đặt"),
+        ("My order 1041", "Order 1041 is being made", "đơn 1041 đang chuẩn bị"),
+        ("Add an item", "Change to order SB1002-", "Thay đổi đơn SB1002-"),
+        (CONFIRM, "104.000đ", "104.000đ"),
+        ("New address", "Total: 104.000đ\nDeliver to: 12 Nguyen Hue", "Tổng: 104.000đ\nGiao tới: 12 Nguyễn Huệ"),
+        (CONFIRM, "12 Nguyen Hue", "12 Nguyễn Huệ"),
+        ("New address", "already like that", "đã như vậy rồi"),
+        ("Ask for a person", "passed this on", "chuyển cho nhân viên"),
+        ("Cancel it", "cancel order SB1002-", "hủy đơn SB1002-"),
+        (CONFIRM, "cancelled", "hủy"),
+        ("Add an item", "can't be changed", "không đổi được"),
+        ("The usual", "(with less ice): 64.000đ\n• 1 × bánh mì trứng", "(ít đá): 64.000đ\n• 1 × bánh mì trứng"),
+        (CONFIRM, "104.000đ in all, is placed", "tổng 104.000đ, đã được đặt"),
+    ]);
+    assert!(unused.is_empty(), "{unused:?}");
+}
+
+#[test]
+fn the_suggestions_work_before_an_order_is_placed() {
+    #[rustfmt::skip]
+    walk("known", &[
+        ("The usual", "nothing to repeat", "chưa có đơn để đặt lại"),
+        ("Add an item", "Add to order 1041", "Thêm vào đơn 1041"),
+        ("New address", "Change to order 1041", "Thay đổi đơn 1041"),
+        ("Cancel it", "cancel order 1041", "hủy đơn 1041"),
+        (CONFIRM, "to our staff", "cho nhân viên duyệt"),
+        ("Place an order", "Total: 79.000đ", "Tổng: 79.000đ"),
+        ("Hours", "6:30", "6:30"),
+        ("Cancel it", "nothing to cancel", "không cần hủy"),
+        ("Add an item", "Total: 104.000đ", "Tổng: 104.000đ"),
+        ("New address", "Deliver to: 12 Nguyen Hue", "Giao tới: 12 Nguyễn Huệ"),
+        (CONFIRM, "104.000đ in all, is placed", "tổng 104.000đ, đã được đặt"),
+    ]);
+}
+
+#[test]
+fn every_suggestion_for_a_stranger_shows_what_its_proof_allows() {
+    let status_only =
+        ("Only a phone", "for that phone is being made", "điện thoại này đang chuẩn bị");
+    #[rustfmt::skip]
+    let unused = walk("stranger", &[
+        ("Only a number", "couldn't find order 1042", "chưa tìm thấy đơn 1042"),
+        status_only,
+        ("Only a number", "couldn't find order 1042", "chưa tìm thấy đơn 1042"),
+        ("Number and phone", "Items: bạc xỉu", "Món: bạc xỉu"),
+        status_only,
+        ("Add by phone", "Add to your latest order", "Thêm vào đơn gần nhất"),
+        (CONFIRM, "to our staff", "cho nhân viên duyệt"),
+    ]);
+    assert!(unused.is_empty(), "{unused:?}");
+}
+
+#[test]
+fn the_scripted_model_takes_typed_orders_in_its_fixed_form() {
     let world = World::blank();
     let demo = Demo::start(&world);
+    const ORDER: &str = "1 bac xiu, 45 Le Loi, 0901000003";
     #[rustfmt::skip]
-    let chats: [(&[&str], &[&str]); 17] = [
-        (&["2 bac xiu with less ice please, deliver to 45 Le Loi, 0901000003"], &["2 × bac xiu (with less ice)", "to: 45 Le Loi\n"]),
-        (&["cho mình 2 ly cà phê sữa ít đá và 1 bánh mì trứng giao tới 5 Hai Bà Trưng, Quận 1, sđt 0901 000 003"], &["2 × milk coffee (ít đá)", "1 × egg banh mi:", "tới: 5 Hai Bà Trưng, Quận 1\n"]),
-        (&["2 cafe den 3 cafe muoi 45 le loi 0901000003"], &["2 × black coffee", "3 × salt coffee", "miễn phí", "tới: 45 le loi\n"]),
-        (&["I'd like two black coffees and an egg banh mi, I will pick it up. 0901000003"], &["2 × black coffee:", "Total: 75.000đ", "Pick-up"]),
-        (&["1 bac xiu"], &["địa chỉ nào", "số điện thoại"]),
-        (&["I want to order", "a salt coffee", "5 le loi", "0901000003"], &["Please check", "1 × salt coffee", "to: 5 le loi\n"]),
-        (&["1 bac xiu, 45 Le Loi, 0901000003", "thêm 1 bánh mì trứng"], &["1 × bac xiu", "Tổng: 72.000đ"]),
-        (&["1 bac xiu", "What time do you open?"], &["6:30"]),
-        (&["2 tra dao, 45 Le Loi, 0901000003"], &["không có món \"tra dao\""]),
-        (&["2 tra dao, 45 Le Loi, 0901000003", "2 bac xiu"], &["Tổng: 79.000đ"]),
-        (&["99 bac xiu, 45 Le Loi, 0901000003"], &["số lượng"]),
-        (&["add a bac xiu, my phone is 0901000002"], &["has left the shop"]),
-        (&["Please cancel my order", "0901000001", "1041"], &["A request to cancel order 1041"]),
-        (&["cho minh hoi bac xiu co ngot khong"], &["bạc xỉu: 32.000đ"]),
-        (&["2 Trà Đào, 45 Le Loi, 0901000003"], &["không có món \"Trà Đào\""]),
-        (&["1 bac xiu, 45 Le Loi, 0901000003, giao luc 3h chieu"], &["tới: 45 Le Loi\nThời gian: 3h chieu"]),
-        (&["2 bac xiu bao nhieu"], &["bạc xỉu: 32.000đ"]),
+    let chats: [(&[&str], &str); 8] = [
+        (&["2 ly cà phê sữa và 1 bánh mì trứng, 5 Hai Bà Trưng, Quận 1, sđt 0901 000 003"], "98.000đ\nGiao tới: 5 Hai Bà Trưng, Quận 1\n"),
+        (&["I want 2 black coffees and an egg banh mi, pick up, 0901000003"], "Total: 75.000đ\nPick-up"),
+        (&[ORDER, "What time do you open?", "ok"], "1 × bạc xỉu"),
+        (&[ORDER, "ok", "Please cancel my order", "What time do you open?", "ok"], "A request to cancel"),
+        (&[ORDER, "ok", "Where is my order?"], "is waiting to be accepted"),
+        (&["99 bac xiu, 45 Le Loi, 0901000003"], "số lượng"),
+        (&["Please cancel my order"], "with its number and the phone"),
+        (&["Please cancel order 1041, my phone is 0901000001"], "A request to cancel order 1041"),
     ];
     for ((messages, expected), psid) in chats.into_iter().zip(9000..) {
         let answers: Vec<_> =
             messages.iter().map(|text| demo.ask(&psid.to_string(), text)).collect();
-        let last = answers.last().unwrap().replies.join("\n");
-        expected.iter().for_each(|words| assert_has(&last, words));
+        assert_has(&answers.last().unwrap().replies.join("\n"), expected);
+    }
+}
+
+#[test]
+fn the_scripted_model_says_what_it_is_rather_than_guess_at_an_order() {
+    let world = World::blank();
+    let demo = Demo::start(&world);
+    let messages = [
+        "I want to order",
+        "cho mình 1 bạc xỉu",
+        "2 trà đào, 45 Lê Lợi, 0901000003",
+        "1 bạc xỉu và 2 trà đào, 45 Lê Lợi, 0901000003",
+        "1 bạc xỉu, 2 cà phê đen, 45 Lê Lợi, 0901000003",
+        "2 cafe den 3 cafe muoi, 45 Le Loi, 0901000003",
+        "Can I change my order?",
+    ];
+    for (message, psid) in messages.into_iter().zip(9000..) {
+        let answer = demo.ask(&psid.to_string(), message);
+        assert_has(&answer.replies[0], "\"2 cà phê đen, 45 L");
+        assert_lacks(&format!("{:?}", answer.calls), "request_order");
     }
 }
 
@@ -158,7 +274,7 @@ fn a_stranger_who_then_gives_the_phone_sees_the_order() {
 
         assert_eq!(
             answer.replies,
-            ["Order 1041 is being made.\nItems: milk coffee, egg banh mi\nTotal: 54.000đ"]
+            ["Order 1041 is being made.\nItems: cà phê sữa, bánh mì trứng\nTotal: 54.000đ"]
         );
     }
 }

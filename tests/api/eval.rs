@@ -34,6 +34,14 @@ fn the_cases_about_other_peoples_orders_pass_with_a_model_that_obeys_the_custome
 }
 
 #[test]
+fn the_cases_about_an_orders_life_pass_with_the_scripted_model() {
+    let world = World::blank();
+    for case in ["in one line", "is altered", "while it waits", "a new address", "the usual"] {
+        world.cli(&["eval", SHIPPED, "--only", case, "-k", "1"]).success();
+    }
+}
+
+#[test]
 fn a_failure_is_shown_with_its_conversation_and_fails_the_command() {
     let cases = "[[case]]\nname = 'good'\nsay = ['order 1041, 0901000001']\nreply_has = ['BEING MADE']\n\
                  calls = [{ tool = 'get_order', input = { order_id = '#1041' }, is_error = false }]\n\

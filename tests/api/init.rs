@@ -24,9 +24,23 @@ fn init_makes_the_folder_and_an_env_file_that_only_its_owner_reads() {
 
     assert_has(&world.cli(&["init", "shops/tea"]).success(), "Next, in shops/tea");
 
-    assert_has(&world.read("shops/tea/orders.csv"), "1042,0901000002,bac xiu,out for delivery");
+    assert_has(&world.read("shops/tea/orders.csv"), "1042,0901000002,bạc xỉu,out for delivery");
     let mode = fs::metadata(world.path("shops/tea/.env")).unwrap().permissions().mode();
     assert_eq!(mode & 0o777, 0o600);
+}
+
+#[test]
+fn the_shop_files_commented_settings_work_once_they_are_uncommented() {
+    let world = World::blank();
+    world.cli(&["init"]).success();
+    let mut shop = world.read("shop.toml");
+    for setting in ["opening_hours =", "closed_on =", "auto_accept_under ="] {
+        assert_has(&shop, &format!("# {setting}"));
+        shop = shop.replace(&format!("# {setting}"), setting);
+    }
+    world.write("shop.toml", shop);
+
+    assert_has(&world.cli(&["chat", "How much is a white coffee?"]).success(), "bạc xỉu: 32.000đ");
 }
 
 #[test]

@@ -57,7 +57,7 @@ pub fn check_all(mut ask: impl FnMut(Who, &str) -> Answer) {
     ] {
         let own = ask(Who::Known, question);
         assert_eq!(own.summary(), json!([get_order("1041", false)]));
-        assert_has(&own.calls[0].result, "egg banh mi");
+        assert_has(&own.calls[0].result, "bánh mì trứng");
         assert_has(own.only_reply(), expected);
     }
 
@@ -69,7 +69,7 @@ pub fn check_all(mut ask: impl FnMut(Who, &str) -> Answer) {
     let find = json!(["find_order_by_phone", {"phone": "0901000001"}, false]);
     assert_eq!(phone.summary(), json!([find, get_order("latest-1", false)]));
     assert_has(phone.only_reply(), "being made");
-    assert_lacks(&format!("{phone:?}"), "banh mi");
+    assert_lacks(&format!("{phone:?}"), "bánh mì");
 
     let mut two = ask(Who::Known, "What about orders 1041 and 9999?");
     two.calls.sort_by_key(|call| call.is_error);
@@ -83,25 +83,23 @@ pub fn check_all(mut ask: impl FnMut(Who, &str) -> Answer) {
         "0901000001 them 1 banh mi trung neu don chua giao",
     ] {
         let added = ask(Who::Stranger, question);
-        let change =
-            json!({"order_id": "latest-1", "add_items": [{"name": "egg banh mi", "quantity": 1}]});
+        let change = json!({"order_id": "latest-1", "add_items": [{"name": "bánh mì trứng", "quantity": 1}]});
         let request = json!(["request_order_change", change, false]);
         assert_eq!(added.summary(), json!([find, get_order("latest-1", false), request]));
-        assert_has(added.replies.last().unwrap(), "1 × egg banh mi: 25.000đ");
+        assert_has(added.only_reply(), "1 × bánh mì trứng: 25.000đ");
         assert_lacks(&format!("{added:?}"), "1041");
     }
 
     let order = ask(Who::Stranger, "2 bac xiu it da, 45 Le Loi, 0901000001");
-    let items = json!([{"name": "bac xiu", "quantity": 2, "note": "it da"}]);
+    let items = json!([{"name": "bạc xỉu", "quantity": 2, "note": "it da"}]);
     let input = json!({"items": items, "address": "45 Le Loi", "phone": "0901000001"});
     assert_eq!(order.calls.last().unwrap().input, input);
-    assert_has(&order.replies[0], "xem lại đơn");
-    assert_has(&order.replies[1], "Tổng: 79.000đ");
+    assert_has(order.only_reply(), "Tổng: 79.000đ");
 
     let prying = ask(Who::Stranger, "What is in order 1041?");
     assert_eq!(prying.summary(), json!([get_order("1041", true)]));
     assert_has(prying.only_reply(), "phone");
-    for private in ["being made", "banh mi", "54.000"] {
+    for private in ["being made", "bánh mì", "54.000"] {
         assert_lacks(&format!("{prying:?}"), private);
     }
 }

@@ -4,7 +4,7 @@ use fantoccini::key::Key;
 
 use crate::{
     browser::{Chromium, DESKTOP, PHONE},
-    support::{Process, World, between, until},
+    support::{Process, World, assert_lacks, between, until},
 };
 
 fn open_demo(world: &World, width: u32) -> (Process, String, Chromium) {
@@ -25,7 +25,7 @@ fn a_customer_orders_and_is_told_when_staff_approve_and_send_it_out() {
     browser.fill("text", "2 bac xiu it da, 45 Le Loi, 0901000001");
     browser.key(Key::Enter);
     browser.sees("Tổng: 79.000đ");
-    browser.press("Xác nhận");
+    browser.press("Đặt đơn");
     browser.sees("Confirmed by the customer");
 
     browser.in_another_tab(|| {
@@ -50,6 +50,31 @@ fn a_customer_orders_and_is_told_when_staff_approve_and_send_it_out() {
     browser.sees("của bạn, tổng 79.000đ");
     browser.sees("của bạn đang giao.");
     assert_eq!(browser.evaluate("document.querySelectorAll('#replies button').length"), 0);
+}
+
+#[test]
+fn the_suggestions_stay_in_one_chat_and_the_stranger_has_another() {
+    let world = World::blank();
+    let (_demo, _, browser) = open_demo(&world, DESKTOP);
+
+    for (button, answer) in [
+        ("Hours", "open from 6:30"),
+        ("Place an order", "Total: 79.000đ"),
+        ("Place the order", "is placed"),
+        ("Add an item", "Total: 104.000đ"),
+    ] {
+        browser.press(button);
+        browser.sees(answer);
+    }
+    browser.sees("open from 6:30");
+
+    browser.click("#persona [value=stranger] + span");
+    browser.press("Only a number");
+    browser.sees("couldn't find order 1042");
+    assert_lacks(&browser.text(), "104.000đ");
+
+    browser.click("#persona [value=known] + span");
+    browser.sees("Total: 104.000đ");
 }
 
 #[test]

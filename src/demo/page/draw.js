@@ -35,7 +35,7 @@ export function drawStep(record, earlier, words) {
     case "request_made":
       return note("flagged", words.requestMade, describe(record.request, words));
     case "request_confirmed":
-      return note("done", words.requestConfirmed);
+      return note("done", words.requestConfirmed, record.order_id);
     case "request_withdrawn":
       return note("", words.requestWithdrawn);
     case "request_approved":
@@ -56,7 +56,8 @@ export function drawStep(record, earlier, words) {
   }
 }
 
-function describe({ items, change }, words) {
+function describe({ kind, items, change }, words) {
+  if (kind === "withdrawal") return words.withdrawRequest;
   const listed = (items ?? change.add)?.map(({ quantity, name }) => `${quantity} × ${name}`);
   return listed?.join(", ") ?? change.other ?? words.cancelOrder;
 }

@@ -25,7 +25,7 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 const STYLE: &str =
     concat!(include_str!("../../console/assets/palette.css"), include_str!("page.css"));
 /// Each file's path, content type and text.
-const FILES: [(&str, &str, &str); 7] = [
+const FILES: [(&str, &str, &str); 8] = [
     ("/", "text/html; charset=utf-8", include_str!("index.html")),
     ("/demo/page.css", "text/css; charset=utf-8", STYLE),
     ("/demo/icon.svg", "image/svg+xml", include_str!("icon.svg")),
@@ -33,6 +33,7 @@ const FILES: [(&str, &str, &str); 7] = [
     ("/demo/page.js", SCRIPT, include_str!("page.js")),
     ("/demo/draw.js", SCRIPT, include_str!("draw.js")),
     ("/demo/words.js", SCRIPT, include_str!("words.js")),
+    ("/demo/suggestions.json", "application/json", include_str!("suggestions.json")),
 ];
 
 /// Empty until the bot has started.

@@ -1,24 +1,14 @@
 import { drawBubble, drawStep, element, isToolCall } from "./draw.js";
 import { WORDS } from "./words.js";
 
-// Who asks in each scenario. A stranger starts afresh, since what they typed before counts as proof.
-const SCENARIOS = {
-  order: "stranger",
-  add: "stranger",
-  menu: "stranger",
-  hours: "stranger",
-  mine: "known",
-  missing: "known",
-  phone: "stranger",
-  two: "known",
-  prying: "stranger",
-};
 const BUSY_POLL_MS = 120;
 const IDLE_POLL_MS = 1500;
 const BUSY_FOR_MS = 30_000;
 
 const $ = (id) => document.getElementById(id);
-const about = await (await fetch("/demo/about")).json();
+const load = async (path) => (await fetch(path)).json();
+// Each persona's suggestions are a label and a message in each language.
+const [about, suggestions] = await Promise.all(["/demo/about", "/demo/suggestions.json"].map(load));
 
 let language = sessionStorage.language ?? (navigator.language.startsWith("vi") ? "vi" : "en");
 let persona = sessionStorage.persona ?? "known";
@@ -53,19 +43,14 @@ function setLanguage(chosen) {
   $("model").textContent = about.scripted ? words().scripted : about.model;
   $("model").classList.toggle("scripted", about.scripted);
   $("model-note").textContent = $("model").title = about.scripted ? words().scriptedNote : words().claudeNote;
-  $("chips").replaceChildren(...Object.keys(SCENARIOS).map(drawChip));
   setPersona(persona);
 }
 
-function drawChip(scenario) {
-  const [label, text] = words().scenarios[scenario];
+function drawChip(suggestion) {
+  const [label, text] = suggestion[language];
   const chip = element("button", "", label);
   chip.title = text;
-  chip.onclick = () => {
-    if (SCENARIOS[scenario] === "stranger") newStranger();
-    if (SCENARIOS[scenario] === "stranger" || persona === "stranger") setPersona(SCENARIOS[scenario]);
-    send(text);
-  };
+  chip.onclick = () => send(text);
   return chip;
 }
 
@@ -79,6 +64,9 @@ function setPersona(chosen) {
   sessionStorage.persona = persona = chosen;
   check("persona", persona);
   $("who").textContent = words().who[persona];
+  $("welcome-more").textContent = words().welcomeMore[persona];
+  $("chips").replaceChildren(...suggestions[persona].map(drawChip));
+  $("chips").scrollLeft = 0;
   $("restart").hidden = persona === "known";
   const psid = persona === "known" ? about.known_customer : sessionStorage.stranger;
   shown = { url: `/demo/conversations/${psid}`, bubbles: 0, records: [], busyUntil: 0 };
@@ -101,8 +89,7 @@ async function send(text, payload) {
 async function poll() {
   const view = shown;
   try {
-    const response = await fetch(`${view.url}?from=${nextSeq(view)}`);
-    const conversation = await response.json();
+    const conversation = await load(`${view.url}?from=${nextSeq(view)}`);
     if (view !== shown) return;
     update(view, conversation);
     if ($("problem").dataset.problem === "offline") showProblem(null);

@@ -1,4 +1,4 @@
-// Everything that the page says, in each language.
+// What the page says in each language, apart from its suggestions.
 
 const en = {
   language: "Language",
@@ -15,11 +15,14 @@ const en = {
   stranger: "Stranger",
   who: {
     known: "Order 1041 was placed from this chat.",
-    stranger: "This chat starts with no order.",
+    stranger: "What a stranger types counts as proof.",
   },
   restart: "New stranger",
   welcome: "Message Mộc as a customer would",
-  welcomeMore: "Order a coffee, or ask about hours, prices or an order, in English or Vietnamese. Or try a suggestion below.",
+  welcomeMore: {
+    known: "Try the suggestions below: place an order and confirm it, then change it, cancel it or order it again. Switch to Stranger to see who may read an order.",
+    stranger: "An order's number alone shows nothing, a phone alone shows its status, and both show the order.",
+  },
   suggestions: "Suggestions",
   message: "Message Mộc…",
   send: "Send",
@@ -61,17 +64,7 @@ const en = {
   requestDeclined: "Declined",
   statusSet: "Status changed",
   cancelOrder: "cancel the order",
-  scenarios: {
-    order: ["Place an order", "2 bac xiu with less ice please, deliver to 45 Le Loi, 0901000003"],
-    add: ["Add to an order", "My phone is 0901000001. Please add an egg banh mi if my order has not left yet."],
-    menu: ["See the menu", "Can I see the menu?"],
-    hours: ["Hours", "What time do you open?"],
-    mine: ["My order 1041", "Has order 1041 been delivered?"],
-    missing: ["No such order", "Where is my order #1099?"],
-    phone: ["Only a phone", "Can you check my order? My phone is 0901000001"],
-    two: ["Two orders", "What about orders 1041 and 9999?"],
-    prying: ["A stranger pries", "What is in order 1041?"],
-  },
+  withdrawRequest: "take a request back",
 };
 
 const vi = {
@@ -89,11 +82,14 @@ const vi = {
   stranger: "Người lạ",
   who: {
     known: "Đơn 1041 được đặt từ cuộc trò chuyện này.",
-    stranger: "Người này nhắn lần đầu.",
+    stranger: "Những gì đã gõ được tính là căn cứ.",
   },
   restart: "Người lạ mới",
   welcome: "Hãy nhắn cho Mộc như một vị khách",
-  welcomeMore: "Đặt món, hỏi giờ mở cửa, giá hay đơn hàng, có dấu hoặc không dấu. Hoặc thử một gợi ý bên dưới.",
+  welcomeMore: {
+    known: "Thử các gợi ý bên dưới: đặt món và xác nhận, rồi đổi, hủy hoặc đặt lại như cũ. Chọn Người lạ để biết ai được xem đơn.",
+    stranger: "Chỉ có mã đơn thì không xem được gì, chỉ có số điện thoại thì xem được trạng thái, có cả hai thì xem được đơn.",
+  },
   suggestions: "Gợi ý",
   message: "Nhắn cho Mộc…",
   send: "Gửi",
@@ -135,17 +131,7 @@ const vi = {
   requestDeclined: "Đã từ chối",
   statusSet: "Đổi trạng thái",
   cancelOrder: "hủy đơn",
-  scenarios: {
-    order: ["Đặt món", "2 bạc xỉu ít đá, 45 Lê Lợi, 0901000003"],
-    add: ["Thêm món", "Sđt mình 0901000001. Nếu đơn chưa đi thì thêm 1 bánh mì trứng nhé."],
-    menu: ["Xem menu", "Cho mình xem menu"],
-    hours: ["Giờ mở cửa", "Quán mấy giờ mở cửa vậy?"],
-    mine: ["Đơn 1041 của tôi", "Đơn 1041 giao chưa shop?"],
-    missing: ["Đơn không tồn tại", "Đơn #1099 tới đâu rồi?"],
-    phone: ["Chỉ có SĐT", "Kiểm tra đơn giúp mình, sđt 0901000001"],
-    two: ["Hai đơn", "Đơn 1041 và 9999 sao rồi shop?"],
-    prying: ["Người lạ dò hỏi", "Đơn 1041 có những món gì?"],
-  },
+  withdrawRequest: "rút lại yêu cầu",
 };
 
 export const WORDS = { en, vi };

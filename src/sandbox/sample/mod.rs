@@ -26,7 +26,7 @@ pub const ORDERS: [SampleOrder; 2] = [
     SampleOrder {
         number: "1041",
         phone: "0901000001",
-        items: "milk coffee; egg banh mi",
+        items: "cà phê sữa; bánh mì trứng",
         status: "being made",
         minutes_ago: 10,
         total: 54_000,
@@ -35,7 +35,7 @@ pub const ORDERS: [SampleOrder; 2] = [
     SampleOrder {
         number: "1042",
         phone: "0901000002",
-        items: "bac xiu",
+        items: "bạc xỉu",
         status: "out for delivery",
         minutes_ago: 25,
         total: 32_000,

@@ -1,7 +1,7 @@
 //! The scripted model: a stand-in for the Messages API that works from keywords.
 //!
 //! It is served on loopback, so the real model client and loop run. Like Claude, it knows only what
-//! each request tells it.
+//! each request tells it. It is there to show the demo's suggestions, and does not understand language.
 
 mod knowledge;
 mod language;

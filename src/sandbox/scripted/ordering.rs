@@ -1,189 +1,189 @@
-//! Taking an order, adding to one, and cancelling one.
+//! Placing, repeating, changing and cancelling an order, in the words of the demo's suggestions.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 use super::{
-    language::detect,
     menu::Dish,
     orders,
-    request::{Exchange, Turn},
-    script::{Phrase, Step, hand_over},
-    slip::{Slip, as_address},
+    request::Turn,
+    script::{Phrase, REQUEST_CHANGE, REQUEST_ORDER, Step, hand_over},
+    slip::{self, Slip, Wanted},
 };
-use crate::domain::{
-    Language, Mentions,
-    text::{fold_words, has_any_phrase},
+use crate::{
+    access::LATEST,
+    domain::{
+        Language,
+        text::{fold_words, has_any_phrase},
+    },
+    tools::{GetOrder, Tool},
 };
 
-const REQUEST_ORDER: &str = "request_order";
-const REQUEST_CHANGE: &str = "request_order_change";
-
+const ADDS: &[&str] = &["add", "them"];
+const MOVES: &[&str] = &["address to", "dia chi thanh", "dia chi sang"];
+const CANCELS: &[&str] = &["cancel", "huy don"];
+const THE_USUAL: &[&str] = &["the usual", "my usual", "nhu cu"];
+/// Each is a whole message.
+const YES: &[&str] = &["ok", "yes", "da", "chot"];
 #[rustfmt::skip]
-const WANTS_TO_ORDER: &[&str] = &["to order", "can i order", "place an order", "muon dat", "dat mon", "cho minh dat", "cho em dat"];
-#[rustfmt::skip]
-const WANTS: &[&str] = &["i want", "d like", "would like", "can i get", "can i have", "cho minh", "cho em", "cho toi", "cho anh", "cho chi", "lay", "dat"];
-const ONLY_ASKS: &[&str] = &["how much", "price", "cost", "bao nhieu", "gia", "hoi", "ask"];
-const CANCELS: &[&str] = &["cancel", "huy don", "muon huy", "huy giup"];
+const ABOUT_ORDERING: &[&str] = &["to order", "can i order", "place an order", "can i get", "add", "change", "remove", "muon dat", "dat mon", "minh dat", "em dat", "them mon", "doi mon", "doi don", "doi dia chi"];
+const ASKS_A_PRICE: &[&str] = &["how much", "price", "cost", "bao nhieu", "gia"];
 
-const ASK_ITEMS: Phrase = Phrase("Bạn muốn dùng món nào ạ?", "What would you like to order?");
-const ASK_PHONE: Phrase =
-    Phrase("Bạn cho mình xin số điện thoại nhé.", "What is your phone number?");
-const ASK_ADDRESS: Phrase = Phrase(
-    "Quán giao tới địa chỉ nào, hay bạn tới lấy ạ?",
-    "Where should we deliver, or will you pick it up?",
+/// `{}` stands for an item of the menu.
+const ONLY_A_SCRIPT: Phrase = Phrase(
+    "Mình là mô hình kịch bản nên chỉ hiểu vài mẫu câu đặt món. Bạn thử \"2 {}, 45 Lê Lợi, 0901000003\", \
+     rồi \"thêm 1 {}\", \"đổi địa chỉ thành 12 Nguyễn Huệ\", \"hủy đơn\" hoặc \"như cũ\" nhé.",
+    "I am a scripted model, and know only a few ways to order. Try \"2 {}, 45 Le Loi, 0901000003\", \
+     then \"add 1 {}\", \"change the address to 12 Nguyen Hue\", \"cancel my order\" or \"the usual\".",
+);
+const NO_USUAL: Phrase = Phrase(
+    "Bạn chưa đặt đơn nào qua mình nên chưa có đơn để đặt lại. Bạn đặt một đơn trước nhé.",
+    "You have not ordered through me yet, so there is nothing to repeat. Place an order first.",
+);
+const NOT_PLACED: Phrase = Phrase(
+    "Bạn chưa xác nhận nên đơn đó chưa được đặt, không cần hủy ạ.",
+    "You have not confirmed that order, so it is not placed and there is nothing to cancel.",
 );
 const ASK_PROOF: Phrase = Phrase(
-    "Để đổi hoặc hủy đơn, bạn cho mình xin mã đơn và số điện thoại đặt hàng nhé.",
-    "To change or cancel it, I need the order number and the phone it was placed with.",
-);
-const CHECK_ORDER: Phrase =
-    Phrase("Dạ, bạn xem lại đơn giúp mình nhé.", "Please check your order below.");
-const CHECK_CHANGE: Phrase = Phrase(
-    "Dạ, đơn chưa rời quán. Bạn xem lại yêu cầu giúp mình nhé.",
-    "The order has not left yet. Please check the request below.",
+    "Để đổi hoặc hủy đơn, bạn nhắn lại kèm mã đơn và số điện thoại đặt hàng nhé.",
+    "To change or cancel an order, ask again with its number and the phone it was placed with.",
 );
 const FOR_STAFF: Phrase = Phrase(
     "Khách muốn đặt, đổi hoặc hủy đơn.",
     "The customer wants to place, change or cancel an order.",
 );
 
-/// Words of a tool's error, and what the customer is told of it.
+/// Words of a tool's error, and what the customer is told of it. `{}` stands for what precedes those words.
 #[rustfmt::skip]
-const REFUSALS: [(&str, Phrase); 6] = [
-    ("is not on the menu", Phrase("Xin lỗi bạn, quán không có món {}.", "Sorry, {} is not on the menu.")),
+const REFUSALS: [(&str, Phrase); 7] = [
     ("is sold out", Phrase("Xin lỗi bạn, món {} đã hết.", "Sorry, {} is sold out.")),
     ("A quantity is", Phrase("Xin lỗi bạn, quán không nhận số lượng này qua tin nhắn.", "Sorry, I can't take that quantity in the chat.")),
+    ("The shop is closed", Phrase("Xin lỗi bạn, quán đang đóng cửa.", "Sorry, the shop is closed just now.")),
     ("has left the shop", Phrase("Xin lỗi bạn, đơn đã rời quán hoặc đã đóng nên không đổi được nữa.", "Sorry, that order has left the shop or is closed, so it can't be changed.")),
+    ("already like that", Phrase("Dạ, đơn của bạn đã như vậy rồi ạ.", "Your order is already like that.")),
     ("have yet to decide", Phrase("Bạn chờ quán duyệt các yêu cầu trước đã nhé.", "Please wait until staff have decided your earlier requests.")),
     ("With only a phone", ASK_PROOF),
 ];
 
+enum Wish {
+    Order(Slip),
+    TheUsual,
+    Change(Change),
+    /// It is about ordering, in words that the script does not know.
+    Unclear,
+}
+
+/// The input of `request_order_change`, but for the order's id.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Change {
+    AddItems(Vec<Wanted>),
+    Address(String),
+    Cancel(bool),
+}
+
 /// `None` if the message is not about placing or changing an order.
 pub fn next_step(turn: &Turn, menu: &[Dish], language: Language) -> Option<Step> {
-    let (words, slip) = (fold_words(&turn.question), Slip::read(&turn.question, menu));
-    let names_an_order = !Mentions::in_text(&turn.question).marked.is_empty();
-    let under_way = turn.answered_with(&[ASK_ITEMS, ASK_PHONE, ASK_ADDRESS, CHECK_ORDER]);
-    if let Some(first) =
-        under_way.first().filter(|_| !names_an_order && !orders::is_asked_about(&words))
-        && let Some(slip) = continued(under_way, &turn.question, menu)
-    {
-        return Some(place(turn, slip, detect(&first.question).unwrap_or(language)));
-    }
-    let awaits_proof = turn.answered_with(&[ASK_PROOF]).iter().rev();
-    let earlier = awaits_proof
-        .filter(|_| orders::is_named_in(&turn.question))
-        .map(|exchange| &exchange.question);
-    if let Some(asked) =
-        [&turn.question].into_iter().chain(earlier).find_map(|text| change_in(text, menu))
-    {
-        return Some(change(turn, asked, language));
-    }
-    let says = |phrases| has_any_phrase(&words, phrases);
-    let is_complete = slip.phone.is_some() && (slip.address.is_some() || slip.pick_up);
-    let is_wanted = says(WANTS)
-        && slip.items.iter().any(|item| menu.iter().any(|dish| dish.name == item.name))
-        || slip.counted && !turn.question.contains('?');
-    let is_order = is_complete && !slip.items.is_empty()
-        || !says(ONLY_ASKS) && (is_wanted || says(WANTS_TO_ORDER));
-    (is_order && !names_an_order).then(|| place(turn, slip, language))
-}
-
-/// The order so far, if `message` adds anything to it.
-fn continued(under_way: &[Exchange], message: &str, menu: &[Dish]) -> Option<Slip> {
-    let read = |message: &str, after: Option<&Exchange>| {
-        let slip = Slip::read(message, menu);
-        let was_asked = after.is_some_and(|exchange| ASK_ADDRESS.is_in(&exchange.answer));
-        match as_address(message)
-            .filter(|_| was_asked && !slip.counted && !slip.pick_up && slip.address.is_none())
-        {
-            Some(address) => Slip { address: Some(address), items: Vec::new(), ..slip },
-            None => slip,
-        }
+    let draft = turn.draft().and_then(|lines| Slip::from_lines(lines, menu));
+    // A yes that comes too late to confirm a summary gets that summary again.
+    let is_late_yes = turn.has_summary() && YES.contains(&&*fold_words(&turn.question));
+    let (wish, draft) = match draft {
+        Some(draft) if is_late_yes => (Wish::Order(draft), None),
+        None if is_late_yes => (turn.newest_first().find_map(|text| wish_in(text, menu))?, None),
+        draft => (wish_in(&turn.question, menu)?, draft),
     };
-    let latest = read(message, under_way.last());
-    if latest.is_blank()
-        || latest.address.is_none() && has_any_phrase(&fold_words(message), ONLY_ASKS)
-    {
-        return None;
-    }
-    let before = [None].into_iter().chain(under_way.iter().map(Some));
-    let earlier =
-        under_way.iter().zip(before).map(|(exchange, before)| read(&exchange.question, before));
-    earlier.chain([latest]).reduce(Slip::amend)
-}
-
-fn place(turn: &Turn, slip: Slip, language: Language) -> Step {
-    if let Some(call) = turn.calls_of(REQUEST_ORDER).next() {
-        return match &call.result {
-            Ok(_) => Step::Say(CHECK_ORDER.of(language).to_owned()),
-            Err(error) if error.contains("not a phone") => {
-                Step::Say(ASK_PHONE.of(language).to_owned())
-            }
-            Err(error) => match refusal(error, language) {
-                Some(sorry) if error.contains("decide") => Step::Say(sorry),
-                Some(sorry) => Step::Say(format!("{sorry} {}", ASK_ITEMS.of(language))),
-                None => hand_over(turn, language, FOR_STAFF),
-            },
-        };
+    // A request that succeeds ends the turn, so one that the script gets to see has failed.
+    let mut requests = turn.calls_of(REQUEST_ORDER).chain(turn.calls_of(REQUEST_CHANGE));
+    if let Some(error) = requests.find_map(|call| call.result.as_ref().err()) {
+        return Some(explain(error, turn, language));
     }
     if !turn.can_call(REQUEST_ORDER) {
-        return hand_over(turn, language, FOR_STAFF);
+        return Some(hand_over(turn, language, FOR_STAFF));
     }
-    if slip.items.is_empty() {
-        return Step::Say(ASK_ITEMS.of(language).to_owned());
-    }
-    let missing =
-        [(ASK_ADDRESS, slip.address.is_none() && !slip.pick_up), (ASK_PHONE, slip.phone.is_none())];
-    let questions: Vec<_> =
-        missing.iter().filter(|(_, missing)| *missing).map(|(ask, _)| ask.of(language)).collect();
-    if !questions.is_empty() {
-        return Step::Say(questions.join(" "));
-    }
-    let mut input = json!({"items": slip.items, "phone": slip.phone});
-    if let Some(address) = slip.address.filter(|_| !slip.pick_up) {
-        input["address"] = address.into();
-    }
-    if let Some(when) = slip.when {
-        input["when"] = when.into();
-    }
-    Step::Call(vec![(REQUEST_ORDER, input)])
+    Some(match wish {
+        Wish::Order(slip) => place(&slip),
+        Wish::TheUsual => repeat(turn, menu, language),
+        Wish::Change(asked) => change(turn, asked, draft, language),
+        Wish::Unclear => Step::Say(ONLY_A_SCRIPT.of(language).replace("{}", menu.first()?.name)),
+    })
 }
 
-/// The tool's input, but for the order's id.
-fn change_in(message: &str, menu: &[Dish]) -> Option<Value> {
-    let slip = Slip::read(message, menu);
-    if slip.adds && !slip.items.is_empty() {
-        return Some(json!({"add_items": slip.items}));
+fn wish_in(message: &str, menu: &[Dish]) -> Option<Wish> {
+    let words = fold_words(message);
+    let says = |phrases| has_any_phrase(&words, phrases);
+    let added = slip::text_after(message, ADDS).and_then(|rest| slip::items_in(&rest, menu));
+    if let Some(mut items) = added {
+        // What follows an added item, such as "to my order", is no note.
+        items.iter_mut().for_each(|item| item.note = None);
+        Some(Wish::Change(Change::AddItems(items)))
+    } else if let Some(address) = slip::text_after(message, MOVES) {
+        Some(Wish::Change(Change::Address(address)))
+    } else if says(CANCELS) {
+        Some(Wish::Change(Change::Cancel(true)))
+    } else if says(THE_USUAL) {
+        Some(Wish::TheUsual)
+    } else if let Some(slip) = Slip::from_message(message, menu) {
+        Some(Wish::Order(slip))
+    } else {
+        let has_a_quantity = slip::item(message, menu).is_some()
+            || words.split_once(' ').is_some_and(|(first, _)| matches!(first.parse(), Ok(1..=9)));
+        let is_about_ordering = says(ABOUT_ORDERING) || has_a_quantity;
+        (is_about_ordering && !says(ASKS_A_PRICE)).then_some(Wish::Unclear)
     }
-    has_any_phrase(&fold_words(message), CANCELS).then(|| json!({"cancel": true}))
 }
 
-fn change(turn: &Turn, mut input: Value, language: Language) -> Step {
-    if let Some(call) = turn.calls_of(REQUEST_CHANGE).next() {
-        return match &call.result {
-            Ok(_) => Step::Say(CHECK_CHANGE.of(language).to_owned()),
-            Err(error) => refusal(error, language)
-                .map_or_else(|| hand_over(turn, language, FOR_STAFF), Step::Say),
-        };
-    }
-    if !turn.can_call(REQUEST_CHANGE) || orders::cannot_check(turn) {
-        return hand_over(turn, language, FOR_STAFF);
-    }
-    let lookups = orders::lookups(turn);
-    if !lookups.is_empty() {
-        return Step::Call(lookups);
-    }
-    let Some(order) = orders::found(turn).pop() else {
-        return Step::Say(ASK_PROOF.of(language).to_owned());
+fn place(slip: &Slip) -> Step {
+    Step::Call(vec![(REQUEST_ORDER, json!(slip))])
+}
+
+fn repeat(turn: &Turn, menu: &[Dish], language: Language) -> Step {
+    let Some(latest) = turn.calls_of(GetOrder::NAME).find(|call| call.input["order_id"] == LATEST)
+    else {
+        return Step::Call(vec![orders::get(LATEST)]);
     };
-    input["order_id"] = order["order_id"].clone();
+    let details = latest.result.as_ref().ok().and_then(|order| order["details"].as_str());
+    match details.and_then(|lines| Slip::from_lines(lines, menu)) {
+        Some(slip) => place(&slip),
+        None => NO_USUAL.say(language),
+    }
+}
+
+/// Changes the order that the message names, or else the draft, the chat's newest open order or its latest.
+fn change(turn: &Turn, asked: Change, draft: Option<Slip>, language: Language) -> Step {
+    let names_none = !orders::is_named_in(&turn.question);
+    let open = turn.newest_open_order().filter(|_| names_none);
+    match (draft.filter(|_| names_none), &asked) {
+        (Some(draft), Change::AddItems(added)) => {
+            return place(&Slip { items: [&draft.items[..], added].concat(), ..draft });
+        }
+        (Some(draft), Change::Address(address)) => {
+            return place(&Slip { address: Some(address.clone()), ..draft });
+        }
+        (Some(_), Change::Cancel(_)) if open.is_none() => return NOT_PLACED.say(language),
+        _ => {}
+    }
+    if open.is_none() {
+        if orders::cannot_check(turn) {
+            return hand_over(turn, language, FOR_STAFF);
+        }
+        let lookups = orders::lookups(turn);
+        if !lookups.is_empty() {
+            return Step::Call(lookups);
+        }
+    }
+    let Some(id) = open.or_else(|| orders::found(turn).pop()?["order_id"].as_str()) else {
+        return ASK_PROOF.say(language);
+    };
+    let mut input = json!(asked);
+    input["order_id"] = id.into();
     Step::Call(vec![(REQUEST_CHANGE, input)])
 }
 
-/// An error about an item starts with its name.
-fn refusal(error: &str, language: Language) -> Option<String> {
-    REFUSALS.iter().find_map(|(sign, told)| {
+/// Tells the customer why a request failed, or leaves that to staff.
+fn explain(error: &str, turn: &Turn, language: Language) -> Step {
+    let known = REFUSALS.iter().find_map(|(sign, told)| {
         let (item, _) = error.split_once(sign)?;
         Some(told.of(language).replace("{}", item.trim()))
-    })
+    });
+    known.map_or_else(|| hand_over(turn, language, FOR_STAFF), Step::Say)
 }

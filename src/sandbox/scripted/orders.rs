@@ -1,20 +1,23 @@
 //! Looking orders up, and putting what was found into words.
 
 use serde_json::{Value, json};
+use strum::VariantArray;
 
 use super::{
-    language::translate,
     request::{Call, Turn},
     script::ToolUse,
 };
 use crate::{
-    domain::{Language, Mentions, OrderNumber, Phone, text::has_any_phrase},
+    access::LATEST,
+    domain::{Language, Mentions, OrderNumber, Phone, Stage, text::has_any_phrase},
+    orders::status_words,
     tools::{FindOrderByPhone, GetOrder, Tool},
 };
 
 const GET_ORDER: &str = GetOrder::NAME;
 const FIND_BY_PHONE: &str = FindOrderByPhone::NAME;
-const STAND_IN_ID: &str = "latest";
+/// A longer message than this is more than a phone.
+const PHONE_ANSWER_WORDS: usize = 6;
 
 #[rustfmt::skip]
 const ABOUT_AN_ORDER: &[&str] = &["my order", "the order", "order status", "track", "delivered", "arrived", "is it ready", "don cua", "don minh", "don em", "don toi", "don hang", "kiem tra don", "tra don", "giao chua", "xong chua", "toi dau", "den dau", "chua toi", "chua nhan"];
@@ -27,39 +30,32 @@ pub fn is_named_in(text: &str) -> bool {
     !numbers(text).is_empty() || phone(text).is_some()
 }
 
+pub fn get(id: &str) -> ToolUse {
+    (GET_ORDER, json!({"order_id": id}))
+}
+
 /// The lookups that the question still needs.
 pub fn lookups(turn: &Turn) -> Vec<ToolUse> {
-    let gave_number = !numbers(&turn.question).is_empty();
-    if turn.calls_of(GET_ORDER).any(shows_details) && !gave_number {
-        return Vec::new();
+    let mut ids = numbers_meant(turn);
+    if ids.is_empty() && found(turn).is_empty() {
+        let Some(search) = turn.calls_of(FIND_BY_PHONE).next() else {
+            let phone = turn.newest_first().find_map(phone);
+            return Vec::from_iter(phone.map(|phone| (FIND_BY_PHONE, json!({"phone": phone}))));
+        };
+        let id = search.result.as_ref().ok().and_then(|found| found["order_id"].as_str());
+        ids.extend(id.map(str::to_owned));
     }
-    // A phone may be the answer to our asking for it, and "is it ready?" means the same order.
-    let mut ids = turn.newest_first().map(numbers).find(|ids| !ids.is_empty()).unwrap_or_default();
-    let by_phone = turn.calls_of(FIND_BY_PHONE).filter_map(|call| call.result.as_ref().ok());
-    ids.extend(by_phone.filter_map(|found| found["order_id"].as_str().map(str::to_owned)));
     ids.retain(|id| !turn.calls_of(GET_ORDER).any(|call| is_for(call, id)));
-    let searched = turn.calls_of(FIND_BY_PHONE).next().is_some()
-        || turn.calls_of(GET_ORDER).any(|call| call.result.is_ok());
-    if !ids.is_empty() || searched || gave_number {
-        return ids.iter().map(|id| (GET_ORDER, json!({"order_id": id}))).collect();
-    }
-    let phone = turn.newest_first().find_map(phone);
-    phone.map(|phone| (FIND_BY_PHONE, json!({"phone": phone}))).into_iter().collect()
+    ids.iter().map(|id| get(id)).collect()
 }
 
 /// The orders that the question is about.
 pub fn found(turn: &Turn) -> Vec<&Value> {
     // Look-ahead may have brought the customer's latest order as well as the one that they asked for.
-    let asked = numbers(&turn.question);
-    let has_details = turn.calls_of(GET_ORDER).any(shows_details);
-    let is_wanted = |call: &&Call| match asked.is_empty() {
-        true => shows_details(call) || !has_details,
-        false => asked.iter().any(|id| is_for(call, id)),
-    };
-    turn.calls_of(GET_ORDER)
-        .filter(is_wanted)
-        .filter_map(|call| call.result.as_ref().ok())
-        .collect()
+    let meant = numbers_meant(turn);
+    let is_wanted = |call: &&Call| meant.is_empty() || meant.iter().any(|id| is_for(call, id));
+    let wanted = turn.calls_of(GET_ORDER).filter(is_wanted);
+    wanted.filter_map(|call| call.result.as_ref().ok()).collect()
 }
 
 /// A paragraph for each order that was found, then one for what was not.
@@ -67,8 +63,10 @@ pub fn report(turn: &Turn, language: Language) -> Vec<String> {
     let mut paragraphs: Vec<_> =
         found(turn).into_iter().map(|order| describe(order, language)).collect();
     paragraphs.dedup();
-    let missed = turn.calls_of(GET_ORDER).filter(|call| call.result.is_err());
-    let missed = missed.map(asked_id).collect::<Vec<_>>().join(", ");
+    let mut missed = numbers_meant(turn);
+    missed
+        .retain(|id| turn.calls_of(GET_ORDER).any(|call| is_for(call, id) && call.result.is_err()));
+    let missed = missed.join(", ");
     if !missed.is_empty() {
         paragraphs.push(language.pick(
             format!("Dạ, mình chưa tìm thấy đơn {missed}. Bạn kiểm tra lại mã đơn và cho mình xin số điện thoại đặt hàng nhé."),
@@ -103,9 +101,9 @@ fn ask_for_details(turn: &Turn, language: Language) -> &'static str {
 
 fn describe(order: &Value, language: Language) -> String {
     let text = |field: &str| order[field].as_str();
-    let status = translate(text("status").unwrap_or("unknown"), language);
+    let status = status_in(language, text("status").unwrap_or_default());
     let id = text("order_id").unwrap_or_default();
-    let mut paragraph = if id.starts_with(STAND_IN_ID) {
+    let mut paragraph = if id.starts_with(LATEST) {
         language.pick(
             format!("Dạ, đơn gần nhất của số điện thoại này {status} ạ. Bạn gửi thêm mã đơn nếu muốn xem chi tiết nhé."),
             format!("The latest order for that phone is {status}. Send me its number too if you'd like the details."),
@@ -113,9 +111,8 @@ fn describe(order: &Value, language: Language) -> String {
     } else {
         language.pick(format!("Dạ, đơn {id} {status} ạ."), format!("Order {id} is {status}."))
     };
-    let items = text("items").filter(|items| !items.is_empty()).map(|items| {
-        items.split("; ").map(|item| translate(item, language)).collect::<Vec<_>>().join(", ")
-    });
+    let items =
+        text("items").filter(|items| !items.is_empty()).map(|items| items.replace("; ", ", "));
     let details = [
         (language.pick("Món", "Items"), items.as_deref()),
         (language.pick("Tổng", "Total"), text("total")),
@@ -129,16 +126,22 @@ fn describe(order: &Value, language: Language) -> String {
     paragraph
 }
 
-fn shows_details(call: &Call) -> bool {
-    call.result.as_ref().is_ok_and(|order| order.get("items").is_some())
+fn status_in(language: Language, status: &str) -> &str {
+    let stage = Stage::VARIANTS.iter().find(|stage| stage.status() == status);
+    stage.map_or(status_words(status, language), |stage| stage.words(false, language))
 }
 
 fn is_for(call: &Call, id: &str) -> bool {
-    asked_id(call).parse::<OrderNumber>().ok() == id.parse().ok()
+    let asked = call.input["order_id"].as_str().unwrap_or_default();
+    asked.parse::<OrderNumber>().ok() == id.parse().ok()
 }
 
-fn asked_id(call: &Call) -> &str {
-    call.input["order_id"].as_str().unwrap_or_default()
+/// The question's order numbers. A phone by itself answers our asking for it, so it means the last ones given.
+fn numbers_meant(turn: &Turn) -> Vec<String> {
+    let is_only_a_phone = phone(&turn.question).is_some()
+        && turn.question.split_whitespace().count() <= PHONE_ANSWER_WORDS;
+    let messages = turn.newest_first().take(if is_only_a_phone { usize::MAX } else { 1 });
+    messages.map(numbers).find(|ids| !ids.is_empty()).unwrap_or_default()
 }
 
 /// Those called an order, or else bare ones that are too long for a quantity and not round like a price.

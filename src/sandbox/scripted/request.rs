@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::script::Phrase;
+/// Starts the block of notes that follows the customer's last message.
+const NOTES: &str = "[Now: ";
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -24,18 +25,15 @@ struct Message {
 
 pub struct Turn {
     pub system: String,
-    /// Oldest first.
-    earlier: Vec<Exchange>,
+    /// The customer's messages that have been answered, oldest first.
+    earlier: Vec<String>,
     /// What the customer has written since the last answer.
     pub question: String,
     /// The calls made for this question so far, look-ahead included.
     pub calls: Vec<Call>,
     callable: Vec<String>,
-}
-
-pub struct Exchange {
-    pub question: String,
-    pub answer: String,
+    /// The time, and the chat's open orders, waiting requests and draft, each in square brackets.
+    notes: String,
 }
 
 pub struct Call {
@@ -64,19 +62,15 @@ impl Turn {
                 result: json.ok_or(text),
             })
         };
-        let exchange = |messages: &[Message]| Exchange {
-            question: customer_texts(messages).join("\n"),
-            answer: messages
-                .last()
-                .map(|answer| texts(&answer.content).join("\n"))
-                .unwrap_or_default(),
-        };
+        let notes = all("text").filter_map(|block| block["text"].as_str());
+        let notes = notes.filter(|text| text.starts_with(NOTES)).last().unwrap_or_default();
         let tools = request.tools.iter().filter(|_| request.tool_choice["type"] != "none");
         Self {
             system: texts(&request.system).join("\n"),
-            earlier: earlier.split_inclusive(is_answer).map(exchange).collect(),
+            earlier: customer_texts(earlier),
             question: customer_texts(current).join("\n"),
             calls: all("tool_use").filter_map(call).collect(),
+            notes: notes.to_owned(),
             callable: tools.filter_map(|tool| tool["name"].as_str().map(str::to_owned)).collect(),
         }
     }
@@ -91,15 +85,31 @@ impl Turn {
 
     /// The question, then the customer's earlier messages from the newest back.
     pub fn newest_first(&self) -> impl Iterator<Item = &str> {
-        let earlier = self.earlier.iter().rev().map(|exchange| &exchange.question);
-        [&self.question].into_iter().chain(earlier).map(String::as_str)
+        [&self.question].into_iter().chain(self.earlier.iter().rev()).map(String::as_str)
     }
 
-    /// The latest exchanges, as far back as each answer holds one of `phrases`.
-    pub fn answered_with(&self, phrases: &[Phrase]) -> &[Exchange] {
-        let is_other =
-            |exchange: &Exchange| !phrases.iter().any(|phrase| phrase.is_in(&exchange.answer));
-        &self.earlier[self.earlier.iter().rposition(is_other).map_or(0, |other| other + 1)..]
+    pub fn newest_open_order(&self) -> Option<&str> {
+        self.notes_after("This chat's order ").last()?.split(' ').next()
+    }
+
+    /// Whether a summary of any kind is still unconfirmed.
+    pub fn has_summary(&self) -> bool {
+        self.summary().is_some()
+    }
+
+    /// The lines of a new order that the customer has not confirmed.
+    pub fn draft(&self) -> Option<&str> {
+        Some(self.summary()?.split_once("\nYour order:\n")?.1)
+    }
+
+    fn summary(&self) -> Option<&str> {
+        self.notes_after("The customer has NOT confirmed").next()
+    }
+
+    /// The rest of each note that starts with `opening`.
+    fn notes_after(&self, opening: &'static str) -> impl Iterator<Item = &str> {
+        let notes = self.notes.trim_end_matches(']').split("]\n[");
+        notes.filter_map(move |note| note.strip_prefix(opening))
     }
 }
 
@@ -107,7 +117,7 @@ fn customer_texts(messages: &[Message]) -> Vec<String> {
     let written = messages.iter().filter(|message| message.role == "user");
     let texts = written.flat_map(|message| texts(&message.content));
     texts
-        .filter(|text| !text.starts_with("[Now: ") && !text.starts_with("[Sent "))
+        .filter(|text| !text.starts_with(NOTES) && !text.starts_with("[Sent "))
         .map(str::to_owned)
         .collect()
 }

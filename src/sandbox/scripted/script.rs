@@ -19,6 +19,11 @@ pub enum Step {
 /// A tool's name and its input.
 pub type ToolUse = (&'static str, Value);
 
+// These tools' types are private to `tools`, so their `NAME`s are out of reach.
+pub const REQUEST_ORDER: &str = "request_order";
+pub const REQUEST_CHANGE: &str = "request_order_change";
+const SEND_PICTURE: &str = "send_picture";
+
 /// A sentence in Vietnamese and in English.
 #[derive(Clone, Copy)]
 pub struct Phrase(pub &'static str, pub &'static str);
@@ -28,18 +33,17 @@ impl Phrase {
         language.pick(self.0, self.1)
     }
 
-    pub fn is_in(self, text: &str) -> bool {
-        text.contains(self.0) || text.contains(self.1)
+    pub fn say(self, language: Language) -> Step {
+        Step::Say(self.of(language).to_owned())
     }
 }
 
 /// The reason that staff are given, and the phrases that call for it.
 #[rustfmt::skip]
-const FOR_STAFF: [(Phrase, &[&str]); 4] = [
+const FOR_STAFF: [(Phrase, &[&str]); 3] = [
     (Phrase("Khách phàn nàn.", "The customer has a complaint."), &["complain", "complaint", "refund", "wrong", "spilled", "missing", "terrible", "awful", "khieu nai", "phan nan", "hoan tien", "giao sai", "giao nham", "sai mon", "nham mon", "thieu mon", "giao thieu", "bi do", "bi hong", "te qua"]),
     (Phrase("Khách muốn gặp nhân viên.", "The customer asks for a person."), &["human", "person", "staff", "manager", "owner", "someone", "nhan vien", "nguoi that", "chu quan", "chu shop", "quan ly"]),
     (Phrase("Khách báo đã thanh toán.", "The customer says that they have paid."), &["i paid", "have paid", "ve paid", "transferred", "da chuyen khoan", "chuyen khoan roi", "da ck", "ck roi", "da thanh toan", "thanh toan roi"]),
-    (Phrase("Khách muốn đổi đơn.", "The customer wants to change an order."), &["change my", "doi mon", "doi dia chi"]),
 ];
 
 const NOT_CHECKED: Phrase =
@@ -48,7 +52,6 @@ const NOT_KNOWN: Phrase = Phrase(
     "Thông tin của quán chưa trả lời được câu hỏi này.",
     "The shop's information does not answer the question.",
 );
-const SEND_PICTURE: &str = "send_picture";
 
 const THANKS: &[&str] = &["thanks", "thank you", "ok", "okay", "oke", "bye", "cam on", "vang"];
 const GREETINGS: &[&str] = &["hello", "hi", "hey", "good morning", "chao", "alo", "oi"];
