@@ -138,6 +138,8 @@ fn walk(persona: &str, steps: &[Step]) -> Vec<String> {
                 CONFIRM => demo.confirm(psid),
                 _ => demo.ask(psid, &unused[label]),
             };
+            let has_picture = answer.calls.iter().any(|call| call.tool == "send_picture");
+            assert_eq!(has_picture, label == "See the menu", "{label}");
             assert_has(&answer.replies.join("\n"), if language == "en" { en } else { vi });
         }
     }

@@ -39,14 +39,14 @@ fn a_customer_orders_and_is_told_when_staff_approve_and_send_it_out() {
             page.contains("Needs attention") && !page.contains("45 Le Loi")
         });
         browser.open(&format!("{url}/console/orders"));
-        browser.click("[id^=SB1001] [value=out_for_delivery]");
+        browser.click("[id^=SB1002] [value=out_for_delivery]");
         until("the new status", || {
-            browser.evaluate("!!document.querySelector('[id^=SB1001] .tag.out_for_delivery')")
+            browser.evaluate("!!document.querySelector('[id^=SB1002] .tag.out_for_delivery')")
                 == true
         });
     });
 
-    browser.sees("Cửa hàng đã nhận đơn SB1001-");
+    browser.sees("Cửa hàng đã nhận đơn SB1002-");
     browser.sees("của bạn, tổng 79.000đ");
     browser.sees("của bạn đang giao.");
     assert_eq!(browser.evaluate("document.querySelectorAll('#replies button').length"), 0);

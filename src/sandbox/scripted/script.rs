@@ -74,7 +74,8 @@ pub fn next_step(turn: &Turn) -> Step {
     if let Some(taught) = knowledge.taught_by_owner(&words).filter(|_| !names_an_order) {
         return Step::Say(taught.to_owned());
     }
-    let picture = knowledge.picture(&words).filter(|_| turn.can_call(SEND_PICTURE));
+    let picture =
+        knowledge.picture(&words).filter(|_| !names_an_order && turn.can_call(SEND_PICTURE));
     let sent = turn.calls_of(SEND_PICTURE).next();
     if let (Some(name), None) = (picture, sent) {
         return Step::Call(vec![(SEND_PICTURE, json!({"name": name}))]);
