@@ -122,15 +122,7 @@ impl View {
     /// A request about this order.
     pub fn request(&self, change: Change) -> OrderChange {
         let (order_id, identity) = self.subject.clone();
-        OrderChange {
-            order_id,
-            identity,
-            proof: self.proof,
-            change,
-            in_book: self.in_book,
-            was: None,
-            revised: None,
-        }
+        OrderChange { order_id, identity, proof: self.proof, change, was: None, revised: None }
     }
 
     pub fn is_younger_than(&self, age: SignedDuration) -> bool {

@@ -5,7 +5,7 @@ use futures_util::future::join_all;
 use crate::{
     domain::audit::{Event, ToolCall},
     model::{ToolResult, ToolUse},
-    tools::{self, Context, PlannedCall, ToolOutput},
+    tools::{self, Context, PlannedCall, RequestOrder, RequestOrderChange, Tool, ToolOutput},
 };
 
 /// The most calls in one round. No real question needs more, and each call can cost a request to the shop's order system.
@@ -65,6 +65,21 @@ impl Round {
             self.results.push(ToolResult { id: call.id.clone(), text, is_error });
             self.calls.push(call);
         }
+    }
+
+    /// Whether an order or change failed that is not just a repeat of one that succeeded.
+    pub fn has_refused_another_request(&self) -> bool {
+        let calls = |failed| {
+            let calls = self
+                .calls
+                .iter()
+                .zip(&self.results)
+                .filter(move |(_, result)| result.is_error == failed);
+            calls.map(|(call, _)| call).filter(|call| {
+                [RequestOrder::NAME, RequestOrderChange::NAME].contains(&&*call.name)
+            })
+        };
+        calls(true).any(|refused| calls(false).all(|made| made.input != refused.input))
     }
 
     pub fn first_error(&self) -> Option<&ToolUse> {

@@ -31,7 +31,7 @@ pub fn describe(profile: &Profile, chat: &ChatOrders) -> String {
     notes.extend(chat.draft.iter().map(|draft| {
         format!(
             "The customer has NOT confirmed this summary, and a typed yes no longer can. \
-             If they want it, call the tool again to show it anew:\n{}",
+             If they do not want it, cancel the order_id \"draft\". If they do, call the tool again to show it anew:\n{}",
             request_lines(&draft.request, En).join("\n")
         )
     }));

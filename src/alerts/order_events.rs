@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::{
-    domain::{BookedOrder, Item, Language, OrderChange, Request, RequestId, audit::Event},
+    domain::{
+        BookedOrder, Item, Language, OrderChange, OrderDetails, Request, RequestId, audit::Event,
+    },
     ordering,
     store::{Approval, Store, StoreError},
 };
@@ -64,7 +66,7 @@ pub fn headline(order: &BookedOrder) -> String {
 
 /// The order as it is when the event is sent.
 fn whole(order: &BookedOrder) -> Value {
-    let mut details = order.details.clone();
+    let mut details = OrderDetails { contact_by: None, ..order.details.clone() };
     details.items.iter_mut().for_each(|item| item.by = None);
     details.remarks.iter_mut().for_each(|remark| remark.by = None);
     let mut json = json!(details);

@@ -29,7 +29,7 @@ pub async fn run(Args { customer, yes }: Args) -> anyhow::Result<()> {
         }
         // Erasing knows only where the current layout keeps a customer's words.
         store.migrate().await.context("cannot bring the stored data up to date")?;
-        let open_orders = store.open_orders_of(&customer).await?;
+        let open_orders = store.orders_outlasting_erasure(&customer).await?;
         if store.erase_records(Some(&customer), None, Actor::CommandLine).await? {
             println!("Erased {customer} from {data}. Backups made earlier still hold them.");
             println!("Any finished orders of theirs keep only items, totals and statuses.");

@@ -183,9 +183,14 @@ impl Profile {
         self.now().date()
     }
 
+    /// When a day starts and ends on the shop's clock.
+    pub fn span_of(&self, day: Date) -> Option<(Timestamp, Timestamp)> {
+        let start_of = |day: Date| self.time_zone.to_timestamp(day.into()).ok();
+        start_of(day).zip(start_of(day.tomorrow().ok()?))
+    }
+
     pub fn next_midnight(&self) -> Timestamp {
-        let tomorrow = self.today().tomorrow();
-        tomorrow.and_then(|date| self.time_zone.to_timestamp(date.into())).expect("it is in range")
+        self.span_of(self.today()).expect("today is in range").1
     }
 
     /// A time on the shop's clock, as `2027-01-02 08:12`.

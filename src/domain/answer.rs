@@ -11,15 +11,18 @@ const IGNORED_CHARS: &str = ".,!~👍👌❤😊🙂🥰\u{fe0f}\u{1f3fb}\u{1f3f
 
 /// Each spelling is listed, since without diacritics "vắng" (away) would be a yes and the name "Huy" would cancel.
 #[rustfmt::skip]
-const PHRASES: [(Phrase, &str); 7] = [
+const PHRASES: [(Phrase, &str); 10] = [
     (Phrase::Yes, "ok|oke|okie|okay|oki|okee|okela|ô kê|ok rồi|yes|yep|yeah|sure|correct|confirm|confirmed|that's right|\
-        dạ|da|vâng|ừ|ừm|ừa|uh|uhm|đồng ý|dong y|xác nhận|xac nhan|chốt|chot|chốt đơn|chot don|đúng|đúng rồi|dung roi|\
+        vâng|ừ|ừm|ừa|uh|uhm|đồng ý|dong y|xác nhận|xac nhan|chốt|chot|chốt đơn|chot don|đúng|đúng rồi|dung roi|\
         được|duoc|đc|dc|được rồi|duoc roi|chuẩn|chuẩn rồi"),
+    (Phrase::PoliteYes, "dạ|da"),
+    (Phrase::Place, "đặt|đặt đơn|đặt hàng|dat don|place the order"),
+    (Phrase::Hail, "ơi"),
     (Phrase::Drop, "hủy|huỷ|cancel|cancel it"),
-    (Phrase::CancelOrder, "hủy đơn|huỷ đơn|huy don|hủy đơn hàng|cancel order|cancel the order|cancel my order"),
-    (Phrase::Keep, "giữ|giữ đơn|giu don|keep|keep it|keep the order"),
+    (Phrase::CancelOrder, "hủy đơn|huỷ đơn|huy don|hủy đơn hàng|huỷ đơn hàng|cancel order|cancel the order|cancel my order"),
+    (Phrase::Keep, "giữ|giữ đơn|giữ nguyên|giữ như cũ|giu don|keep|keep it|keep the order"),
     (Phrase::Resignation, "thôi|thoi"),
-    (Phrase::Courtesy, "ạ|a|nha|nhá|nhé|nhe|nhen|shop|quán|bạn|em|e|anh|chị|ơi|luôn|đi|giúp mình|giúp em|please|pls"),
+    (Phrase::Courtesy, "ạ|a|nha|nhá|nhé|nhe|nhen|shop|quán|bạn|em|e|anh|chị|luôn|đi|giúp mình|giúp em|please|pls"),
     (Phrase::Courtesy, "cảm ơn|cám ơn|cam on|thanks|thank you|tks|thx"),
 ];
 
@@ -32,6 +35,8 @@ pub enum Answer {
         confirms: bool,
     },
     Yes,
+    /// "Đặt đơn".
+    Place,
     /// "Hủy", which does not say what.
     Drop,
     /// "Hủy đơn".
@@ -45,6 +50,10 @@ pub enum Answer {
 #[derive(Clone, Copy, PartialEq)]
 enum Phrase {
     Yes,
+    /// "Dạ" is a yes, unless it only calls for attention, as in "dạ shop ơi".
+    PoliteYes,
+    Hail,
+    Place,
     Drop,
     CancelOrder,
     Keep,
@@ -86,7 +95,10 @@ impl Answer {
             (_, true, _) => Some(Self::CancelOrder),
             (_, _, true) => Some(Self::Drop),
             _ if has(Phrase::Resignation) => None,
+            _ if has(Phrase::Place) => Some(Self::Place),
             _ if has(Phrase::Yes) => Some(Self::Yes),
+            _ if has(Phrase::Hail) => None,
+            _ if has(Phrase::PoliteYes) => Some(Self::Yes),
             _ => Some(Self::Courtesy),
         }
     }

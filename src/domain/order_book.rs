@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{ConversationNo, CustomerId, Dong, OrderDetails, OrderNumber, Stage, audit::Seq};
+use super::{ConversationNo, CustomerId, Dong, Item, OrderDetails, OrderNumber, Stage, audit::Seq};
 
 /// Starts the number of every order in the book.
 pub const BOOK_PREFIX: &str = "SB";
@@ -75,9 +75,12 @@ impl BookedOrder {
         self.details.total()
     }
 
-    /// Its next revision.
+    /// Its next revision. One that was ready is being made again if it needs more items or a courier.
     pub fn with_details(&self, details: OrderDetails) -> Self {
-        Self { details, revision: self.revision + 1, ..self.clone() }.at_stage(self.stage)
+        let has_more = !Item::missing_from(&details.items, &self.details.items).is_empty();
+        let needs_work = self.stage == Stage::Ready && (has_more || !details.is_pick_up());
+        let stage = if needs_work { Stage::BeingMade } else { self.stage };
+        Self { details, revision: self.revision + 1, ..self.clone() }.at_stage(stage)
     }
 
     /// A pick-up order is never out for delivery, and one to deliver is never ready for pick-up.

@@ -34,6 +34,9 @@ pub struct OrderDetails {
     pub staff_note: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub remarks: Vec<Remark>,
+    /// Another chat that gave its address, name, phone or time. Erasing that chat anonymises the order.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub contact_by: Option<CustomerId>,
 }
 
 /// One line of an order.
@@ -98,10 +101,20 @@ impl OrderDetails {
         self.address.is_none() && self.delivery_fee.is_none()
     }
 
+    /// Whether both go to the same person, place and time.
+    pub fn has_same_contact(&self, other: &Self) -> bool {
+        (&self.address, &self.when, &self.name, &self.phone)
+            == (&other.address, &other.when, &other.name, &other.phone)
+    }
+
     /// The other chats whose words it holds.
     pub fn contributors(&self) -> impl Iterator<Item = &CustomerId> {
         let of_remarks = self.remarks.iter().filter_map(|remark| remark.by.as_ref());
-        self.items.iter().filter_map(|item| item.by.as_ref()).chain(of_remarks)
+        self.items
+            .iter()
+            .filter_map(|item| item.by.as_ref())
+            .chain(of_remarks)
+            .chain(&self.contact_by)
     }
 
     /// What its own chat is shown: all but the words of staff and of other chats.
@@ -111,6 +124,7 @@ impl OrderDetails {
             items: self.items.iter().map(own).collect(),
             remarks: self.remarks.iter().filter(|remark| remark.by.is_none()).cloned().collect(),
             staff_note: None,
+            contact_by: None,
             ..self.clone()
         }
     }

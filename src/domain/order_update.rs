@@ -42,7 +42,7 @@ pub struct ChatUpdate {
     pub closes_requests: Vec<Seq>,
     /// Puts this request in front of staff.
     pub opens_request: Option<Seq>,
-    /// A `request_approved` among them is posted to `ALERT_URL`.
+    /// A `request_approved` among them is posted to `ALERT_URL`, unless the order has yet to be accepted.
     pub events: Vec<Event>,
     pub notification: Option<Notification>,
 }

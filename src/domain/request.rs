@@ -26,9 +26,6 @@ pub struct OrderChange {
     pub identity: Link,
     pub proof: ProofKind,
     pub change: Change,
-    /// The order is in the built-in book. Version 0.1 did not say.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub in_book: bool,
     /// An order of the book as this customer saw it. A phone alone sees none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub was: Option<Box<OrderDetails>>,

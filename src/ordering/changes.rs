@@ -48,6 +48,7 @@ pub fn as_request(
     if only_adds {
         return Ok(Change::Add(added));
     }
+    // An empty address and time are hidden ones, so only what the customer gave differs from them.
     let unknown = OrderDetails {
         address: Some(String::new()),
         when: Some(String::new()),
@@ -117,20 +118,18 @@ pub fn with_revision(
     pricing: Pricing,
 ) -> Result<OrderChange, Refusal> {
     let revised = pricing.with_fee(revised, Some(&was));
-    if sentences::differences(&was, &revised, pricing.profile.language).is_empty() {
+    let differences = sentences::differences(&was, &revised, pricing.profile.language);
+    if differences.is_empty() {
         return Err(Refusal::NothingToChange);
     }
     if revised.when != was.when {
         pricing.check_time(revised.wanted())?;
     }
-    let only_adds = Item::missing_from(&was.items, &revised.items).is_empty()
-        && (&was.address, &was.when, &was.name, &was.phone)
-            == (&revised.address, &revised.when, &revised.name, &revised.phone);
+    let only_adds =
+        Item::missing_from(&was.items, &revised.items).is_empty() && was.has_same_contact(&revised);
     let change = match only_adds {
         true => Change::Add(Item::missing_from(&revised.items, &was.items)),
-        false => Change::Other(
-            sentences::differences(&was, &revised, pricing.profile.language).join("; "),
-        ),
+        false => Change::Other(differences.join("; ")),
     };
     Ok(OrderChange { change, was: Some(was.into()), revised: Some(revised.into()), ..asked })
 }
@@ -151,7 +150,12 @@ pub fn apply(
         (Some((was, _)), _) if !is_same(was, &as_seen(order, asked.proof)) => {
             return Err(Refusal::OrderChanged);
         }
-        (Some((_, revised)), _) => details = merge(revised, details, stranger),
+        (Some((was, revised)), _) => {
+            details = merge(revised, details, stranger);
+            if stranger.is_some() && !was.has_same_contact(revised) {
+                details.contact_by = stranger.cloned();
+            }
+        }
         (None, Change::Cancel) => return Ok(order.at_stage(Stage::Cancelled)),
         (None, Change::Add(items)) => {
             details.items.extend(items.iter().map(|item| signed(item, stranger)));

@@ -48,13 +48,13 @@ impl Checkout<'_> {
             let summary = Some((draft.request.clone(), Some(draft.ticket)));
             return Ok(Outcome { summary, ..self.old_button() });
         }
-        if !consent.confirms {
-            return Ok(self.drop_draft(draft, say::draft_dropped(&draft.request, self.language)));
-        }
         let order = match &draft.request {
             Request::Change(asked) => self.store.booked_for(asked).await?,
             _ => None,
         };
+        if !consent.confirms {
+            return Ok(self.drop_draft(draft, self.outcome_of_no(&draft.request, order.as_ref())));
+        }
         let request = match self.recheck(&draft.request, order.as_ref()) {
             Ok(request) => request,
             Err(refusal) => return Ok(self.refuse(draft, &refusal)),
@@ -71,6 +71,25 @@ impl Checkout<'_> {
             Request::Change(asked) => self.change(draft, asked, order),
             Request::Withdrawal { request, of } => self.withdraw(draft, *request, of),
         })
+    }
+
+    /// Things stay as they are, unless staff have finished the order or decided the request since the summary.
+    fn outcome_of_no(&self, request: &Request, order: Option<&BookedOrder>) -> String {
+        match (request, order) {
+            (Request::Change(asked), Some(order))
+                if !order.stage.is_open() && asked.was.is_some() =>
+            {
+                news::moved(order, self.language)
+            }
+            (Request::Withdrawal { request, .. }, _) if !self.is_waiting(*request) => {
+                say::already_decided(self.language)
+            }
+            _ => say::draft_dropped(request, self.language),
+        }
+    }
+
+    fn is_waiting(&self, request: Seq) -> bool {
+        self.chat.requests.iter().any(|(seq, _)| *seq == request)
     }
 
     /// The request at today's prices, if the stock, the hours and the `order` that it changes still allow it.
@@ -163,11 +182,11 @@ impl Checkout<'_> {
     }
 
     fn withdraw(&self, draft: &Draft, request: Seq, asked: &OrderChange) -> Outcome {
-        let mut rest = self.chat.clone();
-        rest.requests.retain(|(seq, _)| *seq != request);
-        if rest.requests.len() == self.chat.requests.len() {
+        if !self.is_waiting(request) {
             return self.drop_draft(draft, say::already_decided(self.language));
         }
+        let mut rest = self.chat.clone();
+        rest.requests.retain(|(seq, _)| *seq != request);
         let mut chat = self.confirmed(draft, None);
         chat.withdraw([request]);
         let text = say::request_withdrawn(asked, self.language);

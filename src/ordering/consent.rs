@@ -56,7 +56,7 @@ fn follows(draft: &Draft, WaitingMessage { content, sent_at, .. }: &WaitingMessa
 fn confirms(answer: Answer, request: &Request) -> Option<bool> {
     let cancels = matches!(request, Request::Change(asked) if asked.change == Change::Cancel);
     match (answer, request) {
-        (Answer::Yes, _) => Some(true),
+        (Answer::Yes, _) | (Answer::Place, Request::Order(_)) => Some(true),
         (Answer::Drop | Answer::CancelOrder, _) if cancels => Some(true),
         (Answer::Drop | Answer::CancelOrder, Request::Order(_)) => Some(false),
         // "Hủy đơn" after the summary of an addition is about the whole order, so the model takes it up.

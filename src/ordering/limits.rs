@@ -14,7 +14,7 @@ pub fn check_may_request(
     let is_one_more = match request {
         Request::Order(_) => true,
         Request::Change(asked) => {
-            !(asked.in_book && asked.proof == ProofKind::ChatId)
+            !(asked.was.is_some() && asked.proof == ProofKind::ChatId)
                 && chat.replaced_by(asked).is_empty()
         }
         Request::Withdrawal { .. } => false,

@@ -33,6 +33,8 @@ pub struct UnpricedItem {
     pub note: Option<String>,
     /// Only staff name a price. With one, the item need not be on the menu.
     pub price: Option<Dong>,
+    /// What this line cost before, which tells it from another line of the same item.
+    pub old_price: Option<Dong>,
 }
 
 /// The menu as it is now, for one kind of buyer.
@@ -46,8 +48,8 @@ pub struct Pricing<'a> {
 
 impl From<&Item> for UnpricedItem {
     fn from(item: &Item) -> Self {
-        let Item { name, quantity, note, .. } = item.clone();
-        Self { name, quantity: quantity.into(), note, price: None }
+        let Item { name, quantity, note, price, .. } = item.clone();
+        Self { name, quantity: quantity.into(), note, price: None, old_price: Some(price) }
     }
 }
 
@@ -120,7 +122,10 @@ impl<'a> Pricing<'a> {
 
     fn lines(&self, asked: UnpricedItem, unclaimed: &mut [Item]) -> Result<Vec<Item>, Refusal> {
         let (name, note) = (self.name_of(&asked, unclaimed)?, one_line(asked.note)?);
-        let mut earlier: Vec<_> = unclaimed.iter_mut().filter(|item| item.name == name).collect();
+        let is_same_line = |item: &&mut Item| {
+            item.name == name && asked.old_price.is_none_or(|price| price == item.price)
+        };
+        let mut earlier: Vec<_> = unclaimed.iter_mut().filter(is_same_line).collect();
         earlier.sort_by_key(|item| item.note != note);
         let most = self.max_quantity.max(earlier.iter().map(|item| item.quantity).sum());
         let quantity =

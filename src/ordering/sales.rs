@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use futures_util::TryStreamExt;
-use jiff::{civil::Date, tz::TimeZone};
+use jiff::civil::Date;
 
 use crate::{
+    config::Profile,
     domain::{BookedOrder, Dong, Seller},
     store::{Store, StoreError},
 };
@@ -32,14 +33,13 @@ impl Sales {
     pub async fn by_day(
         store: &Store,
         days: &[Date],
-        zone: &TimeZone,
+        profile: &Profile,
     ) -> Result<Vec<Self>, StoreError> {
-        let start_of = |day: Date| zone.to_timestamp(day.into()).ok();
-        let since = days.last().copied().and_then(start_of);
-        let before = days.first().and_then(|day| start_of(day.tomorrow().ok()?));
+        let since = days.last().and_then(|&day| Some(profile.span_of(day)?.0));
+        let before = days.first().and_then(|&day| Some(profile.span_of(day)?.1));
         let add = async |mut sales: Vec<Self>, orders: Vec<BookedOrder>| {
             for order in orders.iter().filter(|order| order.stage.is_sold()) {
-                let day = zone.to_datetime(order.placed_at).date();
+                let day = profile.time_zone.to_datetime(order.placed_at).date();
                 if let Some(place) = days.iter().position(|other| *other == day) {
                     sales[place].add(order);
                 }

@@ -29,8 +29,8 @@ pub fn request_withdrawn(asked: &OrderChange, language: Language) -> String {
 
 pub fn already_decided(language: Language) -> String {
     let text = language.pick(
-        "Nhân viên đã xử lý yêu cầu đó rồi, nên không rút lại được nữa.",
-        "Our staff have already decided that request, so it cannot be withdrawn.",
+        "Nhân viên đã xử lý yêu cầu đó rồi ạ.",
+        "Our staff have already decided that request.",
     );
     text.to_owned()
 }
@@ -106,7 +106,7 @@ pub fn refused(refusal: &Refusal, language: Language) -> String {
             fixed("đơn vừa được cập nhật", "the order has just been updated")
         }
         _ => {
-            fixed("hiện cửa hàng không nhận được yêu cầu này", "the shop cannot take this just now")
+            fixed("hiện cửa hàng không thể nhận yêu cầu này", "the shop cannot take this just now")
         }
     };
     language.pick(

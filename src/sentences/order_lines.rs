@@ -80,7 +80,16 @@ pub fn purpose(asked: &OrderChange, language: Language) -> String {
             language.pick(format!("thêm {items} vào {order}"), format!("add {items} to {order}"))
         }
         Change::Cancel => format!("{} {order}", language.pick("hủy", "cancel")),
-        Change::Other(words) => format!("{} {order} ({words})", language.pick("đổi", "change")),
+        Change::Other(words) => {
+            let revision = asked
+                .revision()
+                .map(|(was, revised)| differences(was, revised, language).join("; "));
+            format!(
+                "{} {order} ({})",
+                language.pick("đổi", "change"),
+                revision.as_ref().unwrap_or(words)
+            )
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! News of an order, for its customer.
 
 use super::order_lines::{differences, order_lines, order_name, purpose, total};
-use crate::domain::{BookedOrder, Change, Item, Language, OrderChange, OrderDetails, Stage};
+use crate::domain::{BookedOrder, Change, Item, Language, OrderChange, OrderDetails};
 
 /// That the order has reached the stage that it is at.
 pub fn moved(order: &BookedOrder, language: Language) -> String {
@@ -30,11 +30,10 @@ pub fn entered(order: &BookedOrder, language: Language) -> String {
 
 /// What has changed in an order, for its own chat. `None` if that is nothing they can see.
 pub fn changed(before: &BookedOrder, after: &BookedOrder, language: Language) -> Option<String> {
-    if after.stage == Stage::Cancelled && before.stage != Stage::Cancelled {
-        return Some(moved(after, language));
-    }
     let (was, is) = (before.details.for_own_chat(), after.details.for_own_chat());
-    revision(after.number.as_str(), &was, &is, language)
+    let lines = revision(after.number.as_str(), &was, &is, language).into_iter();
+    let lines = lines.chain((after.stage != before.stage).then(|| moved(after, language)));
+    lines.reduce(|lines, line| format!("{lines}\n{line}"))
 }
 
 /// For the chat that asked. It says no more of the order than their summary did.
@@ -62,7 +61,7 @@ pub fn change_approved(asked: &OrderChange, language: Language) -> String {
 pub fn order_declined(order: &BookedOrder, reason: Option<&str>, language: Language) -> String {
     let (number, items) = (&order.number, Item::labels(&order.details.items));
     let sorry = language.pick(
-        format!("Xin lỗi bạn, cửa hàng không nhận được đơn {number} ({items})."),
+        format!("Xin lỗi bạn, cửa hàng không thể nhận đơn {number} ({items})."),
         format!("Sorry, the shop has declined your order {number} ({items})."),
     );
     with_reason(sorry, reason)
@@ -71,7 +70,7 @@ pub fn order_declined(order: &BookedOrder, reason: Option<&str>, language: Langu
 pub fn change_declined(asked: &OrderChange, reason: Option<&str>, language: Language) -> String {
     let purpose = purpose(asked, language);
     let sorry = language.pick(
-        format!("Xin lỗi bạn, cửa hàng không nhận được yêu cầu {purpose}."),
+        format!("Xin lỗi bạn, cửa hàng không thể thực hiện yêu cầu {purpose}."),
         format!("Sorry, the shop has declined your request to {purpose}."),
     );
     with_reason(sorry, reason)

@@ -123,12 +123,8 @@ impl Store {
 
     /// The order of the book that a change concerns, or `None` for an order of the shop's own system.
     pub async fn booked_for(&self, asked: &OrderChange) -> Result<Option<BookedOrder>, StoreError> {
-        let Link::Order { number, phone, .. } = &asked.identity else { return Ok(None) };
-        let booked = self.booked(number).await?;
-        // A request of version 0.1 does not say where its order is, so the phone tells, if the order still has one.
-        Ok(booked.filter(|booked| {
-            asked.in_book || booked.is_anonymised || booked.details.phone == *phone
-        }))
+        let Link::Order { number, .. } = &asked.identity else { return Ok(None) };
+        self.booked(number).await
     }
 
     /// The order of the book that a conversation's request placed or would change.

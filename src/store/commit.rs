@@ -22,6 +22,8 @@ pub struct Commit {
     /// What comes with the reply, such as the hand-over that it promises.
     pub effects: Vec<Event>,
     pub reply: Option<Reply>,
+    /// The seq of the chat's draft, if the reply says that it is dropped.
+    pub drops_draft: Option<Seq>,
     pub memory: String,
     /// Discard the reply if the customer has written again, and has cost less than this today.
     pub yields_below: Option<Usd>,
@@ -65,6 +67,7 @@ pub(super) struct CommitArgs {
     usd: f64,
     effects: Vec<Entry>,
     reply: Option<ReplyArgs>,
+    drops_draft: Option<Seq>,
     memory: String,
     yields_below_usd: Option<Usd>,
     saw_overflow: bool,
@@ -135,6 +138,7 @@ impl Store {
             usd: cost(&commit.events),
             effects,
             reply: commit.reply.map(Into::into),
+            drops_draft: commit.drops_draft,
             memory: commit.memory,
             yields_below_usd: commit.yields_below,
             saw_overflow: commit.saw_overflow,

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 use serde::{Deserialize, Serialize};
 
 use super::{Store, StoreError, entry::Entry};
-use crate::domain::{Actor, CustomerId, audit::Event};
+use crate::domain::{Actor, BookedOrder, CustomerId, Stage, audit::Event};
 
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
@@ -60,6 +60,16 @@ impl Store {
             (None, None) => return Ok(false),
         };
         Ok(self.run(&args).await?.changed())
+    }
+
+    /// The orders that would keep their phone, address and notes for now if the customer were erased.
+    pub async fn orders_outlasting_erasure(
+        &self,
+        customer: &CustomerId,
+    ) -> Result<Vec<BookedOrder>, StoreError> {
+        let mut orders = self.open_orders_of(customer).await?;
+        orders.retain(|order| order.stage != Stage::Placed);
+        Ok(orders)
     }
 
     /// Drops events older than `retention` and anonymises finished orders that are, in batches that keep Redis

@@ -239,7 +239,6 @@ fn replacement(order: &BookedOrder, revised: Box<OrderDetails>) -> Request {
         identity: Link::Order { number, phone, placed_at: None },
         proof: ProofKind::ChatId,
         change: Change::Other(Item::labels(&revised.items)),
-        in_book: true,
         was: Some(order.details.clone().into()),
         revised: Some(revised),
     })

@@ -90,13 +90,22 @@ impl Store {
 
 impl From<OrderUpdate> for UpdateArgs {
     fn from(update: OrderUpdate) -> Self {
+        // The shop's own system first hears of an order when that is accepted, and then gets it whole.
+        let is_unaccepted = update.order.as_ref().is_some_and(|write| {
+            write.before.as_ref().is_some_and(|order| order.stage == Stage::Placed)
+                && !write.after.stage.is_sold()
+        });
         Self {
             order: update.order.map(Into::into),
             outside_change: update.outside_change.map(|(identity, change)| OutsideChange {
                 identity: json_text(&identity),
                 change: json_text(&change),
             }),
-            chats: update.chats.into_iter().map(Into::into).collect(),
+            chats: update
+                .chats
+                .into_iter()
+                .map(|chat| ChatArgs::new(chat, !is_unaccepted))
+                .collect(),
             shop_entry: update.shop_event.as_ref().map(Entry::from),
             nonce: update.nonce,
         }
@@ -127,14 +136,13 @@ impl From<OrderWrite> for OrderArgs {
     }
 }
 
-impl From<ChatUpdate> for ChatArgs {
-    fn from(chat: ChatUpdate) -> Self {
+impl ChatArgs {
+    fn new(chat: ChatUpdate, posts_approval: bool) -> Self {
         let event = |event: &Event| EventArgs {
             entry: event.into(),
-            approves: if let Event::RequestApproved { request, .. } = event {
-                Some(*request)
-            } else {
-                None
+            approves: match event {
+                Event::RequestApproved { request, .. } if posts_approval => Some(*request),
+                _ => None,
             },
         };
         Self {

@@ -31,7 +31,7 @@ pub struct Turn {
     pub spent_today: Usd,
     /// Today, on this customer alone.
     pub spent_on_customer: Usd,
-    /// Drafts that gave way to a newer message since the last reply.
+    /// Replies that gave way to a newer message since the last reply.
     pub discarded: u32,
     /// Staff have lifted the lock on lookups since the last reply.
     pub lock_lifted: bool,

@@ -31,6 +31,9 @@ pub use self::{
     capabilities::Capabilities,
     find_order_by_phone::FindOrderByPhone,
     get_order::GetOrder,
+    request_order::RequestOrder,
+    request_order_change::RequestOrderChange,
+    send_picture::SendPicture,
     toolbox::{call, exists, label, offered},
 };
 
@@ -96,11 +99,20 @@ pub struct Context<'a> {
 pub struct ReplyExtras {
     /// The order or change to confirm. It ends the turn.
     pub request: Option<Request>,
+    /// The customer no longer wants the chat's draft. That ends the turn too.
+    pub drops_draft: bool,
     /// Each picture's URL, by its name.
     pub pictures: IndexMap<String, String>,
     pub has_called_staff: bool,
-    /// A call failed in the round that ended the turn.
-    pub has_unseen_error: bool,
+    /// Another order or change was refused in the round that ended the turn, unseen by the model.
+    pub has_left_one_out: bool,
+}
+
+impl ReplyExtras {
+    /// Whether code has the last word, so that the model is not called again.
+    pub fn ends_turn(&self) -> bool {
+        self.request.is_some() || self.drops_draft
+    }
 }
 
 impl Context<'_> {

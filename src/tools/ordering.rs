@@ -25,7 +25,13 @@ pub struct Wanted {
 }
 
 pub fn unpriced(wanted: Vec<Wanted>) -> Vec<UnpricedItem> {
-    let item = |Wanted { name, quantity, note }| UnpricedItem { name, quantity, note, price: None };
+    let item = |Wanted { name, quantity, note }| UnpricedItem {
+        name,
+        quantity,
+        note,
+        price: None,
+        old_price: None,
+    };
     wanted.into_iter().map(item).collect()
 }
 

@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::{
     Capabilities, Context, Label, Tool, ToolOutput,
@@ -17,12 +18,15 @@ use crate::{
 /// As an address, folded.
 const PICK_UP: [&str; 2] = ["pick up", "pickup"];
 
+/// The id of the chat's draft.
+const DRAFT: &str = "draft";
+
 pub struct RequestOrderChange;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
-    /// As for get_order
+    /// As for get_order, or "draft" to cancel a summary that is not confirmed
     order_id: String,
     add_items: Option<Vec<Wanted>>,
     /// The whole new list, with its notes, to remove or alter items
@@ -43,7 +47,7 @@ impl Tool for RequestOrderChange {
     const NAME: &'static str = "request_order_change";
     const LABEL: Label = Label { vi: "Đổi đơn", en: "Change an order" };
     const DESCRIPTION: &'static str = "Shows the customer a change to a placed order, or its cancellation, to confirm. \
-        Give only what changes. It works while the order waits to be accepted too, and fails once it has left the shop. \
+        Give only what changes, repeating any change that the customer has been shown and has not confirmed. It works while the order waits to be accepted too, and fails once it has left the shop. \
         It changes nothing by itself. The summary ends your turn, as for request_order.";
     type Input = Input;
 
@@ -58,6 +62,9 @@ impl Tool for RequestOrderChange {
         let changes_something = !edits.is_empty() || other.is_some();
         if matches!((changes_something, cancel), (true, Some(true)) | (false, None)) {
             return Err(ToolOutput::say("Give either cancel or what is to change. Call again."));
+        }
+        if id == DRAFT {
+            return drop_draft(cancel, context);
         }
         let view = context.access.order(&id).await?;
         let request = match cancel {
@@ -112,10 +119,34 @@ async fn change(
 async fn cancellation(view: &View, context: &Context<'_>) -> Result<OrderChange, ToolOutput> {
     view.permit_change(false)?;
     let mut asked = view.request(Change::Cancel);
+    // "Keep the order" on a second summary would leave the first cancellation waiting.
+    if context
+        .chat
+        .waiting_changes()
+        .any(|(_, it)| view.is_subject_of(it) && it.change == Change::Cancel)
+    {
+        return Err(ToolOutput::say(
+            "Its cancellation is confirmed already, and waits for staff. Say so. To take that back, give only cancel: false.",
+        ));
+    }
     if view.in_book {
         asked.was = Some(changes::as_seen(&context.access.booked(view).await?, view.proof).into());
     }
     Ok(asked)
+}
+
+fn drop_draft(cancel: Option<bool>, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
+    if context.chat.draft.is_none() {
+        return Err(ToolOutput::say("This chat has no summary that waits for a yes."));
+    } else if cancel != Some(true) {
+        return Err(ToolOutput::say(
+            "To alter a summary, make the call that showed it again, whole.",
+        ));
+    }
+    context.reply_extras().drops_draft = true;
+    Ok(ToolOutput::json(
+        &json!({ "status": "the summary is dropped, and the customer is told what still stands" }),
+    ))
 }
 
 fn withdrawal(view: &View, context: &Context<'_>) -> Result<Request, ToolOutput> {

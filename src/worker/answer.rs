@@ -138,7 +138,7 @@ impl Worker {
         };
         match answer.map(|(markdown, reply_extras)| (channel::plain_text(&markdown), reply_extras))
         {
-            Ok((text, extras)) if text.trim().is_empty() && extras.request.is_none() => {
+            Ok((text, extras)) if text.trim().is_empty() && !extras.ends_turn() => {
                 reply.apologise(&Reason::AnswerHadNoText)
             }
             Ok((text, reply_extras)) => {

@@ -71,15 +71,23 @@ impl<'a> ReplyBuilder<'a> {
 
     /// With a summary, `text` is what the model wrote before it asked for that, and may be empty.
     pub fn answer(&mut self, text: String, extras: ReplyExtras) {
-        let ReplyExtras { request, pictures, has_called_staff, has_unseen_error } = extras;
+        let ReplyExtras { request, drops_draft, pictures, has_called_staff, has_left_one_out } =
+            extras;
         self.paragraphs.extend(Some(text).filter(|text| !text.trim().is_empty()));
         (self.pictures, self.is_by_model) = (pictures, true);
         self.memory.answered();
+        if let (None, true, Some(draft)) = (&request, drops_draft, &self.chat.draft) {
+            let dropped = sentences::checkout::draft_dropped(&draft.request, self.language());
+            let lines = [vec![dropped], sentences::checkout::standing(&self.chat, self.language())];
+            self.paragraphs.push(lines.concat().join("\n"));
+            self.commit.drops_draft = Some(draft.seq);
+            self.commit.effects.push(Event::RequestWithdrawn { request: draft.seq });
+        }
         if let Some(request) = request {
             self.show(request, None);
             // The turn ended before the model could say these.
             for (notice, applies) in
-                [(Notice::StaffCalled, has_called_staff), (Notice::OneAtATime, has_unseen_error)]
+                [(Notice::StaffCalled, has_called_staff), (Notice::OneAtATime, has_left_one_out)]
             {
                 if applies {
                     self.tell(notice);

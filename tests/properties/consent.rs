@@ -21,15 +21,7 @@ fn order() -> Request {
 fn change(change: Change) -> Request {
     let identity = Link::Phone("0901000001".parse().unwrap());
     let (order_id, proof) = ("1041".to_owned(), ProofKind::ChatId);
-    Request::Change(OrderChange {
-        order_id,
-        identity,
-        proof,
-        change,
-        in_book: false,
-        was: None,
-        revised: None,
-    })
+    Request::Change(OrderChange { order_id, identity, proof, change, was: None, revised: None })
 }
 
 fn draft(request: Request) -> Draft {
@@ -81,6 +73,8 @@ fn typed_words_mean_what_a_person_would_take_them_for() {
             [None; 3],
         ),
         ("khoan/👍|ok/khoan đã|ok/đổi size L", [None; 3]),
+        ("đặt đơn|ok đặt luôn", [yes, None, None]),
+        ("dạ shop ơi|dạ chị ơi", [None; 3]),
         ("ok/hủy", [None, None, yes]),
     ];
     for (all, expected) in table {

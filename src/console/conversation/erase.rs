@@ -25,7 +25,7 @@ impl ErasePage {
     async fn load(shop: &Shop, page: Frame, no: ConversationNo) -> Result<Self, Problem> {
         page.require_owner()?;
         let c = find(shop, no).await?;
-        Ok(Self { open_orders: shop.store.open_orders_of(&c.customer).await?, c, page })
+        Ok(Self { open_orders: shop.store.orders_outlasting_erasure(&c.customer).await?, c, page })
     }
 
     /// The requests and orders that the page warns of.

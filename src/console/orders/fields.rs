@@ -36,6 +36,8 @@ pub struct Line {
     pub item: String,
     pub quantity: String,
     pub price: String,
+    /// Hidden: the price that the line had when the form was opened.
+    pub old_price: String,
     pub note: String,
 }
 
@@ -48,6 +50,7 @@ impl Fields {
             item: item.name.clone(),
             quantity: item.quantity.to_string(),
             price: String::new(),
+            old_price: item.price.0.to_string(),
             note: text(&item.note),
         };
         let (time, when) = match order.wanted() {
@@ -79,6 +82,7 @@ impl Fields {
                 ("item", Some(line)) => &mut line.item,
                 ("quantity", Some(line)) => &mut line.quantity,
                 ("price", Some(line)) => &mut line.price,
+                ("old_price", Some(line)) => &mut line.old_price,
                 ("note", Some(line)) => &mut line.note,
                 ("fee", _) => &mut fields.fee,
                 ("discount", _) => &mut fields.discount,
@@ -132,6 +136,7 @@ impl Fields {
             tracking_code: text(&self.tracking_code)?,
             staff_note: text(&self.staff_note)?,
             remarks: base.remarks.clone(),
+            contact_by: base.contact_by.clone(),
         };
         if order.discount > Item::sum(&order.items) && order.discount != base.discount {
             return Err(page
@@ -157,7 +162,13 @@ impl Line {
         let quantity =
             if self.quantity.is_empty() { 1 } else { self.quantity.parse().unwrap_or(-1) };
         let (name, note) = (self.item.clone(), Some(self.note.clone()));
-        let item = UnpricedItem { name, quantity, note, price: amount(&self.price, page)? };
+        let item = UnpricedItem {
+            name,
+            quantity,
+            note,
+            price: amount(&self.price, page)?,
+            old_price: self.old_price.parse().ok().map(Dong),
+        };
         Ok((quantity != 0).then_some(item))
     }
 }

@@ -77,9 +77,9 @@ pub async fn create(
 ) -> PageResult {
     let mut form = FormPage::for_new(&shop, page, &target).await?;
     let draft = value(&pairs, "version").parse().ok().map(Seq);
-    if draft.is_none() {
-        // The form was opened before the chat had this draft.
-        (form.base, form.version) = Default::default();
+    // The draft that the form was filled from stays its version until Save, which then checks it.
+    if form.version != value(&pairs, "version") {
+        (form.base, form.version) = (OrderDetails::default(), value(&pairs, "version").to_owned());
     }
     let Some(details) = form.take(&pairs) else { return form.show(&shop).await };
     // With the fields, since the Back button brings a used form back to be filled in anew.
@@ -89,6 +89,7 @@ pub async fn create(
         form.page.ordering(&shop).create(details, form.conversation.as_ref(), draft, nonce).await?;
     shop.wake_worker();
     if moved == Moved::Outdated {
+        form.version.clear();
         form.error = Some(form.page.t(
             "Chưa lưu: bản nháp vừa được xác nhận, sửa hoặc bỏ. Hãy xem lại hội thoại để không lên trùng đơn. Bấm Lưu lần nữa sẽ tạo một đơn mới.",
             "Not saved: the draft has just been confirmed, changed or dropped. Look at the chat, so as not to enter the order twice. Saving again makes a new order.",

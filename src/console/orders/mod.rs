@@ -124,7 +124,7 @@ async fn show(shop: CurrentShop, page: Frame, Query(place): Query<Place>) -> Pag
         older.map(|before| format!("{ORDERS}?day={day}&before={}", before.as_microsecond()));
     let changes = store.flagged(0, MAX_FLAGGED).await?.iter().flat_map(waiting_changes).collect();
     let settings = store.staff_settings().await?;
-    let sales = Sales::by_day(store, &[day], &page.profile.time_zone).await?.remove(0);
+    let sales = Sales::by_day(store, &[day], &page.profile).await?.remove(0);
     render(&OrdersPage {
         page,
         day,
@@ -151,8 +151,7 @@ fn waiting_changes(
 /// A day on the shop's clock, with its start and its end. Nothing typed means today.
 fn span(page: &Viewer, typed: &str) -> Option<(Date, Timestamp, Timestamp)> {
     let day = if typed.is_empty() { page.profile.today() } else { typed.parse().ok()? };
-    let start_of = |day: Date| page.profile.time_zone.to_timestamp(day.into()).ok();
-    Some((day, start_of(day)?, start_of(day.tomorrow().ok()?)?))
+    page.profile.span_of(day).map(|(start, end)| (day, start, end))
 }
 
 #[derive(Template)]

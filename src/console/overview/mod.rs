@@ -57,7 +57,7 @@ pub async fn show(shop: CurrentShop, page: Frame, period: Query<Period>) -> Page
     let count = if page.is_refresh { 2 } else { count };
     let dates: Vec<_> = page.profile.today().series(-1.day()).take(count).collect();
     let figures = shop.store.day_figures(&dates).await?;
-    let sales = Sales::by_day(&shop.store, &dates, &page.profile.time_zone).await?;
+    let sales = Sales::by_day(&shop.store, &dates, &page.profile).await?;
     let days = dates.into_iter().zip(figures).zip(sales);
     let days = days.map(|((date, figures), sales)| Day { date, figures, sales }).collect();
     render(&OverviewPage { page, days, budget: shop.settings.daily_budget })

@@ -9,8 +9,9 @@ record(c, args.entries, superseded)
 local yields = #c.inbox > #args.reads and usage_today(c).micro_usd < (args.yields_below_usd or 0) * 1e6
 -- A tap on the summary counts first, since this reply may replace the summary or contradict the tap.
 local is_tapped = c.offer and filter({ unpack(c.inbox, #args.reads + 1) }, is_tap)[1]
--- Staff entered or confirmed an order meanwhile, which this summary may repeat.
+-- Staff entered or confirmed an order meanwhile, which this reply would repeat or call dropped.
 local is_outdated = args.reply and args.reply.summary and #open_orders_of(c.customer) > args.open_orders_seen
+  or args.drops_draft and args.drops_draft ~= (c.offer or {}).seq
 if superseded or yields or is_tapped or is_outdated then
   if not superseded then c.discarded = (c.discarded or 0) + 1 end
   append(c, { json = '{"event":"draft_discarded"}', notable = true })
@@ -23,6 +24,7 @@ for index = 1, #args.reads do
   remember(c, reads[index].seq)
 end
 record(c, args.effects)
+if args.drops_draft then c.offer = nil end
 if args.reply then
   queue_answer(c, args.reply, { reads = reads, perishable = args.reply.perishable or nil, asked_at = reads[1].at })
 end

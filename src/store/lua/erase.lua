@@ -8,25 +8,34 @@ if not c and not is_in_orders(customer) and call('HEXISTS', key('lapsed'), custo
 end
 
 -- Orders stay as the shop's records. An open one keeps what is needed to deliver it, until it is finished.
-for _, number in ipairs(call('ZRANGE', key(KEY_ORDERS_OF, customer), 0, -1)) do
-  if call('ZSCORE', key(KEY_OPEN_ORDERS), number) then
-    unlink_order(number)
-    call('HSET', key('order', number), 'erase_when_done', 1)
-    call('ZADD', key(KEY_ORDERS, 'expiring'), 0, number)
-  else
-    anonymise_order(number)
-  end
+local function anonymise_once_finished(number)
+  if not call('ZSCORE', key(KEY_OPEN_ORDERS), number) then return anonymise_order(number) end
+  call('HSET', key('order', number), 'erase_when_done', 1)
+  call('ZADD', key(KEY_ORDERS, 'expiring'), 0, number)
 end
--- Other customers' orders lose the notes that this one added.
+
+for _, number in ipairs(call('ZRANGE', key(KEY_ORDERS_OF, customer), 0, -1)) do
+  -- One that was never accepted goes with its request, since nobody would be asked to decide it.
+  if call('HGET', key('order', number), 'stage') == STAGE_PLACED then
+    call('HSET', key('order', number), 'stage', STAGE_DECLINED)
+    call('ZREM', key(KEY_OPEN_ORDERS), number)
+  end
+  unlink_order(number)
+  anonymise_once_finished(number)
+end
+-- Other customers' orders lose the words that this one added.
 for _, field in ipairs(call('HKEYS', key(KEY_CHANGES_BY, customer))) do
-  local details = decode(call('HGET', changed_order(field), 'order'))
+  local number = changed_number(field)
+  local details = decode(call('HGET', key('order', number), 'order'))
   for _, item in ipairs(details.items) do
     if item.by == customer then item.note, item.by = nil, nil end
   end
   local remarks = filter(details.remarks or {}, function(remark) return remark.by ~= customer end)
-  details.remarks = remarks[1] and remarks
-  call('HSET', changed_order(field), 'order', encode(details))
-  call('HINCRBY', changed_order(field), 'revision', 1)
+  local gave_contact = details.contact_by == customer
+  details.remarks, details.contact_by = remarks[1] and remarks, not gave_contact and details.contact_by or nil
+  call('HSET', key('order', number), 'order', encode(details))
+  call('HINCRBY', key('order', number), 'revision', 1)
+  if gave_contact then anonymise_once_finished(number) end
 end
 call('DEL', key(KEY_ORDERS_OF, customer), key(KEY_CHANGES_BY, customer))
 if c then remove(c) end

@@ -61,7 +61,7 @@ if #aged == BATCH or #finished > BATCH then return outcome('more_to_do') end
 for _, customer in ipairs(call('HKEYS', key('lapsed'))) do
   local changes = key(KEY_CHANGES_BY, customer)
   for _, change in ipairs(call('HKEYS', changes)) do
-    if call('HEXISTS', changed_order(change), 'anonymised') == 1 then call('HDEL', changes, change) end
+    if call('HEXISTS', key('order', changed_number(change)), 'anonymised') == 1 then call('HDEL', changes, change) end
   end
   if not is_in_orders(customer) then drop_lapsed(customer) end
 end

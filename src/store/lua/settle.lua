@@ -1,5 +1,5 @@
--- Ends a turn in which the customer answered a summary, or in a pause seemed to. No model wrote its reply,
--- so that goes out whatever staff do meanwhile.
+-- Ends a turn in which the customer answered a summary. No model wrote the reply, so staff cannot cancel it.
+-- A pause lets such a turn run for any message that may be an answer; `pass` ends it if the message was none.
 local c, held, fresh = leased()
 if not held then return outcome('lease_lost') end
 if not fresh then return proceed(c) end

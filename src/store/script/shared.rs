@@ -3,7 +3,7 @@
 
 use super::json_text;
 use crate::{
-    domain::{ConversationState, FlagReason, Reason, Sink, audit::DeliveryOutcome, stored},
+    domain::{ConversationState, FlagReason, Reason, Sink, Stage, audit::DeliveryOutcome, stored},
     store::LEASE,
 };
 
@@ -79,6 +79,8 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("DELIVERY_STALE", json_text(&DeliveryOutcome::Stale)),
         ("REASON_STOPPED_DURING_SEND", json_text(&stored::write(&Reason::StoppedDuringSend))),
         ("REASON_NO_SEND_CONFIRMED", json_text(&stored::write(&Reason::NoSendConfirmed))),
+        ("STAGE_PLACED", json_text(&Stage::Placed)),
+        ("STAGE_DECLINED", json_text(&Stage::Declined)),
         ("SINK_CHAT", json_text(&Sink::Chat)),
         ("SINK_URL", json_text(&Sink::Url)),
         ("STATE_FLAGGED", json_text(&ConversationState::Flagged)),

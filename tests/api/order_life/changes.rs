@@ -288,3 +288,62 @@ fn an_outside_order_takes_requests_in_words_and_once_cancelled_takes_no_more() {
         "is closed",
     );
 }
+
+#[test]
+fn a_ready_order_that_is_to_be_delivered_after_all_is_being_made_again() {
+    let world = cafe().start();
+    let (lan, customer) = (world.owner(), world.messenger("7001"));
+    confirmed(
+        &world,
+        &customer,
+        "hello",
+        "request_order",
+        json!({"items": items(&[("bac xiu", 1)]), "phone": "0901000009"}),
+    );
+    approve(&lan, &customer);
+    lan.submit(&format!("{ORDERS}/{}", last_number(&customer)), &[("stage", "ready")]);
+    customer.reply(3);
+
+    confirmed(
+        &world,
+        &customer,
+        "bring it",
+        "request_order_change",
+        json!({"order_id": "latest", "address": "45 Le Loi"}),
+    );
+    approve(&lan, &customer);
+
+    assert_eq!(book(&lan), ["being made 47000"]);
+}
+
+#[test]
+fn a_waiting_cancellation_gets_no_second_summary_whose_keep_would_leave_it_waiting() {
+    let world = cafe().start();
+    let (lan, customer) = (world.owner(), world.messenger("7001"));
+    accepted(&world, &lan, &customer);
+    let cancel = json!({"order_id": "latest", "cancel": true});
+    confirmed(&world, &customer, "never mind", "request_order_change", cancel.clone());
+
+    assert_has(
+        &refusal(&world, &customer, "never mind", "request_order_change", cancel),
+        "confirmed already",
+    );
+}
+
+#[test]
+fn an_address_that_another_chat_gave_goes_when_that_chat_is_erased() {
+    let world = cafe().start();
+    let (lan, friend) = (world.owner(), world.zalo_oa("8765432"));
+    let number = accepted(&world, &lan, &world.messenger("7001"));
+    let moved = json!({"order_id": number, "address": "7 Hai Ba Trung"});
+    confirmed(&world, &friend, &format!("{number}, 0901000009"), "request_order_change", moved);
+    approve(&lan, &friend);
+
+    world.cli(&["forget", &friend.to_string(), "--yes"]).success();
+
+    assert_has(&card(&lan, &number), "7 Hai Ba Trung");
+    lan.submit(&format!("{ORDERS}/{number}"), &[("stage", "delivered")]);
+    assert_eq!(exported(&lan)[0]["address"], "");
+    world.cli(&["backup", "all"]).success();
+    assert_lacks(&world.read("all"), "8765432");
+}

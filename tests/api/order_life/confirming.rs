@@ -7,7 +7,10 @@ use super::{book, card, change, items, last_number, models_notes, placed};
 use crate::{
     approvals::{HOME, approve, page_of},
     ordering::{answer, cafe, delivery, offered, order, refusal, tap, told},
-    support::{Browser, Customer, Reply, World, assert_has, between, platforms::messenger, until},
+    support::{
+        Browser, Customer, Mishap, Reply, World, assert_has, assert_lacks, between,
+        platforms::messenger, until,
+    },
 };
 
 /// Where the draft's card posts to.
@@ -89,7 +92,10 @@ fn an_answer_to_the_models_own_question_neither_confirms_nor_drops_the_draft() {
 #[test]
 fn the_models_words_come_before_the_summary_unless_they_ask_something() {
     let world = cafe().start();
-    for (id, words, replies) in [("7001", "We close at ten.", 2), ("7002", "Size L instead?", 1)] {
+    for (id, words, replies) in [
+        ("7001", "We close at ten, see https://moc.vn/?a=1. Size L instead?", 2),
+        ("7003", "A size L, 45.000đ?", 1),
+    ] {
         let call =
             json!({"type": "tool_use", "name": "request_order", "input": delivery("bac xiu", 1)});
         world
@@ -99,7 +105,11 @@ fn the_models_words_come_before_the_summary_unless_they_ask_something() {
         customer.send("one, 0901000009");
 
         assert_has(&customer.reply(replies - 1), "Total: 47.000đ");
-        assert_eq!(customer.replies().concat().contains(words), replies == 2);
+        assert_eq!(
+            customer.replies().concat().contains("close at ten, see https://moc.vn/?a=1."),
+            replies == 2
+        );
+        assert_lacks(&customer.replies().concat(), "ize L");
     }
 }
 
@@ -305,4 +315,40 @@ fn a_second_order_stands_beside_the_first_and_dropping_a_third_says_what_stands(
     assert_eq!(book(&lan), ["placed 79000", "placed 40000"]);
     assert_has(&reply, &format!("Your order {first} (2 × bạc xỉu, 79.000đ in all) stands"));
     assert_has(&reply, "(1 × black coffee, 40.000đ in all) stands");
+}
+
+#[test]
+fn the_model_drops_a_draft_that_the_customer_turns_down_in_other_words() {
+    let world = cafe().start();
+    let (lan, customer) = (world.owner(), world.zalo_bot("7001"));
+    let number = placed(&world, &customer);
+    order(&world, &customer, 1);
+
+    let reply = offered(
+        &world,
+        &customer,
+        "never mind",
+        "request_order_change",
+        json!({"order_id": "draft", "cancel": true}),
+    );
+
+    assert_has(&reply, &format!("it is not ordered.\nYour order {number} "));
+    assert_lacks(&lan.page(&page_of(&lan, &customer)), "Confirm for the customer");
+    assert_eq!(book(&lan), ["placed 79000"]);
+}
+
+#[test]
+fn a_summary_that_does_not_arrive_leaves_the_earlier_draft_standing() {
+    let world = cafe().start();
+    let (lan, customer) = (world.owner(), world.messenger("7001"));
+    order(&world, &customer, 2);
+    world.platforms.queue([Mishap::Rejected(messenger::error(400, 551, 0))]);
+    world.model.queue([Reply::call("request_order", delivery("bac xiu", 3))]);
+    customer.send("three");
+    customer.flagged("undelivered");
+
+    assert_has(&told(&customer, "ok"), "Heard");
+    lan.submit(&confirm_for(&lan, &customer), &[]);
+
+    assert_eq!(book(&lan), ["being made 79000"]);
 }

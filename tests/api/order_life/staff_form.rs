@@ -148,7 +148,11 @@ fn a_form_whose_draft_the_customer_has_placed_meanwhile_does_not_double_it() {
     let page = lan.page(&path);
     answer(&customer, &tap(&world, 0)());
 
-    let refused = save_from(&lan, &page, &path, &TWO_BAC_XIU);
+    let version = between(&page, "name=\"version\" value=\"", "\"");
+    let previewed = lan
+        .post(&path, &[&TWO_BAC_XIU[..], &[("version", version), ("do", "preview")]].concat())
+        .body;
+    let refused = save_from(&lan, &previewed, &path, &TWO_BAC_XIU);
 
     assert_has(&refused, "Not saved");
     assert_has(&refused, "already has the open order");
@@ -226,7 +230,6 @@ fn an_edited_phone_moves_the_order_and_an_erased_customer_gets_no_details_back()
     assert_has(&stranger.ask("0901000008"), "waiting to be accepted");
 
     world.cli(&["forget", "messenger:7001", "--yes"]).success();
-    assert_has(&lan.submit(&format!("{ORDERS}/{number}/decline"), &[]), "Declined");
     save(&lan, &path, &[("item", "black coffee"), ("quantity", "2"), ("name", "Huy")]);
 
     let row = exported(&lan).remove(0);
@@ -234,4 +237,27 @@ fn an_edited_phone_moves_the_order_and_an_erased_customer_gets_no_details_back()
         ["status", "total", "phone", "address", "recipient"].map(|name| row[name].clone()),
         ["declined", "65000", "", "", ""]
     );
+}
+
+#[test]
+fn editing_one_line_leaves_the_price_of_another_line_of_the_same_item() {
+    let world = cafe().start();
+    let lan = world.owner();
+    save(&lan, NEW, &[("item", "bạc xỉu"), ("quantity", "2"), ("item", "bạc xỉu"), ("price", "0")]);
+    let path = format!("{ORDERS}/{}/edit", exported(&lan)[0]["order_id"].as_str().unwrap());
+    assert_has(&lan.page(&path), "name=\"old_price\" value=\"0\"");
+
+    save(
+        &lan,
+        &path,
+        &[
+            ("item", "bạc xỉu"),
+            ("old_price", "32000"),
+            ("quantity", "1"),
+            ("item", "bạc xỉu"),
+            ("old_price", "0"),
+        ],
+    );
+
+    assert_eq!(book(&lan), ["being made 32000"]);
 }

@@ -106,6 +106,7 @@ struct State {
 }
 
 /// What a platform makes of one call.
+#[expect(clippy::large_enum_variant, reason = "it lives for one call")]
 enum Verdict {
     Send {
         sent: Sent,

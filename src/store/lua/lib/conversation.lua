@@ -29,7 +29,7 @@
 --   op             the number of that worker's last write
 --   tries          turns begun on the waiting messages without a commit
 --   retry_at       the waiting messages are not answered before this
---   discarded      drafts that gave way to a newer message since the last reply
+--   discarded      replies that gave way to a newer message since the last reply
 --   parked         its messages wait for the shop to be resumed
 --   memory         opaque; what the worker keeps between turns
 --   memory_from    the seq of the oldest event that `memory` was learned from

@@ -96,6 +96,7 @@ local function prepare_update(update, held)
     if update.outside_change then write_outside_change(update.outside_change) end
     if (update.order or update.outside_change) and call('HSETNX', key(KEY_SETTINGS), SETTING_HAS_BOOK, 1) == 1 then
       call('HSET', key(KEY_SETTINGS), SETTING_VERSION, string.format('%d', stamp()))
+      settings_fields = nil -- the next turn must see the new version
     end
     for index, c in ipairs(chats) do
       write_chat(c, update.chats[index])

@@ -10,6 +10,7 @@
 --   failures  tries at the next part that went wrong       cause      why the last one did
 --   refusals  those that the platform refused              unknown    those that may have arrived
 --   introduces   it says that an AI is answering           shows_offer   it is the summary of `c.offer`
+--   earlier_offer   the draft that its summary replaces, which stands again if that does not arrive
 local ECHO_WAIT, MOST_UNKNOWN = 5 * SECOND, 3
 
 local function part_id(c, item) return c.no .. '.' .. item.reply .. '.' .. item.done end
@@ -29,7 +30,7 @@ local function queue_answer(c, answer, item)
   item.parts, item.introduces, item.shows_offer = answer.parts, not c.introduced or nil, made and true
   queue_reply(c, answer.entry, item)
   c.introduced = true
-  if made then c.offer = { seq = made, ticket = summary.ticket, reply = item.reply } end
+  if made then item.earlier_offer, c.offer = c.offer, { seq = made, ticket = summary.ticket, reply = item.reply } end
 end
 
 local function log_delivery(c, item, delivery, cause)
@@ -48,7 +49,8 @@ local function close_reply(c, delivery, cause)
   end
   if item.shows_offer and c.offer then
     -- A platform shows a message a moment before its answer reaches us.
-    if delivery == DELIVERY_DELIVERED then c.offer.shown_at = math.max(item.handed_at, now - 100) else c.offer = nil end
+    c.offer.shown_at = math.max(item.handed_at or 0, now - 100)
+    if delivery ~= DELIVERY_DELIVERED then c.offer = item.earlier_offer end
   end
   if delivery == DELIVERY_FAILED then flag(c, FLAG_UNDELIVERED) end
   if delivery ~= DELIVERY_STALE then

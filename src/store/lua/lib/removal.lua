@@ -32,7 +32,7 @@ local function anonymise_order(number)
 end
 
 -- A field of `changes:by:<customer>` starts with the number of an order that holds their words.
-local function changed_order(field) return key('order', string.match(field, '%S+')) end
+local function changed_number(field) return string.match(field, '%S+') end
 
 -- Whether the book has an order that the customer placed or changed.
 local function is_in_orders(customer)
