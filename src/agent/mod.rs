@@ -1,6 +1,7 @@
 //! The tool loop. It knows neither Redis nor any platform.
 
 mod look_ahead;
+mod preamble;
 mod prompt;
 mod round;
 mod situation;
@@ -149,7 +150,7 @@ impl Agent {
                     let mut extras = context.reply_extras();
                     if extras.ends_turn() {
                         extras.has_left_one_out = round.has_refused_another_request();
-                        return Ok(without_questions(&text));
+                        return Ok(preamble::without_questions(&text));
                     }
                     dialogue.add_tool_round(blocks, round.results);
                 }
@@ -175,20 +176,4 @@ fn deadline(waiting: &[Line]) -> Instant {
         waiting.first().map(|line| Timestamp::now().duration_since(line.time).unsigned_abs());
     Instant::now() + TURN_TIMEOUT
         - waited.filter(|waited| *waited < TURN_TIMEOUT / 2).unwrap_or_default()
-}
-
-/// For words that go before a summary: a yes to a question in them would be taken for a yes to the summary.
-fn without_questions(text: &str) -> String {
-    let (mut kept, mut sentence) = (String::new(), String::new());
-    for word in text.split_inclusive(char::is_whitespace) {
-        sentence.push_str(word);
-        // A question mark inside a word belongs to an address.
-        let ending = &word[word.trim_end_matches(|c: char| !c.is_alphanumeric()).len()..];
-        if ending.contains(['?', '？']) {
-            sentence.clear();
-        } else if ending.contains(['.', '!', '\n']) {
-            kept.push_str(&take(&mut sentence));
-        }
-    }
-    kept + &sentence
 }

@@ -26,7 +26,14 @@ pub fn describe(profile: &Profile, chat: &ChatOrders) -> String {
         )
     }));
     notes.extend(chat.waiting_changes().map(|(_, asked)| {
-        format!("Staff have yet to decide the customer's request to {}", purpose(asked, En))
+        let revised = asked.revised.as_ref().map(|order| order_lines(order, En).join("\n"));
+        let revised = revised
+            .map(|lines| format!(". A further change starts from the order with it:\n{lines}"));
+        format!(
+            "Staff have yet to decide the customer's request to {}{}",
+            purpose(asked, En),
+            revised.unwrap_or_default()
+        )
     }));
     notes.extend(chat.draft.iter().map(|draft| {
         format!(

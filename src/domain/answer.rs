@@ -7,13 +7,14 @@ const WITHDRAW: &str = "shopbot:withdraw:";
 /// A longer message is more than an answer.
 const MAX_BYTES: usize = 200;
 /// Punctuation and emoji that do not change an answer. Any other, such as ? or 👎, makes a message more than one.
-const IGNORED_CHARS: &str = ".,!~👍👌❤😊🙂🥰\u{fe0f}\u{1f3fb}\u{1f3fc}\u{1f3fd}\u{1f3fe}\u{1f3ff}";
+const IGNORED_CHARS: &str =
+    ".,!~:)👍👌❤😊🙂🥰\u{fe0f}\u{1f3fb}\u{1f3fc}\u{1f3fd}\u{1f3fe}\u{1f3ff}";
 
 /// Each spelling is listed, since without diacritics "vắng" (away) would be a yes and the name "Huy" would cancel.
 #[rustfmt::skip]
 const PHRASES: [(Phrase, &str); 10] = [
-    (Phrase::Yes, "ok|oke|okie|okay|oki|okee|okela|ô kê|ok rồi|yes|yep|yeah|sure|correct|confirm|confirmed|that's right|\
-        vâng|ừ|ừm|ừa|uh|uhm|đồng ý|dong y|xác nhận|xac nhan|chốt|chot|chốt đơn|chot don|đúng|đúng rồi|dung roi|\
+    (Phrase::Yes, "ok|okk|oke|okie|okay|oki|okee|okela|ô kê|ok rồi|yes|yep|yeah|sure|correct|confirm|confirmed|that's right|\
+        vâng|ừ|ừm|ừa|uh|uhm|đồng ý|dong y|xác nhận|xác nhận đơn|xac nhan|chốt|chot|chốt đơn|chot don|đúng|đúng rồi|dung roi|\
         được|duoc|đc|dc|được rồi|duoc roi|chuẩn|chuẩn rồi"),
     (Phrase::PoliteYes, "dạ|da"),
     (Phrase::Place, "đặt|đặt đơn|đặt hàng|dat don|place the order"),
@@ -22,7 +23,7 @@ const PHRASES: [(Phrase, &str); 10] = [
     (Phrase::CancelOrder, "hủy đơn|huỷ đơn|huy don|hủy đơn hàng|huỷ đơn hàng|cancel order|cancel the order|cancel my order"),
     (Phrase::Keep, "giữ|giữ đơn|giữ nguyên|giữ như cũ|giu don|keep|keep it|keep the order"),
     (Phrase::Resignation, "thôi|thoi"),
-    (Phrase::Courtesy, "ạ|a|nha|nhá|nhé|nhe|nhen|shop|quán|bạn|em|e|anh|chị|luôn|đi|giúp mình|giúp em|please|pls"),
+    (Phrase::Courtesy, "ạ|a|nha|nhá|nhé|nhe|nhen|shop|quán|bạn|b|em|e|anh|chị|c|luôn|đi|giúp mình|giúp em|please|pls"),
     (Phrase::Courtesy, "cảm ơn|cám ơn|cam on|thanks|thank you|tks|thx"),
 ];
 

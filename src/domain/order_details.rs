@@ -173,12 +173,16 @@ impl Item {
 
     /// The units of `items` that `others` lack. Units are alike if their name, note and price are.
     pub fn missing_from(items: &[Self], others: &[Self]) -> Vec<Self> {
-        let mut left = items.to_vec();
+        let mut left = Vec::<Self>::new();
+        for item in items {
+            match left.iter_mut().find(|line| line.is_like(item)) {
+                Some(line) => line.quantity += item.quantity,
+                None => left.push(item.clone()),
+            }
+        }
         for other in others {
-            let mut to_take = other.quantity;
-            for item in left.iter_mut().filter(|item| item.is_like(other)) {
-                let taken = to_take.min(item.quantity);
-                (item.quantity, to_take) = (item.quantity - taken, to_take - taken);
+            if let Some(line) = left.iter_mut().find(|line| line.is_like(other)) {
+                line.quantity = line.quantity.saturating_sub(other.quantity);
             }
         }
         left.retain(|item| item.quantity > 0);

@@ -38,6 +38,8 @@ pub struct ChatUpdate {
     pub customer: CustomerId,
     /// It must still be the chat's draft.
     pub closes_draft: Option<Seq>,
+    /// The chat must have no more open orders than this.
+    pub open_orders_seen: Option<usize>,
     /// Each must still be waiting.
     pub closes_requests: Vec<Seq>,
     /// Puts this request in front of staff.
@@ -64,6 +66,7 @@ impl ChatUpdate {
         Self {
             customer: customer.clone(),
             closes_draft: None,
+            open_orders_seen: None,
             closes_requests: Vec::new(),
             opens_request: None,
             events: Vec::new(),

@@ -141,18 +141,22 @@ pub fn apply(
     asker: &CustomerId,
     pricing: Pricing,
 ) -> Result<BookedOrder, Refusal> {
-    if !order.stage.is_in_shop() {
+    if asked.change == Change::Cancel && order.stage == Stage::Cancelled {
+        return Ok(order.clone());
+    } else if !order.stage.is_in_shop() {
         return Err(Refusal::LeftTheShop);
     }
     let stranger = Some(asker).filter(|&asker| order.chat.as_ref() != Some(asker));
     let mut details = order.details.clone();
     match (asked.revision(), &asked.change) {
-        (Some((was, _)), _) if !is_same(was, &as_seen(order, asked.proof)) => {
-            return Err(Refusal::OrderChanged);
-        }
         (Some((was, revised)), _) => {
-            details = merge(revised, details, stranger);
-            if stranger.is_some() && !was.has_same_contact(revised) {
+            let now = as_seen(order, asked.proof);
+            let revised = match is_same(was, &now) {
+                true => revised.clone(),
+                false => pricing.with_fee(rebase(was, revised, &now)?, Some(&now)),
+            };
+            details = merge(&revised, details, stranger);
+            if stranger.is_some() && !now.has_same_contact(&revised) {
                 details.contact_by = stranger.cloned();
             }
         }
@@ -166,6 +170,44 @@ pub fn apply(
         }
     }
     Ok(order.with_details(details))
+}
+
+/// Checks that the customer can still confirm a change: the order is in the shop, and as their summary showed it.
+pub fn check_unchanged(asked: &OrderChange, order: &BookedOrder) -> Result<(), Refusal> {
+    match asked.revision() {
+        _ if !order.stage.is_in_shop() => Err(Refusal::LeftTheShop),
+        Some((was, _)) if !is_same(was, &as_seen(order, asked.proof)) => Err(Refusal::OrderChanged),
+        _ => Ok(()),
+    }
+}
+
+/// Carries a change over to an order that staff have edited since. Fails if both altered one thing differently.
+fn rebase(
+    was: &OrderDetails,
+    revised: &OrderDetails,
+    now: &OrderDetails,
+) -> Result<OrderDetails, Refusal> {
+    fn pick<T: Clone + PartialEq>(was: &T, revised: &T, now: &T) -> Result<T, Refusal> {
+        match (revised == was || revised == now, now == was) {
+            (true, _) => Ok(now.clone()),
+            (_, true) => Ok(revised.clone()),
+            _ => Err(Refusal::OrderChanged),
+        }
+    }
+    let has_the_items = Item::missing_from(&revised.items, &now.items).is_empty()
+        && Item::missing_from(&now.items, &revised.items).is_empty();
+    Ok(OrderDetails {
+        items: pick(
+            &was.items,
+            if has_the_items { &now.items } else { &revised.items },
+            &now.items,
+        )?,
+        address: pick(&was.address, &revised.address, &now.address)?,
+        when: pick(&was.when, &revised.when, &now.when)?,
+        name: pick(&was.name, &revised.name, &now.name)?,
+        phone: pick(&was.phone, &revised.phone, &now.phone)?,
+        ..now.clone()
+    })
 }
 
 /// A tracking code is no part of what a customer agrees to.
@@ -208,12 +250,4 @@ fn merge(
 /// Notes who wrote the item's note, so that erasing them finds it.
 fn signed(item: &Item, stranger: Option<&CustomerId>) -> Item {
     Item { by: stranger.filter(|_| item.note.is_some()).cloned(), ..item.clone() }
-}
-
-/// Whether the order is already as `asked`, because staff have made the change themselves.
-pub fn is_made(asked: &OrderChange, order: &BookedOrder) -> bool {
-    match &asked.revised {
-        Some(revised) => order.stage.is_in_shop() && is_same(revised, &as_seen(order, asked.proof)),
-        None => asked.change == Change::Cancel && order.stage == Stage::Cancelled,
-    }
 }

@@ -104,9 +104,7 @@ impl Checkout<'_> {
                 Ok(Request::Order(pricing.with_fee(details, None).into()))
             }
             Request::Change(asked) => {
-                order
-                    .map(|order| changes::apply(asked, order, self.customer, pricing))
-                    .transpose()?;
+                order.map(|order| changes::check_unchanged(asked, order)).transpose()?;
                 self.recheck_change(asked).map(Request::Change)
             }
             Request::Withdrawal { .. } => Ok(request.clone()),

@@ -26,6 +26,13 @@ const MEANS_NOW: [&str; 14] = [
     "giao ngay", "giao luon", "lay ngay", "som nhat", "cang som cang tot",
 ];
 
+/// Folded. Taken for an address, they would be charged for delivery.
+#[rustfmt::skip]
+const MEANS_PICK_UP: [&str; 14] = [
+    "pick up", "pickup", "at the shop", "pick up at the shop", "tai quan", "tai cua hang", "lay tai quan",
+    "lay tai cua hang", "tu lay", "den lay", "toi lay", "tu den lay", "tu toi lay", "ghe lay",
+];
+
 /// An item as it was asked for, not yet checked against the menu.
 pub struct UnpricedItem {
     pub name: String,
@@ -193,6 +200,11 @@ pub fn one_line(text: Option<String>) -> Result<Option<String>, Refusal> {
         return Err(Refusal::TextTooLong);
     }
     Ok(Some(line).filter(|line| !line.is_empty()))
+}
+
+/// An address as an order holds it: `None` for pick-up.
+pub fn delivery_address(text: Option<String>) -> Result<Option<String>, Refusal> {
+    Ok(one_line(text)?.filter(|words| !MEANS_PICK_UP.contains(&&*fold_words(words))))
 }
 
 /// A time as an order holds it: in [`When::FORMAT`] if it is an exact one, and `None` for now.

@@ -39,7 +39,7 @@ pub fn draft_dropped(request: &Request, language: Language) -> String {
     match request {
         Request::Order(_) => {
             let text = language.pick(
-                "Dạ, mình đã bỏ đơn vừa tóm tắt và không đặt nữa.",
+                "Dạ, mình không đặt đơn này nữa.",
                 "All right, I've dropped that summary, and it is not ordered.",
             );
             text.to_owned()
@@ -126,7 +126,7 @@ pub fn standing(chat: &ChatOrders, language: Language) -> Vec<String> {
             (&order.number, order.total(), Item::labels(&order.details.items));
         let stage = order.stage.words(order.details.is_pick_up(), language);
         language.pick(
-            format!("Đơn {number} của bạn ({items}, tổng {total}) vẫn còn và {stage}."),
+            format!("Đơn {number} của bạn ({items}, tổng {total}) vẫn {stage}."),
             format!("Your order {number} ({items}, {total} in all) stands, and is {stage}."),
         )
     };

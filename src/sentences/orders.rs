@@ -1,6 +1,6 @@
 //! News of an order, for its customer.
 
-use super::order_lines::{differences, order_lines, order_name, purpose, total};
+use super::order_lines::{differences, order_lines, order_name, purpose, total, wanted_words};
 use crate::domain::{BookedOrder, Change, Item, Language, OrderChange, OrderDetails};
 
 /// That the order has reached the stage that it is at.
@@ -12,9 +12,12 @@ pub fn moved(order: &BookedOrder, language: Language) -> String {
 
 pub fn accepted(order: &BookedOrder, language: Language) -> String {
     let (number, total) = (&order.number, order.total());
+    let time = wanted_words(&order.details, language)
+        .map(|time| format!(", {} {time}", language.pick("hẹn", "for")));
+    let time = time.unwrap_or_default();
     language.pick(
-        format!("Cửa hàng đã nhận đơn {number} của bạn, tổng {total}. Cảm ơn bạn!"),
-        format!("The shop has accepted your order {number}, {total} in all. Thank you!"),
+        format!("Cửa hàng đã nhận đơn {number} của bạn, tổng {total}{time}. Cảm ơn bạn!"),
+        format!("The shop has accepted your order {number}, {total} in all{time}. Thank you!"),
     )
 }
 
@@ -36,12 +39,26 @@ pub fn changed(before: &BookedOrder, after: &BookedOrder, language: Language) ->
     lines.reduce(|lines, line| format!("{lines}\n{line}"))
 }
 
+/// For the chat that asked, with the order as they may see it before and after. Staff may have made the change already.
+pub fn revision_approved(
+    asked: &OrderChange,
+    was: &OrderDetails,
+    is: &OrderDetails,
+    language: Language,
+) -> String {
+    revision(&asked.order_id, was, is, language).unwrap_or_else(|| {
+        let (number, total) = (&asked.order_id, total(is, language));
+        language.pick(
+            format!("Đơn {number} đã đúng như bạn yêu cầu.\n{total}"),
+            format!("Order {number} is now as you asked.\n{total}"),
+        )
+    })
+}
+
 /// For the chat that asked. It says no more of the order than their summary did.
 pub fn change_approved(asked: &OrderChange, language: Language) -> String {
-    let revised =
-        asked.revision().and_then(|(was, is)| revision(&asked.order_id, was, is, language));
     let (order, items) = (order_name(asked, language), Item::labels(asked.change.items()));
-    revised.unwrap_or_else(|| match asked.change {
+    match asked.change {
         Change::Add(_) => language.pick(
             format!("Cửa hàng đã thêm {items} vào {order}."),
             format!("The shop has added {items} to {order}."),
@@ -55,7 +72,7 @@ pub fn change_approved(asked: &OrderChange, language: Language) -> String {
                 format!("The shop has agreed to {purpose}."),
             )
         }
-    })
+    }
 }
 
 pub fn order_declined(order: &BookedOrder, reason: Option<&str>, language: Language) -> String {
@@ -64,20 +81,30 @@ pub fn order_declined(order: &BookedOrder, reason: Option<&str>, language: Langu
         format!("Xin lỗi bạn, cửa hàng không thể nhận đơn {number} ({items})."),
         format!("Sorry, the shop has declined your order {number} ({items})."),
     );
-    with_reason(sorry, reason)
+    with_reason(sorry, reason, language)
 }
 
-pub fn change_declined(asked: &OrderChange, reason: Option<&str>, language: Language) -> String {
+/// With how the `order` stands, if the customer has been shown it.
+pub fn change_declined(
+    asked: &OrderChange,
+    order: Option<&BookedOrder>,
+    reason: Option<&str>,
+    language: Language,
+) -> String {
     let purpose = purpose(asked, language);
     let sorry = language.pick(
         format!("Xin lỗi bạn, cửa hàng không thể thực hiện yêu cầu {purpose}."),
         format!("Sorry, the shop has declined your request to {purpose}."),
     );
-    with_reason(sorry, reason)
+    let standing =
+        order.filter(|_| asked.was.is_some()).map(|order| format!("\n{}", moved(order, language)));
+    with_reason(sorry, reason, language) + &standing.unwrap_or_default()
 }
 
-fn with_reason(sorry: String, reason: Option<&str>) -> String {
-    reason.map(|reason| format!("{sorry} {reason}")).unwrap_or(sorry)
+fn with_reason(sorry: String, reason: Option<&str>, language: Language) -> String {
+    reason
+        .map(|reason| format!("{sorry} {}{reason}", language.pick("Lý do: ", "")))
+        .unwrap_or(sorry)
 }
 
 fn revision(

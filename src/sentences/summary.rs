@@ -120,8 +120,16 @@ fn choices(request: &Request, language: Language) -> Choices {
             ],
         ),
         Request::Withdrawal { .. } => language.pick(
-            ["Bạn nhắn OK để rút lại yêu cầu này nhé.", "Rút yêu cầu", "Giữ yêu cầu"],
-            ["Reply OK to withdraw it.", "Withdraw the request", "Keep the request"],
+            [
+                "Nếu muốn rút lại yêu cầu này, bạn nhắn OK nhé. Nếu không, yêu cầu vẫn chờ duyệt.",
+                "Rút yêu cầu",
+                "Giữ yêu cầu",
+            ],
+            [
+                "Reply OK to withdraw it. Otherwise it still waits for our staff.",
+                "Withdraw the request",
+                "Keep the request",
+            ],
         ),
     };
     Choices { question, yes, no }

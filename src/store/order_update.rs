@@ -68,6 +68,7 @@ struct OutsideChange {
 struct ChatArgs {
     customer: CustomerId,
     closes_draft: Option<Seq>,
+    open_orders_seen: Option<usize>,
     closes_requests: Vec<Seq>,
     opens_request: Option<Seq>,
     events: Vec<EventArgs>,
@@ -150,6 +151,7 @@ impl ChatArgs {
             notification: chat.notification.map(Into::into),
             customer: chat.customer,
             closes_draft: chat.closes_draft,
+            open_orders_seen: chat.open_orders_seen,
             closes_requests: chat.closes_requests,
             opens_request: chat.opens_request,
         }

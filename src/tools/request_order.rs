@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     domain::{OrderDetails, Request},
-    ordering::pricing::{one_line, wanted_time},
+    ordering::pricing::{delivery_address, one_line, wanted_time},
 };
 
 pub struct RequestOrder;
@@ -44,7 +44,7 @@ impl Tool for RequestOrder {
         let pricing = context.pricing();
         let order = OrderDetails {
             items: pricing.items(unpriced(input.items), &[])?,
-            address: one_line(input.address)?,
+            address: delivery_address(input.address)?,
             when: wanted_time(input.when)?,
             name: one_line(input.name)?,
             ..OrderDetails::default()

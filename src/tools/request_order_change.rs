@@ -8,15 +8,12 @@ use super::{
 };
 use crate::{
     access::View,
-    domain::{Change, OrderChange, Request, audit::ProofKind, text::fold_words},
+    domain::{Change, OrderChange, Request, audit::ProofKind},
     ordering::{
         changes::{self, Edits},
-        pricing::{one_line, wanted_time},
+        pricing::{delivery_address, one_line, wanted_time},
     },
 };
-
-/// As an address, folded.
-const PICK_UP: [&str; 2] = ["pick up", "pickup"];
 
 /// The id of the chat's draft.
 const DRAFT: &str = "draft";
@@ -78,8 +75,6 @@ impl Tool for RequestOrderChange {
 
 impl Input {
     async fn into_edits(self, context: &Context<'_>) -> Result<Edits, ToolOutput> {
-        let unless_pick_up =
-            |address: String| Some(address).filter(|it| !PICK_UP.contains(&&*fold_words(it)));
         let phone = match one_line(self.phone)? {
             Some(typed) => Some(own_phone(&typed, context).await?),
             None => None,
@@ -87,7 +82,9 @@ impl Input {
         Ok(Edits {
             items: self.items.filter(|items| !items.is_empty()).map(unpriced),
             added_items: unpriced(self.add_items.unwrap_or_default()),
-            address: one_line(self.address)?.map(unless_pick_up),
+            address: one_line(self.address)?
+                .map(|address| delivery_address(Some(address)))
+                .transpose()?,
             when: one_line(self.when)?.map(|when| wanted_time(Some(when))).transpose()?,
             name: one_line(self.name)?,
             phone,

@@ -94,7 +94,7 @@ fn code_prices_the_order_and_its_delivery() {
         delivery("White Coffee", 5),
     );
     assert_has(&large, "Delivery: free\nTotal: 160.000đ");
-    let pick_up = json!({"items": [{"name": "Trà Dứa", "quantity": 1}], "phone": "0901000009"});
+    let pick_up = json!({"items": [{"name": "Trà Dứa", "quantity": 1}], "phone": "0901000009", "address": "Lấy tại quán"});
     assert_has(
         &offered(&world, &world.messenger("7003"), "hi", "request_order", pick_up),
         "Total: 21.000đ\nPick-up",

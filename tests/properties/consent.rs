@@ -57,7 +57,7 @@ fn typed_words_mean_what_a_person_would_take_them_for() {
     // After the summary of an order, of an addition and of a cancellation.
     let table = [
         (
-            "ok|OK shop|Dạ|dạ ok ạ|đồng ý!|chốt|Chốt đơn nhé|đúng rồi|được|ừ|ok em|yes please|👍|ok 👍🏻",
+            "ok|OK shop|Dạ|dạ ok ạ|đồng ý!|chốt|Chốt đơn nhé|đúng rồi|được|ừ|ok em|yes please|ok nha c|ok :)|👍|ok 👍🏻",
             [yes, yes, yes],
         ),
         (

@@ -1,11 +1,13 @@
 //! The order form's fields, as staff typed them, and the order that they make.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     console::Viewer,
     domain::{Dong, Item, OrderDetails, Refusal, When},
-    ordering::pricing::{MAX_ITEMS, MAX_TEXT_CHARS, Pricing, UnpricedItem, one_line, wanted_time},
+    ordering::pricing::{
+        MAX_ITEMS, MAX_TEXT_CHARS, Pricing, UnpricedItem, delivery_address, one_line, wanted_time,
+    },
     orders::typed_dong,
 };
 
@@ -15,7 +17,7 @@ const SPARE_LINES: usize = 2;
 const MAX_AMOUNT: Dong = Dong(10_000_000_000);
 
 /// An empty price or fee means the one that the order has, or else the shop's.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Fields {
     pub lines: Vec<Line>,
     pub fee: String,
@@ -31,7 +33,7 @@ pub struct Fields {
     pub staff_note: String,
 }
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     pub item: String,
     pub quantity: String,
@@ -103,6 +105,25 @@ impl Fields {
         fields
     }
 
+    /// The fields that staff have altered since they were `opened`, over the order's `current` ones.
+    pub fn over(self, opened: &Self, current: Self) -> Self {
+        fn pick<T: PartialEq>(typed: T, opened: &T, current: T) -> T {
+            if typed == *opened { current } else { typed }
+        }
+        Self {
+            lines: pick(self.lines, &opened.lines, current.lines),
+            fee: pick(self.fee, &opened.fee, current.fee),
+            discount: pick(self.discount, &opened.discount, current.discount),
+            name: pick(self.name, &opened.name, current.name),
+            phone: pick(self.phone, &opened.phone, current.phone),
+            address: pick(self.address, &opened.address, current.address),
+            time: pick(self.time, &opened.time, current.time),
+            when: pick(self.when, &opened.when, current.when),
+            tracking_code: pick(self.tracking_code, &opened.tracking_code, current.tracking_code),
+            staff_note: pick(self.staff_note, &opened.staff_note, current.staff_note),
+        }
+    }
+
     pub fn lines_to_show(&self) -> impl Iterator<Item = Line> {
         self.lines.iter().cloned().chain(vec![Line::default(); SPARE_LINES])
     }
@@ -127,7 +148,10 @@ impl Fields {
             items: pricing.items(asked, &base.items).map_err(refused)?,
             phone: phone
                 .map_err(|_| page.t("Số điện thoại chưa đúng.", "That is not a phone number."))?,
-            address: unless_erased(text(&self.address)?, &base.address),
+            address: unless_erased(
+                delivery_address(Some(self.address.clone())).map_err(refused)?,
+                &base.address,
+            ),
             when: unless_erased(wanted_time(Some(when.clone())).map_err(refused)?, &base.when),
             delivery_fee: fee,
             fee_set_by_staff: fee.is_some(),

@@ -1,5 +1,7 @@
 //! Entering and editing an order. A form that is not saved comes back as it was typed.
 
+use std::mem::replace;
+
 use actix_web::{
     http::StatusCode,
     web::{Form, Path, Query},
@@ -18,7 +20,7 @@ use crate::{
     },
     crypto::random_token,
     domain::{BookedOrder, ConversationNo, Item, OrderDetails, Request, audit::Seq},
-    ordering::Moved,
+    ordering::{ChatAsSeen, Moved},
     shop::Shop,
     store::Conversation,
     web::CurrentShop,
@@ -46,6 +48,10 @@ struct FormPage {
     base: OrderDetails,
     /// What `base` is: the order's revision or the draft's seq. Saving fails if that has changed.
     version: String,
+    /// How many open orders the chat had when the form was opened.
+    orders_seen: String,
+    /// The fields as they were when the form was opened, as JSON. They tell which ones staff have altered.
+    opened_as: String,
     nonce: String,
     back: String,
     /// The order that the fields make, once they are right.
@@ -81,18 +87,20 @@ pub async fn create(
     if form.version != value(&pairs, "version") {
         (form.base, form.version) = (OrderDetails::default(), value(&pairs, "version").to_owned());
     }
+    let orders_now = replace(&mut form.orders_seen, value(&pairs, "orders_seen").to_owned());
+    let seen = ChatAsSeen { draft, open_orders: form.orders_seen.parse().ok() };
     let Some(details) = form.take(&pairs) else { return form.show(&shop).await };
     // With the fields, since the Back button brings a used form back to be filled in anew.
     let nonce = format!("{} {}", form.nonce, serde_json::json!(form.fields));
     let total = details.total();
     let (number, moved) =
-        form.page.ordering(&shop).create(details, form.conversation.as_ref(), draft, nonce).await?;
+        form.page.ordering(&shop).create(details, form.conversation.as_ref(), seen, nonce).await?;
     shop.wake_worker();
     if moved == Moved::Outdated {
-        form.version.clear();
+        (form.version, form.orders_seen) = (String::new(), orders_now);
         form.error = Some(form.page.t(
-            "Chưa lưu: bản nháp vừa được xác nhận, sửa hoặc bỏ. Hãy xem lại hội thoại để không lên trùng đơn. Bấm Lưu lần nữa sẽ tạo một đơn mới.",
-            "Not saved: the draft has just been confirmed, changed or dropped. Look at the chat, so as not to enter the order twice. Saving again makes a new order.",
+            "Chưa lưu: khách vừa có đơn mới, hoặc bản nháp vừa thay đổi. Hãy xem lại hội thoại để không lên trùng đơn. Bấm Lưu lần nữa sẽ tạo một đơn mới.",
+            "Not saved: this customer has just got an order, or their draft has changed. Look at the chat, so as not to enter the order twice. Saving again makes a new order.",
         ).into());
         return form.show(&shop).await;
     }
@@ -123,12 +131,14 @@ pub async fn save(
     };
     shop.wake_worker();
     let Some(details) = details.filter(|_| moved != Moved::Outdated) else {
-        let now = FormPage::for_edit(&shop, form.page, &number, &target).await?;
+        let now = FormPage::for_edit(&shop, form.page, &number, &target).await?.filled();
+        let opened = serde_json::from_str(&form.opened_as).unwrap_or_default();
+        let fields = form.fields.over(&opened, Fields::of(&now.base));
         let error = Some(now.page.t(
-            "Chưa lưu: đơn vừa thay đổi, và hiện như dưới đây. Bấm Lưu lần nữa sẽ thay nó bằng những gì bạn đã nhập.",
-            "Not saved: the order has just changed, and is now as below. Saving again replaces it with what you typed.",
+            "Chưa lưu: đơn vừa thay đổi, và hiện như dưới đây. Những ô bạn đã sửa vẫn còn; hãy xem lại rồi bấm Lưu lần nữa.",
+            "Not saved: the order has just changed, and is now as below. The fields that you altered are kept: check them, and save again.",
         ).into());
-        return FormPage { fields: form.fields, error, shows_current: true, ..now }
+        return FormPage { fields, error, preview: None, shows_current: true, ..now }
             .show(&shop)
             .await;
     };
@@ -160,7 +170,7 @@ impl FormPage {
                 format!("This customer already has the open order {number}: {items}."),
             )
         }));
-        Ok(Self { conversation: Some(conversation), ..form })
+        Ok(Self { conversation: Some(conversation), orders_seen: open.len().to_string(), ..form })
     }
 
     async fn for_edit(
@@ -187,6 +197,8 @@ impl FormPage {
             fields: Fields::default(),
             base: OrderDetails::default(),
             version: String::new(),
+            orders_seen: String::new(),
+            opened_as: String::new(),
             nonce: random_token(),
             back: back.to_owned(),
             preview: None,
@@ -198,12 +210,14 @@ impl FormPage {
 
     fn filled(self) -> Self {
         let preview = Some(self.base.clone()).filter(|base| !base.items.is_empty());
-        Self { fields: Fields::of(&self.base), preview, ..self }
+        let fields = Fields::of(&self.base);
+        Self { opened_as: serde_json::json!(fields).to_string(), fields, preview, ..self }
     }
 
     /// Takes in what was posted. Gives the order only if it is right and staff tapped Save.
     fn take(&mut self, pairs: &[(String, String)]) -> Option<OrderDetails> {
         (self.fields, self.nonce) = (Fields::read(pairs), value(pairs, "nonce").to_owned());
+        value(pairs, "opened_as").clone_into(&mut self.opened_as);
         match self.fields.order(&self.base, &self.page) {
             Ok(order) => self.preview = Some(order),
             Err(error) => self.error = Some(error),

@@ -49,11 +49,14 @@ pub async fn cards(
         return Ok(Vec::new());
     }
     let settings = &shop.store.staff_settings().await?;
-    try_join_all(wanted.into_iter().map(async |(c, request, is_draft)| {
+    let cards = try_join_all(wanted.into_iter().map(async |(c, request, is_draft)| {
         let waiting = Waiting::load(c, request, &shop.store, &shop.orders, page.language).await?;
-        Ok(Card::new(c, waiting, is_draft, settings, page))
+        Ok::<_, StoreError>(Card::new(c, waiting, is_draft, settings, page))
     }))
-    .await
+    .await?;
+    // A draft that can no longer be confirmed leaves staff nothing to do.
+    let is_dead = |card: &Card| card.is_draft && card.order.is_some() && card.result.is_none();
+    Ok(cards.into_iter().filter(|card| !is_dead(card)).collect())
 }
 
 /// A warning for each of these items that has been switched off since it was asked for.
@@ -82,7 +85,6 @@ impl Card {
                         to_make = Item::missing_from(&after.details.items, &order.details.items);
                         result = Some(after.details);
                     }
-                    Err(_) if changes::is_made(asked, order) => {}
                     Err(refusal) => obstacle = Some(refusal_words(&refusal, page)),
                 }
             }
@@ -151,8 +153,8 @@ impl Card {
 pub(super) fn refusal_words(refusal: &Refusal, page: &Viewer) -> &'static str {
     match refusal {
         Refusal::OrderChanged => page.t(
-            "Đơn đã được sửa sau khi khách yêu cầu, nên không duyệt được. Hãy tự sửa đơn nếu cần, rồi từ chối yêu cầu này.",
-            "The order was edited after the customer asked, so this cannot be approved. Edit the order yourself if need be, and decline the request.",
+            "Đơn đã được sửa khác đi sau khi khách yêu cầu, nên không duyệt được. Hãy sửa đơn đúng như khách yêu cầu rồi duyệt, hoặc từ chối.",
+            "The order was edited after the customer asked, so this cannot be approved. Edit it to what they asked for and then approve, or decline.",
         ),
         _ => page.t(
             "Đơn đã rời quán hoặc đã kết thúc nên không đổi được nữa. Hãy từ chối yêu cầu này.",

@@ -44,8 +44,8 @@ impl StaffOrdering<'_> {
             (Request::Change(asked), order, Decision::Approve) => {
                 self.approve_change(conversation, chat, request, &asked, order).await?
             }
-            (Request::Change(asked), _, Decision::Decline { reason }) => {
-                self.decline_change(conversation, chat, request, &asked, reason).await?
+            (Request::Change(asked), order, Decision::Decline { reason }) => {
+                self.decline_change(conversation, chat, request, &asked, order, reason).await?
             }
             (_, Some(order), decision) => self.decide_order(&order, decision).await?,
             _ => Moved::Already,
@@ -112,28 +112,34 @@ impl StaffOrdering<'_> {
             order_id,
             order: None,
         });
+        let pricing = Pricing::for_staff(self.profile);
+        let after = order
+            .as_ref()
+            .map(|order| changes::apply(asked, order, &conversation.customer, pricing));
+        let step = match after.transpose() {
+            Ok(after) => order.zip(after),
+            Err(refusal) => return Ok(Moved::Refused(refusal)),
+        };
+        let seen = step.as_ref().filter(|_| asked.revised.is_some());
+        let seen = seen.map(|(before, after)| {
+            [before, after].map(|order| changes::as_seen(order, asked.proof))
+        });
         let told;
-        (chat.notification, told) =
-            self.tell(conversation, |language| Some(news::change_approved(asked, language)));
+        (chat.notification, told) = self.tell(conversation, |language| {
+            Some(match &seen {
+                Some([was, is]) => news::revision_approved(asked, was, is, language),
+                None => news::change_approved(asked, language),
+            })
+        });
         let mut update = OrderUpdate::of_chat(chat);
 
-        let Some(before) = order else {
+        let Some((before, after)) = step else {
             let approved = self.store.approved_changes(&asked.identity).await?;
             if approved.contains(&Change::Cancel) && asked.change != Change::Cancel {
                 return Ok(Moved::Refused(Refusal::LeftTheShop));
             }
             update.outside_change = Some((asked.identity.clone(), asked.change.anonymous()));
             return self.save(update, told).await;
-        };
-        let after = match changes::apply(
-            asked,
-            &before,
-            &conversation.customer,
-            Pricing::for_staff(self.profile),
-        ) {
-            Ok(after) => after,
-            Err(_) if changes::is_made(asked, &before) => before.clone(),
-            Err(refusal) => return Ok(Moved::Refused(refusal)),
         };
         if let Some(owner) = self.conversation_of(&before).await? {
             if owner.customer != conversation.customer {
@@ -157,12 +163,13 @@ impl StaffOrdering<'_> {
         mut chat: ChatUpdate,
         request: Seq,
         asked: &OrderChange,
+        order: Option<BookedOrder>,
         reason: Option<String>,
     ) -> Result<Moved, StoreError> {
         chat.events.push(Event::RequestDeclined { request, staff: self.staff.to_owned() });
         let told;
         (chat.notification, told) = self.tell(conversation, |language| {
-            Some(news::change_declined(asked, reason.as_deref(), language))
+            Some(news::change_declined(asked, order.as_ref(), reason.as_deref(), language))
         });
         self.save(OrderUpdate::of_chat(chat), told).await
     }

@@ -3,7 +3,7 @@
 mod decisions;
 mod orders;
 
-pub use self::decisions::Decision;
+pub use self::{decisions::Decision, orders::ChatAsSeen};
 use crate::{
     channel,
     config::Profile,

@@ -12,14 +12,20 @@ use crate::{
     store::{Conversation, StoreError},
 };
 
+/// What staff's form showed of the chat. If it has gained an order since, theirs may be the same one.
+pub struct ChatAsSeen {
+    /// The draft that the form was filled from, and that the order takes the place of.
+    pub draft: Option<Seq>,
+    pub open_orders: Option<usize>,
+}
+
 impl StaffOrdering<'_> {
-    /// Enters an order that is accepted from the start. It takes the place of the `draft` that it was filled from.
-    /// A repeated `nonce` enters nothing.
+    /// Enters an order that is accepted from the start. A repeated `nonce` enters nothing.
     pub async fn create(
         &self,
         details: OrderDetails,
         conversation: Option<&Conversation>,
-        draft: Option<Seq>,
+        seen: ChatAsSeen,
         nonce: String,
     ) -> Result<(OrderNumber, Moved), StoreError> {
         let number = unused_number(self.store, self.orders).await?;
@@ -29,7 +35,9 @@ impl StaffOrdering<'_> {
         let event = Event::by_staff(self.staff, StaffAction::CreateOrder, Some(number.to_string()));
         let (mut update, told) = self
             .logged(&order, conversation, event, |language| Some(news::entered(&order, language)));
-        update.chats.iter_mut().for_each(|chat| chat.closes_draft = draft);
+        for chat in &mut update.chats {
+            (chat.closes_draft, chat.open_orders_seen) = (seen.draft, seen.open_orders);
+        }
         update.order = Some(announced(None, order));
         Ok((number, self.save(OrderUpdate { nonce: Some(nonce), ..update }, told).await?))
     }

@@ -8,7 +8,7 @@ use crate::{
         Language,
         text::{fold_words, has_any_phrase},
     },
-    tools::{CallStaff, GetOrder, Tool},
+    tools::{CallStaff, GetOrder, RequestOrder, RequestOrderChange, SendPicture, Tool},
 };
 
 pub enum Step {
@@ -20,9 +20,9 @@ pub enum Step {
 pub type ToolUse = (&'static str, Value);
 
 // These tools' types are private to `tools`, so their `NAME`s are out of reach.
-pub const REQUEST_ORDER: &str = "request_order";
-pub const REQUEST_CHANGE: &str = "request_order_change";
-const SEND_PICTURE: &str = "send_picture";
+pub const REQUEST_ORDER: &str = RequestOrder::NAME;
+pub const REQUEST_CHANGE: &str = RequestOrderChange::NAME;
+const SEND_PICTURE: &str = SendPicture::NAME;
 
 /// A sentence in Vietnamese and in English.
 #[derive(Clone, Copy)]

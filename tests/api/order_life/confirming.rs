@@ -94,7 +94,8 @@ fn the_models_words_come_before_the_summary_unless_they_ask_something() {
     let world = cafe().start();
     for (id, words, replies) in [
         ("7001", "We close at ten, see https://moc.vn/?a=1. Size L instead?", 2),
-        ("7003", "A size L, 45.000đ?", 1),
+        ("7002", "A size L, 45.000đ?", 1),
+        ("7003", "Bạn lấy size L không ạ.", 1),
     ] {
         let call =
             json!({"type": "tool_use", "name": "request_order", "input": delivery("bac xiu", 1)});

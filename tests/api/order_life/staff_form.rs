@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{ORDERS, accepted, book, card, change, exported, items, models_notes, placed};
 use crate::{
-    approvals::{HOME, page_of},
+    approvals::{HOME, add_banh_mi, approve, confirmed, page_of},
     ordering::{answer, cafe, order, tap},
     support::{
         Browser, Customer,
@@ -31,11 +31,18 @@ fn new_in_chat(staff: &Browser, customer: &Customer) -> String {
     .to_owned()
 }
 
+#[track_caller]
+fn field(page: &str, name: &str) -> String {
+    html_escape::decode_html_entities(between(page, &format!("name=\"{name}\" value=\""), "\""))
+        .into_owned()
+}
+
 /// Taps Save on a form that was drawn earlier, and gives the page that follows.
 #[track_caller]
 fn save_from(staff: &Browser, page: &str, path: &str, fields: &[(&str, &str)]) -> String {
-    let hidden = ["nonce", "version"]
-        .map(|name| (name, between(page, &format!("name=\"{name}\" value=\""), "\"")));
+    let hidden =
+        ["nonce", "version", "orders_seen", "opened_as"].map(|name| (name, field(page, name)));
+    let hidden = hidden.each_ref().map(|(name, value)| (*name, value.as_str()));
     let response = staff.post(path, &[&hidden[..], fields, &[("do", "save")]].concat());
     response.header("location").map_or(response.body.clone(), |next| staff.page(next))
 }
@@ -260,4 +267,67 @@ fn editing_one_line_leaves_the_price_of_another_line_of_the_same_item() {
     );
 
     assert_eq!(book(&lan), ["being made 32000"]);
+}
+
+#[test]
+fn a_form_that_comes_back_after_a_colleagues_edit_keeps_only_the_fields_that_were_altered() {
+    let world = cafe().start();
+    let (lan, minh) = (world.owner(), world.staff());
+    let path = format!("{ORDERS}/{}/edit", placed(&world, &world.messenger("7001")));
+    let page = minh.page(&path);
+    save(
+        &lan,
+        &path,
+        &[&TWO_BAC_XIU[..], &[("address", "7 Hai Ba Trung"), ("name", "Huy")]].concat(),
+    );
+
+    let again = save_from(&minh, &page, &path, &[&TWO_BAC_XIU[..], &[("discount", "5k")]].concat());
+
+    assert_eq!(
+        ["address", "name", "discount"].map(|name| field(&again, name)),
+        ["7 Hai Ba Trung", "Huy", "5k"]
+    );
+}
+
+#[test]
+fn of_two_who_enter_an_order_for_one_chat_the_second_is_asked_first() {
+    let world = cafe().start();
+    let (lan, minh, customer) = (world.owner(), world.staff(), world.messenger("7001"));
+    customer.ask("hello");
+    let path = new_in_chat(&lan, &customer);
+    let page = minh.page(&path);
+    save(&lan, &path, &TWO_BAC_XIU);
+
+    let asked = save_from(&minh, &page, &path, &TWO_BAC_XIU);
+
+    assert_has(&asked, "Not saved");
+    assert_eq!(book(&lan).len(), 1);
+    save_from(&minh, &asked, &path, &TWO_BAC_XIU);
+    assert_eq!(book(&lan).len(), 2);
+}
+
+#[test]
+fn a_waiting_change_is_approved_on_top_of_a_discount_and_never_made_twice() {
+    let world = cafe().start();
+    let lan = world.owner();
+    let banh_mi = [("item", "egg banh mi"), ("note", "no chili")];
+    for (id, edit, told) in
+        [("7001", &[][..], "Added: 1 × egg banh mi"), ("7002", &banh_mi, "is now as you asked")]
+    {
+        let customer = world.messenger(id);
+        let number = accepted(&world, &lan, &customer);
+        confirmed(&world, &customer, "more", "request_order_change", add_banh_mi("latest"));
+        save(
+            &lan,
+            &format!("{ORDERS}/{number}/edit"),
+            &[&TWO_BAC_XIU[..], edit, &[("discount", "4k")]].concat(),
+        );
+        customer.reply(5);
+
+        let reply = approve(&lan, &customer);
+
+        assert_has(&reply, told);
+        assert_has(&reply, "Total: 100.000đ");
+    }
+    assert_eq!(book(&lan), ["being made 100000"; 2]);
 }
