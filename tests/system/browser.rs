@@ -2,6 +2,7 @@
 
 use std::{fs, os::unix::fs::MetadataExt, path::Path, process::Command, time::Duration};
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use fantoccini::{
     Client, ClientBuilder, Locator,
     actions::{InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MouseActions, PointerAction},
@@ -14,7 +15,7 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::{
     servers::{free_port, start_on},
-    support::{Process, until, wait_for},
+    support::{Process, post, until, wait_for},
 };
 
 pub const PHONE: u32 = 375;
@@ -24,11 +25,18 @@ pub const DESKTOP: u32 = 1280;
 const QUIET: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
     --disable-background-networking --disable-component-update --disable-dev-shm-usage";
 
+/// Names the boxes whose content is wider than they are.
+const OVERFLOWING: &str = "[...document.querySelectorAll(
+        'html, .card, .scroller, .chat > header, .customer, .ticket, .ticket :is(li, dd, button), .tiles dd')]
+    .filter((box) => box.checkVisibility() && box.scrollWidth > box.clientWidth)
+    .map((box) => `${box.localName}.${box.className}: ${box.innerText.slice(0, 40)}`)";
+
 pub type Point = (f64, f64);
 
 pub struct Chromium {
     client: Client,
     runtime: Runtime,
+    driver_url: String,
     _driver: Process,
     /// The profile and the downloads.
     folder: TempDir,
@@ -55,10 +63,10 @@ impl Chromium {
         let capabilities = [("goog:chromeOptions".to_owned(), options)].into_iter().collect();
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
         let mut builder = ClientBuilder::new(HttpConnector::new());
-        let address = format!("http://127.0.0.1:{port}");
+        let driver_url = format!("http://127.0.0.1:{port}");
         let client =
-            runtime.block_on(builder.capabilities(capabilities).connect(&address)).unwrap();
-        Self { client, runtime, _driver: driver, folder }
+            runtime.block_on(builder.capabilities(capabilities).connect(&driver_url)).unwrap();
+        Self { client, runtime, driver_url, _driver: driver, folder }
     }
 
     pub fn open(&self, url: &str) {
@@ -100,7 +108,13 @@ impl Chromium {
     /// Replaces what the first such field in view holds, and leaves the cursor there.
     #[track_caller]
     pub fn fill(&self, name: &str, text: &str) {
-        self.act_on(Locator::Css(&format!("[name={name}]")), async |field| {
+        self.fill_at(&format!("[name={name}]"), text);
+    }
+
+    /// Replaces what the field that this selector finds holds, and leaves the cursor there.
+    #[track_caller]
+    pub fn fill_at(&self, selector: &str, text: &str) {
+        self.act_on(Locator::Css(selector), async |field| {
             field.clear().await.is_ok() && field.send_keys(text).await.is_ok()
         });
     }
@@ -167,6 +181,42 @@ impl Chromium {
         until(&format!("{words:?} on the page"), || self.text().contains(words));
     }
 
+    /// Waits for the first such element to say all of these.
+    #[track_caller]
+    pub fn sees_in(&self, selector: &str, parts: &[&str]) {
+        let script = format!("document.querySelector({selector:?}).innerText");
+        until(&format!("{parts:?} in {selector}"), || {
+            let text = self.evaluate(&script);
+            text.as_str().is_some_and(|text| parts.iter().all(|part| text.contains(part)))
+        });
+    }
+
+    /// The parts of the page that scroll sideways or are cut off.
+    #[track_caller]
+    pub fn overflowing(&self) -> Vec<String> {
+        serde_json::from_value(self.evaluate(OVERFLOWING)).unwrap()
+    }
+
+    /// Lays the page out as for a printer, in a window as wide as the paper.
+    pub fn emulate_print(&self, width: u32) {
+        self.devtools("Emulation.setEmulatedMedia", json!({"media": "print"}));
+        self.devtools("Emulation.setScrollbarsHidden", json!({"hidden": true}));
+        let window =
+            json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false});
+        self.devtools("Emulation.setDeviceMetricsOverride", window);
+    }
+
+    /// Prints to a PDF on the paper that the page asks for. Gives each sheet's width in millimetres.
+    pub fn printed_widths(&self) -> Vec<f64> {
+        let printed = self.devtools("Page.printToPDF", json!({"preferCSSPageSize": true}));
+        let pdf = BASE64_STANDARD.decode(printed["data"].as_str().unwrap()).unwrap();
+        let width = |sheet: &str| {
+            let points: f64 = sheet.split(' ').next().unwrap().parse().unwrap();
+            (points / 72.0 * 25.4).round()
+        };
+        String::from_utf8_lossy(&pdf).split("/MediaBox [0 0 ").skip(1).map(width).collect()
+    }
+
     /// Waits for a download to finish, and reads it.
     #[track_caller]
     pub fn downloaded(&self, extension: &str) -> String {
@@ -178,12 +228,24 @@ impl Chromium {
     }
 
     #[track_caller]
+    fn devtools(&self, command: &str, parameters: Value) -> Value {
+        let session = self.runtime.block_on(self.client.session_id()).unwrap().unwrap();
+        let url = format!("{}/session/{session}/goog/cdp/execute", self.driver_url);
+        let response = post(&url, &[], &json!({"cmd": command, "params": parameters}).to_string());
+        response.assert_ok();
+        response.json()["value"].take()
+    }
+
+    #[track_caller]
     fn act_on(&self, locator: Locator, act: impl AsyncFn(&Element) -> bool) {
         until(&format!("{locator:?} to be usable"), || {
             self.runtime.block_on(async {
                 for element in self.client.find_all(locator).await.unwrap_or_default() {
                     if element.is_displayed().await.unwrap_or(false) {
-                        return act(&element).await;
+                        // The driver itself does not scroll to what lies behind the phone's tab bar.
+                        let scroll = "arguments[0].scrollIntoView({ block: 'nearest' })";
+                        let scrolled = self.client.execute(scroll, vec![json!(element)]).await;
+                        return scrolled.is_ok() && act(&element).await;
                     }
                 }
                 false

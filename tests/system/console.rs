@@ -151,9 +151,7 @@ fn no_page_is_wider_than_a_phone_in_either_language() {
         ] {
             browser
                 .open(&world.url(&format!("/console/language?to={language}&next=/console/{page}")));
-            let overflowing = "[document.documentElement, ...document.querySelectorAll('.card')]\
-                .filter((box) => box.checkVisibility() && box.scrollWidth > box.clientWidth).length";
-            assert_eq!(browser.evaluate(overflowing), 0, "{language} {page}");
+            assert_eq!(browser.overflowing(), [""; 0], "{language} {page}");
             assert_eq!(browser.evaluate("innerWidth"), PHONE);
         }
     }

@@ -7,23 +7,19 @@ use serde_json::json;
 use crate::{
     browser::{Chromium, PHONE},
     console::signed_in,
-    support::{Browser, Customer, PASSWORD, Reply, World, between, until},
+    console_orders::place,
+    support::{Browser, Customer, PASSWORD, World, between, until},
 };
 
 const CHAT: &str = "/console/conversations/1";
-const GAPS: [Duration; 2] = [Duration::from_millis(120), Duration::from_millis(300)];
+pub const GAPS: [Duration; 2] = [Duration::from_millis(120), Duration::from_millis(300)];
 
 /// Customers whose confirmed orders look alike, so that each card takes the place of the one before.
 fn with_requests(world: &World, count: usize) -> Vec<Customer<'_>> {
     let order = json!({"items": [{"name": "black coffee", "quantity": 1}], "phone": "0901000009"});
     let confirm = |index| {
         let customer = world.messenger(&format!("700{index}"));
-        world.model.queue([Reply::call("request_order", order.clone())]);
-        customer.ask("one coffee, 0901000009");
-        customer.reply(1);
-        until("the summary's delivery", || world.is_idle());
-        customer.send("ok");
-        customer.reply(2);
+        place(world, &customer, order.clone());
         customer
     };
     (0..count).map(confirm).collect()
