@@ -1,4 +1,4 @@
-//! How fast the console's pages answer with a long audit log, and whether the export streams.
+//! How fast the console's pages answer with a long audit log and a full order book, and whether the export streams.
 
 use std::{
     io::{self, Read},
@@ -28,14 +28,16 @@ fn measure(events: usize) -> Figures {
     let world = World::new().env("DAILY_BUDGET_USD", "100000").start();
     history::fill(&world, events);
     let owner = world.owner();
-    book::fill(&world, &owner, events / 100);
+    let order = book::fill(&world, &owner, events / 100, events / 10);
     let time = |page: String| {
-        (format!("`{page}`"), milliseconds(median(RUNS, || drop(owner.page(&page)))))
+        // The order's number differs from run to run.
+        let row = format!("`{}`", page.replace(&order, "NUMBER"));
+        (row, milliseconds(median(RUNS, || drop(owner.page(&page)))))
     };
-    pages().into_iter().map(time).chain(export(&world, &owner)).collect()
+    pages(&order).into_iter().map(time).chain(export(&world, &owner)).collect()
 }
 
-fn pages() -> Vec<String> {
+fn pages(order: &str) -> Vec<String> {
     let day = date_ago(SignedDuration::from_hours(40 * 24));
     let pages = [
         "",
@@ -49,6 +51,9 @@ fn pages() -> Vec<String> {
         "conversations?q=never+said",
         "conversations/1",
         "orders",
+        "orders/new",
+        &format!("orders/{order}/edit"),
+        &format!("orders/{order}/slip"),
         "review",
         "review/lessons",
         "audit",
