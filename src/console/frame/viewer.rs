@@ -147,7 +147,14 @@ impl Viewer {
 
     /// A stage in the words that fit this order.
     pub fn stage_of(&self, order: &BookedOrder, stage: impl Borrow<Stage>) -> String {
-        let mut letters = stage.borrow().words(order.details.is_pick_up(), self.language).chars();
+        let is_pick_up = order.details.is_pick_up();
+        let words = match (*stage.borrow(), self.language) {
+            // The customer's words for these do not fit a button.
+            (Stage::Ready, Language::Vi) => "chờ khách lấy",
+            (Stage::Delivered, Language::Vi) if is_pick_up => "đã lấy",
+            (stage, language) => stage.words(is_pick_up, language),
+        };
+        let mut letters = words.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
     }
 
