@@ -313,8 +313,13 @@ fn the_rest_of_a_reply_that_a_pause_of_the_shop_cuts_off_is_flagged() {
     let (staff, customer) = (world.staff(), world.messenger("7001"));
     let refusal = Mishap::Rejected(messenger::error(500, 2, 0));
     world.platforms.script(move |sent| sent.text.contains("Total").then(|| refusal.clone()));
-    world.model.queue([Reply::call("request_order", delivery("black coffee", 1))]);
-    customer.ask("one coffee");
+    let call =
+        json!({"type": "tool_use", "name": "request_order", "input": delivery("black coffee", 1)});
+    world.model.queue([Reply::blocks(
+        [json!({"type": "text", "text": "We close at ten."}), call],
+        "tool_use",
+    )]);
+    customer.send("one coffee, 0901000009");
     customer.audited(json!({"event": "delivery", "outcome": "retrying"}));
 
     pause_shop(&staff, true);

@@ -150,7 +150,7 @@ fn the_overview_counts_todays_conversations_and_those_that_needed_no_staff() {
     let page = world.staff().page("/console/overview?days=7");
 
     let cells = |day: &str| -> Vec<_> {
-        let row = between(&page, &format!("{day}</th>"), "</tr>");
+        let row = between(page.rsplit("<table").next().unwrap(), &format!("{day}</th>"), "</tr>");
         row.split("<td>").skip(1).map(|cell| cell.trim_end_matches("</td>")).collect()
     };
     let today = cells("Today");
@@ -158,6 +158,6 @@ fn the_overview_counts_todays_conversations_and_those_that_needed_no_staff() {
     assert!(today[2].ends_with('s'), "{today:?}");
     assert!((today[3][1..].parse::<f64>().unwrap() - cost).abs() < 0.0001, "{today:?}");
     assert_eq!(cells("Yesterday"), ["0", "–", "–", "$0.00"]);
-    assert_eq!(page.matches("<rect").count(), 4 * 7);
+    assert_eq!(page.matches("<rect").count(), 7 * 7);
     assert_has(&page, "Budget $3.00");
 }

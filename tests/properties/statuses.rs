@@ -81,7 +81,7 @@ fn our_own_words_read_back() {
     for &status in Status::VARIANTS {
         assert_eq!(Status::of(status.words()), Some(status));
     }
-    for &stage in Stage::VARIANTS {
+    for stage in Status::VARIANTS.iter().map(|status| status.stage()) {
         assert_eq!(Stage::of(&stage.status()), Some(stage));
         assert_eq!(Status::of(&stage.status()).unwrap().words(), stage.status());
     }
