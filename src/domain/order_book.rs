@@ -75,9 +75,15 @@ impl BookedOrder {
         self.details.total()
     }
 
-    /// Its next revision.
+    /// Its next revision. Between pick-up and delivery, an order that was ready or out goes back to being made,
+    /// since only staff can say that it has left or is at the counter.
     pub fn with_details(&self, details: OrderDetails) -> Self {
-        Self { details, revision: self.revision + 1, ..self.clone() }.at_stage(self.stage)
+        let changes_way = details.is_pick_up() != self.details.is_pick_up();
+        let stage = match self.stage {
+            Stage::Ready | Stage::OutForDelivery if changes_way => Stage::BeingMade,
+            stage => stage,
+        };
+        Self { details, stage, revision: self.revision + 1, ..self.clone() }
     }
 
     /// A pick-up order is never out for delivery, and one to deliver is never ready for pick-up.

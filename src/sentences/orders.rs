@@ -34,7 +34,21 @@ pub fn changed(before: &BookedOrder, after: &BookedOrder, language: Language) ->
         return Some(moved(after, language));
     }
     let (was, is) = (before.details.for_own_chat(), after.details.for_own_chat());
-    revision(after.number.as_str(), &was, &is, language)
+    let text = revision(after.number.as_str(), &was, &is, language)?;
+    Some(with_new_stage(text, before, after, language))
+}
+
+/// Adds the stage to the news of a change, if that has moved an order which is still open.
+pub fn with_new_stage(
+    text: String,
+    before: &BookedOrder,
+    after: &BookedOrder,
+    language: Language,
+) -> String {
+    match after.stage != before.stage && after.stage.is_open() {
+        true => format!("{text}\n{}", moved(after, language)),
+        false => text,
+    }
 }
 
 /// For the chat that asked. It says no more of the order than their summary did.

@@ -39,6 +39,7 @@ mod operations;
 mod order_book;
 mod order_crashes;
 mod order_life;
+mod order_property;
 mod order_sources;
 mod ordering;
 mod orders_exports;

@@ -112,29 +112,25 @@ impl StaffOrdering<'_> {
             order_id,
             order: None,
         });
-        let told;
-        (chat.notification, told) =
-            self.tell(conversation, |language| Some(news::change_approved(asked, language)));
-        let mut update = OrderUpdate::of_chat(chat);
-
         let Some(before) = order else {
-            let approved = self.store.approved_changes(&asked.identity).await?;
-            if approved.contains(&Change::Cancel) && asked.change != Change::Cancel {
-                return Ok(Moved::Refused(Refusal::LeftTheShop));
-            }
-            update.outside_change = Some((asked.identity.clone(), asked.change.anonymous()));
-            return self.save(update, told).await;
+            return self.approve_outside_change(conversation, chat, asked).await;
         };
-        let after = match changes::apply(
-            asked,
-            &before,
-            &conversation.customer,
-            Pricing::for_staff(self.profile),
-        ) {
+        let pricing = Pricing::for_staff(self.profile);
+        let after = match changes::apply(asked, &before, &conversation.customer, pricing) {
             Ok(after) => after,
             Err(_) if changes::is_made(asked, &before) => before.clone(),
             Err(refusal) => return Ok(Moved::Refused(refusal)),
         };
+        let told;
+        (chat.notification, told) = self.tell(conversation, |language| {
+            Some(news::with_new_stage(
+                news::change_approved(asked, language),
+                &before,
+                &after,
+                language,
+            ))
+        });
+        let mut update = OrderUpdate::of_chat(chat);
         if let Some(owner) = self.conversation_of(&before).await? {
             if owner.customer != conversation.customer {
                 let (notification, _) =
@@ -149,6 +145,23 @@ impl StaffOrdering<'_> {
         }
         update.order = Some(OrderWrite::new(Some(&before), after));
         self.save(update, told).await
+    }
+
+    async fn approve_outside_change(
+        &self,
+        conversation: &Conversation,
+        mut chat: ChatUpdate,
+        asked: &OrderChange,
+    ) -> Result<Moved, StoreError> {
+        let approved = self.store.approved_changes(&asked.identity).await?;
+        if approved.contains(&Change::Cancel) && asked.change != Change::Cancel {
+            return Ok(Moved::Refused(Refusal::LeftTheShop));
+        }
+        let told;
+        (chat.notification, told) =
+            self.tell(conversation, |language| Some(news::change_approved(asked, language)));
+        let outside_change = Some((asked.identity.clone(), asked.change.anonymous()));
+        self.save(OrderUpdate { outside_change, ..OrderUpdate::of_chat(chat) }, told).await
     }
 
     async fn decline_change(

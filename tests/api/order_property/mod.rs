@@ -1,0 +1,3 @@
+//! Customer, staff and model see the same order.
+
+mod regressions;
