@@ -73,6 +73,17 @@ pub fn change_approved(asked: &OrderChange, language: Language) -> String {
     })
 }
 
+/// For a change that the order already has. Listing what it adds would read as adding that once more.
+pub fn change_already_made(asked: &OrderChange, language: Language) -> String {
+    let order = order_name(asked, language);
+    language.pick(
+        format!("Cửa hàng đã làm như bạn yêu cầu với {order}, nên không có gì thay đổi thêm."),
+        format!(
+            "The shop has already done as you asked with {order}, so nothing more has changed."
+        ),
+    )
+}
+
 pub fn order_declined(order: &BookedOrder, reason: Option<&str>, language: Language) -> String {
     let (number, items) = (&order.number, Item::labels(&order.details.items));
     let sorry = language.pick(

@@ -123,12 +123,11 @@ impl StaffOrdering<'_> {
         };
         let told;
         (chat.notification, told) = self.tell(conversation, |language| {
-            Some(news::with_new_stage(
-                news::change_approved(asked, language),
-                &before,
-                &after,
-                language,
-            ))
+            if after == before {
+                return Some(news::change_already_made(asked, language));
+            }
+            let text = news::change_approved(asked, language);
+            Some(news::with_new_stage(text, &before, &after, language))
         });
         let mut update = OrderUpdate::of_chat(chat);
         if let Some(owner) = self.conversation_of(&before).await? {

@@ -3,9 +3,9 @@
 use serde_json::json;
 
 use crate::{
-    approvals::{approve, confirmed, number},
+    approvals::{approve, confirmed, number, ordered},
     ordering::cafe,
-    support::{assert_has, between},
+    support::{assert_has, assert_lacks, between},
 };
 
 #[test]
@@ -36,4 +36,27 @@ fn an_order_that_changes_between_pick_up_and_delivery_is_being_made_again_and_sa
     let without_address = [("version", "2"), ("item", "bạc xỉu"), ("do", "save")];
     assert_has(&told_after(&format!("{address}/edit"), &without_address), &being_made);
     assert_eq!(stage(), "being_made");
+}
+
+#[test]
+fn approving_a_change_that_staff_have_made_by_hand_does_not_announce_it_twice() {
+    let world = cafe().start();
+    let (minh, customer) = (world.staff(), world.messenger("7001"));
+    ordered(&world, &customer);
+    approve(&minh, &customer);
+    let add = json!({"order_id": "latest", "add_items": [{"name": "trà dừa", "quantity": 1}]});
+    confirmed(&world, &customer, "and a tea", "request_order_change", add);
+
+    let before = customer.replies().len();
+    #[rustfmt::skip]
+    let with_tea = [
+        ("item", "bạc xỉu"), ("quantity", "2"), ("note", "it da"), ("item", "trà dừa"),
+        ("phone", "0901000009"), ("address", "45 Le Loi"), ("version", "1"), ("do", "save"),
+    ];
+    minh.submit(&format!("/console/orders/{}/edit", number(&customer)), &with_tea);
+    assert_has(&customer.reply(before), "Added: 1 × trà dừa");
+
+    let approval = approve(&minh, &customer);
+    assert_has(&approval, "already done as you asked");
+    assert_lacks(&approval, "Added");
 }
