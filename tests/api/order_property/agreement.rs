@@ -96,23 +96,24 @@ pub fn cards_agree(pages: &Pages, ledger: &Ledger) -> Check {
         ledger.waiting
     );
 
-    for (chat, draft) in ledger.drafts.iter().enumerate() {
-        let changes = pages.cards(chat).filter(|card| card.is_waiting_change());
-        let shown = Vec::from_iter(changes.filter_map(|card| card.number()));
-        let due = Vec::from_iter(ledger.waiting_in(chat).filter_map(|change| change.number()));
-        ensure!(shown == due, "chat {chat} waits for changes to {due:?}, and staff see {shown:?}");
+    conversation_agrees(pages, ledger)
+}
 
-        let card = pages.cards(chat).find(|card| card.is_draft());
-        let agrees = match (draft.as_ref().map(|draft| &draft.ask), &card) {
-            (None | Some(Ask::Withdrawal), card) => card.is_none(),
-            (Some(Ask::Order { bill, .. }), Some(card)) => card.result().as_ref() == Some(bill),
-            (_, Some(card)) => {
-                card.number().as_deref() == draft.as_ref().and_then(|it| it.number())
-            }
-            (_, None) => false,
-        };
-        ensure!(agrees, "the draft is {draft:?}, and staff see {:?}", card.map(|card| card.0));
-    }
+fn conversation_agrees(pages: &Pages, ledger: &Ledger) -> Check {
+    let (chat, draft) = (pages.chat, &ledger.drafts[pages.chat]);
+    let changes = pages.cards().filter(|card| card.is_waiting_change());
+    let shown = Vec::from_iter(changes.filter_map(|card| card.number()));
+    let due = Vec::from_iter(ledger.waiting_in(chat).filter_map(|change| change.number()));
+    ensure!(shown == due, "chat {chat} waits for changes to {due:?}, and staff see {shown:?}");
+
+    let card = pages.cards().find(|card| card.is_draft());
+    let agrees = match (draft.as_ref().map(|draft| &draft.ask), &card) {
+        (None | Some(Ask::Withdrawal), card) => card.is_none(),
+        (Some(Ask::Order { bill, .. }), Some(card)) => card.result().as_ref() == Some(bill),
+        (_, Some(card)) => card.number().as_deref() == draft.as_ref().and_then(|it| it.number()),
+        (_, None) => false,
+    };
+    ensure!(agrees, "the draft is {draft:?}, and staff see {:?}", card.map(|card| card.0));
     Ok(())
 }
 

@@ -73,10 +73,10 @@ fn setting(name: &str, default: u64) -> u64 {
 
 #[test]
 fn everyone_sees_the_same_orders_and_each_change_has_its_own_confirmation() {
-    let (first, steps) = (setting("ORDER_SEED", 1), setting("ORDER_STEPS", 250));
-    let seeds = Vec::from_iter(first..first + setting("ORDER_SEEDS", 3));
+    let (first, steps) = (setting("ORDER_SEED", 1), setting("ORDER_STEPS", 200));
+    let seeds = Vec::from_iter(first..first + setting("ORDER_SEEDS", 4));
     let mut tally = BTreeMap::<_, usize>::new();
-    for side_by_side in seeds.chunks(3) {
+    for side_by_side in seeds.chunks(4) {
         std::thread::scope(|scope| {
             let start = |&seed| scope.spawn(move || Run::start(seed).take_steps(steps));
             for run in Vec::from_iter(side_by_side.iter().map(start)) {

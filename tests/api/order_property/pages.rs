@@ -14,7 +14,9 @@ pub const ORDERS: &str = "/console/orders";
 pub struct Pages {
     pub orders: String,
     pub needs_attention: String,
-    pub conversations: Vec<String>,
+    /// The chat whose `conversation` is open.
+    pub chat: usize,
+    pub conversation: String,
     pub export: Vec<HashMap<String, String>>,
 }
 
@@ -22,13 +24,14 @@ pub struct Pages {
 pub struct Card<'a>(pub &'a str);
 
 impl Pages {
-    pub fn load(owner: &Browser) -> Self {
+    pub fn load(owner: &Browser, chat: usize) -> Self {
         let export = owner.post("/console/orders/export", &[]).body;
         let mut rows = csv::Reader::from_reader(export.as_bytes());
         Self {
             orders: owner.page(ORDERS),
             needs_attention: owner.page("/console/"),
-            conversations: (0..CHATS.len()).map(|chat| owner.page(&conversation(chat))).collect(),
+            chat,
+            conversation: owner.page(&conversation(chat)),
             export: rows.deserialize().map(Result::unwrap).collect(),
         }
     }
@@ -54,12 +57,12 @@ impl Pages {
         dong(between(&self.orders, "Revenue</dt>", "</dd>"))
     }
 
-    pub fn cards(&self, chat: usize) -> impl Iterator<Item = Card<'_>> {
-        cards(&self.conversations[chat])
+    pub fn cards(&self) -> impl Iterator<Item = Card<'_>> {
+        cards(&self.conversation)
     }
 
-    pub fn is_taken_over(&self, chat: usize) -> bool {
-        self.conversations[chat].contains("/hand_back\"")
+    pub fn is_taken_over(&self) -> bool {
+        self.conversation.contains("/hand_back\"")
     }
 }
 

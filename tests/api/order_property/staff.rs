@@ -61,13 +61,13 @@ pub struct Staff<'a> {
 impl Staff<'_> {
     /// `None` if the pages offer no such tap for this chat.
     pub fn prepare(&mut self, action: Action, chat: usize) -> Option<Tap> {
-        let page = &self.pages.conversations[chat];
+        let page = &self.pages.conversation;
         let plain = |form| Some(Tap { form, deed: Deed::LeavesOrdersAlone });
         match action {
             Action::DecideOrder { approves } => self.decide_order(chat, approves),
             Action::DecideChange { approves } => self.decide_change(chat, approves),
             Action::ConfirmDraft => {
-                let card = self.pages.cards(chat).find(|card| card.is_draft())?;
+                let card = self.pages.cards().find(|card| card.is_draft())?;
                 let id = self.ledger.drafts[chat].as_ref()?.id;
                 let deed = Deed::ConfirmDraft { id, on_card: card.result() };
                 Some(Tap { form: Form::in_html(card.0, "/confirm")?, deed })
@@ -109,7 +109,7 @@ impl Staff<'_> {
         };
         let card = match self.rng.bool() {
             true => self.pages.order_card(&number),
-            false => self.pages.cards(chat).find(is_its_card)?.0,
+            false => self.pages.cards().find(is_its_card)?.0,
         };
         let status = if approves { Status::BeingMade } else { Status::Declined };
         Some(Tap {
@@ -119,7 +119,7 @@ impl Staff<'_> {
     }
 
     fn decide_change(&mut self, chat: usize, approves: bool) -> Option<Tap> {
-        let cards = self.pages.cards(chat).filter(|card| card.is_waiting_change());
+        let cards = self.pages.cards().filter(|card| card.is_waiting_change());
         let (card, change) =
             self.rng.choice(Vec::from_iter(cards.zip(self.ledger.waiting_in(chat))))?;
         let deed = Deed::DecideChange { id: change.id, approves, on_card: card.result() };

@@ -56,6 +56,7 @@ pub enum Kill {
 
 /// What makes some steps likelier than others.
 pub struct Situation {
+    /// One that has been talked past counts only now and then, or it would take up most of the run.
     pub has_draft: bool,
     pub has_waiting_change: bool,
     pub is_taken_over: bool,
@@ -73,7 +74,7 @@ pub fn step(rng: &mut Rng, now: &Situation) -> Step {
     let choices = [
         (if_draft(8, 55), Step::Send(vec![Message::Ask(call(rng, now))])),
         (if_draft(38, 2), Step::Send(vec![yes(rng)])),
-        (if_draft(16, 4), Step::Send(vec![other_answer(rng)])),
+        (if_draft(20, 3), Step::Send(vec![other_answer(rng)])),
         (if_draft(7, 2), Step::Send(burst)),
         (if_draft(3, 1), Step::Send(vec![tap, tap])),
         (3, Step::Redeliver),
@@ -92,7 +93,7 @@ pub fn step(rng: &mut Rng, now: &Situation) -> Step {
 pub fn kill(rng: &mut Rng) -> Option<Kill> {
     let in_send = Kill::InTheSend { arrives: rng.bool() };
     let moments = [Kill::BeforeTheStep, Kill::AtOnce, Kill::InTheModelCall, in_send, in_send];
-    rng.choice(moments).filter(|_| rng.u8(..40) == 0)
+    rng.choice(moments).filter(|_| rng.u8(..30) == 0)
 }
 
 fn tap(rng: &mut Rng) -> Message {
@@ -147,7 +148,7 @@ fn call(rng: &mut Rng, now: &Situation) -> Call {
     let take_back = if now.has_waiting_change { 5 } else { 0 };
     let change = weighted(
         rng,
-        &[(3, Add), (3, WholeList), (3, Address), (3, Cancel), (take_back, TakeBack)],
+        &[(3, Add), (3, WholeList), (3, Address), (4, Cancel), (take_back, TakeBack)],
     );
     let choices = [
         (6, Call::NewOrder),
