@@ -47,7 +47,7 @@ const OUTCOMES: [&str; 20] = [
     "placed",
     "accepted automatically",
     "changed at once",
-    "cancelled at once",
+    "cancellation carried out",
     "request sent",
     "draft dropped",
     "yes refused or asked again",

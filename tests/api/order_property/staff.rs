@@ -77,7 +77,9 @@ impl Staff<'_> {
             Action::EnterOrder => self.enter_order(chat),
             Action::SwitchSoldOut => {
                 let sold_out = self.ledger.shop.sold_out.first().copied();
-                let (item, is_out) = (sold_out.or(self.rng.choice(ITEMS))?, sold_out.is_none());
+                let item =
+                    sold_out.or(self.ledger.item_in_draft(chat)).or(self.rng.choice(ITEMS))?;
+                let is_out = sold_out.is_none();
                 let form = Form::to("/console/menu").with("item", item).with("sold_out", is_out);
                 Some(Tap { form, deed: Deed::SoldOut(item, is_out) })
             }

@@ -150,8 +150,7 @@ impl Ledger {
     fn change_at_once(&mut self, chat: usize) -> Check {
         let change = self.confirm(chat)?;
         ensure!(self.is_made_at_once(&change), "staff were not asked for {change:?}");
-        let cancels = change.ask == Ask::Cancellation;
-        self.outcomes.push(if cancels { "cancelled at once" } else { "changed at once" });
+        self.outcomes.push("changed at once");
         self.replace_waiting(&change);
         self.make(&change, None)
     }

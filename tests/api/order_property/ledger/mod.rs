@@ -15,7 +15,7 @@ use super::{
     consent::Consent,
     customers::CHATS,
     order::{Bill, Book, Lines, Order, PICK_UP, Status},
-    shop::Shop,
+    shop::{ITEMS, Shop},
     staff::Deed,
     told::{Ask, Said},
 };
@@ -95,6 +95,12 @@ impl Ledger {
         Ok(Self { book: book.clone(), notes_unknown: BTreeSet::new(), ..ledger })
     }
 
+    /// An item that a yes to the chat's draft would sell.
+    pub fn item_in_draft(&self, chat: usize) -> Option<&'static str> {
+        let added = self.drafts[chat].as_ref()?.added_units();
+        ITEMS.into_iter().find(|&item| added.0.contains_key(item))
+    }
+
     pub fn waiting_in(&self, chat: usize) -> impl Iterator<Item = &Summary> {
         self.waiting.iter().filter(move |change| change.chat == chat)
     }
@@ -138,7 +144,10 @@ impl Ledger {
             change.ask == Ask::Cancellation && order.status == Status::Cancelled;
         ensure!(order.status.is_in_shop() || is_cancelled_already, "{number} had left the shop");
         match &change.ask {
-            Ask::Cancellation => order.status = Status::Cancelled,
+            Ask::Cancellation => {
+                order.status = Status::Cancelled;
+                self.outcomes.push("cancellation carried out");
+            }
             Ask::Revision { bill, address, .. } => {
                 let is_so_already = change.view_of(&order).0 == *bill;
                 ensure!(is_so_already || !self.is_outdated(change), "{change:?} undid an edit");

@@ -48,7 +48,7 @@ impl Run {
                 }
             }
             Step::Race(yes, action) => self.race(chat, *yes, *action),
-            Step::RaisePrice => self.raise_price(),
+            Step::RaisePrice => self.raise_price(chat),
             Step::PassHalfAnHour => self.world.advance_clock(SignedDuration::from_mins(31)),
         }
     }
@@ -183,8 +183,8 @@ impl Run {
         }
     }
 
-    fn raise_price(&mut self) {
-        let item = self.rng.choice(ITEMS).unwrap();
+    fn raise_price(&mut self, chat: usize) {
+        let item = self.ledger.item_in_draft(chat).unwrap_or(ITEMS[0]);
         let price = self.ledger.shop.raise_price(item);
         self.world.write("shop.new", self.ledger.shop.file());
         std::fs::rename(self.world.path("shop.new"), self.world.path("shop.toml")).unwrap();
