@@ -75,10 +75,16 @@ impl BookedOrder {
         self.details.total()
     }
 
-    /// Its next revision. One that was ready is being made again if it needs more items or a courier.
+    /// Its next revision. It is being made again if it was ready and gains an item, or if it was ready or out and
+    /// changes between pick-up and delivery: only staff can say that it has left or is at the counter.
     pub fn with_details(&self, details: OrderDetails) -> Self {
         let has_more = !Item::missing_from(&details.items, &self.details.items).is_empty();
-        let needs_work = self.stage == Stage::Ready && (has_more || !details.is_pick_up());
+        let changes_way = details.is_pick_up() != self.details.is_pick_up();
+        let needs_work = match self.stage {
+            Stage::Ready => changes_way || has_more,
+            Stage::OutForDelivery => changes_way,
+            _ => false,
+        };
         let stage = if needs_work { Stage::BeingMade } else { self.stage };
         Self { details, revision: self.revision + 1, ..self.clone() }.at_stage(stage)
     }

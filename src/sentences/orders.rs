@@ -34,9 +34,19 @@ pub fn entered(order: &BookedOrder, language: Language) -> String {
 /// What has changed in an order, for its own chat. `None` if that is nothing they can see.
 pub fn changed(before: &BookedOrder, after: &BookedOrder, language: Language) -> Option<String> {
     let (was, is) = (before.details.for_own_chat(), after.details.for_own_chat());
-    let lines = revision(after.number.as_str(), &was, &is, language).into_iter();
-    let lines = lines.chain((after.stage != before.stage).then(|| moved(after, language)));
-    lines.reduce(|lines, line| format!("{lines}\n{line}"))
+    let text = revision(after.number.as_str(), &was, &is, language);
+    let text = text.map(|text| with_new_stage(text, before, after, language));
+    text.or_else(|| (after.stage != before.stage).then(|| moved(after, language)))
+}
+
+/// Adds the order's stage to the news of a change that has moved it.
+pub fn with_new_stage(
+    text: String,
+    before: &BookedOrder,
+    after: &BookedOrder,
+    language: Language,
+) -> String {
+    if after.stage == before.stage { text } else { format!("{text}\n{}", moved(after, language)) }
 }
 
 /// For the chat that asked, with the order as they may see it before and after. Staff may have made the change already.

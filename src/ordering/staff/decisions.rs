@@ -120,14 +120,15 @@ impl StaffOrdering<'_> {
             Ok(after) => order.zip(after),
             Err(refusal) => return Ok(Moved::Refused(refusal)),
         };
-        let seen = step.as_ref().filter(|_| asked.revised.is_some());
-        let seen = seen.map(|(before, after)| {
-            [before, after].map(|order| changes::as_seen(order, asked.proof))
-        });
         let told;
         (chat.notification, told) = self.tell(conversation, |language| {
-            Some(match &seen {
-                Some([was, is]) => news::revision_approved(asked, was, is, language),
+            Some(match step.as_ref().filter(|_| asked.revised.is_some()) {
+                Some((before, after)) => {
+                    let [was, is] =
+                        [before, after].map(|order| changes::as_seen(order, asked.proof));
+                    let text = news::revision_approved(asked, &was, &is, language);
+                    news::with_new_stage(text, before, after, language)
+                }
                 None => news::change_approved(asked, language),
             })
         });
