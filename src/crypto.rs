@@ -2,7 +2,7 @@
 
 use hmac::{Hmac, KeyInit, Mac};
 use secrecy::{ExposeSecret, SecretString};
-use sha2::{Digest, Sha256};
+use sha2::{Digest, Sha256, Sha512};
 use subtle::ConstantTimeEq;
 
 /// 256 random bits, in hex.
@@ -37,6 +37,12 @@ pub fn hmac_sha256(key: &SecretString, message: &[u8]) -> [u8; 32] {
     mac.chain_update(message).finalize().into_bytes().into()
 }
 
+pub fn hmac_sha512(key: &SecretString, message: &[u8]) -> [u8; 64] {
+    let mac = Hmac::<Sha512>::new_from_slice(key.expose_secret().as_bytes())
+        .expect("HMAC takes a key of any length");
+    mac.chain_update(message).finalize().into_bytes().into()
+}
+
 pub fn sha256(pieces: &[&[u8]]) -> [u8; 32] {
     pieces.iter().fold(Sha256::new(), Sha256::chain_update).finalize().into()
 }
@@ -46,8 +52,8 @@ pub fn appsecret_proof(app_secret: &SecretString, token: &str) -> String {
     hmac_hex(app_secret, token)
 }
 
-pub fn is_digest(given_hex: &[u8], digest: &[u8; 32]) -> bool {
-    let mut given = [0; 32];
+pub fn is_digest<const N: usize>(given_hex: &[u8], digest: &[u8; N]) -> bool {
+    let mut given = [0; N];
     hex::decode_to_slice(given_hex, &mut given).is_ok() && given.ct_eq(digest).into()
 }
 

@@ -18,6 +18,7 @@ pub mod metrics;
 pub mod model;
 pub mod ordering;
 pub mod orders;
+pub mod payments;
 pub mod report;
 pub mod sandbox;
 pub mod sentences;

@@ -112,6 +112,16 @@ pub fn summary(event: &Event) -> String {
             format!("{}: {}", staff.as_deref().unwrap_or("inbox"), content.describe())
         }
         Event::StaffAction { staff, action, detail } => with(format!("{staff}: {action}"), detail),
+        Event::Payment { amount, order_id, transfer, staff } => {
+            let order = order_id.as_ref().map_or("no order".to_owned(), |id| format!("order {id}"));
+            let sources = staff.iter().chain(transfer.iter().map(|id| &id.0));
+            sources
+                .fold(format!("{amount} for {order}"), |text, source| format!("{text}, {source}"))
+        }
+        Event::Refund { amount, order_id, staff } => {
+            format!("{amount} of order {order_id}, {staff}")
+        }
+        Event::BankAccountChanged { account } => account.clone(),
         Event::Erased { by } => format!("by {by}"),
         Event::Fault { fault, cause } => format!("{fault}: {cause}"),
         Event::Recovered { fault } => fault.to_string(),

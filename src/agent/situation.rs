@@ -20,9 +20,11 @@ pub fn describe(profile: &Profile, chat: &ChatOrders) -> String {
         let (stage, details) =
             (order.stage.words(order.details.is_pick_up(), En), order.details.for_own_chat());
         format!(
-            "This chat's order {} is {stage}:\n{}",
+            "This chat's order {} is {stage}:\n{}\nMoney received: {} ({})",
             order.number,
-            order_lines(&details, En).join("\n")
+            order_lines(&details, En).join("\n"),
+            order.paid(),
+            order.payment_status().words(En),
         )
     }));
     notes.extend(chat.waiting_changes().map(|(_, asked)| {

@@ -133,6 +133,18 @@ impl Alerter {
                         &format!("orders#{number}"),
                     )
                 }
+                AlertSubject::RefundDue { number } => {
+                    let text =
+                        format!("{}: {number}", flag_words(FlagReason::Refund, profile.language));
+                    self.line("refund", &text, "payments")
+                }
+                AlertSubject::BankAccount => {
+                    let text = profile.language.pick(
+                        "Tài khoản nhận chuyển khoản vừa bị đổi. Hãy kiểm tra ngay nếu không phải bạn đổi",
+                        "The account that customers pay into has been changed. Check it now if that was not you",
+                    );
+                    self.line("bank_account", text, "payments")
+                }
                 AlertSubject::Approved(_)
                 | AlertSubject::Order { .. }
                 | AlertSubject::Unreadable => {

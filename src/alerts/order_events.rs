@@ -72,5 +72,7 @@ fn whole(order: &BookedOrder) -> Value {
     let mut json = json!(details);
     (json["status"], json["total"], json["revision"]) =
         (json!(order.stage.status()), json!(order.total()), json!(order.revision));
+    (json["paid"], json["payment_status"]) =
+        (json!(order.paid()), json!(order.payment_status().words(Language::En)));
     json
 }

@@ -18,6 +18,7 @@ pub fn flag_words(reason: FlagReason, language: Language) -> &'static str {
         FlagReason::Budget => ("Hết ngân sách hôm nay", "Today's budget is spent"),
         FlagReason::Flood => ("Nhắn quá nhiều", "Too many messages"),
         FlagReason::Request => ("Yêu cầu chờ duyệt", "A request to approve"),
+        FlagReason::Refund => ("Cần hoàn tiền", "A refund is due"),
         FlagReason::Late => ("Đơn bị trễ", "A late order"),
         FlagReason::NotKept => {
             ("Nhắn quá nhiều, tin mới không được lưu", "Too many messages: new ones are not kept")

@@ -1,5 +1,6 @@
 //! What the owner sets: the environment and the shop file.
 
+mod bank_account;
 mod env;
 mod file;
 mod hours;
@@ -11,6 +12,7 @@ mod profile;
 mod proxies;
 mod settings;
 
+pub use bank_account::BankAccount;
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
 pub use menu::{Menu, MenuItem};

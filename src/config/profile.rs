@@ -15,7 +15,7 @@ use jiff::{
 use serde::{Deserialize, Deserializer, de::Error as _};
 
 use super::{
-    FileError, Menu, OrdersConfig, Picture, SourceConfig,
+    BankAccount, FileError, Menu, OrdersConfig, Picture, SourceConfig,
     hours::{ClosedDate, Hours, OpeningHours, Week},
     read_toml,
 };
@@ -55,6 +55,7 @@ pub struct Profile {
     free_delivery_from: Option<Dong>,
     /// An order with a smaller total needs no approval.
     pub auto_accept_under: Option<Dong>,
+    pub payment: Option<BankAccount>,
     pub late_after_minutes: Option<u32>,
     #[serde(default)]
     pub pictures: IndexMap<String, Picture>,

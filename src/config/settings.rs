@@ -36,6 +36,8 @@ pub struct Settings {
     pub customer_budget: Usd,
     pub channels: ChannelSettings,
     pub alerts: AlertSettings,
+    pub sepay_secret: Option<SecretString>,
+    pub casso_secret: Option<SecretString>,
 }
 
 #[derive(Clone)]
@@ -112,6 +114,8 @@ impl Settings {
             daily_budget: Usd(budget),
             customer_budget: Usd(budget / 10.0),
             alerts: AlertSettings::from_env(env)?,
+            sepay_secret: env.token("SEPAY_SECRET")?,
+            casso_secret: env.token("CASSO_SECRET")?,
             channels: ChannelSettings::from_env(env)?,
         })
     }

@@ -15,6 +15,7 @@ mod menu;
 mod orders;
 mod overview;
 pub mod paths;
+mod payments;
 mod requests;
 mod review;
 mod status;
@@ -41,6 +42,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(conversation::routes)
         .configure(requests::routes)
         .configure(orders::routes)
+        .configure(payments::routes)
         .configure(upload::routes)
         .configure(menu::routes)
         .configure(review::routes)

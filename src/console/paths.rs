@@ -7,6 +7,7 @@ use crate::domain::{ConversationNo, OrderNumber};
 pub const HOME: &str = "/console/";
 pub const MENU: &str = "/console/menu";
 pub const ORDERS: &str = "/console/orders";
+pub const PAYMENTS: &str = "/console/payments";
 pub const UPLOAD: &str = "/console/upload";
 
 pub fn conversation(no: ConversationNo) -> String {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use super::{
-    Activity, Actor, BookedOrder, Content, CustomerId, Fault, FlagReason, OrderDetails, Reason,
-    Request, Usd, stored,
+    Activity, Actor, BookedOrder, Content, CustomerId, Dong, Fault, FlagReason, OrderDetails,
+    Reason, Request, TransferId, Usd, stored,
 };
 use crate::domain::Language;
 
@@ -115,6 +115,26 @@ pub enum Event {
     },
     /// Something that the Page or OA sent that was neither the bot nor known to be staff.
     Echo(Content),
+    /// Money came in, by a bank's transfer or on staff's word.
+    Payment {
+        amount: Dong,
+        /// `None` for a transfer that named no order.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        order_id: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        transfer: Option<TransferId>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        staff: Option<String>,
+    },
+    Refund {
+        amount: Dong,
+        order_id: String,
+        staff: String,
+    },
+    /// Customers now pay into another account.
+    BankAccountChanged {
+        account: String,
+    },
     /// One customer was erased. It does not say who.
     Erased {
         #[serde(with = "stored")]

@@ -35,4 +35,6 @@ pub enum FlagReason {
     Request,
     /// The customer asked about an order that is still open after `late_after_minutes`.
     Late,
+    /// The customer has paid more than an order now costs.
+    Refund,
 }

@@ -183,6 +183,7 @@ impl FromStr for PartId {
 }
 
 /// A message to the customer that a staff action sends. It does not pause the bot.
+#[derive(Default)]
 pub struct Notification {
     pub text: String,
     pub parts: Vec<Part>,

@@ -5,7 +5,10 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{ConversationNo, CustomerId, Dong, Item, OrderDetails, OrderNumber, Stage, audit::Seq};
+use super::{
+    ConversationNo, CustomerId, Dong, Item, OrderDetails, OrderNumber, PaymentStatus, Stage,
+    audit::Seq,
+};
 
 /// Starts the number of every order in the book.
 pub const BOOK_PREFIX: &str = "SB";
@@ -24,6 +27,9 @@ pub struct BookedOrder {
     /// The request that stands for it in Needs attention until staff decide it.
     pub request: Option<RequestId>,
     pub seller: Seller,
+    /// All the money that has come in for it, and all that was given back.
+    pub received: Dong,
+    pub refunded: Dong,
     /// It has lost its personal details, and takes no new ones.
     pub is_anonymised: bool,
 }
@@ -67,12 +73,55 @@ impl BookedOrder {
             chat,
             request: None,
             seller: Seller::Bot,
+            received: Dong(0),
+            refunded: Dong(0),
             is_anonymised: false,
         }
     }
 
     pub fn total(&self) -> Dong {
         self.details.total()
+    }
+
+    pub fn was_accepted(&self) -> bool {
+        !matches!(self.stage, Stage::Placed | Stage::Declined)
+    }
+
+    /// Its total, or nothing once it is declined or cancelled.
+    pub fn amount_due(&self) -> Dong {
+        if matches!(self.stage, Stage::Declined | Stage::Cancelled) {
+            Dong(0)
+        } else {
+            self.total()
+        }
+    }
+
+    pub fn paid(&self) -> Dong {
+        self.received - self.refunded
+    }
+
+    pub fn left_to_pay(&self) -> Dong {
+        self.amount_due() - self.paid()
+    }
+
+    /// What the shop owes the customer.
+    pub fn left_over(&self) -> Dong {
+        self.paid() - self.amount_due()
+    }
+
+    /// What a refund gives back: the money that is left over, or if there is none, all that was paid.
+    pub fn refundable(&self) -> Dong {
+        if self.left_over() > Dong(0) { self.left_over() } else { self.paid() }
+    }
+
+    pub fn payment_status(&self) -> PaymentStatus {
+        match (self.paid(), self.amount_due()) {
+            (Dong(0), _) if self.refunded > Dong(0) => PaymentStatus::Refunded,
+            (Dong(0), _) => PaymentStatus::Unpaid,
+            (paid, due) if paid < due => PaymentStatus::PartPaid,
+            (paid, due) if paid > due => PaymentStatus::RefundDue,
+            _ => PaymentStatus::Paid,
+        }
     }
 
     /// Its next revision. It is being made again if it was ready and gains an item, or if it was ready or out and

@@ -3,7 +3,7 @@
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
-use super::{CustomerId, Dong, Phone};
+use super::{CustomerId, Dong, PayBy, Phone};
 
 /// It is stored, so a field is only ever added, with a default.
 ///
@@ -24,6 +24,8 @@ pub struct OrderDetails {
     /// Taken off by staff.
     #[serde(default, skip_serializing_if = "is_default")]
     pub discount: Dong,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pay_by: Option<PayBy>,
     /// The recipient's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
@@ -139,6 +141,7 @@ impl OrderDetails {
             delivery_fee: self.delivery_fee,
             fee_set_by_staff: self.fee_set_by_staff,
             discount: self.discount,
+            pay_by: self.pay_by,
             ..Self::default()
         }
     }

@@ -1,7 +1,9 @@
 //! One step in an order's life. The store makes all of it, or nothing if any part is out of date.
 
+use jiff::SignedDuration;
+
 use super::{
-    BookedOrder, Change, CustomerId, Link, Notification,
+    BookedOrder, Change, CustomerId, FlagReason, Link, Notification, Transfer,
     audit::{Event, Seq},
 };
 
@@ -10,6 +12,7 @@ pub struct OrderUpdate {
     pub order: Option<OrderWrite>,
     /// An approved change to an order of the shop's own system, which lookups then mention.
     pub outside_change: Option<(Link, Change)>,
+    pub transfer: Option<TransferWrite>,
     /// One for each conversation that it concerns.
     pub chats: Vec<ChatUpdate>,
     /// For the shop's log, if it concerns no conversation.
@@ -22,7 +25,16 @@ pub struct OrderWrite {
     /// As it was read, which it must still be. `None` for a new order.
     pub before: Option<BookedOrder>,
     pub after: BookedOrder,
-    pub announcement: Option<Announcement>,
+    pub announcements: Vec<Announcement>,
+}
+
+/// A transfer to store. A new one must not be known yet, and any other must still be without an order.
+pub struct TransferWrite {
+    pub transfer: Transfer,
+    pub is_new: bool,
+    /// Otherwise it is listed for staff.
+    pub has_order: bool,
+    pub kept_for: SignedDuration,
 }
 
 /// An alert about an order, for what no flag or approval event tells.
@@ -30,8 +42,10 @@ pub struct OrderWrite {
 pub enum Announcement {
     /// Tells the staff's chat that there is an order to make.
     AcceptedAutomatically,
-    /// Tells `ALERT_URL` that staff have entered, edited or cancelled it.
+    /// Tells `ALERT_URL` that staff have entered, edited or cancelled it, or that its money has changed.
     Updated,
+    /// Tells staff of a refund that has no conversation to flag.
+    RefundDue,
 }
 
 pub struct ChatUpdate {
@@ -47,6 +61,7 @@ pub struct ChatUpdate {
     /// A `request_approved` among them is posted to `ALERT_URL`, unless the order has yet to be accepted.
     pub events: Vec<Event>,
     pub notification: Option<Notification>,
+    pub flag: Option<FlagReason>,
 }
 
 impl OrderUpdate {
@@ -57,7 +72,7 @@ impl OrderUpdate {
 
 impl OrderWrite {
     pub fn new(before: Option<&BookedOrder>, after: BookedOrder) -> Self {
-        Self { before: before.cloned(), after, announcement: None }
+        Self { before: before.cloned(), after, announcements: Vec::new() }
     }
 }
 
@@ -71,6 +86,7 @@ impl ChatUpdate {
             opens_request: None,
             events: Vec::new(),
             notification: None,
+            flag: None,
         }
     }
 

@@ -6,8 +6,8 @@ use super::{Consent, changes, numbers::unused_number, pricing::Pricing};
 use crate::{
     domain::{
         Actor, Announcement, BookedOrder, Change, ChatOrders, ChatUpdate, ConversationNo,
-        CustomerId, Draft, Language, OrderChange, OrderDetails, OrderUpdate, OrderWrite, Refusal,
-        Request, RequestId, Stage, Ticket, When,
+        CustomerId, Dong, Draft, Language, OrderChange, OrderDetails, OrderUpdate, OrderWrite,
+        Refusal, Request, RequestId, Stage, Ticket, When,
         audit::{Event, Seq},
     },
     orders::Orders,
@@ -136,7 +136,7 @@ impl Checkout<'_> {
             chat.events.push(Event::order_approved(draft.seq, Actor::AutoAccept, &order));
             let (text, announcement) =
                 (news::accepted(&order, self.language), Announcement::AcceptedAutomatically);
-            (OrderWrite { announcement: Some(announcement), ..OrderWrite::new(None, order) }, text)
+            (OrderWrite { announcements: vec![announcement], ..OrderWrite::new(None, order) }, text)
         } else {
             chat.opens_request = Some(draft.seq);
             let text = say::placed(&order, self.language);
@@ -152,10 +152,12 @@ impl Checkout<'_> {
             && self.chat.open.len() < MAX_OPEN_FOR_AUTO_ACCEPT
     }
 
-    /// The order's own chat changes it by itself until it is accepted. Any other change waits for staff.
+    /// The order's own chat changes it by itself until it is accepted or money arrives. Any other change waits for staff.
     fn change(&self, draft: &Draft, asked: &OrderChange, order: Option<BookedOrder>) -> Outcome {
         let is_own_and_placed = |order: &BookedOrder| {
-            order.stage == Stage::Placed && order.chat.as_ref() == Some(self.customer)
+            order.stage == Stage::Placed
+                && order.received == Dong(0)
+                && order.chat.as_ref() == Some(self.customer)
         };
         let order = order.filter(is_own_and_placed);
         let mut chat = self.confirmed(draft, order.as_ref());

@@ -28,6 +28,6 @@ pub use self::{
     describe::{describe, title},
     limits::check_may_request,
     sales::{BestSeller, Sales},
-    staff::{ChatAsSeen, Decision, Moved, StaffOrdering, notification},
+    staff::{ChatAsSeen, Decision, Moved, StaffOrdering},
     waiting::Waiting,
 };

@@ -4,7 +4,7 @@ use super::{Orders, OrdersError};
 use crate::{
     domain::{
         BOOK_PREFIX, BookedOrder, Change, CustomerId, InBook, Item, Language, Link, Order,
-        OrderNumber, Phone, When,
+        OrderNumber, Payment, Phone, When,
     },
     store::{BookIndex, Store},
 };
@@ -61,7 +61,10 @@ impl AllOrders<'_> {
 }
 
 impl From<BookedOrder> for Order {
-    fn from(BookedOrder { number, placed_at, stage, details, chat, .. }: BookedOrder) -> Self {
+    fn from(order: BookedOrder) -> Self {
+        let status = Some(order.payment_status().words(Language::En).to_owned());
+        let payment = Payment { status, paid: Some(order.paid().into()), cod: None };
+        let BookedOrder { number, placed_at, stage, details, chat, .. } = order;
         let wanted = details.wanted();
         Self {
             label: number.to_string(),
@@ -71,7 +74,7 @@ impl From<BookedOrder> for Order {
             status: stage.words(details.is_pick_up(), Language::En).to_owned(),
             placed_at: Some(placed_at),
             total: Some(details.total().into()),
-            payment: Default::default(),
+            payment,
             changes: details.remarks.iter().map(|_| Change::Other(String::new())).collect(),
             chat,
             courier: None,

@@ -3,13 +3,16 @@
 pub mod checkout;
 mod language;
 mod notice;
+mod notification;
 mod order_lines;
 pub mod orders;
+pub mod payments;
 mod summary;
 
 pub use self::{
     language::{count_known_words, language_of_message, language_of_reply},
     notice::{Notice, disclosure, lock_lifted, with_staffs_return},
+    notification::notification,
     order_lines::{differences, new_list, order_lines, purpose, time_words, wanted_words},
     summary::{buttons, request_lines, summary},
 };

@@ -125,8 +125,8 @@ fn amounts(order: &OrderDetails, language: Language) -> [Option<String>; 2] {
     ]
 }
 
-/// Where, when and for whom.
-fn particulars(order: &OrderDetails, language: Language) -> [Option<String>; 5] {
+/// Where, when, for whom and how it is paid.
+fn particulars(order: &OrderDetails, language: Language) -> [Option<String>; 6] {
     let line = |vi, en, value: Option<String>| {
         value.filter(|text| !text.is_empty()).map(|text| labelled(vi, en, text, language))
     };
@@ -137,6 +137,7 @@ fn particulars(order: &OrderDetails, language: Language) -> [Option<String>; 5] 
         line("Thời gian", "Time", wanted_words(order, language)),
         line("Người nhận", "Recipient", order.name.clone()),
         line("Điện thoại", "Phone", order.phone.as_ref().map(ToString::to_string)),
+        line("Thanh toán", "Payment", order.pay_by.map(|way| way.words(language).to_owned())),
         line("Mã vận đơn", "Tracking code", order.tracking_code.clone()),
     ]
 }

@@ -8,7 +8,7 @@ use super::{Shop, health::HEALTH_POLL};
 use crate::{
     alerts::{Attempt, Cause},
     channel::{self, Failure},
-    config::{Profile, WatchedFile},
+    config::{BankAccount, Profile, WatchedFile},
     domain::{Channel, CustomerId, Fault, Reason, Sink},
 };
 
@@ -34,6 +34,7 @@ impl Shop {
             self.watch_orders(),
             self.follow_upload(),
             self.watch_pictures(),
+            self.watch_bank_account(),
             self.watch_date(),
             self.watch_storage(),
             self.recheck_faults(),
@@ -88,6 +89,21 @@ impl Shop {
             while find() == problem {
                 sleep(HEALTH_POLL).await;
             }
+        }
+    }
+
+    /// Has a change of the account logged and alerted, also one that was made while the bot was stopped.
+    async fn watch_bank_account(&self) {
+        let mut noted = None;
+        loop {
+            let account = self.profile.load().payment.as_ref().map(BankAccount::describe);
+            if let Some(account) = account.filter(|account| noted.as_ref() != Some(account))
+                // A Redis that is away has a fault of its own.
+                && self.store.note_bank_account(&account).await.is_ok()
+            {
+                noted = Some(account);
+            }
+            sleep(FILE_POLL).await;
         }
     }
 

@@ -24,6 +24,7 @@ use crate::{
     metrics::Metrics,
     model::Model,
     orders::{AllOrders, Orders},
+    payments::Payments,
     store::Store,
     tools::Capabilities,
 };
@@ -100,6 +101,10 @@ impl Shop {
     /// The shop's own order source, and the built-in order book.
     pub fn all_orders(&self) -> AllOrders<'_> {
         AllOrders { own: &self.orders, book: Some(&self.store) }
+    }
+
+    pub fn payments<'a>(&'a self, profile: &'a Profile) -> Payments<'a> {
+        Payments { store: &self.store, profile, settings: &self.settings }
     }
 
     pub fn capabilities(&self) -> Capabilities {

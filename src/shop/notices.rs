@@ -1,11 +1,11 @@
 //! What a platform's webhook reports beside messages.
 
-use std::{net::IpAddr, sync::Arc};
+use std::sync::Arc;
 
 use super::Shop;
 use crate::{
     channel::PolicyNotice,
-    domain::{Actor, Channel, CustomerId, Fault, FaultChange, Reason},
+    domain::{Actor, CustomerId, Fault, FaultChange, Reason},
     store::StoreError,
 };
 
@@ -45,12 +45,9 @@ impl Shop {
     }
 
     /// For a well-formed event with a bad signature: an attack, or more likely a wrong secret.
-    pub fn note_bad_signature(self: &Arc<Self>, channel: Channel, from: IpAddr) {
+    pub fn note_bad_signature(self: &Arc<Self>, cause: Reason) {
         self.metrics.failure("signature");
         let shop = self.clone();
-        tokio::spawn(async move {
-            let cause = Reason::BadSignature { channel, address: from.to_string() };
-            shop.faults.raise(Fault::Signature, &cause).await;
-        });
+        tokio::spawn(async move { shop.faults.raise(Fault::Signature, &cause).await });
     }
 }

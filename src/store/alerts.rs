@@ -41,6 +41,12 @@ pub enum AlertSubject {
     Order {
         number: OrderNumber,
     },
+    /// For an order that has no conversation to flag.
+    RefundDue {
+        number: OrderNumber,
+    },
+    /// Customers now pay into another account.
+    BankAccount,
     /// This build cannot read it.
     #[serde(skip)]
     Unreadable,

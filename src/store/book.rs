@@ -9,13 +9,13 @@ use super::{
     Conversation, Store, StoreError,
     script::{
         json_text,
-        shared::{KEY_OPEN_ORDERS, KEY_ORDERS, KEY_ORDERS_OF},
+        shared::{KEY_OPEN_ORDERS, KEY_ORDERS, KEY_ORDERS_OF, KEY_REFUNDS},
     },
 };
 use crate::{
     crypto,
     domain::{
-        BOOK_PREFIX, BookedOrder, Change, CustomerId, Link, OrderChange, OrderNumber, Phone,
+        BOOK_PREFIX, BookedOrder, Change, CustomerId, Dong, Link, OrderChange, OrderNumber, Phone,
         Request, RequestId, Seller, Stage, audit::Seq,
     },
 };
@@ -27,6 +27,7 @@ pub enum BookIndex<'a> {
     All,
     /// Placed, and neither done, declined nor cancelled.
     Open,
+    RefundDue,
     Chat(&'a CustomerId),
     Phone(&'a Phone),
 }
@@ -81,6 +82,8 @@ pub(super) struct StoredOrder {
     request: Option<RequestId>,
     #[serde(default)]
     seller: Seller,
+    received: Option<String>,
+    refunded: Option<String>,
     #[serde(default)]
     is_anonymised: bool,
 }
@@ -88,6 +91,13 @@ pub(super) struct StoredOrder {
 impl StoredOrder {
     pub fn read(&self) -> Result<BookedOrder, StoreError> {
         let placed_at = self.at.parse().ok().and_then(|at| Timestamp::from_microsecond(at).ok());
+        let amount = |stored: &Option<String>| {
+            stored
+                .as_deref()
+                .map_or(Ok(0), str::parse)
+                .map(Dong)
+                .map_err(|_| StoreError::Unreadable)
+        };
         Ok(BookedOrder {
             number: self.number.clone(),
             placed_at: placed_at.ok_or(StoreError::Unreadable)?,
@@ -97,6 +107,8 @@ impl StoredOrder {
             chat: self.chat.clone(),
             request: self.request.clone(),
             seller: self.seller,
+            received: amount(&self.received)?,
+            refunded: amount(&self.refunded)?,
             is_anonymised: self.is_anonymised,
         })
     }
@@ -157,6 +169,7 @@ impl Store {
         let index = match index {
             BookIndex::All => KEY_ORDERS.to_owned(),
             BookIndex::Open => KEY_OPEN_ORDERS.to_owned(),
+            BookIndex::RefundDue => KEY_REFUNDS.to_owned(),
             BookIndex::Chat(chat) => format!("{KEY_ORDERS_OF}:{chat}"),
             BookIndex::Phone(phone) => format!("{KEY_ORDERS_OF}:{phone}"),
         };

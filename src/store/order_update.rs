@@ -5,11 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::{
     Store, StoreError,
     entry::{Entry, NotificationArgs},
-    script::json_text,
+    script::{
+        json_text,
+        shared::{ALERT_ORDER, ALERT_REFUND},
+    },
 };
 use crate::domain::{
-    Announcement, ChatUpdate, CustomerId, OrderNumber, OrderUpdate, OrderWrite, Phone, RequestId,
-    Seller, Sink, Stage,
+    Announcement, BookedOrder, ChatUpdate, CustomerId, Dong, FlagReason, OrderNumber, OrderUpdate,
+    OrderWrite, Phone, RequestId, Seller, Sink, Stage, TransferId, TransferWrite,
     audit::{Event, Seq},
 };
 
@@ -28,6 +31,7 @@ pub enum UpdateOutcome {
 pub(super) struct UpdateArgs {
     pub order: Option<OrderArgs>,
     outside_change: Option<OutsideChange>,
+    transfer: Option<TransferArgs>,
     chats: Vec<ChatArgs>,
     shop_entry: Option<Entry>,
     nonce: Option<String>,
@@ -49,13 +53,63 @@ pub(super) struct OrderArgs {
     contributors: Vec<CustomerId>,
     request: Option<RequestId>,
     seller: Seller,
-    announce_to: Option<Sink>,
+    money: Money,
+    owes_refund: bool,
+    alerts: Vec<AlertArgs>,
 }
 
 #[derive(Serialize)]
 struct Version {
     stage: Stage,
     revision: u32,
+    money: Money,
+}
+
+/// As text, since Lua would round a long number.
+#[derive(Serialize)]
+struct Money {
+    received: String,
+    refunded: String,
+}
+
+#[derive(Serialize)]
+struct AlertArgs {
+    kind: &'static str,
+    sink: Sink,
+}
+
+#[derive(Serialize)]
+struct TransferArgs {
+    id: TransferId,
+    json: String,
+    is_new: bool,
+    has_order: bool,
+    kept_ms: i64,
+    service: String,
+    /// The same when another service reports the same transfer. `None` if the bank gave no reference.
+    fingerprint: Option<String>,
+}
+
+impl From<&BookedOrder> for Money {
+    fn from(order: &BookedOrder) -> Self {
+        Self { received: order.received.0.to_string(), refunded: order.refunded.0.to_string() }
+    }
+}
+
+impl From<TransferWrite> for TransferArgs {
+    fn from(TransferWrite { transfer, is_new, has_order, kept_for }: TransferWrite) -> Self {
+        let has_reference = !transfer.reference.is_empty();
+        Self {
+            json: json_text(&transfer),
+            service: transfer.id.service().to_owned(),
+            fingerprint: has_reference
+                .then(|| format!("{} {}", transfer.reference, transfer.amount)),
+            id: transfer.id,
+            is_new,
+            has_order,
+            kept_ms: kept_for.as_millis() as i64,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -73,6 +127,7 @@ struct ChatArgs {
     opens_request: Option<Seq>,
     events: Vec<EventArgs>,
     notification: Option<NotificationArgs>,
+    flag: Option<FlagReason>,
 }
 
 #[derive(Serialize)]
@@ -107,6 +162,7 @@ impl From<OrderUpdate> for UpdateArgs {
                 .into_iter()
                 .map(|chat| ChatArgs::new(chat, !is_unaccepted))
                 .collect(),
+            transfer: update.transfer.map(Into::into),
             shop_entry: update.shop_event.as_ref().map(Entry::from),
             nonce: update.nonce,
         }
@@ -114,10 +170,21 @@ impl From<OrderUpdate> for UpdateArgs {
 }
 
 impl From<OrderWrite> for OrderArgs {
-    fn from(OrderWrite { before, after, announcement }: OrderWrite) -> Self {
+    fn from(OrderWrite { before, after, announcements }: OrderWrite) -> Self {
+        let alerts = |announcement| match announcement {
+            Announcement::AcceptedAutomatically => vec![(ALERT_ORDER, Sink::Chat)],
+            Announcement::Updated => vec![(ALERT_ORDER, Sink::Url)],
+            Announcement::RefundDue => vec![(ALERT_REFUND, Sink::Chat), (ALERT_REFUND, Sink::Url)],
+        };
         Self {
-            before: before.map(|order| Version { stage: order.stage, revision: order.revision }),
+            before: before.map(|order| Version {
+                stage: order.stage,
+                revision: order.revision,
+                money: Money::from(&order),
+            }),
             placed_at: None,
+            money: Money::from(&after),
+            owes_refund: after.left_over() > Dong(0),
             stage: after.stage,
             is_open: after.stage.is_open(),
             revision: after.revision,
@@ -129,10 +196,11 @@ impl From<OrderWrite> for OrderArgs {
             chat: after.chat,
             request: after.request,
             seller: after.seller,
-            announce_to: announcement.map(|announcement| match announcement {
-                Announcement::AcceptedAutomatically => Sink::Chat,
-                Announcement::Updated => Sink::Url,
-            }),
+            alerts: announcements
+                .into_iter()
+                .flat_map(alerts)
+                .map(|(kind, sink)| AlertArgs { kind, sink })
+                .collect(),
         }
     }
 }
@@ -149,6 +217,7 @@ impl ChatArgs {
         Self {
             events: chat.events.iter().map(event).collect(),
             notification: chat.notification.map(Into::into),
+            flag: chat.flag,
             customer: chat.customer,
             closes_draft: chat.closes_draft,
             open_orders_seen: chat.open_orders_seen,

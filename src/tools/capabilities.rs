@@ -7,6 +7,8 @@ pub struct Capabilities {
     /// There are orders to look up: from a source, an upload or the built-in book.
     pub has_orders: bool,
     pub takes_orders: bool,
+    /// The shop names a bank account for the orders that it takes.
+    pub takes_transfers: bool,
     pub has_pictures: bool,
 }
 
@@ -18,6 +20,7 @@ impl Capabilities {
         Self {
             has_orders: profile.orders.is_some() || has_upload || takes_orders,
             takes_orders,
+            takes_transfers: takes_orders && profile.payment.is_some(),
             has_pictures: !profile.pictures.is_empty(),
         }
     }

@@ -8,6 +8,7 @@ mod get_order;
 mod ordering;
 mod request_order;
 mod request_order_change;
+mod send_payment_details;
 mod send_picture;
 mod toolbox;
 
@@ -21,7 +22,9 @@ use serde_json::Value;
 use crate::{
     access::Access,
     config::Profile,
-    domain::{ChatOrders, FlagReason, Phone, Request, StaffSettings, audit::ProofKind},
+    domain::{
+        BookedOrder, ChatOrders, FlagReason, Phone, Request, StaffSettings, audit::ProofKind,
+    },
     model::ToolUse,
     ordering::pricing::Pricing,
 };
@@ -101,6 +104,8 @@ pub struct ReplyExtras {
     pub request: Option<Request>,
     /// The customer no longer wants the chat's draft. That ends the turn too.
     pub drops_draft: bool,
+    /// The orders whose payment details to send. That ends the turn too.
+    pub orders_to_pay: Vec<BookedOrder>,
     /// Each picture's URL, by its name.
     pub pictures: IndexMap<String, String>,
     pub has_called_staff: bool,
@@ -111,7 +116,7 @@ pub struct ReplyExtras {
 impl ReplyExtras {
     /// Whether code has the last word, so that the model is not called again.
     pub fn ends_turn(&self) -> bool {
-        self.request.is_some() || self.drops_draft
+        self.request.is_some() || self.drops_draft || !self.orders_to_pay.is_empty()
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     ordering::{Wanted, ask_to_confirm, own_phone, unpriced},
 };
 use crate::{
-    domain::{OrderDetails, Request},
+    domain::{OrderDetails, PayBy, Request},
     ordering::pricing::{delivery_address, one_line, wanted_time},
 };
 
@@ -24,6 +24,16 @@ pub struct Input {
     when: Option<String>,
     /// The recipient's, if the customer gave it
     name: Option<String>,
+    /// Leave out unless the customer has said
+    pay_by: Option<Way>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+enum Way {
+    Cash,
+    Transfer,
 }
 
 impl Tool for RequestOrder {
@@ -47,6 +57,10 @@ impl Tool for RequestOrder {
             address: delivery_address(input.address)?,
             when: wanted_time(input.when)?,
             name: one_line(input.name)?,
+            pay_by: input.pay_by.map(|way| match way {
+                Way::Cash => PayBy::Cash,
+                Way::Transfer => PayBy::Transfer,
+            }),
             ..OrderDetails::default()
         };
         pricing.check_time(order.wanted())?;

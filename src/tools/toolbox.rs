@@ -18,6 +18,7 @@ static TOOLBOX: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::of::<super::request_order::RequestOrder>(),
         Entry::of::<super::request_order_change::RequestOrderChange>(),
         Entry::of::<super::send_picture::SendPicture>(),
+        Entry::of::<super::send_payment_details::SendPaymentDetails>(),
     ]
 });
 

@@ -8,7 +8,7 @@ use tokio::{sync::Semaphore, task::spawn_blocking};
 use super::CurrentShop;
 use crate::{
     channel::{Adapter, LARGE_BODY_BYTES, Notice, Rejection, rules},
-    domain::Channel,
+    domain::{Channel, Reason},
     http::client_address,
     store::StoreError,
 };
@@ -78,7 +78,8 @@ fn reject(
     request: &HttpRequest,
 ) -> HttpResponse {
     if rejection == Rejection::Forged {
-        shop.note_bad_signature(channel, client_address(request, &shop.settings.trusted_proxies));
+        let address = client_address(request, &shop.settings.trusted_proxies).to_string();
+        shop.note_bad_signature(Reason::BadSignature { channel, address });
     }
     match rejection {
         _ if rules(channel).acknowledges_rejected => HttpResponse::Ok().finish(),

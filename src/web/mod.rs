@@ -1,8 +1,9 @@
-//! HTTP from the platforms: verify, store, and only then acknowledge.
+//! HTTP from the platforms and banks: verify, store, and only then acknowledge.
 
 mod current_shop;
 mod events;
 mod health;
+mod payments;
 mod pictures;
 mod privacy;
 mod verification;
@@ -10,8 +11,9 @@ mod verification;
 use actix_web::web::{self, PayloadConfig, ServiceConfig};
 use strum::VariantArray;
 
+use crate::{domain::Channel, payments::BankService};
+
 pub use self::current_shop::CurrentShop;
-use crate::domain::Channel;
 
 pub const MAX_BODY_BYTES: usize = 4 << 20;
 
@@ -24,8 +26,15 @@ pub fn routes(config: &mut ServiceConfig) {
         webhooks =
             webhooks.route(&path, web::get().to(handshake)).route(&path, web::post().to(webhook));
     }
+    for &service in BankService::VARIANTS {
+        let webhook = move |request, body, shop| payments::webhook(service, request, body, shop);
+        let limit = PayloadConfig::new(payments::MAX_BODY_BYTES);
+        webhooks =
+            webhooks.service(web::resource(format!("/{service}")).app_data(limit).post(webhook));
+    }
     config
         .service(webhooks)
+        .route("/pay/{amount}/{memo}/{signature}.png", web::get().to(payments::qr_code))
         .route("/pictures/{name}", web::get().to(pictures::file))
         .route("/privacy", web::get().to(privacy::page))
         .route("/healthz", web::get().to(health::alive))

@@ -141,8 +141,18 @@ impl Worker {
             Ok((text, extras)) if text.trim().is_empty() && !extras.ends_turn() => {
                 reply.apologise(&Reason::AnswerHadNoText)
             }
-            Ok((text, reply_extras)) => {
+            Ok((text, mut reply_extras)) => {
+                let orders_to_pay = take(&mut reply_extras.orders_to_pay);
                 reply.answer(text, reply_extras);
+                for order in orders_to_pay {
+                    let request =
+                        self.shop.payments(reply.profile).request(&order, reply.language()).await;
+                    let Ok(request) = request.inspect_err(|error| self.note_lost_turn(error))
+                    else {
+                        return false;
+                    };
+                    request.into_iter().for_each(|request| reply.ask_to_pay(request));
+                }
                 self.shop.faults.clear(Fault::Model).await;
                 self.shop.faults.clear(Fault::Budget).await;
             }

@@ -13,6 +13,7 @@ use crate::{
         audit::Event, stored,
     },
     ordering::Outcome,
+    payments::PaymentRequest,
     sentences::{self, Notice, disclosure, language_of_message, language_of_reply},
     store::{Commit, Reply, Turn},
     tools::ReplyExtras,
@@ -71,8 +72,9 @@ impl<'a> ReplyBuilder<'a> {
 
     /// With a summary, `text` is what the model wrote before it asked for that, and may be empty.
     pub fn answer(&mut self, text: String, extras: ReplyExtras) {
-        let ReplyExtras { request, drops_draft, pictures, has_called_staff, has_left_one_out } =
-            extras;
+        let ReplyExtras {
+            request, drops_draft, pictures, has_called_staff, has_left_one_out, ..
+        } = extras;
         self.paragraphs.extend(Some(text).filter(|text| !text.trim().is_empty()));
         (self.pictures, self.is_by_model) = (pictures, true);
         self.memory.answered();
@@ -96,9 +98,22 @@ impl<'a> ReplyBuilder<'a> {
         }
     }
 
+    pub fn ask_to_pay(&mut self, PaymentRequest { text, picture }: PaymentRequest) {
+        self.paragraphs.push(text);
+        let name = format!("VietQR {}", self.pictures.len() + 1);
+        self.pictures.extend(picture.map(|url| (name, url)));
+    }
+
     /// The reply to a customer's answer to a summary, and what to store with it.
-    pub fn settlement(mut self, outcome: Outcome) -> (OrderUpdate, Reply) {
+    pub fn settlement(
+        mut self,
+        outcome: Outcome,
+        payment: Option<PaymentRequest>,
+    ) -> (OrderUpdate, Reply) {
         self.paragraphs.push(outcome.lines.join("\n"));
+        if let Some(payment) = payment {
+            self.ask_to_pay(payment);
+        }
         if let Some((request, ticket)) = outcome.summary {
             self.show(request, ticket);
         }

@@ -26,7 +26,9 @@ impl Worker {
             is_with_staff: turn.is_with_staff,
         };
         let outcome = checkout.settle(&consent).await?;
-        let (update, reply) = reply.settlement(outcome);
+        let payments = self.shop.payments(reply.profile);
+        let payment = payments.request_with_reply(&outcome.update, reply.language()).await?;
+        let (update, reply) = reply.settlement(outcome, payment);
         let settlement = Settlement {
             is_tap: consent.tapped.is_some(),
             reads: consent.messages,

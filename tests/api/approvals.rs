@@ -294,7 +294,7 @@ fn an_approval_is_posted_signed_until_it_is_taken() {
         "order": {
             "items": [{"name": "bạc xỉu", "quantity": 2, "price": 32000, "note": "it da"}],
             "phone": "0901000009", "address": "45 Le Loi", "when": null, "delivery_fee": 15000,
-            "status": "being made", "total": 79000, "revision": 1,
+            "status": "being made", "total": 79000, "revision": 1, "paid": 0, "payment_status": "unpaid",
         },
     });
     assert_eq!(post.json(), expected);

@@ -49,6 +49,7 @@ mod orders_money;
 mod orders_upload;
 mod outages;
 mod panic_guard;
+mod payments;
 mod private_redis;
 mod scenarios;
 mod sending;

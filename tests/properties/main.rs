@@ -12,6 +12,7 @@ mod mentions;
 mod messenger;
 mod order_files;
 mod parsing;
+mod payments;
 mod phones;
 mod signatures;
 mod splitting;

@@ -14,6 +14,7 @@
 #![allow(dead_code, unused_imports)]
 
 pub mod alerts;
+pub mod bank;
 pub mod clock;
 mod console;
 mod customer;

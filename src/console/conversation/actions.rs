@@ -18,8 +18,7 @@ use crate::{
         Action, ActionOutcome, Channel, ConversationNo, Link, Part,
         audit::{Seq, StaffAction},
     },
-    ordering,
-    sentences::lock_lifted,
+    sentences::{lock_lifted, notification},
     shop::Shop,
     store::Conversation,
     web::CurrentShop,
@@ -134,7 +133,7 @@ pub async fn act(
         StaffAction::Block => (Action::Block, "Đã chặn khách này.", "Blocked."),
         StaffAction::Unblock => (Action::Unblock, "Đã bỏ chặn.", "Unblocked."),
         StaffAction::Unlock => {
-            let notification = ordering::notification(&conversation, &staff.profile, lock_lifted);
+            let notification = notification(&conversation, &staff.profile, lock_lifted);
             (Action::Unlock(notification), "Khách tra đơn lại được rồi.", "The lock is lifted.")
         }
         StaffAction::Link => match new_link(&shop, &staff, &conversation, form.link.trim()).await {

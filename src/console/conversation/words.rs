@@ -131,6 +131,28 @@ impl Viewer {
         Some(format!("{name} ({})", self.t(vi, role)))
     }
 
+    /// `None` unless the event is about money.
+    pub fn money_event(&self, event: &Event) -> Option<String> {
+        Some(match event {
+            Event::Payment { amount, order_id: None, .. } => self.t(
+                format!("Nhận {amount}, chưa gắn đơn"),
+                format!("{amount} received, for no known order"),
+            ),
+            Event::Payment { amount, order_id: Some(order), staff, .. } => {
+                let by = staff.as_deref().unwrap_or(self.t("Ngân hàng", "The bank"));
+                self.t(
+                    format!("{by} ghi nhận {amount} cho đơn {order}"),
+                    format!("{by} recorded {amount} for order {order}"),
+                )
+            }
+            Event::Refund { amount, order_id, staff } => self.t(
+                format!("{staff} đã hoàn {amount} của đơn {order_id}"),
+                format!("{staff} refunded {amount} of order {order_id}"),
+            ),
+            _ => return None,
+        })
+    }
+
     pub fn content(&self, content: &Content) -> String {
         let attachments =
             content.attachments.iter().map(|one| format!("[{}] ", self.attachment(&one.kind)));

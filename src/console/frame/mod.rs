@@ -57,6 +57,7 @@ impl Frame {
             section(HOME, "inbox", "Cần xử lý", "Needs attention", true),
             section("/console/conversations", "chat", "Hội thoại", "Conversations", true),
             section(paths::ORDERS, "bag", "Đơn hàng", "Orders", true),
+            section(paths::PAYMENTS, "card", "Thanh toán", "Payments", false),
             section(paths::MENU, "cup", "Thực đơn", "Menu", false),
             section("/console/review", "review", "Dạy bot", "Review", true),
             section("/console/overview", "chart", "Tổng quan", "Overview", false),
@@ -64,7 +65,7 @@ impl Frame {
             section("/console/status", "pulse", "Trạng thái", "Status", false),
         ];
         sections.retain(|section| match section.path {
-            paths::ORDERS => self.shows_orders,
+            paths::ORDERS | paths::PAYMENTS => self.shows_orders,
             paths::MENU => self.shows_menu(),
             _ => true,
         });

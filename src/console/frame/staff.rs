@@ -29,7 +29,13 @@ impl Staff {
     /// Acting on requests and orders, under this person's name.
     pub fn ordering<'a>(&'a self, shop: &'a Shop) -> StaffOrdering<'a> {
         let (store, orders) = (&shop.store, &*shop.orders);
-        StaffOrdering { store, orders, profile: &self.profile, staff: &self.name }
+        StaffOrdering {
+            store,
+            orders,
+            profile: &self.profile,
+            payments: shop.payments(&self.profile),
+            staff: &self.name,
+        }
     }
 
     pub fn require_owner(&self) -> Result<(), Problem> {

@@ -154,8 +154,11 @@ impl Viewer {
             (Stage::Delivered, Language::Vi) if is_pick_up => "đã lấy",
             (stage, language) => stage.words(is_pick_up, language),
         };
-        let mut letters = words.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        capitalised(words)
+    }
+
+    pub fn payment(&self, order: &BookedOrder) -> String {
+        capitalised(order.payment_status().words(self.language))
     }
 
     pub fn fault(&self, fault: impl Borrow<Fault>) -> &'static str {
@@ -201,4 +204,9 @@ impl Viewer {
     fn decimal(&self, number: f64, places: usize) -> String {
         format!("{number:.places$}").replace('.', self.t(",", "."))
     }
+}
+
+fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

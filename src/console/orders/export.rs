@@ -4,7 +4,7 @@ use crate::{
     config::Profile,
     console::{PageResult, Staff, download},
     domain::{
-        BookedOrder, Item, Phone, When,
+        BookedOrder, Item, Language, Phone, When,
         audit::{Event, StaffAction},
     },
     report,
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Starts with a byte order mark, as [`report::CSV_HEADER`] does.
-const HEADER: &str = "\u{feff}order_id,placed_at,status,items,delivery_fee,total,phone,address,wanted_at,changes,chat_id,discount,recipient,tracking_code,staff_note,sold_by\r\n";
+const HEADER: &str = "\u{feff}order_id,placed_at,status,items,delivery_fee,total,phone,address,wanted_at,changes,chat_id,discount,recipient,tracking_code,staff_note,sold_by,pay_by,paid,payment_status\r\n";
 const IN_A_READ: usize = 200;
 
 pub async fn all(shop: CurrentShop, staff: Staff) -> PageResult {
@@ -27,7 +27,7 @@ pub async fn all(shop: CurrentShop, staff: Staff) -> PageResult {
     }))
 }
 
-fn row(booked: &BookedOrder, profile: &Profile) -> [String; 16] {
+fn row(booked: &BookedOrder, profile: &Profile) -> [String; 19] {
     let order = &booked.details;
     let text = |words: &Option<String>| as_text(words.as_deref().unwrap_or_default());
     let remarks: Vec<_> = order.remarks.iter().map(|remark| remark.text.as_str()).collect();
@@ -51,6 +51,9 @@ fn row(booked: &BookedOrder, profile: &Profile) -> [String; 16] {
         text(&order.tracking_code),
         text(&order.staff_note),
         booked.seller.to_string(),
+        order.pay_by.map(|way| way.to_string()).unwrap_or_default(),
+        booked.paid().0.to_string(),
+        booked.payment_status().words(Language::En).to_owned(),
     ]
 }
 

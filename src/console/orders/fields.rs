@@ -29,6 +29,7 @@ pub struct Fields {
     pub time: String,
     /// The customer's words for the time. An exact `time` replaces them.
     pub when: String,
+    pub pay_by: String,
     pub tracking_code: String,
     pub staff_note: String,
 }
@@ -68,6 +69,7 @@ impl Fields {
             address: text(&order.address),
             time,
             when,
+            pay_by: order.pay_by.map(|way| way.to_string()).unwrap_or_default(),
             tracking_code: text(&order.tracking_code),
             staff_note: text(&order.staff_note),
         }
@@ -93,6 +95,7 @@ impl Fields {
                 ("address", _) => &mut fields.address,
                 ("time", _) => &mut fields.time,
                 ("when", _) => &mut fields.when,
+                ("pay_by", _) => &mut fields.pay_by,
                 ("tracking_code", _) => &mut fields.tracking_code,
                 ("staff_note", _) => &mut fields.staff_note,
                 _ => continue,
@@ -119,6 +122,7 @@ impl Fields {
             address: pick(self.address, &opened.address, current.address),
             time: pick(self.time, &opened.time, current.time),
             when: pick(self.when, &opened.when, current.when),
+            pay_by: pick(self.pay_by, &opened.pay_by, current.pay_by),
             tracking_code: pick(self.tracking_code, &opened.tracking_code, current.tracking_code),
             staff_note: pick(self.staff_note, &opened.staff_note, current.staff_note),
         }
@@ -157,6 +161,7 @@ impl Fields {
             fee_set_by_staff: fee.is_some(),
             discount: amount(&self.discount, page)?.unwrap_or_default(),
             name: text(&self.name)?,
+            pay_by: self.pay_by.parse().ok(),
             tracking_code: text(&self.tracking_code)?,
             staff_note: text(&self.staff_note)?,
             remarks: base.remarks.clone(),

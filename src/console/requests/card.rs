@@ -5,8 +5,8 @@ use futures_util::future::try_join_all;
 use crate::{
     console::{Viewer, paths},
     domain::{
-        BookedOrder, Change, ConversationNo, Item, OrderChange, OrderDetails, Refusal, Request,
-        StaffSettings, audit::Seq,
+        BookedOrder, Change, ConversationNo, Dong, Item, OrderChange, OrderDetails, Refusal,
+        Request, StaffSettings, audit::Seq,
     },
     ordering::{self, Waiting, changes, pricing::Pricing},
     sentences,
@@ -97,6 +97,12 @@ impl Card {
             _ => {}
         }
         let mut warnings = sold_out_warnings(&to_make, settings, page);
+        if let Some(paid) = order.as_ref().map(BookedOrder::paid).filter(|&paid| paid > Dong(0)) {
+            warnings.push(page.t(
+                format!("Khách đã trả {paid} cho đơn này."),
+                format!("{paid} has been paid for this order."),
+            ));
+        }
         warnings.extend(obstacle.map(str::to_owned));
         Self { no: c.no, seq, request, is_draft, order, status, result, warnings }
     }

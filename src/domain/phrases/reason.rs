@@ -114,6 +114,10 @@ super::phrases! {
             "{platform} báo {setting} không khớp với mã truy cập",
             "{platform} does not match {setting} to the token"
         ),
+        BankBadSignature { service: String, address: String } => (
+            "thông báo chuyển khoản của {service} đến từ {address} sai chữ ký và bị bỏ; hãy kiểm tra khóa bí mật và đồng hồ máy chủ",
+            "{service} transfers arrive from {address} with a bad signature and are dropped; check its secret and the server's clock"
+        ),
         BadSignature { channel: Channel, address: String } => (
             "tin {channel} đến từ {address} sai chữ ký và bị bỏ; hãy kiểm tra khóa bí mật của kênh",
             "{channel} events arrive from {address} with a bad signature and are dropped; check its secret"

@@ -5,10 +5,11 @@ mod orders;
 
 pub use self::{decisions::Decision, orders::ChatAsSeen};
 use crate::{
-    channel,
     config::Profile,
     domain::{BookedOrder, Language, Notification, OrderUpdate, Refusal},
     orders::Orders,
+    payments::Payments,
+    sentences::notification,
     store::{Conversation, Store, StoreError, UpdateOutcome},
 };
 
@@ -16,6 +17,7 @@ pub struct StaffOrdering<'a> {
     pub store: &'a Store,
     pub orders: &'a Orders,
     pub profile: &'a Profile,
+    pub payments: Payments<'a>,
     /// Who is acting.
     pub staff: &'a str,
 }
@@ -38,7 +40,8 @@ pub enum Moved {
 
 impl StaffOrdering<'_> {
     /// Stores the update. `told` is what that means for the customer whom staff are dealing with.
-    async fn save(&self, update: OrderUpdate, told: Moved) -> Result<Moved, StoreError> {
+    async fn save(&self, mut update: OrderUpdate, told: Moved) -> Result<Moved, StoreError> {
+        self.payments.follow_up(&mut update).await?;
         Ok(match self.store.update_order(update).await? {
             UpdateOutcome::Made => told,
             UpdateOutcome::Repeated => Moved::Already,
@@ -66,16 +69,4 @@ impl StaffOrdering<'_> {
         let told = if notification.is_some() { Moved::AndTold } else { Moved::ButNotTold };
         (notification, told)
     }
-}
-
-/// A message that `write` words in the customer's language. `None` if the platform's reply window has closed.
-pub fn notification(
-    conversation: &Conversation,
-    profile: &Profile,
-    write: impl FnOnce(Language) -> String,
-) -> Option<Notification> {
-    let channel = conversation.customer.channel();
-    let text = write(conversation.language.unwrap_or(profile.language));
-    channel::is_in_window(channel, conversation.last_heard)
-        .then(|| Notification { parts: channel::split_for(channel, &text), text })
 }

@@ -155,5 +155,5 @@ impl StaffOrdering<'_> {
 }
 
 fn announced(before: Option<&BookedOrder>, after: BookedOrder) -> OrderWrite {
-    OrderWrite { announcement: Some(Announcement::Updated), ..OrderWrite::new(before, after) }
+    OrderWrite { announcements: vec![Announcement::Updated], ..OrderWrite::new(before, after) }
 }

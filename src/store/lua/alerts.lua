@@ -10,8 +10,10 @@ for _, id in ipairs(call('ZRANGE', queue, '-inf', now, 'BYSCORE', 'LIMIT', 0, MO
     matters, due.fault = subject ~= args.own_fault and call('HEXISTS', key(KEY_FAULTS), subject) == 1, subject
     -- A fault that comes and goes is told once in a while, not each time.
     if matters then call('SET', key('quiet', args.sink .. ' ' .. id), now + FAULT_QUIET, 'PX', FAULT_QUIET) end
-  elseif kind == ALERT_ORDER then
+  elseif kind == ALERT_ORDER or kind == ALERT_REFUND then
     matters, due.number = true, subject
+  elseif kind == ALERT_BANK_ACCOUNT then
+    matters = true
   elseif kind == ALERT_APPROVED then
     local no, made, decided = string.match(subject, '(%d+)%.(%d+)%.(%d+)')
     local c = load_numbered(no)

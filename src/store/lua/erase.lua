@@ -16,7 +16,9 @@ end
 
 for _, number in ipairs(call('ZRANGE', key(KEY_ORDERS_OF, customer), 0, -1)) do
   -- One that was never accepted goes with its request, since nobody would be asked to decide it.
-  if call('HGET', key('order', number), 'stage') == STAGE_PLACED then
+  local stage, at, received, refunded = unpack(call('HMGET', key('order', number), 'stage', 'at', 'received', 'refunded'))
+  if stage == STAGE_PLACED then
+    if received ~= refunded then call('ZADD', key(KEY_REFUNDS), at, number) end
     call('HSET', key('order', number), 'stage', STAGE_DECLINED)
     call('ZREM', key(KEY_OPEN_ORDERS), number)
   end

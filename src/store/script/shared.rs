@@ -28,6 +28,7 @@ names! {
     KEY_ORDERS = "orders";
     KEY_OPEN_ORDERS = "orders:open";
     KEY_ORDERS_OF = "orders:of";
+    KEY_REFUNDS = "orders:refund-due";
     KEY_REVIEW = "review";
     KEY_REWRITE_AT = "rewrite-at";
     KEY_SERIAL = "serial";
@@ -35,6 +36,8 @@ names! {
     KEY_SETTINGS = "desk";
     KEY_STATE = "c";
     KEY_TERMS = "terms";
+    KEY_TRANSFER = "transfer";
+    KEY_TRANSFERS = "transfers";
     KEY_UPLOAD = "upload";
 
     // Fields of `KEY_SETTINGS`.
@@ -56,6 +59,8 @@ names! {
     // Start the ids of the alerts for an approval, and for other news of an order.
     ALERT_APPROVED = "approved";
     ALERT_ORDER = "order";
+    ALERT_REFUND = "refund_due";
+    ALERT_BANK_ACCOUNT = "bank_account";
 }
 
 /// Each name with its value as JSON, which for a word or a number is Lua too.

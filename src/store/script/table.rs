@@ -9,7 +9,7 @@ use crate::{
         accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults,
         guesses, health, inbox, migration, order_update,
         queue::{self, Leased},
-        search, staff_settings, upload, zalo_token,
+        search, staff_settings, transfers, upload, zalo_token,
     },
 };
 
@@ -60,6 +60,8 @@ scripts! {
         flags "allow-oom", uses ["conversation", "summary"];
     "attempt": accounts::AttemptArgs<'_> => accounts::AttemptReply,
         flags "allow-oom", uses [];
+    "bank_account": transfers::BankAccountArgs => Write,
+        flags "allow-oom", uses ["conversation"];
     "claim": queue::ClaimArgs<'_> => queue::ClaimReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "commit": Leased<'_, commit::CommitArgs> => queue::NextReply,

@@ -32,7 +32,7 @@ fn accepted(world: &World, staff: &Browser, customer: &Customer) -> String {
 }
 
 #[track_caller]
-fn last_number(customer: &Customer) -> String {
+pub fn last_number(customer: &Customer) -> String {
     customer.events("request_confirmed").pop().unwrap()["order_id"].as_str().unwrap().to_owned()
 }
 
@@ -55,7 +55,7 @@ fn card(staff: &Browser, number: &str) -> String {
 
 /// The export's rows, oldest first, each by column name.
 #[track_caller]
-fn exported(owner: &Browser) -> Vec<Value> {
+pub fn exported(owner: &Browser) -> Vec<Value> {
     let csv = owner.post("/console/orders/export", &[]).body;
     let mut reader = csv::Reader::from_reader(csv.as_bytes());
     let names = reader.headers().unwrap().clone();
@@ -67,7 +67,7 @@ fn exported(owner: &Browser) -> Vec<Value> {
 
 /// Each order's status and total, as the export has them.
 #[track_caller]
-fn book(owner: &Browser) -> Vec<String> {
+pub fn book(owner: &Browser) -> Vec<String> {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     exported(owner)
         .iter()
@@ -77,7 +77,7 @@ fn book(owner: &Browser) -> Vec<String> {
 
 /// What the model is told with the customer's next message.
 #[track_caller]
-fn models_notes(world: &World, customer: &Customer) -> String {
+pub fn models_notes(world: &World, customer: &Customer) -> String {
     customer.ask("wifi?");
     let question = world.model.last().question();
     question[question.find("[Now: ").unwrap()..].to_owned()

@@ -9,9 +9,11 @@ local function expect_type(kind, ...)
 end
 
 local function is_order_as_read(write)
-  local stage, revision = unpack(call('HMGET', key('order', write.number), 'stage', 'revision'))
-  if not write.before then return not stage end
-  return stage == write.before.stage and tonumber(revision) == write.before.revision
+  local before, stage, revision, received, refunded = write.before,
+    unpack(call('HMGET', key('order', write.number), 'stage', 'revision', 'received', 'refunded'))
+  if not before then return not stage end
+  return stage == before.stage and tonumber(revision) == before.revision
+    and (received or '0') == before.money.received and (refunded or '0') == before.money.refunded
 end
 
 local function is_chat_as_read(c, change)
@@ -36,6 +38,7 @@ local function write_order(write)
   end
   local at, phone, is_erased, is_anonymised = unpack(call('HMGET', order, 'at', 'phone', 'erase_when_done', 'anonymised'))
   call('HSET', order, 'stage', write.stage, 'revision', write.revision,
+    'received', write.money.received, 'refunded', write.money.refunded,
     'order', is_anonymised and write.anonymous or write.details, 'anonymous:order', write.anonymous)
   if not is_anonymised then
     if phone then call('ZREM', key(KEY_ORDERS_OF, phone), number) end
@@ -44,9 +47,10 @@ local function write_order(write)
     for _, chat in ipairs(write.contributors) do call('HSET', key(KEY_CHANGES_BY, chat), number, '') end
   end
   if write.is_open then call('ZADD', key(KEY_OPEN_ORDERS), at, number) else call('ZREM', key(KEY_OPEN_ORDERS), number) end
+  if write.owes_refund then call('ZADD', key(KEY_REFUNDS), at, number) else call('ZREM', key(KEY_REFUNDS), number) end
   if is_erased and not write.is_open then anonymise_order(number) end
-  if write.announce_to then
-    call('ZADD', key(KEY_ALERTS, write.announce_to), now, string.format('%s %s %d', ALERT_ORDER, number, stamp()))
+  for _, due in ipairs(write.alerts) do
+    call('ZADD', key(KEY_ALERTS, due.sink), now, string.format('%s %s %d', due.kind, number, stamp()))
   end
 end
 
@@ -70,6 +74,10 @@ local function write_chat(c, change)
     c.flags[FLAG_REQUEST] = nil -- so that each request is alerted
     flag(c, FLAG_REQUEST)
   end
+  if change.flag then
+    c.flags[change.flag] = nil -- so that it is alerted again
+    flag(c, change.flag)
+  end
   if change.notification then queue_reply(c, change.notification.entry, { parts = change.notification.parts }) end
 end
 
@@ -88,7 +96,7 @@ local function prepare_update(update, held)
   end
   local log_for_shop = update.shop_entry and prepare_shop_log(update.shop_entry)
   expect_type('zset', key(KEY_ORDERS), key(KEY_OPEN_ORDERS), key(KEY_FLAGGED), key(KEY_DUE), key(KEY_TERMS),
-    key(KEY_ALERTS, SINK_URL), key(KEY_ALERTS, SINK_CHAT))
+    key(KEY_REFUNDS), key(KEY_TRANSFERS), key(KEY_ALERTS, SINK_URL), key(KEY_ALERTS, SINK_CHAT))
   expect_type('hash', key(KEY_SETTINGS))
   expect_type('stream', key(KEY_AUDIT), key(KEY_AUDIT, 'notable'))
 

@@ -1,0 +1,74 @@
+//! What a step in an order's life means for its money: a request for a transfer, or a refund to make.
+
+use super::{PaymentRequest, Payments};
+use crate::{
+    domain::{
+        Announcement, BookedOrder, ChatUpdate, Dong, FlagReason, Language, OrderUpdate, OrderWrite,
+        Part, PayBy,
+    },
+    sentences,
+    store::StoreError,
+};
+
+impl Payments<'_> {
+    /// Adds to the update what the order's own chat and staff must be told of its money, if anything.
+    pub async fn follow_up(&self, update: &mut OrderUpdate) -> Result<(), StoreError> {
+        let Some(write) = &mut update.order else { return Ok(()) };
+        let owes_more =
+            write.after.left_over() > write.before.as_ref().map_or(Dong(0), BookedOrder::left_over);
+        if !owes_more && !asks_for_transfer(write) {
+            return Ok(());
+        }
+        let Some(conversation) =
+            self.store.conversations_of(write.after.chat.as_slice()).await?.pop()
+        else {
+            write.announcements.extend(owes_more.then_some(Announcement::RefundDue));
+            return Ok(());
+        };
+        let language = conversation.language.unwrap_or(self.profile.language);
+        let (text, picture) = match self.request(&write.after, language).await? {
+            _ if owes_more => (sentences::payments::refund_due(&write.after, language), None),
+            Some(request) => (request.text, request.picture),
+            None => return Ok(()),
+        };
+        let place = update.chats.iter().position(|chat| chat.customer == conversation.customer);
+        let place = place.unwrap_or_else(|| {
+            update.chats.push(ChatUpdate::new(&conversation.customer));
+            update.chats.len() - 1
+        });
+        let chat = &mut update.chats[place];
+        chat.flag = owes_more.then_some(FlagReason::Refund);
+        // One reply, so that staff can send all of it again if it fails.
+        if let Some(more) = sentences::notification(&conversation, self.profile, |_| text) {
+            let notification = chat.notification.get_or_insert_default();
+            notification.text = format!("{}\n\n{}", notification.text, more.text).trim().to_owned();
+            notification.parts.extend(more.parts.into_iter().chain(picture.map(Part::picture)));
+        }
+        Ok(())
+    }
+
+    /// The request that goes with the reply to a customer's yes, if that has had the order accepted.
+    pub async fn request_with_reply(
+        &self,
+        update: &OrderUpdate,
+        language: Language,
+    ) -> Result<Option<PaymentRequest>, StoreError> {
+        match update.order.as_ref().filter(|write| asks_for_transfer(write)) {
+            Some(write) => self.request(&write.after, language).await,
+            None => Ok(None),
+        }
+    }
+}
+
+/// Whether the order is paid by transfer, and the step leaves another amount to ask for than before.
+fn asks_for_transfer(OrderWrite { before, after, .. }: &OrderWrite) -> bool {
+    let asked = |order: &BookedOrder| {
+        let is_by_transfer = order.details.pay_by == Some(PayBy::Transfer);
+        (is_by_transfer && order.stage.is_sold()).then(|| order.left_to_pay())
+    };
+    // Staff who record a refund have settled something with the customer, who is not asked for it back.
+    let is_refund = before.as_ref().is_some_and(|before| after.refunded > before.refunded);
+    asked(after).is_some_and(|amount| amount > Dong(0))
+        && asked(after) != before.as_ref().and_then(asked)
+        && !is_refund
+}

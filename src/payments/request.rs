@@ -1,0 +1,66 @@
+//! Asking a customer to transfer what an order still costs.
+
+use serde::Deserialize;
+
+use super::{Payments, memo, vietqr};
+use crate::{
+    crypto,
+    domain::{BookedOrder, Dong, Language},
+    sentences,
+    store::StoreError,
+};
+
+pub struct PaymentRequest {
+    /// All the details, to copy into a bank's app.
+    pub text: String,
+    /// The QR code's address. `None` without `PUBLIC_URL`.
+    pub picture: Option<String>,
+}
+
+/// The parts of a QR code's address. The signature makes it one that nobody can guess or alter, and ties it to
+/// the present account.
+#[derive(Deserialize)]
+pub struct QrLink {
+    amount: Dong,
+    memo: String,
+    signature: String,
+}
+
+impl Payments<'_> {
+    /// `None` if the shop names no account, or nothing is left to pay.
+    pub async fn request(
+        &self,
+        order: &BookedOrder,
+        language: Language,
+    ) -> Result<Option<PaymentRequest>, StoreError> {
+        let amount = order.left_to_pay();
+        let Some(account) = self.profile.payment.as_ref().filter(|_| amount > Dong(0)) else {
+            return Ok(None);
+        };
+        let keyword = account.bank.sepay_keyword().filter(|_| self.settings.sepay_secret.is_some());
+        let memo = keyword.map(|word| format!("{word} ")).unwrap_or_default()
+            + &memo::for_order(&order.number);
+        let mut picture = None;
+        if let Some(url) = &self.settings.public_url {
+            let signature = crypto::hmac_hex(
+                &self.store.signing_key().await?,
+                &vietqr::payload(account, amount, &memo),
+            );
+            picture = Some(format!(
+                "{url}/pay/{}/{}/{signature}.png",
+                amount.0,
+                memo.replace(' ', "%20")
+            ));
+        }
+        let text = sentences::payments::transfer_details(order, account, &memo, language);
+        Ok(Some(PaymentRequest { text, picture }))
+    }
+
+    /// `None` unless this shop made the link, for the account that it has now.
+    pub async fn qr_code(&self, link: &QrLink) -> Result<Option<Vec<u8>>, StoreError> {
+        let Some(account) = &self.profile.payment else { return Ok(None) };
+        let payload = vietqr::payload(account, link.amount, &link.memo);
+        let digest = crypto::hmac_sha256(&self.store.signing_key().await?, payload.as_bytes());
+        Ok(crypto::is_digest(link.signature.as_bytes(), &digest).then(|| vietqr::png(&payload)))
+    }
+}

@@ -1,0 +1,63 @@
+//! What a customer is told about paying.
+
+use crate::{
+    config::BankAccount,
+    domain::{BookedOrder, Dong, Language},
+};
+
+/// A line for each thing that a bank's app asks for.
+pub fn transfer_details(
+    order: &BookedOrder,
+    account: &BankAccount,
+    memo: &str,
+    language: Language,
+) -> String {
+    let (number, amount) = (&order.number, order.left_to_pay());
+    let (bank, holder, account) = (&account.bank.name, &account.holder, account.account.as_str());
+    language.pick(
+        format!(
+            "Bạn chuyển khoản cho đơn {number} như sau nhé:\nNgân hàng: {bank}\nSố tài khoản: {account}\n\
+             Chủ tài khoản: {holder}\nSố tiền: {amount}\nNội dung: {memo}\nBạn ghi đúng nội dung này giúp mình."
+        ),
+        format!(
+            "To pay for order {number} by transfer:\nBank: {bank}\nAccount: {account}\nHolder: {holder}\n\
+             Amount: {amount}\nMemo: {memo}\nPlease use exactly this memo."
+        ),
+    )
+}
+
+/// `order` already has the `amount`.
+pub fn received(order: &BookedOrder, amount: Dong, language: Language) -> String {
+    let (number, left) = (&order.number, order.left_to_pay());
+    let thanks = language.pick(
+        format!("Cửa hàng đã nhận được {amount} cho đơn {number}."),
+        format!("The shop has received {amount} for order {number}."),
+    );
+    let rest = if left > Dong(0) {
+        language.pick(format!(" Đơn còn thiếu {left}."), format!(" {left} is still to pay."))
+    } else if order.amount_due() > Dong(0) {
+        language
+            .pick(" Đơn đã thanh toán đủ, cảm ơn bạn!", " It is paid in full, thank you!")
+            .to_owned()
+    } else {
+        String::new()
+    };
+    thanks + &rest
+}
+
+/// It promises a person, so it comes with the flag `Refund`.
+pub fn refund_due(order: &BookedOrder, language: Language) -> String {
+    let (number, amount) = (&order.number, order.left_over());
+    language.pick(
+        format!("Đơn {number} đang dư {amount}. Mình đã báo nhân viên để liên hệ với bạn về số tiền này."),
+        format!("You have paid {amount} more than order {number} now costs. I've asked our staff to get in touch about it."),
+    )
+}
+
+pub fn refunded(order: &BookedOrder, amount: Dong, language: Language) -> String {
+    let number = &order.number;
+    language.pick(
+        format!("Cửa hàng đã hoàn lại {amount} của đơn {number}."),
+        format!("The shop has refunded {amount} of order {number}."),
+    )
+}
