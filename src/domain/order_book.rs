@@ -30,6 +30,8 @@ pub struct BookedOrder {
     /// All the money that has come in for it, and all that was given back.
     pub received: Dong,
     pub refunded: Dong,
+    /// Staff have recorded some of it by hand, which a bank may yet report.
+    pub has_money_by_hand: bool,
     /// It has lost its personal details, and takes no new ones.
     pub is_anonymised: bool,
 }
@@ -75,6 +77,7 @@ impl BookedOrder {
             seller: Seller::Bot,
             received: Dong(0),
             refunded: Dong(0),
+            has_money_by_hand: false,
             is_anonymised: false,
         }
     }

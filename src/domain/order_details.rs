@@ -103,6 +103,11 @@ impl OrderDetails {
         self.address.is_none() && self.delivery_fee.is_none()
     }
 
+    /// It is to be delivered, and neither the shop file nor staff have named a fee.
+    pub fn lacks_fee(&self) -> bool {
+        self.address.is_some() && self.delivery_fee.is_none()
+    }
+
     /// Whether both go to the same person, place and time.
     pub fn has_same_contact(&self, other: &Self) -> bool {
         (&self.address, &self.when, &self.name, &self.phone)

@@ -34,6 +34,8 @@ pub struct TransferWrite {
     pub is_new: bool,
     /// Otherwise it is listed for staff.
     pub has_order: bool,
+    /// The same when another service reports the same transfer. `None` if the bank gave no reference.
+    pub fingerprint: Option<String>,
     pub kept_for: SignedDuration,
 }
 

@@ -3,7 +3,7 @@
 use super::pricing::{Pricing, UnpricedItem};
 use crate::{
     domain::{
-        BookedOrder, Change, ChatOrders, CustomerId, Item, OrderChange, OrderDetails, Phone,
+        BookedOrder, Change, ChatOrders, CustomerId, Item, OrderChange, OrderDetails, PayBy, Phone,
         Refusal, Remark, Stage, audit::ProofKind,
     },
     sentences,
@@ -21,6 +21,7 @@ pub struct Edits {
     pub when: Option<Option<String>>,
     pub name: Option<String>,
     pub phone: Option<Phone>,
+    pub pay_by: Option<PayBy>,
 }
 
 impl Edits {
@@ -29,7 +30,18 @@ impl Edits {
     }
 
     pub fn only_adds(&self) -> bool {
-        matches!(self, Self { items: None, address: None, when: None, name: None, phone: None, .. })
+        matches!(
+            self,
+            Self {
+                items: None,
+                address: None,
+                when: None,
+                name: None,
+                phone: None,
+                pay_by: None,
+                ..
+            }
+        )
     }
 }
 
@@ -60,6 +72,7 @@ pub fn as_request(
         when: edits.when.unwrap_or(unknown.when.clone()),
         name: edits.name,
         phone: edits.phone,
+        pay_by: edits.pay_by,
         ..OrderDetails::default()
     };
     if wanted.when != unknown.when {
@@ -105,6 +118,7 @@ pub fn revise(
         when: edits.when.unwrap_or(base.when),
         name: edits.name.or(base.name),
         phone: edits.phone.or(base.phone),
+        pay_by: edits.pay_by.or(base.pay_by),
         ..was.clone()
     };
     with_revision(asked, was, revised, pricing)
@@ -125,8 +139,9 @@ pub fn with_revision(
     if revised.when != was.when {
         pricing.check_time(revised.wanted())?;
     }
-    let only_adds =
-        Item::missing_from(&was.items, &revised.items).is_empty() && was.has_same_contact(&revised);
+    let only_adds = Item::missing_from(&was.items, &revised.items).is_empty()
+        && was.has_same_contact(&revised)
+        && was.pay_by == revised.pay_by;
     let change = match only_adds {
         true => Change::Add(Item::missing_from(&revised.items, &was.items)),
         false => Change::Other(differences.join("; ")),
@@ -206,6 +221,7 @@ fn rebase(
         when: pick(&was.when, &revised.when, &now.when)?,
         name: pick(&was.name, &revised.name, &now.name)?,
         phone: pick(&was.phone, &revised.phone, &now.phone)?,
+        pay_by: pick(&was.pay_by, &revised.pay_by, &now.pay_by)?,
         ..now.clone()
     })
 }
@@ -241,6 +257,7 @@ fn merge(
         when: unless_hidden(&revised.when, current.when),
         name: revised.name.clone().or(current.name),
         phone: revised.phone.clone().or(current.phone),
+        pay_by: revised.pay_by,
         delivery_fee: revised.delivery_fee,
         fee_set_by_staff: revised.fee_set_by_staff,
         ..current

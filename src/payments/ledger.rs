@@ -19,6 +19,8 @@ const MIN_TRANSFERS_KEPT: SignedDuration = SignedDuration::from_hours(5 * 24);
 #[derive(Clone, Copy, PartialEq)]
 pub enum Recorded {
     Yes,
+    /// The customer's reply window has closed.
+    ButNotTold,
     /// The order's money or the transfer is no longer as the page showed it, and nothing was changed.
     Outdated,
 }
@@ -27,7 +29,12 @@ impl Payments<'_> {
     /// Stores a transfer once, and pays the order that its memo names. True if it did, now or the first time.
     pub async fn receive(&self, transfer: Transfer) -> Result<bool, StoreError> {
         loop {
-            let order = self.order_named_by(&transfer).await?;
+            let named = self.order_named_by(&transfer).await?;
+            let number = named.as_ref().map_or("", |order| order.number.as_str());
+            let fingerprint = Some(format!("{} {} {number}", transfer.reference, transfer.amount));
+            // This may be the very money that staff saw in the bank's app and recorded, so they judge it.
+            let order = named
+                .filter(|order| !order.has_money_by_hand || transfer.amount <= order.left_to_pay());
             let mut update = match &order {
                 Some(order) => {
                     self.money_in(order, transfer.amount, Some(&transfer.id), None).await?
@@ -44,8 +51,10 @@ impl Payments<'_> {
             };
             let matched = order.map(|order| order.number);
             let has_paid = matched.is_some();
-            update.transfer =
-                Some(self.transfer_write(Transfer { matched, ..transfer.clone() }, true, has_paid));
+            update.transfer = Some(TransferWrite {
+                fingerprint: fingerprint.filter(|_| !transfer.reference.is_empty()),
+                ..self.transfer_write(Transfer { matched, ..transfer.clone() }, true, has_paid)
+            });
             match self.store.update_order(update).await? {
                 UpdateOutcome::Made => return Ok(has_paid),
                 UpdateOutcome::Repeated => {
@@ -53,7 +62,7 @@ impl Payments<'_> {
                         .store
                         .transfer(&transfer.id)
                         .await?
-                        .is_some_and(|first| first.matched.is_some()));
+                        .map_or(has_paid, |first| first.matched.is_some()));
                 }
                 // Someone changed the order meanwhile.
                 UpdateOutcome::Outdated => {}
@@ -130,6 +139,7 @@ impl Payments<'_> {
         staff: Option<&str>,
     ) -> Result<OrderUpdate, StoreError> {
         let mut after = BookedOrder { received: before.received + amount, ..before.clone() };
+        after.has_money_by_hand |= transfer.is_none();
         // Whatever they had said, a customer who has begun to transfer is asked for the rest that way.
         if transfer.is_some() && after.details.pay_by != Some(PayBy::Transfer) {
             (after.details.pay_by, after.revision) = (Some(PayBy::Transfer), after.revision + 1);
@@ -180,11 +190,14 @@ impl Payments<'_> {
             transfer.memo.clear();
         }
         let kept_for = self.settings.store.retention.max(MIN_TRANSFERS_KEPT);
-        TransferWrite { transfer, is_new, has_order, kept_for }
+        TransferWrite { transfer, is_new, has_order, fingerprint: None, kept_for }
     }
 
     async fn save(&self, update: OrderUpdate) -> Result<Recorded, StoreError> {
+        let has_chat = update.order.as_ref().is_some_and(|write| write.after.chat.is_some());
+        let is_told = update.chats.iter().any(|chat| chat.notification.is_some());
         Ok(match self.store.update_order(update).await? {
+            UpdateOutcome::Made if has_chat && !is_told => Recorded::ButNotTold,
             UpdateOutcome::Made => Recorded::Yes,
             UpdateOutcome::Repeated | UpdateOutcome::Outdated => Recorded::Outdated,
         })

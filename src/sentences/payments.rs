@@ -35,6 +35,13 @@ pub fn received(order: &BookedOrder, amount: Dong, language: Language) -> String
     );
     let rest = if left > Dong(0) {
         language.pick(format!(" Đơn còn thiếu {left}."), format!(" {left} is still to pay."))
+    } else if order.amount_due() > Dong(0) && order.details.lacks_fee() {
+        language
+            .pick(
+                " Đơn đã trả đủ tiền hàng, chưa gồm phí giao nếu có.",
+                " The items are paid for; delivery, if any, is not included.",
+            )
+            .to_owned()
     } else if order.amount_due() > Dong(0) {
         language
             .pick(" Đơn đã thanh toán đủ, cảm ơn bạn!", " It is paid in full, thank you!")
@@ -48,6 +55,13 @@ pub fn received(order: &BookedOrder, amount: Dong, language: Language) -> String
 /// It promises a person, so it comes with the flag `Refund`.
 pub fn refund_due(order: &BookedOrder, language: Language) -> String {
     let (number, amount) = (&order.number, order.left_over());
+    if !order.stage.is_open() && !order.stage.is_sold() {
+        let stage = order.stage.words(false, language);
+        return language.pick(
+            format!("Vì đơn {number} {stage}, mình đã báo nhân viên liên hệ với bạn về số tiền {amount} đã trả."),
+            format!("Since order {number} is {stage}, I've asked our staff to get in touch about the {amount} that you paid."),
+        );
+    }
     language.pick(
         format!("Đơn {number} đang dư {amount}. Mình đã báo nhân viên để liên hệ với bạn về số tiền này."),
         format!("You have paid {amount} more than order {number} now costs. I've asked our staff to get in touch about it."),

@@ -85,6 +85,8 @@ pub(super) struct StoredOrder {
     received: Option<String>,
     refunded: Option<String>,
     #[serde(default)]
+    has_money_by_hand: bool,
+    #[serde(default)]
     is_anonymised: bool,
 }
 
@@ -109,6 +111,7 @@ impl StoredOrder {
             seller: self.seller,
             received: amount(&self.received)?,
             refunded: amount(&self.refunded)?,
+            has_money_by_hand: self.has_money_by_hand,
             is_anonymised: self.is_anonymised,
         })
     }

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 use serde::{Deserialize, Serialize};
 
 use super::{Store, StoreError, entry::Entry};
-use crate::domain::{Actor, BookedOrder, CustomerId, Stage, audit::Event};
+use crate::domain::{Actor, BookedOrder, CustomerId, Dong, Stage, audit::Event};
 
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
@@ -68,7 +68,7 @@ impl Store {
         customer: &CustomerId,
     ) -> Result<Vec<BookedOrder>, StoreError> {
         let mut orders = self.open_orders_of(customer).await?;
-        orders.retain(|order| order.stage != Stage::Placed);
+        orders.retain(|order| order.stage != Stage::Placed || order.paid() > Dong(0));
         Ok(orders)
     }
 

@@ -54,6 +54,7 @@ pub(super) struct OrderArgs {
     request: Option<RequestId>,
     seller: Seller,
     money: Money,
+    has_money_by_hand: bool,
     owes_refund: bool,
     alerts: Vec<AlertArgs>,
 }
@@ -86,7 +87,6 @@ struct TransferArgs {
     has_order: bool,
     kept_ms: i64,
     service: String,
-    /// The same when another service reports the same transfer. `None` if the bank gave no reference.
     fingerprint: Option<String>,
 }
 
@@ -97,13 +97,13 @@ impl From<&BookedOrder> for Money {
 }
 
 impl From<TransferWrite> for TransferArgs {
-    fn from(TransferWrite { transfer, is_new, has_order, kept_for }: TransferWrite) -> Self {
-        let has_reference = !transfer.reference.is_empty();
+    fn from(
+        TransferWrite { transfer, is_new, has_order, fingerprint, kept_for }: TransferWrite,
+    ) -> Self {
         Self {
             json: json_text(&transfer),
             service: transfer.id.service().to_owned(),
-            fingerprint: has_reference
-                .then(|| format!("{} {}", transfer.reference, transfer.amount)),
+            fingerprint,
             id: transfer.id,
             is_new,
             has_order,
@@ -184,6 +184,7 @@ impl From<OrderWrite> for OrderArgs {
             }),
             placed_at: None,
             money: Money::from(&after),
+            has_money_by_hand: after.has_money_by_hand,
             owes_refund: after.left_over() > Dong(0),
             stage: after.stage,
             is_open: after.stage.is_open(),

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{Context, ToolOutput};
 use crate::{
     access::Denied,
-    domain::{Phone, Refusal, Request, When},
+    domain::{PayBy, Phone, Refusal, Request, When},
     ordering::{
         self,
         pricing::{MAX_ITEMS, MAX_TEXT_CHARS, UnpricedItem},
@@ -97,5 +97,22 @@ impl From<Refusal> for ToolOutput {
                 "The order is already like that. Say so. To take back a request that waits, give only cancel: false.".to_owned()
             }
         })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum Way {
+    Cash,
+    Transfer,
+}
+
+impl From<Way> for PayBy {
+    fn from(way: Way) -> Self {
+        match way {
+            Way::Cash => Self::Cash,
+            Way::Transfer => Self::Transfer,
+        }
     }
 }

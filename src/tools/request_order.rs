@@ -3,10 +3,10 @@ use serde::Deserialize;
 
 use super::{
     Capabilities, Context, Label, Tool, ToolOutput,
-    ordering::{Wanted, ask_to_confirm, own_phone, unpriced},
+    ordering::{Wanted, Way, ask_to_confirm, own_phone, unpriced},
 };
 use crate::{
-    domain::{OrderDetails, PayBy, Request},
+    domain::{OrderDetails, Request},
     ordering::pricing::{delivery_address, one_line, wanted_time},
 };
 
@@ -26,14 +26,6 @@ pub struct Input {
     name: Option<String>,
     /// Leave out unless the customer has said
     pay_by: Option<Way>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[schemars(inline)]
-enum Way {
-    Cash,
-    Transfer,
 }
 
 impl Tool for RequestOrder {
@@ -57,10 +49,7 @@ impl Tool for RequestOrder {
             address: delivery_address(input.address)?,
             when: wanted_time(input.when)?,
             name: one_line(input.name)?,
-            pay_by: input.pay_by.map(|way| match way {
-                Way::Cash => PayBy::Cash,
-                Way::Transfer => PayBy::Transfer,
-            }),
+            pay_by: input.pay_by.map(Into::into),
             ..OrderDetails::default()
         };
         pricing.check_time(order.wanted())?;

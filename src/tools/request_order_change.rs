@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{
     Capabilities, Context, Label, Tool, ToolOutput,
-    ordering::{Wanted, ask_to_confirm, own_phone, unpriced},
+    ordering::{Wanted, Way, ask_to_confirm, own_phone, unpriced},
 };
 use crate::{
     access::View,
@@ -34,6 +34,7 @@ pub struct Input {
     when: Option<String>,
     name: Option<String>,
     phone: Option<String>,
+    pay_by: Option<Way>,
     /// true cancels the order. false, with nothing else, takes back this chat's request about it that waits for staff
     cancel: Option<bool>,
     /// Any other change, in a sentence. Not for an order whose number starts with SB
@@ -88,6 +89,7 @@ impl Input {
             when: one_line(self.when)?.map(|when| wanted_time(Some(when))).transpose()?,
             name: one_line(self.name)?,
             phone,
+            pay_by: self.pay_by.map(Into::into),
         })
     }
 }

@@ -40,7 +40,7 @@ impl Tool for SendPaymentDetails {
         let order = context.access.booked(&view).await?;
         if order.stage == Stage::Placed {
             return Err(ToolOutput::say(
-                "Staff have yet to accept the order. Ask the customer to pay after that.",
+                "Staff have yet to accept the order. The details are sent then if it is to be paid by transfer; if it is not, change its pay_by.",
             ));
         } else if order.left_to_pay() == Dong(0) {
             return Err(ToolOutput::say("Nothing is left to pay for this order. Say so."));

@@ -141,8 +141,8 @@ impl Worker {
             Ok((text, extras)) if text.trim().is_empty() && !extras.ends_turn() => {
                 reply.apologise(&Reason::AnswerHadNoText)
             }
-            Ok((text, mut reply_extras)) => {
-                let orders_to_pay = take(&mut reply_extras.orders_to_pay);
+            Ok((text, reply_extras)) => {
+                let orders_to_pay = reply_extras.orders_to_pay.clone();
                 reply.answer(text, reply_extras);
                 for order in orders_to_pay {
                     let request =

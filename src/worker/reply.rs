@@ -72,6 +72,7 @@ impl<'a> ReplyBuilder<'a> {
 
     /// With a summary, `text` is what the model wrote before it asked for that, and may be empty.
     pub fn answer(&mut self, text: String, extras: ReplyExtras) {
+        let ends_turn = extras.ends_turn();
         let ReplyExtras {
             request, drops_draft, pictures, has_called_staff, has_left_one_out, ..
         } = extras;
@@ -87,6 +88,8 @@ impl<'a> ReplyBuilder<'a> {
         }
         if let Some(request) = request {
             self.show(request, None);
+        }
+        if ends_turn {
             // The turn ended before the model could say these.
             for (notice, applies) in
                 [(Notice::StaffCalled, has_called_staff), (Notice::OneAtATime, has_left_one_out)]

@@ -71,6 +71,8 @@ struct Attachment {
     transfer: TransferId,
     /// With or without its dash.
     order: String,
+    /// What a suggested order had left to pay when the page was drawn.
+    left: Option<Dong>,
 }
 
 async fn attach(shop: CurrentShop, staff: Staff, form: Form<Attachment>) -> PageResult {
@@ -80,7 +82,10 @@ async fn attach(shop: CurrentShop, staff: Staff, form: Form<Attachment>) -> Page
         return Ok(Flash::refused(words).then(PAYMENTS));
     };
     let (amount, number) = (transfer.amount, &order.number);
-    let recorded = shop.payments(&staff.profile).attach(transfer, &order, &staff.name).await?;
+    let recorded = match form.left.is_none_or(|left| left == order.left_to_pay()) {
+        true => shop.payments(&staff.profile).attach(transfer, &order, &staff.name).await?,
+        false => Recorded::Outdated,
+    };
     shop.wake_worker();
     let done = staff
         .t(format!("Đã ghi {amount} vào đơn {number}."), format!("Added {amount} to {number}."));
@@ -141,6 +146,10 @@ async fn find(shop: &Shop, typed: &str) -> Result<Option<BookedOrder>, Problem> 
 fn flash(staff: &Staff, recorded: Recorded, done: String) -> Flash {
     match recorded {
         Recorded::Yes => Flash::done(done),
+        Recorded::ButNotTold => Flash::refused(staff.t(
+            format!("{done} Không báo được cho khách vì đã hết thời hạn trả lời."),
+            format!("{done} The customer could not be told: the reply window is closed."),
+        )),
         Recorded::Outdated => Flash::refused(staff.t(
             "Khoản tiền này vừa được ghi hoặc đơn vừa thay đổi, nên lần bấm này không có tác dụng.",
             "That money has just been recorded or the order has changed, so your tap did nothing.",

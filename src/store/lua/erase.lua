@@ -15,10 +15,9 @@ local function anonymise_once_finished(number)
 end
 
 for _, number in ipairs(call('ZRANGE', key(KEY_ORDERS_OF, customer), 0, -1)) do
-  -- One that was never accepted goes with its request, since nobody would be asked to decide it.
-  local stage, at, received, refunded = unpack(call('HMGET', key('order', number), 'stage', 'at', 'received', 'refunded'))
-  if stage == STAGE_PLACED then
-    if received ~= refunded then call('ZADD', key(KEY_REFUNDS), at, number) end
+  -- One that was never accepted goes with its request, unless staff have its money to deal with.
+  local stage, received, refunded = unpack(call('HMGET', key('order', number), 'stage', 'received', 'refunded'))
+  if stage == STAGE_PLACED and received == refunded then
     call('HSET', key('order', number), 'stage', STAGE_DECLINED)
     call('ZREM', key(KEY_OPEN_ORDERS), number)
   end

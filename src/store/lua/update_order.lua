@@ -10,7 +10,7 @@ end
 
 local function write_transfer()
   call('SET', key(KEY_TRANSFER, transfer.id), transfer.json, 'PX', transfer.kept_ms)
-  if reporter then call('SET', reporter, transfer.service, 'PX', transfer.kept_ms) end
+  if reporter then call('SET', reporter, transfer.service, 'PX', 2 * DAY) end
   if transfer.has_order then
     call('ZREM', key(KEY_TRANSFERS), transfer.id)
   else

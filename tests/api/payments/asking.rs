@@ -150,3 +150,20 @@ fn another_account_is_alerted_and_logged_and_ends_the_old_codes() {
     );
     assert_eq!(world.get(&old_code).status, 404);
 }
+
+#[test]
+fn a_customer_who_turns_to_transfer_while_the_order_waits_is_asked_on_acceptance() {
+    let world = shop().start();
+    let (lan, customer) = (world.owner(), world.messenger("7001"));
+    ordered(&world, &customer);
+    offered(
+        &world,
+        &customer,
+        "by transfer",
+        "request_order_change",
+        json!({"order_id": "latest", "pay_by": "transfer"}),
+    );
+    told(&customer, "ok");
+
+    assert_has(&told_after(&world, &customer, || approve(&lan, &customer)), "Amount: 79.000đ");
+}

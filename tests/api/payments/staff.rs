@@ -95,3 +95,29 @@ fn cancelling_a_paid_order_flags_its_refund_or_without_a_chat_alerts_it() {
     lan.submit_from(&lan.page(PAYMENTS), &format!("{PAYMENTS}/{walk_in}/refunded"), &[]);
     assert_eq!(money(&lan), ["79000 refund due", "0 refunded"]);
 }
+
+#[test]
+fn a_transfer_that_staff_have_already_recorded_is_listed_and_not_counted_again() {
+    let world = shop().start();
+    let (lan, customer) = (world.owner(), world.messenger("7001"));
+    let number = unpaid(&world, &lan, &customer);
+    lan.submit_from(&lan.page(ORDERS), &format!("{PAYMENTS}/{number}/paid"), &[]);
+
+    let sent = told_after(&world, &customer, || world.sepay(&sepay_transfer(1, 79000, &number)));
+
+    assert_eq!((sent.as_str(), money(&lan)), ("", vec!["79000 paid".to_owned()]));
+    assert_has(&lan.page(PAYMENTS), "transfer-sepay:1");
+}
+
+#[test]
+fn a_suggestion_is_refused_once_its_order_has_been_paid() {
+    let world = shop().start();
+    let lan = world.owner();
+    let number = unpaid(&world, &lan, &world.messenger("7001"));
+    world.sepay(&sepay_transfer(1, 79000, "tien cafe"));
+    let page = lan.page(PAYMENTS);
+    world.sepay(&sepay_transfer(2, 79000, &number));
+
+    assert_has(&lan.submit_from(&page, ATTACH, &[]), REFUSED);
+    assert_eq!(money(&lan), ["79000 paid"]);
+}

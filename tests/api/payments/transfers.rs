@@ -154,7 +154,10 @@ fn an_excess_and_money_for_a_cancelled_order_are_flagged() {
     let for_nothing = told_after(&world, &late, || world.sepay(&sepay_transfer(2, 79000, &second)));
 
     assert_has(&excess, "21.000đ more than");
-    assert_has(&for_nothing, "79.000đ more than");
+    assert_has(
+        &for_nothing,
+        "is cancelled, I've asked our staff to get in touch about the 79.000đ",
+    );
     assert_lacks(&for_nothing, "paid in full");
     assert_eq!(lan.page(HOME).matches("A refund is due").count(), 2);
     assert_eq!(money(&lan), ["100000 refund due", "79000 refund due"]);

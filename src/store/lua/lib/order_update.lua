@@ -47,6 +47,7 @@ local function write_order(write)
     for _, chat in ipairs(write.contributors) do call('HSET', key(KEY_CHANGES_BY, chat), number, '') end
   end
   if write.is_open then call('ZADD', key(KEY_OPEN_ORDERS), at, number) else call('ZREM', key(KEY_OPEN_ORDERS), number) end
+  if write.has_money_by_hand then call('HSET', order, 'by_hand', 1) end
   if write.owes_refund then call('ZADD', key(KEY_REFUNDS), at, number) else call('ZREM', key(KEY_REFUNDS), number) end
   if is_erased and not write.is_open then anonymise_order(number) end
   for _, due in ipairs(write.alerts) do
