@@ -95,8 +95,15 @@ impl Staff<'_> {
         }
     }
 
-    /// One of the chat's orders, or of those without a chat.
+    /// Mostly the order that the chat wants changed. Otherwise one of its own, or one without a chat.
     fn order(&mut self, chat: usize, fits: impl Fn(Status) -> bool) -> Option<(String, Order)> {
+        let mut changes = self.ledger.drafts[chat].iter().chain(self.ledger.waiting_in(chat));
+        if let Some(number) = changes.find_map(|change| change.number())
+            && fits(self.ledger.book[number].status)
+            && self.rng.u8(..4) > 0
+        {
+            return Some((number.to_owned(), self.ledger.book[number].clone()));
+        }
         let book = self.ledger.book.iter().rev();
         let fitting =
             book.filter(|(_, it)| it.chat.is_none_or(|own| own == chat) && fits(it.status));

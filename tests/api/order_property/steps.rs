@@ -85,7 +85,7 @@ pub fn step(rng: &mut Rng, now: &Situation) -> Step {
         (if_draft(4, 0), Step::RaisePrice),
         (if_draft(2, 0), Step::PassHalfAnHour),
         (if_draft(3, 1), Step::Staff(Action::SwitchSoldOut)),
-        (if_draft(3, 0), Step::Staff(Action::EditOrder)),
+        (if_draft(6, 0), Step::Staff(Action::EditOrder)),
         (if now.is_taken_over { 40 } else { 0 }, Step::Staff(Action::HandBack)),
         (if now.is_shop_paused { 30 } else { 0 }, Step::Staff(Action::PauseShop(false))),
     ];
