@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::{
     Check,
     customers::CHATS,
-    ledger::Ledger,
-    order::{Book, Lines, Order, PICK_UP, Status, dong, number_in},
-    pages::{self, Pages},
+    ledger::{Ledger, Summary},
+    order::{Bill, Book, Lines, Order, PICK_UP, Status, dong, number_in},
+    pages::{self, Card, Pages},
     told::{self, Ask, News},
 };
 use crate::support::Turn;
@@ -81,7 +81,8 @@ pub fn export_agrees(pages: &Pages, book: &Book) -> Check {
     Ok(())
 }
 
-/// Needs attention has a card for each placed order and waiting change, and a conversation one for its draft.
+/// Needs attention has a card for each placed order and waiting change, and a conversation one for a draft that
+/// staff can still confirm.
 pub fn cards_agree(pages: &Pages, ledger: &Ledger) -> Check {
     let placed = ledger.book.iter().filter(|(_, order)| order.status == Status::Placed);
     let due = BTreeMap::from_iter(placed.map(|(number, it)| (number.clone(), it.bill.clone())));
@@ -106,12 +107,25 @@ fn conversation_agrees(pages: &Pages, ledger: &Ledger) -> Check {
     let due = Vec::from_iter(ledger.waiting_in(chat).filter_map(|change| change.number()));
     ensure!(shown == due, "chat {chat} waits for changes to {due:?}, and staff see {shown:?}");
 
+    let shows = |card: &Card, change: &Summary| {
+        let due = ledger.result_of(change).map(|order| order.bill.without_notes());
+        card.number().as_deref() == change.number()
+            && card.result().map(|it| it.without_notes()) == due
+    };
+    for (card, change) in pages.cards().filter(Card::is_waiting_change).zip(ledger.waiting_in(chat))
+    {
+        let due = ledger.result_of(change);
+        ensure!(shows(&card, change), "{change:?} makes {due:?}, and staff see {}", card.0);
+    }
+
     let card = pages.cards().find(|card| card.is_draft());
-    let agrees = match (draft.as_ref().map(|draft| &draft.ask), &card) {
-        (None | Some(Ask::Withdrawal), card) => card.is_none(),
-        (Some(Ask::Order { bill, .. }), Some(card)) => card.result().as_ref() == Some(bill),
-        (_, Some(card)) => card.number().as_deref() == draft.as_ref().and_then(|it| it.number()),
-        (_, None) => false,
+    let agrees = match draft {
+        None => card.is_none(),
+        Some(Summary { ask: Ask::Order { bill, .. }, .. }) => {
+            card.as_ref().and_then(Card::result).as_ref() == Some(bill)
+        }
+        Some(change) if ledger.result_of(change).is_none() => card.is_none(),
+        Some(change) => card.as_ref().is_some_and(|card| shows(card, change)),
     };
     ensure!(agrees, "the draft is {draft:?}, and staff see {:?}", card.map(|card| card.0));
     Ok(())
@@ -128,9 +142,16 @@ pub fn orders_shown_to_model(turn: &Turn, chat: usize) -> Book {
     turn.question().split("[This chat's order ").skip(1).map(|note| order(note).unwrap()).collect()
 }
 
+/// The revised order of each waiting change that comes with a customer's message. Other requests have none.
+fn changes_shown_to_model(turn: &Turn) -> Vec<Option<Bill>> {
+    let revised = |note: &str| note.split(']').next().filter(|it| it.contains('•')).map(told::bill);
+    turn.question().split("[Staff have yet to decide").skip(1).map(revised).collect()
+}
+
 /// Whether this call to the model is right for one of these chats. Each thing that it is told may be from before
 /// or after staff's tap.
-pub fn model_agrees(turn: &Turn, chats: &[usize], books: [&Book; 2]) -> Check {
+pub fn model_agrees(turn: &Turn, chats: &[usize], ledgers: [&Ledger; 2]) -> Check {
+    let books = ledgers.map(|ledger| &ledger.book);
     let shows_open_orders = |chat: usize, book: &Book| {
         let mut open = book.clone();
         open.retain(|_, order| order.chat == Some(chat) && order.status.is_open());
@@ -138,6 +159,15 @@ pub fn model_agrees(turn: &Turn, chats: &[usize], books: [&Book; 2]) -> Check {
     };
     let agrees = chats.iter().any(|&chat| books.iter().any(|book| shows_open_orders(chat, book)));
     ensure!(agrees, "the model was told {:?} of {books:?}", turn.question());
+    let revised = |change: &Summary| match &change.ask {
+        Ask::Revision { bill, .. } => Some(bill.clone()),
+        _ => None,
+    };
+    let shown = changes_shown_to_model(turn);
+    let agrees = chats.iter().any(|&chat| {
+        ledgers.iter().any(|it| Vec::from_iter(it.waiting_in(chat).map(revised)) == shown)
+    });
+    ensure!(agrees, "the model was told {:?} of {:?}", turn.question(), ledgers[1].waiting);
     for call in turn.calls().iter().filter(|call| call.tool == "get_order" && !call.is_error) {
         let agrees = books.iter().any(|book| lookup_agrees(&call.json(), book));
         ensure!(agrees, "the model was told {} of {books:?}", call.result);

@@ -43,18 +43,20 @@ use self::run::Run;
 type Check = Result<(), String>;
 
 /// A test in which one of these never happened has proved too little.
-const OUTCOMES: [&str; 20] = [
+const OUTCOMES: [&str; 22] = [
     "placed",
     "accepted automatically",
     "changed at once",
     "cancellation carried out",
     "request sent",
     "draft dropped",
+    "draft dropped by the model",
     "yes refused or asked again",
     "yes that does not count",
     "old button",
     "order decided",
     "change approved",
+    "change declined",
     "change from another chat approved",
     "draft confirmed by staff",
     "order moved",

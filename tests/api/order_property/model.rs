@@ -1,6 +1,10 @@
 //! The model's part. A customer's message carries a marker, which stands for the reply that the model will give.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    collections::BTreeSet,
+    mem::take,
+    sync::{Arc, Mutex},
+};
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -19,6 +23,7 @@ pub enum Call {
     NewOrder,
     TwoInOneRound,
     Change(Change, Proof),
+    DropDraft,
     LookUp,
 }
 
@@ -47,22 +52,38 @@ pub enum About {
 
 #[derive(Default)]
 pub struct Model {
-    planned: Arc<Mutex<Vec<(Marker, Reply)>>>,
+    planned: Arc<Mutex<Vec<Plan>>>,
+    /// The chats whose draft it has asked to drop.
+    drops: Arc<Mutex<BTreeSet<usize>>>,
+}
+
+struct Plan {
+    marker: Marker,
+    chat: usize,
+    call: Call,
+    reply: Reply,
 }
 
 impl Model {
     /// Whenever it has no call to make, it lies.
     pub fn install(world: &World) -> Self {
         let model = Self::default();
-        let planned = model.planned.clone();
+        let (planned, drops) = (model.planned.clone(), model.drops.clone());
         world.model.script(move |turn| {
             let (question, planned) = (turn.question(), planned.lock().unwrap());
-            let newest = planned.iter().rfind(|(marker, _)| marker.is_in(&question));
-            newest
-                .filter(|_| !has_called(turn))
-                .map_or(Reply::text(LIE), |(_, reply)| reply.clone())
+            let newest = planned.iter().rfind(|plan| plan.marker.is_in(&question));
+            let Some(plan) = newest.filter(|_| !has_called(turn)) else { return Reply::text(LIE) };
+            if plan.call == Call::DropDraft {
+                drops.lock().unwrap().insert(plan.chat);
+            }
+            plan.reply.clone()
         });
         model
+    }
+
+    /// The chats whose draft it has asked to drop since the last call. In a pause, that is later than they wrote.
+    pub fn take_drops(&self) -> BTreeSet<usize> {
+        take(&mut self.drops.lock().unwrap())
     }
 
     /// Gives the words with which the customer brings this call about. With no order to change, it is a new order.
@@ -83,6 +104,11 @@ impl Model {
                 None,
                 Reply::call("get_order", json!({"order_id": "latest"})),
             ),
+            (Call::DropDraft, _) => (
+                "forget about that".to_owned(),
+                None,
+                change_call(Change::Cancel, "draft", true, rng),
+            ),
             (Call::Change(change, Proof::PhoneAlone), Some(_)) => {
                 let reply = change_call(change, "latest-1", false, rng);
                 (format!("phone {phone}"), Some(About::FriendsLatest), reply)
@@ -98,7 +124,7 @@ impl Model {
             }
         };
         let marker = Marker::new();
-        self.planned.lock().unwrap().push((marker.clone(), reply));
+        self.planned.lock().unwrap().push(Plan { marker: marker.clone(), chat, call, reply });
         (format!("{words} {marker}"), about)
     }
 }

@@ -83,7 +83,7 @@ impl Card<'_> {
     pub fn result(&self) -> Option<Bill> {
         match self.title().contains("New order") {
             true => bill(self.0),
-            false => bill(self.0.split_once("<h3>")?.1),
+            false => bill(self.0.split_once("<h3")?.1),
         }
     }
 

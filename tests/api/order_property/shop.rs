@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub const ITEMS: [&str; 3] = ["bạc xỉu", "green tea", "sesame bun"];
 pub const ADDRESSES: [&str; 2] = ["45 Le Loi", "8 Hang Bac"];
 const DELIVERY_FEE: i64 = 15_000;
+/// The only fee that staff type, so an order with it has theirs.
+pub const STAFF_FEE: i64 = 7_000;
 const FREE_DELIVERY_FROM: i64 = 150_000;
 /// No multiple of it is the delivery fee, so a rise always changes a total.
 const PRICE_RISE: i64 = 1_100;

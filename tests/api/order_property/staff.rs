@@ -1,13 +1,14 @@
 //! What staff do. A tap is made ready from the pages of one moment, and may be sent then or some steps later.
 
 use fastrand::Rng;
+use html_escape::decode_html_entities;
 
 use super::{
     customers::{CHATS, conversation},
     ledger::Ledger,
     order::{Bill, Order, PICK_UP, Status},
     pages::{self, Pages},
-    shop::{ADDRESSES, ITEMS},
+    shop::{ADDRESSES, ITEMS, STAFF_FEE},
 };
 use crate::support::{Browser, between};
 
@@ -38,12 +39,13 @@ pub struct Form {
     fields: Vec<(String, String)>,
 }
 
-/// What a tap means to whoever saw its page. An `id` is that of a summary in the ledger.
+/// What a tap means to whoever saw its page. An `id` is that of a summary in the ledger, and `known` are the
+/// numbers of the orders that there were then.
 #[derive(Clone, Debug)]
 pub enum Deed {
     SetStatus { number: String, shown: Order, status: Status },
     Edit { number: String, shown: Order, bill: Bill, address: String },
-    Enter { order: Order, draft: Option<usize>, nonce: String },
+    Enter { order: Order, draft: Option<usize>, nonce: String, known: Vec<String> },
     DecideChange { id: usize, approves: bool, on_card: Option<Bill> },
     ConfirmDraft { id: usize, on_card: Option<Bill> },
     SoldOut(&'static str, bool),
@@ -154,7 +156,7 @@ impl Staff<'_> {
         let form = self.open(&format!("/console/orders/{number}/edit"));
         let form = match self.rng.u8(..6) {
             0 => form.with("discount", 5_000),
-            1 if shown.address != PICK_UP => form.with("fee", 7_000),
+            1 if shown.address != PICK_UP => form.with("fee", STAFF_FEE),
             2 => form.with("quantity", 0),
             3 if shown.address != PICK_UP => form.with("address", "").with("fee", ""),
             3 | 4 => form.with("address", self.rng.choice(ADDRESSES)?),
@@ -180,7 +182,8 @@ impl Staff<'_> {
         let draft = draft.filter(|draft| draft.subject.is_none()).map(|draft| draft.id);
         let (bill, address) = (self.preview(&form)?, form.address());
         let order = Order { bill, address, status: Status::BeingMade, chat };
-        let deed = Deed::Enter { order, draft, nonce: form.value("nonce").to_owned() };
+        let known = self.ledger.book.keys().cloned().collect();
+        let deed = Deed::Enter { order, draft, nonce: form.value("nonce").to_owned(), known };
         Some(Tap { form: form.with("do", "save"), deed })
     }
 
@@ -214,7 +217,7 @@ fn verdict(card: &str, approves: bool) -> Option<Form> {
 fn inputs(html: &str) -> Vec<(String, String)> {
     let field = |tag: &str| {
         let attribute = |name| Some(between(tag.split_once(name)?.1, "\"", "\"").to_owned());
-        Some((attribute(" name=")?, attribute(" value=")?))
+        Some((attribute(" name=")?, decode_html_entities(&attribute(" value=")?).into_owned()))
     };
     let tags = html.split("<input").skip(1).map(|rest| rest.split('>').next().unwrap());
     tags.filter_map(field).filter(|(name, _)| name != "csrf").collect()

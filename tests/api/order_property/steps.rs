@@ -75,6 +75,7 @@ pub fn step(rng: &mut Rng, now: &Situation) -> Step {
         (if_draft(8, 55), Step::Send(vec![Message::Ask(call(rng, now))])),
         (if_draft(38, 2), Step::Send(vec![yes(rng)])),
         (if_draft(20, 3), Step::Send(vec![other_answer(rng)])),
+        (if_draft(5, 0), Step::Send(vec![Message::Ask(Call::DropDraft)])),
         (if_draft(7, 2), Step::Send(burst)),
         (if_draft(3, 1), Step::Send(vec![tap, tap])),
         (3, Step::Redeliver),
@@ -160,6 +161,7 @@ fn call(rng: &mut Rng, now: &Situation) -> Call {
         (2, Call::Change(Add, Proof::PhoneAlone)),
         (1, Call::Change(change, Proof::PhoneAlone)),
         (1, Call::LookUp),
+        (1, Call::DropDraft),
     ];
     weighted(rng, &choices)
 }

@@ -17,6 +17,8 @@ pub enum Said {
     ChangedAtOnce,
     /// Either the customer's yes or staff did it.
     Cancelled(String),
+    /// It was delivered or declined. That is news from staff, or the reply to a no that came too late.
+    Finished(String),
     RequestSent,
     Withdrawn,
     Dropped,
@@ -53,7 +55,7 @@ pub enum Obstacle {
 }
 
 /// What a message says of an order. Each part is `None` or empty where it is silent.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct News {
     pub number: String,
     pub status: Option<Status>,
@@ -73,7 +75,7 @@ const CHANGED: &str = "has been changed:|đã được đổi:";
 const FIXED_REPLIES: [(&str, Said); 11] = [
     ("I've sent your request|Mình đã gửi yêu cầu", Said::RequestSent),
     ("I've withdrawn|đã rút lại", Said::Withdrawn),
-    ("I've dropped|đã bỏ đơn|stays as it is|your request stands", Said::Dropped),
+    ("I've dropped|không đặt đơn này nữa|stays as it is|your request stands", Said::Dropped),
     ("That button has been used|Nút đó đã được dùng", Said::OldButton),
     ("has just sold out|vừa hết", Said::Refused(Obstacle::SoldOut)),
     ("price has just changed|giá vừa thay đổi", Said::Refused(Obstacle::PriceChanged)),
@@ -126,13 +128,13 @@ pub fn address(text: &str) -> Option<String> {
 
 fn summary(text: &str) -> Option<Said> {
     let question = text.lines().last()?;
-    let ask = if !has(question, "Reply OK to|Bạn nhắn OK để") {
+    let ask = if !has(question, "Reply OK to|Bạn nhắn OK để|bạn nhắn OK nhé") {
         return None;
     } else if has(question, "to place|để đặt") {
         Ask::Order { bill: bill(text), address: address(text)? }
     } else if has(question, "to cancel|để hủy") {
         Ask::Cancellation
-    } else if has(question, "to withdraw|để rút") {
+    } else if has(question, "to withdraw|muốn rút") {
         Ask::Withdrawal
     } else if has(text, "Extra to pay|Tiền thêm") {
         Ask::Addition(bill(text).lines)
@@ -151,7 +153,11 @@ pub fn said(text: &str) -> Option<Said> {
         number if has(text, PLACED) => Some(Said::Placed(number)),
         number if has(text, ACCEPTED) => Some(Said::Accepted(number)),
         number if has(text, ENTERED) => Some(Said::Entered(number)),
+        _ if has(text, "has declined your request|không thể thực hiện yêu cầu") => None,
         number if moved_to(Status::Cancelled) => Some(Said::Cancelled(number)),
+        number if bare_status(text.lines().next()?).is_some_and(|it| !it.is_open()) => {
+            Some(Said::Finished(number))
+        }
         _ => (has(text, CHANGED) && moved_to(Status::Placed)).then_some(Said::ChangedAtOnce),
     })
 }
@@ -182,15 +188,17 @@ fn news_in(line: &str, message: &str) -> Option<News> {
     } else if has(line, ENTERED) {
         let Bill { lines, total, .. } = bill(message);
         News { status: Some(Status::BeingMade), total: Some(total), whole: Some(lines), ..blank }
-    } else if has(line, CHANGED) {
+    } else if has(line, CHANGED) || has(line, "is now as you asked|đã đúng như bạn yêu cầu")
+    {
         let total = values(message, "Total|Tổng").next().map(dong);
         News { total, difference: difference(message), ..blank }
-    } else if has(line, "has declined your order|không nhận được đơn") {
+    } else if has(line, "has declined your order|không thể nhận đơn") {
         News { status: Some(Status::Declined), list: list().map(str::to_owned), ..blank }
     } else if has(line, "The shop has cancelled|Cửa hàng đã hủy") {
         News { status: Some(Status::Cancelled), ..blank }
-    } else if let Some((_, status)) =
-        line.split_once(" stands, and is ").or(line.split_once(" vẫn còn và "))
+    } else if let Some((_, status)) = line
+        .split_once(" stands, and is ")
+        .or(line.split_once("đ) vẫn ").filter(|_| line.starts_with("Đơn ")))
     {
         let list = list()?.rsplit_once(", ").map(|(items, _)| items.to_owned());
         News {

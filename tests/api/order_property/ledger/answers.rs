@@ -25,7 +25,16 @@ impl Ledger {
             Said::Accepted(number) if !self.book.contains_key(&number) => {
                 self.place(chat, number, Status::BeingMade)?
             }
-            Said::Cancelled(number) if self.book[&number].status == Status::Cancelled => {}
+            Said::Cancelled(number) | Said::Finished(number)
+                if !self.book[&number].status.is_open() =>
+            {
+                let is_its_draft =
+                    self.drafts[chat].as_ref().and_then(Summary::number) == Some(&number);
+                if is_its_draft && self.has_said_no(chat) {
+                    self.drop_draft(chat)?;
+                }
+            }
+            Said::Finished(number) => return Err(format!("{number} is still open")),
             Said::Cancelled(_) | Said::ChangedAtOnce => self.change_at_once(chat)?,
             Said::RequestSent => {
                 let change = self.confirm(chat)?;
@@ -41,9 +50,16 @@ impl Ledger {
                 self.outcomes.push("request withdrawn");
             }
             Said::Dropped => {
-                self.answered(chat, false)?;
-                self.drafts[chat] = None;
-                self.outcomes.push("draft dropped");
+                let draft = self.drop_draft(chat)?;
+                let is_decided = self.obstacles(&draft).contains(&Obstacle::AlreadyDecided);
+                ensure!(!is_decided, "a request that staff have decided was said to stand");
+            }
+            Said::Refused(Obstacle::AlreadyDecided)
+                if self.has_said_no(chat) || self.model_drops.contains(&chat) =>
+            {
+                let draft = self.drop_draft(chat)?;
+                let is_decided = self.obstacles(&draft).contains(&Obstacle::AlreadyDecided);
+                ensure!(is_decided, "a request that still waits was said to be decided");
             }
             Said::Refused(obstacle) => {
                 let draft = self.answered(chat, true)?;
@@ -76,6 +92,9 @@ impl Ledger {
                 );
                 let about_it = |change: &&Summary| change.number() == number.as_deref();
                 let last_waiting = self.waiting_in(chat).filter(about_it).last();
+                let cancels_again = ask == Ask::Cancellation
+                    && self.waiting_in(chat).filter(about_it).any(|it| it.ask == Ask::Cancellation);
+                ensure!(!cancels_again, "a second cancellation was offered while one waits");
                 let subject = number.map(|number| Subject {
                     was: self.book[&number].clone(),
                     edits: self.edits_of(&number),
@@ -98,6 +117,21 @@ impl Ledger {
         ensure!(is_given, "no answer that counts settled {draft:?}");
         consents.remove(0);
         Ok(draft)
+    }
+
+    fn has_said_no(&self, chat: usize) -> bool {
+        self.consents[chat].first().is_some_and(|consent| !consent.confirms)
+    }
+
+    /// Takes the chat's draft away, which needs the customer's no or the model's call.
+    fn drop_draft(&mut self, chat: usize) -> Result<Summary, String> {
+        if !self.has_said_no(chat) && self.model_drops.remove(&chat) {
+            self.outcomes.push("draft dropped by the model");
+        } else {
+            self.answered(chat, false)?;
+            self.outcomes.push("draft dropped");
+        }
+        self.drafts[chat].take().ok_or("a draft was dropped that does not stand".to_owned())
     }
 
     /// Spends the chat's draft on the customer's yes.

@@ -9,7 +9,7 @@ use std::{
     mem::take,
 };
 
-use self::summary::Summary;
+pub use self::summary::Summary;
 use super::{
     Check,
     consent::Consent,
@@ -17,7 +17,7 @@ use super::{
     order::{Bill, Book, Lines, Order, PICK_UP, Status},
     shop::{ITEMS, Shop},
     staff::Deed,
-    told::{Ask, Said},
+    told::{Ask, News, Said},
 };
 
 #[derive(Clone)]
@@ -29,8 +29,10 @@ pub struct Ledger {
     pub waiting: Vec<Summary>,
     /// By chat, the answers to its draft that have been given in this step and not yet acted on.
     pub consents: [Vec<Consent>; CHATS.len()],
-    /// The orders whose notes another chat's change has moved in this step, unseen by it.
-    pub notes_unknown: BTreeSet<String>,
+    /// The chats whose draft the model has asked to drop in this step.
+    pub model_drops: BTreeSet<usize>,
+    /// What chats must be told in this step of staff's decisions on their changes.
+    pub news_due: Vec<(usize, News)>,
     /// The lines that each order was confirmed with.
     pub first_lines: BTreeMap<String, Lines>,
     pub outcomes: Vec<&'static str>,
@@ -62,7 +64,8 @@ impl Ledger {
             drafts: Default::default(),
             waiting: Vec::new(),
             consents: Default::default(),
-            notes_unknown: BTreeSet::new(),
+            model_drops: BTreeSet::new(),
+            news_due: Vec::new(),
             first_lines: BTreeMap::new(),
             outcomes: Vec::new(),
             edits: BTreeMap::new(),
@@ -84,15 +87,21 @@ impl Ledger {
         }
         let mut unused = take(&mut ledger.consents).into_iter().flatten();
         ensure!(unused.all(|consent| !consent.is_certain), "an answer that counts was ignored");
+        for chat in take(&mut ledger.model_drops) {
+            let [was, is] =
+                [self, &ledger].map(|it| it.drafts[chat].as_ref().map(|draft| draft.id));
+            ensure!(is.is_none() || is != was, "the draft that the model dropped still stands");
+        }
         for number in book.keys().chain(ledger.book.keys()) {
-            let comparable = |order: &Order| match ledger.notes_unknown.contains(number) {
-                true => Order { bill: order.bill.without_notes(), ..order.clone() },
-                false => order.clone(),
-            };
-            let [is, due] = [book, &ledger.book].map(|book| book.get(number).map(comparable));
+            let [is, due] = [book, &ledger.book].map(|book| book.get(number));
             ensure!(is == due, "{number} is {is:?}, but what was confirmed makes it {due:?}");
         }
-        Ok(Self { book: book.clone(), notes_unknown: BTreeSet::new(), ..ledger })
+        Ok(ledger)
+    }
+
+    /// What staff's approval would make of the order that this change is about. `None` if they cannot approve.
+    pub fn result_of(&self, change: &Summary) -> Option<Order> {
+        change.applied_to(&self.book[change.number()?])
     }
 
     /// An item that a yes to the chat's draft would sell.
@@ -139,42 +148,44 @@ impl Ledger {
     /// Makes a confirmed change. `on_card` is the result that staff were shown.
     fn make(&mut self, change: &Summary, on_card: Option<Bill>) -> Check {
         let number = change.number().ok_or(format!("{change:?} is no change"))?;
-        let mut order = self.book[number].clone();
-        let is_cancelled_already =
-            change.ask == Ask::Cancellation && order.status == Status::Cancelled;
-        ensure!(order.status.is_in_shop() || is_cancelled_already, "{number} had left the shop");
-        match &change.ask {
-            Ask::Cancellation => {
-                order.status = Status::Cancelled;
-                self.outcomes.push("cancellation carried out");
-            }
-            Ask::Revision { bill, address, .. } => {
-                let is_so_already = change.view_of(&order).0 == *bill;
-                ensure!(is_so_already || !self.is_outdated(change), "{change:?} undid an edit");
-                order.bill = bill.clone();
-                order.address = address.clone().unwrap_or(order.address);
-            }
-            Ask::Addition(added) => {
-                // The asker was not shown the fee or the total, so the card says what they become.
-                let (lines, shown) = (order.bill.lines.plus(added), on_card.clone());
-                order.bill = Bill { lines, ..shown.unwrap_or(order.bill) };
-            }
-            Ask::Order { .. } | Ask::Withdrawal => return Err(format!("{change:?} is no change")),
+        let before = self.book[number].clone();
+        let mut order =
+            self.result_of(change).ok_or(format!("{change:?} cannot be made to {before:?}"))?;
+        let is_own = order.chat == Some(change.chat);
+        if let Some(shown) = on_card {
+            let is_as_shown = match is_own {
+                true => shown == order.bill,
+                false => shown.without_notes() == order.bill.without_notes(),
+            };
+            ensure!(is_as_shown, "staff's card showed {shown:?}, not {order:?}");
+            // Another chat sees no notes, so only the card says which units keep them.
+            order.bill = shown;
         }
-        let is_as_shown = on_card.is_none_or(|it| it.without_notes() == order.bill.without_notes());
-        ensure!(is_as_shown, "staff's card did not show {order:?}");
-        if order.chat != Some(change.chat) {
-            self.notes_unknown.insert(number.to_owned());
-            self.outcomes.push("change from another chat approved");
+        match change.ask {
+            Ask::Cancellation => self.outcomes.push("cancellation carried out"),
+            Ask::Revision { .. } => {
+                let [was, is] = [&before, &order].map(|it| change.view_of(it).0);
+                let (total, difference) = (Some(is.total), is.lines.minus(&was.lines));
+                let news = News { number: number.to_owned(), total, difference, ..News::default() };
+                self.news_due.push((change.chat, news));
+                let is_on_top = self.is_outdated(change);
+                self.outcomes.extend(is_on_top.then_some("change approved on top of an edit"));
+            }
+            _ => {}
         }
+        self.outcomes.extend((!is_own).then_some("change from another chat approved"));
         self.rewrite(number, order);
         Ok(())
     }
 
-    /// An order that was ready for one way of getting it is not yet ready for the other.
+    /// An order is being made again if it was ready and gains an item, or changes between pick-up and delivery.
     fn rewrite(&mut self, number: &str, mut order: Order) {
-        let changes_way = (order.address == PICK_UP) != (self.book[number].address == PICK_UP);
-        if changes_way && matches!(order.status, Status::Ready | Status::OutForDelivery) {
+        let before = &self.book[number];
+        let changes_way = (order.address == PICK_UP) != (before.address == PICK_UP);
+        let gains = order.bill.lines.minus(&before.bill.lines).0.values().any(|it| it.quantity > 0);
+        if order.status == Status::Ready && (changes_way || gains)
+            || order.status == Status::OutForDelivery && changes_way
+        {
             order.status = Status::BeingMade;
         }
         *self.edits.entry(number.to_owned()).or_default() += 1;

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 
 use crate::order_property::{
-    order::{Bill, Lines, Order, PICK_UP},
-    shop::delivery_fee,
+    order::{Bill, Lines, Order, PICK_UP, Status},
+    shop::{STAFF_FEE, delivery_fee},
     told::Ask,
 };
 
@@ -42,6 +42,37 @@ impl Summary {
         }
     }
 
+    /// What staff's approval makes of the order as it is `now`. `None` if they cannot approve.
+    pub fn applied_to(&self, now: &Order) -> Option<Order> {
+        let (lines, address) = match &self.ask {
+            Ask::Cancellation if now.status.is_in_shop() || now.status == Status::Cancelled => {
+                return Some(Order { status: Status::Cancelled, ..now.clone() });
+            }
+            _ if !now.status.is_in_shop() => return None,
+            Ask::Addition(added) => (now.bill.lines.plus(added), now.address.clone()),
+            Ask::Revision { bill, address, .. } => {
+                let (was, is) = (self.view_of(&self.subject.as_ref()?.was), self.view_of(now));
+                let address = match address.as_ref() == Some(&now.address) {
+                    true => None,
+                    false => merged(&was.1, address, &is.1)?,
+                };
+                (
+                    merged(&was.0.lines, &bill.lines, &is.0.lines)?,
+                    address.unwrap_or(now.address.clone()),
+                )
+            }
+            _ => return None,
+        };
+        let fee = match now.bill.fee {
+            _ if address == PICK_UP => 0,
+            STAFF_FEE => STAFF_FEE,
+            _ => delivery_fee(lines.amount()),
+        };
+        let discount = now.bill.discount;
+        let bill = Bill { total: lines.amount() - discount + fee, lines, fee, discount };
+        Some(Order { bill, address, ..now.clone() })
+    }
+
     /// What it would sell, by item. Units that an order already has are not sold again.
     pub fn added_units(&self) -> Lines {
         let mut added = match &self.ask {
@@ -60,9 +91,18 @@ impl Summary {
                 bill.adds_up() && bill.fee == fee
             }
             (Ask::Revision { difference, bill, .. }, Some(subject)) => {
-                bill.adds_up() && self.view_of(&subject.was).0.lines.plus(difference) == bill.lines
+                let in_shop = Order { status: Status::BeingMade, ..subject.was.clone() };
+                let is_priced = self.applied_to(&in_shop).is_some_and(|it| it.bill == *bill);
+                is_priced && self.view_of(&subject.was).0.lines.plus(difference) == bill.lines
             }
             (_, subject) => subject.is_some(),
         }
     }
+}
+
+/// One part of an order, with both the asker's change and any made since. `None` if they altered it differently.
+fn merged<T: Clone + PartialEq>(was: &T, asked: &T, is: &T) -> Option<T> {
+    let mut altered = [asked, is].into_iter().filter(|&it| it != was);
+    let first = altered.next().unwrap_or(was);
+    altered.all(|other| other == first).then(|| first.clone())
 }

@@ -5,6 +5,7 @@ use crate::order_property::{
     Check,
     order::{Order, Status},
     staff::Deed,
+    told::{Ask, News},
 };
 
 impl Ledger {
@@ -24,7 +25,14 @@ impl Ledger {
                 self.rewrite(&number, Order { bill, address, ..order });
                 self.outcomes.push("order edited");
             }
-            Deed::Enter { order, draft, nonce } => {
+            Deed::Enter { order, draft, nonce, known } => {
+                let gained = self.book.iter().find(|(number, it)| {
+                    it.chat.is_some()
+                        && it.chat == order.chat
+                        && it.status.is_open()
+                        && !known.contains(number)
+                });
+                ensure!(gained.is_none(), "staff entered an order without having seen {gained:?}");
                 ensure!(self.forms_saved.insert(nonce), "one form made two orders");
                 draft.map(|id| self.take_draft(id)).transpose()?;
                 self.add_order(new_number?, order)?;
@@ -36,6 +44,8 @@ impl Ledger {
                 if approves {
                     self.make(&change, on_card)?;
                     self.outcomes.push("change approved");
+                } else {
+                    self.decline(&change);
                 }
             }
             Deed::ConfirmDraft { id, on_card } => {
@@ -52,6 +62,16 @@ impl Ledger {
             Deed::PauseShop(_) | Deed::LeavesOrdersAlone => {}
         }
         Ok(())
+    }
+
+    /// The asker is told how the order stands, unless they had only a phone.
+    fn decline(&mut self, change: &Summary) {
+        if let Some(number) = change.number().filter(|_| !matches!(change.ask, Ask::Addition(_))) {
+            let status = Some(self.book[number].status);
+            self.news_due
+                .push((change.chat, News { number: number.to_owned(), status, ..News::default() }));
+        }
+        self.outcomes.push("change declined");
     }
 
     fn take_draft(&mut self, id: usize) -> Result<Summary, String> {

@@ -18,11 +18,17 @@ use crate::{
 impl Run {
     pub(super) fn judge(&mut self, chat: usize, is_orderly: bool) -> Check {
         self.pages = Pages::load(&self.owner, chat);
-        let (before, book) = (self.ledger.book.clone(), self.pages.book());
+        let (before, book) = (self.ledger.clone(), self.pages.book());
         let messages = self.new_messages();
         let told = self.told(&messages, &book, is_orderly);
+        self.ledger.model_drops = self.model.take_drops();
         self.ledger = self.explain(&told, &book)?;
 
+        for (chat, due) in self.ledger.news_due.drain(..) {
+            let mut theirs = messages.iter().filter(|(to, _)| *to == chat);
+            let is_told = theirs.any(|(_, sent)| told::news(&sent.text).contains(&due));
+            ensure!(is_told, "chat {chat} was not told {due:?}");
+        }
         for (chat, sent) in &messages {
             self.beliefs.hear(*chat, &sent.text, &self.ledger)?;
         }
@@ -31,7 +37,7 @@ impl Run {
         agreement::cards_agree(&self.pages, &self.ledger)?;
         let active = Vec::from_iter(messages.iter().map(|(chat, _)| *chat).chain([chat]));
         for turn in self.world.model.take_turns() {
-            agreement::model_agrees(&turn, &active, [&before, &book])?;
+            agreement::model_agrees(&turn, &active, [&before, &self.ledger])?;
             let has_orders = !agreement::orders_shown_to_model(&turn, chat).is_empty();
             self.ledger.outcomes.extend(has_orders.then_some("model shown an order"));
         }
