@@ -34,6 +34,10 @@ pub struct ChatOrders {
 }
 
 impl ChatOrders {
+    pub fn is_waiting(&self, request: Seq) -> bool {
+        self.requests.iter().any(|(seq, _)| *seq == request)
+    }
+
     pub fn waiting_changes(&self) -> impl Iterator<Item = (Seq, &OrderChange)> {
         self.requests.iter().filter_map(|(seq, request)| match request {
             Request::Change(asked) => Some((*seq, asked)),

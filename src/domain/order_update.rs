@@ -1,7 +1,7 @@
 //! One step in an order's life. The store makes all of it, or nothing if any part is out of date.
 
 use super::{
-    BookedOrder, Change, CustomerId, Link, Notification,
+    BookedOrder, Change, CustomerId, Link, Notification, OrderNumber,
     audit::{Event, Seq},
 };
 
@@ -38,8 +38,8 @@ pub struct ChatUpdate {
     pub customer: CustomerId,
     /// It must still be the chat's draft.
     pub closes_draft: Option<Seq>,
-    /// The chat must have no more open orders than this.
-    pub open_orders_seen: Option<usize>,
+    /// The chat must have no open orders but these.
+    pub open_orders_seen: Option<Vec<OrderNumber>>,
     /// Each must still be waiting.
     pub closes_requests: Vec<Seq>,
     /// Puts this request in front of staff.

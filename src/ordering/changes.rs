@@ -153,7 +153,7 @@ pub fn apply(
             let now = as_seen(order, asked.proof);
             let revised = match is_same(was, &now) {
                 true => revised.clone(),
-                false => pricing.with_fee(rebase(was, revised, &now)?, Some(&now)),
+                false => pricing.with_fee(rebase(was, revised, &now, &details)?, Some(&now)),
             };
             details = merge(&revised, details, stranger);
             if stranger.is_some() && !now.has_same_contact(&revised) {
@@ -182,10 +182,12 @@ pub fn check_unchanged(asked: &OrderChange, order: &BookedOrder) -> Result<(), R
 }
 
 /// Carries a change over to an order that staff have edited since. Fails if both altered one thing differently.
+/// `now` is the order as the asker may see it, and `whole` has the address and time that are hidden from them.
 fn rebase(
     was: &OrderDetails,
     revised: &OrderDetails,
     now: &OrderDetails,
+    whole: &OrderDetails,
 ) -> Result<OrderDetails, Refusal> {
     fn pick<T: Clone + PartialEq>(was: &T, revised: &T, now: &T) -> Result<T, Refusal> {
         match (revised == was || revised == now, now == was) {
@@ -196,14 +198,16 @@ fn rebase(
     }
     let has_the_items = Item::missing_from(&revised.items, &now.items).is_empty()
         && Item::missing_from(&now.items, &revised.items).is_empty();
+    let address = if revised.address == whole.address { &now.address } else { &revised.address };
+    let when = if revised.when == whole.when { &now.when } else { &revised.when };
     Ok(OrderDetails {
         items: pick(
             &was.items,
             if has_the_items { &now.items } else { &revised.items },
             &now.items,
         )?,
-        address: pick(&was.address, &revised.address, &now.address)?,
-        when: pick(&was.when, &revised.when, &now.when)?,
+        address: pick(&was.address, address, &now.address)?,
+        when: pick(&was.when, when, &now.when)?,
         name: pick(&was.name, &revised.name, &now.name)?,
         phone: pick(&was.phone, &revised.phone, &now.phone)?,
         ..now.clone()

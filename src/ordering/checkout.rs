@@ -81,15 +81,8 @@ impl Checkout<'_> {
             {
                 news::moved(order, self.language)
             }
-            (Request::Withdrawal { request, .. }, _) if !self.is_waiting(*request) => {
-                say::already_decided(self.language)
-            }
-            _ => say::draft_dropped(request, self.language),
+            _ => say::draft_dropped(request, self.chat, self.language),
         }
-    }
-
-    fn is_waiting(&self, request: Seq) -> bool {
-        self.chat.requests.iter().any(|(seq, _)| *seq == request)
     }
 
     /// The request at today's prices, if the stock, the hours and the `order` that it changes still allow it.
@@ -180,7 +173,7 @@ impl Checkout<'_> {
     }
 
     fn withdraw(&self, draft: &Draft, request: Seq, asked: &OrderChange) -> Outcome {
-        if !self.is_waiting(request) {
+        if !self.chat.is_waiting(request) {
             return self.drop_draft(draft, say::already_decided(self.language));
         }
         let mut rest = self.chat.clone();

@@ -35,7 +35,7 @@ pub fn already_decided(language: Language) -> String {
     text.to_owned()
 }
 
-pub fn draft_dropped(request: &Request, language: Language) -> String {
+pub fn draft_dropped(request: &Request, chat: &ChatOrders, language: Language) -> String {
     match request {
         Request::Order(_) => {
             let text = language.pick(
@@ -50,6 +50,9 @@ pub fn draft_dropped(request: &Request, language: Language) -> String {
                 format!("Dạ, {order} vẫn giữ nguyên."),
                 format!("All right, {order} stays as it is."),
             )
+        }
+        Request::Withdrawal { request, .. } if !chat.is_waiting(*request) => {
+            already_decided(language)
         }
         Request::Withdrawal { .. } => language
             .pick("Dạ, yêu cầu vẫn giữ nguyên.", "All right, your request stands.")

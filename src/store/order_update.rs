@@ -68,7 +68,7 @@ struct OutsideChange {
 struct ChatArgs {
     customer: CustomerId,
     closes_draft: Option<Seq>,
-    open_orders_seen: Option<usize>,
+    open_orders_seen: Option<Vec<OrderNumber>>,
     closes_requests: Vec<Seq>,
     opens_request: Option<Seq>,
     events: Vec<EventArgs>,

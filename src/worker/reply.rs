@@ -77,7 +77,8 @@ impl<'a> ReplyBuilder<'a> {
         (self.pictures, self.is_by_model) = (pictures, true);
         self.memory.answered();
         if let (None, true, Some(draft)) = (&request, drops_draft, &self.chat.draft) {
-            let dropped = sentences::checkout::draft_dropped(&draft.request, self.language());
+            let dropped =
+                sentences::checkout::draft_dropped(&draft.request, &self.chat, self.language());
             let lines = [vec![dropped], sentences::checkout::standing(&self.chat, self.language())];
             self.paragraphs.push(lines.concat().join("\n"));
             self.commit.drops_draft = Some(draft.seq);

@@ -48,7 +48,7 @@ struct FormPage {
     base: OrderDetails,
     /// What `base` is: the order's revision or the draft's seq. Saving fails if that has changed.
     version: String,
-    /// How many open orders the chat had when the form was opened.
+    /// The numbers of the chat's open orders when the form was opened, as JSON.
     orders_seen: String,
     /// The fields as they were when the form was opened, as JSON. They tell which ones staff have altered.
     opened_as: String,
@@ -88,7 +88,7 @@ pub async fn create(
         (form.base, form.version) = (OrderDetails::default(), value(&pairs, "version").to_owned());
     }
     let orders_now = replace(&mut form.orders_seen, value(&pairs, "orders_seen").to_owned());
-    let seen = ChatAsSeen { draft, open_orders: form.orders_seen.parse().ok() };
+    let seen = ChatAsSeen { draft, open_orders: serde_json::from_str(&form.orders_seen).ok() };
     let Some(details) = form.take(&pairs) else { return form.show(&shop).await };
     // With the fields, since the Back button brings a used form back to be filled in anew.
     let nonce = format!("{} {}", form.nonce, serde_json::json!(form.fields));
@@ -170,7 +170,9 @@ impl FormPage {
                 format!("This customer already has the open order {number}: {items}."),
             )
         }));
-        Ok(Self { conversation: Some(conversation), orders_seen: open.len().to_string(), ..form })
+        let numbers = Vec::from_iter(open.iter().map(|order| &order.number));
+        let orders_seen = serde_json::json!(numbers).to_string();
+        Ok(Self { conversation: Some(conversation), orders_seen, ..form })
     }
 
     async fn for_edit(

@@ -31,7 +31,7 @@ pub enum Choice {
     Decline,
 }
 
-/// The form of Approve and Decline.
+/// The form of Approve, Decline and Confirm for the customer.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Verdict {
@@ -90,6 +90,7 @@ async fn confirm_draft(
     shop: CurrentShop,
     staff: Staff,
     path: Path<(ConversationNo, Seq)>,
+    form: Form<Verdict>,
 ) -> PageResult {
     let (no, seq) = path.into_inner();
     let conversation = shop.store.conversation(no).await?.ok_or(Problem::NotFound)?;
@@ -97,7 +98,7 @@ async fn confirm_draft(
     if let Some(draft) = conversation.draft() {
         done = outside_reminder(&shop, &staff, &draft.request).await?.unwrap_or(done);
     }
-    let moved = staff.ordering(&shop).confirm_draft(&conversation, seq).await?;
+    let moved = staff.ordering(&shop).confirm_draft(&conversation, seq, form.revision()).await?;
     shop.wake_worker();
     Ok(tell_staff(&staff, moved, done, already_decided(&staff)).then(&paths::conversation(no)))
 }

@@ -33,7 +33,7 @@ impl StaffOrdering<'_> {
             return Ok(Moved::Already);
         };
         let order = self.store.order_of_request(conversation, request, &asked).await?;
-        if order.as_ref().zip(shown).is_some_and(|(order, shown)| order.revision != shown) {
+        if is_newer(order.as_ref(), shown) {
             return Ok(Moved::Outdated);
         }
         let chat = ChatUpdate {
@@ -59,10 +59,12 @@ impl StaffOrdering<'_> {
     }
 
     /// Does what the customer's yes and staff's approval would, at the prices of the summary.
+    /// `shown` is as for [`Self::decide`].
     pub async fn confirm_draft(
         &self,
         conversation: &Conversation,
         seq: Seq,
+        shown: Option<u32>,
     ) -> Result<Moved, StoreError> {
         let Some(draft) = conversation.draft().filter(|draft| draft.seq == seq) else {
             return Ok(Moved::Outdated);
@@ -90,6 +92,9 @@ impl StaffOrdering<'_> {
                 };
                 chat.withdraw(under_way.replaced_by(asked));
                 let order = self.store.booked_for(asked).await?;
+                if is_newer(order.as_ref(), shown) {
+                    return Ok(Moved::Outdated);
+                }
                 self.approve_change(conversation, chat, seq, asked, order).await
             }
             Request::Withdrawal { .. } => Ok(Moved::Outdated),
@@ -178,4 +183,9 @@ impl StaffOrdering<'_> {
     pub(super) fn actor(&self) -> Actor {
         Actor::Text(self.staff.to_owned())
     }
+}
+
+/// Whether the order has changed since the revision that staff's card showed.
+fn is_newer(order: Option<&BookedOrder>, shown: Option<u32>) -> bool {
+    order.zip(shown).is_some_and(|(order, shown)| order.revision != shown)
 }

@@ -16,7 +16,7 @@ use crate::{
 pub struct ChatAsSeen {
     /// The draft that the form was filled from, and that the order takes the place of.
     pub draft: Option<Seq>,
-    pub open_orders: Option<usize>,
+    pub open_orders: Option<Vec<OrderNumber>>,
 }
 
 impl StaffOrdering<'_> {
@@ -36,7 +36,7 @@ impl StaffOrdering<'_> {
         let (mut update, told) = self
             .logged(&order, conversation, event, |language| Some(news::entered(&order, language)));
         for chat in &mut update.chats {
-            (chat.closes_draft, chat.open_orders_seen) = (seen.draft, seen.open_orders);
+            (chat.closes_draft, chat.open_orders_seen) = (seen.draft, seen.open_orders.clone());
         }
         update.order = Some(announced(None, order));
         Ok((number, self.save(OrderUpdate { nonce: Some(nonce), ..update }, told).await?))

@@ -43,7 +43,7 @@ use self::run::Run;
 type Check = Result<(), String>;
 
 /// A test in which one of these never happened has proved too little.
-const OUTCOMES: [&str; 22] = [
+const OUTCOMES: [&str; 23] = [
     "placed",
     "accepted automatically",
     "changed at once",
@@ -56,6 +56,7 @@ const OUTCOMES: [&str; 22] = [
     "old button",
     "order decided",
     "change approved",
+    "change approved on top of an edit",
     "change declined",
     "change from another chat approved",
     "draft confirmed by staff",

@@ -2,12 +2,13 @@
 
 use std::thread;
 
+use html_escape::decode_html_entities;
 use serde_json::json;
 
 use crate::{
-    approvals::{approve, confirmed, number, ordered},
-    ordering::{cafe, order, tap},
-    support::{Channel, assert_has, assert_lacks, between, get, until},
+    approvals::{add_banh_mi, approve, confirmed, number, ordered, page_of},
+    ordering::{cafe, offered, order, tap},
+    support::{Browser, Channel, Reply, assert_has, assert_lacks, between, get, until},
 };
 
 #[test]
@@ -88,4 +89,86 @@ fn a_reply_that_says_what_stands_is_never_older_than_the_news_before_it() {
         assert_has(&customer.reply(before + 1), &stage.replace('_', " "));
         until("the queue to empty", || world.is_idle());
     }
+}
+
+/// Gives an accepted order, which has not been edited yet, these two bạc xỉu and this address.
+fn edit_address(staff: &Browser, number: &str, address: &str) {
+    #[rustfmt::skip]
+    let fields = [
+        ("item", "bạc xỉu"), ("quantity", "2"), ("phone", "0901000009"), ("address", address),
+        ("version", "1"), ("do", "save"),
+    ];
+    assert_has(&staff.submit(&format!("/console/orders/{number}/edit"), &fields), "Saved");
+}
+
+#[test]
+fn staff_cannot_confirm_a_change_from_a_card_that_is_older_than_the_order() {
+    let world = cafe().start();
+    let (minh, customer) = (world.staff(), world.messenger("7001"));
+    ordered(&world, &customer);
+    approve(&minh, &customer);
+    let to_hang_bac = json!({"order_id": "latest", "address": "8 Hang Bac"});
+    offered(&world, &customer, "send it elsewhere", "request_order_change", to_hang_bac);
+    until("the queue to empty", || world.is_idle());
+    let chat = page_of(&minh, &customer);
+    let old_page = minh.page(&chat);
+    let confirm = format!("{chat}/drafts/{}/confirm", between(&old_page, "/drafts/", "/"));
+
+    edit_address(&minh, &number(&customer), "45 Le Loi");
+
+    assert_has(&minh.submit_from(&old_page, &confirm, &[]), "Confirm for the customer");
+    assert_has(&minh.submit_from(&minh.page(&chat), &confirm, &[]), "Confirmed");
+}
+
+#[test]
+fn another_chats_new_address_can_be_approved_after_staff_have_typed_it_in() {
+    let world = cafe().start();
+    let (minh, owner, friend) = (world.staff(), world.messenger("7001"), world.messenger("7002"));
+    let pick_up = json!({"items": [{"name": "bac xiu", "quantity": 2}], "phone": "0901000009"});
+    confirmed(&world, &owner, "hello", "request_order", pick_up);
+    approve(&minh, &owner);
+    let number = number(&owner);
+    let deliver = json!({"order_id": number, "address": "8 Hang Bac"});
+    let words = format!("order {number}, phone 0901000009");
+    confirmed(&world, &friend, &words, "request_order_change", deliver);
+
+    edit_address(&minh, &number, "8 Hang Bac");
+
+    assert_has(&approve(&minh, &friend), "is now as you asked");
+}
+
+#[test]
+fn a_withdrawal_that_the_model_drops_does_not_say_that_a_decided_request_stands() {
+    let world = cafe().start();
+    let (minh, customer) = (world.staff(), world.messenger("7001"));
+    ordered(&world, &customer);
+    approve(&minh, &customer);
+    confirmed(&world, &customer, "and a banh mi", "request_order_change", add_banh_mi("latest"));
+    let take_back = json!({"order_id": "latest", "cancel": false});
+    offered(&world, &customer, "no banh mi after all", "request_order_change", take_back);
+    approve(&minh, &customer);
+
+    let drop = json!({"order_id": "draft", "cancel": true});
+    world.model.queue([Reply::call("request_order_change", drop)]);
+    let before = customer.replies().len();
+    customer.send("forget about that");
+    assert_has(&customer.reply(before), "have already decided");
+}
+
+#[test]
+fn staffs_form_notices_a_chats_new_order_though_an_older_one_has_finished() {
+    let world = cafe().start();
+    let (minh, customer) = (world.staff(), world.messenger("7001"));
+    ordered(&world, &customer);
+    approve(&minh, &customer);
+    let new = page_of(&minh, &customer).replace("conversations/", "orders/new?chat=");
+    let form = minh.page(&new);
+
+    minh.submit(&format!("/console/orders/{}", number(&customer)), &[("stage", "delivered")]);
+    until("the queue to empty", || world.is_idle());
+    ordered(&world, &customer);
+
+    let seen = decode_html_entities(between(&form, "name=\"orders_seen\" value=\"", "\""));
+    let fields = [("orders_seen", &*seen), ("nonce", "1"), ("item", "bạc xỉu"), ("do", "save")];
+    assert_has(&minh.post(&new, &fields).body, "has just got an order");
 }

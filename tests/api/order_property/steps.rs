@@ -70,6 +70,7 @@ fn weighted<T: Clone>(rng: &mut Rng, choices: &[(usize, T)]) -> T {
 
 pub fn step(rng: &mut Rng, now: &Situation) -> Step {
     let if_draft = |with, without| if now.has_draft { with } else { without };
+    let if_waiting = |weight| if now.has_waiting_change { weight } else { 0 };
     let (tap, burst) = (tap(rng), (0..rng.usize(2..=3)).map(|_| any_message(rng)).collect());
     let choices = [
         (if_draft(8, 55), Step::Send(vec![Message::Ask(call(rng, now))])),
@@ -87,6 +88,8 @@ pub fn step(rng: &mut Rng, now: &Situation) -> Step {
         (if_draft(2, 0), Step::PassHalfAnHour),
         (if_draft(3, 1), Step::Staff(Action::SwitchSoldOut)),
         (if_draft(6, 0), Step::Staff(Action::EditOrder)),
+        (if_waiting(16), Step::Staff(Action::EditOrder)),
+        (if_waiting(12), Step::Staff(Action::DecideChange { approves: true })),
         (if now.is_taken_over { 40 } else { 0 }, Step::Staff(Action::HandBack)),
         (if now.is_shop_paused { 30 } else { 0 }, Step::Staff(Action::PauseShop(false))),
     ];

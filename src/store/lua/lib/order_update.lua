@@ -18,7 +18,9 @@ local function is_chat_as_read(c, change)
   for _, request in ipairs(change.closes_requests) do
     if not filter(c.requests, function(seq) return seq == request end)[1] then return false end
   end
-  if change.open_orders_seen and #open_orders_of(c.customer) > change.open_orders_seen then return false end
+  for _, number in ipairs(change.open_orders_seen and open_orders_of(c.customer) or {}) do
+    if not filter(change.open_orders_seen, function(seen) return seen == number end)[1] then return false end
+  end
   return not change.closes_draft or c.offer and c.offer.seq == change.closes_draft
 end
 
