@@ -54,6 +54,8 @@ pub struct Settlement {
     pub is_tap: bool,
     /// Of the staff settings that its stock was checked against.
     pub settings_version: Option<String>,
+    /// The end of the transcript as the turn read it.
+    pub last_said: Option<Seq>,
     pub update: OrderUpdate,
     pub reply: Reply,
 }
@@ -80,8 +82,9 @@ pub(super) enum SettleArgs {
         reads: Vec<Seq>,
         is_tap: bool,
         settings_version: Option<String>,
+        last_said: Option<Seq>,
         update: Box<UpdateArgs>,
-        reply: ReplyArgs,
+        reply: Box<ReplyArgs>,
     },
     Pass {
         reads: Vec<Seq>,
@@ -115,9 +118,9 @@ impl From<Reply> for ReplyArgs {
 impl Store {
     /// If an order, the draft, the stock or the waiting messages have changed, it writes nothing and gives the turn again.
     pub async fn settle(&self, lease: &Lease, settlement: Settlement) -> Result<Next, StoreError> {
-        let Settlement { reads, is_tap, settings_version, update, reply } = settlement;
-        let (update, reply) = (Box::new(update.into()), reply.into());
-        let args = SettleArgs::Settle { reads, is_tap, settings_version, update, reply };
+        let Settlement { reads, is_tap, settings_version, last_said, update, reply } = settlement;
+        let (update, reply) = (Box::new(update.into()), Box::new(reply.into()));
+        let args = SettleArgs::Settle { reads, is_tap, settings_version, last_said, update, reply };
         self.write(lease.numbered(args)).await.map(Next::from)
     }
 

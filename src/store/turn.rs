@@ -91,6 +91,10 @@ impl Turn {
         }
     }
 
+    pub fn last_said(&self) -> Option<Seq> {
+        self.history.last().map(|logged| logged.seq)
+    }
+
     pub fn open_order_count(&self) -> usize {
         self.orders.len()
     }

@@ -31,6 +31,7 @@ impl Worker {
             is_tap: consent.tapped.is_some(),
             reads: consent.messages,
             settings_version: staff_settings.version.clone(),
+            last_said: turn.last_said(),
             update,
             reply,
         };

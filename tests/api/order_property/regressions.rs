@@ -1,11 +1,13 @@
 //! The faults that the property has found, each in its fewest steps.
 
+use std::thread;
+
 use serde_json::json;
 
 use crate::{
     approvals::{approve, confirmed, number, ordered},
-    ordering::cafe,
-    support::{assert_has, assert_lacks, between},
+    ordering::{cafe, order, tap},
+    support::{Channel, assert_has, assert_lacks, between, get, until},
 };
 
 #[test]
@@ -59,4 +61,31 @@ fn approving_a_change_that_staff_have_made_by_hand_does_not_announce_it_twice() 
     let approval = approve(&minh, &customer);
     assert_has(&approval, "already done as you asked");
     assert_lacks(&approval, "Added");
+}
+
+/// Nothing can hold the bot between its read and its write, so the two taps meet at many different moments.
+#[test]
+fn a_reply_that_says_what_stands_is_never_older_than_the_news_before_it() {
+    let world = cafe().start();
+    let (minh, customer) = (world.staff(), world.messenger("7001"));
+    order(&world, &customer, 1);
+    let button = tap(&world, 0);
+    customer.post(&button());
+    customer.reply(1);
+    approve(&minh, &customer);
+    let (address, csrf) = (format!("/console/orders/{}", number(&customer)), minh.csrf());
+    let (platforms, health) = (&world.platforms, world.url("/readyz"));
+
+    for (round, stage) in (0..60).zip(["out_for_delivery", "being_made"].into_iter().cycle()) {
+        let (before, used_button) = (customer.replies().len(), button());
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                (0..round % 5).for_each(|_| _ = get(&health));
+                platforms.post(Channel::Messenger, &used_button).assert_ok();
+            });
+            minh.post_bare(&address, &[("stage", stage), ("csrf", &csrf)]);
+        });
+        assert_has(&customer.reply(before + 1), &stage.replace('_', " "));
+        until("the queue to empty", || world.is_idle());
+    }
 }
