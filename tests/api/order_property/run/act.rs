@@ -154,7 +154,9 @@ impl Run {
     }
 
     fn submit(&mut self, tap: Tap) {
-        let words = tap.form.submit(&self.owner);
+        // The console has no words for a reply that it has sent.
+        let unspoken = matches!(tap.deed, Deed::LeavesOrdersAlone).then(String::new);
+        let words = tap.form.submit(&self.owner).or(unspoken);
         self.trail.lines.push(format!("    {} {:?}: {words:?}", tap.form.path, tap.deed));
         if let Deed::PauseShop(paused) = tap.deed {
             self.is_shop_paused = paused;
