@@ -87,7 +87,7 @@ pub(super) enum SettleArgs {
         settings_version: Option<String>,
         last_said: Option<Seq>,
         update: Box<UpdateArgs>,
-        reply: ReplyArgs,
+        reply: Box<ReplyArgs>,
     },
     Pass {
         reads: Vec<Seq>,
@@ -122,7 +122,7 @@ impl Store {
     /// If an order, the draft, the stock or the waiting messages have changed, it writes nothing and gives the turn again.
     pub async fn settle(&self, lease: &Lease, settlement: Settlement) -> Result<Next, StoreError> {
         let Settlement { reads, is_tap, settings_version, last_said, update, reply } = settlement;
-        let (update, reply) = (Box::new(update.into()), reply.into());
+        let (update, reply) = (Box::new(update.into()), Box::new(reply.into()));
         let args = SettleArgs::Settle { reads, is_tap, settings_version, last_said, update, reply };
         self.write(lease.numbered(args)).await.map(Next::from)
     }
