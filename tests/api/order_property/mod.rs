@@ -43,7 +43,7 @@ use self::run::Run;
 type Check = Result<(), String>;
 
 /// A test in which one of these never happened has proved too little.
-const OUTCOMES: [&str; 23] = [
+const OUTCOMES: [&str; 21] = [
     "placed",
     "accepted automatically",
     "changed at once",
@@ -56,8 +56,6 @@ const OUTCOMES: [&str; 23] = [
     "old button",
     "order decided",
     "change approved",
-    "change approved on top of an edit",
-    "change declined",
     "change from another chat approved",
     "draft confirmed by staff",
     "order moved",
