@@ -103,6 +103,11 @@ impl BookedOrder {
         self.received - self.refunded
     }
 
+    /// All that has come in or gone back. It only grows, so it tells whether a page is out of date.
+    pub fn money_moved(&self) -> Dong {
+        self.received + self.refunded
+    }
+
     pub fn left_to_pay(&self) -> Dong {
         self.amount_due() - self.paid()
     }

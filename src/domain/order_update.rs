@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 
 use super::{
-    BookedOrder, Change, CustomerId, FlagReason, Link, Notification, Transfer,
+    BookedOrder, Change, CustomerId, FlagReason, Link, Notification, OrderNumber, Transfer,
     audit::{Event, Seq},
 };
 
@@ -54,8 +54,8 @@ pub struct ChatUpdate {
     pub customer: CustomerId,
     /// It must still be the chat's draft.
     pub closes_draft: Option<Seq>,
-    /// The chat must have no more open orders than this.
-    pub open_orders_seen: Option<usize>,
+    /// The chat must have no open orders but these.
+    pub open_orders_seen: Option<Vec<OrderNumber>>,
     /// Each must still be waiting.
     pub closes_requests: Vec<Seq>,
     /// Puts this request in front of staff.

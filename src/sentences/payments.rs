@@ -35,19 +35,20 @@ pub fn received(order: &BookedOrder, amount: Dong, language: Language) -> String
     );
     let rest = if left > Dong(0) {
         language.pick(format!(" Đơn còn thiếu {left}."), format!(" {left} is still to pay."))
-    } else if order.amount_due() > Dong(0) && order.details.lacks_fee() {
+    } else if order.left_over() >= amount {
+        // Nothing was left to pay before this money either.
+        String::new()
+    } else if order.details.lacks_fee() {
         language
             .pick(
                 " Đơn đã trả đủ tiền hàng, chưa gồm phí giao nếu có.",
                 " The items are paid for; delivery, if any, is not included.",
             )
             .to_owned()
-    } else if order.amount_due() > Dong(0) {
+    } else {
         language
             .pick(" Đơn đã thanh toán đủ, cảm ơn bạn!", " It is paid in full, thank you!")
             .to_owned()
-    } else {
-        String::new()
     };
     thanks + &rest
 }

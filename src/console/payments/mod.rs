@@ -82,6 +82,14 @@ async fn attach(shop: CurrentShop, staff: Staff, form: Form<Attachment>) -> Page
         return Ok(Flash::refused(words).then(PAYMENTS));
     };
     let (amount, number) = (transfer.amount, &order.number);
+    // Most likely a slip of the finger, and the customer would be told that they have paid too much.
+    if form.left.is_none() && order.left_to_pay() == Dong(0) {
+        let words = staff.t(
+            format!("Đơn {number} không còn khoản nào phải trả, nên không gắn được."),
+            format!("Nothing is left to pay for {number}, so your tap did nothing."),
+        );
+        return Ok(Flash::refused(words).then(PAYMENTS));
+    }
     let recorded = match form.left.is_none_or(|left| left == order.left_to_pay()) {
         true => shop.payments(&staff.profile).attach(transfer, &order, &staff.name).await?,
         false => Recorded::Outdated,
@@ -101,9 +109,9 @@ enum Action {
 
 #[derive(Deserialize)]
 struct Tap {
-    /// The amount on the button, and what had been paid when it was drawn.
+    /// The amount on the button, and the order's `money_moved` when it was drawn.
     amount: Dong,
-    paid: Dong,
+    moved: Dong,
     #[serde(default)]
     next: String,
 }
@@ -117,7 +125,7 @@ async fn record(
     let (number, action) = path.into_inner();
     let order = find(&shop, &number).await?.ok_or(Problem::NotFound)?;
     let (payments, amount, number) = (shop.payments(&staff.profile), form.amount, &order.number);
-    let is_as_shown = form.paid == order.paid();
+    let is_as_shown = form.moved == order.money_moved();
     let (recorded, done) = match action {
         Action::Paid if is_as_shown && amount == order.left_to_pay() => (
             payments.mark_paid(&order, &staff.name).await?,

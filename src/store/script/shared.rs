@@ -75,6 +75,7 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("FLAG_GUESSING", json_text(&FlagReason::Guessing)),
         ("FLAG_FLOOD", json_text(&FlagReason::Flood)),
         ("FLAG_NOT_KEPT", json_text(&FlagReason::NotKept)),
+        ("FLAG_REFUND", json_text(&FlagReason::Refund)),
         ("FLAG_REQUEST", json_text(&FlagReason::Request)),
         ("DELIVERY_DELIVERED", json_text(&DeliveryOutcome::Delivered)),
         ("DELIVERY_FAILED", json_text(&DeliveryOutcome::Failed)),

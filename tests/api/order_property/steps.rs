@@ -70,11 +70,13 @@ fn weighted<T: Clone>(rng: &mut Rng, choices: &[(usize, T)]) -> T {
 
 pub fn step(rng: &mut Rng, now: &Situation) -> Step {
     let if_draft = |with, without| if now.has_draft { with } else { without };
+    let if_waiting = |weight| if now.has_waiting_change { weight } else { 0 };
     let (tap, burst) = (tap(rng), (0..rng.usize(2..=3)).map(|_| any_message(rng)).collect());
     let choices = [
         (if_draft(8, 55), Step::Send(vec![Message::Ask(call(rng, now))])),
         (if_draft(38, 2), Step::Send(vec![yes(rng)])),
         (if_draft(20, 3), Step::Send(vec![other_answer(rng)])),
+        (if_draft(5, 0), Step::Send(vec![Message::Ask(Call::DropDraft)])),
         (if_draft(7, 2), Step::Send(burst)),
         (if_draft(3, 1), Step::Send(vec![tap, tap])),
         (3, Step::Redeliver),
@@ -85,7 +87,9 @@ pub fn step(rng: &mut Rng, now: &Situation) -> Step {
         (if_draft(4, 0), Step::RaisePrice),
         (if_draft(2, 0), Step::PassHalfAnHour),
         (if_draft(3, 1), Step::Staff(Action::SwitchSoldOut)),
-        (if_draft(3, 0), Step::Staff(Action::EditOrder)),
+        (if_draft(6, 0), Step::Staff(Action::EditOrder)),
+        (if_waiting(16), Step::Staff(Action::EditOrder)),
+        (if_waiting(12), Step::Staff(Action::DecideChange { approves: true })),
         (if now.is_taken_over { 40 } else { 0 }, Step::Staff(Action::HandBack)),
         (if now.is_shop_paused { 30 } else { 0 }, Step::Staff(Action::PauseShop(false))),
     ];
@@ -160,6 +164,7 @@ fn call(rng: &mut Rng, now: &Situation) -> Call {
         (2, Call::Change(Add, Proof::PhoneAlone)),
         (1, Call::Change(change, Proof::PhoneAlone)),
         (1, Call::LookUp),
+        (1, Call::DropDraft),
     ];
     weighted(rng, &choices)
 }

@@ -62,6 +62,7 @@ fn a_double_tap_on_refunded_gives_back_the_excess_and_no_more() {
         world.sepay(&sepay_transfer(id, 79000, &number));
     }
     let (page, path) = (lan.page(PAYMENTS), format!("{PAYMENTS}/{number}/refunded"));
+    assert_has(&lan.page("/console"), "A refund is due");
 
     let sent = told_after(&world, &customer, || lan.submit_from(&page, &path, &[]));
 
@@ -70,6 +71,7 @@ fn a_double_tap_on_refunded_gives_back_the_excess_and_no_more() {
     assert_eq!(money(&lan), ["79000 paid"]);
     assert_eq!(customer.events("refund")[0]["staff"], "Lan");
     assert_lacks(&lan.page(PAYMENTS), "Refunds due");
+    assert_lacks(&lan.page("/console"), "A refund is due");
 }
 
 #[test]
@@ -110,7 +112,7 @@ fn a_transfer_that_staff_have_already_recorded_is_listed_and_not_counted_again()
 }
 
 #[test]
-fn a_suggestion_is_refused_once_its_order_has_been_paid() {
+fn a_transfer_is_not_attached_to_an_order_that_has_been_paid() {
     let world = shop().start();
     let lan = world.owner();
     let number = unpaid(&world, &lan, &world.messenger("7001"));
@@ -119,5 +121,21 @@ fn a_suggestion_is_refused_once_its_order_has_been_paid() {
     world.sepay(&sepay_transfer(2, 79000, &number));
 
     assert_has(&lan.submit_from(&page, ATTACH, &[]), REFUSED);
+    assert_has(&lan.submit(ATTACH, &[("transfer", "sepay:1"), ("order", &number)]), REFUSED);
     assert_eq!(money(&lan), ["79000 paid"]);
+}
+
+#[test]
+fn a_page_from_before_a_payment_and_its_refund_records_nothing() {
+    let world = shop().start();
+    let lan = world.owner();
+    let number = unpaid(&world, &lan, &world.messenger("7001"));
+    let old_page = lan.page(ORDERS);
+    for action in ["paid", "refunded"] {
+        lan.submit_from(&lan.page(ORDERS), &format!("{PAYMENTS}/{number}/{action}"), &[]);
+    }
+
+    assert_has(&lan.submit_from(&old_page, &format!("{PAYMENTS}/{number}/paid"), &[]), REFUSED);
+    assert_eq!(money(&lan), ["0 refunded"]);
+    assert_has(&lan.page(&format!("{ORDERS}/{number}/slip")), "<b>To collect</b><b>79.000đ</b>");
 }
