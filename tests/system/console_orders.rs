@@ -2,6 +2,7 @@
 
 mod form;
 mod layout;
+mod payments;
 
 use serde_json::{Value, json};
 

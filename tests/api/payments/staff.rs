@@ -62,7 +62,7 @@ fn a_double_tap_on_refunded_gives_back_the_excess_and_no_more() {
         world.sepay(&sepay_transfer(id, 79000, &number));
     }
     let (page, path) = (lan.page(PAYMENTS), format!("{PAYMENTS}/{number}/refunded"));
-    assert_has(&lan.page("/console"), "A refund is due");
+    assert_has(&lan.page("/console/"), "A refund is due");
 
     let sent = told_after(&world, &customer, || lan.submit_from(&page, &path, &[]));
 
@@ -71,7 +71,7 @@ fn a_double_tap_on_refunded_gives_back_the_excess_and_no_more() {
     assert_eq!(money(&lan), ["79000 paid"]);
     assert_eq!(customer.events("refund")[0]["staff"], "Lan");
     assert_lacks(&lan.page(PAYMENTS), "Refunds due");
-    assert_lacks(&lan.page("/console"), "A refund is due");
+    assert_lacks(&lan.page("/console/"), "A refund is due");
 }
 
 #[test]
