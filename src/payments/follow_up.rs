@@ -19,9 +19,7 @@ impl Payments<'_> {
         if !owes_more && !asks_for_transfer(write) {
             return Ok(());
         }
-        let Some(conversation) =
-            self.store.conversations_of(write.after.chat.as_slice()).await?.pop()
-        else {
+        let Some(conversation) = self.store.conversation_of(&write.after).await? else {
             write.announcements.extend(owes_more.then_some(Announcement::RefundDue));
             return Ok(());
         };

@@ -165,7 +165,7 @@ impl Payments<'_> {
         event: Event,
         write: impl FnOnce(Language) -> String,
     ) -> Result<OrderUpdate, StoreError> {
-        let mut update = match self.store.conversations_of(before.chat.as_slice()).await?.pop() {
+        let mut update = match self.store.conversation_of(before).await? {
             Some(conversation) => OrderUpdate::of_chat(ChatUpdate {
                 events: vec![event],
                 notification: sentences::notification(&conversation, self.profile, write),

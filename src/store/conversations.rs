@@ -153,6 +153,14 @@ impl Store {
         self.look_up(LookUpArgs::These { customers, numbers: &[] }).await
     }
 
+    /// The conversation of the order's own chat. `None` if it has no chat, or that is no longer stored.
+    pub async fn conversation_of(
+        &self,
+        order: &BookedOrder,
+    ) -> Result<Option<Conversation>, StoreError> {
+        Ok(self.conversations_of(order.chat.as_slice()).await?.pop())
+    }
+
     /// Those that have waited longest first. [`Store::backlog`] counts them.
     pub async fn flagged(
         &self,

@@ -183,7 +183,7 @@ impl FormPage {
     ) -> Result<Self, Problem> {
         let order = find(shop, number).await?;
         Ok(Self {
-            conversation: shop.store.conversations_of(order.chat.as_slice()).await?.pop(),
+            conversation: shop.store.conversation_of(&order).await?,
             base: order.details.clone(),
             version: order.revision.to_string(),
             order: Some(order),

@@ -89,28 +89,25 @@ impl OverviewPage {
             money(page.t("Bot bán được", "Sold by the bot"), |day| {
                 Some(day.sales.by_bot.0 as f64)
             }),
-            Measure {
-                title: page.t("Đơn đã nhận", "Accepted orders"),
-                of: |day| Some(day.sales.orders as f64),
-                show: Box::new(|count| page.number(count as u64)),
-                show_short: None,
-                least_top: 4.0,
-                budget: None,
-            },
+            self.count(page.t("Đơn đã nhận", "Accepted orders"), |day| {
+                Some(day.sales.orders as f64)
+            }),
         ]
+    }
+
+    /// A measure in whole numbers.
+    fn count(&self, title: &'static str, of: fn(&Day) -> Option<f64>) -> Measure<'_> {
+        let page: &Viewer = &self.page;
+        let show = Box::new(|count| page.number(count as u64));
+        Measure { title, of, show, show_short: None, least_top: 4.0, budget: None }
     }
 
     fn chat_measures(&self) -> Vec<Measure<'_>> {
         let page: &Viewer = &self.page;
         vec![
-            Measure {
-                title: page.t("Hội thoại", "Conversations"),
-                of: |day| Some(day.figures.conversations as f64),
-                show: Box::new(|count| page.number(count as u64)),
-                show_short: None,
-                least_top: 4.0,
-                budget: None,
-            },
+            self.count(page.t("Hội thoại", "Conversations"), |day| {
+                Some(day.figures.conversations as f64)
+            }),
             Measure {
                 title: page.t("Không cần nhân viên", "Needed no staff"),
                 of: |day| day.figures.share_without_staff().map(|share| share * 100.0),

@@ -147,7 +147,7 @@ impl StaffOrdering<'_> {
             update.outside_change = Some((asked.identity.clone(), asked.change.anonymous()));
             return self.save(update, told).await;
         };
-        if let Some(owner) = self.conversation_of(&before).await? {
+        if let Some(owner) = self.store.conversation_of(&before).await? {
             if owner.customer != conversation.customer {
                 let (notification, _) =
                     self.tell(&owner, |language| news::changed(&before, &after, language));

@@ -6,7 +6,7 @@ mod orders;
 pub use self::{decisions::Decision, orders::ChatAsSeen};
 use crate::{
     config::Profile,
-    domain::{BookedOrder, Language, Notification, OrderUpdate, Refusal},
+    domain::{Language, Notification, OrderUpdate, Refusal},
     orders::Orders,
     payments::Payments,
     sentences::notification,
@@ -47,13 +47,6 @@ impl StaffOrdering<'_> {
             UpdateOutcome::Repeated => Moved::Already,
             UpdateOutcome::Outdated => Moved::Outdated,
         })
-    }
-
-    async fn conversation_of(
-        &self,
-        order: &BookedOrder,
-    ) -> Result<Option<Conversation>, StoreError> {
-        Ok(self.store.conversations_of(order.chat.as_slice()).await?.pop())
     }
 
     /// The notification that `write` words, if it has anything to say and can be sent, and which of those holds.

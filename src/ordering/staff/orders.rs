@@ -51,16 +51,16 @@ impl StaffOrdering<'_> {
             return Ok(Moved::Already);
         }
         let (after, conversation) =
-            (before.with_details(details), self.conversation_of(before).await?);
+            (before.with_details(details), self.store.conversation_of(before).await?);
         let event =
             Event::by_staff(self.staff, StaffAction::EditOrder, Some(after.number.to_string()));
         let (mut update, told) = self.logged(before, conversation.as_ref(), event, |language| {
             news::changed(before, &after, language)
         });
         // Until it is accepted, the shop's own system has not heard of it.
-        update.order = Some(match after.stage {
-            Stage::Placed | Stage::Declined => OrderWrite::new(Some(before), after),
-            _ => announced(Some(before), after),
+        update.order = Some(match after.was_accepted() {
+            true => announced(Some(before), after),
+            false => OrderWrite::new(Some(before), after),
         });
         self.save(update, told).await
     }
@@ -76,7 +76,7 @@ impl StaffOrdering<'_> {
         }
         let accepts = matches!(decision, Decision::Approve);
         let after = before.at_stage(if accepts { Stage::BeingMade } else { Stage::Declined });
-        let conversation = self.conversation_of(before).await?;
+        let conversation = self.store.conversation_of(before).await?;
         // The order outlasts its request if the chat is erased or expires.
         let request =
             conversation.as_ref().and_then(|conversation| conversation.request_for(before));
@@ -115,7 +115,7 @@ impl StaffOrdering<'_> {
             return Ok(Moved::Outdated);
         }
         let (conversation, event) =
-            (self.conversation_of(before).await?, self.status_event(&after));
+            (self.store.conversation_of(before).await?, self.status_event(&after));
         let (mut update, told) = self.logged(before, conversation.as_ref(), event, |language| {
             Some(news::moved(&after, language))
         });
