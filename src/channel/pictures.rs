@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use super::rules;
 use crate::{
-    config::{Picture, Profile},
+    catalogue::Picture,
+    config::Profile,
     domain::{Channel, Part, Reason},
 };
 

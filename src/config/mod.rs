@@ -7,7 +7,6 @@ mod hours;
 mod menu;
 mod order_systems;
 mod orders;
-mod picture;
 mod profile;
 mod proxies;
 mod settings;
@@ -20,7 +19,6 @@ pub use order_systems::{
     Auth, Clock, HttpConfig, OneOrMore, OrderField, Preset, SheetConfig, SqlConfig,
 };
 pub use orders::{OrdersConfig, SourceConfig, Statuses};
-pub use picture::Picture;
 pub use profile::Profile;
 pub use proxies::TrustedProxies;
 pub use settings::{AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings};

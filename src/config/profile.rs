@@ -15,11 +15,14 @@ use jiff::{
 use serde::{Deserialize, Deserializer, de::Error as _};
 
 use super::{
-    BankAccount, FileError, Menu, OrdersConfig, Picture, SourceConfig,
+    BankAccount, FileError, Menu, OrdersConfig, SourceConfig,
     hours::{ClosedDate, Hours, OpeningHours, Week},
     read_toml,
 };
-use crate::domain::{Dong, Language, OrderNumber, Phone, phones_in, text::fold_words};
+use crate::{
+    catalogue::Picture,
+    domain::{Dong, Language, OrderNumber, Phone, phones_in, text::fold_words},
+};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -23,6 +23,7 @@ mod order_update;
 mod payment;
 mod phone;
 mod phrases;
+mod product_id;
 mod refusal;
 mod request;
 mod sink;
@@ -56,6 +57,7 @@ pub use order_update::{Announcement, ChatUpdate, OrderUpdate, OrderWrite, Transf
 pub use payment::{PayBy, PaymentStatus, Transfer, TransferId};
 pub use phone::Phone;
 pub use phrases::{Activity, Actor, Bilingual, Reason, stored};
+pub use product_id::ProductId;
 pub use refusal::Refusal;
 pub use request::{Change, OrderChange, Request};
 pub use sink::Sink;

@@ -10,7 +10,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::{
-    config::{FileError, Picture, Profile, read_toml},
+    catalogue::Picture,
+    config::{FileError, Profile, read_toml},
     domain::{Channel, CustomerId},
     sandbox::{Customers, Text},
     tools,

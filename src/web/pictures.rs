@@ -3,7 +3,7 @@
 use actix_web::{HttpResponse, Result, error::ErrorNotFound, web::Path};
 
 use super::CurrentShop;
-use crate::config::Picture;
+use crate::catalogue::Picture;
 
 pub async fn file(name: Path<String>, shop: CurrentShop) -> Result<HttpResponse> {
     let (profile, missing) =

@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-/// One of the owner's named pictures. Platforms fetch it by its address.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
+/// A picture of a product, or one of the owner's named ones. Platforms fetch it by its address.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub enum Picture {
     Url(String),
     /// Relative to the shop file. The bot serves it at `/pictures/<name>`.
@@ -50,5 +50,14 @@ impl TryFrom<String> for Picture {
         Self::content_type(text.as_ref())
             .ok_or("a picture is a .jpg or .png file, or an https:// address")?;
         Ok(Self::File(text.into()))
+    }
+}
+
+impl From<Picture> for String {
+    fn from(picture: Picture) -> Self {
+        match picture {
+            Picture::Url(url) => url,
+            Picture::File(file) => file.display().to_string(),
+        }
     }
 }

@@ -1,0 +1,1 @@
+//! Reading products from outside the shop file: a file, an upload, a Google Sheet or KiotViet.
