@@ -1,18 +1,9 @@
 //! The lookups that the model would obviously ask for, made before it is called.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
-use super::{Line, round::Round};
-use crate::{
-    access::{Denied, LATEST},
-    config::Profile,
-    domain::{
-        Activity, Mentions, Phone,
-        audit::Event,
-        text::{fold_words, has_any_phrase},
-    },
-    tools::{Context, FindOrderByPhone, GetOrder, Tool},
-};
+use super::{Line, round::Round, Speaker};
+use crate::{access::{Denied, LATEST}, config::Profile, domain::{Activity, Mentions, Phone, audit::Event, text::{fold_words, has_any_phrase}}, tools::{Context, FindOrderByPhone, GetOrder, Tool, PlannedCall, SearchShop}};
 
 const MAX_NUMBERS: usize = 3;
 const MAX_WORDS_AROUND_A_PHONE: usize = 5;
@@ -52,17 +43,35 @@ const ABOUT_A_PRODUCT: [&str; 21] = [
 const ABOUT_A_DELIVERY: [&str; 8] =
     ["don", "giao chua", "toi dau", "den dau", "where", "status", "my order", "tracking"];
 
-pub async fn run(waiting: &[Line], mentions: Mentions, context: &Context<'_>) -> Round {
-    context.access.looking_ahead(look_up(waiting, mentions, context)).await
+/// How many of the customer's earlier messages are searched when the newest name nothing.
+const MAX_EARLIER_SEARCHES: usize = 2;
+const SAME_TOPIC_WITHIN: SignedDuration = SignedDuration::from_hours(1);
+
+pub async fn run(history: &[Line], waiting: &[Line], mentions: Mentions, context: &Context<'_>) -> Round {
+    let text = waiting.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(";\n");
+    let mut round = context.access.looking_ahead(look_up(&text, mentions, context)).await;
+    if SearchShop::is_offered(context.capabilities) {
+        round.run_planned(search(&text, history, context), context).await;
+    }
+    round
 }
 
-async fn look_up(waiting: &[Line], mentions: Mentions, context: &Context<'_>) -> Round {
+/// A follow-up such as "size M còn không?" names no product, so it is searched with what the customer said before.
+fn search(text: &str, history: &[Line], context: &Context<'_>) -> Option<PlannedCall> {
+    let since = Timestamp::now() - SAME_TOPIC_WITHIN;
+    let earlier = history.iter().rev().filter(|line| line.speaker == Speaker::Customer && line.time > since);
+    let with_earlier = earlier.take(MAX_EARLIER_SEARCHES).map(|line| format!("{};\n{text}", line.text));
+    let mut queries = [text.to_owned()].into_iter().chain(with_earlier);
+    let naming_a_product = queries.find_map(|query| SearchShop::call_if(&query, context, |found| !found.products.is_empty()));
+    naming_a_product.or_else(|| SearchShop::call_if(text, context, |found| !found.passages.is_empty()))
+}
+
+async fn look_up(text: &str, mentions: Mentions, context: &Context<'_>) -> Round {
     let mut round = Round::looking_ahead();
     if !GetOrder::is_offered(context.capabilities) {
         return round;
     }
-    let text = waiting.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(";\n");
-    let words = fold_words(&text).replace("thuc don", "menu");
+    let words = fold_words(text).replace("thuc don", "menu");
     let Mentions { phones, mut marked, .. } = mentions;
     marked.retain(|typed| !is_product(typed, &words, context.profile));
     if !marked.is_empty() {
@@ -149,7 +158,7 @@ async fn follow_phone(phone: &Phone, round: &mut Round, context: &Context<'_>) {
 }
 
 fn is_product(code: &str, words: &str, profile: &Profile) -> bool {
-    code.parse().is_ok_and(|code| profile.has_product(&code))
+    code.parse().is_ok_and(|code| profile.catalogue.has_code(&code))
         || code.starts_with(char::is_alphabetic)
             && has_any_phrase(words, &ABOUT_A_PRODUCT)
             && !has_any_phrase(words, &ABOUT_A_DELIVERY)

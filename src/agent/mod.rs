@@ -1,5 +1,6 @@
 //! The tool loop. It knows neither Redis nor any platform.
 
+mod listing;
 mod look_ahead;
 mod preamble;
 mod prompt;
@@ -12,13 +13,7 @@ use jiff::Timestamp;
 use tokio::time::Instant;
 
 use self::round::Round;
-use crate::{
-    access::Denied,
-    config::Profile,
-    domain::{ChatOrders, Mentions, Reason, StaffSettings, audit::Event},
-    model::{Block, Completion, ErrorKind, Model, ModelError, Request, Role, ToolResult},
-    tools::{self, Capabilities, Context, GetOrder, Tool},
-};
+use crate::{access::Denied, config::Profile, domain::{Mentions, Reason, StaffSettings, audit::Event}, model::{Block, Completion, ErrorKind, Model, ModelError, Request, Role, ToolResult}, tools::{self, Capabilities, Context, GetOrder, Tool}};
 
 pub use self::prompt::{Line, Speaker};
 
@@ -78,7 +73,7 @@ impl Agent {
             time: Timestamp::now(),
             text: "Order #0?".to_owned(),
         };
-        let mut dialogue = prompt::dialogue(&[], &[question], profile, &ChatOrders::default());
+        let mut dialogue = prompt::dialogue(&[], &[question], profile, &situation::clock(profile));
         if GetOrder::is_offered(shop) {
             let call = GetOrder::call("0").into_tool_use(0);
             let text = tools::ToolOutput::from(Denied::NoMatch).text;
@@ -110,10 +105,12 @@ impl Agent {
             prompt::system(context.profile, context.staff_settings),
             tools::offered(context.capabilities),
         );
-        let mut dialogue = prompt::dialogue(history, waiting, context.profile, context.chat);
+        let situation = Box::pin(situation::describe(context)).await;
+        let after = |history| prompt::dialogue(history, waiting, context.profile, &situation);
+        let mut dialogue = after(history);
         let deadline = deadline(waiting);
         // Large futures are boxed, here and in the worker, so that a turn uses little memory while it waits for the model.
-        let mut ahead = Box::pin(look_ahead::run(waiting, mentions, context)).await;
+        let mut ahead = Box::pin(look_ahead::run(history, waiting, mentions, context)).await;
         let mut has_look_ahead = !ahead.calls.is_empty();
         events.append(&mut ahead.events);
         let calls = take(&mut ahead.calls).into_iter().map(Block::ToolUse).collect();
@@ -135,7 +132,7 @@ impl Agent {
             let outcome = match self.model.complete(&request, events).await {
                 // Try once without the look-ahead's round, in case the API refuses calls that the model did not make.
                 Err(error) if error.kind == ErrorKind::BadRequest && take(&mut has_look_ahead) => {
-                    dialogue = prompt::dialogue(history, waiting, context.profile, context.chat);
+                    dialogue = after(history);
                     continue;
                 }
                 outcome => outcome.map_err(NoAnswer::ModelFailed)?,
@@ -159,7 +156,7 @@ impl Agent {
                 }
                 Completion::OutOfTokens => max_tokens = RAISED_MAX_TOKENS,
                 Completion::ContextFull => {
-                    dialogue = prompt::dialogue(&[], waiting, context.profile, context.chat)
+                    dialogue = after(&[])
                 }
                 Completion::ToolUse { .. } | Completion::Malformed => {}
                 Completion::Refusal => return Err(NoAnswer::Refused),

@@ -5,12 +5,8 @@ use std::{fmt::Write, sync::Arc};
 use arc_swap::ArcSwapOption;
 use jiff::{SignedDuration, Timestamp};
 
-use super::situation;
-use crate::{
-    config::{MenuItem, Profile},
-    domain::{ChatOrders, StaffSettings},
-    model::{Dialogue, Prefix, Role, ToolSpec},
-};
+use crate::{config::Profile, domain::StaffSettings, model::{Dialogue, Prefix, Role, ToolSpec}};
+use super::listing;
 
 /// After a silence this long, the transcript says when a message was sent.
 const GAP: SignedDuration = SignedDuration::from_hours(1);
@@ -64,19 +60,7 @@ pub fn system(profile: &Profile, staff_settings: &StaffSettings) -> String {
             hours.join("\n")
         );
     }
-    if !profile.menu.is_empty() {
-        prompt.push_str("\n<menu>\n");
-        for MenuItem { name, price, also } in profile.menu.items() {
-            let also = if also.is_empty() {
-                String::new()
-            } else {
-                format!(" (also: {})", also.join(", "))
-            };
-            let stock = if staff_settings.sold_out.contains(name) { " (sold out)" } else { "" };
-            let _ = writeln!(prompt, "{name}: {price}{also}{stock}");
-        }
-        prompt.push_str("</menu>");
-    }
+    prompt.push_str(&listing::describe(profile));
     if !profile.pictures.is_empty() {
         let _ = write!(
             prompt,
@@ -97,13 +81,6 @@ pub fn system(profile: &Profile, staff_settings: &StaffSettings) -> String {
         }
         prompt.push_str("</answers>");
     }
-    if let Some(note) = staff_settings.current_note() {
-        let _ = write!(
-            prompt,
-            "\nFor today only, prevailing over all else:\n<today>\n{}\n</today>",
-            note.text
-        );
-    }
     prompt
 }
 
@@ -111,7 +88,7 @@ pub fn dialogue(
     history: &[Line],
     waiting: &[Line],
     profile: &Profile,
-    chat: &ChatOrders,
+    situation: &str,
 ) -> Dialogue {
     let now = Timestamp::now();
     let mut dialogue = Dialogue::default();
@@ -138,6 +115,6 @@ pub fn dialogue(
             }
         }
     }
-    dialogue.say(Role::User, &situation::describe(profile, chat));
+    dialogue.say(Role::User, situation);
     dialogue
 }

@@ -1,21 +1,50 @@
-//! What the model is told after the history, with every message: the time, and what this chat has under way.
+//! What the model is told after the history, with every message: the time, today's note, the stock, and what this
+//! chat has under way. None of it is in the cached prompt, so a change to it costs nothing.
 //!
 //! Orders are in the very words that the customer gets, so that both see the same.
 
-use crate::{
-    config::Profile,
-    domain::{ChatOrders, Language::En, When},
-    sentences::{order_lines, purpose, request_lines},
-};
+use crate::{config::Profile, domain::{ChatOrders, Language::En, When}, sentences::{order_lines, purpose, request_lines}, tools::Context};
 
-pub fn describe(profile: &Profile, chat: &ChatOrders) -> String {
+pub async fn describe(context: &Context<'_>) -> String {
+    let note = context.staff_settings.current_note().map(|note| {
+        format!("The owner's note for today, which prevails over all else:\n<today>\n{}\n</today>", note.text)
+    });
+    let notes = note.into_iter().chain(stock(context).await).chain(under_way(context.chat));
+    notes.fold(clock(context.profile), |text, note| format!("{text}\n[{note}]"))
+}
+
+pub fn clock(profile: &Profile) -> String {
     let (now, hours) = (profile.now(), profile.opening_hours());
-    let mut notes = vec![now.strftime("Now: %A %F %R").to_string()];
-    if !hours.is_open_at(now) {
-        let until =
-            hours.next_opening(now).map(|time| format!(" until {}", time.strftime(When::FORMAT)));
-        notes.push(format!("The shop is closed{}", until.unwrap_or_default()));
+    let time = now.strftime("[Now: %A %F %R]").to_string();
+    if hours.is_open_at(now) {
+        return time;
     }
+    let until = hours.next_opening(now).map(|time| format!(" until {}", time.strftime(When::FORMAT)));
+    format!("{time}\n[The shop is closed{}]", until.unwrap_or_default())
+}
+
+/// Of the products and options that the prompt lists. A search gives that of the others.
+async fn stock(context: &Context<'_>) -> Vec<String> {
+    let catalogue = &context.profile.catalogue;
+    let offers = || catalogue.listed().iter().flat_map(|product| product.offers());
+    let Ok(stock) = context.availability(offers().collect()).await else {
+        return vec!["Stock cannot be checked just now".to_owned()];
+    };
+    let (mut sold_out, mut counted) = (Vec::new(), Vec::new());
+    for offer in offers() {
+        match stock.left(offer) {
+            Some(0) => sold_out.push(offer.name()),
+            Some(left) => counted.push(format!("{} × {left}", offer.name())),
+            None => {}
+        }
+    }
+    sold_out.extend(catalogue.options.labels().filter(|it| stock.is_option_off(it)).map(str::to_owned));
+    let lists = [("Sold out", sold_out), ("Left in stock", counted)].into_iter();
+    lists.filter(|(_, names)| !names.is_empty()).map(|(what, names)| format!("{what}: {}", names.join("; "))).collect()
+}
+
+fn under_way(chat: &ChatOrders) -> Vec<String> {
+    let mut notes = Vec::new();
     notes.extend(chat.open.iter().map(|order| {
         let (stage, details) =
             (order.stage.words(order.details.is_pick_up(), En), order.details.for_own_chat());
@@ -44,5 +73,5 @@ pub fn describe(profile: &Profile, chat: &ChatOrders) -> String {
             request_lines(&draft.request, En).join("\n")
         )
     }));
-    notes.iter().map(|note| format!("[{note}]")).collect::<Vec<_>>().join("\n")
+    notes
 }

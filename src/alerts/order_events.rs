@@ -74,5 +74,8 @@ fn whole(order: &BookedOrder) -> Value {
         (json!(order.stage.status()), json!(order.total()), json!(order.revision));
     (json["paid"], json["payment_status"]) =
         (json!(order.paid()), json!(order.payment_status().words(Language::En)));
+    if order.details.promotion.is_some() {
+        json["promotion"]["given"] = json!(order.details.promotion_given());
+    }
     json
 }

@@ -47,6 +47,7 @@ pub fn fault_words(fault: Fault, language: Language) -> &'static str {
         Fault::Model => ("Claude không trả lời", "Claude is not answering"),
         Fault::Budget => ("Đã hết ngân sách AI hôm nay", "Today's AI budget is spent"),
         Fault::Orders => ("Không đọc được đơn hàng", "Orders cannot be read"),
+        Fault::Products => ("Không đọc được sản phẩm", "Products cannot be read"),
         Fault::ShopFile => ("Tệp thông tin cửa hàng bị lỗi", "The shop file has an error"),
         Fault::AlertChat => {
             ("Không gửi được cảnh báo qua Zalo", "Alerts are not reaching the Zalo chat")

@@ -53,4 +53,69 @@ pub enum Stock {
 
 impl Product {
     pub const MAX_DESCRIPTION_CHARS: usize = 300;
+
+    pub fn offers(&self) -> impl ExactSizeIterator<Item = Offer<'_>> + Clone {
+        self.variants.iter().map(|variant| Offer { product: self, variant })
+    }
+
+    /// None for a product that comes in one kind.
+    pub fn variant_names(&self) -> impl Iterator<Item = &str> {
+        self.variants.iter().map(|variant| &*variant.name).filter(|name| !name.is_empty())
+    }
+
+    /// Its own id and those of its variants, each once.
+    pub fn ids(&self) -> impl Iterator<Item = &ProductId> {
+        let of_variants = self.variants.iter().map(|variant| &variant.id);
+        [&self.id].into_iter().chain(of_variants.filter(|&id| *id != self.id))
+    }
+
+    /// Its own code, or that of its only variant.
+    pub fn whole_code(&self) -> Option<&str> {
+        let of_only_variant = if let [only] = &self.variants[..] { &only.code } else { &None };
+        self.code.as_deref().or(of_only_variant.as_deref())
+    }
+
+    /// With a code that tells it from another of the same name, if it has one.
+    pub fn name_and_code(&self) -> String {
+        let code = self.whole_code().or_else(|| self.variants.first()?.code.as_deref());
+        code.map_or(self.name.clone(), |code| format!("{} [{code}]", self.name))
+    }
+
+    /// Its own, or else the first that a variant has.
+    pub fn main_picture(&self) -> Option<&Picture> {
+        self.picture.as_ref().or_else(|| self.variants.iter().find_map(|it| it.picture.as_ref()))
+    }
+
+    pub(super) fn offer(&self, place: usize) -> Offer<'_> {
+        Offer { product: self, variant: &self.variants[place] }
+    }
+}
+
+/// A variant with its product.
+#[derive(Clone, Copy)]
+pub struct Offer<'a> {
+    pub product: &'a Product,
+    pub variant: &'a Variant,
+}
+
+impl Offer<'_> {
+    /// As in `trà sữa L`.
+    pub fn name(&self) -> String {
+        format!("{} {}", self.product.name, self.variant.name).trim_end().to_owned()
+    }
+
+    /// For the model.
+    pub fn price_words(&self) -> String {
+        self.variant.price.map_or("ask staff for the price".to_owned(), |price| price.to_string())
+    }
+
+    /// For staff's suggestions.
+    pub fn price_and_code(&self) -> String {
+        let parts = self.variant.price.map(|price| price.to_string()).into_iter().chain(self.variant.code.clone());
+        parts.collect::<Vec<_>>().join(" · ")
+    }
+
+    pub fn is_counted(&self) -> bool {
+        matches!(self.variant.stock, Stock::Counted(_))
+    }
 }

@@ -18,7 +18,7 @@ pub fn within_limits<'a>(
 ) -> Cow<'a, Part> {
     let is_oversized = |url: &&String| {
         oversized(profile, channel)
-            .any(|(name, picture, _)| picture.url(name, public_url).as_ref() == Some(*url))
+            .any(|(name, picture, _)| picture.url(&name, public_url).as_ref() == Some(*url))
     };
     match part.picture.as_ref().filter(is_oversized) {
         Some(url) => Cow::Owned(Part { text: url.clone(), picture: None, ..part.clone() }),
@@ -39,9 +39,9 @@ pub fn picture_problem(profile: &Profile, channels: &[Channel]) -> Option<Reason
 }
 
 /// The pictures that are too large for the channel, each with its name and the channel's limit.
-fn oversized(profile: &Profile, channel: Channel) -> impl Iterator<Item = (&str, &Picture, u64)> {
-    profile.pictures.iter().filter_map(move |(name, picture)| {
+fn oversized(profile: &Profile, channel: Channel) -> impl Iterator<Item = (String, &Picture, u64)> {
+    profile.own_pictures().filter_map(move |(name, picture)| {
         let max_bytes = rules(channel).max_picture_bytes?;
-        (picture.file_size(&profile.folder)? > max_bytes).then_some((&**name, picture, max_bytes))
+        (picture.file_size(&profile.folder)? > max_bytes).then_some((name, picture, max_bytes))
     })
 }

@@ -5,18 +5,7 @@ use std::fmt::Display;
 use anyhow::{bail, ensure};
 use strum::VariantArray;
 
-use crate::{
-    agent::Agent,
-    app::Storage,
-    channel::{Channels, Failure, picture_problem},
-    config::{Env, Profile, Settings},
-    domain::{Fault, text::for_terminal},
-    http,
-    model::Model,
-    orders::Orders,
-    store::{Disk, Durability, Store},
-    tools::Capabilities,
-};
+use crate::{agent::Agent, app::Storage, channel::{Channels, Failure, picture_problem}, config::{Env, Profile, Settings}, domain::{Fault, text::for_terminal}, http, model::Model, orders::Orders, store::{Disk, Durability, Store}, tools::Capabilities, products::Source};
 
 #[derive(Default)]
 struct Report {
@@ -31,7 +20,7 @@ pub async fn run() -> anyhow::Result<()> {
         bail!("the other checks need the settings");
     };
     let profile = report.check("shop file", Profile::load(&settings.shop_file), |profile| {
-        format!("{}, with {} menu items", profile.name, profile.menu.items().len())
+        format!("{}, with {} menu items", profile.name, profile.catalogue.menu().len())
     });
     let profile = profile.unwrap_or_else(Profile::unnamed);
     let http = http::client()?;
@@ -48,6 +37,10 @@ pub async fn run() -> anyhow::Result<()> {
         orders?.probe().await
     };
     report.check("orders", orders.await, String::clone);
+    if let Some(config) = &profile.products {
+        let read = async { Source::new(config, &profile.folder, &settings.env)?.read().await };
+        report.check("products", read.await, |read| format!("{} read", read.products.len()));
+    }
     if let Some(storage) = storage {
         check_store(&storage.store, &mut report).await;
         check_faults(&storage.store, &profile, &mut report).await;
@@ -126,7 +119,7 @@ async fn check_faults(store: &Store, profile: &Profile, report: &mut Report) {
         Err(error) => return report.fail("faults", error),
     };
     // These were just measured.
-    let measured = [Fault::Disk, Fault::Memory, Fault::Pictures];
+    let measured = [Fault::Disk, Fault::Memory, Fault::Pictures, Fault::Products];
     for fault in Fault::VARIANTS.iter().filter(|fault| !measured.contains(fault)) {
         let Some(found) = faults.get(fault) else { continue };
         let words = format!(

@@ -25,17 +25,17 @@ pub struct Hours {
 #[serde(try_from = "toml::Value")]
 pub struct Week([Vec<Hours>; 7]);
 
-/// A date of `closed_on`, with or without quotes.
+/// A date, with or without quotes.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "toml::Value")]
-pub struct ClosedDate(Date);
+pub struct WrittenDate(pub Date);
 
 /// The weekly hours with the closed dates. A stretch that runs past midnight belongs to the day that it starts on.
 #[derive(Clone, Copy)]
 pub struct OpeningHours<'a> {
     /// `None` for all day, every day.
     pub week: Option<&'a Week>,
-    pub closed_on: &'a [ClosedDate],
+    pub closed_on: &'a [WrittenDate],
 }
 
 impl Hours {
@@ -90,7 +90,7 @@ impl OpeningHours<'_> {
     /// The open stretches of `count` days, in order.
     fn stretches(self, first: Date, count: usize) -> impl Iterator<Item = (DateTime, DateTime)> {
         let days = first.series(1.day()).take(count);
-        days.filter(move |&date| !self.closed_on.contains(&ClosedDate(date))).flat_map(
+        days.filter(move |&date| !self.closed_on.contains(&WrittenDate(date))).flat_map(
             move |date| {
                 let weekday = date.weekday().to_monday_zero_offset() as usize;
                 let hours = self.week.map_or(&[Hours::ALL_DAY][..], |week| &week.0[weekday]);
@@ -167,7 +167,7 @@ fn stretches_of_a_day(value: &toml::Value) -> Result<Vec<Hours>, &'static str> {
     Ok(hours)
 }
 
-impl TryFrom<toml::Value> for ClosedDate {
+impl TryFrom<toml::Value> for WrittenDate {
     type Error = &'static str;
 
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {

@@ -1,92 +1,172 @@
-//! The shop file's menu, and finding an item by what a customer calls it.
+//! The shop file's `[menu]` and `[options]`.
 
-use std::collections::{HashMap, HashSet};
+use std::{collections::HashSet, fmt, marker::PhantomData};
 
 use indexmap::IndexMap;
-use serde::Deserialize;
-use unicode_normalization::UnicodeNormalization;
+use serde::{
+    Deserialize, Deserializer,
+    de::{Error, MapAccess, Visitor, value::MapAccessDeserializer},
+};
 
-use crate::domain::{Dong, text::fold_words};
+use super::price::{Price, PriceVisitor};
+use crate::{
+    catalogue::{Choice, OptionGroup, Picture, Product, Stock, Variant},
+    domain::{ProductId, text::shorten},
+};
+
+pub type Menu = IndexMap<String, PriceOr<MenuEntry>>;
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(from = "IndexMap<String, Listing>")]
-pub struct Menu {
-    listings: IndexMap<String, Listing>,
-    /// For each of `SPELLINGS`, from a name so spelled to the places of its items.
-    places: [HashMap<String, Vec<usize>>; 2],
+#[serde(default, deny_unknown_fields)]
+pub struct MenuEntry {
+    price: Option<Price>,
+    stock: Option<u32>,
+    variants: IndexMap<String, PriceOr<VariantEntry>>,
+    options: Vec<String>,
+    also: Vec<String>,
+    /// Its id too, so that its stock and switches outlast a new name.
+    code: Option<String>,
+    picture: Option<Picture>,
+    description: Option<String>,
 }
 
-/// The ways to compare names, the stricter first.
-const SPELLINGS: [fn(&str) -> String; 2] =
-    [|name| name.trim().to_lowercase().nfc().collect(), fold_words];
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "write a price in whole đồng, such as 25000, or { price = 25000, also = [\"another name\"] }"
-)]
-enum Listing {
-    Price(Dong),
-    Named(Named),
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct VariantEntry {
+    price: Option<Price>,
+    stock: Option<u32>,
+    code: Option<String>,
+    picture: Option<Picture>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Named {
-    price: Dong,
+pub struct OptionsEntry {
+    choices: IndexMap<String, Price>,
     #[serde(default)]
-    also: Vec<String>,
+    least: usize,
+    most: Option<usize>,
 }
 
-#[derive(Clone, Copy)]
-pub struct MenuItem<'a> {
-    pub name: &'a str,
-    pub price: Dong,
-    /// The owner's other names for it.
-    pub also: &'a [String],
-}
-
-impl Menu {
-    pub fn items(&self) -> impl ExactSizeIterator<Item = MenuItem<'_>> {
-        self.listings.iter().map(item)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.listings.is_empty()
-    }
-
-    /// The items that go by this name. Diacritics count only where they tell items apart: dừa is not dứa.
-    pub fn called(&self, name: &str) -> Vec<MenuItem<'_>> {
-        let found =
-            SPELLINGS.iter().zip(&self.places).find_map(|(spell, places)| places.get(&spell(name)));
-        found
-            .into_iter()
-            .flatten()
-            .filter_map(|&place| self.listings.get_index(place))
-            .map(item)
-            .collect()
-    }
-}
-
-impl From<IndexMap<String, Listing>> for Menu {
-    fn from(listings: IndexMap<String, Listing>) -> Self {
-        let places = SPELLINGS.map(|spell| {
-            let mut places = HashMap::<_, Vec<_>>::new();
-            for (place, MenuItem { name, also, .. }) in listings.iter().map(item).enumerate() {
-                let names = also.iter().map(String::as_str).chain([name]);
-                for spelled in names.map(spell).collect::<HashSet<_>>() {
-                    places.entry(spelled).or_default().push(place);
-                }
-            }
-            places
+/// The products of a menu, or what is wrong with it.
+pub fn products(menu: Menu, groups: &[OptionGroup]) -> Result<Vec<Product>, String> {
+    let mut ids = HashSet::new();
+    let product = |(name, entry): (String, PriceOr<MenuEntry>)| {
+        let entry = entry.or_else(|price| MenuEntry { price: Some(price), ..MenuEntry::default() });
+        let product = entry.product(&name, groups).and_then(|product| {
+            let repeated = product.ids().find(|&id| !ids.insert(id.clone())).cloned();
+            repeated.map_or(Ok(product), |id| Err(format!("repeats the code or name {:?}", id.0)))
         });
-        Self { listings, places }
+        product.map_err(|mistake| format!("the menu item {name:?} {mistake}"))
+    };
+    menu.into_iter().map(product).collect()
+}
+
+pub fn option_groups(entries: IndexMap<String, OptionsEntry>) -> Result<Vec<OptionGroup>, String> {
+    let group = |(name, OptionsEntry { choices, least, most })| {
+        if choices.is_empty() {
+            return Err(format!("[options.{name}] has no choices"));
+        } else if let Some(choice) = choices.keys().find(|choice| choice.contains(',')) {
+            return Err(format!("the option {choice:?} has a comma, which is what separates options in an order"));
+        } else if most.is_some_and(|most| most < least.max(1)) {
+            return Err(format!("in [options.{name}], most must be at least {}", least.max(1)));
+        }
+        let choices = choices.into_iter().map(|(name, price)| Choice::new(name, price.0)).collect();
+        Ok(OptionGroup { name, choices, least, most })
+    };
+    entries.into_iter().map(group).collect()
+}
+
+impl MenuEntry {
+    fn product(self, name: &str, groups: &[OptionGroup]) -> Result<Product, String> {
+        let Self { price, stock, variants, mut options, also, code, picture, description } = self;
+        if let Some(unknown) = options.iter().find(|name| groups.iter().all(|it| it.name != **name)) {
+            return Err(format!("has the options {unknown:?}, but there is no [options.{unknown}]"));
+        } else if stock.is_some() && !variants.is_empty() {
+            return Err("has variants, so give each its own stock: M = { price = 30000, stock = 5 }".into());
+        }
+        options.dedup();
+        let id = ProductId(code.clone().unwrap_or_else(|| name.to_owned()));
+        let mut entries: Vec<_> =
+            variants.into_iter().map(|(name, entry)| (name, entry.or_else(VariantEntry::at))).collect();
+        if entries.is_empty() {
+            entries.push((String::new(), VariantEntry { stock, ..VariantEntry::default() }));
+        }
+        let variant = |(name, entry): (String, VariantEntry)| {
+            let price = entry.price.or(price).ok_or_else(|| format!("has no price {name}"));
+            Ok::<_, String>(Variant {
+                id: entry.code.clone().map_or_else(|| id.of_variant(&name), ProductId),
+                price: Some(price.map_err(|mistake| mistake.trim_end().to_owned())?.0),
+                stock: entry.stock.map_or(Stock::Uncounted, Stock::Counted),
+                code: entry.code,
+                picture: entry.picture,
+                name,
+            })
+        };
+        Ok(Product {
+            variants: entries.into_iter().map(variant).collect::<Result<_, _>>()?,
+            name: name.to_owned(),
+            description: description.map(|text| shorten(&text, Product::MAX_DESCRIPTION_CHARS)),
+            category: None,
+            id,
+            also,
+            code,
+            picture,
+            options,
+        })
     }
 }
 
-fn item<'a>((name, listing): (&'a String, &'a Listing)) -> MenuItem<'a> {
-    match listing {
-        Listing::Price(price) => MenuItem { name, price: *price, also: &[] },
-        Listing::Named(Named { price, also }) => MenuItem { name, price: *price, also },
+impl VariantEntry {
+    fn at(price: Price) -> Self {
+        Self { price: Some(price), ..Self::default() }
+    }
+}
+
+/// A bare price, or a table. An untagged enum would hide what is wrong with either.
+#[derive(Clone, Debug)]
+pub enum PriceOr<T> {
+    Price(Price),
+    Table(T),
+}
+
+impl<T> PriceOr<T> {
+    fn or_else(self, from_price: impl FnOnce(Price) -> T) -> T {
+        match self {
+            Self::Price(price) => from_price(price),
+            Self::Table(table) => table,
+        }
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for PriceOr<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(PriceOrVisitor(PhantomData))
+    }
+}
+
+struct PriceOrVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for PriceOrVisitor<T> {
+    type Value = PriceOr<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a price such as 25000, or a table such as { price = 25000, stock = 10 }")
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<Self::Value, E> {
+        PriceVisitor.visit_i64(number).map(PriceOr::Price)
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
+        PriceVisitor.visit_f64(number).map(PriceOr::Price)
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+        PriceVisitor.visit_str(text).map(PriceOr::Price)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(table)).map(PriceOr::Table)
     }
 }

@@ -7,14 +7,15 @@ mod hours;
 mod menu;
 mod order_systems;
 mod orders;
+mod price;
 mod profile;
+mod promotion;
 mod proxies;
 mod settings;
 
 pub use bank_account::BankAccount;
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
-pub use menu::{Menu, MenuItem};
 pub use order_systems::{
     Auth, Clock, HttpConfig, OneOrMore, OrderField, Preset, SheetConfig, SqlConfig,
 };

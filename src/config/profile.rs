@@ -1,28 +1,16 @@
 //! The shop file.
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-    sync::OnceLock,
-};
+use std::{path::{Path, PathBuf}, sync::{OnceLock, Arc}, mem::take};
 
 use indexmap::IndexMap;
-use jiff::{
-    Timestamp,
-    civil::{Date, DateTime},
-    tz::TimeZone,
-};
+use jiff::{Timestamp, civil::{Date, DateTime}, tz::TimeZone};
 use serde::{Deserialize, Deserializer, de::Error as _};
 
-use super::{
-    BankAccount, FileError, Menu, OrdersConfig, SourceConfig,
-    hours::{ClosedDate, Hours, OpeningHours, Week},
-    read_toml,
-};
-use crate::{
-    catalogue::Picture,
-    domain::{Dong, Language, OrderNumber, Phone, phones_in, text::fold_words},
-};
+use super::{BankAccount, FileError, OrdersConfig, SourceConfig, hours::{WrittenDate, Hours, OpeningHours, Week}, read_toml, menu::{self, Menu, OptionsEntry}, price::Price, promotion::PromotionConfig};
+use crate::{catalogue::{Picture, Catalogue, read_document}, domain::{Dong, Language, Phone, phones_in, text::fold_words, ProductId}};
+
+/// Starts the name of a product's picture, before its id.
+const PRODUCT_PICTURE: &str = "product:";
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,16 +36,29 @@ pub struct Profile {
     /// `None` for always.
     opening_hours: Option<Week>,
     #[serde(default)]
-    closed_on: Vec<ClosedDate>,
+    closed_on: Vec<WrittenDate>,
+    /// As written. `load` moves these two into `catalogue`.
     #[serde(default)]
-    pub menu: Menu,
+    menu: Menu,
+    #[serde(default)]
+    options: IndexMap<String, OptionsEntry>,
+    #[serde(default)]
+    documents: Vec<PathBuf>,
+    /// A running shop adds its imported products.
+    #[serde(skip)]
+    pub catalogue: Arc<Catalogue>,
     /// Whether customers may order from the menu in the chat.
     #[serde(default = "yes")]
     ordering: bool,
-    delivery_fee: Option<Dong>,
-    free_delivery_from: Option<Dong>,
+    delivery_fee: Option<Price>,
+    /// Each zone's fee, in place of `delivery_fee`.
+    #[serde(default)]
+    pub delivery_zones: IndexMap<String, Price>,
+    free_delivery_from: Option<Price>,
+    #[serde(default)]
+    pub promotions: IndexMap<String, PromotionConfig>,
     /// An order with a smaller total needs no approval.
-    pub auto_accept_under: Option<Dong>,
+    pub auto_accept_under: Option<Price>,
     pub payment: Option<BankAccount>,
     pub late_after_minutes: Option<u32>,
     #[serde(default)]
@@ -68,8 +69,6 @@ pub struct Profile {
     pub folder: PathBuf,
     #[serde(skip)]
     phones: OnceLock<Vec<Phone>>,
-    #[serde(skip)]
-    product_codes: OnceLock<HashSet<OrderNumber>>,
 }
 
 /// A Meta app's id, with or without quotes.
@@ -99,20 +98,57 @@ impl Profile {
             ));
         }
         let mut profile: Self = read_toml(path)?;
-        if profile.name.trim().is_empty() {
-            return Err(FileError::new(path, None, "name is empty"));
-        }
         profile.folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        for (name, picture) in &profile.pictures {
-            if matches!(picture, Picture::File(file) if !profile.folder.join(file).is_file()) {
-                return Err(FileError::new(
-                    path,
-                    None,
-                    format!("the file of the picture {name:?} does not exist"),
-                ));
-            }
+        let in_file = |mistake| FileError::new(path, None, mistake);
+        let groups = menu::option_groups(take(&mut profile.options)).map_err(in_file)?;
+        let products = menu::products(take(&mut profile.menu), &groups).map_err(in_file)?;
+        let mut passages = Vec::new();
+        for document in profile.document_paths() {
+            passages.extend(read_document(&document).map_err(|error| FileError::new(&document, None, error))?);
         }
+        profile.catalogue = Arc::new(Catalogue::new(products, groups, passages));
+        profile.check().map_err(in_file)?;
         Ok(profile)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        if self.name.trim().is_empty() {
+            return Err("name is empty".to_owned());
+        } else if self.delivery_fee.is_some() && !self.delivery_zones.is_empty() {
+            return Err("[delivery_zones] takes the place of delivery_fee; remove one of them".to_owned());
+        }
+        let is_missing = |picture: &Picture| {
+            matches!(picture, Picture::File(file) if !self.folder.join(file).is_file())
+        };
+        match self.own_pictures().find(|(_, picture)| is_missing(picture)) {
+            Some((name, _)) => Err(format!("the file of the picture {name:?} does not exist")),
+            None => Ok(()),
+        }
+    }
+
+    pub fn document_paths(&self) -> Vec<PathBuf> {
+        self.documents.iter().map(|file| self.folder.join(file)).collect()
+    }
+
+    /// The pictures that the shop file names, each under the name that [`Self::picture`] finds it by.
+    pub fn own_pictures(&self) -> impl Iterator<Item = (String, &Picture)> {
+        let named = self.pictures.iter().map(|(name, picture)| (name.clone(), picture));
+        let of_menu = self.catalogue.menu().iter().flat_map(|product| product.ids());
+        named.chain(of_menu.filter_map(|id| self.product_picture(id)))
+    }
+
+    /// A product's or variant's picture, with the name that it is logged and served under.
+    pub fn product_picture(&self, id: &ProductId) -> Option<(String, &Picture)> {
+        let name = format!("{PRODUCT_PICTURE}{id}");
+        self.picture(&name).map(|picture| (name, picture))
+    }
+
+    /// One of `pictures`, or a product's.
+    pub fn picture(&self, name: &str) -> Option<&Picture> {
+        self.pictures.get(name).or_else(|| {
+            let (product, offer) = self.catalogue.by_id(name.strip_prefix(PRODUCT_PICTURE)?)?;
+            offer.and_then(|offer| offer.variant.picture.as_ref()).or(product.main_picture())
+        })
     }
 
     /// A shop with every default.
@@ -123,6 +159,10 @@ impl Profile {
     /// An upload must not hide a source that is kept up to date by itself.
     pub fn accepts_uploads(&self) -> bool {
         self.orders.as_ref().is_none_or(|orders| matches!(orders.source, SourceConfig::File(_)))
+    }
+
+    pub fn accepts_product_uploads(&self) -> bool {
+        self.products.as_ref().is_none_or(ProductsConfig::accepts_uploads)
     }
 
     /// Whether the shop file lists this app, or this text, as one that the Page sends by itself.
@@ -140,30 +180,16 @@ impl Profile {
         })
     }
 
-    /// Whether a word of a name on the menu is this code.
-    pub fn has_product(&self, code: &OrderNumber) -> bool {
-        let codes = self.product_codes.get_or_init(|| {
-            let names = self
-                .menu
-                .items()
-                .flat_map(|item| item.also.iter().map(String::as_str).chain([item.name]));
-            let words = names.flat_map(|name| name.split([' ', ',', ':', '(', ')', '[', ']']));
-            words.filter_map(|word| word.parse().ok()).collect()
-        });
-        codes.contains(code)
-    }
-
     pub fn takes_orders(&self) -> bool {
-        self.ordering && !self.menu.is_empty()
+        self.ordering && self.catalogue.has_products()
     }
 
-    /// `None` if the shop file names no fee.
-    pub fn delivery_fee_for(&self, items: Dong) -> Option<Dong> {
-        if self.free_delivery_from.is_some_and(|from| items >= from) {
-            Some(Dong(0))
-        } else {
-            self.delivery_fee
+    /// `None` if the shop file names no fee, or none for this zone.
+    pub fn delivery_fee_for(&self, goods: Dong, zone: Option<&str>) -> Option<Dong> {
+        if self.free_delivery_from.is_some_and(|from| goods >= from.0) {
+            return Some(Dong(0));
         }
+        zone.and_then(|zone| self.delivery_zones.get(zone).copied()).or(self.delivery_fee).map(|fee| fee.0)
     }
 
     /// When staff are next in, as `08:00`. `None` while they are in.

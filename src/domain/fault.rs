@@ -36,6 +36,7 @@ pub enum Fault {
     Model,
     Budget,
     Orders,
+    Products,
     ShopFile,
     AlertChat,
     AlertUrl,

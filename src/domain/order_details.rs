@@ -3,7 +3,7 @@
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
-use super::{CustomerId, Dong, PayBy, Phone};
+use super::{CustomerId, Dong, PayBy, Phone, ProductId, Promotion};
 
 /// It is stored, so a field is only ever added, with a default.
 ///
@@ -21,6 +21,11 @@ pub struct OrderDetails {
     /// Staff typed the fee, so a change to the items leaves it alone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fee_set_by_staff: bool,
+    /// One of the shop's delivery zones, if it has any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub zone: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub promotion: Option<Promotion>,
     /// Taken off by staff.
     #[serde(default, skip_serializing_if = "is_default")]
     pub discount: Dong,
@@ -42,12 +47,19 @@ pub struct OrderDetails {
 }
 
 /// One line of an order.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Item {
     /// As the menu has it, or as staff typed it.
     pub name: String,
+    /// Its variant's id, unless that is just `name`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub id: Option<ProductId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variant: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub options: Vec<String>,
     pub quantity: u32,
-    /// The price of one unit.
+    /// The price of one unit, with its options.
     pub price: Dong,
     #[serde(default, skip_serializing_if = "is_default")]
     pub note: Option<String>,
@@ -86,12 +98,21 @@ impl When {
 
 impl OrderDetails {
     pub fn total(&self) -> Dong {
-        Item::sum(&self.items) - self.discount + self.delivery_fee.unwrap_or_default()
+        self.goods_after_promotion() - self.discount + self.delivery_fee.unwrap_or_default()
+    }
+
+    /// What the promotion takes off the goods.
+    pub fn promotion_given(&self) -> Dong {
+        self.promotion.as_ref().map_or(Dong(0), |promotion| promotion.off(Item::sum(&self.items)))
+    }
+
+    pub fn goods_after_promotion(&self) -> Dong {
+        Item::sum(&self.items) - self.promotion_given()
     }
 
     /// The discount, as far as there are goods to take it off.
     pub fn discount_given(&self) -> Dong {
-        self.discount.min(Item::sum(&self.items))
+        self.discount.min(self.goods_after_promotion())
     }
 
     pub fn wanted(&self) -> When {
@@ -145,6 +166,8 @@ impl OrderDetails {
             when: hidden(&self.when),
             delivery_fee: self.delivery_fee,
             fee_set_by_staff: self.fee_set_by_staff,
+            zone: self.zone.clone(),
+            promotion: self.promotion.clone(),
             discount: self.discount,
             pay_by: self.pay_by,
             ..Self::default()
@@ -161,9 +184,29 @@ impl Item {
         items.iter().map(Self::total).sum()
     }
 
+    /// What its stock is counted under.
+    pub fn id(&self) -> &str {
+        self.id.as_ref().map_or(&self.name, |id| &id.0)
+    }
+
+    /// `trà sữa L`.
+    pub fn name_with_variant(&self) -> String {
+        self.variant.as_ref().map_or(self.name.clone(), |variant| format!("{} {variant}", self.name))
+    }
+
+    /// `trà sữa L + trân châu`.
+    pub fn full_name(&self) -> String {
+        self.options.iter().fold(self.name_with_variant(), |name, option| format!("{name} + {option}"))
+    }
+
+    /// Whether both are the same variant with the same options.
+    pub fn is_same_kind(&self, other: &Self) -> bool {
+        self.id() == other.id() && self.options == other.options
+    }
+
     /// `2 × bạc xỉu`, without the customer's note.
     pub fn label(&self) -> String {
-        format!("{} × {}", self.quantity, self.name)
+        format!("{} × {}", self.quantity, self.full_name())
     }
 
     /// `2 × bạc xỉu (ít đá)`.
@@ -179,7 +222,7 @@ impl Item {
         Self { note: None, by: None, ..self.clone() }
     }
 
-    /// The units of `items` that `others` lack. Units are alike if their name, note and price are.
+    /// The units of `items` that `others` lack. Units are alike if their kind, note and price are.
     pub fn missing_from(items: &[Self], others: &[Self]) -> Vec<Self> {
         let mut left = Vec::<Self>::new();
         for item in items {
@@ -198,7 +241,7 @@ impl Item {
     }
 
     fn is_like(&self, other: &Self) -> bool {
-        (&self.name, &self.note, self.price) == (&other.name, &other.note, other.price)
+        self.is_same_kind(other) && (&self.note, self.price) == (&other.note, other.price)
     }
 }
 

@@ -2,10 +2,7 @@
 
 use jiff::SignedDuration;
 
-use super::{
-    BookedOrder, Change, CustomerId, FlagReason, Link, Notification, OrderNumber, Transfer,
-    audit::{Event, Seq},
-};
+use super::{BookedOrder, Change, CustomerId, FlagReason, Link, Notification, OrderNumber, Transfer, audit::{Event, Seq}, ProductId};
 
 #[derive(Default)]
 pub struct OrderUpdate {
@@ -17,6 +14,8 @@ pub struct OrderUpdate {
     pub chats: Vec<ChatUpdate>,
     /// For the shop's log, if it concerns no conversation.
     pub shop_event: Option<Event>,
+    /// The units that must be in stock. Staff need none, since they may sell what the count does not show.
+    pub needs_stock: Vec<(ProductId, u32)>,
     /// A later update with the same nonce is not made.
     pub nonce: Option<String>,
 }

@@ -2,10 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Dong, Item, Link, OrderDetails,
-    audit::{ProofKind, Seq},
-};
+use super::{Dong, Item, Link, OrderDetails, audit::{ProofKind, Seq}, Promotion};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -49,6 +46,26 @@ impl Request {
             Self::Change(asked) => asked.change.items(),
             Self::Withdrawal { .. } => &[],
         }
+    }
+
+    /// The lines that the order would have, and those that it has. Only the difference needs stock.
+    pub fn items_after_and_before(&self) -> (&[Item], &[Item]) {
+        match self {
+            Self::Change(asked) if let Some((was, revised)) = asked.revision() => {
+                (&revised.items, &was.items)
+            }
+            _ => (self.items(), &[]),
+        }
+    }
+
+    /// The promotion that it would newly give to an order, with that order.
+    pub fn new_promotion(&self) -> Option<(&Promotion, &OrderDetails)> {
+        let order = match self {
+            Self::Order(order) => order,
+            Self::Change(asked) => asked.revision().filter(|(was, it)| was.promotion != it.promotion)?.1,
+            Self::Withdrawal { .. } => return None,
+        };
+        Some((order.promotion.as_ref()?, order))
     }
 
     /// For a change, what it adds.

@@ -17,7 +17,7 @@ pub struct StaffSettings {
     pub paused: bool,
     /// Whether an order has ever been placed or a change approved. Until then the order book is empty.
     pub has_book: bool,
-    /// Names as the menu has them.
+    /// The switches that are off: ids of products and variants, and those of options.
     pub sold_out: BTreeSet<String>,
     pub note: Option<DayNote>,
     /// Oldest first.
@@ -96,9 +96,11 @@ pub enum StaffSettingsChange {
     Note(Option<DayNote>),
     /// While the bot is paused, every message goes to staff.
     Pause(bool),
-    /// By its name on the menu.
     SoldOut {
-        item: String,
+        /// As in [`StaffSettings::sold_out`].
+        switch: String,
+        /// For the log.
+        name: String,
         sold_out: bool,
     },
 }

@@ -36,6 +36,10 @@ impl Stage {
         if is_pick_up { Self::Ready } else { Self::OutForDelivery }
     }
 
+    pub fn is_called_off(self) -> bool {
+        matches!(self, Self::Declined | Self::Cancelled)
+    }
+
     pub fn is_open(self) -> bool {
         self.is_in_shop() || self == Self::OutForDelivery
     }

@@ -1,21 +1,12 @@
 //! A file of test conversations.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{fs, path::{Path, PathBuf}};
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::{
-    catalogue::Picture,
-    config::{FileError, Profile, read_toml},
-    domain::{Channel, CustomerId},
-    sandbox::{Customers, Text},
-    tools,
-};
+use crate::{config::{FileError, Profile, read_toml}, domain::{Channel, CustomerId}, sandbox::{Customers, Text}, tools};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -125,12 +116,13 @@ impl Suite {
 
         let mut copy: toml::Table = read_toml(shop_file)?;
         copy.insert("orders".into(), toml::toml! { file = "test-orders.csv" }.into());
-        for (name, picture) in &profile.pictures {
-            if let Picture::File(file) = picture {
-                copy["pictures"][name] = std::path::absolute(profile.folder.join(file))?
-                    .to_string_lossy()
-                    .as_ref()
-                    .into();
+        let folder = std::path::absolute(profile.folder.join("."))?;
+        for (key, value) in &mut copy {
+            match &**key {
+                "pictures" | "documents" => anchor_paths(value, None, &folder),
+                "products" => anchor_paths(value, Some("file"), &folder),
+                "menu" => anchor_paths(value, Some("picture"), &folder),
+                _ => {}
             }
         }
         let path = scratch.join("test-shop.toml");
@@ -160,5 +152,21 @@ impl Case {
         on_messenger
             .then_some(())
             .ok_or_else(|| "has a customer who is not messenger:<id>".to_owned())
+    }
+}
+
+/// Makes relative paths start from `folder`: every text in `value`, or with a `key` only those under it.
+fn anchor_paths(value: &mut toml::Value, key: Option<&str>, folder: &Path) {
+    match value {
+        toml::Value::String(path) if key.is_none() && !path.contains("://") => {
+            *path = folder.join(&path).to_string_lossy().into_owned();
+        }
+        toml::Value::Array(values) => values.iter_mut().for_each(|it| anchor_paths(it, key, folder)),
+        toml::Value::Table(table) => {
+            for (name, value) in table {
+                anchor_paths(value, key.filter(|key| key != name), folder);
+            }
+        }
+        _ => {}
     }
 }

@@ -23,8 +23,8 @@ pub struct ToolSpec {
 }
 
 impl ToolSpec {
-    pub fn new<Input: JsonSchema>(name: &'static str, description: &'static str) -> Self {
-        Self { name, description, input_schema: strict_schema::<Input>(), strict: true }
+    pub fn new<Input: JsonSchema>(name: &'static str, description: &'static str, strict: bool) -> Self {
+        Self { name, description, input_schema: strict_schema::<Input>(), strict }
     }
 }
 

@@ -1,13 +1,7 @@
 //! Changes to an order of the book. A change is the whole revised order, against the order that the customer saw.
 
-use super::pricing::{Pricing, UnpricedItem};
-use crate::{
-    domain::{
-        BookedOrder, Change, ChatOrders, CustomerId, Item, OrderChange, OrderDetails, PayBy, Phone,
-        Refusal, Remark, Stage, audit::ProofKind,
-    },
-    sentences,
-};
+use super::{pricing::Pricing, UnpricedItem};
+use crate::{domain::{BookedOrder, Change, ChatOrders, CustomerId, Item, OrderChange, OrderDetails, PayBy, Phone, Refusal, Remark, Stage, audit::ProofKind}, sentences};
 
 /// What a customer wants otherwise. `None` leaves a thing as it is.
 #[derive(Default)]
@@ -22,6 +16,9 @@ pub struct Edits {
     pub name: Option<String>,
     pub phone: Option<Phone>,
     pub pay_by: Option<PayBy>,
+    pub zone: Option<String>,
+    /// A code.
+    pub promotion: Option<String>,
 }
 
 impl Edits {
@@ -39,6 +36,8 @@ impl Edits {
                 name: None,
                 phone: None,
                 pay_by: None,
+                zone: None,
+                promotion: None,
                 ..
             }
         )
@@ -80,8 +79,8 @@ pub fn as_request(
     }
     let items = edits.items.map(|items| pricing.items(items, &[])).transpose()?;
     let items = items.map(|items| sentences::new_list(&items, language));
-    let words =
-        items.into_iter().chain(sentences::differences(&unknown, &wanted, language)).chain(other);
+    let words = items.into_iter().chain(sentences::differences(&unknown, &wanted, language));
+    let words = words.chain(edits.zone).chain(edits.promotion).chain(other);
     Ok(Change::Other(words.collect::<Vec<_>>().join("; ")))
 }
 
@@ -112,9 +111,18 @@ pub fn revise(
     }
     let mut items = edits.items.unwrap_or_else(|| base.items.iter().map(Into::into).collect());
     items.extend(edits.added_items);
+    let items = pricing.items(items, &was.items)?;
+    let address = edits.address.unwrap_or(base.address.clone());
+    // A new address may lie in another zone, so the old one does not carry over.
+    let zone = match address == base.address && edits.zone.is_none() {
+        true => base.zone,
+        false => pricing.zone(edits.zone.as_deref(), address.is_some())?,
+    };
     let revised = OrderDetails {
-        items: pricing.items(items, &was.items)?,
-        address: edits.address.unwrap_or(base.address),
+        promotion: pricing.promotion(edits.promotion.as_deref(), &items, base.promotion.as_ref())?,
+        items,
+        address,
+        zone,
         when: edits.when.unwrap_or(base.when),
         name: edits.name.or(base.name),
         phone: edits.phone.or(base.phone),
@@ -141,7 +149,7 @@ pub fn with_revision(
     }
     let only_adds = Item::missing_from(&was.items, &revised.items).is_empty()
         && was.has_same_contact(&revised)
-        && was.pay_by == revised.pay_by;
+        && (was.pay_by, &was.zone, &was.promotion) == (revised.pay_by, &revised.zone, &revised.promotion);
     let change = match only_adds {
         true => Change::Add(Item::missing_from(&revised.items, &was.items)),
         false => Change::Other(differences.join("; ")),
@@ -226,6 +234,8 @@ fn rebase(
         name: pick(&was.name, &revised.name, &now.name)?,
         phone: pick(&was.phone, &revised.phone, &now.phone)?,
         pay_by: pick(&was.pay_by, &revised.pay_by, &now.pay_by)?,
+        zone: pick(&was.zone, &revised.zone, &now.zone)?,
+        promotion: pick(&was.promotion, &revised.promotion, &now.promotion)?,
         ..now.clone()
     })
 }
@@ -249,7 +259,7 @@ fn merge(
             |old: &Item| item.note.is_none() && (stranger.is_some() || old.by.is_some());
         let same = unclaimed
             .iter()
-            .position(|old| old.name == item.name && (old.note == item.note || is_hidden(old)));
+            .position(|old| old.is_same_kind(item) && (old.note == item.note || is_hidden(old)));
         match same.map(|place| unclaimed.remove(place)) {
             Some(Item { note, by, .. }) => Item { note, by, ..item.clone() },
             None => signed(item, stranger),
@@ -262,6 +272,8 @@ fn merge(
         name: revised.name.clone().or(current.name),
         phone: revised.phone.clone().or(current.phone),
         pay_by: revised.pay_by,
+        zone: revised.zone.clone(),
+        promotion: revised.promotion.clone(),
         delivery_fee: revised.delivery_fee,
         fee_set_by_staff: revised.fee_set_by_staff,
         ..current

@@ -2,18 +2,8 @@
 
 use jiff::SignedDuration;
 
-use super::{Consent, changes, numbers::unused_number, pricing::Pricing};
-use crate::{
-    domain::{
-        Actor, Announcement, BookedOrder, Change, ChatOrders, ChatUpdate, ConversationNo,
-        CustomerId, Dong, Draft, Language, OrderChange, OrderDetails, OrderUpdate, OrderWrite,
-        Refusal, Request, RequestId, Stage, Ticket, When,
-        audit::{Event, Seq},
-    },
-    orders::Orders,
-    sentences::{self, checkout as say, orders as news},
-    store::{Store, StoreError},
-};
+use super::{Consent, changes, numbers::unused_number, pricing::Pricing, Availability, promotions};
+use crate::{domain::{Actor, Announcement, BookedOrder, Change, ChatOrders, ChatUpdate, ConversationNo, CustomerId, Dong, Draft, Language, OrderChange, OrderDetails, OrderUpdate, OrderWrite, Refusal, Request, RequestId, Stage, Ticket, When, audit::{Event, Seq}, Item, StaffSettings}, orders::Orders, sentences::{self, checkout as say, orders as news}, store::{Store, StoreError}};
 
 /// How long after its summary the customer can confirm a draft.
 const CONFIRM_WITHIN: SignedDuration = SignedDuration::from_mins(30);
@@ -24,6 +14,7 @@ pub struct Checkout<'a> {
     pub store: &'a Store,
     pub orders: &'a Orders,
     pub pricing: Pricing<'a>,
+    pub settings: &'a StaffSettings,
     pub customer: &'a CustomerId,
     pub conversation: ConversationNo,
     pub chat: &'a ChatOrders,
@@ -59,18 +50,56 @@ impl Checkout<'_> {
             Ok(request) => request,
             Err(refusal) => return Ok(self.refuse(draft, &refusal)),
         };
-        if request.total_shown() != draft.request.total_shown() {
+        let (items, had) = request.items_after_and_before();
+        let catalogue = &self.pricing.profile.catalogue;
+        let stock = Availability::of_items(items, catalogue, self.settings, self.store).await?;
+        let needs_stock = match stock.check(items, had) {
+            Ok(units) => units,
+            Err(refusal) => return Ok(self.refuse(draft, &refusal)),
+        };
+        if let Some(outcome) = self.without_lapsed_promotion(draft, &request).await? {
+            return Ok(outcome);
+        }
+        // With other ids, the order would take its units from the wrong stock.
+        let has_same_ids = items.iter().map(Item::id).eq(draft.request.items_after_and_before().0.iter().map(Item::id));
+        if request.total_shown() != draft.request.total_shown() || !has_same_ids {
             return Ok(Outcome::asking_again(say::price_changed(self.language), request));
         }
         if draft.shown_at.is_none_or(|shown| consent.sent_at.duration_since(shown) > CONFIRM_WITHIN)
         {
             return Ok(Outcome::asking_again(say::summary_expired(self.language), request));
         }
-        Ok(match &draft.request {
+        let mut outcome = match &draft.request {
             Request::Order(details) => self.place(draft, details).await?,
             Request::Change(asked) => self.change(draft, asked, order),
             Request::Withdrawal { request, of } => self.withdraw(draft, *request, of),
-        })
+        };
+        outcome.update.needs_stock = needs_stock;
+        Ok(outcome)
+    }
+
+    /// What to say if the request's new promotion is over, has other terms or is used up. A new order is shown
+    /// again at its full price.
+    async fn without_lapsed_promotion(
+        &self,
+        draft: &Draft,
+        request: &Request,
+    ) -> Result<Option<Outcome>, StoreError> {
+        let Some((promotion, order)) = request.new_promotion() else { return Ok(None) };
+        let (profile, phone) = (self.pricing.profile, order.phone.as_ref());
+        if promotions::find(&promotion.code, Item::sum(&order.items), profile).as_ref() == Ok(promotion)
+            && !promotions::is_used_up(promotion, self.customer, phone, profile, self.store).await?
+        {
+            return Ok(None);
+        }
+        let why = say::promotion_lapsed(&promotion.code, self.language);
+        Ok(Some(match request {
+            Request::Order(_) => {
+                let at_full_price = OrderDetails { promotion: None, ..order.clone() };
+                Outcome::asking_again(why, Request::Order(at_full_price.into()))
+            }
+            _ => self.drop_draft(draft, why),
+        }))
     }
 
     /// Things stay as they are, unless staff have finished the order or decided the request since the summary.
@@ -85,7 +114,7 @@ impl Checkout<'_> {
         }
     }
 
-    /// The request at today's prices, if the stock, the hours and the `order` that it changes still allow it.
+    /// The request at today's prices, if the catalogue, the hours and the `order` that it changes still allow it.
     fn recheck(&self, request: &Request, order: Option<&BookedOrder>) -> Result<Request, Refusal> {
         let pricing = self.pricing;
         match request {
@@ -93,7 +122,8 @@ impl Checkout<'_> {
             Request::Order(details) => {
                 pricing.check_time(details.wanted())?;
                 let items = pricing.items_again(&details.items, &[])?;
-                let details = OrderDetails { items, ..*details.clone() };
+                let zone = pricing.zone(details.zone.as_deref(), details.address.is_some())?;
+                let details = OrderDetails { items, zone, ..*details.clone() };
                 Ok(Request::Order(pricing.with_fee(details, None).into()))
             }
             Request::Change(asked) => {
@@ -139,8 +169,9 @@ impl Checkout<'_> {
     }
 
     fn accepts_automatically(&self, details: &OrderDetails) -> bool {
-        self.pricing.profile.auto_accept_under.is_some_and(|limit| details.total() < limit)
+        self.pricing.profile.auto_accept_under.is_some_and(|limit| details.total() < limit.0)
             && details.wanted() != When::InWords
+            && self.pricing.profile.catalogue.priced_options_in_notes(&details.items).is_empty()
             && !self.is_with_staff
             && self.chat.open.len() < MAX_OPEN_FOR_AUTO_ACCEPT
     }

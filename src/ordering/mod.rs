@@ -2,7 +2,8 @@
 //!
 //! | File | Decides |
 //! |---|---|
-//! | `pricing` | What an order costs, and whether the shop can take it now |
+//! | `pricing`, `lines`, `promotions` | What an order costs, and whether the shop is open for it |
+//! | `stock` | Whether the shop has it |
 //! | `changes` | What a change does to an order |
 //! | `consent` | Whether a customer has answered their draft |
 //! | `checkout` | What their answer does |
@@ -16,10 +17,13 @@ mod checkout;
 mod consent;
 mod describe;
 mod limits;
+mod lines;
 mod numbers;
 pub mod pricing;
+pub mod promotions;
 mod sales;
 mod staff;
+mod stock;
 mod waiting;
 
 pub use self::{
@@ -27,7 +31,9 @@ pub use self::{
     consent::Consent,
     describe::{describe, title},
     limits::check_may_request,
+    lines::UnpricedItem,
     sales::{BestSeller, Sales},
     staff::{ChatAsSeen, Decision, Moved, StaffOrdering},
+    stock::{Availability, Shortage, option_switch},
     waiting::Waiting,
 };

@@ -1,16 +1,9 @@
 //! What an order costs, and whether the shop can take it. The bot and staff's form both price with it.
 
-use std::collections::BTreeSet;
-
 use jiff::{SignedDuration, civil::DateTime};
 
-use crate::{
-    config::Profile,
-    domain::{
-        Dong, Item, OrderDetails, Refusal, StaffSettings, When,
-        text::{clean, fold_words},
-    },
-};
+use crate::{config::Profile, domain::{Dong, Item, OrderDetails, Refusal, When, text::{clean, fold_words}, Promotion}, catalogue::spelling};
+use super::promotions;
 
 pub const MAX_ITEMS: usize = 30;
 /// The longest note, name, address or time.
@@ -33,70 +26,58 @@ const MEANS_PICK_UP: [&str; 14] = [
     "lay tai cua hang", "tu lay", "den lay", "toi lay", "tu den lay", "tu toi lay", "ghe lay",
 ];
 
-/// An item as it was asked for, not yet checked against the menu.
-pub struct UnpricedItem {
-    pub name: String,
-    pub quantity: i64,
-    pub note: Option<String>,
-    /// Only staff name a price. With one, the item need not be on the menu.
-    pub price: Option<Dong>,
-    /// What this line cost before, which tells it from another line of the same item.
-    pub old_price: Option<Dong>,
-}
-
-/// The menu as it is now, for one kind of buyer.
+/// The shop's prices as they are now, for one kind of buyer. `lines` prices the items.
 #[derive(Clone, Copy)]
 pub struct Pricing<'a> {
     pub profile: &'a Profile,
-    /// `None` for staff, who may sell what is switched off.
-    sold_out: Option<&'a BTreeSet<String>>,
-    max_quantity: u32,
-}
-
-impl From<&Item> for UnpricedItem {
-    fn from(item: &Item) -> Self {
-        let Item { name, quantity, note, price, .. } = item.clone();
-        Self { name, quantity: quantity.into(), note, price: None, old_price: Some(price) }
-    }
+    pub(super) max_quantity: u32,
 }
 
 impl<'a> Pricing<'a> {
-    pub fn for_customer(profile: &'a Profile, settings: &'a StaffSettings) -> Self {
-        Self { profile, sold_out: Some(&settings.sold_out), max_quantity: MAX_QUANTITY }
+    pub fn for_customer(profile: &'a Profile) -> Self {
+        Self { profile, max_quantity: MAX_QUANTITY }
     }
 
     pub fn for_staff(profile: &'a Profile) -> Self {
-        Self { profile, sold_out: None, max_quantity: MAX_QUANTITY_FOR_STAFF }
+        Self { profile, max_quantity: MAX_QUANTITY_FOR_STAFF }
     }
 
-    /// Gives each item the menu's name and a price, or fails at the first that cannot be sold.
-    ///
-    /// Units that the order `had` keep their prices and need no stock. Only the rest are sold anew, on a line
-    /// of their own if the price has changed.
-    pub fn items(&self, asked: Vec<UnpricedItem>, had: &[Item]) -> Result<Vec<Item>, Refusal> {
-        if !(1..=MAX_ITEMS.max(had.len())).contains(&asked.len()) {
-            return Err(Refusal::ItemCount);
+    /// The delivery zone as the shop file names it. `None` for pick-up, and in a shop without zones.
+    pub fn zone(&self, asked: Option<&str>, is_delivered: bool) -> Result<Option<String>, Refusal> {
+        let zones = self.profile.delivery_zones.keys();
+        if !is_delivered || zones.len() == 0 {
+            return Ok(None);
         }
-        let (mut unclaimed, mut lines) = (had.to_vec(), Vec::new());
-        for item in asked {
-            lines.extend(self.lines(item, &mut unclaimed)?);
+        match spelling::called(zones.clone(), asked.unwrap_or_default(), |zone| [*zone])[..] {
+            [zone] => Ok(Some(zone.clone())),
+            _ => Err(Refusal::ZoneNeeded { choices: zones.cloned().collect() }),
         }
-        Ok(lines)
     }
 
-    /// As [`Self::items`], for items that were priced before.
-    pub fn items_again(&self, items: &[Item], had: &[Item]) -> Result<Vec<Item>, Refusal> {
-        self.items(items.iter().map(Into::into).collect(), had)
+    /// The promotion for an order with these `items`: the one that it `had`, unless another code is asked for.
+    pub fn promotion(
+        &self,
+        asked: Option<&str>,
+        items: &[Item],
+        had: Option<&Promotion>,
+    ) -> Result<Option<Promotion>, Refusal> {
+        let is_new = |code: &&str| had.is_none_or(|had| spelling::key(&had.code) != spelling::key(code));
+        match asked.filter(is_new) {
+            Some(code) => promotions::find(code, Item::sum(items), self.profile).map(Some),
+            None => Ok(had.cloned()),
+        }
     }
 
-    /// Sets the order's delivery fee. It keeps the fee that it `had`, unless that should now be free or no longer is.
+    /// Sets the order's delivery fee. In the same zone it keeps the fee that it `had`, unless that should now be
+    /// free or no longer is.
     pub fn with_fee(&self, order: OrderDetails, had: Option<&OrderDetails>) -> OrderDetails {
         if order.address.is_none() {
-            return OrderDetails { delivery_fee: None, fee_set_by_staff: false, ..order };
+            return OrderDetails { delivery_fee: None, fee_set_by_staff: false, zone: None, ..order };
         }
         let goods = Item::sum(&order.items);
-        let due = self.profile.delivery_fee_for(goods);
-        let delivery_fee = match had.filter(|had| had.address.is_some() && !had.fee_set_by_staff) {
+        let due = self.profile.delivery_fee_for(goods, order.zone.as_deref());
+        let had = had.filter(|had| had.address.is_some() && !had.fee_set_by_staff && had.zone == order.zone);
+        let delivery_fee = match had {
             _ if order.fee_set_by_staff => order.delivery_fee,
             Some(had) if goods == Item::sum(&had.items) => had.delivery_fee,
             Some(had) if had.delivery_fee == Some(Dong(0)) && goods > Item::sum(&had.items) => {
@@ -124,71 +105,6 @@ impl<'a> Pricing<'a> {
         match hours.is_open_at(time) {
             true => Ok(()),
             false => Err(Refusal::Closed { opens_at: hours.next_opening(time) }),
-        }
-    }
-
-    fn lines(&self, asked: UnpricedItem, unclaimed: &mut [Item]) -> Result<Vec<Item>, Refusal> {
-        let (name, note) = (self.name_of(&asked, unclaimed)?, one_line(asked.note)?);
-        let is_same_line = |item: &&mut Item| {
-            item.name == name && asked.old_price.is_none_or(|price| price == item.price)
-        };
-        let mut earlier: Vec<_> = unclaimed.iter_mut().filter(is_same_line).collect();
-        earlier.sort_by_key(|item| item.note != note);
-        let most = self.max_quantity.max(earlier.iter().map(|item| item.quantity).sum());
-        let quantity =
-            u32::try_from(asked.quantity).ok().filter(|count| (1..=most).contains(count));
-        let mut left = quantity.ok_or(Refusal::Quantity { most })?;
-
-        let by = earlier.first().filter(|item| item.note == note).and_then(|item| item.by.clone());
-        let mut lines = Vec::<Item>::new();
-        let mut add = |quantity, price| match lines.iter_mut().find(|line| line.price == price) {
-            Some(line) => line.quantity += quantity,
-            None => lines.push(Item {
-                name: name.clone(),
-                quantity,
-                price,
-                note: note.clone(),
-                by: by.clone(),
-            }),
-        };
-        for item in earlier {
-            let kept = left.min(item.quantity);
-            if kept > 0 {
-                add(kept, asked.price.unwrap_or(item.price));
-                (left, item.quantity) = (left - kept, item.quantity - kept);
-            }
-        }
-        if left > 0 {
-            add(left, asked.price.map_or_else(|| self.price_of(&name), Ok)?);
-        }
-        Ok(lines)
-    }
-
-    /// The name as the order or the menu has it.
-    fn name_of(&self, asked: &UnpricedItem, had: &[Item]) -> Result<String, Refusal> {
-        if had.iter().any(|item| item.name == asked.name) {
-            return Ok(asked.name.clone());
-        }
-        let folded = fold_words(&asked.name);
-        match self.profile.menu.called(&asked.name)[..] {
-            [listed] => Ok(listed.name.to_owned()),
-            [] if let Some(item) = had.iter().find(|item| fold_words(&item.name) == folded) => {
-                Ok(item.name.clone())
-            }
-            _ if asked.price.is_some() => {
-                one_line(Some(asked.name.clone()))?.ok_or(Refusal::ItemCount)
-            }
-            [] => Err(Refusal::NotOnMenu { asked: asked.name.clone() }),
-            _ => Err(Refusal::SeveralOnMenu { asked: asked.name.clone() }),
-        }
-    }
-
-    fn price_of(&self, name: &str) -> Result<Dong, Refusal> {
-        let listed = self.profile.menu.called(name).into_iter().find(|item| item.name == name);
-        let listed = listed.ok_or_else(|| Refusal::NotOnMenu { asked: name.to_owned() })?;
-        match self.sold_out.is_some_and(|sold_out| sold_out.contains(name)) {
-            true => Err(Refusal::SoldOut { menu_name: name.to_owned() }),
-            false => Ok(listed.price),
         }
     }
 }

@@ -84,12 +84,27 @@ pub fn price_changed(language: Language) -> String {
     text.to_owned()
 }
 
+pub fn promotion_lapsed(code: &str, language: Language) -> String {
+    language.pick(
+        format!("Xin lỗi bạn, mã {code} đã được dùng hoặc không còn áp dụng, nên mình chưa đặt hay đổi gì."),
+        format!("Sorry, the code {code} has been used or no longer applies, so nothing was ordered or changed."),
+    )
+}
+
 /// Why a summary that was right when it was written cannot be confirmed now.
 pub fn refused(refusal: &Refusal, language: Language) -> String {
     let fixed = |vi: &str, en: &str| language.pick(vi, en).to_owned();
     let why = match refusal {
-        Refusal::SoldOut { menu_name: name } | Refusal::NotOnMenu { asked: name } => {
+        Refusal::OutOfStock { name, left: 0 }
+        | Refusal::NotOnMenu { asked: name, .. }
+        | Refusal::UnknownOption { asked: name, .. } => {
             language.pick(format!("món {name} vừa hết"), format!("{name} has just sold out"))
+        }
+        Refusal::OutOfStock { name, left } => {
+            language.pick(format!("món {name} chỉ còn {left}"), format!("we have only {left} of {name} left"))
+        }
+        Refusal::VariantNeeded { product, .. } | Refusal::OptionCount { product, .. } => {
+            language.pick(format!("món {product} vừa thay đổi"), format!("the choices for {product} have just changed"))
         }
         Refusal::Closed { opens_at } => {
             let opens = opens_at.map(|time| time_words(time, language)).map(|time| {

@@ -2,9 +2,7 @@
 
 use jiff::civil::{DateTime, Weekday};
 
-use crate::domain::{
-    Change, Dong, Item, Language, OrderChange, OrderDetails, When, audit::ProofKind,
-};
+use crate::domain::{Change, Dong, Item, Language, OrderChange, OrderDetails, When, audit::ProofKind, Promotion};
 
 /// The whole order, a line for each item and each detail that is known.
 pub fn order_lines(order: &OrderDetails, language: Language) -> Vec<String> {
@@ -30,6 +28,9 @@ pub fn differences(before: &OrderDetails, after: &OrderDetails, language: Langua
     lines.extend(changed.filter_map(|(_, new)| new));
     if before.discount != after.discount && after.discount == Dong(0) {
         lines.push(language.pick("Không còn giảm giá", "No discount").to_owned());
+    }
+    if before.promotion.is_some() && after.promotion.is_none() {
+        lines.push(language.pick("Không còn mã khuyến mãi", "No promotion code").to_owned());
     }
     if before.when.is_some() && after.when.is_none() {
         let soon = language.pick("sớm nhất có thể", "as soon as possible");
@@ -111,8 +112,16 @@ pub(super) fn labelled(vi: &str, en: &str, value: impl ToString, language: Langu
     format!("{}: {}", language.pick(vi, en), value.to_string())
 }
 
-/// The discount and the delivery fee.
-fn amounts(order: &OrderDetails, language: Language) -> [Option<String>; 2] {
+/// The promotion, the discount and the delivery fee.
+fn amounts(order: &OrderDetails, language: Language) -> [Option<String>; 3] {
+    let promotion = order.promotion.as_ref().map(|Promotion { code, from_total, .. }| {
+        let off = match order.promotion_given() {
+            Dong(0) => language.pick(format!("chỉ giảm cho đơn từ {from_total}"), format!("only from {from_total}")),
+            off => format!("−{off}"),
+        };
+        labelled(&format!("Mã {code}"), &format!("Code {code}"), off, language)
+    });
+    let zone = order.zone.as_ref().map(|zone| format!(" ({zone})")).unwrap_or_default();
     let discount = order.discount_given();
     let fee = match order.delivery_fee {
         Some(Dong(0)) => language.pick("miễn phí", "free").to_owned(),
@@ -120,8 +129,9 @@ fn amounts(order: &OrderDetails, language: Language) -> [Option<String>; 2] {
         None => language.pick("chưa tính, nếu có", "not included, if any").to_owned(),
     };
     [
+        promotion,
         (discount > Dong(0)).then(|| labelled("Giảm giá", "Discount", discount, language)),
-        (!order.is_pick_up()).then(|| labelled("Phí giao", "Delivery", fee, language)),
+        (!order.is_pick_up()).then(|| labelled("Phí giao", "Delivery", fee + &zone, language)),
     ]
 }
 

@@ -1,24 +1,19 @@
 //! What is done by the clock rather than for a message.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use tokio::{sync::mpsc::Receiver, time::sleep};
 
-use super::{Shop, health::HEALTH_POLL};
-use crate::{
-    alerts::{Attempt, Cause},
-    channel::{self, Failure},
-    config::{BankAccount, Profile, WatchedFile},
-    domain::{Channel, CustomerId, Fault, Reason, Sink},
-};
+use super::{Shop, health::HEALTH_POLL, profile::ProfileFollower};
+use crate::{alerts::{Attempt, Cause}, channel::{self, Failure}, config::BankAccount, domain::{Channel, CustomerId, Fault, Sink}};
 
-const FILE_POLL: Duration = Duration::from_millis(500);
-const UPLOAD_POLL: Duration = Duration::from_secs(1);
+pub(super) const FILE_POLL: Duration = Duration::from_millis(500);
+pub(super) const UPLOAD_POLL: Duration = Duration::from_secs(1);
 const HOUR: Duration = Duration::from_secs(3600);
 
 impl Shop {
     /// Never returns.
-    pub(super) async fn do_chores(&self, shop_file: WatchedFile, to_name: Receiver<CustomerId>) {
+    pub(super) async fn do_chores(&self, follower: ProfileFollower, to_name: Receiver<CustomerId>) {
         if let Err(error) = self.faults.sync().await {
             tracing::warn!("earlier faults were not read: {error}");
         }
@@ -30,7 +25,7 @@ impl Shop {
             self.channels.enabled().into_iter().map(|channel| self.keep_connected(channel)),
         );
         tokio::join!(
-            self.watch_shop_file(shop_file),
+            self.follow_profile(follower),
             self.watch_orders(),
             self.follow_upload(),
             self.watch_pictures(),
@@ -43,22 +38,6 @@ impl Shop {
             self.alerter.run(),
             channels
         );
-    }
-
-    async fn watch_shop_file(&self, mut shop_file: WatchedFile) {
-        loop {
-            sleep(FILE_POLL).await;
-            if shop_file.has_settled_on_a_change() {
-                let loaded = Profile::load(shop_file.path()).map(|profile| {
-                    self.store.set_time_zone(profile.time_zone.clone());
-                    self.profile.store(Arc::new(profile))
-                });
-                let problem = loaded
-                    .err()
-                    .map(|error| Reason::LastGoodStays { cause: error.reason().into() });
-                self.faults.note(Fault::ShopFile, Attempt::finding(problem.as_ref())).await;
-            }
-        }
     }
 
     async fn watch_orders(&self) {

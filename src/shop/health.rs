@@ -99,6 +99,7 @@ impl Shop {
             | Fault::Disk
             | Fault::Memory
             | Fault::Pictures
+            | Fault::Products
             | Fault::ShopFile
             | Fault::Budget => {
                 return Ok(self.faults.get(fault).map_or(Checked::Working, |_| Checked::Failing));

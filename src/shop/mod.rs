@@ -5,6 +5,7 @@
 mod chores;
 mod health;
 mod notices;
+mod profile;
 mod storage;
 
 use std::sync::Arc;
@@ -13,21 +14,8 @@ use anyhow::Context;
 use arc_swap::ArcSwap;
 use tokio::sync::{Notify, mpsc};
 
-use self::storage::StorageWatch;
-use crate::{
-    agent::Agent,
-    alerts::{Alerter, Faults},
-    channel::Channels,
-    config::{Live, Profile, Settings, WatchedFile},
-    domain::CustomerId,
-    http,
-    metrics::Metrics,
-    model::Model,
-    orders::{AllOrders, Orders},
-    payments::Payments,
-    store::Store,
-    tools::Capabilities,
-};
+use self::{storage::StorageWatch, profile::ProfileFollower};
+use crate::{agent::Agent, alerts::{Alerter, Faults}, channel::Channels, config::{Live, Profile, Settings, WatchedFile}, domain::CustomerId, http, metrics::Metrics, model::Model, orders::{AllOrders, Orders}, payments::Payments, store::Store, tools::Capabilities};
 
 pub use self::health::Checked;
 
@@ -64,6 +52,7 @@ impl Shop {
             .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
         let agent = Agent::new(Model::new(&settings.model, http.clone())?, settings.max_turns);
         let orders = Arc::new(Orders::open_with_upload(&profile, &settings.env, store).await?);
+        let (follower, profile) = ProfileFollower::start(profile, shop_file, &settings.env, store).await?;
         let profile: Live<Profile> = Arc::new(ArcSwap::from_pointee(profile));
         let storage = StorageWatch::new(store.local_folder().await);
 
@@ -95,7 +84,7 @@ impl Shop {
             storage,
             unnamed,
         });
-        Ok((shop.clone(), async move { shop.do_chores(shop_file, to_name).await }))
+        Ok((shop.clone(), async move { shop.do_chores(follower, to_name).await }))
     }
 
     /// The shop's own order source, and the built-in order book.

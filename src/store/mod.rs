@@ -21,6 +21,8 @@
 //! | `transfer:<id>`, `transfers`, `transfer-ref:<digest>` | Banks' transfers; those without an order, by time; which service reported a bank's reference |
 //! | `bank-account`, `signing-key` | The account last seen in the shop file; the key that signs QR codes' addresses |
 //! | `upload`, `upload:staged`, `upload:<id>` | The uploaded orders in use, those being previewed, and the lines of each |
+//! | `stock`, `stock:placed` | By a variant's id: the units left, and those in orders that are not yet accepted |
+//! | `stock:said:<source>`, `stock:read-at` | The counts that a source last gave, and when it was read |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
@@ -55,6 +57,7 @@ mod queue;
 mod script;
 mod search;
 mod staff_settings;
+mod stock;
 mod transfers;
 mod turn;
 mod upload;
@@ -86,6 +89,7 @@ pub use self::{
     queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step},
     script::assembled_scripts,
     staff_settings::{REVIEW_PAGE, ReviewItem},
+    stock::{StockImport, StockSource},
     turn::Turn,
     upload::Upload,
     zalo_token::{RefreshLock, ZaloTokens},

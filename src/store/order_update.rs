@@ -1,20 +1,11 @@
 //! Storing one step in an order's life.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Store, StoreError,
-    entry::{Entry, NotificationArgs},
-    script::{
-        json_text,
-        shared::{ALERT_ORDER, ALERT_REFUND},
-    },
-};
-use crate::domain::{
-    Announcement, BookedOrder, ChatUpdate, CustomerId, Dong, FlagReason, OrderNumber, OrderUpdate,
-    OrderWrite, Phone, RequestId, Seller, Sink, Stage, TransferId, TransferWrite,
-    audit::{Event, Seq},
-};
+use super::{Store, StoreError, entry::{Entry, NotificationArgs}, script::{json_text, shared::{ALERT_ORDER, ALERT_REFUND}}};
+use crate::domain::{Announcement, BookedOrder, ChatUpdate, CustomerId, Dong, FlagReason, OrderNumber, OrderUpdate, OrderWrite, Phone, RequestId, Seller, Sink, Stage, TransferId, TransferWrite, audit::{Event, Seq}, ProductId};
 
 #[derive(Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
@@ -34,6 +25,7 @@ pub(super) struct UpdateArgs {
     transfer: Option<TransferArgs>,
     chats: Vec<ChatArgs>,
     shop_entry: Option<Entry>,
+    needs_stock: Vec<(ProductId, u32)>,
     nonce: Option<String>,
 }
 
@@ -56,7 +48,31 @@ pub(super) struct OrderArgs {
     money: Money,
     has_money_by_hand: bool,
     owes_refund: bool,
+    stock: BTreeMap<String, StockMove>,
     alerts: Vec<AlertArgs>,
+}
+
+/// How many more units of one variant an order holds than it did.
+#[derive(Default, Serialize)]
+struct StockMove {
+    /// Out of the stock.
+    taken: i64,
+    /// And not yet accepted, so that the shop's own count still has them.
+    placed: i64,
+}
+
+fn stock_moves(before: Option<&BookedOrder>, after: &BookedOrder) -> BTreeMap<String, StockMove> {
+    let mut moves = BTreeMap::<_, StockMove>::new();
+    let signed = before.map(|order| (order, -1)).into_iter().chain([(after, 1)]);
+    for (order, sign) in signed.filter(|(order, _)| !order.stage.is_called_off()) {
+        for item in &order.details.items {
+            let (units, moved) = (sign * i64::from(item.quantity), moves.entry(item.id().to_owned()).or_default());
+            moved.taken += units;
+            moved.placed += if order.stage == Stage::Placed { units } else { 0 };
+        }
+    }
+    moves.retain(|_, moved| (moved.taken, moved.placed) != (0, 0));
+    moves
 }
 
 #[derive(Serialize)]
@@ -164,6 +180,7 @@ impl From<OrderUpdate> for UpdateArgs {
                 .collect(),
             transfer: update.transfer.map(Into::into),
             shop_entry: update.shop_event.as_ref().map(Entry::from),
+            needs_stock: update.needs_stock,
             nonce: update.nonce,
         }
     }
@@ -177,6 +194,7 @@ impl From<OrderWrite> for OrderArgs {
             Announcement::RefundDue => vec![(ALERT_REFUND, Sink::Chat), (ALERT_REFUND, Sink::Url)],
         };
         Self {
+            stock: stock_moves(before.as_ref(), &after),
             before: before.map(|order| Version {
                 stage: order.stage,
                 revision: order.revision,

@@ -75,10 +75,10 @@ impl ShopArgs {
                 let stored = note.as_ref().map(json_text);
                 (StaffAction::Note, note.map(|note| note.text), Self::field("note".into(), stored))
             }
-            StaffSettingsChange::SoldOut { item, sold_out } => {
-                let write = switch(format!("{SOLD_OUT}{item}"), sold_out);
+            StaffSettingsChange::SoldOut { switch: id, name, sold_out } => {
+                let write = switch(format!("{SOLD_OUT}{id}"), sold_out);
                 let action = if sold_out { StaffAction::SoldOut } else { StaffAction::BackInStock };
-                (action, Some(item), write)
+                (action, Some(name), write)
             }
             StaffSettingsChange::Pause(paused) => {
                 let action = if paused { StaffAction::PauseShop } else { StaffAction::ResumeShop };

@@ -10,6 +10,8 @@ pub struct Capabilities {
     /// The shop names a bank account for the orders that it takes.
     pub takes_transfers: bool,
     pub has_pictures: bool,
+    /// There are products or documents beyond what the prompt holds.
+    pub has_search: bool,
 }
 
 impl Capabilities {
@@ -21,7 +23,8 @@ impl Capabilities {
             has_orders: profile.orders.is_some() || has_upload || takes_orders,
             takes_orders,
             takes_transfers: takes_orders && profile.payment.is_some(),
-            has_pictures: !profile.pictures.is_empty(),
+            has_pictures: !profile.pictures.is_empty() || profile.catalogue.has_pictures(),
+            has_search: profile.catalogue.is_searched(),
         }
     }
 }

@@ -8,6 +8,7 @@ mod get_order;
 mod ordering;
 mod request_order;
 mod request_order_change;
+mod search_shop;
 mod send_payment_details;
 mod send_picture;
 mod toolbox;
@@ -19,15 +20,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::{
-    access::Access,
-    config::Profile,
-    domain::{
-        BookedOrder, ChatOrders, FlagReason, Phone, Request, StaffSettings, audit::ProofKind,
-    },
-    model::ToolUse,
-    ordering::pricing::Pricing,
-};
+use crate::{access::Access, config::Profile, domain::{BookedOrder, ChatOrders, FlagReason, Phone, Request, StaffSettings, audit::ProofKind, CustomerId}, model::ToolUse, ordering::{pricing::Pricing, Availability}, catalogue::Offer, store::{Store, StoreError}};
 
 pub use self::{
     call_staff::CallStaff,
@@ -36,6 +29,7 @@ pub use self::{
     get_order::GetOrder,
     request_order::RequestOrder,
     request_order_change::RequestOrderChange,
+    search_shop::SearchShop,
     send_picture::SendPicture,
     toolbox::{call, exists, label, offered},
 };
@@ -46,6 +40,8 @@ pub trait Tool {
     const LABEL: Label;
     /// Says when to call it, and what it does not return.
     const DESCRIPTION: &'static str;
+    /// Whether the API holds the model to the input's schema. The input is checked here either way.
+    const IS_STRICT: bool = true;
     /// Its doc comments describe the fields to the model. It must deny unknown fields.
     type Input: DeserializeOwned + JsonSchema + Send;
 
@@ -91,6 +87,9 @@ pub struct Context<'a> {
     pub capabilities: Capabilities,
     pub staff_settings: &'a StaffSettings,
     pub access: Access<'a>,
+    /// For stock and promotions. An order is shown only through `access`.
+    pub store: &'a Store,
+    pub customer: &'a CustomerId,
     pub public_url: Option<&'a str>,
     pub in_group: bool,
     pub chat: &'a ChatOrders,
@@ -122,7 +121,11 @@ impl ReplyExtras {
 
 impl Context<'_> {
     pub fn pricing(&self) -> Pricing<'_> {
-        Pricing::for_customer(self.profile, self.staff_settings)
+        Pricing::for_customer(self.profile)
+    }
+
+    pub async fn availability(&self, offers: Vec<Offer<'_>>) -> Result<Availability<'_>, StoreError> {
+        Availability::of(offers, &self.profile.catalogue, self.staff_settings, self.store).await
     }
 
     pub fn reply_extras(&self) -> MutexGuard<'_, ReplyExtras> {
@@ -148,6 +151,13 @@ impl ToolOutput {
 
     pub fn say(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
+    }
+}
+
+impl From<StoreError> for ToolOutput {
+    fn from(error: StoreError) -> Self {
+        tracing::warn!("a tool could not read from Redis: {error}");
+        Self::say("That cannot be checked just now. Ask the customer to try again shortly, or call staff.")
     }
 }
 

@@ -5,32 +5,26 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Context, ToolOutput};
-use crate::{
-    access::Denied,
-    domain::{PayBy, Phone, Refusal, Request, When},
-    ordering::{
-        self,
-        pricing::{MAX_ITEMS, MAX_TEXT_CHARS, UnpricedItem},
-    },
-};
+use crate::{access::Denied, domain::{PayBy, Phone, Refusal, Request, When, list_choices}, ordering::{self, pricing::{MAX_ITEMS, MAX_TEXT_CHARS}, Availability, UnpricedItem, promotions}};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Wanted {
-    /// As on the menu
+    /// The product's name, or its code
     name: String,
+    /// Its size or colour, if it has variants
+    variant: Option<String>,
+    /// For each unit, by name. Units with other options are another item
+    options: Option<Vec<String>>,
     quantity: i64,
-    /// Such as less ice
+    /// Such as less ice. A note is never priced, so it cannot add a size or a topping
     note: Option<String>,
 }
 
 pub fn unpriced(wanted: Vec<Wanted>) -> Vec<UnpricedItem> {
-    let item = |Wanted { name, quantity, note }| UnpricedItem {
-        name,
-        quantity,
-        note,
-        price: None,
-        old_price: None,
+    let item = |Wanted { name, variant, options, quantity, note }| {
+        let options = options.unwrap_or_default();
+        UnpricedItem { name, variant, options, quantity, note, ..UnpricedItem::default() }
     };
     wanted.into_iter().map(item).collect()
 }
@@ -42,8 +36,16 @@ pub async fn own_phone(typed: &str, context: &Context<'_>) -> Result<Phone, Tool
 }
 
 /// Ends the turn with a summary of the request, for the customer to confirm.
-pub fn ask_to_confirm(request: Request, context: &Context) -> Result<ToolOutput, ToolOutput> {
+pub async fn ask_to_confirm(request: Request, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
+    let Context { profile, store, customer, .. } = *context;
     ordering::check_may_request(&request, context.chat, context.in_group)?;
+    let (items, had) = request.items_after_and_before();
+    Availability::of_items(items, &profile.catalogue, context.staff_settings, store).await?.check(items, had)?;
+    if let Some((promotion, _)) = request.new_promotion()
+        && promotions::is_used_up(promotion, customer, None, profile, store).await?
+    {
+        return Err(Refusal::PromotionUsed.into());
+    }
     let mut extras = context.reply_extras();
     if extras.request.is_some() {
         return Err(ToolOutput::say(
@@ -62,14 +64,57 @@ impl From<Refusal> for ToolOutput {
             Refusal::ItemCount => format!(
                 "Give 1 to {MAX_ITEMS} items. Ask what the customer wants, or call staff for more."
             ),
-            Refusal::NotOnMenu { asked } => format!(
+            Refusal::NotOnMenu { asked, similar } if similar.is_empty() => format!(
                 "{asked:?} is not on the menu. Use a name from the menu, or ask the customer."
             ),
-            Refusal::SeveralOnMenu { asked } => {
-                format!("{asked:?} fits several menu items. Ask the customer which.")
+            Refusal::NotOnMenu { asked, similar } => format!(
+                "{asked:?} is not on the menu. Similar: {}. Use one if it is clearly meant, or ask the customer.",
+                list_choices(&similar)
+            ),
+            Refusal::SeveralOnMenu { asked, choices } => format!(
+                "{asked:?} fits several menu items: {}. Ask the customer which, and give its code or exact name.",
+                list_choices(&choices)
+            ),
+            Refusal::ProductsUnread => "The shop's products cannot be checked just now. Call staff.".to_owned(),
+            Refusal::VariantNeeded { product, choices } if choices.is_empty() => {
+                format!("{product} has no sizes or colours. Leave variant out, and tell the customer.")
             }
-            Refusal::SoldOut { menu_name } => {
-                format!("{menu_name} is sold out. Tell the customer and offer something else.")
+            Refusal::VariantNeeded { product, choices } => format!(
+                "{product} needs one of these as its variant: {}. Ask the customer which, unless they have said.",
+                list_choices(&choices)
+            ),
+            Refusal::UnknownOption { product, asked, choices } if choices.is_empty() => {
+                format!("{product} has no options, so {asked:?} cannot be added. A wish that costs nothing can be a note.")
+            }
+            Refusal::UnknownOption { product, asked, choices } => format!(
+                "{asked:?} is not one of the options of {product}: {}. Use one of them, or ask the customer.",
+                list_choices(&choices)
+            ),
+            Refusal::OptionCount { product, least, most, choices } => format!(
+                "{product} takes {least} to {most} of these options: {}. Ask the customer which.",
+                list_choices(&choices)
+            ),
+            Refusal::NoPrice { name } => format!("Only staff can name the price of {name}. Call staff."),
+            Refusal::OutOfStock { name, left: 0 } => {
+                format!("{name} is sold out. Tell the customer and offer something else.")
+            }
+            Refusal::OutOfStock { name, left } => {
+                format!("{name} has only {left} left. Tell the customer, and ask what they want.")
+            }
+            Refusal::ZoneNeeded { choices } => format!(
+                "A delivery needs one of these as its zone: {}. Ask the customer if the address does not show which, \
+                 and call staff if it is in none.",
+                list_choices(&choices)
+            ),
+            Refusal::UnknownPromotion => {
+                "There is no such promotion code. Ask the customer to check it, or order without it.".to_owned()
+            }
+            Refusal::PromotionOver => "That promotion is over. Say so, and order without it.".to_owned(),
+            Refusal::PromotionFrom { total } => {
+                format!("That code is for goods of {total} or more. Say so, and ask whether to add something or go without it.")
+            }
+            Refusal::PromotionUsed => {
+                "That code is for one order a customer, and they have used it. Say so, and order without it.".to_owned()
             }
             Refusal::Quantity { most } => format!(
                 "A quantity is 1 to {most}. Check it with the customer, and call staff for a larger order."

@@ -26,6 +26,10 @@ pub struct Input {
     name: Option<String>,
     /// Leave out unless the customer has said
     pay_by: Option<Way>,
+    /// The one of <delivery_zones> that the address is in, if the shop has zones
+    zone: Option<String>,
+    /// A code that the customer gave
+    promotion: Option<String>,
 }
 
 impl Tool for RequestOrder {
@@ -44,9 +48,13 @@ impl Tool for RequestOrder {
 
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
         let pricing = context.pricing();
+        let items = pricing.items(unpriced(input.items), &[])?;
+        let address = delivery_address(input.address)?;
         let order = OrderDetails {
-            items: pricing.items(unpriced(input.items), &[])?,
-            address: delivery_address(input.address)?,
+            zone: pricing.zone(input.zone.as_deref(), address.is_some())?,
+            promotion: pricing.promotion(one_line(input.promotion)?.as_deref(), &items, None)?,
+            items,
+            address,
             when: wanted_time(input.when)?,
             name: one_line(input.name)?,
             pay_by: input.pay_by.map(Into::into),
@@ -54,6 +62,6 @@ impl Tool for RequestOrder {
         };
         pricing.check_time(order.wanted())?;
         let order = OrderDetails { phone: Some(own_phone(&input.phone, context).await?), ..order };
-        ask_to_confirm(Request::Order(pricing.with_fee(order, None).into()), context)
+        ask_to_confirm(Request::Order(pricing.with_fee(order, None).into()), context).await
     }
 }

@@ -26,15 +26,18 @@ pub struct Input {
     /// As for get_order, or "draft" to cancel a summary that is not confirmed
     order_id: String,
     add_items: Option<Vec<Wanted>>,
-    /// The whole new list, with its notes, to remove or alter items
+    /// The whole new list, with its variants, options and notes, to remove or alter items
     items: Option<Vec<Wanted>>,
     /// The new address, or "pick-up"
     address: Option<String>,
+    /// With a new address, if the shop has zones
+    zone: Option<String>,
     /// As for request_order, or "now"
     when: Option<String>,
     name: Option<String>,
     phone: Option<String>,
     pay_by: Option<Way>,
+    promotion: Option<String>,
     /// true cancels the order. false, with nothing else, takes back this chat's request about it that waits for staff
     cancel: Option<bool>,
     /// Any other change, in a sentence. Not for an order whose number starts with SB
@@ -47,6 +50,8 @@ impl Tool for RequestOrderChange {
     const DESCRIPTION: &'static str = "Shows the customer a change to a placed order, or its cancellation, to confirm. \
         Give only what changes, repeating any change that the customer has been shown and has not confirmed. It works while the order waits to be accepted too, and fails once it has left the shop. \
         It changes nothing by itself. The summary ends your turn, as for request_order.";
+    // Strict tools may have 24 optional inputs among them, and this one alone has 17.
+    const IS_STRICT: bool = false;
     type Input = Input;
 
     fn is_offered(shop: Capabilities) -> bool {
@@ -70,7 +75,7 @@ impl Tool for RequestOrderChange {
             Some(true) => Request::Change(cancellation(&view, context).await?),
             _ => withdrawal(&view, context)?,
         };
-        Ok(ToolOutput { proof: Some(view.proof), ..ask_to_confirm(request, context)? })
+        Ok(ToolOutput { proof: Some(view.proof), ..ask_to_confirm(request, context).await? })
     }
 }
 
@@ -89,6 +94,8 @@ impl Input {
             when: one_line(self.when)?.map(|when| wanted_time(Some(when))).transpose()?,
             name: one_line(self.name)?,
             phone,
+            zone: one_line(self.zone)?,
+            promotion: one_line(self.promotion)?,
             pay_by: self.pay_by.map(Into::into),
         })
     }

@@ -3,14 +3,14 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Capabilities, Context, Label, Tool, ToolOutput};
-use crate::domain::text::fold_words;
+use crate::{catalogue::{Picture, spelling}, config::Profile};
 
 pub struct SendPicture;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
-    /// One of the names in <pictures>
+    /// One of the names in <pictures>, or the name or code of a product that has a picture
     name: String,
 }
 
@@ -18,7 +18,7 @@ impl Tool for SendPicture {
     const NAME: &'static str = "send_picture";
     const LABEL: Label = Label { vi: "Gửi ảnh", en: "Send a picture" };
     const DESCRIPTION: &'static str = "Sends one of the shop's pictures with your reply. Call it when the customer asks for \
-        what a picture shows, such as the menu or the payment QR code. It does not return the picture's contents.";
+        what a picture shows, such as the menu or a product. It does not return the picture's contents.";
     type Input = Input;
 
     fn is_offered(shop: Capabilities) -> bool {
@@ -26,18 +26,22 @@ impl Tool for SendPicture {
     }
 
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
-        let wanted = fold_words(&input.name);
-        let named = context.profile.pictures.iter().find(|(name, _)| fold_words(name) == wanted);
-        let (name, picture) = named.ok_or_else(|| {
-            ToolOutput::say(
-                "There is no such picture. Use a name from <pictures>, or answer in words.",
-            )
+        let (name, picture) = find(&input.name, context.profile).ok_or_else(|| {
+            ToolOutput::say("There is no such picture. Use a name from <pictures> or a product's code, or answer in words.")
         })?;
-        let url = picture.url(name, context.public_url);
+        let url = picture.url(&name, context.public_url);
         let url = url.ok_or_else(|| {
             ToolOutput::say("Pictures cannot be sent now. Answer in words, or call staff.")
         })?;
-        context.reply_extras().pictures.insert(name.clone(), url);
+        context.reply_extras().pictures.insert(name, url);
         Ok(ToolOutput::json(&json!({ "status": "the picture goes with your reply" })))
     }
+}
+
+fn find<'a>(asked: &str, profile: &'a Profile) -> Option<(String, &'a Picture)> {
+    if let [(name, picture), ..] = spelling::called(profile.pictures.iter(), asked, |(name, _)| [*name])[..] {
+        return Some((name.clone(), picture));
+    }
+    let (product, offer) = profile.catalogue.product_called(asked).ok()?;
+    profile.product_picture(offer.map_or(&product.id, |offer| &offer.variant.id))
 }

@@ -17,6 +17,7 @@ static TOOLBOX: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         Entry::of::<super::call_staff::CallStaff>(),
         Entry::of::<super::request_order::RequestOrder>(),
         Entry::of::<super::request_order_change::RequestOrderChange>(),
+        Entry::of::<super::search_shop::SearchShop>(),
         Entry::of::<super::send_picture::SendPicture>(),
         Entry::of::<super::send_payment_details::SendPaymentDetails>(),
     ]
@@ -65,7 +66,7 @@ struct Entry {
 impl Entry {
     fn of<T: Tool>() -> Self {
         Self {
-            spec: ToolSpec::new::<T::Input>(T::NAME, T::DESCRIPTION),
+            spec: ToolSpec::new::<T::Input>(T::NAME, T::DESCRIPTION, T::IS_STRICT),
             label: T::LABEL,
             is_offered: T::is_offered,
             run: |input, context| {

@@ -1,4 +1,4 @@
-//! The owner's named pictures, for the platforms to fetch. Only files that the shop file lists are served.
+//! The owner's named pictures and those of the menu, for the platforms to fetch. Only files that the shop file lists are served.
 
 use actix_web::{HttpResponse, Result, error::ErrorNotFound, web::Path};
 
@@ -8,7 +8,7 @@ use crate::catalogue::Picture;
 pub async fn file(name: Path<String>, shop: CurrentShop) -> Result<HttpResponse> {
     let (profile, missing) =
         (shop.profile.load_full(), || ErrorNotFound("There is no such picture."));
-    let Some(Picture::File(file)) = profile.pictures.get(&*name) else { return Err(missing()) };
+    let Some(Picture::File(file)) = profile.picture(&name) else { return Err(missing()) };
     let bytes = tokio::fs::read(profile.folder.join(file)).await.map_err(|_| missing())?;
     Ok(HttpResponse::Ok()
         .content_type(Picture::content_type(file).ok_or_else(missing)?)

@@ -5,22 +5,7 @@ use std::{future::pending, mem::take, sync::Arc, time::Duration};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Worker, memory::is_too_long, reply::ReplyBuilder, transcript};
-use crate::{
-    access::{Access, Asker},
-    agent::{NoAnswer, Question},
-    alerts::Attempt,
-    channel,
-    domain::{
-        ChatOrders, Content, Fault, FlagReason, Reason, StaffSettings,
-        audit::{Event, Record},
-    },
-    model::ErrorKind,
-    ordering::Consent,
-    orders::AllOrders,
-    sentences::Notice,
-    store::{Lease, Next, StoreError, Turn},
-    tools::{Context, ReplyExtras},
-};
+use crate::{access::{Access, Asker}, agent::{NoAnswer, Question}, alerts::Attempt, channel, domain::{ChatOrders, Content, Fault, FlagReason, Reason, StaffSettings, audit::{Event, Record}}, model::ErrorKind, ordering::Consent, orders::AllOrders, sentences::Notice, store::{Lease, Next, StoreError, Turn}, tools::{Context, ReplyExtras, Capabilities}};
 
 const MAX_TRIES: u32 = 5;
 const MAX_RERUNS: u32 = 2;
@@ -206,9 +191,11 @@ impl Worker {
         let no_orders = ChatOrders::default();
         let context = Context {
             profile,
-            capabilities: self.shop.capabilities(),
+            capabilities: Capabilities::of(profile, Some(&self.shop.orders)),
             staff_settings: &staff_settings,
             access: Access::new(asker, profile, &staff_settings, orders, &self.shop.store),
+            store: &self.shop.store,
+            customer: &lease.customer,
             public_url: self.shop.settings.public_url.as_deref(),
             in_group,
             chat: if in_group { &no_orders } else { chat },

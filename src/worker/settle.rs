@@ -18,7 +18,8 @@ impl Worker {
         let checkout = Checkout {
             store: &self.shop.store,
             orders: &self.shop.orders,
-            pricing: Pricing::for_customer(reply.profile, &staff_settings),
+            pricing: Pricing::for_customer(reply.profile),
+            settings: &staff_settings,
             customer: &lease.customer,
             conversation: turn.no,
             chat: &reply.chat,

@@ -81,6 +81,9 @@ for (const button of document.querySelectorAll("[data-print]")) {
   button.addEventListener("click", () => print());
 }
 
+// A link to a variant's switch opens the list that holds it.
+document.querySelector(".variants :target")?.closest("details").setAttribute("open", "");
+
 // A page that the browser kept for its Back button is out of date, and may be another person's.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
@@ -90,7 +93,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 // The fields that an order's total depends on.
-const PRICED_FIELDS = ["item", "quantity", "price", "fee", "discount", "address"];
+const PRICED_FIELDS = ["item", "options", "quantity", "price", "fee", "discount", "zone", "promotion", "address"];
 
 // Adds an empty line to the order form. Without the script, More lines posts the form, which comes back with two.
 function addLine(form) {
@@ -103,6 +106,16 @@ function addLine(form) {
   line.querySelector("input").focus();
 }
 
+// Offers the products that fit what is typed, where they are too many for the page to hold.
+async function suggest(field) {
+  const typed = field.value;
+  const response = await fetch(`${field.list.dataset.suggestions}?q=${encodeURIComponent(typed)}`);
+  const found = Object.entries(await response.json());
+  // A browser shows only the options that hold the typed text, so each label repeats it.
+  const option = ([name, facts]) => new Option(name.includes(typed) ? facts : `${facts} (${typed})`, name);
+  if (field.value === typed) field.list.replaceChildren(...found.map(option));
+}
+
 for (const form of document.querySelectorAll("#order-form")) {
   form.querySelector("[data-add-line]").addEventListener("click", (event) => {
     event.preventDefault();
@@ -111,5 +124,6 @@ for (const form of document.querySelectorAll("#order-form")) {
   // Strikes out a total that was worked out from other lines, so that nobody quotes it.
   form.addEventListener("input", ({ target }) => {
     if (PRICED_FIELDS.includes(target.name)) byId("preview")?.classList.add("outdated");
+    if (target.list?.dataset.suggestions) suggest(target).catch(() => {});
   });
 }

@@ -193,8 +193,7 @@ fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
                 kind: AttachmentKind::Image,
                 url: page
                     .profile
-                    .pictures
-                    .get(name)
+                    .picture(name)
                     .and_then(|picture| picture.url(name, public_url)),
             };
             let attachments = pictures.iter().map(attachment).collect();

@@ -77,7 +77,11 @@ impl Frame {
     }
 
     pub fn shows_menu(&self) -> bool {
-        self.shows_orders && !self.profile.menu.is_empty()
+        // An owner with no products yet uploads them from there.
+        match self.profile.catalogue.has_products() {
+            true => self.shows_orders,
+            false => self.is_owner(),
+        }
     }
 
     pub fn is_in(&self, section: &Section) -> bool {

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Starts with a byte order mark, as [`report::CSV_HEADER`] does.
-const HEADER: &str = "\u{feff}order_id,placed_at,status,items,delivery_fee,total,phone,address,wanted_at,changes,chat_id,discount,recipient,tracking_code,staff_note,sold_by,pay_by,paid,payment_status\r\n";
+const HEADER: &str = "\u{feff}order_id,placed_at,status,items,delivery_fee,total,phone,address,wanted_at,changes,chat_id,discount,recipient,tracking_code,staff_note,sold_by,pay_by,paid,payment_status,zone,promotion,promotion_given\r\n";
 const IN_A_READ: usize = 200;
 
 pub async fn all(shop: CurrentShop, staff: Staff) -> PageResult {
@@ -27,7 +27,7 @@ pub async fn all(shop: CurrentShop, staff: Staff) -> PageResult {
     }))
 }
 
-fn row(booked: &BookedOrder, profile: &Profile) -> [String; 19] {
+fn row(booked: &BookedOrder, profile: &Profile) -> [String; 22] {
     let order = &booked.details;
     let text = |words: &Option<String>| as_text(words.as_deref().unwrap_or_default());
     let remarks: Vec<_> = order.remarks.iter().map(|remark| remark.text.as_str()).collect();
@@ -54,6 +54,9 @@ fn row(booked: &BookedOrder, profile: &Profile) -> [String; 19] {
         order.pay_by.map(|way| way.to_string()).unwrap_or_default(),
         booked.paid().0.to_string(),
         booked.payment_status().words(Language::En).to_owned(),
+        text(&order.zone),
+        as_text(order.promotion.as_ref().map_or("", |promotion| &promotion.code)),
+        order.promotion_given().0.to_string(),
     ]
 }
 

@@ -2,14 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    console::Viewer,
-    domain::{Dong, Item, OrderDetails, Refusal, When},
-    ordering::pricing::{
-        MAX_ITEMS, MAX_TEXT_CHARS, Pricing, UnpricedItem, delivery_address, one_line, wanted_time,
-    },
-    orders::typed_dong,
-};
+use crate::{console::Viewer, domain::{Dong, Item, OrderDetails, When}, ordering::{pricing::{Pricing, delivery_address, one_line, wanted_time}, UnpricedItem}, orders::typed_dong};
+use super::refusals::refusal_words;
 
 /// Empty lines that the form always offers.
 const SPARE_LINES: usize = 2;
@@ -22,6 +16,8 @@ pub struct Fields {
     pub lines: Vec<Line>,
     pub fee: String,
     pub discount: String,
+    pub zone: String,
+    pub promotion: String,
     pub name: String,
     pub phone: String,
     pub address: String,
@@ -36,7 +32,10 @@ pub struct Fields {
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Line {
+    /// The product with its variant, or a code.
     pub item: String,
+    /// With commas between them.
+    pub options: String,
     pub quantity: String,
     pub price: String,
     /// Hidden: the price that the line had when the form was opened.
@@ -50,7 +49,8 @@ impl Fields {
         let amount =
             |amount: Option<Dong>| amount.map(|amount| amount.to_string()).unwrap_or_default();
         let line = |item: &Item| Line {
-            item: item.name.clone(),
+            item: item.name_with_variant(),
+            options: item.options.join(", "),
             quantity: item.quantity.to_string(),
             price: String::new(),
             old_price: item.price.0.to_string(),
@@ -64,6 +64,8 @@ impl Fields {
             lines: order.items.iter().map(line).collect(),
             fee: amount(order.delivery_fee.filter(|_| order.fee_set_by_staff)),
             discount: amount(Some(order.discount).filter(|&discount| discount > Dong(0))),
+            zone: text(&order.zone),
+            promotion: order.promotion.as_ref().map(|it| it.code.clone()).unwrap_or_default(),
             name: text(&order.name),
             phone: order.phone.as_ref().map(ToString::to_string).unwrap_or_default(),
             address: text(&order.address),
@@ -84,12 +86,15 @@ impl Fields {
             }
             let field = match (name.as_str(), fields.lines.last_mut()) {
                 ("item", Some(line)) => &mut line.item,
+                ("options", Some(line)) => &mut line.options,
                 ("quantity", Some(line)) => &mut line.quantity,
                 ("price", Some(line)) => &mut line.price,
                 ("old_price", Some(line)) => &mut line.old_price,
                 ("note", Some(line)) => &mut line.note,
                 ("fee", _) => &mut fields.fee,
                 ("discount", _) => &mut fields.discount,
+                ("zone", _) => &mut fields.zone,
+                ("promotion", _) => &mut fields.promotion,
                 ("name", _) => &mut fields.name,
                 ("phone", _) => &mut fields.phone,
                 ("address", _) => &mut fields.address,
@@ -103,7 +108,7 @@ impl Fields {
             value.trim().clone_into(field);
         }
         fields.lines.retain(|line| {
-            !(line.item.is_empty() && line.price.is_empty() && line.note.is_empty())
+            [&line.item, &line.options, &line.price, &line.note].iter().any(|text| !text.is_empty())
         });
         fields
     }
@@ -117,6 +122,8 @@ impl Fields {
             lines: pick(self.lines, &opened.lines, current.lines),
             fee: pick(self.fee, &opened.fee, current.fee),
             discount: pick(self.discount, &opened.discount, current.discount),
+            zone: pick(self.zone, &opened.zone, current.zone),
+            promotion: pick(self.promotion, &opened.promotion, current.promotion),
             name: pick(self.name, &opened.name, current.name),
             phone: pick(self.phone, &opened.phone, current.phone),
             address: pick(self.address, &opened.address, current.address),
@@ -148,14 +155,26 @@ impl Fields {
             typed.or(had.clone().filter(String::is_empty))
         };
         let when = if self.time.is_empty() { &self.when } else { &self.time };
+        let items = pricing.items(asked, &base.items).map_err(refused)?;
+        let address =
+            unless_erased(delivery_address(Some(self.address.clone())).map_err(refused)?, &base.address);
+        let zone = match text(&self.zone)? {
+            // The order keeps a zone that the shop no longer has, and needs none while it has a fee.
+            zone if zone.is_some() && zone == base.zone => zone,
+            None if fee.is_some() || base.zone.is_none() && base.address.is_some() && !base.fee_set_by_staff => None,
+            zone => pricing.zone(zone.as_deref(), address.is_some()).map_err(refused)?,
+        };
+        let promotion = match text(&self.promotion)? {
+            Some(code) => pricing.promotion(Some(&code), &items, base.promotion.as_ref()).map_err(refused)?,
+            None => None,
+        };
         let order = OrderDetails {
-            items: pricing.items(asked, &base.items).map_err(refused)?,
+            items,
+            address,
+            zone,
+            promotion,
             phone: phone
                 .map_err(|_| page.t("Số điện thoại chưa đúng.", "That is not a phone number."))?,
-            address: unless_erased(
-                delivery_address(Some(self.address.clone())).map_err(refused)?,
-                &base.address,
-            ),
             when: unless_erased(wanted_time(Some(when.clone())).map_err(refused)?, &base.when),
             delivery_fee: fee,
             fee_set_by_staff: fee.is_some(),
@@ -167,7 +186,7 @@ impl Fields {
             remarks: base.remarks.clone(),
             contact_by: base.contact_by.clone(),
         };
-        if order.discount > Item::sum(&order.items) && order.discount != base.discount {
+        if order.discount > order.goods_after_promotion() && order.discount != base.discount {
             return Err(page
                 .t("Số tiền giảm lớn hơn tiền hàng.", "The discount is more than the items cost.")
                 .into());
@@ -197,6 +216,8 @@ impl Line {
             note,
             price: amount(&self.price, page)?,
             old_price: self.old_price.parse().ok().map(Dong),
+            options: self.options.split(',').map(str::to_owned).collect(),
+            ..UnpricedItem::default()
         };
         Ok((quantity != 0).then_some(item))
     }
@@ -213,27 +234,3 @@ fn amount(typed: &str, page: &Viewer) -> Result<Option<Dong>, String> {
     Some(typed).filter(|typed| !typed.is_empty()).map(read).transpose()
 }
 
-fn refusal_words(refusal: &Refusal, page: &Viewer) -> String {
-    match refusal {
-        Refusal::NotOnMenu { asked } => page.t(
-            format!("“{asked}” không có trong thực đơn. Hãy chọn món khác, hoặc ghi đơn giá."),
-            format!("“{asked}” is not on the menu. Choose another item, or give its price."),
-        ),
-        Refusal::SeveralOnMenu { asked } => page.t(
-            format!("“{asked}” trùng với nhiều món. Hãy ghi đủ dấu."),
-            format!("“{asked}” fits several items. Write it with its diacritics."),
-        ),
-        Refusal::Quantity { most } => page.t(
-            format!("Số lượng là số từ 1 đến {most}."),
-            format!("A quantity is a number from 1 to {most}."),
-        ),
-        Refusal::TextTooLong => page.t(
-            format!("Mỗi ô dài tối đa {MAX_TEXT_CHARS} ký tự."),
-            format!("A field has at most {MAX_TEXT_CHARS} characters."),
-        ),
-        _ => page.t(
-            format!("Đơn cần có từ 1 đến {MAX_ITEMS} dòng."),
-            format!("An order has 1 to {MAX_ITEMS} lines."),
-        ),
-    }
-}

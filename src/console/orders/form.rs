@@ -2,29 +2,12 @@
 
 use std::mem::replace;
 
-use actix_web::{
-    http::StatusCode,
-    web::{Form, Path, Query},
-};
+use actix_web::{http::StatusCode, web::{Form, Path, Query}};
 use askama::Template;
 use serde::Deserialize;
 
 use super::{fields::Fields, find};
-use crate::{
-    console::{
-        Frame, PageResult, Problem,
-        frame::within_console,
-        paths::{self, ORDERS},
-        render,
-        requests::{sold_out_warnings, tell_staff},
-    },
-    crypto::random_token,
-    domain::{BookedOrder, ConversationNo, Item, OrderDetails, Request, audit::Seq},
-    ordering::{ChatAsSeen, Moved},
-    shop::Shop,
-    store::Conversation,
-    web::CurrentShop,
-};
+use crate::{console::{Frame, PageResult, Problem, frame::within_console, paths::{self, ORDERS}, render, requests::{item_warnings, tell_staff}}, crypto::random_token, domain::{BookedOrder, ConversationNo, Item, OrderDetails, Request, audit::Seq}, ordering::{ChatAsSeen, Moved, Availability}, shop::Shop, store::Conversation, web::CurrentShop};
 
 type Pairs = Form<Vec<(String, String)>>;
 
@@ -232,7 +215,9 @@ impl FormPage {
             let had = self.order.as_ref().map_or(&[][..], |order| &order.details.items);
             let (added, settings) =
                 (Item::missing_from(&preview.items, had), shop.store.staff_settings().await?);
-            self.warnings.extend(sold_out_warnings(&added, &settings, &self.page));
+            let catalogue = &self.page.profile.catalogue;
+            let stock = Availability::of_items(&preview.items, catalogue, &settings, &shop.store).await?;
+            self.warnings.extend(item_warnings(&added, stock.shortages(&preview.items, had), &self.page));
         }
         let mut response = render(&self)?;
         if self.error.is_some() {

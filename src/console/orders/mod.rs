@@ -4,6 +4,7 @@ mod actions;
 mod export;
 mod fields;
 mod form;
+mod refusals;
 
 use std::collections::HashSet;
 
@@ -12,16 +13,8 @@ use askama::Template;
 use jiff::{Timestamp, civil::Date, fmt::serde::timestamp::microsecond};
 use serde::Deserialize;
 
-use super::{
-    Frame, PageResult, Problem, Staff, Viewer, paths::ORDERS, render, requests::sold_out_warnings,
-};
-use crate::{
-    domain::{BookedOrder, ConversationNo, OrderChange, Request, StaffSettings, Stage},
-    ordering::{self, Sales},
-    shop::Shop,
-    store::{BookIndex, Conversation},
-    web::CurrentShop,
-};
+use super::{Frame, PageResult, Problem, Staff, Viewer, paths::ORDERS, render, requests::item_warnings};
+use crate::{domain::{BookedOrder, ConversationNo, OrderChange, Request, Stage}, ordering::{self, Sales, Availability}, shop::Shop, store::{BookIndex, Conversation}, web::CurrentShop};
 
 const ON_A_PAGE: usize = 100;
 /// Requests to change an order are looked for in this many of the conversations that need attention.
@@ -40,7 +33,7 @@ pub fn routes(config: &mut ServiceConfig) {
 
 #[derive(Template)]
 #[template(path = "console/orders/page.html")]
-struct OrdersPage {
+struct OrdersPage<'a> {
     page: Frame,
     day: Date,
     /// Oldest first, as they are to be made.
@@ -51,12 +44,13 @@ struct OrdersPage {
     conversations: Vec<Conversation>,
     /// The changes that wait for staff, each with the conversation that asked.
     changes: Vec<(ConversationNo, OrderChange)>,
-    settings: StaffSettings,
+    /// Of the orders that wait to be accepted.
+    stock: Availability<'a>,
     sales: Sales,
     older: Option<String>,
 }
 
-impl OrdersPage {
+impl OrdersPage<'_> {
     fn groups(&self) -> impl Iterator<Item = (&str, &str, &[BookedOrder])> {
         let open = ("open", self.page.t("Đang xử lý", "Open"), &*self.open);
         let finished = ("finished", self.page.t("Đã xong", "Finished"), &*self.finished);
@@ -76,7 +70,8 @@ impl OrdersPage {
     }
 
     fn warnings(&self, order: &BookedOrder) -> Vec<String> {
-        sold_out_warnings(&order.details.items, &self.settings, &self.page)
+        let items = &order.details.items;
+        item_warnings(items, self.stock.shortages_of_placed(items), &self.page)
     }
 
     /// One tap each. Cancelling takes two.
@@ -123,7 +118,10 @@ async fn show(shop: CurrentShop, page: Frame, Query(place): Query<Place>) -> Pag
     let older =
         older.map(|before| format!("{ORDERS}?day={day}&before={}", before.as_microsecond()));
     let changes = store.flagged(0, MAX_FLAGGED).await?.iter().flat_map(waiting_changes).collect();
-    let settings = store.staff_settings().await?;
+    let (settings, catalogue) = (store.staff_settings().await?, page.profile.catalogue.clone());
+    let placed = open.iter().filter(|order| order.stage == Stage::Placed);
+    let items: Vec<_> = placed.flat_map(|order| order.details.items.clone()).collect();
+    let stock = Availability::of_items(&items, &catalogue, &settings, store).await?;
     let sales = Sales::by_day(store, &[day], &page.profile).await?.remove(0);
     render(&OrdersPage {
         page,
@@ -133,7 +131,7 @@ async fn show(shop: CurrentShop, page: Frame, Query(place): Query<Place>) -> Pag
         finished,
         conversations,
         changes,
-        settings,
+        stock,
         sales,
         older,
     })

@@ -2,17 +2,7 @@
 
 use futures_util::future::try_join_all;
 
-use crate::{
-    console::{Viewer, paths},
-    domain::{
-        BookedOrder, Change, ConversationNo, Dong, Item, OrderChange, OrderDetails, Refusal,
-        Request, StaffSettings, audit::Seq,
-    },
-    ordering::{self, Waiting, changes, pricing::Pricing},
-    sentences,
-    shop::Shop,
-    store::{Conversation, StoreError},
-};
+use crate::{console::{Viewer, paths}, domain::{BookedOrder, Change, ConversationNo, Dong, Item, OrderChange, OrderDetails, Refusal, Request, StaffSettings, audit::Seq}, ordering::{self, Waiting, changes, pricing::Pricing, Availability, Shortage}, sentences, shop::Shop, store::{Conversation, StoreError, Store}};
 
 pub struct Card {
     pub no: ConversationNo,
@@ -51,7 +41,7 @@ pub async fn cards(
     let settings = &shop.store.staff_settings().await?;
     let cards = try_join_all(wanted.into_iter().map(async |(c, request, is_draft)| {
         let waiting = Waiting::load(c, request, &shop.store, &shop.orders, page.language).await?;
-        Ok::<_, StoreError>(Card::new(c, waiting, is_draft, settings, page))
+        Card::load(c, waiting, is_draft, settings, &shop.store, page).await
     }))
     .await?;
     // A draft that can no longer be confirmed leaves staff nothing to do.
@@ -59,32 +49,36 @@ pub async fn cards(
     Ok(cards.into_iter().filter(|card| !is_dead(card)).collect())
 }
 
-/// A warning for each of these items that has been switched off since it was asked for.
-pub fn sold_out_warnings(items: &[Item], settings: &StaffSettings, page: &Viewer) -> Vec<String> {
-    let sold_out =
-        settings.sold_out.iter().filter(|&name| items.iter().any(|item| item.name == *name));
-    sold_out
-        .map(|name| page.t(format!("Món {name} hiện đã hết."), format!("{name} is sold out now.")))
-        .collect()
+/// What staff should know before they make `items`: what the shop is short of, and toppings that are only in a note.
+pub fn item_warnings(items: &[Item], shortages: Vec<Shortage>, page: &Viewer) -> Vec<String> {
+    let short = shortages.into_iter().map(|Shortage { name, left }| match left {
+        0 => page.t(format!("Món {name} hiện đã hết."), format!("{name} is sold out now.")),
+        _ => page.t(format!("Món {name} chỉ còn {left}."), format!("{name} has only {left} left.")),
+    });
+    let unpaid = page.profile.catalogue.priced_options_in_notes(items).into_iter().map(|name| {
+        page.t(
+            format!("Ghi chú có nhắc tới {name}, nhưng chưa tính tiền món đó."),
+            format!("A note mentions {name}, which is not charged."),
+        )
+    });
+    short.chain(unpaid).collect()
 }
 
 impl Card {
-    fn new(
+    async fn load(
         c: &Conversation,
         waiting: Waiting,
         is_draft: bool,
         settings: &StaffSettings,
+        store: &Store,
         page: &Viewer,
-    ) -> Self {
+    ) -> Result<Self, StoreError> {
         let Waiting { seq, request, order, status } = waiting;
-        let (mut to_make, mut result, mut obstacle) = (request.items().to_vec(), None, None);
+        let (mut result, mut obstacle) = (None, None);
         match (&request, &order) {
             (Request::Change(asked), Some(order)) => {
                 match changes::apply(asked, order, &c.customer, Pricing::for_staff(&page.profile)) {
-                    Ok(after) => {
-                        to_make = Item::missing_from(&after.details.items, &order.details.items);
-                        result = Some(after.details);
-                    }
+                    Ok(after) => result = Some(after.details),
                     Err(refusal) => obstacle = Some(refusal_words(&refusal, page)),
                 }
             }
@@ -96,7 +90,16 @@ impl Card {
             }
             _ => {}
         }
-        let mut warnings = sold_out_warnings(&to_make, settings, page);
+        let (items, had) = match result.as_ref().zip(order.as_ref()) {
+            Some((after, order)) => (&after.items[..], &order.details.items[..]),
+            None => (request.items(), &[][..]),
+        };
+        let stock = Availability::of_items(items, &page.profile.catalogue, settings, store).await?;
+        let shortages = match (&request, &order) {
+            (Request::Order(_), Some(_)) => stock.shortages_of_placed(items),
+            _ => stock.shortages(items, had),
+        };
+        let mut warnings = item_warnings(&Item::missing_from(items, had), shortages, page);
         if let Some(paid) = order.as_ref().map(BookedOrder::paid).filter(|&paid| paid > Dong(0)) {
             warnings.push(page.t(
                 format!("Khách đã trả {paid} cho đơn này."),
@@ -104,7 +107,7 @@ impl Card {
             ));
         }
         warnings.extend(obstacle.map(str::to_owned));
-        Self { no: c.no, seq, request, is_draft, order, status, result, warnings }
+        Ok(Self { no: c.no, seq, request, is_draft, order, status, result, warnings })
     }
 
     pub fn title(&self, page: &Viewer) -> String {

@@ -13,7 +13,7 @@ use crate::{
     web::CurrentShop,
 };
 
-pub use self::card::{Card, cards, sold_out_warnings};
+pub use self::card::{Card, cards, item_warnings};
 
 /// In characters.
 pub const MAX_REASON_CHARS: usize = 300;

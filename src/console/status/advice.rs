@@ -46,6 +46,10 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Bot dùng bản đọc được gần nhất nếu có; nếu không, khách được báo là chưa tra được đơn. Hãy sửa chỗ nêu bên dưới.",
             "The bot goes on with the last good orders if it has any, and otherwise says that it cannot check. Mend what is named below.",
         ),
+        Fault::Products => (
+            "Bot dùng giá và tồn kho đọc được gần nhất nếu có; nếu không, khách hỏi sản phẩm được chuyển cho nhân viên. Hãy sửa chỗ nêu bên dưới.",
+            "The bot goes on with the last prices and stock that it read, if any, and otherwise leaves products to staff. Mend what is named below.",
+        ),
         Fault::ShopFile => (
             "Bot vẫn dùng bản đọc được gần nhất, có thể đã cũ. Hãy sửa chỗ nêu bên dưới rồi lưu lại tệp.",
             "The bot goes on with the last good version, which may be out of date. Mend what is named below and save the file.",
@@ -68,6 +72,7 @@ pub fn button(viewer: &Viewer, fault: &Fault) -> Option<&'static str> {
             Some(viewer.t("Đã xử lý xong", "Mark as dealt with"))
         }
         Fault::Budget
+        | Fault::Products
         | Fault::ShopFile
         | Fault::Pictures
         | Fault::Storage

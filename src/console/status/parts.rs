@@ -55,10 +55,16 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
     });
     let orders =
         orders.or_else(|| shop.profile.load().orders.as_ref().and(say("Đã cài đặt", "Set up")));
+    let catalogue = &viewer.profile.catalogue;
+    let products = catalogue.has_products().then(|| {
+        let count = viewer.number(catalogue.products().len() as u64);
+        format!("{}: {count}", viewer.t("Số sản phẩm", "Products on file"))
+    });
     let answering = vec![
         part("Claude", Fault::Model, Some(settings.model.name.clone())),
         part(viewer.t("Ngân sách AI", "AI budget"), Fault::Budget, Some(spending)),
         part(viewer.t("Đơn hàng", "Orders"), Fault::Orders, orders),
+        part(viewer.t("Sản phẩm", "Products"), Fault::Products, products),
         part(
             viewer.t("Thông tin cửa hàng", "Shop file"),
             Fault::ShopFile,

@@ -35,6 +35,7 @@ names! {
     KEY_SESSION = "session";
     KEY_SETTINGS = "desk";
     KEY_STATE = "c";
+    KEY_STOCK = "stock";
     KEY_TERMS = "terms";
     KEY_TRANSFER = "transfer";
     KEY_TRANSFERS = "transfers";

@@ -3,15 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Done, Script, Write, shared};
-use crate::{
-    domain::{ActionOutcome, GuessVerdict},
-    store::{
-        accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults,
-        guesses, health, inbox, migration, order_update,
-        queue::{self, Leased},
-        search, staff_settings, transfers, upload, zalo_token,
-    },
-};
+use crate::{domain::{ActionOutcome, GuessVerdict}, store::{accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults, guesses, health, inbox, migration, order_update, queue::{self, Leased}, search, staff_settings, transfers, upload, zalo_token, stock}};
 
 /// The text of `lua/NAME.lua`, after the shared constants, `lua/lib/base.lua` and the named files of `lua/lib`.
 macro_rules! source {
@@ -73,6 +65,8 @@ scripts! {
     "fault": faults::FaultArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
     "guess": guesses::GuessArgs<'_> => GuessVerdict,
+        flags "allow-oom", uses [];
+    "import_stock": stock::ImportStockArgs<'_> => Done,
         flags "allow-oom", uses [];
     "list": conversations::ListArgs<'_> => conversations::Found,
         flags "no-writes", uses ["conversation", "summary"];

@@ -26,6 +26,22 @@ local function is_chat_as_read(c, change)
   return not change.closes_draft or c.offer and c.offer.seq == change.closes_draft
 end
 
+local function is_in_stock(needs)
+  for _, need in ipairs(needs) do
+    if tonumber(call('HGET', key(KEY_STOCK), need[1]) or 0) < need[2] then return false end
+  end
+  return true
+end
+
+-- Placed units are counted for every item, so that a first count of its stock can leave them out.
+local function move_stock(moves)
+  local stock, placed = key(KEY_STOCK), key(KEY_STOCK, 'placed')
+  for id, move in pairs(moves) do
+    if move.taken ~= 0 and call('HEXISTS', stock, id) == 1 then call('HINCRBY', stock, id, -move.taken) end
+    if move.placed ~= 0 and call('HINCRBY', placed, id, move.placed) <= 0 then call('HDEL', placed, id) end
+  end
+end
+
 local function write_order(write)
   local number, order = write.number, key('order', write.number)
   if not write.before then
@@ -51,6 +67,7 @@ local function write_order(write)
   if write.is_open then call('ZADD', key(KEY_OPEN_ORDERS), at, number) else call('ZREM', key(KEY_OPEN_ORDERS), number) end
   if write.has_money_by_hand then call('HSET', order, 'by_hand', 1) end
   if write.owes_refund then call('ZADD', key(KEY_REFUNDS), at, number) else call('ZREM', key(KEY_REFUNDS), number) end
+  move_stock(write.stock)
   if is_erased and not write.is_open then anonymise_order(number) end
   for _, due in ipairs(write.alerts) do
     call('ZADD', key(KEY_ALERTS, due.sink), now, string.format('%s %s %d', due.kind, number, stamp()))
@@ -90,7 +107,7 @@ end
 -- Gives a function that makes the update, or nothing if any part is out of date.
 -- `held` is a conversation that the caller has loaded, and will save.
 local function prepare_update(update, held)
-  if update.order and not is_order_as_read(update.order) then return end
+  if update.order and not is_order_as_read(update.order) or not is_in_stock(update.needs_stock) then return end
   local chats = {}
   for index, change in ipairs(update.chats) do
     local c = held and held.customer == change.customer and held or load(change.customer)
@@ -103,7 +120,7 @@ local function prepare_update(update, held)
   local log_for_shop = update.shop_entry and prepare_shop_log(update.shop_entry)
   expect_type('zset', key(KEY_ORDERS), key(KEY_OPEN_ORDERS), key(KEY_FLAGGED), key(KEY_DUE), key(KEY_TERMS),
     key(KEY_REFUNDS), key(KEY_TRANSFERS), key(KEY_ALERTS, SINK_URL), key(KEY_ALERTS, SINK_CHAT))
-  expect_type('hash', key(KEY_SETTINGS))
+  expect_type('hash', key(KEY_SETTINGS), key(KEY_STOCK), key(KEY_STOCK, 'placed'))
   expect_type('stream', key(KEY_AUDIT), key(KEY_AUDIT, 'notable'))
 
   return function()

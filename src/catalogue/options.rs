@@ -1,0 +1,127 @@
+//! What can be added to a product or chosen for it: toppings, sugar, ice.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::{Product, spelling, Catalogue};
+use crate::domain::{Dong, Refusal, Item, text::{fold_words, has_any_phrase}};
+
+/// The most options of one group on one unit, where the shop file sets no limit.
+const DEFAULT_MOST: usize = 10;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options(Vec<OptionGroup>);
+
+#[derive(Clone, Debug)]
+pub struct OptionGroup {
+    pub name: String,
+    pub choices: Vec<Choice>,
+    pub least: usize,
+    pub most: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub name: String,
+    /// What an order calls it. That starts with the group's name if its own would not be clear, as in `đá 50%`.
+    pub label: String,
+    /// For each unit of the item.
+    pub price: Dong,
+}
+
+impl Choice {
+    pub fn new(name: String, price: Dong) -> Self {
+        Self { label: name.clone(), name, price }
+    }
+}
+
+impl Options {
+    /// `products` are all that have options.
+    pub fn new(groups: Vec<OptionGroup>, products: &[Arc<Product>]) -> Self {
+        let mut labelled = groups.clone();
+        for group in &mut labelled {
+            let goes_with = |other: &&OptionGroup| {
+                let has_both = |it: &Arc<Product>| {
+                    it.options.contains(&other.name) && it.options.contains(&group.name)
+                };
+                other.name != group.name && products.iter().any(has_both)
+            };
+            let others: Vec<_> = groups.iter().filter(goes_with).flat_map(|it| &it.choices).collect();
+            for Choice { name, label, .. } in &mut group.choices {
+                if !name.contains(char::is_alphabetic) || others.iter().any(|it| it.name == *name) {
+                    *label = format!("{} {name}", group.name);
+                }
+            }
+        }
+        Self(labelled)
+    }
+
+    pub fn groups(&self) -> &[OptionGroup] {
+        &self.0
+    }
+
+    /// Of every group, each once.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        let choices = self.0.iter().flat_map(|group| &group.choices);
+        IndexSet::<_>::from_iter(choices.map(|choice| &*choice.label)).into_iter()
+    }
+
+    pub fn of<'a>(&'a self, product: &Product) -> impl Iterator<Item = &'a OptionGroup> {
+        product.options.iter().filter_map(|name| self.0.iter().find(|group| group.name == *name))
+    }
+
+    /// The choices that `asked` names, in the menu's order. One that is named twice is a double portion.
+    pub fn choose(&self, product: &Product, asked: &[String]) -> Result<Vec<&Choice>, Refusal> {
+        let groups: Vec<_> = self.of(product).collect();
+        let offered = groups.iter().flat_map(|&group| group.choices.iter().map(move |it| (group, it)));
+        let offered: Vec<_> = offered.enumerate().collect();
+        let mut chosen = Vec::new();
+        for name in asked {
+            let found = spelling::called(offered.iter().copied(), name, |(_, (group, choice))| {
+                [choice.name.clone(), format!("{} {}", group.name, choice.name)]
+            });
+            let [one] = found[..] else {
+                return Err(Refusal::UnknownOption {
+                    product: product.name.clone(),
+                    asked: name.clone(),
+                    choices: groups.iter().flat_map(|group| group.labels()).collect(),
+                });
+            };
+            chosen.push(one);
+        }
+        for group in groups {
+            let count = chosen.iter().filter(|(_, (of, _))| of.name == group.name).count();
+            let (least, most) = (group.least, group.most.unwrap_or(DEFAULT_MOST.max(group.least)));
+            if !(least..=most).contains(&count) {
+                let (product, choices) = (product.name.clone(), group.labels().collect());
+                return Err(Refusal::OptionCount { product, least, most, choices });
+            }
+        }
+        chosen.sort_by_key(|(place, _)| *place);
+        Ok(chosen.into_iter().map(|(_, (_, choice))| choice).collect())
+    }
+}
+
+impl Catalogue {
+    /// The options that cost money and that a line names only in its note, where they are not charged.
+    pub fn priced_options_in_notes(&self, items: &[Item]) -> Vec<&str> {
+        let mut found = Vec::new();
+        for (item, note) in items.iter().filter_map(|item| Some((item, item.note.as_ref()?))) {
+            let Some(offer) = self.offer(item.id()) else { continue };
+            let words = fold_words(note);
+            let choices = self.options.of(offer.product).flat_map(|group| &group.choices);
+            let unpaid = choices.filter(|it| it.price > Dong(0) && !item.options.contains(&it.label));
+            let named = unpaid.filter(|it| has_any_phrase(&words, &[&fold_words(&it.name)]));
+            found.extend(named.map(|choice| &*choice.label));
+        }
+        found.dedup();
+        found
+    }
+}
+
+impl OptionGroup {
+    fn labels(&self) -> impl Iterator<Item = String> {
+        self.choices.iter().map(|choice| choice.label.clone())
+    }
+}

@@ -1,0 +1,77 @@
+//! Following whichever source of products the shop file names.
+
+use std::{path::PathBuf, sync::Arc};
+
+use jiff::Timestamp;
+
+use super::{Imported, Source};
+use crate::{
+    catalogue::Product,
+    config::{Env, ProductsConfig, Profile},
+    domain::Reason,
+    store::StockSource,
+};
+
+/// The products of a source or an upload, as they were read at one time.
+pub struct Reading {
+    pub products: Arc<[Arc<Product>]>,
+    pub source: StockSource,
+    /// An upload's id, so that each upload replaces the counts of stock. Empty for a source.
+    pub edition: String,
+    pub read_at: Timestamp,
+    /// When its file was saved or uploaded.
+    pub saved_at: Timestamp,
+}
+
+pub struct Feed {
+    env: Env,
+    /// What `source` was made from: `[products]`, and the folder that its path starts from.
+    wanted: Option<(ProductsConfig, PathBuf)>,
+    source: Option<Source>,
+    last: Option<Arc<Reading>>,
+    problem: Option<Reason>,
+}
+
+impl Feed {
+    pub fn new(env: &Env) -> Self {
+        Self { env: env.clone(), wanted: None, source: None, last: None, problem: None }
+    }
+
+    /// Reads the source if that is due. `None` unless its products are new.
+    pub async fn poll(&mut self, profile: &Profile) -> Option<Arc<Reading>> {
+        let wanted = profile.products.clone().map(|config| (config, profile.folder.clone()));
+        if wanted != self.wanted {
+            let made = wanted.as_ref().map(|(config, folder)| Source::new(config, folder, &self.env));
+            (self.source, self.problem) = match made.transpose() {
+                Ok(source) => (source, None),
+                Err(cause) => (None, Some(cause)),
+            };
+            self.wanted = wanted;
+        }
+        let source = self.source.as_mut()?;
+        if !source.is_due() {
+            return None;
+        }
+        let read = source.read().await;
+        self.problem = read.as_ref().err().cloned().map(|cause| match self.last {
+            Some(_) => Reason::LastGoodStays { cause: cause.into() },
+            None => cause,
+        });
+        let Imported { products, read_at, saved_at, .. } = read.ok()?;
+        // A file that was saved again counts as new, since it takes over from an upload.
+        let is_same = |last: &Arc<Reading>| {
+            !profile.accepts_product_uploads() && last.products.iter().map(|it| &**it).eq(&products)
+        };
+        if self.last.as_ref().is_some_and(is_same) {
+            return None;
+        }
+        let (products, source) = (products.into_iter().map(Arc::new).collect(), StockSource::Products);
+        self.last = Some(Arc::new(Reading { products, source, edition: String::new(), read_at, saved_at }));
+        self.last.clone()
+    }
+
+    /// Why the last read failed.
+    pub fn problem(&self) -> Option<&Reason> {
+        self.problem.as_ref()
+    }
+}
