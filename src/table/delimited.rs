@@ -37,7 +37,9 @@ pub fn read(bytes: &[u8], schema: &impl Schema) -> Result<Table, Flaw> {
     Ok(table)
 }
 
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Flaw> {
+/// The text of a file in any usual encoding. Fails with a line if a character is damaged, and without one
+/// if the file is not text.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Flaw> {
     let sample = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + DETECTOR_SAMPLE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..sample], false);

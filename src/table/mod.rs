@@ -12,6 +12,7 @@ mod schema;
 mod xlsx;
 
 pub use self::{
+    delimited::decode,
     file::{contents, parse},
     flaw::{FileCause, Flaw, UnreadCause},
     grid::{Merge, Row, Table, UnreadCell},
