@@ -2,24 +2,23 @@
 //!
 //! It is built whole and never changed. `products` reads the outside sources, and what is left in stock is in Redis.
 
-mod documents;
+pub mod documents;
 mod lookup;
 mod options;
 mod picture;
 mod product;
-mod search;
+pub mod search;
 pub mod spelling;
 
 use std::{collections::HashSet, sync::Arc};
 
 pub use self::{
-    documents::{DocumentError, Passage, read_document},
+    documents::Passage,
     options::{Choice, OptionGroup, Options},
     picture::Picture,
     product::{Offer, Product, Stock, Variant},
-    search::{Hits, Index},
 };
-use self::lookup::Lookup;
+use self::{lookup::Lookup, search::{Hits, Index}};
 
 /// The most that products may take of the prompt. More are searched instead.
 const MAX_LISTED_CHARS: usize = 8000;
