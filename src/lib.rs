@@ -26,6 +26,7 @@ pub mod sandbox;
 pub mod sentences;
 pub mod shop;
 pub mod store;
+pub mod systems;
 pub mod table;
 pub mod tools;
 pub mod web;

@@ -7,6 +7,7 @@ mod hours;
 mod menu;
 mod order_systems;
 mod orders;
+mod products;
 mod profile;
 mod proxies;
 mod settings;
@@ -16,9 +17,10 @@ pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
 pub use menu::{Menu, MenuItem};
 pub use order_systems::{
-    Auth, Clock, HttpConfig, OneOrMore, OrderField, Preset, SheetConfig, SqlConfig,
+    Auth, Clock, HttpConfig, KiotVietConfig, OneOrMore, OrderField, Preset, SheetConfig, SqlConfig,
 };
 pub use orders::{OrdersConfig, SourceConfig, Statuses};
+pub use products::{ProductSourceConfig, ProductsConfig};
 pub use profile::Profile;
 pub use proxies::TrustedProxies;
 pub use settings::{AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings};

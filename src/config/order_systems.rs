@@ -1,4 +1,4 @@
-//! The shop file's tables for orders that are kept on a server. A secret is only ever named here.
+//! The shop file's tables for orders and products that are kept on a server. A secret is only ever named here.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -14,6 +14,23 @@ pub struct SheetConfig {
     pub poll_seconds: u64,
     #[serde(default = "google")]
     pub api_base: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct KiotVietConfig {
+    /// The shop's name in its KiotViet address.
+    pub retailer: String,
+    pub client_id_env: String,
+    pub client_secret_env: String,
+    /// For products: the name or id of the branch whose stock is sold. `None` for all of them.
+    pub branch: Option<String>,
+    /// For products.
+    poll_seconds: Option<u64>,
+    #[serde(default = "kiotviet_api")]
+    pub api_base: String,
+    #[serde(default = "kiotviet_id")]
+    pub token_base: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -125,6 +142,16 @@ pub enum OneOrMore {
     More(Vec<String>),
 }
 
+impl KiotVietConfig {
+    pub fn poll_seconds(&self) -> u64 {
+        self.poll_seconds.unwrap_or(60)
+    }
+
+    pub fn has_product_keys(&self) -> bool {
+        self.branch.is_some() || self.poll_seconds.is_some()
+    }
+}
+
 impl HttpConfig {
     /// Takes from `preset` what the shop file leaves out.
     pub fn or(self, preset: Self) -> Self {
@@ -175,4 +202,12 @@ fn half_a_minute() -> u64 {
 
 fn google() -> String {
     "https://sheets.googleapis.com".to_owned()
+}
+
+fn kiotviet_api() -> String {
+    "https://public.kiotapi.com".to_owned()
+}
+
+fn kiotviet_id() -> String {
+    "https://id.kiotviet.vn".to_owned()
 }

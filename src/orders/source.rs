@@ -1,6 +1,6 @@
 //! Every kind of source, behind one way to ask.
 
-use std::sync::Arc;
+use std::{fmt::Display, sync::Arc};
 
 use super::{
     error::OrdersError,
@@ -25,7 +25,6 @@ impl Source {
     /// Waits for no file or server.
     pub fn new(profile: &Profile, env: &Env) -> Result<Self, OrdersError> {
         let Some(config) = &profile.orders else { return Ok(Self::None) };
-        let setup = |table| move |cause| OrdersError::Setup(format!("[orders.{table}] {cause}"));
         let live = |live| Self::Live(Box::new(live));
         match &config.source {
             SourceConfig::File(file) => Ok(Self::File(Arc::new(FileSource::new(file, profile)))),
@@ -73,4 +72,9 @@ impl Source {
         };
         Ok(snapshot.and_then(|snapshot| key.find_in(&snapshot)))
     }
+}
+
+/// Words a mistake in the settings of `[orders.<table>]`.
+fn setup<E: Display>(table: &str) -> impl Fn(E) -> OrdersError {
+    move |cause| OrdersError::Setup(format!("[orders.{table}] {cause}"))
 }

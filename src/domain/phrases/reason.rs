@@ -343,6 +343,66 @@ super::phrases! {
             "the answer has no {field}"
         ),
 
+        // The settings of a source of orders or products.
+        NotAVariableName => (
+            "hãy ghi tên biến bằng chữ in hoa, và đặt giá trị của nó trong .env",
+            "give a variable's name in capitals, and put its value in .env"
+        ),
+        VariableUnset { name: String } => (
+            "hãy đặt {name} trong .env hoặc biến môi trường, rồi khởi động lại shopbot",
+            "set {name} in .env or the environment, then start shopbot again"
+        ),
+        NotAnHttpUrl { setting: String } => (
+            "{setting} phải là địa chỉ http:// hoặc https://",
+            "{setting} must be an http:// or https:// URL"
+        ),
+        UrlHoldsSecret { setting: String } => (
+            "{setting} không được chứa tham số, tên đăng nhập hay mật khẩu; hãy để khóa bí mật trong .env",
+            "{setting} must hold no query, user or password; keep secrets in .env"
+        ),
+        PollTooOften { min: u64 } => (
+            "poll_seconds phải từ {min} trở lên",
+            "poll_seconds must be at least {min}"
+        ),
+        NotAKeyFile { name: String } => (
+            "{name} phải là đường dẫn tới khóa JSON của tài khoản dịch vụ",
+            "{name} must be the path of a service account's JSON key"
+        ),
+        GidNotANumber => (
+            "gid trong địa chỉ bảng tính phải là số; hãy dán lại địa chỉ",
+            "the gid in the sheet's address must be a number; paste the address again"
+        ),
+
+        // KiotViet.
+        NotARetailer => (
+            "retailer phải là tên gian hàng, tức phần đứng trước .kiotviet.vn trong địa chỉ",
+            "retailer must be the shop's name, as it stands before .kiotviet.vn in its address"
+        ),
+        KiotVietRefusedClient => (
+            "KiotViet từ chối Client ID hoặc mã bảo mật; hãy kiểm tra cả hai, và lưu ý KiotViet FnB chưa được hỗ trợ",
+            "KiotViet refused the client id or secret; check both, and note that KiotViet F&B is not supported"
+        ),
+        KiotVietRefusedShop => (
+            "KiotViet không cho đọc gian hàng này; hãy kiểm tra retailer và xem kết nối API đã bật chưa",
+            "KiotViet denies access to this shop; check retailer, and that its API connection is on"
+        ),
+        KiotVietRateLimit => (
+            "gian hàng đã hết lượt gọi API của KiotViet trong giờ này",
+            "the shop has used up this hour's calls to KiotViet"
+        ),
+        NoSuchBranch { branches: String } => (
+            "không có chi nhánh này; branch phải là một trong: {branches}",
+            "there is no such branch; set branch to one of: {branches}"
+        ),
+        PagesShifted => (
+            "danh sách hàng hóa thay đổi trong lúc đọc",
+            "the list of products changed while it was being read"
+        ),
+        TooManyItems { max: usize } => (
+            "danh sách có hơn {max} hàng hóa",
+            "the list has more than {max} products"
+        ),
+
         // A database.
         DatabaseUnreachable { error: String } => (
             "không kết nối được tới cơ sở dữ liệu: {error}",
@@ -401,8 +461,8 @@ super::phrases! {
             "the sheet has no tab of that name; check tab"
         ),
         NoTabOfGid => (
-            "không trang nào có gid ghi trong địa chỉ bảng tính; hãy mở trang đơn hàng rồi dán địa chỉ của trang đó",
-            "no tab has the gid in the sheet's address; open the orders' tab and paste its address"
+            "không trang nào có gid ghi trong địa chỉ bảng tính; hãy mở trang cần đọc rồi dán địa chỉ của trang đó",
+            "no tab has the gid in the sheet's address; open the tab to be read and paste its address"
         ),
         TableFlaw { words: Bilingual } => ("{words}", "{words}"),
         ReadingInterrupted => ("việc đọc bị gián đoạn", "reading was interrupted"),

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures_util::future::try_join_all;
 use indexmap::IndexMap;
-use reqwest::{Client, Response, StatusCode, Url};
+use reqwest::{Client, Response, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
@@ -12,14 +12,14 @@ use super::{
     hit::{Hit, Reader},
     lookups::{Lookups, unused_phone},
     mapping::Mapping,
-    markup,
     template::Template,
 };
 use crate::{
     config::{Auth, Clock, Env, HttpConfig, Preset, Statuses},
     domain::Reason,
     http,
-    orders::{key::Key, outside},
+    orders::key::Key,
+    systems::{markup, request, settings},
 };
 
 const MAX_MIB: usize = 4;
@@ -60,10 +60,13 @@ impl Api {
             by_chat: config.by_chat,
         };
         Ok(Self {
-            base: base(config.base.as_deref().unwrap_or_default())?,
+            base: settings::base_url("base", config.base.as_deref().unwrap_or_default())
+                .map_err(|cause| cause.to_string())?,
             auth: config
                 .auth
-                .map(|auth| auth.read(|name| outside::secret(env, name)))
+                .map(|auth| {
+                    auth.read(|name| settings::secret(env, name).map_err(|cause| cause.to_string()))
+                })
                 .transpose()?,
             lookups: lookups.parse(|paths, known| {
                 paths.iter().map(|path| Template::parse(path, known)).collect()
@@ -121,7 +124,7 @@ impl Api {
             status @ (400 | 410 | 422) => return doubtful(Reason::AnswerStatus { status }),
             _ => {}
         }
-        let body = outside::body(response, MAX_MIB).await?;
+        let body = request::body(response, MAX_MIB).await?;
         let answer = markup::json_within(&body).ok_or(Reason::AnswerNotJson)?;
         if self.mapping.is_error(&answer) {
             return doubtful(Reason::CheckKey { cause: Reason::AnswerIsError.into() });
@@ -161,7 +164,7 @@ impl Api {
             Some(Auth::Header { name, env }) => request.header(name, env.expose_secret()),
             Some(Auth::Query { name, env }) => request.query(&[(name, env.expose_secret())]),
         };
-        request.header("accept", "application/json").send().await.map_err(outside::unreached)
+        request.header("accept", "application/json").send().await.map_err(request::unreached)
     }
 }
 
@@ -173,13 +176,4 @@ impl PresetFile {
         };
         toml::from_str(text).expect("each preset is tested")
     }
-}
-
-fn base(text: &str) -> Result<String, String> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let url = url.ok_or("base must be an http:// or https:// URL")?;
-    if url.query().or(url.fragment()).or(url.password()).is_some() || !url.username().is_empty() {
-        return Err("base must hold no query, user or password; name secrets in auth".to_owned());
-    }
-    Ok(url.as_str().trim_end_matches('/').to_owned())
 }

@@ -7,7 +7,6 @@ mod api;
 mod hit;
 mod lookups;
 mod mapping;
-mod markup;
 mod spelling;
 #[cfg(feature = "sql")]
 mod sql;

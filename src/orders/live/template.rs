@@ -1,7 +1,7 @@
 //! A URL's path and query with gaps in it, such as `/orders?search={phone}`.
 
 use super::spelling::Spelling;
-use crate::orders::{key::Key, outside::escaped};
+use crate::{orders::key::Key, systems::request::escaped};
 
 pub struct Template {
     /// Each gap, with the text before it.

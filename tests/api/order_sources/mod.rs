@@ -42,7 +42,7 @@ fn a_wrong_source_stops_the_start_and_is_named() {
         ("[orders]".to_owned(), "exactly one of"),
         (format!("[orders]\nfile = 'orders.csv'\n{}", http(base)), "exactly one of"),
         (format!("[orders.http]\npreset = 'woocommerce'\n{base}"), "set WOOCOMMERCE_KEY"),
-        (http("base = 'http://127.0.0.1:1/?api_key=hushhush'"), "name secrets in auth"),
+        (http("base = 'http://127.0.0.1:1/?api_key=hushhush'"), "keep secrets in .env"),
         (http(&format!("{base}\nby_phone = '/o?q={{number}}'")), "by_phone: number is not one of"),
         (http(&format!("{base}\nby_number = '{{number}}'")), "starting with /"),
         (http(&format!("{base}\nfields.total = {{ pth = 'x' }}")), "fields.total: unknown field"),

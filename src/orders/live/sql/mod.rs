@@ -22,7 +22,8 @@ use super::{
 use crate::{
     config::{Env, SqlConfig},
     domain::Reason,
-    orders::{key::Key, outside},
+    orders::key::Key,
+    systems::settings,
 };
 
 pub struct Database {
@@ -39,7 +40,7 @@ enum Pool {
 impl Database {
     /// Connects at the first lookup.
     pub fn new(config: &SqlConfig, folder: &Path, env: &Env) -> Result<Self, String> {
-        let url = outside::secret(env, &config.url_env)?;
+        let url = settings::secret(env, &config.url_env).map_err(|cause| cause.to_string())?;
         let pool = Pool::new(url.expose_secret(), folder).ok_or_else(|| {
             format!("{} must be a postgres://, mysql:// or sqlite: URL", config.url_env)
         })?;

@@ -1,0 +1,147 @@
+//! Every source of products, behind one way to read it.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use jiff::Timestamp;
+
+use self::from_table::{Hints, Import, Report};
+use super::{kiotviet::ProductList, schedule::Schedule};
+use crate::{
+    catalogue::Product,
+    config::{Env, FileError, ProductSourceConfig, ProductsConfig, WatchedFile},
+    domain::Reason,
+    systems::{google_sheet::SheetReader, off_thread, settings::poll_interval},
+    table,
+};
+
+const SHEET_TABLE: &str = "[products.sheet]";
+const KIOTVIET_TABLE: &str = "[products.kiotviet]";
+
+/// All that a source held at one time.
+pub struct Imported {
+    pub products: Vec<Product>,
+    /// When the read began.
+    pub read_at: Timestamp,
+    /// A file's modification time, and otherwise `read_at`.
+    pub saved_at: Timestamp,
+    /// What was understood of a table. `None` for an API.
+    pub report: Option<Report>,
+}
+
+pub struct Source {
+    kind: Kind,
+    hints: Arc<Hints>,
+}
+
+enum Kind {
+    /// `watched` is `None` until the first read.
+    File {
+        path: PathBuf,
+        watched: Option<WatchedFile>,
+    },
+    Sheet(Box<SheetReader>, Schedule),
+    KiotViet(Box<ProductList>, Schedule),
+}
+
+impl Source {
+    /// Waits for no file or server. `folder` is the shop file's, and `env` holds the secrets that it names.
+    pub fn new(config: &ProductsConfig, folder: &Path, env: &Env) -> Result<Self, Reason> {
+        let schedule = |poll_seconds| poll_interval(poll_seconds).map(Schedule::new);
+        let kind = match &config.source {
+            ProductSourceConfig::File(file) => {
+                Kind::File { path: folder.join(file), watched: None }
+            }
+            ProductSourceConfig::Sheet(sheet) => SheetReader::new(sheet, env)
+                .and_then(|reader| Ok(Kind::Sheet(reader.into(), schedule(sheet.poll_seconds)?)))
+                .map_err(|cause| cause.at(SHEET_TABLE))?,
+            ProductSourceConfig::KiotViet(shop) => ProductList::new(shop, env)
+                .and_then(|list| Ok(Kind::KiotViet(list.into(), schedule(shop.poll_seconds())?)))
+                .map_err(|cause| cause.at(KIOTVIET_TABLE))?,
+        };
+        Ok(Self { kind, hints: Arc::new(Hints::new(&config.columns)) })
+    }
+
+    /// Reads the whole source now, whether or not that is due. It gives all the products or an error, never a part.
+    pub async fn read(&mut self) -> Result<Imported, Reason> {
+        let (hints, read_at) = (self.hints.clone(), Timestamp::now());
+        match &mut self.kind {
+            Kind::File { path, watched } => {
+                *watched = Some(WatchedFile::new(path));
+                let path = path.clone();
+                off_thread(move || read_file(&path, &hints, read_at).map_err(|it| it.reason()))
+                    .await
+            }
+            Kind::Sheet(reader, schedule) => {
+                let read = read_sheet(reader, hints, read_at).await;
+                schedule.record(read.is_ok(), Duration::ZERO);
+                read.map_err(|cause| cause.at(SHEET_TABLE))
+            }
+            Kind::KiotViet(list, schedule) => {
+                let read = list.read().await;
+                schedule.record(read.is_ok(), list.min_pause());
+                let products = read.map_err(|cause| cause.at(KIOTVIET_TABLE))?;
+                Ok(Imported { products, read_at, saved_at: read_at, report: None })
+            }
+        }
+    }
+
+    /// Whether to [read](Self::read): it was never read, the file has settled on a change, or a server's pause is over.
+    /// A file's change is told only once.
+    pub fn is_due(&mut self) -> bool {
+        match &mut self.kind {
+            Kind::File { watched, .. } => {
+                watched.as_mut().is_none_or(WatchedFile::has_settled_on_a_change)
+            }
+            Kind::Sheet(_, schedule) | Kind::KiotViet(_, schedule) => schedule.is_due(),
+        }
+    }
+}
+
+fn read_file(path: &Path, hints: &Hints, read_at: Timestamp) -> Result<Imported, FileError> {
+    let (bytes, saved_at) =
+        table::contents(path, "products").map_err(|error| FileError::new(path, None, error))?;
+    let Import { products, report } = from_table::parse(&bytes, hints)
+        .map_err(|cause| FileError { path: path.to_owned(), line: None, cause })?;
+    Ok(Imported { products, read_at, saved_at, report: Some(report) })
+}
+
+async fn read_sheet(
+    reader: &SheetReader,
+    hints: Arc<Hints>,
+    read_at: Timestamp,
+) -> Result<Imported, Reason> {
+    let rows = reader.rows().await?;
+    let Import { products, report } =
+        off_thread(move || from_table::from_rows(&rows, &hints)).await?;
+    Ok(Imported { products, read_at, saved_at: read_at, report: Some(report) })
+}
+
+/// Stands in for the table reader until that is merged.
+mod from_table {
+    use super::{Product, Reason};
+
+    pub struct Hints;
+    pub struct Report;
+    pub struct Import {
+        pub products: Vec<Product>,
+        pub report: Report,
+    }
+
+    impl Hints {
+        pub fn new<T>(_: &T) -> Self {
+            Self
+        }
+    }
+
+    pub fn parse(_: &[u8], _: &Hints) -> Result<Import, Reason> {
+        Err(Reason::ReadingInterrupted)
+    }
+
+    pub fn from_rows(_: &[Vec<String>], _: &Hints) -> Result<Import, Reason> {
+        Err(Reason::ReadingInterrupted)
+    }
+}
