@@ -8,6 +8,7 @@ mod menu;
 mod order_systems;
 mod orders;
 mod price;
+mod products;
 mod profile;
 mod promotion;
 mod proxies;
@@ -17,9 +18,10 @@ pub use bank_account::BankAccount;
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
 pub use order_systems::{
-    Auth, Clock, HttpConfig, OneOrMore, OrderField, Preset, SheetConfig, SqlConfig,
+    Auth, Clock, HttpConfig, KiotVietConfig, OneOrMore, OrderField, Preset, SheetConfig, SqlConfig,
 };
 pub use orders::{OrdersConfig, SourceConfig, Statuses};
+pub use products::{ProductSourceConfig, ProductsConfig};
 pub use profile::Profile;
 pub use proxies::TrustedProxies;
 pub use settings::{AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings};
