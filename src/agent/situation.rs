@@ -17,8 +17,7 @@ pub fn describe(profile: &Profile, chat: &ChatOrders) -> String {
         notes.push(format!("The shop is closed{}", until.unwrap_or_default()));
     }
     notes.extend(chat.open.iter().map(|order| {
-        let (stage, details) =
-            (order.stage.words(order.details.is_pick_up(), En), order.details.for_own_chat());
+        let (stage, details) = (order.stage_words(En), order.details.for_own_chat());
         format!(
             "This chat's order {} is {stage}:\n{}\nMoney received: {} ({})",
             order.number,

@@ -48,7 +48,7 @@ pub async fn approved(
 
 /// Staff have entered, edited, cancelled or reopened the order.
 pub fn updated(alert_id: &str, order: &BookedOrder, language: Language) -> Value {
-    let stage = order.stage.words(order.details.is_pick_up(), language);
+    let stage = order.stage_words(language);
     json!({
         "event": "order_updated",
         "id": alert_id.rsplit(' ').next(),

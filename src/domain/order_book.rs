@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ConversationNo, CustomerId, Dong, Item, OrderDetails, OrderNumber, PaymentStatus, Stage,
-    audit::Seq,
+    ConversationNo, CustomerId, Dong, Item, Language, OrderDetails, OrderNumber, PaymentStatus,
+    Stage, audit::Seq,
 };
 
 /// Starts the number of every order in the book.
@@ -84,6 +84,11 @@ impl BookedOrder {
 
     pub fn total(&self) -> Dong {
         self.details.total()
+    }
+
+    /// Its stage, as customers, staff and the model are told it.
+    pub fn stage_words(&self, language: Language) -> &'static str {
+        self.stage.words(self.details.is_pick_up(), language)
     }
 
     pub fn was_accepted(&self) -> bool {

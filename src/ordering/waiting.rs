@@ -36,7 +36,7 @@ impl Waiting {
         match (&mut request, &order) {
             (Request::Order(details), Some(order)) => **details = order.details.clone(),
             (Request::Change(_), Some(order)) => {
-                status = Some(order.stage.words(order.details.is_pick_up(), language).to_owned())
+                status = Some(order.stage_words(language).to_owned())
             }
             (Request::Change(asked), None) => {
                 let orders = AllOrders { own: orders, book: Some(store) };

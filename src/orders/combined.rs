@@ -64,6 +64,7 @@ impl From<BookedOrder> for Order {
     fn from(order: BookedOrder) -> Self {
         let status = Some(order.payment_status().words(Language::En).to_owned());
         let payment = Payment { status, paid: Some(order.paid().into()), cod: None };
+        let status = order.stage_words(Language::En).to_owned();
         let BookedOrder { number, placed_at, stage, details, chat, .. } = order;
         let wanted = details.wanted();
         Self {
@@ -71,7 +72,7 @@ impl From<BookedOrder> for Order {
             number,
             phones: details.phone.iter().cloned().collect(),
             items: details.items.iter().map(Item::label).collect(),
-            status: stage.words(details.is_pick_up(), Language::En).to_owned(),
+            status,
             placed_at: Some(placed_at),
             total: Some(details.total().into()),
             payment,

@@ -127,7 +127,7 @@ pub fn standing(chat: &ChatOrders, language: Language) -> Vec<String> {
     let order = |order: &BookedOrder| {
         let (number, total, items) =
             (&order.number, order.total(), Item::labels(&order.details.items));
-        let stage = order.stage.words(order.details.is_pick_up(), language);
+        let stage = order.stage_words(language);
         language.pick(
             format!("Đơn {number} của bạn ({items}, tổng {total}) vẫn {stage}."),
             format!("Your order {number} ({items}, {total} in all) stands, and is {stage}."),

@@ -5,7 +5,7 @@ use crate::domain::{BookedOrder, Change, Item, Language, OrderChange, OrderDetai
 
 /// That the order has reached the stage that it is at.
 pub fn moved(order: &BookedOrder, language: Language) -> String {
-    let (number, stage) = (&order.number, order.stage.words(order.details.is_pick_up(), language));
+    let (number, stage) = (&order.number, order.stage_words(language));
     language
         .pick(format!("Đơn {number} của bạn {stage}."), format!("Your order {number} is {stage}."))
 }

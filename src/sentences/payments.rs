@@ -57,7 +57,7 @@ pub fn received(order: &BookedOrder, amount: Dong, language: Language) -> String
 pub fn refund_due(order: &BookedOrder, language: Language) -> String {
     let (number, amount) = (&order.number, order.left_over());
     if !order.stage.is_open() && !order.stage.is_sold() {
-        let stage = order.stage.words(false, language);
+        let stage = order.stage_words(language);
         return language.pick(
             format!("Vì đơn {number} {stage}, mình đã báo nhân viên liên hệ với bạn về số tiền {amount} đã trả."),
             format!("Since order {number} is {stage}, I've asked our staff to get in touch about the {amount} that you paid."),
