@@ -121,6 +121,13 @@ pub fn summary(event: &Event) -> String {
         Event::Refund { amount, order_id, staff } => {
             format!("{amount} of order {order_id}, {staff}")
         }
+        Event::Correction { undoes, amount, order_id, transfer, staff } => {
+            let text = format!("{undoes} of {amount} for order {order_id} undone, {staff}");
+            transfer.iter().fold(text, |text, transfer| format!("{text}, {}", transfer.0))
+        }
+        Event::TransferPutAside { amount, transfer, staff } => {
+            format!("{amount}, {staff}, {}", transfer.0)
+        }
         Event::BankAccountChanged { account } => account.clone(),
         Event::Erased { by } => format!("by {by}"),
         Event::Fault { fault, cause } => format!("{fault}: {cause}"),

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use super::{
-    Activity, Actor, BookedOrder, Content, CustomerId, Dong, Fault, FlagReason, OrderDetails,
-    Reason, Request, TransferId, Usd, stored,
+    Activity, Actor, BookedOrder, Content, CustomerId, Dong, EntryKind, Fault, FlagReason,
+    OrderDetails, Reason, Request, TransferId, Usd, stored,
 };
 use crate::domain::Language;
 
@@ -129,6 +129,22 @@ pub enum Event {
     Refund {
         amount: Dong,
         order_id: String,
+        staff: String,
+    },
+    /// Staff undid a payment or a refund that was recorded by mistake.
+    Correction {
+        undoes: EntryKind,
+        amount: Dong,
+        order_id: String,
+        /// It is listed for staff again.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        transfer: Option<TransferId>,
+        staff: String,
+    },
+    /// Staff took a transfer off their list, without giving it an order.
+    TransferPutAside {
+        amount: Dong,
+        transfer: TransferId,
         staff: String,
     },
     /// Customers now pay into another account.

@@ -11,6 +11,7 @@ mod figures;
 mod flag;
 mod guess;
 mod language;
+mod ledger;
 mod link;
 mod mentions;
 mod message;
@@ -42,6 +43,7 @@ pub use figures::DayFigures;
 pub use flag::FlagReason;
 pub use guess::{Guess, GuessVerdict};
 pub use language::Language;
+pub use ledger::{EntryKind, Ledger, LedgerEntry};
 pub use link::Link;
 pub use mentions::{Mentions, phones_in, without_phones};
 pub use message::{
@@ -53,8 +55,10 @@ pub use order::{InBook, Order, Payment};
 pub use order_book::{BOOK_PREFIX, BookedOrder, RequestId, Seller};
 pub use order_details::{Item, OrderDetails, Remark, When};
 pub use order_number::OrderNumber;
-pub use order_update::{Announcement, ChatUpdate, OrderUpdate, OrderWrite, TransferWrite};
-pub use payment::{PayBy, PaymentStatus, Transfer, TransferId};
+pub use order_update::{
+    Announcement, ChatUpdate, OrderUpdate, OrderWrite, TransferSource, TransferWrite,
+};
+pub use payment::{PayBy, PaymentStatus, Transfer, TransferId, TransferStatus};
 pub use phone::Phone;
 pub use phrases::{Activity, Actor, Bilingual, Reason, stored};
 pub use product_id::ProductId;

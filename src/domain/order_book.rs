@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ConversationNo, CustomerId, Dong, Item, Language, OrderDetails, OrderNumber, PaymentStatus,
-    Stage, audit::Seq,
+    ConversationNo, CustomerId, Dong, Item, Language, Ledger, OrderDetails, OrderNumber, PayBy,
+    PaymentStatus, Stage, audit::Seq,
 };
 
 /// Starts the number of every order in the book.
@@ -27,11 +27,7 @@ pub struct BookedOrder {
     /// The request that stands for it in Needs attention until staff decide it.
     pub request: Option<RequestId>,
     pub seller: Seller,
-    /// All the money that has come in for it, and all that was given back.
-    pub received: Dong,
-    pub refunded: Dong,
-    /// Staff have recorded some of it by hand, which a bank may yet report.
-    pub has_money_by_hand: bool,
+    pub ledger: Ledger,
     /// It has lost its personal details, and takes no new ones.
     pub is_anonymised: bool,
 }
@@ -75,9 +71,7 @@ impl BookedOrder {
             chat,
             request: None,
             seller: Seller::Bot,
-            received: Dong(0),
-            refunded: Dong(0),
-            has_money_by_hand: false,
+            ledger: Ledger::default(),
             is_anonymised: false,
         }
     }
@@ -105,12 +99,7 @@ impl BookedOrder {
     }
 
     pub fn paid(&self) -> Dong {
-        self.received - self.refunded
-    }
-
-    /// All that has come in or gone back. It only grows, so it tells whether a page is out of date.
-    pub fn money_moved(&self) -> Dong {
-        self.received + self.refunded
+        self.ledger.paid()
     }
 
     pub fn left_to_pay(&self) -> Dong {
@@ -129,7 +118,7 @@ impl BookedOrder {
 
     pub fn payment_status(&self) -> PaymentStatus {
         match (self.paid(), self.amount_due()) {
-            (Dong(0), _) if self.refunded > Dong(0) => PaymentStatus::Refunded,
+            (Dong(0), _) if self.ledger.refunded() > Dong(0) => PaymentStatus::Refunded,
             (Dong(0), _) => PaymentStatus::Unpaid,
             (paid, due) if paid < due => PaymentStatus::PartPaid,
             (paid, due) if paid > due => PaymentStatus::RefundDue,
@@ -149,6 +138,14 @@ impl BookedOrder {
         };
         let stage = if needs_work { Stage::BeingMade } else { self.stage };
         Self { details, revision: self.revision + 1, ..self.clone() }.at_stage(stage)
+    }
+
+    /// The same order, to be paid that way. That is its next revision, unless it was so already.
+    pub fn with_pay_by(&self, pay_by: Option<PayBy>) -> Self {
+        match pay_by == self.details.pay_by {
+            true => self.clone(),
+            false => self.with_details(OrderDetails { pay_by, ..self.details.clone() }),
+        }
     }
 
     /// A pick-up order is never out for delivery, and one to deliver is never ready for pick-up.

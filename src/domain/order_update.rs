@@ -28,15 +28,24 @@ pub struct OrderWrite {
     pub announcements: Vec<Announcement>,
 }
 
-/// A transfer to store. A new one must not be known yet, and any other must still be without an order.
+/// A transfer to store, with its new status.
 pub struct TransferWrite {
     pub transfer: Transfer,
-    pub is_new: bool,
-    /// Otherwise it is listed for staff.
-    pub has_order: bool,
+    pub source: TransferSource,
     /// The same when another service reports the same transfer. `None` if the bank gave no reference.
     pub fingerprint: Option<String>,
     pub kept_for: SignedDuration,
+}
+
+/// Where a transfer is taken from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TransferSource {
+    /// It must not be known yet.
+    Bank,
+    /// It must still be listed.
+    List,
+    /// The ledger of the update's order, which must be as it was read.
+    Order,
 }
 
 /// An alert about an order, for what no flag or approval event tells.
@@ -69,6 +78,11 @@ pub struct ChatUpdate {
 impl OrderUpdate {
     pub fn of_chat(chat: ChatUpdate) -> Self {
         Self { chats: vec![chat], ..Self::default() }
+    }
+
+    /// One that is logged for the shop, since it concerns no conversation.
+    pub fn of_shop(event: Event) -> Self {
+        Self { shop_event: Some(event), ..Self::default() }
     }
 }
 

@@ -33,15 +33,34 @@ pub enum PaymentStatus {
 pub struct Transfer {
     pub id: TransferId,
     pub amount: Dong,
-    /// It may name the payer, so it is dropped once the transfer has an order.
+    /// It may name the payer, so it is dropped once the transfer has an order or is put aside.
     pub memo: String,
     /// The account that it came into, and the virtual account if there is one.
     pub accounts: Vec<String>,
     /// The bank's own code for it. It is not unique.
     pub reference: String,
     pub received_at: Timestamp,
-    /// The order that it paid when it arrived. A redelivery gets the same verdict from this.
-    pub matched: Option<OrderNumber>,
+    pub status: TransferStatus,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TransferStatus {
+    /// It has never had an order.
+    Unmatched,
+    /// It is in an order's ledger.
+    Matched,
+    /// Staff took it off this order.
+    Detached(OrderNumber),
+    /// Staff say that it is no order's, or that they have recorded it by hand.
+    PutAside,
+}
+
+impl TransferStatus {
+    /// Whether it waits for staff on the Payments page.
+    pub fn is_listed(&self) -> bool {
+        matches!(self, Self::Unmatched | Self::Detached(_))
+    }
 }
 
 /// The service that reported a transfer and its id there, as `sepay:92704`.

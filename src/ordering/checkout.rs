@@ -149,7 +149,7 @@ impl Checkout<'_> {
     fn change(&self, draft: &Draft, asked: &OrderChange, order: Option<BookedOrder>) -> Outcome {
         let is_own_and_placed = |order: &BookedOrder| {
             order.stage == Stage::Placed
-                && order.received == Dong(0)
+                && order.ledger.received() == Dong(0)
                 && order.chat.as_ref() == Some(self.customer)
         };
         let order = order.filter(is_own_and_placed);

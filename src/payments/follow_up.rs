@@ -65,7 +65,8 @@ fn asks_for_transfer(OrderWrite { before, after, .. }: &OrderWrite) -> bool {
         (is_by_transfer && order.stage.is_sold()).then(|| order.left_to_pay())
     };
     // Staff who record a refund have settled something with the customer, who is not asked for it back.
-    let is_refund = before.as_ref().is_some_and(|before| after.refunded > before.refunded);
+    let is_refund =
+        before.as_ref().is_some_and(|before| after.ledger.refunded() > before.ledger.refunded());
     asked(after).is_some_and(|amount| amount > Dong(0))
         && asked(after) != before.as_ref().and_then(asked)
         && !is_refund

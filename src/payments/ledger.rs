@@ -1,19 +1,14 @@
-//! Recording money that arrives, and refunds. Wake the worker after each.
+//! Recording an order's payments and refunds, and undoing them. Wake the worker after each.
 
-use jiff::SignedDuration;
-
-use super::{Payments, memo};
+use super::Payments;
 use crate::{
     domain::{
-        Announcement, BookedOrder, ChatUpdate, Dong, Language, OrderUpdate, OrderWrite, PayBy,
-        Transfer, TransferId, TransferWrite, audit::Event,
+        Announcement, BookedOrder, ChatUpdate, Dong, EntryKind, Language, LedgerEntry, OrderUpdate,
+        OrderWrite, PayBy, TransferId, audit::Event,
     },
     sentences,
     store::{StoreError, UpdateOutcome},
 };
-
-/// Longer than any service redelivers for.
-const MIN_TRANSFERS_KEPT: SignedDuration = SignedDuration::from_hours(5 * 24);
 
 /// What came of staff's tap.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,65 +21,6 @@ pub enum Recorded {
 }
 
 impl Payments<'_> {
-    /// Stores a transfer once, and pays the order that its memo names. True if it did, now or the first time.
-    pub async fn receive(&self, transfer: Transfer) -> Result<bool, StoreError> {
-        loop {
-            let named = self.order_named_by(&transfer).await?;
-            let number = named.as_ref().map_or("", |order| order.number.as_str());
-            let fingerprint = Some(format!("{} {} {number}", transfer.reference, transfer.amount));
-            // This may be the very money that staff saw in the bank's app and recorded, so they judge it.
-            let order = named
-                .filter(|order| !order.has_money_by_hand || transfer.amount <= order.left_to_pay());
-            let mut update = match &order {
-                Some(order) => {
-                    self.money_in(order, transfer.amount, Some(&transfer.id), None).await?
-                }
-                None => {
-                    let event = Event::Payment {
-                        amount: transfer.amount,
-                        order_id: None,
-                        transfer: Some(transfer.id.clone()),
-                        staff: None,
-                    };
-                    OrderUpdate { shop_event: Some(event), ..OrderUpdate::default() }
-                }
-            };
-            let matched = order.map(|order| order.number);
-            let has_paid = matched.is_some();
-            update.transfer = Some(TransferWrite {
-                fingerprint: fingerprint.filter(|_| !transfer.reference.is_empty()),
-                ..self.transfer_write(Transfer { matched, ..transfer.clone() }, true, has_paid)
-            });
-            match self.store.update_order(update).await? {
-                UpdateOutcome::Made => return Ok(has_paid),
-                UpdateOutcome::Repeated => {
-                    return Ok(self
-                        .store
-                        .transfer(&transfer.id)
-                        .await?
-                        .map_or(has_paid, |first| first.matched.is_some()));
-                }
-                // Someone changed the order meanwhile.
-                UpdateOutcome::Outdated => {}
-            }
-        }
-    }
-
-    /// Pays an order with a transfer that named none.
-    pub async fn attach(
-        &self,
-        transfer: Transfer,
-        order: &BookedOrder,
-        staff: &str,
-    ) -> Result<Recorded, StoreError> {
-        let update = self.money_in(order, transfer.amount, Some(&transfer.id), Some(staff)).await?;
-        self.save(OrderUpdate {
-            transfer: Some(self.transfer_write(transfer, false, true)),
-            ..update
-        })
-        .await
-    }
-
     /// Records that all that is left to pay has been paid.
     pub async fn mark_paid(
         &self,
@@ -107,43 +43,58 @@ impl Payments<'_> {
         if amount == Dong(0) {
             return Ok(Recorded::Outdated);
         }
-        let after = BookedOrder { refunded: before.refunded + amount, ..before.clone() };
+        let mut after = before.clone();
+        after.ledger.record(LedgerEntry::by_hand(EntryKind::Refund, amount));
         let event =
             Event::Refund { amount, order_id: before.number.to_string(), staff: staff.to_owned() };
         let text = |language| sentences::payments::refunded(before, amount, language);
         self.save(self.update(before, after, event, text).await?).await
     }
 
-    /// Only a transfer into the shop's account, whose memo holds exactly one number of the book.
-    async fn order_named_by(&self, transfer: &Transfer) -> Result<Option<BookedOrder>, StoreError> {
-        let ours = self.profile.payment.as_ref().map(|payment| payment.account.as_str());
-        if !transfer
-            .accounts
-            .iter()
-            .any(|account| ours.is_some_and(|ours| ours.eq_ignore_ascii_case(account)))
-        {
-            return Ok(None);
+    /// Undoes an entry of the order's ledger that was a mistake. Its transfer, if it has one, is listed again.
+    pub async fn undo(
+        &self,
+        before: &BookedOrder,
+        index: usize,
+        staff: &str,
+    ) -> Result<Recorded, StoreError> {
+        let mut after = before.clone();
+        let Some(entry) = after.ledger.undo(index) else { return Ok(Recorded::Outdated) };
+        let was_only_transfer = entry.transfer.is_some() && after.ledger.first_transfer().is_none();
+        if was_only_transfer && after.details.pay_by == Some(PayBy::Transfer) {
+            after = after.with_pay_by(entry.pay_by_before);
         }
-        let mut named = Vec::new();
-        for number in memo::candidates(&transfer.memo) {
-            named.extend(self.store.booked(&number).await?);
-        }
-        Ok(named.pop().filter(|_| named.is_empty()))
+        let event = Event::Correction {
+            undoes: entry.kind,
+            amount: entry.amount,
+            order_id: before.number.to_string(),
+            transfer: entry.transfer.clone(),
+            staff: staff.to_owned(),
+        };
+        let text = |language| sentences::payments::corrected(&after, &entry, language);
+        let update = self.update(before, after.clone(), event, text).await?;
+        self.save(OrderUpdate { transfer: self.detach(&entry, before).await?, ..update }).await
     }
 
-    async fn money_in(
+    pub(super) async fn money_in(
         &self,
         before: &BookedOrder,
         amount: Dong,
         transfer: Option<&TransferId>,
         staff: Option<&str>,
     ) -> Result<OrderUpdate, StoreError> {
-        let mut after = BookedOrder { received: before.received + amount, ..before.clone() };
-        after.has_money_by_hand |= transfer.is_none();
-        // Whatever they had said, a customer who has begun to transfer is asked for the rest that way.
-        if transfer.is_some() && after.details.pay_by != Some(PayBy::Transfer) {
-            (after.details.pay_by, after.revision) = (Some(PayBy::Transfer), after.revision + 1);
+        let mut entry = LedgerEntry::by_hand(EntryKind::Payment, amount);
+        let mut after = before.clone();
+        if let Some(transfer) = transfer {
+            entry.transfer = Some(transfer.clone());
+            entry.pay_by_before = match before.ledger.first_transfer() {
+                Some(first) => first.pay_by_before,
+                None => before.details.pay_by,
+            };
+            // Whatever they had said, a customer who has begun to transfer is asked for the rest that way.
+            after = after.with_pay_by(Some(PayBy::Transfer));
         }
+        after.ledger.record(entry);
         let order_id = Some(before.number.to_string());
         let event = Event::Payment {
             amount,
@@ -171,7 +122,7 @@ impl Payments<'_> {
                 notification: sentences::notification(&conversation, self.profile, write),
                 ..ChatUpdate::new(&conversation.customer)
             }),
-            None => OrderUpdate { shop_event: Some(event), ..OrderUpdate::default() },
+            None => OrderUpdate::of_shop(event),
         };
         // Until it is accepted, the shop's own system has not heard of it.
         let announcements = Vec::from_iter(after.was_accepted().then_some(Announcement::Updated));
@@ -180,20 +131,7 @@ impl Payments<'_> {
         Ok(update)
     }
 
-    fn transfer_write(
-        &self,
-        mut transfer: Transfer,
-        is_new: bool,
-        has_order: bool,
-    ) -> TransferWrite {
-        if has_order {
-            transfer.memo.clear();
-        }
-        let kept_for = self.settings.store.retention.max(MIN_TRANSFERS_KEPT);
-        TransferWrite { transfer, is_new, has_order, fingerprint: None, kept_for }
-    }
-
-    async fn save(&self, update: OrderUpdate) -> Result<Recorded, StoreError> {
+    pub(super) async fn save(&self, update: OrderUpdate) -> Result<Recorded, StoreError> {
         let has_chat = update.order.as_ref().is_some_and(|write| write.after.chat.is_some());
         let is_told = update.chats.iter().any(|chat| chat.notification.is_some());
         Ok(match self.store.update_order(update).await? {

@@ -4,7 +4,8 @@
 //! |---|---|
 //! | `vietqr`, `request` | The QR code, and the message that asks for a transfer |
 //! | `services`, `memo` | Reading SePay's and Casso's webhooks, and the order that a memo names |
-//! | `ledger` | Recording money and refunds |
+//! | `transfers` | The order that a transfer pays, or its place on staff's list |
+//! | `ledger` | Recording payments and refunds, and undoing them |
 //! | `follow_up` | What a step in an order's life means for its money |
 
 mod follow_up;
@@ -12,6 +13,7 @@ mod ledger;
 pub mod memo;
 mod request;
 mod services;
+mod transfers;
 pub mod vietqr;
 
 pub use self::{

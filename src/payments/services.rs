@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::{
     config::Settings,
     crypto,
-    domain::{Dong, Transfer, TransferId, text::shorten},
+    domain::{Dong, Transfer, TransferId, TransferStatus, text::shorten},
 };
 
 /// SePay's own rule.
@@ -104,7 +104,7 @@ impl BankService {
                 .collect(),
             reference: text(reference),
             received_at: Timestamp::now(),
-            matched: None,
+            status: TransferStatus::Unmatched,
         }))
     }
 }

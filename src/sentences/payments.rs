@@ -2,7 +2,7 @@
 
 use crate::{
     config::BankAccount,
-    domain::{BookedOrder, Dong, Language},
+    domain::{BookedOrder, Dong, EntryKind, Language, LedgerEntry},
 };
 
 /// A line for each thing that a bank's app asks for.
@@ -28,13 +28,13 @@ pub fn transfer_details(
 
 /// `order` already has the `amount`.
 pub fn received(order: &BookedOrder, amount: Dong, language: Language) -> String {
-    let (number, left) = (&order.number, order.left_to_pay());
+    let number = &order.number;
     let thanks = language.pick(
         format!("Cửa hàng đã nhận được {amount} cho đơn {number}."),
         format!("The shop has received {amount} for order {number}."),
     );
-    let rest = if left > Dong(0) {
-        language.pick(format!(" Đơn còn thiếu {left}."), format!(" {left} is still to pay."))
+    let rest = if let Some(rest) = still_to_pay(order, language) {
+        rest
     } else if order.left_over() >= amount {
         // Nothing was left to pay before this money either.
         String::new()
@@ -75,4 +75,24 @@ pub fn refunded(order: &BookedOrder, amount: Dong, language: Language) -> String
         format!("Cửa hàng đã hoàn lại {amount} của đơn {number}."),
         format!("The shop has refunded {amount} of order {number}."),
     )
+}
+
+/// `order` no longer counts the `entry`.
+pub fn corrected(order: &BookedOrder, entry: &LedgerEntry, language: Language) -> String {
+    let (number, amount) = (&order.number, entry.amount);
+    let what = match entry.kind {
+        EntryKind::Payment => language.pick("đã nhận", "received"),
+        EntryKind::Refund => language.pick("đã hoàn lại", "refunded"),
+    };
+    let apology = language.pick(
+        format!("Xin lỗi bạn, cửa hàng ghi nhầm là {what} {amount} cho đơn {number} và đã sửa lại."),
+        format!("Sorry, the shop recorded {amount} as {what} for order {number} by mistake, and has corrected that."),
+    );
+    apology + &still_to_pay(order, language).unwrap_or_default()
+}
+
+/// A sentence to follow another. `None` if nothing is left to pay.
+fn still_to_pay(order: &BookedOrder, language: Language) -> Option<String> {
+    let left = Some(order.left_to_pay()).filter(|&left| left > Dong(0))?;
+    Some(language.pick(format!(" Đơn còn thiếu {left}."), format!(" {left} is still to pay.")))
 }

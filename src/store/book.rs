@@ -15,7 +15,7 @@ use super::{
 use crate::{
     crypto,
     domain::{
-        BOOK_PREFIX, BookedOrder, Change, CustomerId, Dong, Link, OrderChange, OrderNumber, Phone,
+        BOOK_PREFIX, BookedOrder, Change, CustomerId, Link, OrderChange, OrderNumber, Phone,
         Request, RequestId, Seller, Stage, audit::Seq,
     },
 };
@@ -82,10 +82,7 @@ pub(super) struct StoredOrder {
     request: Option<RequestId>,
     #[serde(default)]
     seller: Seller,
-    received: Option<String>,
-    refunded: Option<String>,
-    #[serde(default)]
-    has_money_by_hand: bool,
+    ledger: Option<String>,
     #[serde(default)]
     is_anonymised: bool,
 }
@@ -93,13 +90,7 @@ pub(super) struct StoredOrder {
 impl StoredOrder {
     pub fn read(&self) -> Result<BookedOrder, StoreError> {
         let placed_at = self.at.parse().ok().and_then(|at| Timestamp::from_microsecond(at).ok());
-        let amount = |stored: &Option<String>| {
-            stored
-                .as_deref()
-                .map_or(Ok(0), str::parse)
-                .map(Dong)
-                .map_err(|_| StoreError::Unreadable)
-        };
+        let ledger = self.ledger.as_deref().map(serde_json::from_str).transpose()?;
         Ok(BookedOrder {
             number: self.number.clone(),
             placed_at: placed_at.ok_or(StoreError::Unreadable)?,
@@ -109,9 +100,7 @@ impl StoredOrder {
             chat: self.chat.clone(),
             request: self.request.clone(),
             seller: self.seller,
-            received: amount(&self.received)?,
-            refunded: amount(&self.refunded)?,
-            has_money_by_hand: self.has_money_by_hand,
+            ledger: ledger.unwrap_or_default(),
             is_anonymised: self.is_anonymised,
         })
     }

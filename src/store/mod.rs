@@ -18,7 +18,7 @@
 //! | `lapsed` | Customers whose conversation has expired while they are still in orders, with their alias |
 //! | `changes:<digest>` | Approved changes to an order of the shop's own system |
 //! | `changes:by:<customer>` | The orders of the book that hold words of a customer who does not own them |
-//! | `transfer:<id>`, `transfers`, `transfer-ref:<digest>` | Banks' transfers; those without an order, by time; which service reported a bank's reference |
+//! | `transfer:<id>`, `transfers`, `transfer-ref:<digest>` | Banks' transfers; those listed for staff, by time; which service reported a bank's reference |
 //! | `bank-account`, `signing-key` | The account last seen in the shop file; the key that signs QR codes' addresses |
 //! | `upload`, `upload:staged`, `upload:<id>` | The uploaded orders in use, those being previewed, and the lines of each |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |

@@ -11,8 +11,8 @@ use super::{
     },
 };
 use crate::domain::{
-    Announcement, BookedOrder, ChatUpdate, CustomerId, Dong, FlagReason, OrderNumber, OrderUpdate,
-    OrderWrite, Phone, RequestId, Seller, Sink, Stage, TransferId, TransferWrite,
+    Announcement, ChatUpdate, CustomerId, Dong, FlagReason, OrderNumber, OrderUpdate, OrderWrite,
+    Phone, RequestId, Seller, Sink, Stage, TransferId, TransferSource, TransferWrite,
     audit::{Event, Seq},
 };
 
@@ -53,8 +53,8 @@ pub(super) struct OrderArgs {
     contributors: Vec<CustomerId>,
     request: Option<RequestId>,
     seller: Seller,
-    money: Money,
-    has_money_by_hand: bool,
+    ledger: String,
+    ledger_revision: usize,
     owes_refund: bool,
     alerts: Vec<AlertArgs>,
 }
@@ -63,14 +63,7 @@ pub(super) struct OrderArgs {
 struct Version {
     stage: Stage,
     revision: u32,
-    money: Money,
-}
-
-/// As text, since Lua would round a long number.
-#[derive(Serialize)]
-struct Money {
-    received: String,
-    refunded: String,
+    ledger_revision: usize,
 }
 
 #[derive(Serialize)]
@@ -84,29 +77,23 @@ struct TransferArgs {
     id: TransferId,
     json: String,
     is_new: bool,
-    has_order: bool,
+    was_listed: bool,
+    is_listed: bool,
     kept_ms: i64,
     service: String,
     fingerprint: Option<String>,
 }
 
-impl From<&BookedOrder> for Money {
-    fn from(order: &BookedOrder) -> Self {
-        Self { received: order.received.0.to_string(), refunded: order.refunded.0.to_string() }
-    }
-}
-
 impl From<TransferWrite> for TransferArgs {
-    fn from(
-        TransferWrite { transfer, is_new, has_order, fingerprint, kept_for }: TransferWrite,
-    ) -> Self {
+    fn from(TransferWrite { transfer, source, fingerprint, kept_for }: TransferWrite) -> Self {
         Self {
             json: json_text(&transfer),
             service: transfer.id.service().to_owned(),
             fingerprint,
+            is_new: source == TransferSource::Bank,
+            was_listed: source == TransferSource::List,
+            is_listed: transfer.status.is_listed(),
             id: transfer.id,
-            is_new,
-            has_order,
             kept_ms: kept_for.as_millis() as i64,
         }
     }
@@ -180,11 +167,11 @@ impl From<OrderWrite> for OrderArgs {
             before: before.map(|order| Version {
                 stage: order.stage,
                 revision: order.revision,
-                money: Money::from(&order),
+                ledger_revision: order.ledger.revision(),
             }),
             placed_at: None,
-            money: Money::from(&after),
-            has_money_by_hand: after.has_money_by_hand,
+            ledger: json_text(&after.ledger),
+            ledger_revision: after.ledger.revision(),
             owes_refund: after.left_over() > Dong(0),
             stage: after.stage,
             is_open: after.stage.is_open(),

@@ -27,8 +27,8 @@ impl Store {
         Ok(stored.as_deref().map(serde_json::from_str).transpose()?)
     }
 
-    /// Up to `count` of those that have no order, newest first, after the first `skip`.
-    pub async fn unmatched_transfers(
+    /// Up to `count` of those that wait for staff, newest first, after the first `skip`.
+    pub async fn listed_transfers(
         &self,
         skip: usize,
         count: usize,

@@ -33,6 +33,8 @@ pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
         "request_declined" => ("Từ chối yêu cầu", "Request declined"),
         "payment" => ("Nhận tiền", "Payment"),
         "refund" => ("Hoàn tiền", "Refund"),
+        "correction" => ("Sửa khoản ghi nhầm", "Correction"),
+        "transfer_put_aside" => ("Bỏ qua chuyển khoản", "Transfer put aside"),
         "bank_account_changed" => ("Đổi tài khoản nhận tiền", "Bank account changed"),
         "echo" => ("Tin tự động", "Automatic message"),
         "erased" => ("Xóa khách", "Customer erased"),
@@ -103,9 +105,10 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
             let staff = staff.words(viewer.language);
             (with(&format!("{staff} {}", action_label(viewer, *action)), detail.as_ref()), None)
         }
-        Event::Payment { .. } | Event::Refund { .. } => {
-            (viewer.money_event(event).unwrap_or_default(), None)
-        }
+        Event::Payment { .. }
+        | Event::Refund { .. }
+        | Event::Correction { .. }
+        | Event::TransferPutAside { .. } => (viewer.money_event(event).unwrap_or_default(), None),
         Event::BankAccountChanged { account } => (account.clone(), None),
         Event::Erased { by } => {
             (format!("{} {}", viewer.t("Bởi", "By"), by.words(viewer.language)), None)

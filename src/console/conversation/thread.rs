@@ -218,7 +218,9 @@ fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
         Event::RequestDeclined { staff, .. } => {
             Kind::Note(format!("{staff} {}", page.t("đã từ chối yêu cầu", "declined the request")))
         }
-        Event::Payment { .. } | Event::Refund { .. } => Kind::Note(page.money_event(&event)?),
+        Event::Payment { .. } | Event::Refund { .. } | Event::Correction { .. } => {
+            Kind::Note(page.money_event(&event)?)
+        }
         Event::StaffReply { staff, content } => message(Side::Staff, page.author(&staff), content),
         Event::Echo(content) => {
             message(Side::Automatic, page.t("Tin tự động", "Automatic"), content)

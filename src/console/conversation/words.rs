@@ -6,7 +6,7 @@ use strum::VariantArray;
 use crate::{
     console::Viewer,
     domain::{
-        AttachmentKind, Content, ConversationState, Role, Stage,
+        AttachmentKind, Content, ConversationState, EntryKind, Role, Stage,
         audit::{DeliveryOutcome, Event, ProofKind, Record, StaffAction},
     },
     store::Conversation,
@@ -148,6 +148,20 @@ impl Viewer {
             Event::Refund { amount, order_id, staff } => self.t(
                 format!("{staff} đã hoàn {amount} của đơn {order_id}"),
                 format!("{staff} refunded {amount} of order {order_id}"),
+            ),
+            Event::Correction { undoes, amount, order_id, staff, .. } => {
+                let what = match undoes {
+                    EntryKind::Payment => self.t("khoản thu", "a payment"),
+                    EntryKind::Refund => self.t("khoản hoàn", "a refund"),
+                };
+                self.t(
+                    format!("{staff} đã gỡ {what} {amount} ghi nhầm cho đơn {order_id}"),
+                    format!("{staff} undid {what} of {amount} for order {order_id}"),
+                )
+            }
+            Event::TransferPutAside { amount, staff, .. } => self.t(
+                format!("{staff} đã bỏ qua khoản chuyển {amount}"),
+                format!("{staff} put aside a transfer of {amount}"),
             ),
             _ => return None,
         })

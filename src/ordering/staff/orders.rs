@@ -137,7 +137,7 @@ impl StaffOrdering<'_> {
         let Some(conversation) = conversation else {
             let has_expired = order.chat.is_some() && write(self.profile.language).is_some();
             let told = if has_expired { Moved::ButNotTold } else { Moved::Quietly };
-            return (OrderUpdate { shop_event: Some(event), ..OrderUpdate::default() }, told);
+            return (OrderUpdate::of_shop(event), told);
         };
         let (notification, told) = self.tell(conversation, write);
         let chat = ChatUpdate {

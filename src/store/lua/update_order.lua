@@ -11,19 +11,19 @@ end
 local function write_transfer()
   call('SET', key(KEY_TRANSFER, transfer.id), transfer.json, 'PX', transfer.kept_ms)
   if reporter then call('SET', reporter, transfer.service, 'PX', 2 * DAY) end
-  if transfer.has_order then
-    call('ZREM', key(KEY_TRANSFERS), transfer.id)
-  else
+  if transfer.is_listed then
     call('ZADD', key(KEY_TRANSFERS), now, transfer.id)
     call('ZREMRANGEBYSCORE', key(KEY_TRANSFERS), '-inf', now - transfer.kept_ms)
+  else
+    call('ZREM', key(KEY_TRANSFERS), transfer.id)
   end
 end
 
 if seen and call('EXISTS', seen) == 1 or transfer and transfer.is_new and is_known_transfer() then
   return outcome('repeated')
 end
-local is_attached = transfer and not transfer.is_new and not call('ZSCORE', key(KEY_TRANSFERS), transfer.id)
-local write = not is_attached and prepare_update(args)
+local is_dealt_with = transfer and transfer.was_listed and not call('ZSCORE', key(KEY_TRANSFERS), transfer.id)
+local write = not is_dealt_with and prepare_update(args)
 if not write then return outcome('outdated') end
 write()
 if transfer then write_transfer() end

@@ -1,6 +1,7 @@
 //! Asking for a transfer, hearing of it from the bank, and what staff do about money.
 
 mod asking;
+mod corrections;
 mod staff;
 mod transfers;
 
@@ -14,7 +15,10 @@ use crate::{
 };
 
 const PUBLIC_URL: &str = "https://bot.example.com";
+const ORDERS: &str = "/console/orders";
 const PAYMENTS: &str = "/console/payments";
+const ATTACH: &str = "/console/payments/attach";
+const REFUSED: &str = "your tap did nothing";
 
 fn shop() -> World {
     let world = cafe().shop_setting(bank::SETTING).env("PUBLIC_URL", PUBLIC_URL);

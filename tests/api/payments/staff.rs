@@ -1,6 +1,6 @@
 //! Attaching a transfer, and marking an order paid or refunded.
 
-use super::{PAYMENTS, money, shop, told_after, unpaid};
+use super::{ATTACH, ORDERS, PAYMENTS, REFUSED, money, shop, told_after, unpaid};
 use crate::{
     order_life::exported,
     support::{
@@ -10,10 +10,6 @@ use crate::{
         until,
     },
 };
-
-const ORDERS: &str = "/console/orders";
-const ATTACH: &str = "/console/payments/attach";
-const REFUSED: &str = "your tap did nothing";
 
 #[test]
 fn staff_attach_a_transfer_with_one_tap_and_only_once() {

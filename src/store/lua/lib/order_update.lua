@@ -9,11 +9,11 @@ local function expect_type(kind, ...)
 end
 
 local function is_order_as_read(write)
-  local before, stage, revision, received, refunded = write.before,
-    unpack(call('HMGET', key('order', write.number), 'stage', 'revision', 'received', 'refunded'))
+  local before, stage, revision, ledger_revision = write.before,
+    unpack(call('HMGET', key('order', write.number), 'stage', 'revision', 'ledger_revision'))
   if not before then return not stage end
   return stage == before.stage and tonumber(revision) == before.revision
-    and (received or '0') == before.money.received and (refunded or '0') == before.money.refunded
+    and tonumber(ledger_revision or 0) == before.ledger_revision
 end
 
 local function is_chat_as_read(c, change)
@@ -40,7 +40,7 @@ local function write_order(write)
   end
   local at, phone, is_erased, is_anonymised = unpack(call('HMGET', order, 'at', 'phone', 'erase_when_done', 'anonymised'))
   call('HSET', order, 'stage', write.stage, 'revision', write.revision,
-    'received', write.money.received, 'refunded', write.money.refunded,
+    'ledger', write.ledger, 'ledger_revision', write.ledger_revision,
     'order', is_anonymised and write.anonymous or write.details, 'anonymous:order', write.anonymous)
   if not is_anonymised then
     if phone then call('ZREM', key(KEY_ORDERS_OF, phone), number) end
@@ -49,7 +49,6 @@ local function write_order(write)
     for _, chat in ipairs(write.contributors) do call('HSET', key(KEY_CHANGES_BY, chat), number, '') end
   end
   if write.is_open then call('ZADD', key(KEY_OPEN_ORDERS), at, number) else call('ZREM', key(KEY_OPEN_ORDERS), number) end
-  if write.has_money_by_hand then call('HSET', order, 'by_hand', 1) end
   if write.owes_refund then call('ZADD', key(KEY_REFUNDS), at, number) else call('ZREM', key(KEY_REFUNDS), number) end
   if is_erased and not write.is_open then anonymise_order(number) end
   for _, due in ipairs(write.alerts) do

@@ -7,20 +7,20 @@
 --   chat, phone      whose it is; each has an index, `orders:of:<owner>`
 --   request          the request that placed it, as <conversation no>.<seq>
 --   seller           who took it, if not the bot
---   received, refunded  its money, in đồng
---   by_hand          staff have recorded some of that money
+--   ledger           its payments and refunds, as JSON
+--   ledger_revision  rises whenever `ledger` changes
 --   erase_when_done  it was open when its customer was erased
 --   anonymised       it has lost its personal details
 local function read_orders(numbers)
   local orders = {}
   for _, number in ipairs(numbers) do
-    local at, stage, revision, details, chat, request, seller, received, refunded, by_hand, anonymised = unpack(
+    local at, stage, revision, details, chat, request, seller, ledger, anonymised = unpack(
       call('HMGET', key('order', number),
-        'at', 'stage', 'revision', 'order', 'chat', 'request', 'seller', 'received', 'refunded', 'by_hand', 'anonymised'))
+        'at', 'stage', 'revision', 'order', 'chat', 'request', 'seller', 'ledger', 'anonymised'))
     orders[#orders + 1] = at and {
       number = number, at = at, stage = stage, revision = tonumber(revision), details = details, chat = chat or nil,
       request = request or nil, seller = seller or nil, is_anonymised = anonymised and true or nil,
-      received = received or nil, refunded = refunded or nil, has_money_by_hand = by_hand and true or nil,
+      ledger = ledger or nil,
     } or nil
   end
   return orders
