@@ -126,6 +126,14 @@ impl BookedOrder {
         }
     }
 
+    /// Whether it has been delivered or picked up, and its transfer has not come in full. A refund in full settles it.
+    pub fn is_overdue(&self) -> bool {
+        self.stage == Stage::Delivered
+            && self.details.pay_by == Some(PayBy::Transfer)
+            && self.left_to_pay() > Dong(0)
+            && self.payment_status() != PaymentStatus::Refunded
+    }
+
     /// Its next revision. It is being made again if it was ready and gains an item, or if it was ready or out and
     /// changes between pick-up and delivery: only staff can say that it has left or is at the counter.
     pub fn with_details(&self, details: OrderDetails) -> Self {

@@ -9,7 +9,7 @@ use super::{
     Conversation, Store, StoreError,
     script::{
         json_text,
-        shared::{KEY_OPEN_ORDERS, KEY_ORDERS, KEY_ORDERS_OF, KEY_REFUNDS},
+        shared::{KEY_OPEN_ORDERS, KEY_ORDERS, KEY_ORDERS_OF, KEY_OVERDUE, KEY_REFUNDS},
     },
 };
 use crate::{
@@ -28,6 +28,8 @@ pub enum BookIndex<'a> {
     /// Placed, and neither done, declined nor cancelled.
     Open,
     RefundDue,
+    /// See [`BookedOrder::is_overdue`].
+    Overdue,
     Chat(&'a CustomerId),
     Phone(&'a Phone),
 }
@@ -162,6 +164,7 @@ impl Store {
             BookIndex::All => KEY_ORDERS.to_owned(),
             BookIndex::Open => KEY_OPEN_ORDERS.to_owned(),
             BookIndex::RefundDue => KEY_REFUNDS.to_owned(),
+            BookIndex::Overdue => KEY_OVERDUE.to_owned(),
             BookIndex::Chat(chat) => format!("{KEY_ORDERS_OF}:{chat}"),
             BookIndex::Phone(phone) => format!("{KEY_ORDERS_OF}:{phone}"),
         };

@@ -56,6 +56,7 @@ pub(super) struct OrderArgs {
     ledger: String,
     ledger_revision: usize,
     owes_refund: bool,
+    is_overdue: bool,
     alerts: Vec<AlertArgs>,
 }
 
@@ -173,6 +174,7 @@ impl From<OrderWrite> for OrderArgs {
             ledger: json_text(&after.ledger),
             ledger_revision: after.ledger.revision(),
             owes_refund: after.left_over() > Dong(0),
+            is_overdue: after.is_overdue(),
             stage: after.stage,
             is_open: after.stage.is_open(),
             revision: after.revision,

@@ -49,7 +49,18 @@ pub async fn set_stage(
         format!("Đơn {number} đã ở trạng thái này rồi."),
         format!("{number} already had that status."),
     );
-    Ok(go_back(tell_staff(&staff, moved, &done, &already), &after, &form.next))
+    let has_moved = matches!(moved, Moved::AndTold | Moved::Quietly | Moved::ButNotTold);
+    let mut flash = tell_staff(&staff, moved, &done, &already);
+    if has_moved && after.is_overdue() {
+        let (text, left) = (flash.text.trim_end_matches('.'), after.left_to_pay());
+        flash = Flash::refused(staff.t(
+            format!("{text}. Khách chưa chuyển {left}, nên đơn được ghi ở trang Thanh toán."),
+            format!(
+                "{text}. {left} has yet to be transferred, so the order is listed on Payments."
+            ),
+        ));
+    }
+    Ok(go_back(flash, &after, &form.next))
 }
 
 pub async fn decide(

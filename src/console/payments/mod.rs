@@ -14,7 +14,7 @@ use crate::{
 };
 
 const ON_A_PAGE: usize = 30;
-/// How many of the newest orders are looked through for one that a transfer may be for.
+/// How many orders a list shows, and how many of the newest are looked through for one that a transfer may be for.
 const MAX_ORDERS: usize = 200;
 const MAX_SUGGESTIONS: usize = 4;
 
@@ -32,6 +32,7 @@ pub fn routes(config: &mut ServiceConfig) {
 struct PaymentsPage {
     page: Frame,
     refunds: Vec<BookedOrder>,
+    overdue: Vec<BookedOrder>,
     transfers: Vec<Transfer>,
     unpaid: Vec<BookedOrder>,
     older: Option<String>,
@@ -62,7 +63,8 @@ async fn show(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResu
         (transfers.len() > ON_A_PAGE).then(|| with_query(PAYMENTS, &[("from", from + ON_A_PAGE)]));
     transfers.truncate(ON_A_PAGE);
     let refunds = store.book(BookIndex::RefundDue, None, None, MAX_ORDERS).await?;
+    let overdue = store.book(BookIndex::Overdue, None, None, MAX_ORDERS).await?;
     let mut unpaid = store.book(BookIndex::All, None, None, MAX_ORDERS).await?;
     unpaid.retain(|order| order.left_to_pay() > Dong(0));
-    render(&PaymentsPage { page, refunds, transfers, unpaid, older })
+    render(&PaymentsPage { page, refunds, overdue, transfers, unpaid, older })
 }

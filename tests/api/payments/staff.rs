@@ -2,12 +2,13 @@
 
 use super::{ATTACH, ORDERS, PAYMENTS, REFUSED, money, shop, told_after, unpaid};
 use crate::{
-    order_life::exported,
+    approvals::{approve, ordered},
+    order_life::{exported, last_number},
     support::{
         alerts::{self, AlertUrl},
         assert_has, assert_lacks,
         bank::sepay_transfer,
-        until,
+        between, until,
     },
 };
 
@@ -134,4 +135,32 @@ fn a_page_from_before_a_payment_and_its_refund_records_nothing() {
     assert_has(&lan.submit_from(&old_page, &format!("{PAYMENTS}/{number}/paid"), &[]), REFUSED);
     assert_eq!(money(&lan), ["0 refunded"]);
     assert_has(&lan.page(&format!("{ORDERS}/{number}/slip")), "<b>To collect</b><b>79.000đ</b>");
+}
+
+#[test]
+fn an_order_that_is_delivered_before_its_transfer_is_listed_until_that_has_come() {
+    let world = shop().start();
+    let (lan, customer, cash) = (world.owner(), world.messenger("7001"), world.messenger("7002"));
+    let number = unpaid(&world, &lan, &customer);
+    ordered(&world, &cash);
+    approve(&lan, &cash);
+    let set_stage =
+        |number: &str, stage| lan.submit(&format!("{ORDERS}/{number}"), &[("stage", stage)]);
+    let listed = || lan.page(PAYMENTS).matches("<article").count();
+    assert_lacks(&set_stage(&last_number(&cash), "delivered"), "listed on Payments");
+    assert_eq!(listed(), 0);
+
+    let page = set_stage(&number, "delivered");
+
+    assert_has(&page, "79.000đ has yet to be transferred, so the order is listed on Payments");
+    assert_has(between(&lan.page(PAYMENTS), "Delivered, not yet paid", "</section>"), &number);
+    set_stage(&number, "out_for_delivery");
+    assert_eq!(listed(), 0);
+    set_stage(&number, "delivered");
+    world.sepay(&sepay_transfer(1, 30000, &number));
+    assert_eq!(listed(), 1);
+    world.sepay(&sepay_transfer(2, 49000, &number));
+    assert_eq!(listed(), 0);
+    lan.submit_from(&lan.page(ORDERS), &format!("{PAYMENTS}/{number}/refunded"), &[]);
+    assert_eq!(listed(), 0);
 }

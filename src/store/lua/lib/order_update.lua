@@ -50,6 +50,7 @@ local function write_order(write)
   end
   if write.is_open then call('ZADD', key(KEY_OPEN_ORDERS), at, number) else call('ZREM', key(KEY_OPEN_ORDERS), number) end
   if write.owes_refund then call('ZADD', key(KEY_REFUNDS), at, number) else call('ZREM', key(KEY_REFUNDS), number) end
+  if write.is_overdue then call('ZADD', key(KEY_OVERDUE), at, number) else call('ZREM', key(KEY_OVERDUE), number) end
   if is_erased and not write.is_open then anonymise_order(number) end
   for _, due in ipairs(write.alerts) do
     call('ZADD', key(KEY_ALERTS, due.sink), now, string.format('%s %s %d', due.kind, number, stamp()))
@@ -101,7 +102,7 @@ local function prepare_update(update, held)
   end
   local log_for_shop = update.shop_entry and prepare_shop_log(update.shop_entry)
   expect_type('zset', key(KEY_ORDERS), key(KEY_OPEN_ORDERS), key(KEY_FLAGGED), key(KEY_DUE), key(KEY_TERMS),
-    key(KEY_REFUNDS), key(KEY_TRANSFERS), key(KEY_ALERTS, SINK_URL), key(KEY_ALERTS, SINK_CHAT))
+    key(KEY_REFUNDS), key(KEY_OVERDUE), key(KEY_TRANSFERS), key(KEY_ALERTS, SINK_URL), key(KEY_ALERTS, SINK_CHAT))
   expect_type('hash', key(KEY_SETTINGS))
   expect_type('stream', key(KEY_AUDIT), key(KEY_AUDIT, 'notable'))
 
