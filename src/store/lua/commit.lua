@@ -12,7 +12,10 @@ local is_tapped = c.offer and filter({ unpack(c.inbox, #args.reads + 1) }, is_ta
 -- Staff entered or confirmed an order meanwhile, which this reply would repeat or call dropped.
 local is_outdated = args.reply and args.reply.summary and #open_orders_of(c.customer) > args.open_orders_seen
   or args.drops_draft and args.drops_draft ~= (c.offer or {}).seq
-if superseded or yields or is_tapped or is_outdated then
+-- A turn begins with an empty outbox, so what waits there is newer than all that the model read. It goes out first,
+-- and this answer could contradict it, as with an order's earlier status.
+local is_overtaken = args.reply and args.reply.perishable and c.outbox[1]
+if superseded or yields or is_tapped or is_outdated or is_overtaken then
   if not superseded then c.discarded = (c.discarded or 0) + 1 end
   append(c, { json = '{"event":"draft_discarded"}', notable = true })
   return proceed(c)

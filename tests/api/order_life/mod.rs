@@ -3,6 +3,7 @@
 mod changes;
 mod confirming;
 mod hours;
+mod news;
 mod sales;
 mod staff_form;
 mod the_usual;
