@@ -232,6 +232,8 @@ pub enum DeliveryOutcome {
     Failed,
     /// One of its pictures was given up on. The rest of the reply still goes out.
     PictureFailed,
+    /// Its request for a transfer was left out, since that amount was no longer due. The rest still goes out.
+    NotDue,
     /// Staff replied first.
     Cancelled,
     /// It waited so long that it is written afresh.
@@ -293,6 +295,20 @@ impl Event {
         let (order_id, order) =
             (order.number.to_string(), Some(order.details.for_own_chat().into()));
         Self::RequestApproved { request, staff, order_id, order }
+    }
+
+    /// Whether it may have changed an order's stage, total or money.
+    pub fn changes_order(&self) -> bool {
+        match self {
+            Self::StaffAction { action, .. } => {
+                matches!(action, StaffAction::OrderStatus | StaffAction::EditOrder)
+            }
+            Self::RequestApproved { .. }
+            | Self::Payment { .. }
+            | Self::Refund { .. }
+            | Self::Correction { .. } => true,
+            _ => false,
+        }
     }
 
     pub fn tool(&self) -> Option<&str> {

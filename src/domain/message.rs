@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, CustomerId, audit::Seq};
+use super::{Activity, AmountDue, CustomerId, audit::Seq};
 
 /// One event of a webhook that concerns one conversation.
 #[derive(Clone, Debug, PartialEq)]
@@ -145,6 +145,9 @@ pub struct Part {
     /// Shown only where the channel has them, so the text must do without.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub buttons: Vec<Button>,
+    /// The money that it asks for. It is sent only while exactly that is due.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asks_for: Option<AmountDue>,
 }
 
 impl Part {

@@ -58,7 +58,7 @@ pub use order_number::OrderNumber;
 pub use order_update::{
     Announcement, ChatUpdate, OrderUpdate, OrderWrite, TransferSource, TransferWrite,
 };
-pub use payment::{PayBy, PaymentStatus, Transfer, TransferId, TransferStatus};
+pub use payment::{AmountDue, PayBy, PaymentStatus, Transfer, TransferId, TransferStatus};
 pub use phone::Phone;
 pub use phrases::{Activity, Actor, Bilingual, Reason, stored};
 pub use product_id::ProductId;

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Dong, Language, OrderNumber};
+use super::{BookedOrder, Dong, Language, OrderNumber};
 
 /// How the customer has said that they will pay.
 #[derive(
@@ -26,6 +26,20 @@ pub enum PaymentStatus {
     RefundDue,
     /// All that was paid has been given back.
     Refunded,
+}
+
+/// What an order had left to pay when its customer was asked for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AmountDue {
+    pub order: OrderNumber,
+    /// As text, since Lua would round a long number.
+    amount: String,
+}
+
+impl AmountDue {
+    pub fn of(order: &BookedOrder) -> Self {
+        Self { order: order.number.clone(), amount: order.left_to_pay().0.to_string() }
+    }
 }
 
 /// Money that a bank says has come into an account.

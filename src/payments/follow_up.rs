@@ -3,8 +3,8 @@
 use super::{PaymentRequest, Payments};
 use crate::{
     domain::{
-        Announcement, BookedOrder, ChatUpdate, Dong, FlagReason, Language, OrderUpdate, OrderWrite,
-        Part, PayBy,
+        Announcement, BookedOrder, ChatUpdate, Dong, FlagReason, Language, Notification,
+        OrderUpdate, OrderWrite, PayBy,
     },
     sentences,
     store::StoreError,
@@ -24,10 +24,14 @@ impl Payments<'_> {
             return Ok(());
         };
         let language = conversation.language.unwrap_or(self.profile.language);
-        let (text, picture) = match self.request(&write.after, language).await? {
-            _ if owes_more => (sentences::payments::refund_due(&write.after, language), None),
-            Some(request) => (request.text, request.picture),
-            None => return Ok(()),
+        let more = if owes_more {
+            let text = |language| sentences::payments::refund_due(&write.after, language);
+            sentences::notification(&conversation, self.profile, text)
+        } else {
+            let Some(request) = self.request(&write.after, language).await? else { return Ok(()) };
+            let parts = request.parts(conversation.customer.channel()).collect();
+            sentences::notification(&conversation, self.profile, |_| request.text)
+                .map(|notification| Notification { parts, ..notification })
         };
         let place = update.chats.iter().position(|chat| chat.customer == conversation.customer);
         let place = place.unwrap_or_else(|| {
@@ -37,10 +41,10 @@ impl Payments<'_> {
         let chat = &mut update.chats[place];
         chat.flag = owes_more.then_some(FlagReason::Refund);
         // One reply, so that staff can send all of it again if it fails.
-        if let Some(more) = sentences::notification(&conversation, self.profile, |_| text) {
+        if let Some(more) = more {
             let notification = chat.notification.get_or_insert_default();
             notification.text = format!("{}\n\n{}", notification.text, more.text).trim().to_owned();
-            notification.parts.extend(more.parts.into_iter().chain(picture.map(Part::picture)));
+            notification.parts.extend(more.parts);
         }
         Ok(())
     }

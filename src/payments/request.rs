@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::{Payments, memo, vietqr};
 use crate::{
-    crypto,
-    domain::{BookedOrder, Dong, Language},
+    channel, crypto,
+    domain::{AmountDue, BookedOrder, Channel, Dong, Language, Part},
     sentences,
     store::StoreError,
 };
@@ -15,6 +15,16 @@ pub struct PaymentRequest {
     pub text: String,
     /// The QR code's address. `None` without `PUBLIC_URL`.
     pub picture: Option<String>,
+    due: AmountDue,
+}
+
+impl PaymentRequest {
+    /// Messages of its own, so that it can be left out of a reply if the amount changes before that is sent.
+    pub fn parts(&self, channel: Channel) -> impl Iterator<Item = Part> {
+        let parts = channel::split_for(channel, &self.text).into_iter();
+        let parts = parts.chain(self.picture.clone().map(Part::picture));
+        parts.map(|part| Part { asks_for: Some(self.due.clone()), ..part })
+    }
 }
 
 /// The parts of a QR code's address. The signature makes it one that nobody can guess or alter, and ties it to
@@ -53,7 +63,13 @@ impl Payments<'_> {
             ));
         }
         let text = sentences::payments::transfer_details(order, account, &memo, language);
-        Ok(Some(PaymentRequest { text, picture }))
+        Ok(Some(PaymentRequest { text, picture, due: AmountDue::of(order) }))
+    }
+
+    /// Whether the order has just that left to pay now.
+    pub async fn is_still_due(&self, asked: &AmountDue) -> Result<bool, StoreError> {
+        let order = self.store.booked(&asked.order).await?;
+        Ok(order.is_some_and(|order| AmountDue::of(&order) == *asked))
     }
 
     /// `None` unless this shop made the link, for the account that it has now.

@@ -171,6 +171,8 @@ pub enum SendOutcome {
     },
     /// Its messages go back to the inbox.
     Stale,
+    /// It asks for an amount that has changed since, and was not sent.
+    NotDue,
 }
 
 #[derive(Serialize)]

@@ -23,12 +23,20 @@ impl Worker {
         lease: &Lease,
         sending: Sending,
     ) -> Result<Next, StoreError> {
+        let is_due = match &sending.part.asks_for {
+            Some(asked) => {
+                self.shop.payments(&self.shop.profile.load_full()).is_still_due(asked).await?
+            }
+            None => true,
+        };
         let is_echoed = channel::rules(lease.customer.channel()).echo == Echo::ByPartId;
         let receipt = is_echoed.then(|| self.receipts.expect(&sending.id));
         let outcome = if lease.may_have_lapsed() {
             // Another process may have sent it meanwhile, so Redis is asked for it again.
             self.shop.store.renew(lease).await?;
             SendOutcome::Unsent
+        } else if !is_due {
+            SendOutcome::NotDue
         } else {
             match self.attempt(&lease.customer, &sending).await {
                 Ok(outcome) => outcome,

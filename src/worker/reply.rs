@@ -1,4 +1,4 @@
-//! A reply in the making: the model's text, fixed sentences, pictures and a request's summary.
+//! A reply in the making: the model's text, fixed sentences, pictures, payment details and a request's summary.
 
 use std::mem::take;
 
@@ -28,6 +28,7 @@ pub struct ReplyBuilder<'a> {
     paragraphs: Vec<String>,
     /// Each picture's URL, by its name.
     pictures: IndexMap<String, String>,
+    payment_requests: Vec<PaymentRequest>,
     summary: Option<(Request, Ticket)>,
     is_by_model: bool,
     introduced: bool,
@@ -53,6 +54,7 @@ impl<'a> ReplyBuilder<'a> {
             channel,
             paragraphs: Vec::new(),
             pictures: IndexMap::new(),
+            payment_requests: Vec::new(),
             summary: None,
             is_by_model: false,
             chat: turn.chat_orders(),
@@ -102,10 +104,8 @@ impl<'a> ReplyBuilder<'a> {
         }
     }
 
-    pub fn ask_to_pay(&mut self, PaymentRequest { text, picture }: PaymentRequest) {
-        self.paragraphs.push(text);
-        let name = format!("VietQR {}", self.pictures.len() + 1);
-        self.pictures.extend(picture.map(|url| (name, url)));
+    pub fn ask_to_pay(&mut self, request: PaymentRequest) {
+        self.payment_requests.push(request);
     }
 
     /// The reply to a customer's answer to a summary, and what to store with it.
@@ -115,9 +115,7 @@ impl<'a> ReplyBuilder<'a> {
         payment: Option<PaymentRequest>,
     ) -> (OrderUpdate, Reply) {
         self.paragraphs.push(outcome.lines.join("\n"));
-        if let Some(payment) = payment {
-            self.ask_to_pay(payment);
-        }
+        self.payment_requests.extend(payment);
         if let Some((request, ticket)) = outcome.summary {
             self.show(request, ticket);
         }
@@ -134,7 +132,10 @@ impl<'a> ReplyBuilder<'a> {
     }
 
     pub fn finish(mut self) -> Commit {
-        let reply = (!self.paragraphs.is_empty() || self.summary.is_some()).then(|| self.compose());
+        let is_silent = self.paragraphs.is_empty()
+            && self.payment_requests.is_empty()
+            && self.summary.is_none();
+        let reply = (!is_silent).then(|| self.compose());
         Commit { reply, memory: self.memory.write(), ..self.commit }
     }
 
@@ -167,24 +168,30 @@ impl<'a> ReplyBuilder<'a> {
             }
             _ => disclosure(self.profile, language),
         };
-        let (names, urls): (Vec<_>, Vec<_>) = take(&mut self.pictures).into_iter().unzip();
+        let (mut names, urls): (Vec<_>, Vec<_>) = take(&mut self.pictures).into_iter().unzip();
+        let requests = take(&mut self.payment_requests);
 
         // The summary comes last, because Messenger hides a message's buttons once another follows it.
         let (first, last) = match summary {
-            Some(summary) if body.is_empty() && urls.is_empty() => {
+            Some(summary) if body.is_empty() && urls.is_empty() && requests.is_empty() => {
                 (String::new(), opening + &summary)
             }
             summary => (opening + &body, summary.unwrap_or_default()),
         };
         let mut parts = channel::split_for(self.channel, &first);
         parts.extend(urls.into_iter().map(Part::picture));
+        let mut text = first.trim().to_owned();
+        for request in requests {
+            parts.extend(request.parts(self.channel));
+            text = format!("{text}\n\n{}", request.text);
+            names.extend(request.picture.map(|_| format!("VietQR {}", names.len() + 1)));
+        }
         parts.extend(channel::split_for(self.channel, &last));
         if let (Some((request, ticket)), Some(last)) = (&self.summary, parts.last_mut()) {
             last.buttons = sentences::buttons(request, *ticket, language);
         }
-        let text = [first.trim(), &last].join("\n\n").trim().to_owned();
         Reply {
-            text,
+            text: [text, last].join("\n\n").trim().to_owned(),
             pictures: names,
             parts,
             perishable: self.is_by_model,

@@ -21,7 +21,8 @@ pub struct Item {
     /// What the bot did on the way to it.
     pub steps: Vec<Step>,
     pub delivery: Option<Delivery>,
-    pub failed_picture: Option<Delivery>,
+    /// Why a picture or the payment details did not go out with it.
+    pub left_out: Option<Delivery>,
     /// The events that are shown as part of it, so that a link to one of them lands here.
     pub includes: Vec<Seq>,
     pub is_marked_wrong: bool,
@@ -94,6 +95,8 @@ impl Item {
 /// The items before `end`. Records from there on only tell what became of those.
 pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&str>) -> Vec<Item> {
     let (mut items, mut steps) = (Vec::<Item>::new(), Vec::new());
+    let last_change =
+        records.iter().rfind(|record| record.event.changes_order()).map(|record| record.seq);
     for Record { seq, time, event, .. } in records {
         match event {
             Event::ToolCall(call) => steps.push((seq, Step::Tool(call))),
@@ -101,7 +104,9 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
             Event::Delivery { reply, outcome, cause, can_resend } => {
                 if let Some(item) = items.iter_mut().rfind(|item| item.seq == reply) {
                     let shown = match outcome {
-                        DeliveryOutcome::PictureFailed => &mut item.failed_picture,
+                        DeliveryOutcome::PictureFailed | DeliveryOutcome::NotDue => {
+                            &mut item.left_out
+                        }
                         _ => &mut item.delivery,
                     };
                     *shown = Some(Delivery { seq, outcome, cause, can_resend, time });
@@ -137,7 +142,7 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
                     steps,
                     includes,
                     delivery: None,
-                    failed_picture: None,
+                    left_out: None,
                     is_marked_wrong: false,
                     is_resent: false,
                 });
@@ -145,8 +150,10 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
             _ => {}
         }
     }
-    // What the bot has said since may contradict an earlier reply, as an order's later status does.
-    for earlier in items.iter_mut().rev().filter(|item| item.is_by_bot()).skip(1) {
+    // What the bot has said since may contradict an earlier reply, and so may a change that it could not tell of.
+    let last_reply = items.iter().rfind(|item| item.is_by_bot()).map(|item| item.seq);
+    let is_earlier = |item: &Item| item.is_by_bot() && Some(item.seq) < last_reply.max(last_change);
+    for earlier in items.iter_mut().filter(|item| is_earlier(item)) {
         earlier.delivery.iter_mut().for_each(|delivery| delivery.can_resend = false);
     }
     // A turn that was given up, or is under way, has no item of its own.

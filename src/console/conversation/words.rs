@@ -74,6 +74,10 @@ impl Viewer {
             DeliveryOutcome::PictureFailed => {
                 self.t("Không gửi được ảnh", "A picture was not delivered")
             }
+            DeliveryOutcome::NotDue => self.t(
+                "Không gửi thông tin chuyển khoản, vì số tiền đã thay đổi",
+                "The payment details were not sent, as the amount had changed",
+            ),
             DeliveryOutcome::Cancelled => {
                 self.t("Không gửi, vì nhân viên đã tiếp", "Not sent, as staff took over")
             }

@@ -35,6 +35,17 @@ function on.stale()
   take_back(c, DELIVERY_STALE)
 end
 
+-- Leaves a request for money out of its reply, with its picture. An answer that would begin with it is written afresh.
+function on.not_due()
+  if item.perishable and item.done == 0 then return on.stale() end
+  local order = item.parts[item.done + 1].asks_for.order
+  log_delivery(c, item, DELIVERY_NOT_DUE)
+  repeat
+    next_part(c, item)
+    local part = item.parts[item.done + 1]
+  until not (part and part.asks_for and part.asks_for.order == order)
+end
+
 -- A typed yes may quote the summary. Its echo may have closed the reply already.
 if args.message_id and c.offer and tonumber(string.match(args.id, '%.(%d+)%.')) == c.offer.reply then
   c.offer.message_ids = { args.message_id, unpack(c.offer.message_ids or {}) }

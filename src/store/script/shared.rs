@@ -82,6 +82,7 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("DELIVERY_FAILED", json_text(&DeliveryOutcome::Failed)),
         ("DELIVERY_RETRYING", json_text(&DeliveryOutcome::Retrying)),
         ("DELIVERY_PICTURE_FAILED", json_text(&DeliveryOutcome::PictureFailed)),
+        ("DELIVERY_NOT_DUE", json_text(&DeliveryOutcome::NotDue)),
         ("DELIVERY_CANCELLED", json_text(&DeliveryOutcome::Cancelled)),
         ("DELIVERY_STALE", json_text(&DeliveryOutcome::Stale)),
         ("REASON_STOPPED_DURING_SEND", json_text(&stored::write(&Reason::StoppedDuringSend))),

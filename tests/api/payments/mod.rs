@@ -2,6 +2,7 @@
 
 mod asking;
 mod corrections;
+mod outages;
 mod staff;
 mod transfers;
 
