@@ -189,9 +189,12 @@ pub fn apply(
 
 /// Checks that the customer can still confirm a change: the order is in the shop, and as their summary showed it.
 pub fn check_unchanged(asked: &OrderChange, order: &BookedOrder) -> Result<(), Refusal> {
+    // Asking for the QR code or sending a transfer changes the way of paying, and `apply` keeps that.
+    let now =
+        |was: &OrderDetails| OrderDetails { pay_by: was.pay_by, ..as_seen(order, asked.proof) };
     match asked.revision() {
         _ if !order.stage.is_in_shop() => Err(Refusal::LeftTheShop),
-        Some((was, _)) if !is_same(was, &as_seen(order, asked.proof)) => Err(Refusal::OrderChanged),
+        Some((was, _)) if !is_same(was, &now(was)) => Err(Refusal::OrderChanged),
         _ => Ok(()),
     }
 }

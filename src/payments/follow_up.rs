@@ -3,8 +3,8 @@
 use super::{PaymentRequest, Payments};
 use crate::{
     domain::{
-        Announcement, BookedOrder, ChatUpdate, Dong, FlagReason, Language, Notification,
-        OrderUpdate, OrderWrite, PayBy,
+        Announcement, BookedOrder, ChatUpdate, CustomerId, Dong, FlagReason, Language,
+        Notification, OrderUpdate, OrderWrite, PayBy,
     },
     sentences,
     store::StoreError,
@@ -60,6 +60,17 @@ impl Payments<'_> {
             None => Ok(None),
         }
     }
+}
+
+/// The update that makes an order one to be paid by transfer, when its own chat asks for the details.
+/// Another chat changes an order only through staff.
+pub fn switch_to_transfer(order: &BookedOrder, asker: &CustomerId) -> Option<OrderUpdate> {
+    let after = order.with_pay_by(Some(PayBy::Transfer));
+    (after != *order && order.chat.as_ref() == Some(asker)).then(|| {
+        let announcements = vec![Announcement::Updated];
+        let write = OrderWrite { announcements, ..OrderWrite::new(Some(order), after) };
+        OrderUpdate { order: Some(write), ..OrderUpdate::default() }
+    })
 }
 
 /// Whether the order is paid by transfer, and the step leaves another amount to ask for than before.

@@ -17,6 +17,7 @@ mod transfers;
 pub mod vietqr;
 
 pub use self::{
+    follow_up::switch_to_transfer,
     ledger::Recorded,
     request::{PaymentRequest, QrLink},
     services::{BankService, Unreadable},

@@ -24,6 +24,8 @@ pub struct Commit {
     pub reply: Option<Reply>,
     /// The seq of the chat's draft, if the reply says that it is dropped.
     pub drops_draft: Option<Seq>,
+    /// Made with the reply, which is discarded if one of them is out of date.
+    pub order_updates: Vec<OrderUpdate>,
     pub memory: String,
     /// Discard the reply if the customer has written again, and has cost less than this today.
     pub yields_below: Option<Usd>,
@@ -70,6 +72,7 @@ pub(super) struct CommitArgs {
     effects: Vec<Entry>,
     reply: Option<ReplyArgs>,
     drops_draft: Option<Seq>,
+    order_updates: Vec<UpdateArgs>,
     memory: String,
     yields_below_usd: Option<Usd>,
     saw_overflow: bool,
@@ -142,6 +145,7 @@ impl Store {
             effects,
             reply: commit.reply.map(Into::into),
             drops_draft: commit.drops_draft,
+            order_updates: commit.order_updates.into_iter().map(Into::into).collect(),
             memory: commit.memory,
             yields_below_usd: commit.yields_below,
             saw_overflow: commit.saw_overflow,

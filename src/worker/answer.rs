@@ -17,6 +17,7 @@ use crate::{
     model::ErrorKind,
     ordering::Consent,
     orders::AllOrders,
+    payments::switch_to_transfer,
     sentences::Notice,
     store::{Lease, Next, StoreError, Turn},
     tools::{Context, ReplyExtras},
@@ -142,17 +143,11 @@ impl Worker {
                 reply.apologise(&Reason::AnswerHadNoText)
             }
             Ok((text, reply_extras)) => {
-                let orders_to_pay = reply_extras.orders_to_pay.clone();
-                reply.answer(text, reply_extras);
-                for order in orders_to_pay {
-                    let request =
-                        self.shop.payments(reply.profile).request(&order, reply.language()).await;
-                    let Ok(request) = request.inspect_err(|error| self.note_lost_turn(error))
-                    else {
-                        return false;
-                    };
-                    request.into_iter().for_each(|request| reply.ask_to_pay(request));
+                if let Err(error) = self.add_money(lease, &reply_extras, reply).await {
+                    self.note_lost_turn(&error);
+                    return false;
                 }
+                reply.answer(text, reply_extras);
                 self.shop.faults.clear(Fault::Model).await;
                 self.shop.faults.clear(Fault::Budget).await;
             }
@@ -176,6 +171,22 @@ impl Worker {
             }
         }
         true
+    }
+
+    /// Adds what the tools' results mean for an order's money.
+    async fn add_money(
+        &self,
+        lease: &Lease,
+        extras: &ReplyExtras,
+        reply: &mut ReplyBuilder<'_>,
+    ) -> Result<(), StoreError> {
+        let payments = self.shop.payments(reply.profile);
+        for order in &extras.orders_to_pay {
+            let Some(request) = payments.request(order, reply.language()).await? else { continue };
+            reply.ask_to_pay(request);
+            reply.commit.order_updates.extend(switch_to_transfer(order, &lease.customer));
+        }
+        Ok(())
     }
 
     async fn ask_agent(

@@ -65,7 +65,7 @@ scripts! {
     "claim": queue::ClaimArgs<'_> => queue::ClaimReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "commit": Leased<'_, commit::CommitArgs> => queue::NextReply,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "removal", "order_update"];
     "erase": erasure::EraseArgs<'_> => Write,
         flags "allow-oom", uses ["conversation", "removal"];
     "expire": erasure::ExpireArgs => erasure::ExpireReply,

@@ -5,8 +5,8 @@ use serde_json::json;
 use super::{PUBLIC_URL, by_transfer, shop, told_after, unpaid};
 use crate::{
     approvals::{add_banh_mi, approve, confirmed, ordered},
-    order_life::last_number,
-    ordering::{cafe, offered, refusal, told},
+    order_life::{exported, last_number},
+    ordering::{answer, cafe, offered, refusal, tap, told},
     support::{
         Reply, World,
         alerts::{self, AlertUrl},
@@ -166,4 +166,43 @@ fn a_customer_who_turns_to_transfer_while_the_order_waits_is_asked_on_acceptance
     told(&customer, "ok");
 
     assert_has(&told_after(&world, &customer, || approve(&lan, &customer)), "Amount: 79.000đ");
+}
+
+#[test]
+fn a_cash_order_whose_customer_asks_for_the_code_gets_a_new_one_when_its_total_changes() {
+    let world = shop().start();
+    let (lan, customer) = (world.owner(), world.messenger("7001"));
+    ordered(&world, &customer);
+    told_after(&world, &customer, || approve(&lan, &customer));
+    offered(&world, &customer, "more", "request_order_change", add_banh_mi("latest"));
+    let confirm = tap(&world, 0);
+    world.model.queue([Reply::call("send_payment_details", json!({"order_id": "latest"}))]);
+
+    assert_has(&told_after(&world, &customer, || customer.send("QR?")), "Amount: 79.000đ");
+
+    assert_eq!(exported(&lan)[0]["pay_by"], "transfer");
+    assert_has(&answer(&customer, &confirm()), "our staff");
+    assert_has(&told_after(&world, &customer, || approve(&lan, &customer)), "Amount: 104.000đ");
+}
+
+#[test]
+fn a_code_that_another_chat_asks_for_or_that_is_discarded_leaves_the_order_as_it_was() {
+    let world = shop().start();
+    let (lan, customer, friend) = (world.owner(), world.messenger("7001"), world.messenger("7002"));
+    ordered(&world, &customer);
+    told_after(&world, &customer, || approve(&lan, &customer));
+    let number = last_number(&customer);
+    let details = || Reply::call("send_payment_details", json!({"order_id": number}));
+    world.model.queue([details(), details(), Reply::text("Cash it is.")]);
+
+    let sent = told_after(&world, &friend, || friend.send(&format!("QR for {number} 0901000009")));
+    let gate = world.model.hold();
+    customer.send("QR?");
+    gate.wait_for(1);
+    customer.send("no, I'll pay cash");
+    gate.open();
+
+    until("the queue to empty", || world.is_idle());
+    assert_has(&sent, "Amount: 79.000đ");
+    assert_ne!(exported(&lan)[0]["pay_by"], "transfer");
 }
