@@ -4,7 +4,7 @@ use super::{PaymentRequest, Payments};
 use crate::{
     domain::{
         Announcement, BookedOrder, ChatUpdate, CustomerId, Dong, FlagReason, Language,
-        Notification, OrderUpdate, OrderWrite, PayBy,
+        Notification, OrderUpdate, OrderWrite, PayBy, Request, audit::ProofKind,
     },
     sentences,
     store::StoreError,
@@ -47,6 +47,17 @@ impl Payments<'_> {
             notification.parts.extend(more.parts);
         }
         Ok(())
+    }
+
+    /// What has been paid for the order that a summary would change, if this customer may know it.
+    pub async fn paid_before(&self, summary: Option<&Request>) -> Result<Dong, StoreError> {
+        let order = match summary {
+            Some(Request::Change(asked)) if asked.proof != ProofKind::PhoneOnly => {
+                self.store.booked_for(asked).await?
+            }
+            _ => None,
+        };
+        Ok(order.map_or(Dong(0), |order| order.paid()))
     }
 
     /// The request that goes with the reply to a customer's yes, if that has had the order accepted.

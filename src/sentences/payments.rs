@@ -1,8 +1,10 @@
 //! What a customer is told about paying.
 
+use std::cmp::Ordering;
+
 use crate::{
     config::BankAccount,
-    domain::{BookedOrder, Dong, EntryKind, Language, LedgerEntry},
+    domain::{BookedOrder, Change, Dong, EntryKind, Language, LedgerEntry, OrderChange},
 };
 
 /// A line for each thing that a bank's app asks for.
@@ -51,6 +53,32 @@ pub fn received(order: &BookedOrder, amount: Dong, language: Language) -> String
             .to_owned()
     };
     thanks + &rest
+}
+
+/// For a summary: what has been paid, and what the change would leave to pay or to refund. `None` if nothing has.
+pub fn balance_after(asked: &OrderChange, paid: Dong, language: Language) -> Option<String> {
+    let due = match (&asked.revised, &asked.change) {
+        _ if paid == Dong(0) => return None,
+        (Some(revised), _) => revised.total(),
+        (None, Change::Cancel) => Dong(0),
+        (None, _) => return None,
+    };
+    let (left, over) = (due - paid, paid - due);
+    let rest = match paid.cmp(&due) {
+        Ordering::Less => language
+            .pick(format!("sau khi đổi còn thiếu {left}"), format!("{left} will be left to pay")),
+        Ordering::Equal => {
+            language.pick("không cần trả thêm", "nothing will be left to pay").to_owned()
+        }
+        Ordering::Greater => language.pick(
+            format!("nếu cửa hàng đồng ý, nhân viên sẽ liên hệ về việc hoàn lại {over}"),
+            format!("if the shop agrees, our staff will get in touch about refunding {over}"),
+        ),
+    };
+    Some(
+        language
+            .pick(format!("Bạn đã trả {paid}; {rest}."), format!("You have paid {paid}; {rest}.")),
+    )
 }
 
 /// It promises a person, so it comes with the flag `Refund`.

@@ -1,12 +1,16 @@
 //! The summary that a customer is asked to confirm, and its buttons.
 
-use super::order_lines::{differences, item, labelled, order_lines, order_name, purpose};
+use super::{
+    order_lines::{differences, item, labelled, order_lines, order_name, purpose},
+    payments::balance_after,
+};
 use crate::domain::{
-    Answer, Button, Change, ChatOrders, Item, Language, OrderChange, Request, Ticket,
+    Answer, Button, Change, ChatOrders, Dong, Item, Language, OrderChange, Request, Ticket,
 };
 
 /// The request, how it bears on what the chat already has, and how to answer.
-pub fn summary(request: &Request, chat: &ChatOrders, language: Language) -> String {
+/// `paid` is the money that the order of a change has had.
+pub fn summary(request: &Request, chat: &ChatOrders, paid: Dong, language: Language) -> String {
     let mut lines = request_lines(request, language);
     match request {
         Request::Order(_) if !chat.open.is_empty() => {
@@ -18,6 +22,7 @@ pub fn summary(request: &Request, chat: &ChatOrders, language: Language) -> Stri
             ));
         }
         Request::Change(asked) => {
+            lines.extend(balance_after(asked, paid, language));
             let replaced = chat.waiting_changes().filter(|(_, earlier)| asked.replaces(earlier));
             lines.extend(replaced.map(|(_, earlier)| {
                 let earlier = purpose(earlier, language);

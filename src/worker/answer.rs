@@ -181,6 +181,7 @@ impl Worker {
         reply: &mut ReplyBuilder<'_>,
     ) -> Result<(), StoreError> {
         let payments = self.shop.payments(reply.profile);
+        reply.paid_before = payments.paid_before(extras.request.as_ref()).await?;
         for order in &extras.orders_to_pay {
             let Some(request) = payments.request(order, reply.language()).await? else { continue };
             reply.ask_to_pay(request);

@@ -9,7 +9,7 @@ use crate::{
     channel,
     config::Profile,
     domain::{
-        Channel, ChatOrders, Content, Language, OrderUpdate, Part, Reason, Request, Ticket,
+        Channel, ChatOrders, Content, Dong, Language, OrderUpdate, Part, Reason, Request, Ticket,
         audit::Event, stored,
     },
     ordering::Outcome,
@@ -24,6 +24,8 @@ pub struct ReplyBuilder<'a> {
     pub memory: Memory,
     pub commit: Commit,
     pub chat: ChatOrders,
+    /// What has been paid for the order that the summary would change.
+    pub paid_before: Dong,
     channel: Channel,
     paragraphs: Vec<String>,
     /// Each picture's URL, by its name.
@@ -51,6 +53,7 @@ impl<'a> ReplyBuilder<'a> {
                 language: turn.language,
                 ..Commit::default()
             },
+            paid_before: Dong(0),
             channel,
             paragraphs: Vec::new(),
             pictures: IndexMap::new(),
@@ -157,10 +160,9 @@ impl<'a> ReplyBuilder<'a> {
 
     fn compose(&mut self) -> Reply {
         let (language, body) = (self.language(), self.paragraphs.join("\n\n"));
-        let summary = self
-            .summary
-            .as_ref()
-            .map(|(request, _)| sentences::summary(request, &self.chat, language));
+        let summary = self.summary.as_ref().map(|(request, _)| {
+            sentences::summary(request, &self.chat, self.paid_before, language)
+        });
         let opening = match (self.introduced, self.commit.language, &*body) {
             (true, ..) => String::new(),
             (_, None, body) if self.is_by_model && !body.is_empty() => {

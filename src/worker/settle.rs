@@ -12,7 +12,7 @@ impl Worker {
         lease: &Lease,
         turn: &Turn,
         consent: Consent,
-        reply: ReplyBuilder<'_>,
+        mut reply: ReplyBuilder<'_>,
     ) -> Result<Next, StoreError> {
         let staff_settings = self.staff_settings_as_of(turn).await?;
         let checkout = Checkout {
@@ -28,6 +28,8 @@ impl Worker {
         let outcome = checkout.settle(&consent).await?;
         let payments = self.shop.payments(reply.profile);
         let payment = payments.request_with_reply(&outcome.update, reply.language()).await?;
+        let summary = outcome.summary.as_ref().map(|(request, _)| request);
+        reply.paid_before = payments.paid_before(summary).await?;
         let (update, reply) = reply.settlement(outcome, payment);
         let settlement = Settlement {
             is_tap: consent.tapped.is_some(),

@@ -4,6 +4,7 @@ mod asking;
 mod corrections;
 mod outages;
 mod staff;
+mod summaries;
 mod transfers;
 
 use serde_json::{Value, json};
