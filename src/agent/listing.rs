@@ -42,7 +42,8 @@ fn product(product: &Product) -> String {
     let prices: Vec<_> = product.offers().map(price).collect();
     let mut line = format!("{}: {}", product.name, prices.join("; ").trim_start());
     let code = Vec::from_iter(product.whole_code().map(str::to_owned));
-    for (label, words) in [("code", &code), ("also", &product.also), ("options", &product.options)] {
+    for (label, words) in [("code", &code), ("also", &product.also), ("options", &product.options)]
+    {
         if !words.is_empty() {
             let _ = write!(line, " ({label}: {})", words.join(", "));
         }

@@ -2,8 +2,17 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Line, round::Round, Speaker};
-use crate::{access::{Denied, LATEST}, config::Profile, domain::{Activity, Mentions, Phone, audit::Event, text::{fold_words, has_any_phrase}}, tools::{Context, FindOrderByPhone, GetOrder, Tool, PlannedCall, SearchShop}};
+use super::{Line, Speaker, round::Round};
+use crate::{
+    access::{Denied, LATEST},
+    config::Profile,
+    domain::{
+        Activity, Mentions, Phone,
+        audit::Event,
+        text::{fold_words, has_any_phrase},
+    },
+    tools::{Context, FindOrderByPhone, GetOrder, PlannedCall, SearchShop, Tool},
+};
 
 const MAX_NUMBERS: usize = 3;
 const MAX_WORDS_AROUND_A_PHONE: usize = 5;
@@ -47,7 +56,12 @@ const ABOUT_A_DELIVERY: [&str; 8] =
 const MAX_EARLIER_SEARCHES: usize = 2;
 const SAME_TOPIC_WITHIN: SignedDuration = SignedDuration::from_hours(1);
 
-pub async fn run(history: &[Line], waiting: &[Line], mentions: Mentions, context: &Context<'_>) -> Round {
+pub async fn run(
+    history: &[Line],
+    waiting: &[Line],
+    mentions: Mentions,
+    context: &Context<'_>,
+) -> Round {
     let text = waiting.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(";\n");
     let mut round = context.access.looking_ahead(look_up(&text, mentions, context)).await;
     if SearchShop::is_offered(context.capabilities) {
@@ -59,11 +73,15 @@ pub async fn run(history: &[Line], waiting: &[Line], mentions: Mentions, context
 /// A follow-up such as "size M còn không?" names no product, so it is searched with what the customer said before.
 fn search(text: &str, history: &[Line], context: &Context<'_>) -> Option<PlannedCall> {
     let since = Timestamp::now() - SAME_TOPIC_WITHIN;
-    let earlier = history.iter().rev().filter(|line| line.speaker == Speaker::Customer && line.time > since);
-    let with_earlier = earlier.take(MAX_EARLIER_SEARCHES).map(|line| format!("{};\n{text}", line.text));
+    let earlier =
+        history.iter().rev().filter(|line| line.speaker == Speaker::Customer && line.time > since);
+    let with_earlier =
+        earlier.take(MAX_EARLIER_SEARCHES).map(|line| format!("{};\n{text}", line.text));
     let mut queries = [text.to_owned()].into_iter().chain(with_earlier);
-    let naming_a_product = queries.find_map(|query| SearchShop::call_if(&query, context, |found| !found.products.is_empty()));
-    naming_a_product.or_else(|| SearchShop::call_if(text, context, |found| !found.passages.is_empty()))
+    let naming_a_product = queries
+        .find_map(|query| SearchShop::call_if(&query, context, |found| !found.products.is_empty()));
+    naming_a_product
+        .or_else(|| SearchShop::call_if(text, context, |found| !found.passages.is_empty()))
 }
 
 async fn look_up(text: &str, mentions: Mentions, context: &Context<'_>) -> Round {

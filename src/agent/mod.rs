@@ -13,7 +13,13 @@ use jiff::Timestamp;
 use tokio::time::Instant;
 
 use self::round::Round;
-use crate::{access::Denied, config::Profile, domain::{Mentions, Reason, StaffSettings, audit::Event}, model::{Block, Completion, ErrorKind, Model, ModelError, Request, Role, ToolResult}, tools::{self, Capabilities, Context, GetOrder, Tool}};
+use crate::{
+    access::Denied,
+    config::Profile,
+    domain::{Mentions, Reason, StaffSettings, audit::Event},
+    model::{Block, Completion, ErrorKind, Model, ModelError, Request, Role, ToolResult},
+    tools::{self, Capabilities, Context, GetOrder, Tool},
+};
 
 pub use self::prompt::{Line, Speaker};
 
@@ -155,9 +161,7 @@ impl Agent {
                     dialogue.say(Role::User, "[Now write your reply to the customer]")
                 }
                 Completion::OutOfTokens => max_tokens = RAISED_MAX_TOKENS,
-                Completion::ContextFull => {
-                    dialogue = after(&[])
-                }
+                Completion::ContextFull => dialogue = after(&[]),
                 Completion::ToolUse { .. } | Completion::Malformed => {}
                 Completion::Refusal => return Err(NoAnswer::Refused),
                 Completion::Unknown => return Err(NoAnswer::UnknownStop),

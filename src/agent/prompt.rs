@@ -5,8 +5,12 @@ use std::{fmt::Write, sync::Arc};
 use arc_swap::ArcSwapOption;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{config::Profile, domain::StaffSettings, model::{Dialogue, Prefix, Role, ToolSpec}};
 use super::listing;
+use crate::{
+    config::Profile,
+    domain::StaffSettings,
+    model::{Dialogue, Prefix, Role, ToolSpec},
+};
 
 /// After a silence this long, the transcript says when a message was sent.
 const GAP: SignedDuration = SignedDuration::from_hours(1);

@@ -3,11 +3,19 @@
 //!
 //! Orders are in the very words that the customer gets, so that both see the same.
 
-use crate::{config::Profile, domain::{ChatOrders, Language::En, When}, sentences::{order_lines, purpose, request_lines}, tools::Context};
+use crate::{
+    config::Profile,
+    domain::{ChatOrders, Language::En, When},
+    sentences::{order_lines, purpose, request_lines},
+    tools::Context,
+};
 
 pub async fn describe(context: &Context<'_>) -> String {
     let note = context.staff_settings.current_note().map(|note| {
-        format!("The owner's note for today, which prevails over all else:\n<today>\n{}\n</today>", note.text)
+        format!(
+            "The owner's note for today, which prevails over all else:\n<today>\n{}\n</today>",
+            note.text
+        )
     });
     let notes = note.into_iter().chain(stock(context).await).chain(under_way(context.chat));
     notes.fold(clock(context.profile), |text, note| format!("{text}\n[{note}]"))
@@ -19,7 +27,8 @@ pub fn clock(profile: &Profile) -> String {
     if hours.is_open_at(now) {
         return time;
     }
-    let until = hours.next_opening(now).map(|time| format!(" until {}", time.strftime(When::FORMAT)));
+    let until =
+        hours.next_opening(now).map(|time| format!(" until {}", time.strftime(When::FORMAT)));
     format!("{time}\n[The shop is closed{}]", until.unwrap_or_default())
 }
 
@@ -38,16 +47,19 @@ async fn stock(context: &Context<'_>) -> Vec<String> {
             None => {}
         }
     }
-    sold_out.extend(catalogue.options.labels().filter(|it| stock.is_option_off(it)).map(str::to_owned));
+    sold_out
+        .extend(catalogue.options.labels().filter(|it| stock.is_option_off(it)).map(str::to_owned));
     let lists = [("Sold out", sold_out), ("Left in stock", counted)].into_iter();
-    lists.filter(|(_, names)| !names.is_empty()).map(|(what, names)| format!("{what}: {}", names.join("; "))).collect()
+    lists
+        .filter(|(_, names)| !names.is_empty())
+        .map(|(what, names)| format!("{what}: {}", names.join("; ")))
+        .collect()
 }
 
 fn under_way(chat: &ChatOrders) -> Vec<String> {
     let mut notes = Vec::new();
     notes.extend(chat.open.iter().map(|order| {
-        let (stage, details) =
-            (order.stage.words(order.details.is_pick_up(), En), order.details.for_own_chat());
+        let (stage, details) = (order.stage_words(En), order.details.for_own_chat());
         format!(
             "This chat's order {} is {stage}:\n{}\nMoney received: {} ({})",
             order.number,

@@ -140,7 +140,8 @@ fn variant_called<'a>(product: &'a Product, asked: &str) -> Option<Offer<'a>> {
     let only = |found: Vec<Offer<'a>>| if let [one] = found[..] { Some(one) } else { None };
     let offers = || product.offers();
     let as_written = |it: &Offer<'a>| [&it.variant.name].into_iter().chain(&it.variant.code);
-    let in_any_order = |it: &Offer| Some(spelling::values(&it.variant.name)).filter(|it| !it.is_empty());
+    let in_any_order =
+        |it: &Offer| Some(spelling::values(&it.variant.name)).filter(|it| !it.is_empty());
     only(spelling::called(offers(), asked, as_written))
         .or_else(|| only(spelling::called(offers(), &spelling::values(asked), in_any_order)))
 }

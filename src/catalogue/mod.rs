@@ -10,7 +10,17 @@ mod product;
 pub mod search;
 pub mod spelling;
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
+
+use self::{
+    lookup::Lookup,
+    search::{Hits, Index},
+};
+use crate::domain::text::shorten;
 
 pub use self::{
     documents::Passage,
@@ -18,13 +28,13 @@ pub use self::{
     picture::Picture,
     product::{Offer, Product, Stock, Variant},
 };
-use self::{lookup::Lookup, search::{Hits, Index}};
 
 /// The most that products may take of the prompt. More are searched instead.
 const MAX_LISTED_CHARS: usize = 8000;
 /// What a price and its punctuation take there.
 const CHARS_FOR_A_PRICE: usize = 12;
 const MAX_CATEGORIES: usize = 30;
+const MAX_CATEGORY_CHARS: usize = 40;
 
 #[derive(Debug, Default)]
 pub struct Catalogue {
@@ -63,11 +73,16 @@ impl Catalogue {
         let names: HashSet<_> = menu.iter().map(|product| product.name.to_lowercase()).collect();
         let ids: HashSet<_> = menu.iter().flat_map(|product| product.ids()).collect();
         let is_new = |product: &&Arc<Product>| {
-            !names.contains(&product.name.to_lowercase()) && product.ids().all(|id| !ids.contains(id))
+            !names.contains(&product.name.to_lowercase())
+                && product.ids().all(|id| !ids.contains(id))
         };
         let products = menu.iter().chain(imports.into_iter().flatten().filter(is_new)).cloned();
-        let joined =
-            Self::indexed(menu.len(), products.collect(), self.options.clone(), self.passages.clone());
+        let joined = Self::indexed(
+            menu.len(),
+            products.collect(),
+            self.options.clone(),
+            self.passages.clone(),
+        );
         Self { lacks_imports: imports.is_none(), ..joined }
     }
 
@@ -82,7 +97,10 @@ impl Catalogue {
         Self {
             categories: largest_categories(&products[listed..]),
             has_pictures: products.iter().any(|product| product.main_picture().is_some()),
-            has_counts: products.iter().flat_map(|product| product.offers()).any(|it| it.is_counted()),
+            has_counts: products
+                .iter()
+                .flat_map(|product| product.offers())
+                .any(|it| it.is_counted()),
             lookup: Lookup::new(&products),
             index: Index::new(&products, &passages),
             lacks_imports: false,
@@ -175,13 +193,13 @@ fn chars_to_list(products: &[Arc<Product>]) -> usize {
 }
 
 fn largest_categories(products: &[Arc<Product>]) -> Vec<String> {
-    let mut sizes = std::collections::BTreeMap::<_, usize>::new();
+    let mut sizes = BTreeMap::<_, usize>::new();
     for category in products.iter().filter_map(|product| product.category.as_ref()) {
         *sizes.entry(category).or_default() += 1;
     }
     let mut largest = Vec::from_iter(sizes);
-    largest.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+    largest.sort_by_key(|&(_, size)| Reverse(size));
     largest.truncate(MAX_CATEGORIES);
     largest.sort();
-    largest.into_iter().map(|(name, _)| crate::domain::text::shorten(name, 40)).collect()
+    largest.into_iter().map(|(name, _)| shorten(name, MAX_CATEGORY_CHARS)).collect()
 }

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{Product, spelling, Catalogue};
-use crate::domain::{Dong, Refusal, Item, text::{fold_words, has_any_phrase}};
+use super::{Catalogue, Product, spelling};
+use crate::domain::{
+    Dong, Item, Refusal,
+    text::{fold_words, has_any_phrase},
+};
 
 /// The most options of one group on one unit, where the shop file sets no limit.
 const DEFAULT_MOST: usize = 10;
@@ -47,7 +50,8 @@ impl Options {
                 };
                 other.name != group.name && products.iter().any(has_both)
             };
-            let others: Vec<_> = groups.iter().filter(goes_with).flat_map(|it| &it.choices).collect();
+            let others: Vec<_> =
+                groups.iter().filter(goes_with).flat_map(|it| &it.choices).collect();
             for Choice { name, label, .. } in &mut group.choices {
                 if !name.contains(char::is_alphabetic) || others.iter().any(|it| it.name == *name) {
                     *label = format!("{} {name}", group.name);
@@ -74,7 +78,8 @@ impl Options {
     /// The choices that `asked` names, in the menu's order. One that is named twice is a double portion.
     pub fn choose(&self, product: &Product, asked: &[String]) -> Result<Vec<&Choice>, Refusal> {
         let groups: Vec<_> = self.of(product).collect();
-        let offered = groups.iter().flat_map(|&group| group.choices.iter().map(move |it| (group, it)));
+        let offered =
+            groups.iter().flat_map(|&group| group.choices.iter().map(move |it| (group, it)));
         let offered: Vec<_> = offered.enumerate().collect();
         let mut chosen = Vec::new();
         for name in asked {
@@ -111,7 +116,8 @@ impl Catalogue {
             let Some(offer) = self.offer(item.id()) else { continue };
             let words = fold_words(note);
             let choices = self.options.of(offer.product).flat_map(|group| &group.choices);
-            let unpaid = choices.filter(|it| it.price > Dong(0) && !item.options.contains(&it.label));
+            let unpaid =
+                choices.filter(|it| it.price > Dong(0) && !item.options.contains(&it.label));
             let named = unpaid.filter(|it| has_any_phrase(&words, &[&fold_words(&it.name)]));
             found.extend(named.map(|choice| &*choice.label));
         }

@@ -111,7 +111,12 @@ impl Offer<'_> {
 
     /// For staff's suggestions.
     pub fn price_and_code(&self) -> String {
-        let parts = self.variant.price.map(|price| price.to_string()).into_iter().chain(self.variant.code.clone());
+        let parts = self
+            .variant
+            .price
+            .map(|price| price.to_string())
+            .into_iter()
+            .chain(self.variant.code.clone());
         parts.collect::<Vec<_>>().join(" · ")
     }
 

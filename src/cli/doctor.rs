@@ -5,7 +5,19 @@ use std::fmt::Display;
 use anyhow::{bail, ensure};
 use strum::VariantArray;
 
-use crate::{agent::Agent, app::Storage, channel::{Channels, Failure, picture_problem}, config::{Env, Profile, Settings}, domain::{Fault, text::for_terminal}, http, model::Model, orders::Orders, store::{Disk, Durability, Store}, tools::Capabilities, products::Source};
+use crate::{
+    agent::Agent,
+    app::Storage,
+    channel::{Channels, Failure, picture_problem},
+    config::{Env, Profile, Settings},
+    domain::{Fault, text::for_terminal},
+    http,
+    model::Model,
+    orders::Orders,
+    products::Source,
+    store::{Disk, Durability, Store},
+    tools::Capabilities,
+};
 
 #[derive(Default)]
 struct Report {

@@ -67,7 +67,9 @@ pub fn option_groups(entries: IndexMap<String, OptionsEntry>) -> Result<Vec<Opti
         if choices.is_empty() {
             return Err(format!("[options.{name}] has no choices"));
         } else if let Some(choice) = choices.keys().find(|choice| choice.contains(',')) {
-            return Err(format!("the option {choice:?} has a comma, which is what separates options in an order"));
+            return Err(format!(
+                "the option {choice:?} has a comma, which is what separates options in an order"
+            ));
         } else if most.is_some_and(|most| most < least.max(1)) {
             return Err(format!("in [options.{name}], most must be at least {}", least.max(1)));
         }
@@ -80,15 +82,22 @@ pub fn option_groups(entries: IndexMap<String, OptionsEntry>) -> Result<Vec<Opti
 impl MenuEntry {
     fn product(self, name: &str, groups: &[OptionGroup]) -> Result<Product, String> {
         let Self { price, stock, variants, mut options, also, code, picture, description } = self;
-        if let Some(unknown) = options.iter().find(|name| groups.iter().all(|it| it.name != **name)) {
-            return Err(format!("has the options {unknown:?}, but there is no [options.{unknown}]"));
+        if let Some(unknown) = options.iter().find(|name| groups.iter().all(|it| it.name != **name))
+        {
+            return Err(format!(
+                "has the options {unknown:?}, but there is no [options.{unknown}]"
+            ));
         } else if stock.is_some() && !variants.is_empty() {
-            return Err("has variants, so give each its own stock: M = { price = 30000, stock = 5 }".into());
+            return Err(
+                "has variants, so give each its own stock: M = { price = 30000, stock = 5 }".into(),
+            );
         }
         options.dedup();
         let id = ProductId(code.clone().unwrap_or_else(|| name.to_owned()));
-        let mut entries: Vec<_> =
-            variants.into_iter().map(|(name, entry)| (name, entry.or_else(VariantEntry::at))).collect();
+        let mut entries: Vec<_> = variants
+            .into_iter()
+            .map(|(name, entry)| (name, entry.or_else(VariantEntry::at)))
+            .collect();
         if entries.is_empty() {
             entries.push((String::new(), VariantEntry { stock, ..VariantEntry::default() }));
         }

@@ -43,7 +43,9 @@ impl Visitor<'_> for PriceVisitor {
     fn visit_f64<E: Error>(self, thousands: f64) -> Result<Price, E> {
         let amount = (thousands * 1000.0).round();
         if !(1.0..1000.0).contains(&thousands) || (thousands * 1000.0 - amount).abs() > 1e-6 {
-            return Err(E::custom("this price is not clear; write it in whole đồng, such as 1250000"));
+            return Err(E::custom(
+                "this price is not clear; write it in whole đồng, such as 1250000",
+            ));
         }
         Ok(Price(Dong(amount as u64)))
     }

@@ -1,13 +1,36 @@
 //! The shop file.
 
-use std::{path::{Path, PathBuf}, sync::{OnceLock, Arc}, mem::take};
+use std::{
+    fs::File,
+    io::Read,
+    mem::take,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
 
 use indexmap::IndexMap;
-use jiff::{Timestamp, civil::{Date, DateTime}, tz::TimeZone};
+use jiff::{
+    Timestamp,
+    civil::{Date, DateTime},
+    tz::TimeZone,
+};
 use serde::{Deserialize, Deserializer, de::Error as _};
 
-use super::{BankAccount, FileError, OrdersConfig, SourceConfig, hours::{WrittenDate, Hours, OpeningHours, Week}, read_toml, menu::{self, Menu, OptionsEntry}, price::Price, promotion::PromotionConfig};
-use crate::{catalogue::{Picture, Catalogue, read_document}, domain::{Dong, Language, Phone, phones_in, text::fold_words, ProductId}};
+use super::{
+    BankAccount, FileError, OrdersConfig, SourceConfig,
+    hours::{Hours, OpeningHours, Week, WrittenDate},
+    menu::{self, Menu, OptionsEntry},
+    price::Price,
+    promotion::PromotionConfig,
+    read_toml,
+};
+use crate::{
+    catalogue::{
+        Catalogue, Picture,
+        documents::{MAX_DOCUMENT_BYTES, Passage, read_document},
+    },
+    domain::{Dong, Language, Phone, ProductId, phones_in, text::fold_words},
+};
 
 /// Starts the name of a product's picture, before its id.
 const PRODUCT_PICTURE: &str = "product:";
@@ -105,7 +128,9 @@ impl Profile {
         let products = menu::products(take(&mut profile.menu), &groups).map_err(in_file)?;
         let mut passages = Vec::new();
         for document in profile.document_paths() {
-            passages.extend(read_document(&document).map_err(|error| FileError::new(&document, None, error))?);
+            passages.extend(
+                passages_of(&document).map_err(|error| FileError::new(&document, None, error))?,
+            );
         }
         profile.catalogue = Arc::new(Catalogue::new(products, groups, passages));
         profile.check().map_err(in_file)?;
@@ -116,11 +141,11 @@ impl Profile {
         if self.name.trim().is_empty() {
             return Err("name is empty".to_owned());
         } else if self.delivery_fee.is_some() && !self.delivery_zones.is_empty() {
-            return Err("[delivery_zones] takes the place of delivery_fee; remove one of them".to_owned());
+            return Err(
+                "[delivery_zones] takes the place of delivery_fee; remove one of them".to_owned()
+            );
         }
-        let is_missing = |picture: &Picture| {
-            matches!(picture, Picture::File(file) if !self.folder.join(file).is_file())
-        };
+        let is_missing = |picture: &Picture| matches!(picture, Picture::File(file) if !self.folder.join(file).is_file());
         match self.own_pictures().find(|(_, picture)| is_missing(picture)) {
             Some((name, _)) => Err(format!("the file of the picture {name:?} does not exist")),
             None => Ok(()),
@@ -190,7 +215,9 @@ impl Profile {
         if self.free_delivery_from.is_some_and(|from| goods >= from.0) {
             return Some(Dong(0));
         }
-        zone.and_then(|zone| self.delivery_zones.get(zone).copied()).or(self.delivery_fee).map(|fee| fee.0)
+        zone.and_then(|zone| self.delivery_zones.get(zone).copied())
+            .or(self.delivery_fee)
+            .map(|fee| fee.0)
     }
 
     /// When staff are next in, as `08:00`. `None` while they are in.
@@ -228,6 +255,12 @@ impl Profile {
     pub fn local_time(&self, time: Timestamp) -> String {
         self.time_zone.to_datetime(time).strftime("%F %R").to_string()
     }
+}
+
+fn passages_of(document: &Path) -> anyhow::Result<Vec<Passage>> {
+    let mut bytes = Vec::new();
+    File::open(document)?.take(MAX_DOCUMENT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(read_document(&document.to_string_lossy(), &bytes)?)
 }
 
 fn yes() -> bool {

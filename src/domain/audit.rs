@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use super::{
-    Activity, Actor, BookedOrder, Content, CustomerId, Dong, Fault, FlagReason, OrderDetails,
-    Reason, Request, TransferId, Usd, stored,
+    Activity, Actor, BookedOrder, Content, CustomerId, Dong, EntryKind, Fault, FlagReason,
+    OrderDetails, Reason, Request, TransferId, Usd, stored,
 };
 use crate::domain::Language;
 
@@ -131,6 +131,22 @@ pub enum Event {
         order_id: String,
         staff: String,
     },
+    /// Staff undid a payment or a refund that was recorded by mistake.
+    Correction {
+        undoes: EntryKind,
+        amount: Dong,
+        order_id: String,
+        /// It is listed for staff again.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        transfer: Option<TransferId>,
+        staff: String,
+    },
+    /// Staff took a transfer off their list, without giving it an order.
+    TransferPutAside {
+        amount: Dong,
+        transfer: TransferId,
+        staff: String,
+    },
     /// Customers now pay into another account.
     BankAccountChanged {
         account: String,
@@ -216,6 +232,8 @@ pub enum DeliveryOutcome {
     Failed,
     /// One of its pictures was given up on. The rest of the reply still goes out.
     PictureFailed,
+    /// Its request for a transfer was left out, since that amount was no longer due. The rest still goes out.
+    NotDue,
     /// Staff replied first.
     Cancelled,
     /// It waited so long that it is written afresh.
@@ -277,6 +295,20 @@ impl Event {
         let (order_id, order) =
             (order.number.to_string(), Some(order.details.for_own_chat().into()));
         Self::RequestApproved { request, staff, order_id, order }
+    }
+
+    /// Whether it may have changed an order's stage, total or money.
+    pub fn changes_order(&self) -> bool {
+        match self {
+            Self::StaffAction { action, .. } => {
+                matches!(action, StaffAction::OrderStatus | StaffAction::EditOrder)
+            }
+            Self::RequestApproved { .. }
+            | Self::Payment { .. }
+            | Self::Refund { .. }
+            | Self::Correction { .. } => true,
+            _ => false,
+        }
     }
 
     pub fn tool(&self) -> Option<&str> {

@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ConversationNo, CustomerId, Dong, Item, OrderDetails, OrderNumber, PaymentStatus, Stage,
-    audit::Seq,
+    ConversationNo, CustomerId, Dong, Item, Language, Ledger, OrderDetails, OrderNumber, PayBy,
+    PaymentStatus, Stage, audit::Seq,
 };
 
 /// Starts the number of every order in the book.
@@ -27,11 +27,7 @@ pub struct BookedOrder {
     /// The request that stands for it in Needs attention until staff decide it.
     pub request: Option<RequestId>,
     pub seller: Seller,
-    /// All the money that has come in for it, and all that was given back.
-    pub received: Dong,
-    pub refunded: Dong,
-    /// Staff have recorded some of it by hand, which a bank may yet report.
-    pub has_money_by_hand: bool,
+    pub ledger: Ledger,
     /// It has lost its personal details, and takes no new ones.
     pub is_anonymised: bool,
 }
@@ -75,15 +71,18 @@ impl BookedOrder {
             chat,
             request: None,
             seller: Seller::Bot,
-            received: Dong(0),
-            refunded: Dong(0),
-            has_money_by_hand: false,
+            ledger: Ledger::default(),
             is_anonymised: false,
         }
     }
 
     pub fn total(&self) -> Dong {
         self.details.total()
+    }
+
+    /// Its stage, as customers, staff and the model are told it.
+    pub fn stage_words(&self, language: Language) -> &'static str {
+        self.stage.words(self.details.is_pick_up(), language)
     }
 
     pub fn was_accepted(&self) -> bool {
@@ -100,12 +99,7 @@ impl BookedOrder {
     }
 
     pub fn paid(&self) -> Dong {
-        self.received - self.refunded
-    }
-
-    /// All that has come in or gone back. It only grows, so it tells whether a page is out of date.
-    pub fn money_moved(&self) -> Dong {
-        self.received + self.refunded
+        self.ledger.paid()
     }
 
     pub fn left_to_pay(&self) -> Dong {
@@ -124,12 +118,20 @@ impl BookedOrder {
 
     pub fn payment_status(&self) -> PaymentStatus {
         match (self.paid(), self.amount_due()) {
-            (Dong(0), _) if self.refunded > Dong(0) => PaymentStatus::Refunded,
+            (Dong(0), _) if self.ledger.refunded() > Dong(0) => PaymentStatus::Refunded,
             (Dong(0), _) => PaymentStatus::Unpaid,
             (paid, due) if paid < due => PaymentStatus::PartPaid,
             (paid, due) if paid > due => PaymentStatus::RefundDue,
             _ => PaymentStatus::Paid,
         }
+    }
+
+    /// Whether it has been delivered or picked up, and its transfer has not come in full. A refund in full settles it.
+    pub fn is_overdue(&self) -> bool {
+        self.stage == Stage::Delivered
+            && self.details.pay_by == Some(PayBy::Transfer)
+            && self.left_to_pay() > Dong(0)
+            && self.payment_status() != PaymentStatus::Refunded
     }
 
     /// Its next revision. It is being made again if it was ready and gains an item, or if it was ready or out and
@@ -144,6 +146,14 @@ impl BookedOrder {
         };
         let stage = if needs_work { Stage::BeingMade } else { self.stage };
         Self { details, revision: self.revision + 1, ..self.clone() }.at_stage(stage)
+    }
+
+    /// The same order, to be paid that way. That is its next revision, unless it was so already.
+    pub fn with_pay_by(&self, pay_by: Option<PayBy>) -> Self {
+        match pay_by == self.details.pay_by {
+            true => self.clone(),
+            false => self.with_details(OrderDetails { pay_by, ..self.details.clone() }),
+        }
     }
 
     /// A pick-up order is never out for delivery, and one to deliver is never ready for pick-up.

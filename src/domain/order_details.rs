@@ -191,12 +191,16 @@ impl Item {
 
     /// `trà sữa L`.
     pub fn name_with_variant(&self) -> String {
-        self.variant.as_ref().map_or(self.name.clone(), |variant| format!("{} {variant}", self.name))
+        self.variant
+            .as_ref()
+            .map_or(self.name.clone(), |variant| format!("{} {variant}", self.name))
     }
 
     /// `trà sữa L + trân châu`.
     pub fn full_name(&self) -> String {
-        self.options.iter().fold(self.name_with_variant(), |name, option| format!("{name} + {option}"))
+        self.options
+            .iter()
+            .fold(self.name_with_variant(), |name, option| format!("{name} + {option}"))
     }
 
     /// Whether both are the same variant with the same options.

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dong, Item, Link, OrderDetails, audit::{ProofKind, Seq}, Promotion};
+use super::{
+    Dong, Item, Link, OrderDetails, Promotion,
+    audit::{ProofKind, Seq},
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -62,7 +65,9 @@ impl Request {
     pub fn new_promotion(&self) -> Option<(&Promotion, &OrderDetails)> {
         let order = match self {
             Self::Order(order) => order,
-            Self::Change(asked) => asked.revision().filter(|(was, it)| was.promotion != it.promotion)?.1,
+            Self::Change(asked) => {
+                asked.revision().filter(|(was, it)| was.promotion != it.promotion)?.1
+            }
             Self::Withdrawal { .. } => return None,
         };
         Some((order.promotion.as_ref()?, order))

@@ -1,12 +1,20 @@
 //! A file of test conversations.
 
-use std::{fs, path::{Path, PathBuf}};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::{config::{FileError, Profile, read_toml}, domain::{Channel, CustomerId}, sandbox::{Customers, Text}, tools};
+use crate::{
+    config::{FileError, Profile, read_toml},
+    domain::{Channel, CustomerId},
+    sandbox::{Customers, Text},
+    tools,
+};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -161,7 +169,9 @@ fn anchor_paths(value: &mut toml::Value, key: Option<&str>, folder: &Path) {
         toml::Value::String(path) if key.is_none() && !path.contains("://") => {
             *path = folder.join(&path).to_string_lossy().into_owned();
         }
-        toml::Value::Array(values) => values.iter_mut().for_each(|it| anchor_paths(it, key, folder)),
+        toml::Value::Array(values) => {
+            values.iter_mut().for_each(|it| anchor_paths(it, key, folder))
+        }
         toml::Value::Table(table) => {
             for (name, value) in table {
                 anchor_paths(value, key.filter(|key| key != name), folder);

@@ -23,7 +23,11 @@ pub struct ToolSpec {
 }
 
 impl ToolSpec {
-    pub fn new<Input: JsonSchema>(name: &'static str, description: &'static str, strict: bool) -> Self {
+    pub fn new<Input: JsonSchema>(
+        name: &'static str,
+        description: &'static str,
+        strict: bool,
+    ) -> Self {
         Self { name, description, input_schema: strict_schema::<Input>(), strict }
     }
 }

@@ -1,7 +1,13 @@
 //! Changes to an order of the book. A change is the whole revised order, against the order that the customer saw.
 
-use super::{pricing::Pricing, UnpricedItem};
-use crate::{domain::{BookedOrder, Change, ChatOrders, CustomerId, Item, OrderChange, OrderDetails, PayBy, Phone, Refusal, Remark, Stage, audit::ProofKind}, sentences};
+use super::{UnpricedItem, pricing::Pricing};
+use crate::{
+    domain::{
+        BookedOrder, Change, ChatOrders, CustomerId, Item, OrderChange, OrderDetails, PayBy, Phone,
+        Refusal, Remark, Stage, audit::ProofKind,
+    },
+    sentences,
+};
 
 /// What a customer wants otherwise. `None` leaves a thing as it is.
 #[derive(Default)]
@@ -119,7 +125,11 @@ pub fn revise(
         false => pricing.zone(edits.zone.as_deref(), address.is_some())?,
     };
     let revised = OrderDetails {
-        promotion: pricing.promotion(edits.promotion.as_deref(), &items, base.promotion.as_ref())?,
+        promotion: pricing.promotion(
+            edits.promotion.as_deref(),
+            &items,
+            base.promotion.as_ref(),
+        )?,
         items,
         address,
         zone,
@@ -149,7 +159,8 @@ pub fn with_revision(
     }
     let only_adds = Item::missing_from(&was.items, &revised.items).is_empty()
         && was.has_same_contact(&revised)
-        && (was.pay_by, &was.zone, &was.promotion) == (revised.pay_by, &revised.zone, &revised.promotion);
+        && (was.pay_by, &was.zone, &was.promotion)
+            == (revised.pay_by, &revised.zone, &revised.promotion);
     let change = match only_adds {
         true => Change::Add(Item::missing_from(&revised.items, &was.items)),
         false => Change::Other(differences.join("; ")),
@@ -197,9 +208,12 @@ pub fn apply(
 
 /// Checks that the customer can still confirm a change: the order is in the shop, and as their summary showed it.
 pub fn check_unchanged(asked: &OrderChange, order: &BookedOrder) -> Result<(), Refusal> {
+    // Asking for the QR code or sending a transfer changes the way of paying, and `apply` keeps that.
+    let now =
+        |was: &OrderDetails| OrderDetails { pay_by: was.pay_by, ..as_seen(order, asked.proof) };
     match asked.revision() {
         _ if !order.stage.is_in_shop() => Err(Refusal::LeftTheShop),
-        Some((was, _)) if !is_same(was, &as_seen(order, asked.proof)) => Err(Refusal::OrderChanged),
+        Some((was, _)) if !is_same(was, &now(was)) => Err(Refusal::OrderChanged),
         _ => Ok(()),
     }
 }

@@ -2,8 +2,18 @@
 
 use jiff::SignedDuration;
 
-use super::{Consent, changes, numbers::unused_number, pricing::Pricing, Availability, promotions};
-use crate::{domain::{Actor, Announcement, BookedOrder, Change, ChatOrders, ChatUpdate, ConversationNo, CustomerId, Dong, Draft, Language, OrderChange, OrderDetails, OrderUpdate, OrderWrite, Refusal, Request, RequestId, Stage, Ticket, When, audit::{Event, Seq}, Item, StaffSettings}, orders::Orders, sentences::{self, checkout as say, orders as news}, store::{Store, StoreError}};
+use super::{Availability, Consent, changes, numbers::unused_number, pricing::Pricing, promotions};
+use crate::{
+    domain::{
+        Actor, Announcement, BookedOrder, Change, ChatOrders, ChatUpdate, ConversationNo,
+        CustomerId, Dong, Draft, Item, Language, OrderChange, OrderDetails, OrderUpdate,
+        OrderWrite, Refusal, Request, RequestId, StaffSettings, Stage, Ticket, When,
+        audit::{Event, Seq},
+    },
+    orders::Orders,
+    sentences::{self, checkout as say, orders as news},
+    store::{Store, StoreError},
+};
 
 /// How long after its summary the customer can confirm a draft.
 const CONFIRM_WITHIN: SignedDuration = SignedDuration::from_mins(30);
@@ -61,7 +71,12 @@ impl Checkout<'_> {
             return Ok(outcome);
         }
         // With other ids, the order would take its units from the wrong stock.
-        let has_same_ids = items.iter().map(Item::id).eq(draft.request.items_after_and_before().0.iter().map(Item::id));
+        let has_same_ids = items.iter().map(Item::id).eq(draft
+            .request
+            .items_after_and_before()
+            .0
+            .iter()
+            .map(Item::id));
         if request.total_shown() != draft.request.total_shown() || !has_same_ids {
             return Ok(Outcome::asking_again(say::price_changed(self.language), request));
         }
@@ -87,7 +102,8 @@ impl Checkout<'_> {
     ) -> Result<Option<Outcome>, StoreError> {
         let Some((promotion, order)) = request.new_promotion() else { return Ok(None) };
         let (profile, phone) = (self.pricing.profile, order.phone.as_ref());
-        if promotions::find(&promotion.code, Item::sum(&order.items), profile).as_ref() == Ok(promotion)
+        if promotions::find(&promotion.code, Item::sum(&order.items), profile).as_ref()
+            == Ok(promotion)
             && !promotions::is_used_up(promotion, self.customer, phone, profile, self.store).await?
         {
             return Ok(None);
@@ -180,7 +196,7 @@ impl Checkout<'_> {
     fn change(&self, draft: &Draft, asked: &OrderChange, order: Option<BookedOrder>) -> Outcome {
         let is_own_and_placed = |order: &BookedOrder| {
             order.stage == Stage::Placed
-                && order.received == Dong(0)
+                && order.ledger.received() == Dong(0)
                 && order.chat.as_ref() == Some(self.customer)
         };
         let order = order.filter(is_own_and_placed);

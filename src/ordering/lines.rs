@@ -91,14 +91,20 @@ impl Pricing<'_> {
         let typed = Item {
             name: one_line(Some(asked.name.clone()))?.unwrap_or_default(),
             variant: one_line(asked.variant.clone())?,
-            options: asked.options.iter().filter_map(|it| one_line(Some(it.clone())).transpose()).collect::<Result<_, _>>()?,
+            options: asked
+                .options
+                .iter()
+                .filter_map(|it| one_line(Some(it.clone())).transpose())
+                .collect::<Result<_, _>>()?,
             ..Item::default()
         };
         let is_meant = |item: &&Item| match &asked.id {
             Some(id) => item.id() == id.0 && item.options == asked.options,
             None => item.full_name() == typed.full_name(),
         };
-        if let Some(item) = had.iter().filter(is_meant).min_by_key(|it| Some(it.price) != asked.old_price) {
+        if let Some(item) =
+            had.iter().filter(is_meant).min_by_key(|it| Some(it.price) != asked.old_price)
+        {
             return Ok(item.clone());
         }
         let refusal = match self.listed_kind(&typed, asked.id.as_ref()) {

@@ -2,8 +2,15 @@
 
 use jiff::{SignedDuration, civil::DateTime};
 
-use crate::{config::Profile, domain::{Dong, Item, OrderDetails, Refusal, When, text::{clean, fold_words}, Promotion}, catalogue::spelling};
 use super::promotions;
+use crate::{
+    catalogue::spelling,
+    config::Profile,
+    domain::{
+        Dong, Item, OrderDetails, Promotion, Refusal, When,
+        text::{clean, fold_words},
+    },
+};
 
 pub const MAX_ITEMS: usize = 30;
 /// The longest note, name, address or time.
@@ -61,7 +68,8 @@ impl<'a> Pricing<'a> {
         items: &[Item],
         had: Option<&Promotion>,
     ) -> Result<Option<Promotion>, Refusal> {
-        let is_new = |code: &&str| had.is_none_or(|had| spelling::key(&had.code) != spelling::key(code));
+        let is_new =
+            |code: &&str| had.is_none_or(|had| spelling::key(&had.code) != spelling::key(code));
         match asked.filter(is_new) {
             Some(code) => promotions::find(code, Item::sum(items), self.profile).map(Some),
             None => Ok(had.cloned()),
@@ -72,11 +80,17 @@ impl<'a> Pricing<'a> {
     /// free or no longer is.
     pub fn with_fee(&self, order: OrderDetails, had: Option<&OrderDetails>) -> OrderDetails {
         if order.address.is_none() {
-            return OrderDetails { delivery_fee: None, fee_set_by_staff: false, zone: None, ..order };
+            return OrderDetails {
+                delivery_fee: None,
+                fee_set_by_staff: false,
+                zone: None,
+                ..order
+            };
         }
         let goods = Item::sum(&order.items);
         let due = self.profile.delivery_fee_for(goods, order.zone.as_deref());
-        let had = had.filter(|had| had.address.is_some() && !had.fee_set_by_staff && had.zone == order.zone);
+        let had = had
+            .filter(|had| had.address.is_some() && !had.fee_set_by_staff && had.zone == order.zone);
         let delivery_fee = match had {
             _ if order.fee_set_by_staff => order.delivery_fee,
             Some(had) if goods == Item::sum(&had.items) => had.delivery_fee,

@@ -99,10 +99,9 @@ impl<'a> Availability<'a> {
         let is_short = |&(offer, units): &(Offer, u32)| {
             self.is_off(offer) || self.count(offer).is_some_and(|count| count < units.into())
         };
-        let variants = needed.filter(is_short).map(|(offer, _)| Shortage {
-            name: offer.name(),
-            left: self.left(offer).unwrap_or(0),
-        });
+        let variants = needed
+            .filter(is_short)
+            .map(|(offer, _)| Shortage { name: offer.name(), left: self.left(offer).unwrap_or(0) });
         let options = options.filter(|label| self.is_option_off(label));
         variants.chain(options.map(|label| Shortage { name: label.to_owned(), left: 0 })).collect()
     }
@@ -127,7 +126,9 @@ fn more<'i>(
 ) -> IndexMap<&'i str, u32> {
     let mut units = IndexMap::<_, u32>::new();
     for item in items {
-        things(item).into_iter().for_each(|thing| *units.entry(thing).or_default() += item.quantity);
+        things(item)
+            .into_iter()
+            .for_each(|thing| *units.entry(thing).or_default() += item.quantity);
     }
     for item in had {
         for thing in things(item) {

@@ -41,7 +41,8 @@ impl Feed {
     pub async fn poll(&mut self, profile: &Profile) -> Option<Arc<Reading>> {
         let wanted = profile.products.clone().map(|config| (config, profile.folder.clone()));
         if wanted != self.wanted {
-            let made = wanted.as_ref().map(|(config, folder)| Source::new(config, folder, &self.env));
+            let made =
+                wanted.as_ref().map(|(config, folder)| Source::new(config, folder, &self.env));
             (self.source, self.problem) = match made.transpose() {
                 Ok(source) => (source, None),
                 Err(cause) => (None, Some(cause)),
@@ -65,8 +66,10 @@ impl Feed {
         if self.last.as_ref().is_some_and(is_same) {
             return None;
         }
-        let (products, source) = (products.into_iter().map(Arc::new).collect(), StockSource::Products);
-        self.last = Some(Arc::new(Reading { products, source, edition: String::new(), read_at, saved_at }));
+        let (products, source) =
+            (products.into_iter().map(Arc::new).collect(), StockSource::Products);
+        self.last =
+            Some(Arc::new(Reading { products, source, edition: String::new(), read_at, saved_at }));
         self.last.clone()
     }
 

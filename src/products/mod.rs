@@ -1,7 +1,11 @@
 //! Reading products from outside the shop file: a file, an upload, a Google Sheet or KiotViet.
 
+mod feed;
 mod kiotviet;
 mod schedule;
 mod source;
 
-pub use self::source::{Imported, Source};
+pub use self::{
+    feed::{Feed, Reading},
+    source::{Imported, Source},
+};

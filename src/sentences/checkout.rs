@@ -100,12 +100,15 @@ pub fn refused(refusal: &Refusal, language: Language) -> String {
         | Refusal::UnknownOption { asked: name, .. } => {
             language.pick(format!("món {name} vừa hết"), format!("{name} has just sold out"))
         }
-        Refusal::OutOfStock { name, left } => {
-            language.pick(format!("món {name} chỉ còn {left}"), format!("we have only {left} of {name} left"))
-        }
-        Refusal::VariantNeeded { product, .. } | Refusal::OptionCount { product, .. } => {
-            language.pick(format!("món {product} vừa thay đổi"), format!("the choices for {product} have just changed"))
-        }
+        Refusal::OutOfStock { name, left } => language.pick(
+            format!("món {name} chỉ còn {left}"),
+            format!("we have only {left} of {name} left"),
+        ),
+        Refusal::VariantNeeded { product, .. } | Refusal::OptionCount { product, .. } => language
+            .pick(
+                format!("món {product} vừa thay đổi"),
+                format!("the choices for {product} have just changed"),
+            ),
         Refusal::Closed { opens_at } => {
             let opens = opens_at.map(|time| time_words(time, language)).map(|time| {
                 language.pick(format!(" (mở lại lúc {time})"), format!(" (it opens at {time})"))
@@ -142,7 +145,7 @@ pub fn standing(chat: &ChatOrders, language: Language) -> Vec<String> {
     let order = |order: &BookedOrder| {
         let (number, total, items) =
             (&order.number, order.total(), Item::labels(&order.details.items));
-        let stage = order.stage.words(order.details.is_pick_up(), language);
+        let stage = order.stage_words(language);
         language.pick(
             format!("Đơn {number} của bạn ({items}, tổng {total}) vẫn {stage}."),
             format!("Your order {number} ({items}, {total} in all) stands, and is {stage}."),

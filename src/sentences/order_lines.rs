@@ -2,7 +2,9 @@
 
 use jiff::civil::{DateTime, Weekday};
 
-use crate::domain::{Change, Dong, Item, Language, OrderChange, OrderDetails, When, audit::ProofKind, Promotion};
+use crate::domain::{
+    Change, Dong, Item, Language, OrderChange, OrderDetails, Promotion, When, audit::ProofKind,
+};
 
 /// The whole order, a line for each item and each detail that is known.
 pub fn order_lines(order: &OrderDetails, language: Language) -> Vec<String> {
@@ -116,7 +118,10 @@ pub(super) fn labelled(vi: &str, en: &str, value: impl ToString, language: Langu
 fn amounts(order: &OrderDetails, language: Language) -> [Option<String>; 3] {
     let promotion = order.promotion.as_ref().map(|Promotion { code, from_total, .. }| {
         let off = match order.promotion_given() {
-            Dong(0) => language.pick(format!("chỉ giảm cho đơn từ {from_total}"), format!("only from {from_total}")),
+            Dong(0) => language.pick(
+                format!("chỉ giảm cho đơn từ {from_total}"),
+                format!("only from {from_total}"),
+            ),
             off => format!("−{off}"),
         };
         labelled(&format!("Mã {code}"), &format!("Code {code}"), off, language)

@@ -5,7 +5,12 @@ use std::time::Duration;
 use tokio::{sync::mpsc::Receiver, time::sleep};
 
 use super::{Shop, health::HEALTH_POLL, profile::ProfileFollower};
-use crate::{alerts::{Attempt, Cause}, channel::{self, Failure}, config::BankAccount, domain::{Channel, CustomerId, Fault, Sink}};
+use crate::{
+    alerts::{Attempt, Cause},
+    channel::{self, Failure},
+    config::BankAccount,
+    domain::{Channel, CustomerId, Fault, Sink},
+};
 
 pub(super) const FILE_POLL: Duration = Duration::from_millis(500);
 pub(super) const UPLOAD_POLL: Duration = Duration::from_secs(1);

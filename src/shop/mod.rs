@@ -14,8 +14,21 @@ use anyhow::Context;
 use arc_swap::ArcSwap;
 use tokio::sync::{Notify, mpsc};
 
-use self::{storage::StorageWatch, profile::ProfileFollower};
-use crate::{agent::Agent, alerts::{Alerter, Faults}, channel::Channels, config::{Live, Profile, Settings, WatchedFile}, domain::CustomerId, http, metrics::Metrics, model::Model, orders::{AllOrders, Orders}, payments::Payments, store::Store, tools::Capabilities};
+use self::{profile::ProfileFollower, storage::StorageWatch};
+use crate::{
+    agent::Agent,
+    alerts::{Alerter, Faults},
+    channel::Channels,
+    config::{Live, Profile, Settings, WatchedFile},
+    domain::CustomerId,
+    http,
+    metrics::Metrics,
+    model::Model,
+    orders::{AllOrders, Orders},
+    payments::Payments,
+    store::Store,
+    tools::Capabilities,
+};
 
 pub use self::health::Checked;
 
@@ -52,7 +65,8 @@ impl Shop {
             .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
         let agent = Agent::new(Model::new(&settings.model, http.clone())?, settings.max_turns);
         let orders = Arc::new(Orders::open_with_upload(&profile, &settings.env, store).await?);
-        let (follower, profile) = ProfileFollower::start(profile, shop_file, &settings.env, store).await?;
+        let (follower, profile) =
+            ProfileFollower::start(profile, shop_file, &settings.env, store).await?;
         let profile: Live<Profile> = Arc::new(ArcSwap::from_pointee(profile));
         let storage = StorageWatch::new(store.local_folder().await);
 

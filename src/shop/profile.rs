@@ -11,14 +11,18 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{Shop, chores::{FILE_POLL, UPLOAD_POLL}, health::HEALTH_POLL};
+use super::{
+    Shop,
+    chores::{FILE_POLL, UPLOAD_POLL},
+    health::HEALTH_POLL,
+};
 use crate::{
     alerts::Attempt,
     catalogue::{Product, Stock},
     config::{Env, Profile, WatchedFile},
-    domain::{Fault, Reason},
-    products::{Feed, Reading, upload},
-    store::{StockImport, StockSource, Store, StoreError, UploadKind},
+    domain::{Fault, ProductId, Reason},
+    products::{Feed, Reading},
+    store::{StockImport, StockSource, Store, StoreError},
     systems::off_thread,
 };
 
@@ -51,7 +55,7 @@ impl ProfileFollower {
     ) -> Result<(Self, Profile), StoreError> {
         let (written, written_at, mut feed) = (Arc::new(written), Timestamp::now(), Feed::new(env));
         let from_source = timeout(FIRST_READ_TIMEOUT, feed.poll(&written)).await.ok().flatten();
-        let uploaded = upload::reading(store, None).await.ok().flatten();
+        let uploaded = uploaded(store, None).await.ok().flatten();
         let inputs = Inputs { written, written_at, from_source, uploaded };
         let profile = inputs.joined().await;
         inputs.import_stock(&profile, store).await?;
@@ -63,7 +67,8 @@ impl Inputs {
     /// The upload stands in for a file of products until that is newer.
     fn imports(&self) -> Option<&Reading> {
         let from_source = self.from_source.as_deref().filter(|_| self.written.products.is_some());
-        let is_newer = |upload: &&Reading| from_source.is_none_or(|it| it.saved_at < upload.saved_at);
+        let is_newer =
+            |upload: &&Reading| from_source.is_none_or(|it| it.saved_at < upload.saved_at);
         let upload = self.uploaded.as_deref().filter(|_| self.written.accepts_product_uploads());
         upload.filter(is_newer).or(from_source)
     }
@@ -81,17 +86,28 @@ impl Inputs {
 
     async fn import_stock(&self, profile: &Profile, store: &Store) -> Result<(), StoreError> {
         let counts = counts_of(profile.catalogue.menu());
-        let menu = StockImport { source: StockSource::Menu, read_at: self.written_at, edition: "", counts };
+        let menu = StockImport {
+            source: StockSource::Menu,
+            read_at: self.written_at,
+            edition: "",
+            counts,
+        };
         store.import_stock(&menu).await?;
-        let Some(&Reading { source, read_at, ref edition, .. }) = self.imports() else { return Ok(()) };
+        let Some(&Reading { source, read_at, ref edition, .. }) = self.imports() else {
+            return Ok(());
+        };
         let counts = counts_of(profile.catalogue.imports());
         store.import_stock(&StockImport { source, read_at, edition, counts }).await
     }
 }
 
-fn counts_of(products: &[Arc<Product>]) -> Vec<(&crate::domain::ProductId, u32)> {
+fn counts_of(products: &[Arc<Product>]) -> Vec<(&ProductId, u32)> {
     let variants = products.iter().flat_map(|product| &product.variants);
-    variants.filter_map(|it| if let Stock::Counted(count) = it.stock { Some((&it.id, count)) } else { None }).collect()
+    variants
+        .filter_map(
+            |it| if let Stock::Counted(count) = it.stock { Some((&it.id, count)) } else { None },
+        )
+        .collect()
 }
 
 impl Shop {
@@ -127,11 +143,14 @@ impl Shop {
 
     /// Whether Redis has come back empty, so that every counted product would seem sold out.
     async fn has_lost_stock(&self) -> bool {
-        self.profile.load().catalogue.has_counts() && self.store.has_stock().await.is_ok_and(|has| !has)
+        self.profile.load().catalogue.has_counts()
+            && self.store.has_stock().await.is_ok_and(|has| !has)
     }
 
     async fn watch_shop_file(&self, mut shop_file: WatchedFile, inputs: &watch::Sender<Inputs>) {
-        let watch = |profile: &Profile| Vec::from_iter(profile.document_paths().iter().map(|it| WatchedFile::new(it)));
+        let watch = |profile: &Profile| {
+            Vec::from_iter(profile.document_paths().iter().map(|it| WatchedFile::new(it)))
+        };
         let mut documents = watch(&inputs.borrow().written);
         loop {
             sleep(FILE_POLL).await;
@@ -143,7 +162,9 @@ impl Shop {
             let problem = match off_thread(move || Ok(Profile::load(&path))).await {
                 Ok(Ok(profile)) => {
                     documents = watch(&profile);
-                    inputs.send_modify(|it| (it.written, it.written_at) = (profile.into(), written_at));
+                    inputs.send_modify(|it| {
+                        (it.written, it.written_at) = (profile.into(), written_at)
+                    });
                     None
                 }
                 Ok(Err(error)) => {
@@ -163,7 +184,8 @@ impl Shop {
         let mut noted = None;
         loop {
             // A bad file does not matter while an upload stands in for it.
-            let uses_upload = inputs.borrow().imports().is_some_and(|it| it.source == StockSource::Upload);
+            let uses_upload =
+                inputs.borrow().imports().is_some_and(|it| it.source == StockSource::Upload);
             let problem = feed.problem().filter(|_| !uses_upload).cloned();
             if noted.as_ref() != Some(&problem) {
                 self.faults.note(Fault::Products, Attempt::finding(problem.as_ref())).await;
@@ -181,10 +203,18 @@ impl Shop {
         loop {
             sleep(UPLOAD_POLL).await;
             let held = inputs.borrow().uploaded.clone();
-            let Ok(now) = upload::reading(&self.store, held.as_ref()).await else { continue };
+            let Ok(now) = uploaded(&self.store, held.as_ref()).await else { continue };
             if now.as_ref().map(Arc::as_ptr) != held.as_ref().map(Arc::as_ptr) {
                 inputs.send_modify(|it| it.uploaded = now);
             }
         }
     }
+}
+
+/// The upload that is in use. While that is the one `held`, this is one small read.
+async fn uploaded(
+    _store: &Store,
+    _held: Option<&Arc<Reading>>,
+) -> Result<Option<Arc<Reading>>, StoreError> {
+    Ok(None) // PENDING
 }

@@ -9,13 +9,13 @@ use super::{
     Conversation, Store, StoreError,
     script::{
         json_text,
-        shared::{KEY_OPEN_ORDERS, KEY_ORDERS, KEY_ORDERS_OF, KEY_REFUNDS},
+        shared::{KEY_OPEN_ORDERS, KEY_ORDERS, KEY_ORDERS_OF, KEY_OVERDUE, KEY_REFUNDS},
     },
 };
 use crate::{
     crypto,
     domain::{
-        BOOK_PREFIX, BookedOrder, Change, CustomerId, Dong, Link, OrderChange, OrderNumber, Phone,
+        BOOK_PREFIX, BookedOrder, Change, CustomerId, Link, OrderChange, OrderNumber, Phone,
         Request, RequestId, Seller, Stage, audit::Seq,
     },
 };
@@ -28,6 +28,8 @@ pub enum BookIndex<'a> {
     /// Placed, and neither done, declined nor cancelled.
     Open,
     RefundDue,
+    /// See [`BookedOrder::is_overdue`].
+    Overdue,
     Chat(&'a CustomerId),
     Phone(&'a Phone),
 }
@@ -82,10 +84,7 @@ pub(super) struct StoredOrder {
     request: Option<RequestId>,
     #[serde(default)]
     seller: Seller,
-    received: Option<String>,
-    refunded: Option<String>,
-    #[serde(default)]
-    has_money_by_hand: bool,
+    ledger: Option<String>,
     #[serde(default)]
     is_anonymised: bool,
 }
@@ -93,13 +92,7 @@ pub(super) struct StoredOrder {
 impl StoredOrder {
     pub fn read(&self) -> Result<BookedOrder, StoreError> {
         let placed_at = self.at.parse().ok().and_then(|at| Timestamp::from_microsecond(at).ok());
-        let amount = |stored: &Option<String>| {
-            stored
-                .as_deref()
-                .map_or(Ok(0), str::parse)
-                .map(Dong)
-                .map_err(|_| StoreError::Unreadable)
-        };
+        let ledger = self.ledger.as_deref().map(serde_json::from_str).transpose()?;
         Ok(BookedOrder {
             number: self.number.clone(),
             placed_at: placed_at.ok_or(StoreError::Unreadable)?,
@@ -109,9 +102,7 @@ impl StoredOrder {
             chat: self.chat.clone(),
             request: self.request.clone(),
             seller: self.seller,
-            received: amount(&self.received)?,
-            refunded: amount(&self.refunded)?,
-            has_money_by_hand: self.has_money_by_hand,
+            ledger: ledger.unwrap_or_default(),
             is_anonymised: self.is_anonymised,
         })
     }
@@ -173,6 +164,7 @@ impl Store {
             BookIndex::All => KEY_ORDERS.to_owned(),
             BookIndex::Open => KEY_OPEN_ORDERS.to_owned(),
             BookIndex::RefundDue => KEY_REFUNDS.to_owned(),
+            BookIndex::Overdue => KEY_OVERDUE.to_owned(),
             BookIndex::Chat(chat) => format!("{KEY_ORDERS_OF}:{chat}"),
             BookIndex::Phone(phone) => format!("{KEY_ORDERS_OF}:{phone}"),
         };

@@ -4,8 +4,20 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Store, StoreError, entry::{Entry, NotificationArgs}, script::{json_text, shared::{ALERT_ORDER, ALERT_REFUND}}};
-use crate::domain::{Announcement, BookedOrder, ChatUpdate, CustomerId, Dong, FlagReason, OrderNumber, OrderUpdate, OrderWrite, Phone, RequestId, Seller, Sink, Stage, TransferId, TransferWrite, audit::{Event, Seq}, ProductId};
+use super::{
+    Store, StoreError,
+    entry::{Entry, NotificationArgs},
+    script::{
+        json_text,
+        shared::{ALERT_ORDER, ALERT_REFUND},
+    },
+};
+use crate::domain::{
+    Announcement, BookedOrder, ChatUpdate, CustomerId, Dong, FlagReason, OrderNumber, OrderUpdate,
+    OrderWrite, Phone, ProductId, RequestId, Seller, Sink, Stage, TransferId, TransferSource,
+    TransferWrite,
+    audit::{Event, Seq},
+};
 
 #[derive(Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
@@ -45,9 +57,10 @@ pub(super) struct OrderArgs {
     contributors: Vec<CustomerId>,
     request: Option<RequestId>,
     seller: Seller,
-    money: Money,
-    has_money_by_hand: bool,
+    ledger: String,
+    ledger_revision: usize,
     owes_refund: bool,
+    is_overdue: bool,
     stock: BTreeMap<String, StockMove>,
     alerts: Vec<AlertArgs>,
 }
@@ -66,7 +79,8 @@ fn stock_moves(before: Option<&BookedOrder>, after: &BookedOrder) -> BTreeMap<St
     let signed = before.map(|order| (order, -1)).into_iter().chain([(after, 1)]);
     for (order, sign) in signed.filter(|(order, _)| !order.stage.is_called_off()) {
         for item in &order.details.items {
-            let (units, moved) = (sign * i64::from(item.quantity), moves.entry(item.id().to_owned()).or_default());
+            let (units, moved) =
+                (sign * i64::from(item.quantity), moves.entry(item.id().to_owned()).or_default());
             moved.taken += units;
             moved.placed += if order.stage == Stage::Placed { units } else { 0 };
         }
@@ -79,14 +93,7 @@ fn stock_moves(before: Option<&BookedOrder>, after: &BookedOrder) -> BTreeMap<St
 struct Version {
     stage: Stage,
     revision: u32,
-    money: Money,
-}
-
-/// As text, since Lua would round a long number.
-#[derive(Serialize)]
-struct Money {
-    received: String,
-    refunded: String,
+    ledger_revision: usize,
 }
 
 #[derive(Serialize)]
@@ -100,29 +107,23 @@ struct TransferArgs {
     id: TransferId,
     json: String,
     is_new: bool,
-    has_order: bool,
+    was_listed: bool,
+    is_listed: bool,
     kept_ms: i64,
     service: String,
     fingerprint: Option<String>,
 }
 
-impl From<&BookedOrder> for Money {
-    fn from(order: &BookedOrder) -> Self {
-        Self { received: order.received.0.to_string(), refunded: order.refunded.0.to_string() }
-    }
-}
-
 impl From<TransferWrite> for TransferArgs {
-    fn from(
-        TransferWrite { transfer, is_new, has_order, fingerprint, kept_for }: TransferWrite,
-    ) -> Self {
+    fn from(TransferWrite { transfer, source, fingerprint, kept_for }: TransferWrite) -> Self {
         Self {
             json: json_text(&transfer),
             service: transfer.id.service().to_owned(),
             fingerprint,
+            is_new: source == TransferSource::Bank,
+            was_listed: source == TransferSource::List,
+            is_listed: transfer.status.is_listed(),
             id: transfer.id,
-            is_new,
-            has_order,
             kept_ms: kept_for.as_millis() as i64,
         }
     }
@@ -198,12 +199,13 @@ impl From<OrderWrite> for OrderArgs {
             before: before.map(|order| Version {
                 stage: order.stage,
                 revision: order.revision,
-                money: Money::from(&order),
+                ledger_revision: order.ledger.revision(),
             }),
             placed_at: None,
-            money: Money::from(&after),
-            has_money_by_hand: after.has_money_by_hand,
+            ledger: json_text(&after.ledger),
+            ledger_revision: after.ledger.revision(),
             owes_refund: after.left_over() > Dong(0),
+            is_overdue: after.is_overdue(),
             stage: after.stage,
             is_open: after.stage.is_open(),
             revision: after.revision,

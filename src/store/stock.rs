@@ -46,7 +46,8 @@ impl Store {
             return Ok(HashMap::new());
         }
         let fields: Vec<_> = ids.iter().map(|id| &id.0).collect();
-        let counts: Vec<Option<i64>> = self.redis.clone().hmget(self.key(KEY_STOCK), fields).await?;
+        let counts: Vec<Option<i64>> =
+            self.redis.clone().hmget(self.key(KEY_STOCK), fields).await?;
         Ok(ids.iter().zip(counts).filter_map(|(&id, count)| Some((id.clone(), count?))).collect())
     }
 

@@ -20,7 +20,18 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::{access::Access, config::Profile, domain::{BookedOrder, ChatOrders, FlagReason, Phone, Request, StaffSettings, audit::ProofKind, CustomerId}, model::ToolUse, ordering::{pricing::Pricing, Availability}, catalogue::Offer, store::{Store, StoreError}};
+use crate::{
+    access::Access,
+    catalogue::Offer,
+    config::Profile,
+    domain::{
+        BookedOrder, ChatOrders, CustomerId, FlagReason, Phone, Request, StaffSettings,
+        audit::ProofKind,
+    },
+    model::ToolUse,
+    ordering::{Availability, pricing::Pricing},
+    store::{Store, StoreError},
+};
 
 pub use self::{
     call_staff::CallStaff,
@@ -124,7 +135,10 @@ impl Context<'_> {
         Pricing::for_customer(self.profile)
     }
 
-    pub async fn availability(&self, offers: Vec<Offer<'_>>) -> Result<Availability<'_>, StoreError> {
+    pub async fn availability(
+        &self,
+        offers: Vec<Offer<'_>>,
+    ) -> Result<Availability<'_>, StoreError> {
         Availability::of(offers, &self.profile.catalogue, self.staff_settings, self.store).await
     }
 
@@ -157,7 +171,9 @@ impl ToolOutput {
 impl From<StoreError> for ToolOutput {
     fn from(error: StoreError) -> Self {
         tracing::warn!("a tool could not read from Redis: {error}");
-        Self::say("That cannot be checked just now. Ask the customer to try again shortly, or call staff.")
+        Self::say(
+            "That cannot be checked just now. Ask the customer to try again shortly, or call staff.",
+        )
     }
 }
 

@@ -5,7 +5,15 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Context, ToolOutput};
-use crate::{access::Denied, domain::{PayBy, Phone, Refusal, Request, When, list_choices}, ordering::{self, pricing::{MAX_ITEMS, MAX_TEXT_CHARS}, Availability, UnpricedItem, promotions}};
+use crate::{
+    access::Denied,
+    domain::{PayBy, Phone, Refusal, Request, When, list_choices},
+    ordering::{
+        self, Availability, UnpricedItem,
+        pricing::{MAX_ITEMS, MAX_TEXT_CHARS},
+        promotions,
+    },
+};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -36,11 +44,16 @@ pub async fn own_phone(typed: &str, context: &Context<'_>) -> Result<Phone, Tool
 }
 
 /// Ends the turn with a summary of the request, for the customer to confirm.
-pub async fn ask_to_confirm(request: Request, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
+pub async fn ask_to_confirm(
+    request: Request,
+    context: &Context<'_>,
+) -> Result<ToolOutput, ToolOutput> {
     let Context { profile, store, customer, .. } = *context;
     ordering::check_may_request(&request, context.chat, context.in_group)?;
     let (items, had) = request.items_after_and_before();
-    Availability::of_items(items, &profile.catalogue, context.staff_settings, store).await?.check(items, had)?;
+    Availability::of_items(items, &profile.catalogue, context.staff_settings, store)
+        .await?
+        .check(items, had)?;
     if let Some((promotion, _)) = request.new_promotion()
         && promotions::is_used_up(promotion, customer, None, profile, store).await?
     {

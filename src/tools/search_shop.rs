@@ -26,9 +26,14 @@ pub struct Input {
 
 impl SearchShop {
     /// A search for these words, if what it would find is worth the model's reading.
-    pub fn call_if(words: &str, context: &Context, is_useful: fn(&SearchResults) -> bool) -> Option<PlannedCall> {
+    pub fn call_if(
+        words: &str,
+        context: &Context,
+        is_useful: fn(&SearchResults) -> bool,
+    ) -> Option<PlannedCall> {
         let query = shorten(words, MAX_QUERY_CHARS);
-        is_useful(&context.profile.catalogue.search(&query)).then(|| PlannedCall::of::<Self>(&Input { query }))
+        is_useful(&context.profile.catalogue.search(&query))
+            .then(|| PlannedCall::of::<Self>(&Input { query }))
     }
 }
 
@@ -48,11 +53,16 @@ impl Tool for SearchShop {
         let catalogue = &context.profile.catalogue;
         let SearchResults { products, passages } = catalogue.search(&input.query);
         let note = match (catalogue.lacks_imports, products.is_empty() && passages.is_empty()) {
-            (true, _) => Some("Most products cannot be checked just now. Call staff about any that is not here."),
-            (_, true) => Some("Nothing was found. Try other words once, or ask the customer for its name or code."),
+            (true, _) => Some(
+                "Most products cannot be checked just now. Call staff about any that is not here.",
+            ),
+            (_, true) => Some(
+                "Nothing was found. Try other words once, or ask the customer for its name or code.",
+            ),
             _ => None,
         };
-        let (words, mut room) = (fold_words(&shorten(&input.query, MAX_QUERY_CHARS)), MAX_VARIANTS_IN_ALL);
+        let (words, mut room) =
+            (fold_words(&shorten(&input.query, MAX_QUERY_CHARS)), MAX_VARIANTS_IN_ALL);
         let shown = products.iter().map(|product| {
             let offers = likeliest(product, &words, room.clamp(1, MAX_VARIANTS));
             room = room.saturating_sub(offers.len());
@@ -60,7 +70,8 @@ impl Tool for SearchShop {
         });
         let shown: Vec<_> = shown.collect();
         let stock = context.availability(shown.concat()).await?;
-        let products = products.iter().zip(&shown).map(|(it, offers)| FoundProduct::new(it, offers, &stock));
+        let products =
+            products.iter().zip(&shown).map(|(it, offers)| FoundProduct::new(it, offers, &stock));
         Ok(ToolOutput::json(&Found { products: products.collect(), passages, note }))
     }
 }
@@ -107,14 +118,16 @@ impl<'a> FoundProduct<'a> {
             Some(code) => format!("{} [{code}]", variant.name),
             None => variant.name.clone(),
         };
-        let (named, only): (Vec<_>, Vec<_>) = shown.iter().partition(|it| !it.variant.name.is_empty());
+        let (named, only): (Vec<_>, Vec<_>) =
+            shown.iter().partition(|it| !it.variant.name.is_empty());
         Self {
             name: &product.name,
             code: product.whole_code(),
             description: product.description.as_deref(),
             price: only.first().map(terms),
             variants: named.iter().map(|offer| (name(offer), terms(offer))).collect(),
-            variants_not_shown: Some(product.variants.len() - shown.len()).filter(|&count| count > 0),
+            variants_not_shown: Some(product.variants.len() - shown.len())
+                .filter(|&count| count > 0),
             options: &product.options,
             has_picture: product.main_picture().is_some(),
         }
@@ -128,7 +141,10 @@ fn likeliest<'a>(product: &'a Product, words: &str, most: usize) -> Vec<Offer<'a
         offers.sort_by_cached_key(|Offer { variant, .. }| {
             let (name, code) = (fold_words(&variant.name), variant.code.as_deref().map(fold_words));
             let is_said = |phrase: &&str| !phrase.is_empty() && has_any_phrase(words, &[phrase]);
-            std::cmp::Reverse((code.as_deref().filter(is_said).is_some(), name.split(' ').filter(is_said).count()))
+            std::cmp::Reverse((
+                code.as_deref().filter(is_said).is_some(),
+                name.split(' ').filter(is_said).count(),
+            ))
         });
         offers.truncate(most);
     }

@@ -3,7 +3,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Capabilities, Context, Label, Tool, ToolOutput};
-use crate::{catalogue::{Picture, spelling}, config::Profile};
+use crate::{
+    catalogue::{Picture, spelling},
+    config::Profile,
+};
 
 pub struct SendPicture;
 
@@ -39,7 +42,9 @@ impl Tool for SendPicture {
 }
 
 fn find<'a>(asked: &str, profile: &'a Profile) -> Option<(String, &'a Picture)> {
-    if let [(name, picture), ..] = spelling::called(profile.pictures.iter(), asked, |(name, _)| [*name])[..] {
+    if let [(name, picture), ..] =
+        spelling::called(profile.pictures.iter(), asked, |(name, _)| [*name])[..]
+    {
         return Some((name.clone(), picture));
     }
     let (product, offer) = profile.catalogue.product_called(asked).ok()?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Flash, Frame, PageResult, Problem, Staff, paths::MENU, render, with_query};
 use crate::{
     catalogue::{Catalogue, Offer, Product, Stock},
-    domain::{StaffSettings, StaffSettingsChange},
+    domain::{StaffSettings, StaffSettingsChange, text::fold_words},
     ordering::{Availability, option_switch},
     web::CurrentShop,
 };
@@ -81,12 +81,17 @@ impl MenuPage<'_> {
     fn facts(&self, offer: Offer) -> String {
         let page = self.page;
         let price = offer.variant.price.map(|price| price.to_string());
-        let price = price.unwrap_or_else(|| page.t("Nhân viên báo giá", "Priced by staff").to_owned());
+        let price =
+            price.unwrap_or_else(|| page.t("Nhân viên báo giá", "Priced by staff").to_owned());
         let count = self.stock.count(offer).filter(|&count| count != 0).map(|count| match count {
             ..0 => page.t(format!("bán quá {}", -count), format!("{} oversold", -count)),
             _ => page.t(format!("còn {count}"), format!("{count} left")),
         });
-        let code = offer.variant.code.clone().or(offer.product.whole_code().filter(|_| offer.variant.name.is_empty()).map(str::to_owned));
+        let code = offer.variant.code.clone().or(offer
+            .product
+            .whole_code()
+            .filter(|_| offer.variant.name.is_empty())
+            .map(str::to_owned));
         [Some(price), count, code].into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 
@@ -114,10 +119,11 @@ async fn show(shop: CurrentShop, page: Frame, Query(mut view): Query<View>) -> P
     let is_shown = |switch: &str| !view.off || settings.sold_out.contains(switch);
     let mut found = catalogue.filter(&view.q);
     found.retain(|product| product.ids().any(|id| is_shown(&id.0)));
-    let words = crate::domain::text::fold_words(&view.q);
-    let options = catalogue.options.labels().filter(|label| {
-        is_shown(&option_switch(label)) && crate::domain::text::fold_words(label).contains(&words)
-    });
+    let words = fold_words(&view.q);
+    let options = catalogue
+        .options
+        .labels()
+        .filter(|label| is_shown(&option_switch(label)) && fold_words(label).contains(&words));
     let mut options: Vec<_> = options.collect();
 
     // The list may have shrunk since the link was made.
@@ -129,13 +135,23 @@ async fn show(shop: CurrentShop, page: Frame, Query(mut view): Query<View>) -> P
     let products = &found[view.from..found.len().min(view.from + PRODUCTS_ON_A_PAGE)];
     let offers: Vec<_> = products.iter().flat_map(|product| product.offers()).collect();
     let stock = Availability::of(offers, catalogue, &settings, &shop.store).await?;
-    render(&MenuPage { page: &page, view, products, found: found.len(), options, settings: &settings, stock })
+    render(&MenuPage {
+        page: &page,
+        view,
+        products,
+        found: found.len(),
+        options,
+        settings: &settings,
+        stock,
+    })
 }
 
 /// For the order form: what staff may mean by the words that they have typed, and each one's price.
 async fn suggestions(staff: Staff, view: Query<View>) -> web::Json<IndexMap<String, String>> {
     let offers = staff.profile.catalogue.filter(&view.q).into_iter().flat_map(Product::offers);
-    web::Json(offers.take(MAX_SUGGESTIONS).map(|offer| (offer.name(), offer.price_and_code())).collect())
+    web::Json(
+        offers.take(MAX_SUGGESTIONS).map(|offer| (offer.name(), offer.price_and_code())).collect(),
+    )
 }
 
 /// The form sends the wanted state and not a toggle, so two taps at once change it once.
@@ -146,7 +162,12 @@ struct Switch {
     sold_out: bool,
 }
 
-async fn switch(shop: CurrentShop, staff: Staff, view: Query<View>, Form(form): Form<Switch>) -> PageResult {
+async fn switch(
+    shop: CurrentShop,
+    staff: Staff,
+    view: Query<View>,
+    Form(form): Form<Switch>,
+) -> PageResult {
     let Switch { item, sold_out } = form;
     let name = name_of(&item, &staff.profile.catalogue).ok_or_else(|| {
         let words = staff.t("Món này không có trong thực đơn.", "That item is not on the menu.");
@@ -155,7 +176,9 @@ async fn switch(shop: CurrentShop, staff: Staff, view: Query<View>, Form(form): 
     let state =
         if sold_out { staff.t("hết món", "sold out") } else { staff.t("còn bán", "on sale") };
     let decide = |settings: &StaffSettings| match settings.sold_out.contains(&item) == sold_out {
-        false => Ok(StaffSettingsChange::SoldOut { switch: item.clone(), name: name.clone(), sold_out }),
+        false => {
+            Ok(StaffSettingsChange::SoldOut { switch: item.clone(), name: name.clone(), sold_out })
+        }
         true => Err(staff.t(format!("{state} từ trước"), format!("already {state}"))),
     };
     let unchanged = shop.store.edit_staff_settings(&staff.name, decide).await?.err();
@@ -167,7 +190,11 @@ async fn switch(shop: CurrentShop, staff: Staff, view: Query<View>, Form(form): 
 fn name_of(switch: &str, catalogue: &Catalogue) -> Option<String> {
     match catalogue.by_id(switch) {
         Some((product, offer)) => Some(offer.map_or(product.name.clone(), |offer| offer.name())),
-        None => catalogue.options.labels().find(|label| option_switch(label) == switch).map(str::to_owned),
+        None => catalogue
+            .options
+            .labels()
+            .find(|label| option_switch(label) == switch)
+            .map(str::to_owned),
     }
 }
 

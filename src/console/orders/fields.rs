@@ -2,8 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{console::Viewer, domain::{Dong, Item, OrderDetails, When}, ordering::{pricing::{Pricing, delivery_address, one_line, wanted_time}, UnpricedItem}, orders::typed_dong};
 use super::refusals::refusal_words;
+use crate::{
+    console::Viewer,
+    domain::{Dong, Item, OrderDetails, When},
+    ordering::{
+        UnpricedItem,
+        pricing::{Pricing, delivery_address, one_line, wanted_time},
+    },
+    orders::typed_dong,
+};
 
 /// Empty lines that the form always offers.
 const SPARE_LINES: usize = 2;
@@ -156,16 +164,24 @@ impl Fields {
         };
         let when = if self.time.is_empty() { &self.when } else { &self.time };
         let items = pricing.items(asked, &base.items).map_err(refused)?;
-        let address =
-            unless_erased(delivery_address(Some(self.address.clone())).map_err(refused)?, &base.address);
+        let address = unless_erased(
+            delivery_address(Some(self.address.clone())).map_err(refused)?,
+            &base.address,
+        );
         let zone = match text(&self.zone)? {
             // The order keeps a zone that the shop no longer has, and needs none while it has a fee.
             zone if zone.is_some() && zone == base.zone => zone,
-            None if fee.is_some() || base.zone.is_none() && base.address.is_some() && !base.fee_set_by_staff => None,
+            None if fee.is_some()
+                || base.zone.is_none() && base.address.is_some() && !base.fee_set_by_staff =>
+            {
+                None
+            }
             zone => pricing.zone(zone.as_deref(), address.is_some()).map_err(refused)?,
         };
         let promotion = match text(&self.promotion)? {
-            Some(code) => pricing.promotion(Some(&code), &items, base.promotion.as_ref()).map_err(refused)?,
+            Some(code) => {
+                pricing.promotion(Some(&code), &items, base.promotion.as_ref()).map_err(refused)?
+            }
             None => None,
         };
         let order = OrderDetails {
@@ -233,4 +249,3 @@ fn amount(typed: &str, page: &Viewer) -> Result<Option<Dong>, String> {
     let read = |typed| typed_dong(typed).filter(|&amount| amount <= MAX_AMOUNT).ok_or_else(unclear);
     Some(typed).filter(|typed| !typed.is_empty()).map(read).transpose()
 }
-

@@ -2,12 +2,29 @@
 
 use std::mem::replace;
 
-use actix_web::{http::StatusCode, web::{Form, Path, Query}};
+use actix_web::{
+    http::StatusCode,
+    web::{Form, Path, Query},
+};
 use askama::Template;
 use serde::Deserialize;
 
 use super::{fields::Fields, find};
-use crate::{console::{Frame, PageResult, Problem, frame::within_console, paths::{self, ORDERS}, render, requests::{item_warnings, tell_staff}}, crypto::random_token, domain::{BookedOrder, ConversationNo, Item, OrderDetails, Request, audit::Seq}, ordering::{ChatAsSeen, Moved, Availability}, shop::Shop, store::Conversation, web::CurrentShop};
+use crate::{
+    console::{
+        Frame, PageResult, Problem,
+        frame::within_console,
+        paths::{self, ORDERS},
+        render,
+        requests::{item_warnings, tell_staff},
+    },
+    crypto::random_token,
+    domain::{BookedOrder, ConversationNo, Item, OrderDetails, Request, audit::Seq},
+    ordering::{Availability, ChatAsSeen, Moved},
+    shop::Shop,
+    store::Conversation,
+    web::CurrentShop,
+};
 
 type Pairs = Form<Vec<(String, String)>>;
 
@@ -216,8 +233,13 @@ impl FormPage {
             let (added, settings) =
                 (Item::missing_from(&preview.items, had), shop.store.staff_settings().await?);
             let catalogue = &self.page.profile.catalogue;
-            let stock = Availability::of_items(&preview.items, catalogue, &settings, &shop.store).await?;
-            self.warnings.extend(item_warnings(&added, stock.shortages(&preview.items, had), &self.page));
+            let stock =
+                Availability::of_items(&preview.items, catalogue, &settings, &shop.store).await?;
+            self.warnings.extend(item_warnings(
+                &added,
+                stock.shortages(&preview.items, had),
+                &self.page,
+            ));
         }
         let mut response = render(&self)?;
         if self.error.is_some() {

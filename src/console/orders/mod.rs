@@ -13,8 +13,16 @@ use askama::Template;
 use jiff::{Timestamp, civil::Date, fmt::serde::timestamp::microsecond};
 use serde::Deserialize;
 
-use super::{Frame, PageResult, Problem, Staff, Viewer, paths::ORDERS, render, requests::item_warnings};
-use crate::{domain::{BookedOrder, ConversationNo, OrderChange, Request, Stage}, ordering::{self, Sales, Availability}, shop::Shop, store::{BookIndex, Conversation}, web::CurrentShop};
+use super::{
+    Frame, PageResult, Problem, Staff, Viewer, paths::ORDERS, render, requests::item_warnings,
+};
+use crate::{
+    domain::{BookedOrder, ConversationNo, OrderChange, Request, Stage},
+    ordering::{self, Availability, Sales},
+    shop::Shop,
+    store::{BookIndex, Conversation},
+    web::CurrentShop,
+};
 
 const ON_A_PAGE: usize = 100;
 /// Requests to change an order are looked for in this many of the conversations that need attention.

@@ -10,7 +10,11 @@ pub fn refusal_words(refusal: &Refusal, page: &Viewer) -> String {
     let fixed = |vi: &str, en: &str| page.t(vi, en).to_owned();
     let with_choices = |sentence: String, choices: &[String]| match choices {
         [] => sentence,
-        _ => format!("{sentence} {}: {}.", page.t("Có thể chọn", "The choices are"), list_choices(choices)),
+        _ => format!(
+            "{sentence} {}: {}.",
+            page.t("Có thể chọn", "The choices are"),
+            list_choices(choices)
+        ),
     };
     match refusal {
         Refusal::NotOnMenu { asked, similar } => with_choices(
@@ -23,7 +27,9 @@ pub fn refusal_words(refusal: &Refusal, page: &Viewer) -> String {
         Refusal::SeveralOnMenu { asked, choices } => with_choices(
             page.t(
                 format!("“{asked}” trùng với nhiều món. Hãy ghi đủ dấu, hoặc ghi mã."),
-                format!("“{asked}” fits several items. Write it with its diacritics, or give its code."),
+                format!(
+                    "“{asked}” fits several items. Write it with its diacritics, or give its code."
+                ),
             ),
             choices,
         ),
@@ -57,10 +63,15 @@ pub fn refusal_words(refusal: &Refusal, page: &Viewer) -> String {
             format!("“{name}” has no price. Give one."),
         ),
         Refusal::ZoneNeeded { choices } => with_choices(
-            fixed("Hãy chọn khu vực giao, hoặc ghi phí giao.", "Choose a delivery zone, or give the fee."),
+            fixed(
+                "Hãy chọn khu vực giao, hoặc ghi phí giao.",
+                "Choose a delivery zone, or give the fee.",
+            ),
             choices,
         ),
-        Refusal::UnknownPromotion => fixed("Không có mã khuyến mãi này.", "There is no such promotion code."),
+        Refusal::UnknownPromotion => {
+            fixed("Không có mã khuyến mãi này.", "There is no such promotion code.")
+        }
         Refusal::PromotionOver => fixed("Mã khuyến mãi này đã hết hạn.", "That promotion is over."),
         Refusal::PromotionFrom { total } => page.t(
             format!("Mã khuyến mãi này chỉ áp dụng cho tiền hàng từ {total}."),

@@ -2,7 +2,17 @@
 
 use futures_util::future::try_join_all;
 
-use crate::{console::{Viewer, paths}, domain::{BookedOrder, Change, ConversationNo, Dong, Item, OrderChange, OrderDetails, Refusal, Request, StaffSettings, audit::Seq}, ordering::{self, Waiting, changes, pricing::Pricing, Availability, Shortage}, sentences, shop::Shop, store::{Conversation, StoreError, Store}};
+use crate::{
+    console::{Viewer, paths},
+    domain::{
+        BookedOrder, Change, ConversationNo, Dong, Item, OrderChange, OrderDetails, Refusal,
+        Request, StaffSettings, audit::Seq,
+    },
+    ordering::{self, Availability, Shortage, Waiting, changes, pricing::Pricing},
+    sentences,
+    shop::Shop,
+    store::{Conversation, Store, StoreError},
+};
 
 pub struct Card {
     pub no: ConversationNo,

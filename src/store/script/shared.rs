@@ -28,6 +28,7 @@ names! {
     KEY_ORDERS = "orders";
     KEY_OPEN_ORDERS = "orders:open";
     KEY_ORDERS_OF = "orders:of";
+    KEY_OVERDUE = "orders:overdue";
     KEY_REFUNDS = "orders:refund-due";
     KEY_REVIEW = "review";
     KEY_REWRITE_AT = "rewrite-at";
@@ -82,6 +83,7 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("DELIVERY_FAILED", json_text(&DeliveryOutcome::Failed)),
         ("DELIVERY_RETRYING", json_text(&DeliveryOutcome::Retrying)),
         ("DELIVERY_PICTURE_FAILED", json_text(&DeliveryOutcome::PictureFailed)),
+        ("DELIVERY_NOT_DUE", json_text(&DeliveryOutcome::NotDue)),
         ("DELIVERY_CANCELLED", json_text(&DeliveryOutcome::Cancelled)),
         ("DELIVERY_STALE", json_text(&DeliveryOutcome::Stale)),
         ("REASON_STOPPED_DURING_SEND", json_text(&stored::write(&Reason::StoppedDuringSend))),

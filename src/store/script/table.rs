@@ -3,7 +3,15 @@
 use std::sync::LazyLock;
 
 use super::{Done, Script, Write, shared};
-use crate::{domain::{ActionOutcome, GuessVerdict}, store::{accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults, guesses, health, inbox, migration, order_update, queue::{self, Leased}, search, staff_settings, transfers, upload, zalo_token, stock}};
+use crate::{
+    domain::{ActionOutcome, GuessVerdict},
+    store::{
+        accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults,
+        guesses, health, inbox, migration, order_update,
+        queue::{self, Leased},
+        search, staff_settings, stock, transfers, upload, zalo_token,
+    },
+};
 
 /// The text of `lua/NAME.lua`, after the shared constants, `lua/lib/base.lua` and the named files of `lua/lib`.
 macro_rules! source {
@@ -57,7 +65,7 @@ scripts! {
     "claim": queue::ClaimArgs<'_> => queue::ClaimReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "commit": Leased<'_, commit::CommitArgs> => queue::NextReply,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "removal", "order_update"];
     "erase": erasure::EraseArgs<'_> => Write,
         flags "allow-oom", uses ["conversation", "removal"];
     "expire": erasure::ExpireArgs => erasure::ExpireReply,
