@@ -7,8 +7,8 @@ use std::hint::black_box;
 use serde_json::json;
 use shopbot::{
     access::Proof,
+    catalogue::{Catalogue, Product},
     channel::{messenger, plain_text, split_for, zalo_bot, zalo_oa},
-    config::Menu,
     domain::{
         Answer, Channel, Content, Mentions, OrderNumber, Phone,
         text::{fold_words, has_any_phrase},
@@ -74,8 +74,10 @@ pub fn readers() -> Vec<Reader> {
             black_box((text.parse::<Phone>().is_ok(), text.parse::<OrderNumber>().is_ok()));
         }),
         typed("A tool's menu item", |text| {
-            let menu: Menu = serde_json::from_value(json!({ "Cà phê sữa": 25_000 })).unwrap();
-            black_box(menu.called(text));
+            let coffee = Product { name: "Cà phê sữa".to_owned(), ..Product::default() };
+            black_box(
+                Catalogue::new(vec![coffee], Vec::new(), Vec::new()).product_called(text).is_ok(),
+            );
         }),
         reply("Markdown", |text| drop(black_box(plain_text(text)))),
         reply("Splitting", |text| drop(black_box(split_for(Channel::Messenger, text)))),

@@ -94,13 +94,12 @@ impl Catalogue {
     ) -> Self {
         let fits = |&count: &usize| chars_to_list(&products[..count]) <= MAX_LISTED_CHARS;
         let listed = [products.len(), on_menu].into_iter().find(fits).unwrap_or(0);
+        let has_counts =
+            products.iter().flat_map(|product| product.offers()).any(|it| it.is_counted());
         Self {
             categories: largest_categories(&products[listed..]),
             has_pictures: products.iter().any(|product| product.main_picture().is_some()),
-            has_counts: products
-                .iter()
-                .flat_map(|product| product.offers())
-                .any(|it| it.is_counted()),
+            has_counts,
             lookup: Lookup::new(&products),
             index: Index::new(&products, &passages),
             lacks_imports: false,

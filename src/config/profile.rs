@@ -17,7 +17,7 @@ use jiff::{
 use serde::{Deserialize, Deserializer, de::Error as _};
 
 use super::{
-    BankAccount, FileError, OrdersConfig, SourceConfig,
+    BankAccount, FileError, OrdersConfig, ProductsConfig, SourceConfig,
     hours::{Hours, OpeningHours, Week, WrittenDate},
     menu::{self, Menu, OptionsEntry},
     price::Price,

@@ -91,11 +91,7 @@ impl BookedOrder {
 
     /// Its total, or nothing once it is declined or cancelled.
     pub fn amount_due(&self) -> Dong {
-        if matches!(self.stage, Stage::Declined | Stage::Cancelled) {
-            Dong(0)
-        } else {
-            self.total()
-        }
+        if self.stage.is_called_off() { Dong(0) } else { self.total() }
     }
 
     pub fn paid(&self) -> Dong {

@@ -51,7 +51,7 @@ impl Stage {
 
     /// Whether it counts towards revenue.
     pub fn is_sold(self) -> bool {
-        !matches!(self, Self::Placed | Self::Declined | Self::Cancelled)
+        self != Self::Placed && !self.is_called_off()
     }
 
     /// As the export and the audit log have it.

@@ -112,7 +112,11 @@ impl<'a> Availability<'a> {
             || self.switched_off.contains(&variant.id.0)
     }
 
-    fn added(&self, items: &[Item], had: &[Item]) -> impl Iterator<Item = (Offer<'a>, u32)> {
+    fn added<'i>(
+        &self,
+        items: &'i [Item],
+        had: &'i [Item],
+    ) -> impl Iterator<Item = (Offer<'a>, u32)> {
         let added = more(items, had, |item| vec![item.id()]).into_iter();
         added.filter_map(|(id, units)| Some((self.catalogue.offer(id)?, units)))
     }

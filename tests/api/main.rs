@@ -9,6 +9,7 @@ mod approvals;
 mod attention;
 mod attention_property;
 mod audit;
+mod catalogue;
 mod channel_contract;
 mod channels;
 mod chaos;

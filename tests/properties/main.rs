@@ -14,6 +14,7 @@ mod order_files;
 mod parsing;
 mod payments;
 mod phones;
+mod pricing;
 mod signatures;
 mod splitting;
 mod stages;

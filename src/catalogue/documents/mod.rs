@@ -10,7 +10,7 @@ mod plain;
 
 use std::borrow::Cow;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use self::error::DocumentError;
 use crate::{domain::text::clean, table};
@@ -21,7 +21,7 @@ pub const MAX_DOCUMENT_BYTES: usize = 20 << 20;
 const MAX_TEXT_BYTES: usize = 2 << 20;
 
 /// A piece of a document that can be understood on its own.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Passage {
     /// The file's name, without its folder.
     pub document: String,

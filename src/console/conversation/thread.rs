@@ -2,9 +2,11 @@
 
 use jiff::{Timestamp, civil::Date};
 use reqwest::Url;
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::{
+    catalogue::Passage,
     console::Viewer,
     domain::{
         Actor, Attachment, AttachmentKind, Content, Reason, Usd,
@@ -12,6 +14,9 @@ use crate::{
     },
     ordering,
 };
+
+/// The field of a search's result that holds them.
+const PASSAGES: &str = "passages";
 
 pub struct Item {
     pub seq: Seq,
@@ -174,10 +179,18 @@ pub fn is_picture(attachment: &Attachment) -> bool {
 }
 
 pub fn input_and_result(call: &ToolCall, page: &Viewer) -> [(&'static str, Fields); 2] {
+    let mut result = fields(&call.result);
+    result.retain(|(name, _)| name != PASSAGES);
     [
         (page.t("Đầu vào", "Input"), fields(&call.input.to_string())),
-        (page.t("Kết quả", "Result"), fields(&call.result)),
+        (page.t("Kết quả", "Result"), result),
     ]
+}
+
+/// The passages of documents that a search gave, which are shown as text.
+pub fn passages(call: &ToolCall) -> Vec<Passage> {
+    let result: Value = serde_json::from_str(&call.result).unwrap_or_default();
+    Vec::deserialize(&result[PASSAGES]).unwrap_or_default()
 }
 
 fn fields(json: &str) -> Fields {

@@ -5,7 +5,7 @@ mod confirming;
 mod hours;
 mod news;
 mod sales;
-mod staff_form;
+pub mod staff_form;
 mod the_usual;
 
 use serde_json::{Value, json};

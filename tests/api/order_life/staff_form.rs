@@ -13,7 +13,7 @@ use crate::{
     },
 };
 
-const NEW: &str = "/console/orders/new";
+pub const NEW: &str = "/console/orders/new";
 const TWO_BAC_XIU: [(&str, &str); 5] = [
     ("item", "bạc xỉu"),
     ("quantity", "2"),
@@ -48,7 +48,7 @@ fn save_from(staff: &Browser, page: &str, path: &str, fields: &[(&str, &str)]) -
 }
 
 #[track_caller]
-fn save(staff: &Browser, path: &str, fields: &[(&str, &str)]) -> String {
+pub fn save(staff: &Browser, path: &str, fields: &[(&str, &str)]) -> String {
     save_from(staff, &staff.page(path), path, fields)
 }
 
