@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum};
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["answers", "wide", "console", "inputs"])]
+    #[arg(default_values = ["answers", "wide", "console", "inputs", "search"])]
     parts: Vec<Part>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -22,6 +22,7 @@ enum Part {
     Wide,
     Console,
     Inputs,
+    Search,
     Soak,
 }
 
@@ -36,6 +37,7 @@ fn main() {
             }
             Part::Console => parts::console::run(),
             Part::Inputs => parts::inputs::run(),
+            Part::Search => parts::search::run(),
             Part::Soak => parts::soak::run(),
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod awkward;
 pub mod book;
+pub mod catalogue;
 pub mod history;
 pub mod load;
 pub mod measure;

@@ -98,7 +98,7 @@ impl Vocabulary {
 
     /// Whether a word that is not in the index is long, and a slip for one that is.
     pub fn has_near(&self, typed: &Word) -> bool {
-        typed.plain.len() >= 6 && !self.corrections(typed).is_empty()
+        typed.plain.len() >= 5 && !self.corrections(typed).is_empty()
     }
 
     fn starting_with(&self, start: &str) -> impl Iterator<Item = (&Word, &WordId)> {
