@@ -52,9 +52,8 @@ fn measure(variants: usize, variants_each: usize) -> Figures {
     // The commonest words of the index, words to correct, and one endless word.
     let names: String = products.iter().take(20).map(|it| format!("{} ", it.name)).collect();
     let description = products[0].description.as_deref().unwrap_or_default();
-    let awkward = [&names, description, "lamikk vennra sentoss ", "0 1 ", "ế"].map(|piece| {
-        search(&piece.chars().cycle().take(LONGEST_QUERY_CHARS).collect::<String>())
-    });
+    let awkward = [&names, description, "lamikk vennra sentoss ", "0 1 ", "ế"]
+        .map(|piece| search(&piece.chars().cycle().take(LONGEST_QUERY_CHARS).collect::<String>()));
     let filter = |query| median(RUNS, || drop(black_box(index.filter(query))));
     let slowest = |times: &[Duration]| milliseconds(*times.iter().max().unwrap());
     figures([

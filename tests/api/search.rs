@@ -262,8 +262,8 @@ fn assert_most_questions_find_their_product(padding: impl Fn(usize) -> Vec<Arc<P
     let index = Index::new(&products, &[]);
     let questions: Vec<_> = rows(include_str!("search_data/questions.tsv")).collect();
     let is_missed = |row: &&Vec<&str>| {
-        let found = index.search(row[QUESTION]).products;
-        !found.iter().any(|&at| products[at].code.as_deref() == Some(row[CODE]))
+        let found = index.search(row[0]).products;
+        !found.iter().any(|&at| products[at].code.as_deref() == Some(row[1]))
     };
     let missed: Vec<_> = questions.iter().filter(is_missed).collect();
     println!("missed {} of {}: {missed:?}", missed.len(), questions.len());
