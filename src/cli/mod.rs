@@ -12,6 +12,7 @@ mod init;
 mod orders;
 mod serve;
 mod staff;
+mod table_check;
 
 use std::{io, process::ExitCode};
 

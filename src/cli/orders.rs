@@ -1,13 +1,11 @@
 //! `shopbot orders check`.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
+use super::table_check;
 use crate::{
-    config::{Env, Profile, Settings},
-    domain::{Order, text::for_terminal},
+    config::{Env, Profile},
+    domain::Order,
     orders::{self, Checked, Preview},
 };
 
@@ -26,9 +24,7 @@ pub enum Command {
 
 pub async fn run(Command::Check { file }: Command) -> anyhow::Result<()> {
     let env = Env::load()?;
-    let shop_file = Settings::from_env(&env)?.shop_file;
-    let is_alone = file.is_some() && !shop_file.exists() && env.get("SHOP_FILE").is_none();
-    let profile = if is_alone { Profile::unnamed() } else { Profile::load(&shop_file)? };
+    let profile = table_check::profile(&env, file.is_some())?;
     let checked = match file {
         Some(file) => orders::check_file(&file, &profile)?,
         None if profile.orders.is_some() => orders::check_source(&profile, &env).await?,
@@ -38,18 +34,12 @@ pub async fn run(Command::Check { file }: Command) -> anyhow::Result<()> {
         Checked::Table(preview) => describe(&preview, &profile),
         Checked::Other(words) => words.lines().map(str::to_owned).collect(),
     };
-    let mut out = io::stdout().lock();
-    Ok(lines.iter().try_for_each(|line| writeln!(out, "{}", for_terminal(line)))?)
+    table_check::print(&lines)
 }
 
 fn describe(Preview { report, count, samples }: &Preview, profile: &Profile) -> Vec<String> {
-    let mut lines = vec![match &report.sheet {
-        Some(sheet) => format!("Columns of the sheet {sheet}:"),
-        None => "Columns:".to_owned(),
-    }];
-    lines.extend(report.used().map(|(header, field)| format!("  {field:<16}{header}")));
+    let mut lines = table_check::columns(&report.columns);
     let notes = [
-        (!report.ignored().is_empty(), &*format!("Not kept: {}", report.ignored().join(", "))),
         (report.lacks_items(), "No column holds items."),
         (report.lacks_times(), "No column holds placed_at, so a phone alone finds nothing."),
         (report.masked > 0, &*format!("Orders with a masked phone: {}. {MASKED}", report.masked)),
@@ -60,13 +50,8 @@ fn describe(Preview { report, count, samples }: &Preview, profile: &Profile) -> 
 
     lines.extend([String::new(), format!("Orders: {count}")]);
     lines.extend(samples.iter().map(|order| format!("  {}", on_one_line(order, profile))));
-    for (what, remarks) in [("Rows skipped", &report.skipped), ("Cells not read", &report.unread)] {
-        lines.push(format!("{what}: {}", remarks.count));
-        lines.extend(remarks.first.iter().map(|remark| format!("  {remark}")));
-        if remarks.unlisted() > 0 {
-            lines.push(format!("  and {} more", remarks.unlisted()));
-        }
-    }
+    lines.extend(table_check::remarks("Rows skipped", &report.skipped));
+    lines.extend(table_check::remarks("Cells not read", &report.unread));
     lines
 }
 

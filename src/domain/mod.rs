@@ -10,6 +10,7 @@ mod fault;
 mod figures;
 mod flag;
 mod guess;
+pub mod html;
 mod language;
 mod link;
 mod mentions;

@@ -35,7 +35,7 @@ pub use self::{
     check::{Checked, check_file, check_source},
     combined::AllOrders,
     error::OrdersError,
-    from_table::{Cause, CellError, Column, Field, Flaw, Preview, Remarks, typed_dong},
+    from_table::{Cause, CellError, Column, Field, Flaw, Preview},
     status_words::status_words,
     upload::Candidate,
 };

@@ -14,6 +14,7 @@ use super::{
 use crate::{
     config::Profile,
     store::{Store, StoreError},
+    table::FileCause,
 };
 
 /// This process's copy of the upload in use.
@@ -43,7 +44,9 @@ impl Candidate {
             let snapshot = file::parse(bytes, sent_at, &hints, None)?;
             Ok(Self { preview: Preview::of(&snapshot, &hints), snapshot })
         };
-        spawn_blocking(read).await.unwrap_or_else(|_| Err(Flaw::whole(Cause::Interrupted)))
+        spawn_blocking(read)
+            .await
+            .unwrap_or_else(|_| Err(Flaw::whole(Cause::File(FileCause::Interrupted))))
     }
 
     /// All that is stored of it.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::domain::Language;
+use crate::domain::{Bilingual, Language, Reason};
 
 /// A cause, and the line that it is on.
 #[derive(Clone, Debug)]
@@ -22,6 +22,13 @@ pub enum FileCause {
     TwoSheets(String, String),
     DamagedCharacter,
     OpenQuote,
+    Interrupted,
+    SecondHeader {
+        first_line: u64,
+    },
+    OtherSeparator,
+    TooManyCells,
+    CutOff,
     RowTooLong {
         max_mib: usize,
     },
@@ -64,6 +71,14 @@ impl<C> Flaw<C> {
         Self { line: None, cause }
     }
 
+    /// Puts the line, if there is one, before `cause`, as the row of a sheet.
+    pub fn in_row(&self, cause: Reason) -> Reason {
+        match self.line {
+            Some(row) => Reason::InRow { row, cause: cause.into() },
+            None => cause,
+        }
+    }
+
     /// Puts the line, if there is one, before the words for the cause.
     pub fn locate(&self, language: Language, words: String) -> String {
         match (self.line, language) {
@@ -79,6 +94,11 @@ impl<C: fmt::Display> fmt::Display for Flaw<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.locate(Language::En, self.cause.to_string()))
     }
+}
+
+/// The cause of a fault, from a flaw's `words` in each language.
+pub fn reason(words: impl Fn(Language) -> String) -> Reason {
+    Reason::TableFlaw { words: Bilingual { vi: words(Language::Vi), en: words(Language::En) } }
 }
 
 impl FileCause {
@@ -116,6 +136,25 @@ impl FileCause {
             Self::OpenQuote => t(
                 "có dấu ngoặc kép (\") mở mà không đóng",
                 "a quote (\") is opened and never closed",
+            ),
+            Self::Interrupted => t("không đọc được tệp", "the file cannot be read"),
+            Self::SecondHeader { first_line } => t(
+                &format!(
+                    "dòng tiêu đề này khác với dòng {first_line}; hãy chỉ dùng một dòng tiêu đề"
+                ),
+                &format!("this header differs from the one on line {first_line}; use one header"),
+            ),
+            Self::OtherSeparator => t(
+                "các ô không dùng cùng dấu phân cách với dòng tiêu đề",
+                "the cells are not separated as the header's are",
+            ),
+            Self::TooManyCells => t(
+                "dòng này có nhiều ô hơn dòng tiêu đề; hãy đặt ô có chứa dấu phân cách trong ngoặc kép",
+                "this row has more cells than the header; put quotes around a cell that holds the separator",
+            ),
+            Self::CutOff => t(
+                "tệp kết thúc giữa chừng ở dòng này; hãy ghi hết dòng rồi xuống dòng",
+                "the file ends in the middle of this row; finish it and end it with a line break",
             ),
             Self::RowTooLong { max_mib } => t(
                 &format!("dòng này dài hơn {max_mib} MiB; hãy rút ngắn các ô"),

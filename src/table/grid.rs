@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{
-    flaw::{Flaw, MemoryUse, UnreadCause},
+    flaw::{FileCause, Flaw, MemoryUse, UnreadCause},
     limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long},
 };
 use crate::domain::text::clean;
@@ -114,6 +114,21 @@ impl Table {
     pub fn check_size(&self, more_bytes: usize) -> Result<(), Flaw> {
         let cells = self.text.len() + size_of_val(&self.bounds[..]) + size_of_val(&self.unread[..]);
         self.limit.check(cells + self.rows.len() * BYTES_PER_ROW + more_bytes, MemoryUse::Rows)
+    }
+
+    /// Fails if a row below `header` has a separator too many.
+    /// That shifts its cells, and would go unseen when its last one is empty.
+    pub fn check_widths(&self, header: Row) -> Result<(), Flaw> {
+        let mut rows = self.rows().skip(header.index + 1);
+        let is_wide = |row: &Row| row.width() > header.width();
+        if self.is_delimited
+            && rows.clone().any(|row| row.width() == header.width())
+            && let Some(row) =
+                rows.find(|row| is_wide(row) && !row.cell(header.width() - 1).is_empty())
+        {
+            return Err(Flaw::at(row.line, FileCause::TooManyCells));
+        }
+        Ok(())
     }
 
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {

@@ -8,7 +8,7 @@ use crate::{
     ordering::pricing::{
         MAX_ITEMS, MAX_TEXT_CHARS, Pricing, UnpricedItem, delivery_address, one_line, wanted_time,
     },
-    orders::typed_dong,
+    table::typed_dong,
 };
 
 /// Empty lines that the form always offers.

@@ -15,9 +15,10 @@ use super::{
 };
 use crate::{
     crypto::random_token,
-    orders::{Candidate, Column, Field, Flaw, Preview, Remarks},
+    orders::{Candidate, Cause, Column, Field, Flaw, Preview},
     shop::Shop,
     store::Upload,
+    table::Remarks,
     web::CurrentShop,
 };
 
@@ -46,7 +47,7 @@ struct PreviewPage {
 }
 
 impl PreviewPage {
-    fn remarks(&self) -> impl Iterator<Item = (&str, &Remarks)> {
+    fn remarks(&self) -> impl Iterator<Item = (&str, &Remarks<Cause>)> {
         let (page, report) = (&self.page, &self.preview.report);
         let skipped = (page.t("Dòng bị bỏ qua", "Rows skipped"), &report.skipped);
         let unread = (page.t("Ô không đọc được", "Cells not read"), &report.unread);

@@ -7,15 +7,16 @@ use jiff::tz::TimeZone;
 use strum::{EnumCount, VariantArray};
 
 use super::{
-    cells,
     fields::Field,
     flaw::{Cause, Column, Flaw},
     payment,
 };
 use crate::{
     config::{Profile, Statuses},
-    domain::text::fold_words,
-    table::{ColumnKind, Header, MAX_COLUMNS, MAX_HEADER_ROW, Row, Schema, Table},
+    table::{
+        ColumnKind, Header, HeaderCause, MAX_COLUMNS, MAX_HEADER_ROW, Row, Schema, Table,
+        cells::{self, header_key},
+    },
 };
 
 /// What the shop file says about reading a table.
@@ -89,7 +90,7 @@ impl Hints {
             _ => field.headers().collect(),
         };
         let usual = usual.into_iter().map(|name| name.replace(' ', ""));
-        [letters(&field.to_string())].into_iter().chain(usual).collect()
+        [header_key(&field.to_string())].into_iter().chain(usual).collect()
     }
 }
 
@@ -111,7 +112,7 @@ impl Schema for Hints {
 impl<'a> Columns<'a> {
     pub fn find(table: &'a Table, hints: &Hints) -> Result<Self, Flaw> {
         if let Some(unknown) = hints.named.keys().find(|name| name.parse::<Field>().is_err()) {
-            return Err(Flaw::whole(Cause::UnknownField(unknown.clone())));
+            return Err(Flaw::whole(Cause::Header(HeaderCause::UnknownField(unknown.clone()))));
         }
         let top = table.rows().take(MAX_HEADER_ROW);
         // The first that will do, or the orders above a later and fuller header would pass for a title.
@@ -120,7 +121,7 @@ impl<'a> Columns<'a> {
             .ok_or(Flaw::whole(Cause::Empty))?;
         let (columns, doubt) = Self::claim(header, hints);
         if let Some(cause) = doubt {
-            return Err(Flaw::at(header.line, cause));
+            return Err(Flaw::at(header.line, Cause::Header(cause)));
         }
         let missing = columns.missing();
         if !missing.is_empty() {
@@ -175,8 +176,8 @@ impl<'a> Columns<'a> {
     }
 
     /// Gives each field its column, those that the shop file names first, and says what is in doubt.
-    fn claim(header: Row<'a>, hints: &Hints) -> (Self, Option<Cause>) {
-        let mut free: Vec<_> = header.cells().take(MAX_COLUMNS).map(letters).collect();
+    fn claim(header: Row<'a>, hints: &Hints) -> (Self, Option<HeaderCause<Field>>) {
+        let mut free: Vec<_> = header.cells().take(MAX_COLUMNS).map(header_key).collect();
         let export = Export::of(&free);
         let mut columns = Self { header, positions: Default::default(), paid_is_deposit: false };
         let mut doubt = None;
@@ -187,8 +188,8 @@ impl<'a> Columns<'a> {
             if named == Some("") || field == Field::LineTotal && columns.has(Field::Total) {
                 continue;
             }
-            let candidates =
-                named.map_or_else(|| hints.candidates(field, export), |name| vec![letters(name)]);
+            let candidates = named
+                .map_or_else(|| hints.candidates(field, export), |name| vec![header_key(name)]);
             for name in candidates {
                 let Some(index) = free.iter().position(|free| *free == name) else { continue };
                 let is_repeated = free[index + 1..].contains(&name);
@@ -198,7 +199,7 @@ impl<'a> Columns<'a> {
                 free[index].clear();
                 if is_repeated && field != Field::Customer {
                     let column = Column::new(field, Some(header.cell(index)));
-                    doubt.get_or_insert(Cause::RepeatedColumn(column));
+                    doubt.get_or_insert(HeaderCause::RepeatedColumn(column));
                 }
                 columns.positions[field as usize].push(index);
                 columns.paid_is_deposit |=
@@ -208,16 +209,9 @@ impl<'a> Columns<'a> {
                 }
             }
             if let Some(name) = named.filter(|_| !columns.has(field)) {
-                doubt = Some(Cause::MissingNamedColumn { header: name.to_owned(), field });
+                doubt = Some(HeaderCause::MissingNamedColumn { header: name.to_owned(), field });
             }
         }
         (columns, doubt)
     }
-}
-
-/// Case, diacritics, spaces, punctuation and a unit do not count: `Tổng tiền (VNĐ)` is `tongtien`.
-fn letters(header: &str) -> String {
-    let words = fold_words(&header.replace('#', " no"));
-    let name = [" vnd", " d", " dong"].iter().find_map(|unit| words.strip_suffix(unit));
-    name.unwrap_or(&words).replace(' ', "")
 }

@@ -2,72 +2,34 @@
 
 use std::fmt;
 
-use strum::VariantArray;
-
 use super::{cell_error::CellError, fields::Field};
 use crate::{
-    domain::{Bilingual, Language, Reason},
-    table::{self, FileCause, UnreadCause},
+    domain::{Language, Reason},
+    table::{self, FileCause, HeaderCause, UnreadCause},
 };
 
 pub type Flaw = table::Flaw<Cause>;
+pub type Column = table::Column<Field>;
 
 /// It never quotes a cell below the header.
 #[derive(Clone, Debug)]
 pub enum Cause {
     // The table is refused.
     File(FileCause),
-    Interrupted,
+    Header(HeaderCause<Field>),
     Empty,
-    /// A key of `[orders.columns]` that is no field.
-    UnknownField(String),
     MissingColumns(Vec<Field>),
-    /// The header that `[orders.columns]` gives for the field is not there.
-    MissingNamedColumn {
-        header: String,
-        field: Field,
-    },
-    RepeatedColumn(Column),
-    SecondHeader {
-        first_line: u64,
-    },
-    OtherSeparator,
-    TooManyCells,
-    CutOff,
-    SameNumber {
-        number: Column,
-        first_line: u64,
-        differing: Column,
-    },
+    SameNumber { number: Column, first_line: u64, differing: Column },
 
     // A row is skipped.
     RepeatedNumber,
     ItemWithoutOrder,
     NotAnOrder,
-    MissingCell {
-        line: u64,
-    },
+    MissingCell { line: u64 },
 
     // A cell is left out. If it is the order's number, its row is skipped.
     BadCell(Column, CellError),
     UnreadCell(Column, UnreadCause),
-}
-
-/// The column that a cause is about.
-#[derive(Clone, Debug)]
-pub struct Column {
-    pub field: Field,
-    /// `None` where the field has no single column.
-    pub header: Option<String>,
-}
-
-impl Column {
-    /// A header is cut to this, since each remark has a copy.
-    const MAX_HEADER_CHARS: usize = 60;
-
-    pub fn new(field: Field, header: Option<&str>) -> Self {
-        Self { field, header: header.map(|it| it.chars().take(Self::MAX_HEADER_CHARS).collect()) }
-    }
 }
 
 impl Cause {
@@ -75,9 +37,7 @@ impl Cause {
     pub fn words(&self, language: Language, name: impl Fn(&Column) -> String) -> String {
         let t = |vi: &str, en: &str| language.pick(vi, en).to_owned();
         let orders = language.pick("đơn hàng", "orders");
-        let in_column = |column, words: &str| {
-            format!("{} {}: {words}", language.pick("cột", "column"), name(column))
-        };
+        let in_column = |column, words: &str| table::in_column(language, &name(column), words);
         let needed = language.pick(
             "dòng tiêu đề cần có các cột Mã đơn, Điện thoại và Trạng thái, với tên này hoặc tên \
              thông dụng khác; có thể đặt tên khác ở mục [orders.columns] trong tệp cửa hàng",
@@ -86,15 +46,8 @@ impl Cause {
         );
         match self {
             Self::File(cause) => cause.words(language, orders),
-            Self::Interrupted => t("không đọc được tệp", "the file cannot be read"),
+            Self::Header(cause) => cause.words(language, "[orders.columns]", &name),
             Self::Empty => format!("{}; {needed}", language.pick("tệp trống", "the file is empty")),
-            Self::UnknownField(key) => {
-                let known = list(Field::VARIANTS, Field::to_string);
-                t(
-                    &format!("mục [orders.columns] có {key:?}; mục này chỉ nhận {known}"),
-                    &format!("[orders.columns] has {key:?}; it takes {known}"),
-                )
-            }
             // In each language, these are the names that `needed` asks for.
             Self::MissingColumns(fields) => {
                 let vi = list(fields, |&field| name(&Column::new(field, None)));
@@ -103,35 +56,6 @@ impl Cause {
                     &format!("no column is named {}; {needed}", list(fields, Field::to_string)),
                 )
             }
-            Self::MissingNamedColumn { header, field } => {
-                let field = name(&Column::new(*field, None));
-                t(
-                    &format!("không có cột {header:?}, tên mà tệp cửa hàng đặt cho {field}"),
-                    &format!("no column is named {header:?}, the shop file's {field}"),
-                )
-            }
-            Self::RepeatedColumn(column) => t(
-                &format!("có hai cột cùng tên {}; hãy đổi tên một cột", name(column)),
-                &format!("two columns are named {}; rename one", name(column)),
-            ),
-            Self::SecondHeader { first_line } => t(
-                &format!(
-                    "dòng tiêu đề này khác với dòng {first_line}; hãy chỉ dùng một dòng tiêu đề"
-                ),
-                &format!("this header differs from the one on line {first_line}; use one header"),
-            ),
-            Self::OtherSeparator => t(
-                "các ô không dùng cùng dấu phân cách với dòng tiêu đề",
-                "the cells are not separated as the header's are",
-            ),
-            Self::TooManyCells => t(
-                "dòng này có nhiều ô hơn dòng tiêu đề; hãy đặt ô có chứa dấu phân cách trong ngoặc kép",
-                "this row has more cells than the header; put quotes around a cell that holds the separator",
-            ),
-            Self::CutOff => t(
-                "tệp kết thúc giữa chừng ở dòng này; hãy ghi hết dòng rồi xuống dòng",
-                "the file ends in the middle of this row; finish it and end it with a line break",
-            ),
             Self::SameNumber { number, first_line, differing } => {
                 let differing = name(differing);
                 let words = t(
@@ -162,8 +86,7 @@ impl Cause {
 
     /// As the cause of a fault. Columns have the fields' names from the shop file.
     pub fn reason(&self) -> Reason {
-        let words = |language| self.words(language, |column| column.field.to_string());
-        Reason::TableFlaw { words: Bilingual { vi: words(Language::Vi), en: words(Language::En) } }
+        table::reason(|language| self.words(language, |column| column.field.to_string()))
     }
 }
 

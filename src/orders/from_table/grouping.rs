@@ -9,17 +9,16 @@ use super::{
     cell_error::CellError,
     cells,
     columns::{Columns, Hints},
-    dates::Dates,
     fields::Field,
     flaw::{Cause, Flaw},
     order_rows::OrderRows,
-    report::{Remarks, Report},
+    report::Report,
     sheet::Sheet,
     snapshot::{OrderSnapshot, SnapshotBuilder},
 };
 use crate::{
     domain::{Money, Order, OrderNumber, text::fold_words},
-    table::{MAX_COLUMNS, Row, Schema, Table},
+    table::{ColumnReport, Dates, FileCause, Remarks, Row, Schema, Table, cells::names_a_sum},
 };
 
 /// `unread` has the line and field of each cell that is reported as unread.
@@ -36,10 +35,9 @@ pub fn read(
     let rows = table.rows().filter(|row| row.line > header.line);
     let times = rows.clone().filter_map(|row| columns.filled(row, Field::PlacedAt));
     let dates = Dates::of_column(times.collect::<Vec<_>>().iter().copied(), saved_at, &hints.zone);
-    let headers = header.cells().take(MAX_COLUMNS).enumerate();
+    let kept = |at| columns.field_at(at).filter(|&field| field != Field::Customer);
     let mut report = Report {
-        sheet: table.sheet.clone(),
-        columns: headers.map(|(at, name)| (cells::text(name), columns.field_at(at))).collect(),
+        columns: ColumnReport::new(table, header, kept),
         month_first: dates.is_month_first(),
         ..Report::default()
     };
@@ -50,17 +48,9 @@ pub fn read(
         && let Some(last) = table.rows().next_back()
         && sheet.is_cut_off(last, previous)
     {
-        return Err(Flaw::at(last.line, Cause::CutOff));
+        return Err(Flaw::at(last.line, Cause::File(FileCause::CutOff)));
     }
-    // A separator too many shifts a row's cells, and goes unseen when its last one is empty.
-    let is_wide = |row: &Row| row.width() > header.width();
-    if table.is_delimited
-        && rows.clone().any(|row| row.width() == header.width())
-        && let Some(row) =
-            rows.clone().find(|row| is_wide(row) && !row.cell(header.width() - 1).is_empty())
-    {
-        return Err(Flaw::at(row.line, Cause::TooManyCells));
-    }
+    table.check_widths(header)?;
     let mut snapshot = SnapshotBuilder::new(saved_at, table.open_ended);
     let grouped = sheet.group(rows, &mut report.skipped)?;
     for group in grouped.chunk_by(|a, b| a.0 == b.0) {
@@ -69,7 +59,6 @@ pub fn read(
             snapshot.add(&order, other_label.as_deref());
         }
     }
-    report.skipped.first.sort_by_key(|remark| remark.line);
     Ok(snapshot.finish(report))
 }
 
@@ -87,7 +76,7 @@ impl Sheet<'_> {
     fn group<'r>(
         &self,
         rows: impl Iterator<Item = Row<'r>>,
-        skipped: &mut Remarks,
+        skipped: &mut Remarks<Cause>,
     ) -> Result<Vec<(usize, Row<'r>)>, Flaw> {
         let (mut places, mut grouped, mut above) = (HashMap::new(), Vec::new(), None);
         let mut next_line = 0;
@@ -144,11 +133,14 @@ impl Sheet<'_> {
             {
                 return Ok(Kind::Filler);
             }
-            return Err(Flaw::at(row.line, Cause::SecondHeader { first_line: header.line }));
+            return Err(Flaw::at(
+                row.line,
+                Cause::File(FileCause::SecondHeader { first_line: header.line }),
+            ));
         }
         if !self.says_something(row) {
             if self.is_delimited && row.cells().any(holds_a_whole_row) {
-                return Err(Flaw::at(row.line, Cause::OtherSeparator));
+                return Err(Flaw::at(row.line, Cause::File(FileCause::OtherSeparator)));
             }
             let filled = row.cells().filter(|cell| !cell.is_empty()).count();
             let is_unused = filled == 1 && number.is_some_and(|it| cells::number(it).is_ok());
@@ -158,7 +150,7 @@ impl Sheet<'_> {
             });
         }
         if self.is_delimited && row.cells().skip(header.width()).any(|cell| !cell.is_empty()) {
-            return Err(Flaw::at(row.line, Cause::TooManyCells));
+            return Err(Flaw::at(row.line, Cause::File(FileCause::TooManyCells)));
         }
         let is_plain_number = number.is_some_and(|cell| cell.contains(char::is_numeric));
         if !is_plain_number && !has(Field::Phone) && row.cells().any(names_a_sum) {
@@ -235,9 +227,4 @@ fn figure(money: &Money) -> String {
 /// A whole order in one cell, which must not pass for a note.
 fn holds_a_whole_row(cell: &str) -> bool {
     cell.matches([',', ';', '\t', '|']).count() >= 4
-}
-
-fn names_a_sum(cell: &str) -> bool {
-    ["tong", "tong cong", "tong tien", "cong", "total", "grand total", "subtotal", "sum"]
-        .contains(&fold_words(cell).as_str())
 }

@@ -6,13 +6,11 @@
 mod cell_error;
 pub(super) mod cells;
 mod columns;
-mod dates;
 mod fields;
 pub(super) mod file;
 mod flaw;
 mod grouping;
 mod merged_cells;
-pub(super) mod money;
 mod order_rows;
 mod payment;
 mod preview;
@@ -27,10 +25,8 @@ pub use self::{
     cell_error::CellError,
     fields::Field,
     flaw::{Cause, Column, Flaw},
-    money::typed_dong,
     preview::Preview,
-    report::Remarks,
 };
 pub(super) use self::{
-    columns::Hints, dates::Dates, rows::from_rows, snapshot::OrderSnapshot, watched::FileSource,
+    columns::Hints, rows::from_rows, snapshot::OrderSnapshot, watched::FileSource,
 };

@@ -10,7 +10,6 @@ use super::{
     cells,
     fields::Field,
     flaw::{Cause, Flaw},
-    money::money,
     payment,
     report::Report,
     sheet::Sheet,
@@ -19,7 +18,7 @@ use super::{
 use crate::{
     domain::{Money, Order, Payment, Phone, Stage, text::fold_words},
     orders::status_words::UNKNOWN,
-    table::Row,
+    table::{self, FileCause, Row, money},
 };
 
 /// An item takes far more memory in a list than in its cell.
@@ -42,13 +41,13 @@ impl<'a> OrderRows<'a> {
         let number = self.sheet.columns.number_in(self.rows[0]).map(cells::number);
         let Some(Ok((number, label))) = number else { return Ok(None) };
         let phones = self.phones()?;
-        let text = |cell| Ok(cells::text(cell));
+        let text = |cell| Ok(table::cells::text(cell));
         if self.filled(Field::Phone).count() < self.rows.len() {
             self.check_agreement(Field::Customer, Ok)?;
         }
         self.check_agreement(Field::ChatId, cells::chat)?;
         let sheet = self.sheet;
-        self.check_agreement(Field::PlacedAt, |cell| sheet.dates.read(cell))?;
+        self.check_agreement(Field::PlacedAt, |cell| Ok(sheet.dates.read(cell)?))?;
         let currency = self.currency();
         let payment = self.payment(currency);
         let order = Order {
@@ -72,7 +71,7 @@ impl<'a> OrderRows<'a> {
 
         if let Some(row) = self.shifted_row() {
             if row.width() > sheet.columns.header.width() {
-                return Err(Flaw::at(row.line, Cause::TooManyCells));
+                return Err(Flaw::at(row.line, Cause::File(FileCause::TooManyCells)));
             }
             let cause = Cause::MissingCell { line: row.line };
             self.rows.iter().for_each(|row| report.skipped.add(row.line, cause.clone()));
@@ -215,15 +214,15 @@ impl<'a> OrderRows<'a> {
             cancelled: self.value(Field::Cancelled, status::is_cancelled).unwrap_or(false),
         };
         let prevailing = said.prevailing().filter(|_| self.unread.len() == unread)?;
-        let words = cells::text(prevailing);
+        let words = table::cells::text(prevailing);
         let is_mapped = self.sheet.hints.statuses.words_for(&words).is_some();
         Some(said.in_plain_words(prevailing).filter(|_| !is_mapped).unwrap_or(words))
     }
 
     fn placed_at(&mut self) -> Option<Timestamp> {
         let dates = &self.sheet.dates;
-        let day = self.value(Field::PlacedAt, |cell| dates.read(cell))?;
-        self.value(Field::Time, |cell| dates.at_time(day, cell)).or(Some(day))
+        let day = self.value(Field::PlacedAt, |cell| Ok(dates.read(cell)?))?;
+        self.value(Field::Time, |cell| Ok(dates.at_time(day, cell)?)).or(Some(day))
     }
 
     /// The currency that the rows name, if any. Where it is in doubt, no amount can be read.
@@ -251,7 +250,7 @@ impl<'a> OrderRows<'a> {
     fn tracking_code(&mut self) -> Option<String> {
         let mut codes = IndexSet::new();
         for (row, cell) in self.filled(Field::TrackingCode).take(MAX_ITEMS) {
-            match cells::code(cell) {
+            match table::cells::code(cell).map_err(CellError::from) {
                 Ok(code) => _ = codes.insert(code),
                 Err(error) => self.unread.push((row, Field::TrackingCode, error)),
             }
@@ -260,7 +259,7 @@ impl<'a> OrderRows<'a> {
     }
 
     fn total(&mut self, currency: Option<&str>) -> Option<Money> {
-        let amount = |cell| money(cell, currency);
+        let amount = |cell| Ok(money(cell, currency)?);
         if let Some((row, _)) = self.filled(Field::LineTotal).nth(1) {
             self.unread.push((row, Field::LineTotal, CellError::AmbiguousTotal));
             return None;

@@ -1,9 +1,10 @@
 //! Cells on an order's payment, which often hold something else than their header suggests.
 
-use super::{cell_error::CellError, cells, money::money};
+use super::cell_error::CellError;
 use crate::{
     domain::{Money, Status, text::fold_words},
     orders::status_words::{NOT_PAID, PAID},
+    table::{cells, money},
 };
 
 /// Folded, as web shops and owners write them.
@@ -41,7 +42,7 @@ pub fn status_of_tick(cell: &str) -> Option<String> {
 
 /// `None` where the column holds a yes or a no in place of an amount.
 pub fn amount(cell: &str, currency: Option<&str>) -> Result<Option<Money>, CellError> {
-    tick(cell).is_none().then(|| money(cell, currency)).transpose()
+    Ok(tick(cell).is_none().then(|| money(cell, currency)).transpose()?)
 }
 
 /// A yes or a no.

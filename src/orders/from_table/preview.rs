@@ -1,9 +1,7 @@
 //! A report with a few of its orders, shown before a table is relied on.
 
 use super::{columns::Hints, report::Report, snapshot::OrderSnapshot};
-use crate::domain::Order;
-
-const SAMPLES: usize = 5;
+use crate::{domain::Order, table::sample_places};
 
 pub struct Preview {
     pub report: Report,
@@ -14,10 +12,9 @@ pub struct Preview {
 
 impl Preview {
     pub fn of(snapshot: &OrderSnapshot, hints: &Hints) -> Self {
-        let (count, shown) = (snapshot.len(), snapshot.len().min(SAMPLES));
-        let entries = (0..shown).map(|nth| nth * (count - 1) / (shown - 1).max(1));
+        let count = snapshot.len();
         let mut samples: Vec<_> =
-            entries.filter_map(|entry| snapshot.unpack(entry as u32)).collect();
+            sample_places(count).filter_map(|entry| snapshot.unpack(entry as u32)).collect();
         for order in &mut samples {
             if let Some(words) = hints.statuses.words_for(&order.status) {
                 order.status = words.to_owned();

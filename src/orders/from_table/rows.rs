@@ -24,10 +24,7 @@ pub fn from_rows(
     profile: &Profile,
 ) -> Result<OrderSnapshot, Reason> {
     let read = || from_table(Table::from_rows(rows)?, as_of, &Hints::of(profile), None);
-    read().map_err(|flaw| match flaw.line {
-        Some(row) => Reason::InRow { row, cause: flaw.cause.reason().into() },
-        None => flaw.cause.reason(),
-    })
+    read().map_err(|flaw| flaw.in_row(flaw.cause.reason()))
 }
 
 /// Reads the orders, and reports the table's unread cells in the columns that are used.
@@ -66,11 +63,8 @@ pub fn from_table(
             Some(field @ Field::OrderId) => (&mut report.skipped, field),
             Some(_) => continue,
         };
-        let header = report.columns.get(cell.column).map(|(header, _)| header.as_str());
+        let header = report.columns.header(cell.column);
         remarks.add(cell.line, Cause::UnreadCell(Column::new(field, header), cell.cause));
-    }
-    for remarks in [&mut report.skipped, &mut report.unread] {
-        remarks.first.sort_by_key(|remark| remark.line);
     }
     Ok(snapshot)
 }

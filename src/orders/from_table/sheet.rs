@@ -2,10 +2,9 @@
 
 use super::{
     columns::{Columns, Hints},
-    dates::Dates,
     fields::Field,
 };
-use crate::table::Row;
+use crate::table::{Dates, Row};
 
 pub struct Sheet<'a> {
     pub columns: Columns<'a>,

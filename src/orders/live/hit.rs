@@ -11,10 +11,11 @@ use crate::{
         Channel, CustomerId, Order, OrderNumber, Payment, Phone as PhoneNumber, Reason, text,
     },
     orders::{
-        from_table::{CellError, Dates, cells, money},
+        from_table::{CellError, cells},
         key::Key,
         status_words::UNKNOWN,
     },
+    table::{self, Dates, cells::is_nothing},
 };
 
 /// One order, or one row of it, as text. A field may come more than once, and is empty where it was null.
@@ -41,11 +42,11 @@ impl Hit {
 
     /// The item that this row or line holds, as in `2 × shirt (Size: M)`.
     pub fn item(&self) -> Option<String> {
-        let mut item = cells::text(self.first(Item)?);
+        let mut item = table::cells::text(self.first(Item)?);
         if let Some(quantity) = self.first(Quantity) {
-            item = format!("{} × {item}", cells::text(quantity));
+            item = format!("{} × {item}", table::cells::text(quantity));
         }
-        let variants: Vec<_> = self.all(Variant).map(cells::text).collect();
+        let variants: Vec<_> = self.all(Variant).map(table::cells::text).collect();
         Some(if variants.is_empty() { item } else { format!("{item} ({})", variants.join(", ")) })
     }
 
@@ -63,7 +64,7 @@ impl Hit {
 
     fn all(&self, field: OrderField) -> impl Iterator<Item = &str> {
         let named = self.cells.iter().filter(move |(name, _)| *name == field);
-        named.map(|(_, cell)| cell.trim()).filter(|cell| !cells::is_nothing(cell))
+        named.map(|(_, cell)| cell.trim()).filter(|cell| !is_nothing(cell))
     }
 
     fn has_any(&self, fields: &[OrderField]) -> bool {
@@ -123,8 +124,13 @@ impl Reader {
         // Staff's links and approved changes need one number, and the customer the one they know.
         let asked_for = numbers.iter().find(|(it, _)| matches!(key, Key::Number(n) if n == it));
         let (_, label) = asked_for.or(numbers.last())?;
-        let text = |field| hit.first(field).map(cells::text);
-        let money = |field| or_warn(field, money::money(hit.first(field)?, hit.first(Currency)));
+        let text = |field| hit.first(field).map(table::cells::text);
+        let money = |field| {
+            or_warn(
+                field,
+                table::money(hit.first(field)?, hit.first(Currency)).map_err(CellError::from),
+            )
+        };
         Some(Order {
             number: number.clone(),
             label: label.clone(),
@@ -154,7 +160,7 @@ impl Reader {
             (Ok(milliseconds), 13) => Timestamp::from_millisecond(milliseconds).ok(),
             _ => None,
         };
-        unix.map_or_else(|| self.dates.read(cell), Ok)
+        Ok(unix.map_or_else(|| self.dates.read(cell), Ok)?)
     }
 
     fn chat(&self, hit: &Hit) -> Option<CustomerId> {

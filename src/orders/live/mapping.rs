@@ -4,13 +4,10 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{
-    hit::{Hit, json_text},
-    markup,
-};
+use super::hit::{Hit, json_text};
 use crate::{
     config::{HttpConfig, OneOrMore, OrderField},
-    domain::{Reason, text::fold},
+    domain::{Reason, html, text::fold},
 };
 
 /// These are looked for in each of an order's lines.
@@ -111,7 +108,7 @@ impl Mapping {
     }
 
     fn plain(&self, text: String) -> String {
-        if self.html { markup::plain_text(&text) } else { text }
+        if self.html { html::plain_text(&text) } else { text }
     }
 }
 

@@ -1,8 +1,5 @@
-//! Taking JSON and plain text out of what a PHP site, such as WordPress, sends.
+//! Taking JSON out of what a PHP site, such as WordPress, sends.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 use serde_json::{Deserializer, Value};
 
 const BOM: char = '\u{feff}';
@@ -33,13 +30,4 @@ pub fn json_within(body: &[u8]) -> Option<Value> {
 fn stands_alone(after: &str) -> bool {
     !after.trim_start().starts_with([',', ';', '=', '"', ']', '}', ')'])
         && !after.trim_start().starts_with("</")
-}
-
-/// Without tags, and with entities decoded.
-pub fn plain_text(html: &str) -> String {
-    static TAG: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("</?[a-zA-Z][^<>]*>").expect("it is a pattern"));
-    // WordPress often escapes a text that was already escaped.
-    let text = TAG.replace_all(html, " ").replace("&amp;", "&");
-    html_escape::decode_html_entities(&text).into()
 }

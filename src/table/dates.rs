@@ -1,4 +1,4 @@
-//! The times at which orders were placed.
+//! Dates and times in cells.
 
 use jiff::{
     SignedDuration, Timestamp, ToSpan,
@@ -6,7 +6,7 @@ use jiff::{
     tz::TimeZone,
 };
 
-use super::cell_error::CellError;
+use super::value_error::ValueError;
 
 /// How far after the file was saved a date without a year may lie, as a pre-order's does.
 const MAX_DAYS_AHEAD: i64 = 14;
@@ -43,13 +43,13 @@ impl Dates {
     }
 
     /// The day of `day`, at the time that `cell` holds alone or with a date.
-    pub fn at_time(&self, day: Timestamp, cell: &str) -> Result<Timestamp, CellError> {
+    pub fn at_time(&self, day: Timestamp, cell: &str) -> Result<Timestamp, ValueError> {
         let on_that_day = format!("{} {cell}", self.zone.to_datetime(day).date());
-        self.read(&on_that_day).or_else(|_| self.read(cell)).or(Err(CellError::NotATime))
+        self.read(&on_that_day).or_else(|_| self.read(cell)).or(Err(ValueError::NotATime))
     }
 
     /// A time without an offset is on the shop's clock.
-    pub fn read(&self, cell: &str) -> Result<Timestamp, CellError> {
+    pub fn read(&self, cell: &str) -> Result<Timestamp, ValueError> {
         let cell = cell.trim_start_matches('\'');
         let on_shop_clock = || {
             let time = serial(cell).or_else(|| self.written(cell))?;
@@ -57,7 +57,7 @@ impl Dates {
         };
         let with_offset =
             || cell.replace(" +", "+").replace(" -", "-").replace(" UTC", "Z").parse().ok();
-        on_shop_clock().or_else(with_offset).ok_or(CellError::NotADate)
+        on_shop_clock().or_else(with_offset).ok_or(ValueError::NotADate)
     }
 
     fn written(&self, cell: &str) -> Option<DateTime> {

@@ -1,8 +1,8 @@
-//! Amounts of money in cells. A currency is taken from the order or the cell, and never guessed.
+//! Amounts of money in cells. A currency is taken from the row or the cell, and never guessed.
 
 use super::{
-    cell_error::CellError,
     cells::{self, is_rounded, unquoted},
+    value_error::ValueError,
 };
 use crate::domain::{Dong, Money, text::fold};
 
@@ -24,15 +24,15 @@ const SYMBOLS: [(&str, &[&str]); 16] = [
     ("FR", &["CHF"]),
 ];
 
-/// An amount in the order's `currency` or in the one that the cell names. With neither, it is in đồng.
-pub fn money(cell: &str, currency: Option<&str>) -> Result<Money, CellError> {
+/// An amount in the row's `currency` or in the one that the cell names. With neither, it is in đồng.
+pub fn money(cell: &str, currency: Option<&str>) -> Result<Money, ValueError> {
     let cell = cells::text(cell);
     if is_rounded(&cell) {
-        return Err(CellError::Rounded);
+        return Err(ValueError::Rounded);
     }
     let cell = fold(unquoted(&cell)).to_uppercase();
     let figure = cell.trim_matches(|c: char| !c.is_ascii_digit());
-    let (before, after) = cell.split_once(figure).ok_or(CellError::NotDong)?;
+    let (before, after) = cell.split_once(figure).ok_or(ValueError::NotDong)?;
     let mark = [before.trim(), after.trim()].concat();
     let currency = currency.map(|name| fold(&cells::text(name)).to_uppercase());
     let currency = currency.as_deref().filter(|name| !name.is_empty());
@@ -43,15 +43,15 @@ pub fn money(cell: &str, currency: Option<&str>) -> Result<Money, CellError> {
         Some(name) if !DONG.contains(&name) => {
             let is_code = CURRENCY_CODES.split(' ').any(|code| code == name);
             if !is_code && !is_foreign(name) {
-                return Err(CellError::NotACurrency);
+                return Err(ValueError::NotACurrency);
             }
             let is_its_symbol = SYMBOLS.iter().any(|it| it.0 == mark && it.1.contains(&name));
             if !mark.is_empty() && mark != name && !is_its_symbol {
-                return Err(CellError::TwoCurrencies);
+                return Err(ValueError::TwoCurrencies);
             }
             foreign(figure, name)
         }
-        Some(_) if is_foreign(&mark) => Err(CellError::TwoCurrencies),
+        Some(_) if is_foreign(&mark) => Err(ValueError::TwoCurrencies),
         None if is_foreign(&mark) => foreign(figure, &mark),
         _ => dong(figure, &mark, currency.is_some()).map(Money::Dong),
     }
@@ -63,36 +63,36 @@ pub fn typed_dong(text: &str) -> Option<Dong> {
 }
 
 /// The figure is kept as it is written, since `1.250` may be a thousand or one.
-fn foreign(figure: &str, currency: &str) -> Result<Money, CellError> {
+fn foreign(figure: &str, currency: &str) -> Result<Money, ValueError> {
     let groups: Vec<_> = figure.split(GROUP_MARKS).collect();
     let is_digits = |group: &&str| group.parse::<u32>().is_ok() && !group.starts_with('+');
     let mut inner = groups.iter().skip(1).rev().skip(1);
     if !groups.iter().all(is_digits) || groups.len() > 4 || inner.any(|group| group.len() != 3) {
-        return Err(CellError::NotAnAmount);
+        return Err(ValueError::NotAnAmount);
     }
     Ok(Money::Foreign { figure: figure.to_owned(), currency: currency.to_owned() })
 }
 
 /// Đồng have no fractions, so both `54.000` and `54,000` are fifty-four thousand.
-fn dong(figure: &str, mark: &str, order_is_in_dong: bool) -> Result<Dong, CellError> {
+fn dong(figure: &str, mark: &str, row_is_in_dong: bool) -> Result<Dong, ValueError> {
     let scale = match mark {
         "K" => 1000,
         _ if mark.is_empty() || DONG.contains(&mark) => 1,
-        _ => return Err(CellError::NotDong),
+        _ => return Err(ValueError::NotDong),
     };
     let is_no_cents = |cents: &str| cents.len() != 3 && cents.bytes().all(|byte| byte == b'0');
     let whole = figure.rsplit_once(['.', ',']).filter(|(_, cents)| is_no_cents(cents));
     let groups: Vec<_> = whole.map_or(figure, |(whole, _)| whole).split(GROUP_MARKS).collect();
     if groups.len() > 1 && (groups[0].len() > 3 || groups[1..].iter().any(|group| group.len() != 3))
     {
-        return Err(CellError::NotDong);
+        return Err(ValueError::NotDong);
     }
     let value = groups.concat().parse::<u64>().ok().and_then(|value| value.checked_mul(scale));
-    let value = value.ok_or(CellError::NotDong)?;
+    let value = value.ok_or(ValueError::NotDong)?;
     // A bare `39` or `1,250.00` is likelier to be dollars, or thousands of đồng.
     let least = if whole.is_some() { 10_000 } else { 1000 };
-    if mark.is_empty() && !order_is_in_dong && (1..least).contains(&value) {
-        return Err(CellError::NoCurrency);
+    if mark.is_empty() && !row_is_in_dong && (1..least).contains(&value) {
+        return Err(ValueError::NoCurrency);
     }
     Ok(Dong(value))
 }

@@ -1,0 +1,46 @@
+//! What `orders check` and `products check` share.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use crate::{
+    config::{Env, Profile, Settings},
+    domain::text::for_terminal,
+    table::{ColumnReport, Remarks},
+};
+
+/// The shop's profile. A file that is named on the command line can be checked without a shop file.
+pub fn profile(env: &Env, names_a_file: bool) -> anyhow::Result<Profile> {
+    let shop_file = Settings::from_env(env)?.shop_file;
+    let is_alone = names_a_file && !shop_file.exists() && env.get("SHOP_FILE").is_none();
+    Ok(if is_alone { Profile::unnamed() } else { Profile::load(&shop_file)? })
+}
+
+pub fn columns<F: Copy + Display + PartialEq>(columns: &ColumnReport<F>) -> Vec<String> {
+    let mut lines = vec![match &columns.sheet {
+        Some(sheet) => format!("Columns of the sheet {sheet}:"),
+        None => "Columns:".to_owned(),
+    }];
+    lines.extend(columns.used().map(|(header, field)| format!("  {field:<16}{header}")));
+    if !columns.ignored().is_empty() {
+        lines.push(format!("Not kept: {}", columns.ignored().join(", ")));
+    }
+    lines
+}
+
+pub fn remarks(title: &str, remarks: &Remarks<impl Display>) -> Vec<String> {
+    let mut lines = vec![format!("{title}: {}", remarks.count)];
+    lines.extend(remarks.first.iter().map(|remark| format!("  {remark}")));
+    if remarks.unlisted() > 0 {
+        lines.push(format!("  and {} more", remarks.unlisted()));
+    }
+    lines
+}
+
+/// Prints `lines`, which quote a file, so that a terminal obeys nothing in them.
+pub fn print(lines: &[String]) -> anyhow::Result<()> {
+    let mut out = io::stdout().lock();
+    Ok(lines.iter().try_for_each(|line| writeln!(out, "{}", for_terminal(line)))?)
+}

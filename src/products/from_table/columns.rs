@@ -1,0 +1,175 @@
+//! Which column of a table holds what.
+
+use std::{cmp::Reverse, collections::HashSet};
+
+use indexmap::IndexMap;
+use jiff::{Timestamp, tz::TimeZone};
+use strum::{EnumCount, VariantArray};
+
+use super::{
+    fields::Field,
+    flaw::{Cause, Column, Flaw},
+    headers::{self, Export, Meaning},
+};
+use crate::{
+    config::Profile,
+    table::{
+        ColumnKind, Header, HeaderCause, MAX_COLUMNS, MAX_HEADER_ROW, Row, Schema, Table,
+        cells::header_key,
+    },
+};
+
+/// What the shop file says about reading a table.
+#[derive(Clone)]
+pub struct Hints {
+    /// The clock that a sale's dates are on. Vietnam's, unless it is set.
+    pub zone: TimeZone,
+    /// When the prices are to hold. `None` is the moment of reading.
+    pub time: Option<Timestamp>,
+    /// From a field's name to its header. An empty header leaves the field out.
+    named: IndexMap<String, String>,
+}
+
+pub struct Columns<'a> {
+    pub header: Row<'a>,
+    pub export: Export,
+    /// For each field, its columns: the likeliest first, and otherwise from the left.
+    positions: [Vec<usize>; Field::COUNT],
+}
+
+impl Hints {
+    /// `columns` is `[products.columns]`.
+    pub fn new(columns: &IndexMap<String, String>) -> Self {
+        Self { zone: Profile::unnamed().time_zone, time: None, named: columns.clone() }
+    }
+
+    fn header_of(&self, field: Field) -> Option<&str> {
+        self.named.get(&field.to_string()).map(String::as_str)
+    }
+
+    fn named(&self) -> impl Iterator<Item = (Field, &str)> {
+        let named = self.named.iter().filter(|(_, header)| !header.is_empty());
+        named.filter_map(|(field, header)| Some((field.parse().ok()?, header.as_str())))
+    }
+
+    fn check(&self) -> Result<(), Cause> {
+        if let Some(unknown) = self.named.keys().find(|name| name.parse::<Field>().is_err()) {
+            return Err(Cause::Header(HeaderCause::UnknownField(unknown.clone())));
+        }
+        let is_barred = |&(field, header): &(Field, &str)| {
+            headers::is_cost(header) || field.is_a_price() && headers::is_former_price(header)
+        };
+        match self.named().find(is_barred) {
+            Some((field, header)) => Err(Cause::BarredColumn(Column::new(field, Some(header)))),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Default for Hints {
+    fn default() -> Self {
+        Self::new(&IndexMap::new())
+    }
+}
+
+impl Schema for Hints {
+    fn count_known(&self, row: Row) -> usize {
+        Columns::claim(row, self).positions.iter().flatten().count()
+    }
+
+    fn header(&self, top: &Table) -> Option<Header> {
+        let columns = Columns::find(top, self).ok()?;
+        let kind = |at| columns.field_at(at).map_or(ColumnKind::Plain, Field::kind);
+        let kinds = (0..columns.header.width()).map(kind).collect();
+        Some(Header { line: columns.header.line, columns: kinds })
+    }
+}
+
+impl<'a> Columns<'a> {
+    pub fn find(table: &'a Table, hints: &Hints) -> Result<Self, Flaw> {
+        hints.check().map_err(Flaw::whole)?;
+        let top = table.rows().take(MAX_HEADER_ROW);
+        let header = (top.clone().find(|&row| Self::is_header(row, hints)))
+            .or_else(|| top.min_by_key(|&row| Reverse(hints.count_known(row))))
+            .ok_or(Flaw::whole(Cause::Empty))?;
+        let columns = Self::claim(header, hints);
+        let doubt = columns.doubt(hints).map(Cause::Header);
+        match doubt.or_else(|| columns.missing(hints).map(Cause::MissingColumn)) {
+            Some(cause) => Err(Flaw::at(header.line, cause)),
+            None => Ok(columns),
+        }
+    }
+
+    /// Whether `row` names every column that is needed.
+    pub fn is_header(row: Row, hints: &Hints) -> bool {
+        Columns::claim(row, hints).missing(hints).is_none()
+    }
+
+    pub fn of(&self, field: Field) -> &[usize] {
+        &self.positions[field as usize]
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        !self.of(field).is_empty()
+    }
+
+    pub fn field_at(&self, index: usize) -> Option<Field> {
+        Field::VARIANTS.iter().copied().find(|&field| self.of(field).contains(&index))
+    }
+
+    /// Whether the owner may have typed the table, so that a row can lean on the one above it.
+    pub fn may_be_typed(&self) -> bool {
+        self.export == Export::Other && !self.has(Field::Handle)
+    }
+
+    fn claim(header: Row<'a>, hints: &Hints) -> Self {
+        let keys: Vec<_> = header.cells().take(MAX_COLUMNS).map(header_key).collect();
+        let export = Export::of(&keys);
+        let named: Vec<_> = hints.named().map(|(field, name)| (field, header_key(name))).collect();
+        let meaning = |(at, key): (usize, &String)| {
+            if let Some((field, _)) = named.iter().find(|(_, name)| name == key) {
+                return Some(((*field, 0), at));
+            }
+            let name = header.cell(at);
+            let size_price = || headers::names_a_size(name).then_some((Field::SizePrice, 0));
+            let meaning = export.meaning(key).or_else(size_price)?;
+            (hints.header_of(meaning.0).is_none() && !headers::is_cost(name))
+                .then_some((meaning, at))
+        };
+        let mut meanings: Vec<(Meaning, _)> = keys.iter().enumerate().filter_map(meaning).collect();
+        meanings.sort_by_key(|&((field, rank), at)| (field as usize, rank, at));
+
+        let mut columns = Self { header, export, positions: Default::default() };
+        for fitting in meanings.chunk_by(|a, b| a.0.0 == b.0.0) {
+            let (field, best) = fitting[0].0;
+            let taken = fitting.iter().filter(|it| it.0.1 == best || field.takes_every_column());
+            columns.positions[field as usize] = taken.map(|(_, at)| *at).collect();
+        }
+        // Beside a price, a column that is headed only `M` or `Size M` holds that size's stock.
+        if columns.has(Field::Price) && hints.header_of(Field::SizePrice).is_none() {
+            let says_price = |&at: &usize| keys[at].contains("gia") || keys[at].contains("price");
+            columns.positions[Field::SizePrice as usize].retain(says_price);
+        }
+        columns
+    }
+
+    fn missing(&self, hints: &Hints) -> Option<Field> {
+        let has_prices = self.has(Field::Price) || self.has(Field::SizePrice);
+        let needs_prices = hints.header_of(Field::Price) != Some("");
+        if !self.has(Field::Name) {
+            return Some(Field::Name);
+        }
+        (needs_prices && !has_prices).then_some(Field::Price)
+    }
+
+    fn doubt(&self, hints: &Hints) -> Option<HeaderCause<Field>> {
+        if let Some((field, header)) = hints.named().find(|(field, _)| !self.has(*field)) {
+            return Some(HeaderCause::MissingNamedColumn { header: header.to_owned(), field });
+        }
+        let mut seen = HashSet::new();
+        let mut used = self.positions.iter().flatten();
+        let &repeated = used.find(|&&at| !seen.insert(header_key(self.header.cell(at))))?;
+        let column = Column::new(self.field_at(repeated)?, Some(self.header.cell(repeated)));
+        Some(HeaderCause::RepeatedColumn(column))
+    }
+}
