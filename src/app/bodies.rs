@@ -54,7 +54,7 @@ pub async fn limit(
     next: Next<impl MessageBody>,
 ) -> Result<ServiceResponse<impl MessageBody>> {
     // An upload may take minutes, and is read only once its sender is known to be an owner.
-    if request.path() == paths::UPLOAD {
+    if paths::takes_a_file(request.path()) {
         return next.call(request).await;
     }
     let length = request.headers().get(CONTENT_LENGTH);

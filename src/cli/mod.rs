@@ -10,6 +10,7 @@ mod eval;
 mod forget;
 mod init;
 mod orders;
+mod products;
 mod serve;
 mod staff;
 mod table_check;
@@ -40,6 +41,9 @@ enum Command {
     /// Check the shop's orders
     #[command(subcommand)]
     Orders(orders::Command),
+    /// Check the shop's products
+    #[command(subcommand)]
+    Products(products::Command),
     /// Print the audit log, oldest first
     Audit(audit::Args),
     /// Erase one customer's chat, and their details in orders
@@ -87,6 +91,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Serve => serve::run().await,
         Command::Chat(args) => chat::run(args).await,
         Command::Orders(command) => orders::run(command).await,
+        Command::Products(command) => products::run(command).await,
         Command::Audit(args) => audit::run(args).await,
         Command::Forget(args) => forget::run(args).await,
         Command::Staff(args) => staff::run(args).await,

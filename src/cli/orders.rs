@@ -72,5 +72,5 @@ fn on_one_line(order: &Order, profile: &Profile) -> String {
         order.eta.clone(),
         order.chat.as_ref().map(ToString::to_string),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" | ")
+    table_check::on_one_line(parts)
 }

@@ -39,6 +39,10 @@ pub fn remarks(title: &str, remarks: &Remarks<impl Display>) -> Vec<String> {
     lines
 }
 
+pub fn on_one_line(parts: impl IntoIterator<Item = Option<String>>) -> String {
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" | ")
+}
+
 /// Prints `lines`, which quote a file, so that a terminal obeys nothing in them.
 pub fn print(lines: &[String]) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();

@@ -9,6 +9,12 @@ pub const MENU: &str = "/console/menu";
 pub const ORDERS: &str = "/console/orders";
 pub const PAYMENTS: &str = "/console/payments";
 pub const UPLOAD: &str = "/console/upload";
+pub const PRODUCTS_UPLOAD: &str = "/console/products/upload";
+
+/// Whether the form at `path` carries a file.
+pub fn takes_a_file(path: &str) -> bool {
+    [UPLOAD, PRODUCTS_UPLOAD].contains(&path)
+}
 
 pub fn conversation(no: ConversationNo) -> String {
     format!("/console/conversations/{no}")

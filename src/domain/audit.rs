@@ -250,6 +250,8 @@ pub enum StaffAction {
     ExportOrders,
     UploadOrders,
     RemoveUpload,
+    UploadProducts,
+    RemoveProductsUpload,
     ConnectZalo,
     OrderStatus,
     /// Confirmed a summary for the customer.

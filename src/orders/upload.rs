@@ -7,14 +7,14 @@ use jiff::Timestamp;
 use tokio::{sync::Mutex, task::spawn_blocking};
 
 use super::{
-    Cause, Flaw, Orders, Preview,
+    Flaw, Orders, Preview,
     from_table::{Hints, OrderSnapshot, file},
     source::Source,
 };
 use crate::{
     config::Profile,
-    store::{Store, StoreError},
-    table::FileCause,
+    store::{Store, StoreError, UploadKind},
+    table,
 };
 
 /// This process's copy of the upload in use.
@@ -36,17 +36,12 @@ impl Candidate {
         sent_at: Timestamp,
         profile: &Profile,
     ) -> Result<Self, Flaw> {
-        // One file at a time, so that a form sent twice does not double the memory.
-        static READING: Mutex<()> = Mutex::const_new(());
-        let (turn, hints) = (READING.lock().await, Hints::of(profile));
+        let hints = Hints::of(profile);
         let read = move || {
-            let _turn = turn;
             let snapshot = file::parse(bytes, sent_at, &hints, None)?;
             Ok(Self { preview: Preview::of(&snapshot, &hints), snapshot })
         };
-        spawn_blocking(read)
-            .await
-            .unwrap_or_else(|_| Err(Flaw::whole(Cause::File(FileCause::Interrupted))))
+        table::read_in_turn(read).await
     }
 
     /// All that is stored of it.
@@ -59,15 +54,13 @@ impl Orders {
     /// Catches up with the upload that `store` has in use. With nothing new, that is one small read.
     pub async fn follow_upload(&self, store: &Store, profile: &Profile) -> Result<(), StoreError> {
         let mut id = self.uploaded.id.lock().await;
-        let upload = if profile.accepts_uploads() { store.upload().await? } else { None };
+        let upload =
+            if profile.accepts_uploads() { store.upload(UploadKind::Orders).await? } else { None };
         let wanted = upload.as_ref().map(|upload| upload.id.clone());
         if *id != wanted {
             let mut snapshot = None;
             if let Some(upload) = upload {
-                let lines = store.uploaded_lines(&upload).await?;
-                if lines.len() != upload.count {
-                    return Err(StoreError::Unreadable);
-                }
+                let lines = store.uploaded_lines(UploadKind::Orders, &upload).await?;
                 let read =
                     spawn_blocking(move || OrderSnapshot::from_lines(lines, upload.at)).await;
                 snapshot = Some(Arc::new(read.ok().flatten().ok_or(StoreError::Unreadable)?));

@@ -21,6 +21,7 @@
 //! | `transfer:<id>`, `transfers`, `transfer-ref:<digest>` | Banks' transfers; those without an order, by time; which service reported a bank's reference |
 //! | `bank-account`, `signing-key` | The account last seen in the shop file; the key that signs QR codes' addresses |
 //! | `upload`, `upload:staged`, `upload:<id>` | The uploaded orders in use, those being previewed, and the lines of each |
+//! | `products-upload`, `products-upload:staged`, `products-upload:<id>` | The same for uploaded products; a line is one product as JSON |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
@@ -87,7 +88,7 @@ pub use self::{
     script::assembled_scripts,
     staff_settings::{REVIEW_PAGE, ReviewItem},
     turn::Turn,
-    upload::Upload,
+    upload::{Upload, UploadKind},
     zalo_token::{RefreshLock, ZaloTokens},
 };
 use crate::domain::Reason;

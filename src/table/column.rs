@@ -33,6 +33,11 @@ impl<F> Column<F> {
     pub fn new(field: F, header: Option<&str>) -> Self {
         Self { field, header: header.map(|it| it.chars().take(MAX_HEADER_CHARS).collect()) }
     }
+
+    /// Its header in the file, or else `name`.
+    pub fn header_or(&self, name: &str) -> String {
+        self.header.as_deref().unwrap_or(name).to_owned()
+    }
 }
 
 impl<F: Copy + Display + VariantArray> HeaderCause<F> {

@@ -7,6 +7,7 @@ use std::{
 };
 
 use jiff::Timestamp;
+use tokio::{sync::Mutex, task::spawn_blocking};
 
 use super::{
     delimited,
@@ -24,6 +25,23 @@ pub fn parse(bytes: &[u8], schema: &impl Schema) -> Result<Table, Flaw> {
         [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(Flaw::whole(FileCause::OldWorkbook)),
         _ => delimited::read(bytes, schema),
     }
+}
+
+/// Runs `read` on a thread of its own, one upload at a time, so that a form sent twice does not double the memory.
+pub async fn read_in_turn<T, E>(
+    read: impl FnOnce() -> Result<T, E> + Send + 'static,
+) -> Result<T, E>
+where
+    T: Send + 'static,
+    E: From<Flaw> + Send + 'static,
+{
+    static READING: Mutex<()> = Mutex::const_new(());
+    let turn = READING.lock().await;
+    let read = spawn_blocking(move || {
+        let _turn = turn;
+        read()
+    });
+    read.await.unwrap_or_else(|_| Err(Flaw::whole(FileCause::Interrupted).into()))
 }
 
 /// The file's bytes, and when it was saved. Fails if it is too large.

@@ -21,7 +21,7 @@ mod xlsx;
 pub use self::{
     column::{Column, HeaderCause, in_column},
     dates::Dates,
-    file::{contents, parse},
+    file::{contents, parse, read_in_turn},
     flaw::{FileCause, Flaw, UnreadCause, reason},
     grid::{Merge, Row, Table, UnreadCell},
     limits::{MAX_COLUMNS, MAX_HEADER_ROW},

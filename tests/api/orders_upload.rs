@@ -4,7 +4,7 @@ use shopbot::{
     config::Profile,
     domain::{Dong, Order},
     orders::{Candidate, Orders},
-    store::{Store, Upload},
+    store::{Store, Upload, UploadKind},
 };
 
 use crate::{
@@ -152,8 +152,8 @@ async fn found_in_stored(lines: Vec<String>, number: &str) -> Order {
     let store = Store::connect(&world.redis.url(), "shop", shop.time_zone.clone()).await.unwrap();
     let (count, at) = (lines.len(), Timestamp::now());
     let upload = Upload { id: "1".into(), file_name: "orders.csv".into(), count, at };
-    store.stage_upload(&upload, lines.into_iter()).await.unwrap();
-    assert!(store.confirm_upload("owner", "1").await.unwrap());
+    store.stage_upload(UploadKind::Orders, &upload, lines.into_iter()).await.unwrap();
+    assert!(store.confirm_upload(UploadKind::Orders, "owner", "1").await.unwrap());
     let orders = Orders::open(&shop, &Default::default()).unwrap();
     orders.follow_upload(&store, &shop).await.unwrap();
     orders.by_number(&number.parse().unwrap()).await.unwrap().unwrap()

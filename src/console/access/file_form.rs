@@ -1,4 +1,4 @@
-//! The one form that carries a file.
+//! The forms that carry a file.
 
 use std::{convert::Infallible, future::ready};
 
@@ -30,8 +30,8 @@ pub async fn read(
     staff.require_owner()?;
     let too_large = || {
         Problem::BadInput(staff.t(
-            format!("Tệp lớn hơn {LARGEST_MIB} MiB. Hãy xuất ít ngày hơn."),
-            format!("The file is larger than {LARGEST_MIB} MiB. Export fewer days."),
+            format!("Tệp lớn hơn {LARGEST_MIB} MiB. Hãy xuất ít dòng hơn."),
+            format!("The file is larger than {LARGEST_MIB} MiB. Export fewer rows."),
         ))
     };
     let header = |name| request.headers().get(name).and_then(|value| value.to_str().ok());

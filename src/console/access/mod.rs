@@ -66,7 +66,7 @@ async fn check_form(request: &mut ServiceRequest, staff: &Staff) -> actix_web::R
     struct Form {
         csrf: String,
     }
-    let csrf = if request.path() == paths::UPLOAD {
+    let csrf = if paths::takes_a_file(request.path()) {
         let (csrf, file) = file_form::read(request, staff).await?;
         request.extensions_mut().insert(file);
         csrf

@@ -154,6 +154,10 @@ fn action_label(viewer: &Viewer, action: StaffAction) -> &'static str {
         StaffAction::Export => ("đã xuất nhật ký", "exported the audit log"),
         StaffAction::ExportOrders => ("đã xuất đơn hàng", "exported the orders"),
         StaffAction::UploadOrders => ("đã tải đơn hàng lên", "uploaded orders"),
+        StaffAction::UploadProducts => ("đã tải sản phẩm lên", "uploaded products"),
+        StaffAction::RemoveProductsUpload => {
+            ("đã gỡ sản phẩm tải lên", "removed the uploaded products")
+        }
         StaffAction::RemoveUpload => ("đã gỡ đơn hàng tải lên", "removed the uploaded orders"),
         StaffAction::ConnectZalo => ("đã kết nối Zalo OA", "connected Zalo OA"),
         StaffAction::AddAccount => ("đã thêm tài khoản", "added an account"),

@@ -43,6 +43,12 @@ impl Hints {
         Self { zone: Profile::unnamed().time_zone, time: None, named: columns.clone() }
     }
 
+    /// With the shop's columns and its clock.
+    pub fn of(profile: &Profile) -> Self {
+        let named = profile.products.as_ref().map(|products| products.columns.clone());
+        Self { zone: profile.time_zone.clone(), time: None, named: named.unwrap_or_default() }
+    }
+
     fn header_of(&self, field: Field) -> Option<&str> {
         self.named.get(&field.to_string()).map(String::as_str)
     }

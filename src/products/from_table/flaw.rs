@@ -145,7 +145,7 @@ impl Cause {
 
     /// As the cause of a fault. A column has its header, or else its field's name from the shop file.
     pub fn reason(&self) -> Reason {
-        let name = |it: &Column| it.header.clone().unwrap_or_else(|| it.field.to_string());
+        let name = |it: &Column| it.header_or(&it.field.to_string());
         table::reason(|language| self.words(language, &name))
     }
 }

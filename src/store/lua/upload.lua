@@ -1,5 +1,5 @@
--- Stages an upload, confirms the staged one, or removes the one in use.
-local IN_USE, STAGED = key(KEY_UPLOAD), key(KEY_UPLOAD, 'staged')
+-- Stages an upload, confirms the staged one, or removes the one in use. `args.key` is that of its kind.
+local IN_USE, STAGED = key(args.key), key(args.key, 'staged')
 
 local function read(pointer)
   local stored = call('GET', pointer)
@@ -8,7 +8,7 @@ end
 
 local function drop(pointer)
   local upload = read(pointer)
-  if upload then call('UNLINK', pointer, key(KEY_UPLOAD, upload.id)) end
+  if upload then call('UNLINK', pointer, key(args.key, upload.id)) end
   return upload
 end
 
@@ -25,7 +25,7 @@ function on.confirm()
   -- A second tap.
   if in_use and in_use.id == args.id then return outcome('changed') end
   if not staged or staged.id ~= args.id then return outcome('unchanged') end
-  local lines = key(KEY_UPLOAD, staged.id)
+  local lines = key(args.key, staged.id)
   if call('LLEN', lines) ~= staged.count then return outcome('unchanged') end
   drop(IN_USE)
   call('RENAME', STAGED, IN_USE)

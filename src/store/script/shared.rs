@@ -28,6 +28,7 @@ names! {
     KEY_ORDERS = "orders";
     KEY_OPEN_ORDERS = "orders:open";
     KEY_ORDERS_OF = "orders:of";
+    KEY_PRODUCTS_UPLOAD = "products-upload";
     KEY_REFUNDS = "orders:refund-due";
     KEY_REVIEW = "review";
     KEY_REWRITE_AT = "rewrite-at";

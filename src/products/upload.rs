@@ -1,0 +1,47 @@
+//! Products that the owner uploaded, which stand in for the products file until that is newer.
+
+use jiff::Timestamp;
+use tokio::task::spawn_blocking;
+
+use super::from_table::{self, Flaw, Hints, Import};
+use crate::{
+    catalogue::Product,
+    config::{ProductSourceConfig, Profile},
+    store::{Store, StoreError, Upload, UploadKind},
+    table,
+};
+
+/// Reads a file that was sent, as the shop file says.
+pub async fn read(
+    bytes: impl AsRef<[u8]> + Send + 'static,
+    profile: &Profile,
+) -> Result<Import, Flaw> {
+    let hints = Hints::of(profile);
+    table::read_in_turn(move || from_table::parse(bytes.as_ref(), &hints)).await
+}
+
+/// All that is stored of an upload.
+pub fn lines(products: &[Product]) -> impl Iterator<Item = String> {
+    products.iter().map(|product| serde_json::to_string(product).expect("it is plain data"))
+}
+
+/// All of the upload's products, never a part.
+/// Fails with [`StoreError::Unreadable`] if it is damaged, or has been replaced or removed meanwhile.
+pub async fn load(store: &Store, upload: &Upload) -> Result<Vec<Product>, StoreError> {
+    let lines = store.uploaded_lines(UploadKind::Products, upload).await?;
+    let read = move || lines.into_iter().map(|line| serde_json::from_str(&line).ok()).collect();
+    spawn_blocking(read).await.ok().flatten().ok_or(StoreError::Unreadable)
+}
+
+/// Whether `upload` is to be used: the shop file names no source, or a file that is older or missing.
+pub fn stands_in(upload: &Upload, profile: &Profile) -> bool {
+    match profile.products.as_ref().map(|products| &products.source) {
+        None => true,
+        Some(ProductSourceConfig::File(file)) => {
+            let saved_at = profile.folder.join(file).metadata().and_then(|file| file.modified());
+            let saved_at = saved_at.ok().and_then(|time| Timestamp::try_from(time).ok());
+            saved_at.is_none_or(|saved_at| saved_at < upload.at)
+        }
+        Some(_) => false,
+    }
+}
