@@ -1,5 +1,6 @@
 //! The tool loop. It knows neither Redis nor any platform.
 
+mod listing;
 mod look_ahead;
 mod preamble;
 mod prompt;
@@ -15,7 +16,7 @@ use self::round::Round;
 use crate::{
     access::Denied,
     config::Profile,
-    domain::{ChatOrders, Mentions, Reason, StaffSettings, audit::Event},
+    domain::{Mentions, Reason, StaffSettings, audit::Event},
     model::{Block, Completion, ErrorKind, Model, ModelError, Request, Role, ToolResult},
     tools::{self, Capabilities, Context, GetOrder, Tool},
 };
@@ -78,7 +79,7 @@ impl Agent {
             time: Timestamp::now(),
             text: "Order #0?".to_owned(),
         };
-        let mut dialogue = prompt::dialogue(&[], &[question], profile, &ChatOrders::default());
+        let mut dialogue = prompt::dialogue(&[], &[question], profile, &situation::clock(profile));
         if GetOrder::is_offered(shop) {
             let call = GetOrder::call("0").into_tool_use(0);
             let text = tools::ToolOutput::from(Denied::NoMatch).text;
@@ -110,10 +111,12 @@ impl Agent {
             prompt::system(context.profile, context.staff_settings),
             tools::offered(context.capabilities),
         );
-        let mut dialogue = prompt::dialogue(history, waiting, context.profile, context.chat);
+        let situation = Box::pin(situation::describe(context)).await;
+        let after = |history| prompt::dialogue(history, waiting, context.profile, &situation);
+        let mut dialogue = after(history);
         let deadline = deadline(waiting);
         // Large futures are boxed, here and in the worker, so that a turn uses little memory while it waits for the model.
-        let mut ahead = Box::pin(look_ahead::run(waiting, mentions, context)).await;
+        let mut ahead = Box::pin(look_ahead::run(history, waiting, mentions, context)).await;
         let mut has_look_ahead = !ahead.calls.is_empty();
         events.append(&mut ahead.events);
         let calls = take(&mut ahead.calls).into_iter().map(Block::ToolUse).collect();
@@ -135,7 +138,7 @@ impl Agent {
             let outcome = match self.model.complete(&request, events).await {
                 // Try once without the look-ahead's round, in case the API refuses calls that the model did not make.
                 Err(error) if error.kind == ErrorKind::BadRequest && take(&mut has_look_ahead) => {
-                    dialogue = prompt::dialogue(history, waiting, context.profile, context.chat);
+                    dialogue = after(history);
                     continue;
                 }
                 outcome => outcome.map_err(NoAnswer::ModelFailed)?,
@@ -158,9 +161,7 @@ impl Agent {
                     dialogue.say(Role::User, "[Now write your reply to the customer]")
                 }
                 Completion::OutOfTokens => max_tokens = RAISED_MAX_TOKENS,
-                Completion::ContextFull => {
-                    dialogue = prompt::dialogue(&[], waiting, context.profile, context.chat)
-                }
+                Completion::ContextFull => dialogue = after(&[]),
                 Completion::ToolUse { .. } | Completion::Malformed => {}
                 Completion::Refusal => return Err(NoAnswer::Refused),
                 Completion::Unknown => return Err(NoAnswer::UnknownStop),

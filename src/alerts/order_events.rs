@@ -48,7 +48,7 @@ pub async fn approved(
 
 /// Staff have entered, edited, cancelled or reopened the order.
 pub fn updated(alert_id: &str, order: &BookedOrder, language: Language) -> Value {
-    let stage = order.stage.words(order.details.is_pick_up(), language);
+    let stage = order.stage_words(language);
     json!({
         "event": "order_updated",
         "id": alert_id.rsplit(' ').next(),
@@ -74,5 +74,8 @@ fn whole(order: &BookedOrder) -> Value {
         (json!(order.stage.status()), json!(order.total()), json!(order.revision));
     (json["paid"], json["payment_status"]) =
         (json!(order.paid()), json!(order.payment_status().words(Language::En)));
+    if order.details.promotion.is_some() {
+        json["promotion"]["given"] = json!(order.details.promotion_given());
+    }
     json
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Dong, Language, OrderNumber};
+use super::{BookedOrder, Dong, Language, OrderNumber};
 
 /// How the customer has said that they will pay.
 #[derive(
@@ -28,20 +28,53 @@ pub enum PaymentStatus {
     Refunded,
 }
 
+/// What an order had left to pay when its customer was asked for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AmountDue {
+    pub order: OrderNumber,
+    /// As text, since Lua would round a long number.
+    amount: String,
+}
+
+impl AmountDue {
+    pub fn of(order: &BookedOrder) -> Self {
+        Self { order: order.number.clone(), amount: order.left_to_pay().0.to_string() }
+    }
+}
+
 /// Money that a bank says has come into an account.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Transfer {
     pub id: TransferId,
     pub amount: Dong,
-    /// It may name the payer, so it is dropped once the transfer has an order.
+    /// It may name the payer, so it is dropped once the transfer has an order or is put aside.
     pub memo: String,
     /// The account that it came into, and the virtual account if there is one.
     pub accounts: Vec<String>,
     /// The bank's own code for it. It is not unique.
     pub reference: String,
     pub received_at: Timestamp,
-    /// The order that it paid when it arrived. A redelivery gets the same verdict from this.
-    pub matched: Option<OrderNumber>,
+    pub status: TransferStatus,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TransferStatus {
+    /// It has never had an order.
+    Unmatched,
+    /// It is in an order's ledger.
+    Matched,
+    /// Staff took it off this order.
+    Detached(OrderNumber),
+    /// Staff say that it is no order's, or that they have recorded it by hand.
+    PutAside,
+}
+
+impl TransferStatus {
+    /// Whether it waits for staff on the Payments page.
+    pub fn is_listed(&self) -> bool {
+        matches!(self, Self::Unmatched | Self::Detached(_))
+    }
 }
 
 /// The service that reported a transfer and its id there, as `sepay:92704`.

@@ -2,3 +2,12 @@
 
 pub mod from_table;
 pub mod upload;
+mod feed;
+mod kiotviet;
+mod schedule;
+mod source;
+
+pub use self::{
+    feed::{Feed, Reading},
+    source::{Imported, Source},
+};

@@ -1,8 +1,10 @@
 //! What a customer is told about paying.
 
+use std::cmp::Ordering;
+
 use crate::{
     config::BankAccount,
-    domain::{BookedOrder, Dong, Language},
+    domain::{BookedOrder, Change, Dong, EntryKind, Language, LedgerEntry, OrderChange},
 };
 
 /// A line for each thing that a bank's app asks for.
@@ -28,13 +30,13 @@ pub fn transfer_details(
 
 /// `order` already has the `amount`.
 pub fn received(order: &BookedOrder, amount: Dong, language: Language) -> String {
-    let (number, left) = (&order.number, order.left_to_pay());
+    let number = &order.number;
     let thanks = language.pick(
         format!("Cửa hàng đã nhận được {amount} cho đơn {number}."),
         format!("The shop has received {amount} for order {number}."),
     );
-    let rest = if left > Dong(0) {
-        language.pick(format!(" Đơn còn thiếu {left}."), format!(" {left} is still to pay."))
+    let rest = if let Some(rest) = still_to_pay(order, language) {
+        rest
     } else if order.left_over() >= amount {
         // Nothing was left to pay before this money either.
         String::new()
@@ -53,11 +55,37 @@ pub fn received(order: &BookedOrder, amount: Dong, language: Language) -> String
     thanks + &rest
 }
 
+/// For a summary: what has been paid, and what the change would leave to pay or to refund. `None` if nothing has.
+pub fn balance_after(asked: &OrderChange, paid: Dong, language: Language) -> Option<String> {
+    let due = match (&asked.revised, &asked.change) {
+        _ if paid == Dong(0) => return None,
+        (Some(revised), _) => revised.total(),
+        (None, Change::Cancel) => Dong(0),
+        (None, _) => return None,
+    };
+    let (left, over) = (due - paid, paid - due);
+    let rest = match paid.cmp(&due) {
+        Ordering::Less => language
+            .pick(format!("sau khi đổi còn thiếu {left}"), format!("{left} will be left to pay")),
+        Ordering::Equal => {
+            language.pick("không cần trả thêm", "nothing will be left to pay").to_owned()
+        }
+        Ordering::Greater => language.pick(
+            format!("nếu cửa hàng đồng ý, nhân viên sẽ liên hệ về việc hoàn lại {over}"),
+            format!("if the shop agrees, our staff will get in touch about refunding {over}"),
+        ),
+    };
+    Some(
+        language
+            .pick(format!("Bạn đã trả {paid}; {rest}."), format!("You have paid {paid}; {rest}.")),
+    )
+}
+
 /// It promises a person, so it comes with the flag `Refund`.
 pub fn refund_due(order: &BookedOrder, language: Language) -> String {
     let (number, amount) = (&order.number, order.left_over());
     if !order.stage.is_open() && !order.stage.is_sold() {
-        let stage = order.stage.words(false, language);
+        let stage = order.stage_words(language);
         return language.pick(
             format!("Vì đơn {number} {stage}, mình đã báo nhân viên liên hệ với bạn về số tiền {amount} đã trả."),
             format!("Since order {number} is {stage}, I've asked our staff to get in touch about the {amount} that you paid."),
@@ -75,4 +103,24 @@ pub fn refunded(order: &BookedOrder, amount: Dong, language: Language) -> String
         format!("Cửa hàng đã hoàn lại {amount} của đơn {number}."),
         format!("The shop has refunded {amount} of order {number}."),
     )
+}
+
+/// `order` no longer counts the `entry`.
+pub fn corrected(order: &BookedOrder, entry: &LedgerEntry, language: Language) -> String {
+    let (number, amount) = (&order.number, entry.amount);
+    let what = match entry.kind {
+        EntryKind::Payment => language.pick("đã nhận", "received"),
+        EntryKind::Refund => language.pick("đã hoàn lại", "refunded"),
+    };
+    let apology = language.pick(
+        format!("Xin lỗi bạn, cửa hàng ghi nhầm là {what} {amount} cho đơn {number} và đã sửa lại."),
+        format!("Sorry, the shop recorded {amount} as {what} for order {number} by mistake, and has corrected that."),
+    );
+    apology + &still_to_pay(order, language).unwrap_or_default()
+}
+
+/// A sentence to follow another. `None` if nothing is left to pay.
+fn still_to_pay(order: &BookedOrder, language: Language) -> Option<String> {
+    let left = Some(order.left_to_pay()).filter(|&left| left > Dong(0))?;
+    Some(language.pick(format!(" Đơn còn thiếu {left}."), format!(" {left} is still to pay.")))
 }

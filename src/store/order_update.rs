@@ -1,5 +1,7 @@
 //! Storing one step in an order's life.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -12,7 +14,8 @@ use super::{
 };
 use crate::domain::{
     Announcement, BookedOrder, ChatUpdate, CustomerId, Dong, FlagReason, OrderNumber, OrderUpdate,
-    OrderWrite, Phone, RequestId, Seller, Sink, Stage, TransferId, TransferWrite,
+    OrderWrite, Phone, ProductId, RequestId, Seller, Sink, Stage, TransferId, TransferSource,
+    TransferWrite,
     audit::{Event, Seq},
 };
 
@@ -34,6 +37,7 @@ pub(super) struct UpdateArgs {
     transfer: Option<TransferArgs>,
     chats: Vec<ChatArgs>,
     shop_entry: Option<Entry>,
+    needs_stock: Vec<(ProductId, u32)>,
     nonce: Option<String>,
 }
 
@@ -53,24 +57,43 @@ pub(super) struct OrderArgs {
     contributors: Vec<CustomerId>,
     request: Option<RequestId>,
     seller: Seller,
-    money: Money,
-    has_money_by_hand: bool,
+    ledger: String,
+    ledger_revision: usize,
     owes_refund: bool,
+    is_overdue: bool,
+    stock: BTreeMap<String, StockMove>,
     alerts: Vec<AlertArgs>,
+}
+
+/// How many more units of one variant an order holds than it did.
+#[derive(Default, Serialize)]
+struct StockMove {
+    /// Out of the stock.
+    taken: i64,
+    /// And not yet accepted, so that the shop's own count still has them.
+    placed: i64,
+}
+
+fn stock_moves(before: Option<&BookedOrder>, after: &BookedOrder) -> BTreeMap<String, StockMove> {
+    let mut moves = BTreeMap::<_, StockMove>::new();
+    let signed = before.map(|order| (order, -1)).into_iter().chain([(after, 1)]);
+    for (order, sign) in signed.filter(|(order, _)| !order.stage.is_called_off()) {
+        for item in &order.details.items {
+            let (units, moved) =
+                (sign * i64::from(item.quantity), moves.entry(item.id().to_owned()).or_default());
+            moved.taken += units;
+            moved.placed += if order.stage == Stage::Placed { units } else { 0 };
+        }
+    }
+    moves.retain(|_, moved| (moved.taken, moved.placed) != (0, 0));
+    moves
 }
 
 #[derive(Serialize)]
 struct Version {
     stage: Stage,
     revision: u32,
-    money: Money,
-}
-
-/// As text, since Lua would round a long number.
-#[derive(Serialize)]
-struct Money {
-    received: String,
-    refunded: String,
+    ledger_revision: usize,
 }
 
 #[derive(Serialize)]
@@ -84,29 +107,23 @@ struct TransferArgs {
     id: TransferId,
     json: String,
     is_new: bool,
-    has_order: bool,
+    was_listed: bool,
+    is_listed: bool,
     kept_ms: i64,
     service: String,
     fingerprint: Option<String>,
 }
 
-impl From<&BookedOrder> for Money {
-    fn from(order: &BookedOrder) -> Self {
-        Self { received: order.received.0.to_string(), refunded: order.refunded.0.to_string() }
-    }
-}
-
 impl From<TransferWrite> for TransferArgs {
-    fn from(
-        TransferWrite { transfer, is_new, has_order, fingerprint, kept_for }: TransferWrite,
-    ) -> Self {
+    fn from(TransferWrite { transfer, source, fingerprint, kept_for }: TransferWrite) -> Self {
         Self {
             json: json_text(&transfer),
             service: transfer.id.service().to_owned(),
             fingerprint,
+            is_new: source == TransferSource::Bank,
+            was_listed: source == TransferSource::List,
+            is_listed: transfer.status.is_listed(),
             id: transfer.id,
-            is_new,
-            has_order,
             kept_ms: kept_for.as_millis() as i64,
         }
     }
@@ -164,6 +181,7 @@ impl From<OrderUpdate> for UpdateArgs {
                 .collect(),
             transfer: update.transfer.map(Into::into),
             shop_entry: update.shop_event.as_ref().map(Entry::from),
+            needs_stock: update.needs_stock,
             nonce: update.nonce,
         }
     }
@@ -177,15 +195,17 @@ impl From<OrderWrite> for OrderArgs {
             Announcement::RefundDue => vec![(ALERT_REFUND, Sink::Chat), (ALERT_REFUND, Sink::Url)],
         };
         Self {
+            stock: stock_moves(before.as_ref(), &after),
             before: before.map(|order| Version {
                 stage: order.stage,
                 revision: order.revision,
-                money: Money::from(&order),
+                ledger_revision: order.ledger.revision(),
             }),
             placed_at: None,
-            money: Money::from(&after),
-            has_money_by_hand: after.has_money_by_hand,
+            ledger: json_text(&after.ledger),
+            ledger_revision: after.ledger.revision(),
             owes_refund: after.left_over() > Dong(0),
+            is_overdue: after.is_overdue(),
             stage: after.stage,
             is_open: after.stage.is_open(),
             revision: after.revision,

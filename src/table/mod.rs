@@ -23,6 +23,7 @@ pub use self::{
     dates::Dates,
     file::{contents, parse, read_in_turn},
     flaw::{FileCause, Flaw, UnreadCause, reason},
+    delimited::decode,
     grid::{Merge, Row, Table, UnreadCell},
     limits::{MAX_COLUMNS, MAX_HEADER_ROW},
     money::{money, typed_dong},

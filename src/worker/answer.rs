@@ -17,9 +17,10 @@ use crate::{
     model::ErrorKind,
     ordering::Consent,
     orders::AllOrders,
+    payments::switch_to_transfer,
     sentences::Notice,
     store::{Lease, Next, StoreError, Turn},
-    tools::{Context, ReplyExtras},
+    tools::{Capabilities, Context, ReplyExtras},
 };
 
 const MAX_TRIES: u32 = 5;
@@ -142,17 +143,11 @@ impl Worker {
                 reply.apologise(&Reason::AnswerHadNoText)
             }
             Ok((text, reply_extras)) => {
-                let orders_to_pay = reply_extras.orders_to_pay.clone();
-                reply.answer(text, reply_extras);
-                for order in orders_to_pay {
-                    let request =
-                        self.shop.payments(reply.profile).request(&order, reply.language()).await;
-                    let Ok(request) = request.inspect_err(|error| self.note_lost_turn(error))
-                    else {
-                        return false;
-                    };
-                    request.into_iter().for_each(|request| reply.ask_to_pay(request));
+                if let Err(error) = self.add_money(lease, &reply_extras, reply).await {
+                    self.note_lost_turn(&error);
+                    return false;
                 }
+                reply.answer(text, reply_extras);
                 self.shop.faults.clear(Fault::Model).await;
                 self.shop.faults.clear(Fault::Budget).await;
             }
@@ -176,6 +171,23 @@ impl Worker {
             }
         }
         true
+    }
+
+    /// Adds what the tools' results mean for an order's money.
+    async fn add_money(
+        &self,
+        lease: &Lease,
+        extras: &ReplyExtras,
+        reply: &mut ReplyBuilder<'_>,
+    ) -> Result<(), StoreError> {
+        let payments = self.shop.payments(reply.profile);
+        reply.paid_before = payments.paid_before(extras.request.as_ref()).await?;
+        for order in &extras.orders_to_pay {
+            let Some(request) = payments.request(order, reply.language()).await? else { continue };
+            reply.ask_to_pay(request);
+            reply.commit.order_updates.extend(switch_to_transfer(order, &lease.customer));
+        }
+        Ok(())
     }
 
     async fn ask_agent(
@@ -206,9 +218,11 @@ impl Worker {
         let no_orders = ChatOrders::default();
         let context = Context {
             profile,
-            capabilities: self.shop.capabilities(),
+            capabilities: Capabilities::of(profile, Some(&self.shop.orders)),
             staff_settings: &staff_settings,
             access: Access::new(asker, profile, &staff_settings, orders, &self.shop.store),
+            store: &self.shop.store,
+            customer: &lease.customer,
             public_url: self.shop.settings.public_url.as_deref(),
             in_group,
             chat: if in_group { &no_orders } else { chat },

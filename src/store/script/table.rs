@@ -9,7 +9,7 @@ use crate::{
         accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults,
         guesses, health, inbox, migration, order_update,
         queue::{self, Leased},
-        search, staff_settings, transfers, upload, zalo_token,
+        search, staff_settings, stock, transfers, upload, zalo_token,
     },
 };
 
@@ -65,7 +65,7 @@ scripts! {
     "claim": queue::ClaimArgs<'_> => queue::ClaimReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "commit": Leased<'_, commit::CommitArgs> => queue::NextReply,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "removal", "order_update"];
     "erase": erasure::EraseArgs<'_> => Write,
         flags "allow-oom", uses ["conversation", "removal"];
     "expire": erasure::ExpireArgs => erasure::ExpireReply,
@@ -73,6 +73,8 @@ scripts! {
     "fault": faults::FaultArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
     "guess": guesses::GuessArgs<'_> => GuessVerdict,
+        flags "allow-oom", uses [];
+    "import_stock": stock::ImportStockArgs<'_> => Done,
         flags "allow-oom", uses [];
     "list": conversations::ListArgs<'_> => conversations::Found,
         flags "no-writes", uses ["conversation", "summary"];

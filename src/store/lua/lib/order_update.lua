@@ -9,11 +9,11 @@ local function expect_type(kind, ...)
 end
 
 local function is_order_as_read(write)
-  local before, stage, revision, received, refunded = write.before,
-    unpack(call('HMGET', key('order', write.number), 'stage', 'revision', 'received', 'refunded'))
+  local before, stage, revision, ledger_revision = write.before,
+    unpack(call('HMGET', key('order', write.number), 'stage', 'revision', 'ledger_revision'))
   if not before then return not stage end
   return stage == before.stage and tonumber(revision) == before.revision
-    and (received or '0') == before.money.received and (refunded or '0') == before.money.refunded
+    and tonumber(ledger_revision or 0) == before.ledger_revision
 end
 
 local function is_chat_as_read(c, change)
@@ -24,6 +24,22 @@ local function is_chat_as_read(c, change)
     if not filter(change.open_orders_seen, function(seen) return seen == number end)[1] then return false end
   end
   return not change.closes_draft or c.offer and c.offer.seq == change.closes_draft
+end
+
+local function is_in_stock(needs)
+  for _, need in ipairs(needs) do
+    if tonumber(call('HGET', key(KEY_STOCK), need[1]) or 0) < need[2] then return false end
+  end
+  return true
+end
+
+-- Placed units are counted for every item, so that a first count of its stock can leave them out.
+local function move_stock(moves)
+  local stock, placed = key(KEY_STOCK), key(KEY_STOCK, 'placed')
+  for id, move in pairs(moves) do
+    if move.taken ~= 0 and call('HEXISTS', stock, id) == 1 then call('HINCRBY', stock, id, -move.taken) end
+    if move.placed ~= 0 and call('HINCRBY', placed, id, move.placed) <= 0 then call('HDEL', placed, id) end
+  end
 end
 
 local function write_order(write)
@@ -40,7 +56,7 @@ local function write_order(write)
   end
   local at, phone, is_erased, is_anonymised = unpack(call('HMGET', order, 'at', 'phone', 'erase_when_done', 'anonymised'))
   call('HSET', order, 'stage', write.stage, 'revision', write.revision,
-    'received', write.money.received, 'refunded', write.money.refunded,
+    'ledger', write.ledger, 'ledger_revision', write.ledger_revision,
     'order', is_anonymised and write.anonymous or write.details, 'anonymous:order', write.anonymous)
   if not is_anonymised then
     if phone then call('ZREM', key(KEY_ORDERS_OF, phone), number) end
@@ -49,8 +65,9 @@ local function write_order(write)
     for _, chat in ipairs(write.contributors) do call('HSET', key(KEY_CHANGES_BY, chat), number, '') end
   end
   if write.is_open then call('ZADD', key(KEY_OPEN_ORDERS), at, number) else call('ZREM', key(KEY_OPEN_ORDERS), number) end
-  if write.has_money_by_hand then call('HSET', order, 'by_hand', 1) end
   if write.owes_refund then call('ZADD', key(KEY_REFUNDS), at, number) else call('ZREM', key(KEY_REFUNDS), number) end
+  if write.is_overdue then call('ZADD', key(KEY_OVERDUE), at, number) else call('ZREM', key(KEY_OVERDUE), number) end
+  move_stock(write.stock)
   if is_erased and not write.is_open then anonymise_order(number) end
   for _, due in ipairs(write.alerts) do
     call('ZADD', key(KEY_ALERTS, due.sink), now, string.format('%s %s %d', due.kind, number, stamp()))
@@ -90,7 +107,7 @@ end
 -- Gives a function that makes the update, or nothing if any part is out of date.
 -- `held` is a conversation that the caller has loaded, and will save.
 local function prepare_update(update, held)
-  if update.order and not is_order_as_read(update.order) then return end
+  if update.order and not is_order_as_read(update.order) or not is_in_stock(update.needs_stock) then return end
   local chats = {}
   for index, change in ipairs(update.chats) do
     local c = held and held.customer == change.customer and held or load(change.customer)
@@ -102,8 +119,8 @@ local function prepare_update(update, held)
   end
   local log_for_shop = update.shop_entry and prepare_shop_log(update.shop_entry)
   expect_type('zset', key(KEY_ORDERS), key(KEY_OPEN_ORDERS), key(KEY_FLAGGED), key(KEY_DUE), key(KEY_TERMS),
-    key(KEY_REFUNDS), key(KEY_TRANSFERS), key(KEY_ALERTS, SINK_URL), key(KEY_ALERTS, SINK_CHAT))
-  expect_type('hash', key(KEY_SETTINGS))
+    key(KEY_REFUNDS), key(KEY_OVERDUE), key(KEY_TRANSFERS), key(KEY_ALERTS, SINK_URL), key(KEY_ALERTS, SINK_CHAT))
+  expect_type('hash', key(KEY_SETTINGS), key(KEY_STOCK), key(KEY_STOCK, 'placed'))
   expect_type('stream', key(KEY_AUDIT), key(KEY_AUDIT, 'notable'))
 
   return function()
