@@ -7,7 +7,7 @@ use serde::{
     de::{Error, Visitor},
 };
 
-use crate::{domain::Dong, orders::typed_dong};
+use crate::{domain::Dong, table::typed_dong};
 
 /// Written as `35000`, `35.000`, `"35k"` or `"35.000đ"`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -21,6 +21,7 @@
 //! | `transfer:<id>`, `transfers`, `transfer-ref:<digest>` | Banks' transfers; those listed for staff, by time; which service reported a bank's reference |
 //! | `bank-account`, `signing-key` | The account last seen in the shop file; the key that signs QR codes' addresses |
 //! | `upload`, `upload:staged`, `upload:<id>` | The uploaded orders in use, those being previewed, and the lines of each |
+//! | `products-upload`, `products-upload:staged`, `products-upload:<id>` | The same for uploaded products; a line is one product as JSON |
 //! | `stock`, `stock:placed` | By a variant's id: the units left, and those in orders that are not yet accepted |
 //! | `stock:said:<source>`, `stock:read-at` | The counts that a source last gave, and when it was read |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
@@ -91,7 +92,7 @@ pub use self::{
     staff_settings::{REVIEW_PAGE, ReviewItem},
     stock::{StockImport, StockSource},
     turn::Turn,
-    upload::Upload,
+    upload::{Upload, UploadKind},
     zalo_token::{RefreshLock, ZaloTokens},
 };
 use crate::domain::Reason;

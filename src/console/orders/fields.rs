@@ -10,7 +10,7 @@ use crate::{
         UnpricedItem,
         pricing::{Pricing, delivery_address, one_line, wanted_time},
     },
-    orders::typed_dong,
+    table::typed_dong,
 };
 
 /// Empty lines that the form always offers.
