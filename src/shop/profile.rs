@@ -21,7 +21,7 @@ use crate::{
     catalogue::{Product, Stock},
     config::{Env, Profile, WatchedFile},
     domain::{Fault, ProductId, Reason},
-    products::{Feed, Reading},
+    products::{Feed, Reading, upload},
     store::{StockImport, StockSource, Store, StoreError},
     systems::off_thread,
 };
@@ -55,7 +55,7 @@ impl ProfileFollower {
     ) -> Result<(Self, Profile), StoreError> {
         let (written, written_at, mut feed) = (Arc::new(written), Timestamp::now(), Feed::new(env));
         let from_source = timeout(FIRST_READ_TIMEOUT, feed.poll(&written)).await.ok().flatten();
-        let uploaded = uploaded(store, None).await.ok().flatten();
+        let uploaded = upload::follow(store, None).await.ok().flatten();
         let inputs = Inputs { written, written_at, from_source, uploaded };
         let profile = inputs.joined().await;
         inputs.import_stock(&profile, store).await?;
@@ -183,9 +183,9 @@ impl Shop {
     async fn watch_products(&self, mut feed: Feed, inputs: &watch::Sender<Inputs>) {
         let mut noted = None;
         loop {
-            // A bad file does not matter while an upload stands in for it.
-            let uses_upload =
-                inputs.borrow().imports().is_some_and(|it| it.source == StockSource::Upload);
+            // A bad file does not matter while a newer upload stands in for it.
+            let Inputs { written, uploaded, .. } = inputs.borrow().clone();
+            let uses_upload = uploaded.is_some_and(|it| upload::stands_in(it.saved_at, &written));
             let problem = feed.problem().filter(|_| !uses_upload).cloned();
             if noted.as_ref() != Some(&problem) {
                 self.faults.note(Fault::Products, Attempt::finding(problem.as_ref())).await;
@@ -203,18 +203,10 @@ impl Shop {
         loop {
             sleep(UPLOAD_POLL).await;
             let held = inputs.borrow().uploaded.clone();
-            let Ok(now) = uploaded(&self.store, held.as_ref()).await else { continue };
+            let Ok(now) = upload::follow(&self.store, held.as_ref()).await else { continue };
             if now.as_ref().map(Arc::as_ptr) != held.as_ref().map(Arc::as_ptr) {
                 inputs.send_modify(|it| it.uploaded = now);
             }
         }
     }
-}
-
-/// The upload that is in use. While that is the one `held`, this is one small read.
-async fn uploaded(
-    _store: &Store,
-    _held: Option<&Arc<Reading>>,
-) -> Result<Option<Arc<Reading>>, StoreError> {
-    Ok(None) // PENDING
 }

@@ -18,7 +18,7 @@ use super::{
     paths, render,
 };
 use crate::{
-    config::{ProductsConfig, Profile},
+    config::Profile,
     products::upload::stands_in,
     shop::Shop,
     store::{Upload, UploadKind},
@@ -79,7 +79,7 @@ async fn form(kind: UploadKind, shop: &Shop, page: Frame, refusal: Option<String
             (profile.orders.is_some(), shop.orders.uses_upload())
         }
         UploadKind::Products => {
-            (profile.products.is_some(), upload.as_ref().is_some_and(|it| stands_in(it, profile)))
+            (profile.products.is_some(), upload.as_ref().is_some_and(|it| stands_in(it.at, profile)))
         }
     };
     let (path, words, is_accepted) =
@@ -124,9 +124,7 @@ fn may_upload(kind: UploadKind, staff: &Staff) -> Result<(), Problem> {
 fn is_accepted(kind: UploadKind, profile: &Profile) -> bool {
     match kind {
         UploadKind::Orders => profile.accepts_uploads(),
-        UploadKind::Products => {
-            profile.products.as_ref().is_none_or(ProductsConfig::accepts_uploads)
-        }
+        UploadKind::Products => profile.accepts_product_uploads(),
     }
 }
 

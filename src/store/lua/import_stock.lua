@@ -11,7 +11,7 @@ local said, ours = call('HMGET', SAID, unpack(ids)), call('HMGET', STOCK, unpack
 local placed = call('HMGET', key(KEY_STOCK, 'placed'), unpack(ids))
 
 for index, pair in ipairs(args.counts) do
-  local says = string.format('%d%s', pair[2], args.edition)
+  local says = string.format('%d %s', pair[2], args.edition)
   if not ours[index] or said[index] ~= says and not is_outdated then
     call('HSET', STOCK, pair[1], string.format('%d', pair[2] - (placed[index] or 0)))
     call('HSET', SAID, pair[1], says)
