@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::{HttpConfig, SheetConfig, SqlConfig};
+use super::{HttpConfig, KiotVietConfig, SheetConfig, SqlConfig};
 use crate::domain::text::fold;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -23,6 +23,7 @@ pub enum SourceConfig {
     Sheet(SheetConfig),
     Sql(SqlConfig),
     Http(Box<HttpConfig>),
+    KiotViet(KiotVietConfig),
 }
 
 /// From the shop's own statuses to the words that a customer is told.
@@ -36,6 +37,7 @@ struct Written {
     sheet: Option<SheetConfig>,
     sql: Option<SqlConfig>,
     http: Option<Box<HttpConfig>>,
+    kiotviet: Option<KiotVietConfig>,
     #[serde(default)]
     columns: IndexMap<String, String>,
     #[serde(default)]
@@ -46,19 +48,24 @@ impl TryFrom<Written> for OrdersConfig {
     type Error = &'static str;
 
     fn try_from(written: Written) -> Result<Self, Self::Error> {
-        let Written { file, sheet, sql, http, columns, statuses } = written;
-        let source = match (file, sheet, sql, http) {
-            (Some(file), None, None, None) => SourceConfig::File(file),
-            (None, Some(sheet), None, None) => SourceConfig::Sheet(sheet),
-            (None, None, Some(sql), None) => SourceConfig::Sql(sql),
-            (None, None, None, Some(http)) => SourceConfig::Http(http),
+        let Written { file, sheet, sql, http, kiotviet, columns, statuses } = written;
+        let source = match (file, sheet, sql, http, kiotviet) {
+            (Some(file), None, None, None, None) => SourceConfig::File(file),
+            (None, Some(sheet), None, None, None) => SourceConfig::Sheet(sheet),
+            (None, None, Some(sql), None, None) => SourceConfig::Sql(sql),
+            (None, None, None, Some(http), None) => SourceConfig::Http(http),
+            (None, None, None, None, Some(shop)) if shop.has_product_keys() => {
+                return Err("branch and poll_seconds are for [products.kiotviet]");
+            }
+            (None, None, None, None, Some(shop)) => SourceConfig::KiotViet(shop),
             _ => {
                 return Err(
-                    "[orders] needs exactly one of file, [orders.sheet], [orders.sql] and [orders.http]",
+                    "[orders] needs exactly one of file, [orders.sheet], [orders.sql], [orders.http] and [orders.kiotviet]",
                 );
             }
         };
-        if matches!(source, SourceConfig::Sql(_) | SourceConfig::Http(_)) && !columns.is_empty() {
+        if !matches!(source, SourceConfig::File(_) | SourceConfig::Sheet(_)) && !columns.is_empty()
+        {
             return Err(
                 "[orders.columns] is for a file or a sheet; use AS in a query, or [orders.http.fields]",
             );

@@ -35,6 +35,9 @@ impl Source {
             SourceConfig::Http(http) => {
                 Live::http(http, profile, env).map(live).map_err(setup("http"))
             }
+            SourceConfig::KiotViet(shop) => {
+                Live::kiotviet(shop, env).map(live).map_err(setup("kiotviet"))
+            }
         }
     }
 

@@ -7,17 +7,22 @@ use std::{
 };
 
 use jiff::Timestamp;
+use tokio::time::timeout;
 
-use self::from_table::{Hints, Import, Report};
-use super::{kiotviet::ProductList, schedule::Schedule};
+use super::{
+    from_table::{self, Hints, Import, Report},
+    kiotviet::ProductList,
+    schedule::Schedule,
+};
 use crate::{
     catalogue::Product,
-    config::{Env, FileError, ProductSourceConfig, ProductsConfig, WatchedFile},
+    config::{Env, ProductSourceConfig, ProductsConfig, WatchedFile},
     domain::Reason,
     systems::{google_sheet::SheetReader, off_thread, settings::poll_interval},
-    table,
 };
 
+/// A file may be on a network drive that has gone away.
+const FILE_TIMEOUT: Duration = Duration::from_secs(120);
 const SHEET_TABLE: &str = "[products.sheet]";
 const KIOTVIET_TABLE: &str = "[products.kiotviet]";
 
@@ -38,13 +43,17 @@ pub struct Source {
 }
 
 enum Kind {
-    /// `watched` is `None` until the first read.
-    File {
-        path: PathBuf,
-        watched: Option<WatchedFile>,
-    },
+    File(Box<File>),
     Sheet(Box<SheetReader>, Schedule),
     KiotViet(Box<ProductList>, Schedule),
+}
+
+struct File {
+    path: PathBuf,
+    /// `None` until the first read.
+    watched: Option<WatchedFile>,
+    /// The report of the last good read, which helps to tell that the file is now only half written.
+    previous: Option<Report>,
 }
 
 impl Source {
@@ -53,7 +62,7 @@ impl Source {
         let schedule = |poll_seconds| poll_interval(poll_seconds).map(Schedule::new);
         let kind = match &config.source {
             ProductSourceConfig::File(file) => {
-                Kind::File { path: folder.join(file), watched: None }
+                Kind::File(File { path: folder.join(file), watched: None, previous: None }.into())
             }
             ProductSourceConfig::Sheet(sheet) => SheetReader::new(sheet, env)
                 .and_then(|reader| Ok(Kind::Sheet(reader.into(), schedule(sheet.poll_seconds)?)))
@@ -69,12 +78,7 @@ impl Source {
     pub async fn read(&mut self) -> Result<Imported, Reason> {
         let (hints, read_at) = (self.hints.clone(), Timestamp::now());
         match &mut self.kind {
-            Kind::File { path, watched } => {
-                *watched = Some(WatchedFile::new(path));
-                let path = path.clone();
-                off_thread(move || read_file(&path, &hints, read_at).map_err(|it| it.reason()))
-                    .await
-            }
+            Kind::File(file) => file.read(hints, read_at).await,
             Kind::Sheet(reader, schedule) => {
                 let read = read_sheet(reader, hints, read_at).await;
                 schedule.record(read.is_ok(), Duration::ZERO);
@@ -93,20 +97,28 @@ impl Source {
     /// A file's change is told only once.
     pub fn is_due(&mut self) -> bool {
         match &mut self.kind {
-            Kind::File { watched, .. } => {
-                watched.as_mut().is_none_or(WatchedFile::has_settled_on_a_change)
+            Kind::File(file) => {
+                file.watched.as_mut().is_none_or(WatchedFile::has_settled_on_a_change)
             }
             Kind::Sheet(_, schedule) | Kind::KiotViet(_, schedule) => schedule.is_due(),
         }
     }
 }
 
-fn read_file(path: &Path, hints: &Hints, read_at: Timestamp) -> Result<Imported, FileError> {
-    let (bytes, saved_at) =
-        table::contents(path, "products").map_err(|error| FileError::new(path, None, error))?;
-    let Import { products, report } = from_table::parse(&bytes, hints)
-        .map_err(|cause| FileError { path: path.to_owned(), line: None, cause })?;
-    Ok(Imported { products, read_at, saved_at, report: Some(report) })
+impl File {
+    async fn read(&mut self, hints: Arc<Hints>, read_at: Timestamp) -> Result<Imported, Reason> {
+        self.watched = Some(WatchedFile::new(&self.path));
+        let (path, previous) = (self.path.clone(), self.previous.clone());
+        let read = off_thread(move || {
+            from_table::read(&path, &hints, previous.as_ref()).map_err(|error| error.reason())
+        });
+        let late =
+            |_| Reason::NoAnswerWithin { seconds: FILE_TIMEOUT.as_secs() }.at(self.path.display());
+        let (Import { products, report }, saved_at) =
+            timeout(FILE_TIMEOUT, read).await.map_err(late)??;
+        self.previous = Some(report.clone());
+        Ok(Imported { products, read_at, saved_at, report: Some(report) })
+    }
 }
 
 async fn read_sheet(
@@ -116,32 +128,7 @@ async fn read_sheet(
 ) -> Result<Imported, Reason> {
     let rows = reader.rows().await?;
     let Import { products, report } =
-        off_thread(move || from_table::from_rows(&rows, &hints)).await?;
+        off_thread(move || from_table::from_rows(&rows, &hints).map_err(|flaw| flaw.reason()))
+            .await?;
     Ok(Imported { products, read_at, saved_at: read_at, report: Some(report) })
-}
-
-/// Stands in for the table reader until that is merged.
-mod from_table {
-    use super::{Product, Reason};
-
-    pub struct Hints;
-    pub struct Report;
-    pub struct Import {
-        pub products: Vec<Product>,
-        pub report: Report,
-    }
-
-    impl Hints {
-        pub fn new<T>(_: &T) -> Self {
-            Self
-        }
-    }
-
-    pub fn parse(_: &[u8], _: &Hints) -> Result<Import, Reason> {
-        Err(Reason::ReadingInterrupted)
-    }
-
-    pub fn from_rows(_: &[Vec<String>], _: &Hints) -> Result<Import, Reason> {
-        Err(Reason::ReadingInterrupted)
-    }
 }

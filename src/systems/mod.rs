@@ -4,7 +4,6 @@
 
 pub mod google_sheet;
 pub mod kiotviet;
-pub mod markup;
 pub mod request;
 pub mod settings;
 

@@ -51,6 +51,7 @@ mod outages;
 mod panic_guard;
 mod payments;
 mod private_redis;
+mod product_sources;
 mod scenarios;
 mod sending;
 mod sign_in_limits;

@@ -19,7 +19,9 @@ pub mod clock;
 mod console;
 mod customer;
 mod gate;
+pub mod google;
 mod http;
+pub mod kiotviet;
 pub mod model;
 pub mod order_source;
 pub mod platforms;
@@ -43,6 +45,12 @@ pub use world::World;
 
 /// Every key and token of the fakes holds this, so that one search finds a leak of any of them.
 pub const SECRET: &str = "hushhush";
+
+/// `object` with these top-level fields replaced.
+pub fn with(mut object: serde_json::Value, changes: serde_json::Value) -> serde_json::Value {
+    object.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    object
+}
 
 #[track_caller]
 pub fn assert_has(text: &str, part: &str) {

@@ -32,5 +32,6 @@ pub use self::{
     report::Remarks,
 };
 pub(super) use self::{
-    columns::Hints, dates::Dates, rows::from_rows, snapshot::OrderSnapshot, watched::FileSource,
+    columns::Hints, dates::Dates, rows::from_rows, snapshot::OrderSnapshot, status::StatusCells,
+    watched::FileSource,
 };

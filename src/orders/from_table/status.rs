@@ -7,6 +7,7 @@ use crate::{
 };
 
 /// An order's cells on how far it has come.
+#[derive(Default)]
 pub struct StatusCells<'a> {
     pub status: Option<&'a str>,
     pub delivery: Option<&'a str>,

@@ -12,6 +12,7 @@ use super::{
     hit::{Hit, Reader},
     lookups::{Lookups, unused_phone},
     mapping::Mapping,
+    markup,
     template::Template,
 };
 use crate::{
@@ -19,7 +20,7 @@ use crate::{
     domain::Reason,
     http,
     orders::key::Key,
-    systems::{markup, request, settings},
+    systems::{request, settings},
 };
 
 const MAX_MIB: usize = 4;

@@ -4,11 +4,13 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::hit::{Hit, json_text};
+use super::{
+    hit::{Hit, json_text},
+    markup,
+};
 use crate::{
     config::{HttpConfig, OneOrMore, OrderField},
     domain::{Reason, text::fold},
-    systems::markup,
 };
 
 /// These are looked for in each of an order's lines.

@@ -5,16 +5,18 @@
 
 mod api;
 mod hit;
+mod kiotviet;
 mod lookups;
 mod mapping;
+mod markup;
 mod spelling;
 #[cfg(feature = "sql")]
 mod sql;
 mod template;
 
-use jiff::tz::TimeZone;
+use jiff::tz::{self, TimeZone};
 
-use self::{api::Api, hit::Reader, lookups::unused_phone};
+use self::{api::Api, hit::Reader, kiotviet::Sales, lookups::unused_phone};
 use super::{
     error::OrdersError,
     key::Key,
@@ -22,7 +24,7 @@ use super::{
     status_words::UNKNOWN,
 };
 use crate::{
-    config::{Clock, Env, HttpConfig, Profile, SqlConfig},
+    config::{Clock, Env, HttpConfig, KiotVietConfig, Profile, SqlConfig},
     domain::{Channel, CustomerId, Order, Reason},
 };
 
@@ -36,6 +38,7 @@ enum System {
     #[cfg(feature = "sql")]
     Database(sql::Database),
     Api(Box<Api>),
+    KiotViet(Box<Sales>),
 }
 
 impl Live {
@@ -47,21 +50,23 @@ impl Live {
     #[cfg(feature = "sql")]
     pub fn sql(config: &SqlConfig, profile: &Profile, env: &Env) -> Result<Self, String> {
         let database = sql::Database::new(config, &profile.folder, env)?;
-        Ok(Self::new(System::Database(database), config.times, profile, env))
+        Ok(Self::new(System::Database(database), &zone_of(config.times, profile), env))
     }
 
     pub fn http(config: &HttpConfig, profile: &Profile, env: &Env) -> Result<Self, String> {
         let api = Api::new(config, env)?;
-        let times = api.times;
-        Ok(Self::new(System::Api(Box::new(api)), times, profile, env))
+        let zone = zone_of(api.times, profile);
+        Ok(Self::new(System::Api(Box::new(api)), &zone, env))
     }
 
-    fn new(system: System, times: Clock, profile: &Profile, env: &Env) -> Self {
-        let zone = match times {
-            Clock::Shop => profile.time_zone.clone(),
-            Clock::Utc => TimeZone::UTC,
-        };
-        let reader = Reader::new(&zone, env.get("MESSENGER_PAGE_ID"));
+    pub fn kiotviet(config: &KiotVietConfig, env: &Env) -> Result<Self, Reason> {
+        let system = System::KiotViet(Box::new(Sales::new(config, env)?));
+        Ok(Self::new(system, &TimeZone::fixed(tz::offset(7)), env))
+    }
+
+    /// `zone` is that of the times that come without an offset.
+    fn new(system: System, zone: &TimeZone, env: &Env) -> Self {
+        let reader = Reader::new(zone, env.get("MESSENGER_PAGE_ID"));
         Self { system, reader, last_outcome: LastOutcome::default() }
     }
 
@@ -71,6 +76,7 @@ impl Live {
                 #[cfg(feature = "sql")]
                 System::Database(database) => database.hits(key, &self.reader).await,
                 System::Api(api) => api.hits(key, &self.reader).await,
+                System::KiotViet(sales) => sales.hits(key).await,
             }
         };
         let late = |_| Err(Reason::NoAnswerWithin { seconds: LOOKUP_TIMEOUT.as_secs() });
@@ -98,6 +104,7 @@ impl Live {
             #[cfg(feature = "sql")]
             System::Database(_) => None,
             System::Api(api) => api.statuses.as_ref(),
+            System::KiotViet(_) => None,
         };
         match preset {
             Some(known) => known.words_for(status).unwrap_or(UNKNOWN),
@@ -111,6 +118,14 @@ impl Live {
             #[cfg(feature = "sql")]
             System::Database(_) => "[orders.sql]",
             System::Api(_) => "[orders.http]",
+            System::KiotViet(_) => "[orders.kiotviet]",
         }
+    }
+}
+
+fn zone_of(times: Clock, profile: &Profile) -> TimeZone {
+    match times {
+        Clock::Shop => profile.time_zone.clone(),
+        Clock::Utc => TimeZone::UTC,
     }
 }

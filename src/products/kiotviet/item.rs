@@ -2,10 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{
-    catalogue::{Picture, Stock},
-    domain::{Dong, text::fold_words},
-};
+use crate::domain::text::fold_words;
 
 const COMBO: u8 = 1;
 const SERVICE: u8 = 3;
@@ -36,11 +33,10 @@ pub struct Item {
 }
 
 #[derive(Deserialize)]
-pub struct Attribute {
-    #[serde(rename = "attributeName")]
-    pub name: Option<String>,
-    #[serde(rename = "attributeValue")]
-    pub value: Option<String>,
+#[serde(rename_all = "camelCase")]
+struct Attribute {
+    attribute_name: Option<String>,
+    attribute_value: Option<String>,
 }
 
 /// An item's stock at one branch.
@@ -70,38 +66,42 @@ impl Item {
         self.allows_sale != Some(false) && self.is_active != Some(false)
     }
 
-    pub fn attributes(&self) -> &[Attribute] {
-        self.attributes.as_deref().unwrap_or_default()
+    /// As in `MÀU:Đen|SIZE:M`.
+    pub fn attributes(&self) -> String {
+        let pairs = self.attributes.iter().flatten().filter_map(|it| {
+            let name = it.attribute_name.as_deref().unwrap_or_default();
+            Some(format!("{name}:{}", it.attribute_value.as_ref()?))
+        });
+        pairs.collect::<Vec<_>>().join("|")
     }
 
     pub fn inventories(&self) -> &[Inventory] {
         self.inventories.as_deref().unwrap_or_default()
     }
 
-    /// `None` for a price of 0, which means "ask staff".
-    pub fn price(&self) -> Option<Dong> {
-        self.base_price.map(f64::round).filter(|&price| price > 0.0).map(|price| Dong(price as u64))
+    /// In whole đồng, and 0 if it has none.
+    pub fn price(&self) -> u64 {
+        self.base_price.unwrap_or_default().round() as u64
     }
 
-    /// The whole units that are free to sell at a branch, or at all of them.
-    pub fn stock(&self, branch_id: Option<i64>) -> Stock {
+    /// The whole units that are free to sell at a branch, or at all of them. `None` if it is not counted.
+    pub fn stock(&self, branch_id: Option<i64>) -> Option<u32> {
         if matches!(self.kind, Some(COMBO | SERVICE)) {
-            return Stock::Uncounted;
+            return None;
         }
         let counted =
             self.inventories().iter().filter(|it| branch_id.is_none() || it.branch_id == branch_id);
         let free: f64 =
             counted.map(|it| it.on_hand.unwrap_or(0.0) - it.reserved.unwrap_or(0.0)).sum();
         // Counts have three decimals, and binary fractions must not turn 2.3 - 0.3 into 1.
-        Stock::Counted((free + 1e-6).max(0.0) as u32)
+        Some((free + 1e-6).max(0.0) as u32)
     }
 
-    /// The first picture that has a web address. Any other text would name a file on this machine.
-    pub fn picture(&self) -> Option<Picture> {
+    /// The first picture that has a web address.
+    pub fn picture(&self) -> Option<&str> {
         self.images.iter().flatten().find_map(|image| {
             let (Image::Address(address) | Image::Object { image: address }) = image;
-            let picture = Picture::try_from(address.as_deref()?.trim().to_owned()).ok();
-            picture.filter(|picture| matches!(picture, Picture::Url(_)))
+            address.as_deref().filter(|address| address.starts_with("http"))
         })
     }
 }

@@ -1,6 +1,6 @@
 //! A shop's products in KiotViet, read whole, page by page.
 
-mod grouping;
+mod export;
 mod item;
 
 use std::{collections::HashSet, time::Duration};
@@ -8,6 +8,7 @@ use std::{collections::HashSet, time::Duration};
 use tokio::time::timeout;
 
 use self::item::Item;
+use super::from_table::{self, Hints};
 use crate::{
     catalogue::Product,
     config::{Env, KiotVietConfig},
@@ -46,7 +47,12 @@ impl ProductList {
         let late = |_| Reason::NoAnswerWithin { seconds: READ_TIMEOUT.as_secs() };
         let items = timeout(READ_TIMEOUT, self.items()).await.map_err(late)??;
         let branch = self.branch.clone();
-        off_thread(move || grouping::products(&items, branch.as_deref())).await
+        off_thread(move || {
+            let rows = export::rows(&items, branch.as_deref())?;
+            let import = from_table::from_rows(&rows, &Hints::new(&Default::default()));
+            Ok(import.map_err(|flaw| flaw.cause.reason())?.products)
+        })
+        .await
     }
 
     /// The pause that the last read has earned, whether or not it succeeded.

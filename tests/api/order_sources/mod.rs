@@ -1,6 +1,7 @@
 //! Each source of orders against the shared contract, and what is its own.
 
 mod http;
+mod kiotviet;
 mod pancake;
 mod sheet;
 #[cfg(feature = "sql")]

@@ -1,83 +1,25 @@
 use std::sync::{Arc, Mutex};
 
-use aws_lc_rs::{
-    encoding::AsDer,
-    rsa::{KeyPair, KeySize},
-};
-use base64::{
-    Engine,
-    prelude::{BASE64_STANDARD, BASE64_URL_SAFE},
-};
-use serde_json::{Value, json};
-
 use super::table_rows;
 use crate::support::{
-    Output, Request, Response, Server, World, assert_has,
+    Output, Server, World, assert_has,
+    google::{self, Rows},
     order_source::{self, STATUSES, doctor_on_orders, get_order, shop_file},
     until,
 };
-
-/// `None` while Google is down.
-type Rows = Arc<Mutex<Option<Vec<String>>>>;
-
-fn google(request: &Request, rows: &Rows) -> Response {
-    if let Some(assertion) = request.form("assertion") {
-        let claims = assertion.split('.').nth(1).unwrap().trim_end_matches('=');
-        let padded = claims.to_owned() + &"=".repeat(claims.len().wrapping_neg() % 4);
-        let claims = String::from_utf8(BASE64_URL_SAFE.decode(padded).unwrap()).unwrap();
-        assert_has(&claims, "auth/spreadsheets.readonly");
-        return Response::new(200, json!({"access_token": "hushhush", "expires_in": 3600}));
-    }
-    assert_eq!((request.method.as_str(), request.bearer()), ("GET", Some("hushhush")));
-    let error = |code, status, message| {
-        Response::new(code, json!({"error": {"code": code, "message": message, "status": status}}))
-    };
-    let path = request.url.path().strip_prefix("/v4/spreadsheets/").unwrap();
-    match path.split_once("/values/").unwrap_or((path, "")) {
-        ("sheet-1", "") => {
-            assert_eq!(request.query("fields").unwrap(), "sheets.properties(sheetId,title)");
-            let tabs = [(0, "Old"), (1234, "New orders")]
-                .map(|(id, title)| json!({"properties": {"sheetId": id, "title": title}}));
-            return Response::new(200, json!({"sheets": tabs}));
-        }
-        ("sheet-1", "A%3AZZ" | "%27Old%27") => {
-            let values = [["order_id", "phone", "status"], ["7", "0901000007", "done"]];
-            return Response::new(200, json!({"values": values}));
-        }
-        ("sheet-1", "%27New%20orders%27") => {}
-        ("sheet-1", _) => return error(400, "INVALID_ARGUMENT", "Unable to parse range"),
-        ("excel-1", _) => {
-            let message = "This operation is not supported for this document";
-            return error(400, "FAILED_PRECONDITION", message);
-        }
-        _ => return error(404, "NOT_FOUND", "Requested entity was not found."),
-    }
-    let Some(rows) = &*rows.lock().unwrap() else { return Response::new(503, "") };
-    // Google leaves out a row's last cells where they are empty.
-    let cells = |row: &String| Value::from_iter(row.trim_end_matches(',').split(','));
-    Response::new(200, json!({"values": Value::from_iter(rows.iter().map(cells))}))
-}
 
 fn with_sheet(rows: &Rows) -> (Server, World) {
     with_sheet_at("id = 'sheet-1'\ntab = 'New orders'", rows)
 }
 
 fn with_sheet_at(id_and_tab: &str, rows: &Rows) -> (Server, World) {
-    let rows = rows.clone();
-    let server = Server::start(move |request| Some(google(&request, &rows)));
-    let der = KeyPair::generate(KeySize::Rsa2048).unwrap().as_der().unwrap();
-    let pem = BASE64_STANDARD.encode(der.as_ref());
-    let key = json!({
-        "client_email": "bot@example.com",
-        "private_key": format!("-----BEGIN PRIVATE KEY-----\n{pem}\n-----END PRIVATE KEY-----\n"),
-        "token_uri": format!("{}/token", server.url()),
-    });
+    let (server, key) = google::start(rows);
     let tables = format!(
         "[orders.sheet]\n{id_and_tab}\nkey_file_env = 'GOOGLE_KEY_FILE'
          poll_seconds = 2\napi_base = '{}'\n{STATUSES}",
         server.url()
     );
-    let world = World::new().file("key.json", key.to_string()).env("GOOGLE_KEY_FILE", "key.json");
+    let world = World::new().file("key.json", key).env("GOOGLE_KEY_FILE", "key.json");
     (server, world.file("shop.toml", shop_file(&tables)))
 }
 

@@ -9,8 +9,9 @@ use shopbot::{
     orders::Orders,
 };
 
+pub use crate::support::with;
 use crate::support::{
-    Request, Response, Server, World,
+    Request, Response, Server, World, kiotviet,
     model::Call,
     order_source::{get_order, shop_file},
 };
@@ -55,12 +56,6 @@ impl System {
     }
 }
 
-/// `order` with these top-level fields replaced.
-pub fn with(mut order: Value, changes: Value) -> Value {
-    order.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    order
-}
-
 /// Whether a search for `term` finds an order by one of these JSON pointers.
 pub fn matches(order: &Value, pointers: &[&str], term: &str) -> bool {
     let mut values = pointers.iter().filter_map(|pointer| order.pointer(pointer));
@@ -77,6 +72,7 @@ pub fn ask_as_owner(world: &World, psid: &str, number: &str) -> Call {
 pub fn found(world: &World, number: &str) -> Option<Order> {
     let mut env = Env::default();
     KEY_NAMES.iter().for_each(|name| env.set(name, KEY));
+    kiotviet::KEYS.iter().for_each(|(name, value)| env.set(name, value));
     env.set("ORDERS_DATABASE_URL", "sqlite:shop.db");
     let shop = Profile::load(&world.path("shop.toml")).unwrap();
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
