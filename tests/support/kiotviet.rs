@@ -186,18 +186,18 @@ impl Shop {
         if size > 100 || request.url.query_pairs().any(|(name, _)| !known.contains(&&*name)) {
             return business_error("KvValidateException", "Tham số không hợp lệ");
         }
-        let passes = |record: &Value, filter: &str| {
-            request.query(filter).is_none_or(|wanted| match filter {
+        let mut found: Vec<_> = records.iter().collect();
+        for &filter in list.filters {
+            let Some(wanted) = request.query(filter) else { continue };
+            found.retain(|record| match filter {
                 "isActive" => text(&record[filter]) == wanted,
                 _ if self.ignores_filters => true,
                 "contactNumber" => text(&record[filter]).contains(&wanted),
                 _ => wanted.split(',').any(|id| text(&record[filter.trim_end_matches('s')]) == id),
-            })
-        };
-        let found = records.iter().filter(|it| list.filters.iter().all(|name| passes(it, name)));
-        let mut found: Vec<_> = found.collect();
+            });
+        }
         let order_by = request.query("orderBy").unwrap_or_else(|| "name".to_owned());
-        found.sort_by_key(|record| (record[&order_by].as_u64(), record[&order_by].as_str()));
+        found.sort_by_cached_key(|record| (record[&order_by].as_u64(), record[&order_by].as_str()));
         if request.query("orderDirection").as_deref() == Some("Desc") {
             found.reverse();
         }

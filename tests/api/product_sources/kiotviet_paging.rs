@@ -27,7 +27,7 @@ fn codes(opened: &mut Opened) -> Vec<u64> {
 
 #[test]
 fn every_page_is_read_with_one_token() {
-    for (count, pages) in [(1, 1), (100, 1), (101, 2), (199, 2), (200, 3), (20_000, 203)] {
+    for (count, pages) in [(1, 1), (100, 1), (101, 2), (199, 2), (200, 3)] {
         let (kiotviet, mut opened) = shop_of(count);
         assert!(opened.source.is_due());
 
@@ -37,6 +37,20 @@ fn every_page_is_read_with_one_token() {
         let shop = kiotviet.shop();
         assert_eq!((shop.gets.len(), shop.sign_ins), (pages, 1));
     }
+}
+
+#[test]
+fn a_long_list_is_read_less_often_than_a_short_one() {
+    let [mut long, mut short] = [3000, 1].map(|count| {
+        let (kiotviet, _) = shop_of(count);
+        let mut opened = Opened::new(&(kiotviet.table("products") + "poll_seconds = 2"));
+        assert_eq!(codes(&mut opened).len(), count as usize);
+        opened
+    });
+
+    until("the short list's turn", || short.source.is_due());
+
+    assert!(!long.source.is_due());
 }
 
 #[test]
