@@ -1,7 +1,9 @@
 //! Reading products from outside the shop file: a file, an upload, a Google Sheet or KiotViet.
 
+pub mod from_table;
 mod kiotviet;
 mod schedule;
 mod source;
+pub mod upload;
 
 pub use self::source::{Imported, Source};
