@@ -4,7 +4,6 @@
 
 use std::hint::black_box;
 
-use serde_json::json;
 use shopbot::{
     access::Proof,
     catalogue::{Catalogue, Product},
