@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum};
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["answers", "wide", "console", "inputs", "search"])]
+    #[arg(default_values = ["answers", "wide", "console", "inputs", "search", "catalogue"])]
     parts: Vec<Part>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -23,6 +23,7 @@ enum Part {
     Console,
     Inputs,
     Search,
+    Catalogue,
     Soak,
 }
 
@@ -38,6 +39,7 @@ fn main() {
             Part::Console => parts::console::run(),
             Part::Inputs => parts::inputs::run(),
             Part::Search => parts::search::run(),
+            Part::Catalogue => parts::catalogue::run(),
             Part::Soak => parts::soak::run(),
         }
     }

@@ -9,9 +9,8 @@ pub async fn run() -> anyhow::Result<()> {
     let has_channel = !settings.channels.is_empty();
     let profile = Profile::load(&settings.shop_file)?;
     if profile
-        .pictures
-        .iter()
-        .any(|(name, picture)| picture.url(name, settings.public_url.as_deref()).is_none())
+        .own_pictures()
+        .any(|(name, picture)| picture.url(&name, settings.public_url.as_deref()).is_none())
     {
         return Err(SettingError::Missing {
             what: "A picture that is a file",

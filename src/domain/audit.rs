@@ -11,7 +11,8 @@ use super::{
 use crate::domain::Language;
 
 /// The lookups that most answers make. Calls of other tools are rare, and get an index of their own.
-pub const ROUTINE_TOOLS: [&str; 2] = [GET_ORDER, FIND_ORDER_BY_PHONE];
+pub const ROUTINE_TOOLS: [&str; 3] = [GET_ORDER, FIND_ORDER_BY_PHONE, SEARCH_SHOP];
+pub const SEARCH_SHOP: &str = "search_shop";
 pub const GET_ORDER: &str = "get_order";
 pub const FIND_ORDER_BY_PHONE: &str = "find_order_by_phone";
 

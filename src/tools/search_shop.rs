@@ -3,11 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Capabilities, Context, Label, PlannedCall, Tool, ToolOutput};
-use crate::{
-    catalogue::{Offer, Passage, Product, SearchResults},
-    domain::text::{fold_words, has_any_phrase, shorten},
-    ordering::Availability,
-};
+use crate::{catalogue::{Offer, Passage, Product, SearchResults}, domain::{text::{fold_words, has_any_phrase, shorten}, audit::SEARCH_SHOP}, ordering::Availability};
 
 /// Of one product, and of all together. They keep a result to a few thousand characters.
 const MAX_VARIANTS: usize = 24;
@@ -38,7 +34,7 @@ impl SearchShop {
 }
 
 impl Tool for SearchShop {
-    const NAME: &'static str = "search_shop";
+    const NAME: &'static str = SEARCH_SHOP;
     const LABEL: Label = Label { vi: "Tìm sản phẩm, tài liệu", en: "Search the shop" };
     const DESCRIPTION: &'static str = "Finds the shop's products, with today's prices and stock, and passages of its \
         documents, such as its returns policy or size chart. Call it for what neither the shop's information nor this \

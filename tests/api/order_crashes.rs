@@ -1,13 +1,10 @@
-//! kill -9 at each step from a customer's first word to "out for delivery".
+//! kill -9 at each step from a customer's first word to a paid order that is picked up.
 
 use std::thread;
 
-use crate::{
-    approvals::form,
-    crashes::crash,
-    ordering::{cafe, delivery},
-    support::{Browser, Mishap, Reply, Signal, World, assert_has, until},
-};
+use serde_json::json;
+
+use crate::{crashes::crash, support::{Mishap, Reply, Signal, World, assert_has, until, bank, clock}, catalogue::{TEA_SHOP, on_menu_page}, order_life::{book, exported, last_number}};
 
 const CUSTOMER: &str = "7001";
 
@@ -16,56 +13,57 @@ enum Kill {
     DuringTheModelCall,
     DuringTheSummary,
     AfterTheConfirmation,
+    DuringTheOrdersNumber,
     Approval(Moment),
+    Transfer(Moment),
     StatusTap(Moment),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Moment {
-    /// Redis is holding writes up, so staff get no answer.
+    /// Redis is holding writes up, so staff or the bank get no answer.
     BeforeTheWrite,
     /// The write is done, and the message to the customer is lost with the process.
     DuringTheSend,
 }
 
 fn order_through(kill: Kill) {
-    let mut world = cafe().movable_clock().start();
+    let shop = TEA_SHOP.replace("L = \"38k\"", "L = { price = 38000, stock = 5 }");
+    let world = World::new().file("shop.toml", shop).shop_setting(bank::SETTING);
+    let mut world = world.env("SEPAY_SECRET", bank::SEPAY_SECRET).movable_clock().start();
     world.model.script(|turn| match turn.calls().as_slice() {
-        [] if turn.question().contains("2 bac xiu") => {
-            Reply::call("request_order", delivery("bac xiu", 2))
+        [] if turn.question().contains("2 tra sua") => {
+            let item = json!({"name": "tra sua", "variant": "L", "options": ["pudding"], "quantity": 2});
+            Reply::call("request_order", json!({"items": [item], "phone": "0901000009", "pay_by": "transfer"}))
         }
         _ => turn.read_back(),
     });
     ask(&mut world, kill);
+    confirm(&mut world, kill);
 
-    let ok = world.messenger(CUSTOMER).text_event("ok");
-    world.messenger(CUSTOMER).post(&ok);
-    if kill == Kill::AfterTheConfirmation {
-        crash(&mut world);
-        world.messenger(CUSTOMER).post(&ok);
-    }
-    world.messenger(CUSTOMER).reply(1);
-
-    let minh = world.staff();
-    let approve = form(&minh, "approve");
+    let number = last_number(&world.messenger(CUSTOMER));
+    let order = format!("/console/orders/{number}");
     let moment = if let Kill::Approval(moment) = kill { Some(moment) } else { None };
-    let minh = tap(&mut world, minh, &approve, &[], moment);
-    let accepted = world.messenger(CUSTOMER).reply(2);
-    let number = accepted.split([' ', ',']).find(|word| word.starts_with("SB")).unwrap();
-
-    let (order, stage) = (format!("/console/orders/{number}"), [("stage", "out_for_delivery")]);
+    step(&mut world, moment, |world| tap(world, &format!("{order}/approve"), &[]));
+    let moment = if let Kill::Transfer(moment) = kill { Some(moment) } else { None };
+    step(&mut world, moment, |world| {
+        let (bot, transfer) = (world.url(""), bank::sepay_transfer(1, 90_000, &number));
+        let now = clock::now().as_second();
+        move || bank::sepay_signed(&bot, &transfer, bank::SEPAY_SECRET, now).status == 200
+    });
     let moment = if let Kill::StatusTap(moment) = kill { Some(moment) } else { None };
-    let minh = tap(&mut world, minh, &order, &stage, moment);
+    step(&mut world, moment, |world| tap(world, &order, &[("stage", "delivered")]));
 
-    let customer = world.messenger(CUSTOMER);
+    let (customer, owner) = (world.messenger(CUSTOMER), world.owner());
     customer.ask("thanks");
-    let replies = customer.replies();
-    let expected = ["Your order:", "is placed", "accepted", "out for delivery", "Heard"];
-    assert_eq!(replies.len(), expected.len(), "{replies:#?}");
-    replies.iter().zip(expected).for_each(|(reply, words)| assert_has(reply, words));
-    let page = minh.page("/console/orders");
-    assert_eq!(page.matches("<article").count(), 1);
-    assert_has(&page, "tag out_for_delivery");
+    let told = customer.replies().join("\n");
+    for words in ["Your order:", "is placed", "accepted", "Amount: 90.000đ", "paid in full", "picked up"] {
+        assert_eq!(told.matches(words).count(), 1, "{words} in {told}");
+    }
+    assert_eq!(book(&owner), ["delivered 90000"]);
+    assert_eq!(exported(&owner)[0]["paid"], "90000");
+    assert_eq!(customer.events("payment").len(), 1);
+    assert_has(&on_menu_page(&owner, "trà sữa", "L"), "3 left");
 }
 
 fn ask(world: &mut World, kill: Kill) {
@@ -74,7 +72,7 @@ fn ask(world: &mut World, kill: Kill) {
         Kill::DuringTheSummary => Some(world.platforms.hold()),
         _ => None,
     };
-    world.messenger(CUSTOMER).send("2 bac xiu, 0901000009");
+    world.messenger(CUSTOMER).send("2 tra sua, 0901000009");
     if let Some(gate) = gate {
         gate.wait_for(1);
         crash(world);
@@ -83,46 +81,58 @@ fn ask(world: &mut World, kill: Kill) {
     until("the summary's delivery", || world.is_idle());
 }
 
-/// Posts a form. After a kill, staff sign in to the new process and tap again.
-fn tap(
-    world: &mut World,
-    staff: Browser,
-    path: &str,
-    fields: &[(&str, &str)],
-    kill: Option<Moment>,
-) -> Browser {
+fn confirm(world: &mut World, kill: Kill) {
+    let ok = world.messenger(CUSTOMER).text_event("ok");
+    if kill == Kill::DuringTheOrdersNumber {
+        lose_the_send(world, |world| world.messenger(CUSTOMER).post(&ok));
+    }
+    world.messenger(CUSTOMER).post(&ok);
+    if kill == Kill::AfterTheConfirmation {
+        crash(world);
+        world.messenger(CUSTOMER).post(&ok);
+    }
+    world.messenger(CUSTOMER).reply(1);
+}
+
+/// A form that staff have in front of them. Posting it says whether the bot answered.
+fn tap(world: &World, path: &str, fields: &[(&'static str, &'static str)]) -> impl FnOnce() -> bool + Send + use<> {
+    let (staff, path, fields) = (world.staff(), path.to_owned(), fields.to_vec());
+    let csrf = staff.csrf();
+    move || staff.post_bare(&path, &[&fields[..], &[("csrf", &csrf)]].concat()).status == 303
+}
+
+/// Sends the request that `prepare` makes. After a kill it is sent again, as staff and the bank would.
+fn step<Request: FnOnce() -> bool + Send>(world: &mut World, kill: Option<Moment>, prepare: impl Fn(&World) -> Request) {
     until("the queue to empty", || world.is_idle());
     match kill {
-        None => {
-            staff.submit(path, fields);
-            return staff;
-        }
+        None => {}
         Some(Moment::BeforeTheWrite) => {
-            let csrf = staff.csrf();
+            let send = prepare(world);
             world.redis.query::<()>(&["CLIENT", "PAUSE", "10000", "WRITE"]);
             thread::scope(|scope| {
-                let fields = [fields, &[("csrf", &csrf)]].concat();
-                let unanswered = scope.spawn(move || staff.post_bare(path, &fields));
+                let is_answered = scope.spawn(send);
                 until("a write to be held up", || {
                     !world.redis.query::<String>(&["INFO", "clients"]).contains("blocked_clients:0")
                 });
                 world.stop_bot(world.bots.len() - 1, Signal::SIGKILL);
-                assert_ne!(unanswered.join().unwrap().status, 303);
+                assert!(!is_answered.join().unwrap());
             });
             world.redis.query::<()>(&["CLIENT", "UNPAUSE"]);
             world.start_bot();
         }
-        Some(Moment::DuringTheSend) => {
-            world.platforms.queue([Mishap::CutBeforeDelivery]);
-            let gate = world.platforms.hold();
-            staff.submit(path, fields);
-            gate.wait_for(1);
-            crash(world);
-        }
+        Some(Moment::DuringTheSend) => lose_the_send(world, |world| assert!(prepare(world)())),
     }
-    let staff = world.staff();
-    staff.submit(path, fields);
-    staff
+    assert!(prepare(world)());
+    until("the queue to empty", || world.is_idle());
+}
+
+/// Kills the bot while it sends what `cause` makes it say.
+fn lose_the_send(world: &mut World, cause: impl FnOnce(&World)) {
+    world.platforms.queue([Mishap::CutBeforeDelivery]);
+    let gate = world.platforms.hold();
+    cause(world);
+    gate.wait_for(1);
+    crash(world);
 }
 
 #[test]
@@ -158,4 +168,19 @@ fn a_kill_during_a_status_tap_tells_the_customer_once() {
 #[test]
 fn a_kill_after_a_status_tap_tells_the_customer_once() {
     order_through(Kill::StatusTap(Moment::DuringTheSend));
+}
+
+#[test]
+fn a_kill_while_the_orders_number_is_sent_takes_the_stock_once() {
+    order_through(Kill::DuringTheOrdersNumber);
+}
+
+#[test]
+fn a_kill_during_the_banks_webhook_leaves_one_payment() {
+    order_through(Kill::Transfer(Moment::BeforeTheWrite));
+}
+
+#[test]
+fn a_kill_after_the_banks_webhook_leaves_one_payment() {
+    order_through(Kill::Transfer(Moment::DuringTheSend));
 }

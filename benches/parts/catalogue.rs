@@ -1,0 +1,80 @@
+//! A running bot with a large catalogue and its documents: start-up, a product question and the Menu page.
+
+use std::sync::Arc;
+
+use shopbot::catalogue::Product;
+
+use crate::{
+    common::{
+        catalogue::{handbook, products},
+        load::{self, median_wait},
+        measure::{mebibytes, median, milliseconds, peak_memory, timed},
+        table::{self, Figures, figures},
+    },
+    support::{World, until},
+};
+
+const RUNS: usize = 11;
+const VARIANTS_PER_PAGE: usize = 100;
+const SHOP: &str = "name = 'Áo'\ndocuments = ['handbook.md']\n[products]\nfile = 'products.csv'\n";
+
+pub fn run() {
+    for (title, variants_each) in [("Catalogue: single products", 1), ("Catalogue: 8 variants each", 8)] {
+        table::by_size(title, "variants", 20_000, |variants| measure(variants, variants_each));
+    }
+}
+
+fn measure(variants: usize, variants_each: usize) -> Figures {
+    let products = products(variants.div_ceil(variants_each), variants_each);
+    let mut world = load::unlimited()
+        .file("shop.toml", SHOP)
+        .file("products.csv", csv(&products, 50))
+        .file("handbook.md", handbook(variants.div_ceil(VARIANTS_PER_PAGE)));
+    let (_, start_up) = timed(|| world.start_bot());
+    let memory = || mebibytes(peak_memory(world.bots[0].process.id()).unwrap());
+    let memory_at_start = memory();
+
+    let wait = median_wait(&world, RUNS, "left", |run| {
+        let name = &products[run * products.len() / (RUNS + 1)].name;
+        (load::customer(&world, run), format!("{name} còn không shop, có đổi trả được không"))
+    });
+    let turns = world.model.turns();
+    let longest = turns.iter().map(|turn| turn.request.to_string().chars().count()).max();
+
+    let (owner, recounted) = (world.owner(), csv(&products, 49));
+    let page = |path: &str| milliseconds(median(RUNS, || drop(owner.page(path))));
+    let pages = ["menu", "menu?q=ao", "menu?off=true", "menu/suggestions?q=ao+th", "orders/new"]
+        .map(|path| (format!("`/console/{path}`"), page(&format!("/console/{path}"))));
+    let (_, reload) = timed(|| {
+        world.write("products.csv", recounted);
+        until("the new counts", || owner.page("/console/menu").contains("49 left"));
+    });
+
+    let whole = figures([
+        ("Start, to ready", milliseconds(start_up)),
+        ("Peak memory by then", memory_at_start),
+        ("An answer to a product question", milliseconds(wait)),
+        ("Characters in the longest request", longest.unwrap().to_string()),
+        ("From saving new counts to their use", milliseconds(reload)),
+        ("Whether the cached prompt outlasts them", keeps_prompt(&world, &turns[0].request).to_string()),
+    ]);
+    whole.into_iter().chain(pages).collect()
+}
+
+fn keeps_prompt(world: &World, earlier: &serde_json::Value) -> bool {
+    world.messenger("7001").ask("hello");
+    ["system", "tools"].iter().all(|part| world.model.last().request[part] == earlier[part])
+}
+
+/// A row for each variant, all with this `stock`.
+fn csv(products: &[Arc<Product>], stock: u32) -> Vec<u8> {
+    let mut file = csv::Writer::from_writer(Vec::new());
+    file.write_record(["Handle", "Mã hàng", "Tên hàng", "Nhóm hàng", "Mô tả", "Phân loại", "Giá bán", "Tồn kho"]).unwrap();
+    for offer in products.iter().flat_map(|product| product.offers()) {
+        let (product, variant) = (offer.product, offer.variant);
+        let (code, price) = (&variant.id.0, variant.price.map(|price| price.0));
+        let (category, description) = (&product.category, &product.description);
+        file.serialize((&product.id.0, code, &product.name, category, description, &variant.name, price, stock)).unwrap();
+    }
+    file.into_inner().unwrap()
+}
