@@ -88,6 +88,8 @@ struct Reader {
     table_depth: usize,
     rows: Vec<Vec<String>>,
     row: Vec<String>,
+    is_in_row_format: bool,
+    is_row_deleted: bool,
     cell: Cell,
 }
 
@@ -103,18 +105,29 @@ impl Reader {
     fn read(&mut self, xml: &str) -> Result<(), DocumentError> {
         let mut events = quick_xml::Reader::from_str(xml);
         events.config_mut().expand_empty_elements = true;
+        // The parser does not mind a part that stops with elements open.
+        let mut depth = 0;
         loop {
             match events.read_event().map_err(broken)? {
                 Event::Start(tag) if LEFT_OUT.contains(&tag.local_name().as_ref()) => {
+                    self.is_row_deleted |=
+                        self.is_in_row_format && tag.local_name().as_ref() == "del";
                     events.read_to_end(tag.name()).map_err(broken)?;
                 }
-                Event::Start(tag) => self.start(&tag),
-                Event::End(tag) => self.end(tag.local_name().as_ref()),
+                Event::Start(tag) => {
+                    depth += 1;
+                    self.start(&tag);
+                }
+                Event::End(tag) => {
+                    depth -= 1;
+                    self.end(tag.local_name().as_ref());
+                }
                 Event::Text(text) if self.is_in_text => self.add(&text),
                 Event::GeneralRef(name) if self.is_in_text => {
                     self.add(&html_escape::decode_html_entities(&format!("&{};", &*name)));
                 }
-                Event::Eof => return Ok(()),
+                Event::Eof if depth == 0 => return Ok(()),
+                Event::Eof => return Err(DocumentError::BrokenDocx),
                 _ => {}
             }
             if self.text_bytes > MAX_TEXT_BYTES {
@@ -144,7 +157,9 @@ impl Reader {
             // A text box's paragraphs start in the middle of another.
             ("p", _) => self.end_paragraph(),
             ("r", _) => self.run = Some(self.paragraph),
-            ("rStyle", Some(_)) => self.run = Some(style()),
+            ("rStyle", Some(run)) if style().is_hidden => {
+                self.run = Some(Format { is_hidden: true, ..run })
+            }
             ("b", Some(run)) => self.run = Some(Format { is_bold: is_on(), ..run }),
             ("vanish", Some(run)) => self.run = Some(Format { is_hidden: is_on(), ..run }),
             ("strike" | "dstrike", Some(run)) if is_on() => {
@@ -155,6 +170,7 @@ impl Reader {
             ("br" | "cr", _) => self.add("\n"),
             ("noBreakHyphen", _) => self.add("-"),
             ("tbl", _) => self.table_depth += 1,
+            ("trPr", _) => self.is_in_row_format = self.table_depth == 1,
             ("gridSpan", _) if self.table_depth == 1 => {
                 self.cell.extra_columns = value().parse().unwrap_or(1).clamp(1, MAX_COLUMNS) - 1;
             }
@@ -172,6 +188,8 @@ impl Reader {
             ("r", _) => self.run = None,
             ("p", _) => self.end_paragraph(),
             ("tc", 1) => self.end_cell(),
+            ("trPr", _) => self.is_in_row_format = false,
+            ("tr", 1) if take(&mut self.is_row_deleted) => self.row.clear(),
             ("tr", 1) => self.rows.push(take(&mut self.row)),
             ("tc", _) => self.cell.text.push_str(", "),
             ("tr", _) => self.cell.text.push_str("; "),

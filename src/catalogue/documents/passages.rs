@@ -13,28 +13,14 @@ const BREAKS: [&str; 5] = ["\n", ". ", "; ", ", ", " "];
 
 /// A heading starts a new passage. Paragraphs and tables share one for as long as they fit in it whole.
 pub fn pack(document: &str, blocks: Vec<Block>) -> Vec<Passage> {
-    let mut sections = sections(blocks).into_iter().peekable();
     let mut outline: Vec<(u8, String)> = Vec::new();
     let mut passages = Vec::new();
-    let mut carried = Vec::new();
-    while let Some(Section { level, heading, pieces }) = sections.next() {
+    for Section { level, heading, pieces } in sections(blocks) {
         outline.retain(|(outer, _)| *outer < level);
-        let next_level = sections.peek().map(|next| next.level);
-        let is_statement = heading.chars().count() > MAX_HEADING_CHARS
-            || pieces.is_empty() && next_level.is_none_or(|next| next <= level);
-        if is_statement {
-            // It is only styled as a heading, and would be lost as one.
-            carried.extend(cut(&heading, MAX_CHARS));
-        } else if !heading.is_empty() {
-            outline.push((level, heading));
-        }
-        carried.extend(pieces.iter().cloned());
-        if pieces.is_empty() && next_level.is_some_and(|next| next >= level) {
-            continue;
-        }
+        outline.extend((!heading.is_empty()).then_some((level, heading)));
         let nearest = outline.iter().skip(outline.len().saturating_sub(MAX_HEADINGS));
         let path = nearest.map(|(_, text)| text.as_str()).collect::<Vec<_>>().join(" > ");
-        passages.extend(join(carried.drain(..), MAX_CHARS).into_iter().map(|text| Passage {
+        passages.extend(join(pieces.into_iter(), MAX_CHARS).into_iter().map(|text| Passage {
             document: document.to_owned(),
             heading: Some(path.clone()).filter(|path| !path.is_empty()),
             text,
@@ -44,6 +30,7 @@ pub fn pack(document: &str, blocks: Vec<Block>) -> Vec<Passage> {
 }
 
 /// A heading, and the text up to the next one in pieces that each fit a passage.
+#[derive(Default)]
 struct Section {
     level: u8,
     heading: String,
@@ -51,17 +38,19 @@ struct Section {
 }
 
 fn sections(blocks: Vec<Block>) -> Vec<Section> {
-    let mut sections = Vec::new();
-    let mut open = Section { level: 0, heading: String::new(), pieces: Vec::new() };
-    for block in blocks {
+    let is_blank = |block: &Block| match block {
+        Block::Heading { text, .. } | Block::Paragraph(text) => !has_words(text),
+        Block::Table(rows) => !rows.iter().flatten().any(|cell| has_words(cell)),
+    };
+    let mut blocks = blocks.into_iter().filter(|block| !is_blank(block)).peekable();
+    let (mut sections, mut open) = (Vec::new(), Section::default());
+    while let Some(block) = blocks.next() {
         match block {
-            Block::Heading { level, text } => {
+            Block::Heading { level, text } if heads(level, &text, blocks.peek()) => {
                 let next = Section { level, heading: one_line(&text), pieces: Vec::new() };
-                if !next.heading.is_empty() {
-                    sections.push(std::mem::replace(&mut open, next));
-                }
+                sections.push(std::mem::replace(&mut open, next));
             }
-            Block::Paragraph(text) => {
+            Block::Heading { text, .. } | Block::Paragraph(text) => {
                 let lines: Vec<_> = text.lines().map(one_line).filter(|it| has_words(it)).collect();
                 open.pieces.extend(cut(&lines.join("\n"), MAX_CHARS));
             }
@@ -70,6 +59,15 @@ fn sections(blocks: Vec<Block>) -> Vec<Section> {
     }
     sections.push(open);
     sections
+}
+
+/// A heading that is very long, or has nothing under it, is a statement that was set to stand out.
+fn heads(level: u8, text: &str, next: Option<&Block>) -> bool {
+    let has_content = match next {
+        Some(Block::Heading { level: next, .. }) => *next > level,
+        next => next.is_some(),
+    };
+    has_content && text.chars().count() <= MAX_HEADING_CHARS
 }
 
 /// The whole table, or parts that each start with its header.
