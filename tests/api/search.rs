@@ -31,7 +31,7 @@ AK.7|Áo khoác dù||Thời trang|Đen / M|Mặc ngoài áo thun
 V9|Váy hoa bé gái||Thời trang|Đỏ,Vàng|
 SP000123|Bàn ăn gỗ sồi||Nội thất||
 KCN5|Kem chống nắng Anessa 60ml||Mỹ phẩm||Hợp với người bị mụn ẩn
-TN3|Tai nghe AirPods||Phụ kiện||
+Q207|Tai nghe AirPods||Phụ kiện||
 TH1|Thiệp cảm ơn||Quà tặng||
 HH1|Bó hoa hồng||Quà tặng||
 HD1|Hòa tan 3 trong 1||Đồ uống||";
@@ -124,6 +124,8 @@ fn a_code_is_found_however_it_is_typed() {
         ("sp123 còn ko", "Bàn ăn gỗ sồi"),
         ("mã 1042", "Bánh flan"),
         ("a2", "Cà phê đen"),
+        ("mẫu 123 còn ko", "Bàn ăn gỗ sồi"),
+        ("q207 còn ko", "Tai nghe AirPods"),
     ]);
     assert_eq!(Shop::new().search("TS03"), ["Trà sữa khoai môn"]);
 }
@@ -201,6 +203,7 @@ fn a_message_that_names_nothing_finds_nothing() {
         "size M còn không",
         "mau den con ko",
         "cho a 2 ly",
+        "123",
         "cái đó bao nhiêu tiền",
     ] {
         assert_eq!(shop.index.search(message), Hits::default(), "{message}");
@@ -256,8 +259,10 @@ fn rows(tsv: &str) -> impl Iterator<Item = Vec<&str>> {
 
 /// `padding` comes first, so that it wins every tie.
 fn assert_most_questions_find_their_product(padding: impl Fn(usize) -> Vec<Arc<Product>>) {
-    let line = |row: Vec<&str>| format!("{}|{}||{}|{}|", row[0], row[1], row[2], row[3].replace(';', ","));
-    let own: Vec<_> = rows(include_str!("search_data/products.tsv")).map(|row| product(&line(row))).collect();
+    let line =
+        |row: Vec<&str>| format!("{}|{}||{}|{}|", row[0], row[1], row[2], row[3].replace(';', ","));
+    let own: Vec<_> =
+        rows(include_str!("search_data/products.tsv")).map(|row| product(&line(row))).collect();
     let products = [padding(own.iter().map(|it| it.variants.len()).sum()), own].concat();
     let index = Index::new(&products, &[]);
     let questions: Vec<_> = rows(include_str!("search_data/questions.tsv")).collect();

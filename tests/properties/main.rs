@@ -14,6 +14,7 @@ mod order_files;
 mod parsing;
 mod payments;
 mod phones;
+mod search;
 mod signatures;
 mod splitting;
 mod stages;

@@ -21,9 +21,18 @@ pub struct Codes(Vec<Code>);
 struct Code {
     /// Only its letters and digits, folded.
     key: Box<str>,
-    /// `sp123` for `SP000123`. It comes after a code that is really written so.
-    is_unpadded: bool,
+    form: Form,
     product: u32,
+}
+
+/// The ways of writing `SP000123`, surest first.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    Full,
+    /// `sp123`
+    Unpadded,
+    /// `123`, which only counts after a word such as `mã`.
+    Number,
 }
 
 /// A code in a message.
@@ -39,16 +48,23 @@ impl Codes {
         for (product, it) in (0..).zip(products) {
             for code in it.code.iter().chain(it.variants.iter().flat_map(|variant| &variant.code)) {
                 let words = words::split(code);
-                codes.push(Code { key: key(&words).into(), is_unpadded: false, product });
+                let mut add = |key: &str, form| codes.push(Code { key: key.into(), form, product });
+                add(&key(&words), Form::Full);
                 if let [letters, digits] = &words[..]
-                    && digits.plain.starts_with('0')
+                    && digits.is_number()
+                    && let number = digits.plain.trim_start_matches('0')
+                    && !number.is_empty()
                 {
-                    let key = format!("{}{}", letters.plain, digits.plain.trim_start_matches('0'));
-                    codes.push(Code { key: key.into(), is_unpadded: true, product });
+                    // `mẫu 2` is the second one that was shown.
+                    if number.len() > 1 {
+                        add(number, Form::Number);
+                    }
+                    if number != digits.plain {
+                        add(&format!("{}{number}", letters.plain), Form::Unpadded);
+                    }
                 }
             }
         }
-        codes.retain(|code| !code.is_unpadded || code.key.ends_with(char::is_numeric));
         codes.sort_unstable();
         codes.dedup();
         codes.shrink_to_fit();
@@ -58,8 +74,10 @@ impl Codes {
     /// The products whose code is `words`, and those whose code only starts so.
     pub fn exact_and_longer(&self, words: &[Word]) -> (Vec<usize>, Vec<usize>) {
         let key = key(words);
-        let (exact, longer): (Vec<_>, Vec<_>) =
-            self.starting_with(&key).partition(|code| *code.key == key);
+        let (exact, longer): (Vec<_>, Vec<_>) = self
+            .starting_with(&key)
+            .filter(|code| code.form != Form::Number)
+            .partition(|code| *code.key == key);
         let products = |codes: Vec<&Code>| codes.iter().map(|it| it.product as usize).collect();
         (products(exact), products(longer))
     }
@@ -89,7 +107,7 @@ impl Codes {
             // `AT01` stands for `AT01-DEN-M`, but not for `AT012`.
             let is_stem = *first.key != key && typed.len() > 1 && token.word.is_number();
             let is_meant = |code: &&Code| match &code.key[key.len()..] {
-                "" => true,
+                "" => code.form != Form::Number || typed[0].is_called_a_code,
                 rest => is_stem && rest.starts_with(char::is_alphabetic),
             };
             let codes = self.starting_with(&key).take(MAX_LONGER_CODES).filter(is_meant);
@@ -112,7 +130,10 @@ fn looks_like_a_code(typed: &[Token], key: &str) -> bool {
     let numbers = typed.iter().filter(|token| token.word.is_number()).count();
     let has = |role| typed.iter().any(|token| token.role == role);
     match numbers {
-        _ if typed.iter().all(|token| token.role >= Role::Aside) => false,
+        // `Q7` is a district, but none is `Q207`.
+        _ if typed.iter().all(|token| token.role >= Role::Aside) => {
+            numbers < typed.len() && numbers > 0 && key.len() >= 4
+        }
         _ if typed[0].is_called_a_code => true,
         _ if typed.iter().any(|token| token.word.marks != 0) && key.len() < 5 => false,
         0 => has(Role::Subject) && (typed.len() > 1 || typed[0].word.is_foreign()),

@@ -16,15 +16,17 @@ pub const FILLERS: &str = "\
     okla, order, ở, phải, quá, r, ra, rất, rẻ, rồi, rùi, sao, sẵn, sẽ, ship, shop, sốp, sop, sp, t, tầm, thanks, \
     thank, thật, thấy, thế, thêm, thì, thôi, thử, tìm, tks, tôi, tới, tốt, trong, tui, từ, u, uh, uhm, uk, ừ, ừm, \
     ủa, v, và, vào, vâng, vẫn, vậy, về, vì, với, vs, xem, xin, xinh, xong, z, \
+    hủy, khỏi, menu, ngon, người, sau, tháng, tiền, trước, \
     and, any, are, does, for, have, how, i, is, much, of, please, price, the, this, want, \
-    what, yes, you";
+    there, what, yes, you, so much";
 
 /// Sizes, colours and units, which say which one but not what.
 pub const DETAILS: &str = "\
     #, size, sz, cỡ, s, m, l, xs, xl, xxl, xxxl, freesize, free size, nhỏ, vừa, lớn, to, màu, đen, trắng, đỏ, xanh, \
     vàng, hồng, tím, nâu, xám, ghi, be, đậm, nhạt, navy, xanh lá, xanh dương, xanh rêu, xanh than, xanh ngọc, \
     màu cam, màu kem, màu bạc, màu rêu, màu sữa, một, hai, ba, bốn, ly, cốc, suất, phần, # hộp, # chai, # gói, \
-    # đôi, # bộ, # lọ, # hũ, # lon, # kg, # g, # ml, # cm, # nghìn, # ngàn, # triệu, # tr, # đồng, # đ, nóng, lạnh";
+    # đôi, # bộ, # lọ, # hũ, # lon, # kg, # g, # ml, # cm, # nghìn, # ngàn, # triệu, # tr, # đồng, # đ, nóng, lạnh, \
+    nam, nữ, thứ nhất, thứ hai, thứ ba";
 
 /// Set phrases, whose words mean something else in the name of a product.
 pub const ASIDES: &str = "\
@@ -35,7 +37,8 @@ pub const ASIDES: &str = "\
     chất liệu, hôm nay, hôm qua, hôm trước, ngày mai, sáng mai, chiều mai, tối nay, chiều nay, sáng nay, \
     trưa nay, bây giờ, lát nữa, # giờ, # h, # phút, buổi sáng, buổi tối, ít đá, nhiều đá, không đá, ít đường, \
     ít ngọt, tổng cộng, tổng tiền, tính tiền, tất cả, nhân viên, chủ shop, người thật, nói chuyện, trả lời, \
-    gọi lại, mang về, mang đi, hà nội, sài gòn, đà nẵng, hải phòng, cần thơ";
+    gọi lại, gọi trước, gọi cho, bao lâu, nước ngoài, \
+    mang về, mang đi, hà nội, sài gòn, đà nẵng, hải phòng, cần thơ";
 
 /// Talk of an order that exists, or of who is to get one.
 pub const ORDER_TALK: &str = "\
@@ -46,11 +49,12 @@ pub const ORDER_TALK: &str = "\
 /// Parts of an address that come after the house number and the street.
 pub const AREAS: &str = "phường, quận #, q #, p #, huyện, thị xã, thị trấn, tp, tphcm, hcm, hồ chí minh, \
     bình thạnh, gò vấp, phú nhuận, tân bình, tân phú, bình tân, thủ đức, cầu giấy, đống đa, ba đình, hoàn kiếm, \
-    thanh xuân, hà đông, hoàng mai, long biên, tây hồ, từ liêm";
+    thanh xuân, hà đông, hoàng mai, long biên, tây hồ, từ liêm, hai bà trưng";
 
-/// How the street of an address starts. Most streets are named for people.
+/// How the name of a place or a person starts. Most streets are named for people.
 pub const STREETS: &str = "# nguyễn, # trần, # phạm, # phan, # huỳnh, # lê, # đinh, # đường, đường số, ngõ #, \
-    ngách #, hẻm #, kiệt #, số nhà, chung cư, khu phố, địa chỉ, đchi";
+    ngách #, hẻm #, kiệt #, số nhà, chung cư, khu phố, địa chỉ, đchi, ship về, ship ra, ship vào, ship tới, \
+    giao về, giao tới, giao đến, nguyễn văn, nguyễn thị, trần văn, trần thị, lê văn, lê thị, phạm văn, phạm thị";
 
 /// Words that come just before the thing that a customer wants.
 pub const CUES: &str =
@@ -72,7 +76,8 @@ pub struct Topic {
 pub const TOPICS: &[Topic] = &[
     Topic {
         asked: "đổi trả, đổi hàng, trả hàng, trả lại, đổi lại, đổi size, đổi sz, đổi được, đổi đc, được đổi, \
-            đc đổi, cho đổi, muốn đổi, hoàn tiền, hoàn hàng, không vừa, ko vừa, k vừa, bị lỗi, hàng lỗi, refund, return",
+            đc đổi, cho đổi, muốn đổi, hoàn tiền, hoàn hàng, không vừa, ko vừa, k vừa, bị lỗi, bị rách, \
+            hàng lỗi, refund, return",
         written: "đổi trả, đổi hàng, trả hàng, hoàn tiền",
     },
     Topic { asked: "bảo hành, bh, bị hỏng, bị hư, warranty", written: "bảo hành" },
@@ -91,7 +96,7 @@ pub const TOPICS: &[Topic] = &[
         written: "kiểm hàng, kiểm tra, đồng kiểm",
     },
     Topic {
-        asked: "bảng size, bảng sz, chọn size, tư vấn size, size gì, size nào, sz gì, sz nào, mặc size, \
+        asked: "bảng size, bảng sz, chọn size, tư vấn size, size gì, sz gì, lấy size nào, mặc size, \
             số đo, cân nặng, chiều cao, nặng #, 1 m #, kg mặc, size chart",
         written: "bảng size, chọn size, cân nặng, chiều cao, số đo",
     },

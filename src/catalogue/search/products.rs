@@ -17,6 +17,8 @@ use crate::catalogue::Product;
 const MAX_HITS: usize = 5;
 /// A policy question that fits more products than this only names a kind, as in `áo có đổi được không`.
 const MAX_HITS_BESIDE_A_POLICY: usize = 2;
+/// The texts that say what a product is.
+const TITLES: [Field; 2] = [Field::Name, Field::Group];
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Evidence {
@@ -57,20 +59,22 @@ pub fn find(corpus: &Corpus, message: &Message, terms: &[Term], codes: Vec<Menti
     let mut lists: Vec<_> = codes.into_iter().map(|code| code.products).collect();
     let mut rest = set_of(terms, |_| true);
     for round in 0..MAX_HITS.saturating_sub(lists.len()) {
-        let roles = Roles::new(terms, rest);
-        if round > 0 && roles.subjects == 0 {
+        let clues = Clues::new(terms, rest);
+        if round > 0 && clues.subjects == 0 {
             break;
         }
         let mut candidates = ranking.candidates(rest);
-        let of_a_kind = candidates.iter().filter(|it| roles.evidence(it) >= Evidence::Kind).count();
+        let of_a_kind = candidates.iter().filter(|it| clues.evidence(it) >= Evidence::Kind).count();
         let is_a_policy_question =
             !message.topics.is_empty() && of_a_kind > MAX_HITS_BESIDE_A_POLICY;
-        let needed = match () {
-            () if !lists.is_empty() => Evidence::Name,
-            () if message.is_about_an_order || is_a_policy_question => Evidence::Words,
-            () => Evidence::Kind,
+        let needed = if !lists.is_empty() {
+            Evidence::Name
+        } else if message.is_about_an_order || is_a_policy_question {
+            Evidence::Words
+        } else {
+            Evidence::Kind
         };
-        candidates.retain(|candidate| roles.evidence(candidate) >= needed);
+        candidates.retain(|candidate| clues.evidence(candidate) >= needed);
         let Some(best) = candidates.first() else { break };
         rest &= !accounted_for(best, terms);
         lists.push(front_runners(&candidates).collect());
@@ -99,7 +103,7 @@ fn accounted_for(product: &Candidate, terms: &[Term]) -> TermSet {
 }
 
 /// The terms that are still looked for, by what they can prove.
-struct Roles {
+struct Clues {
     all: TermSet,
     subjects: TermSet,
     foreign: TermSet,
@@ -109,7 +113,7 @@ struct Roles {
     is_whole_message: bool,
 }
 
-impl Roles {
+impl Clues {
     fn new(terms: &[Term], all: TermSet) -> Self {
         let subjects = all & set_of(terms, |term| term.role == Role::Subject);
         Self {
@@ -117,7 +121,7 @@ impl Roles {
             subjects,
             foreign: subjects
                 & set_of(terms, |it| it.word.is_foreign() && it.word.plain.len() >= 4),
-            // So is what a message starts with.
+            // The first word of a message needs no `mua` before it.
             asked_for: subjects & (1 | set_of(terms, |term| term.is_asked_for)),
             free: all & set_of(terms, |term| term.role < Role::Aside),
             is_whole_message: all.count_ones() as usize == terms.len(),
@@ -125,37 +129,49 @@ impl Roles {
     }
 
     fn evidence(&self, product: &Candidate) -> Evidence {
-        let is_title = |overlap: &&Overlap| matches!(overlap.field, Field::Name | Field::Group);
-        let titles = || product.overlaps.iter().filter(is_title);
-        let in_titles = self.subjects & product.terms_in(&[Field::Name, Field::Group]);
-        let anywhere = self.subjects & product.terms_in(&Field::ALL);
-        let heads = self.subjects & titles().fold(0, |all, title| all | title.head);
-        let (found, wanted) = (anywhere.count_ones(), self.subjects.count_ones());
-        // One syllable in a description or in a variant's name says too little.
-        let is_telling = in_titles != 0 || found > 1 || anywhere & self.foreign != 0;
-        if titles().any(|title| self.is_named_by(title)) {
+        let in_titles = self.subjects & product.terms_in(&TITLES);
+        let has_every_subject = in_titles == self.subjects && in_titles.count_ones() > 1;
+        if titles(product).any(|title| self.is_name(title)) {
             Evidence::Name
-        } else if in_titles & self.foreign != 0 || wanted > 1 && in_titles == self.subjects {
+        } else if has_every_subject || in_titles & self.foreign != 0 {
             Evidence::Words
-        } else if heads & self.asked_for != 0
-            || heads != 0 && 2 * found >= wanted
-            || is_telling && 2 * found > wanted
-            || product.overlaps.iter().any(|text| text.has_pair(self.subjects, self.subjects))
-                && 2 * found >= wanted
-        {
+        } else if self.is_of_the_kind(product) {
             Evidence::Kind
         } else {
             Evidence::None
         }
     }
 
-    fn is_named_by(&self, title: &Overlap) -> bool {
-        let is_whole = title.field == Field::Name && title.missing == 0;
+    fn is_name(&self, title: &Overlap) -> bool {
+        if title.has_pair(self.subjects, self.free) {
+            return true;
+        }
+        if title.field != Field::Name || title.missing > 0 {
+            return false;
+        }
+        let is_sure = title.terms.count_ones() as usize >= title.words;
         let is_in_order = title.words > 1 && title.pairs.count_ones() as usize + 1 >= title.words;
-        title.has_pair(self.subjects, self.free)
-            || is_whole && title.terms.count_ones() as usize >= title.words && title.terms & self.subjects != 0
-            // A name can be all chatter and details, as `đen đá` is.
-            || is_whole && is_in_order && title.terms & self.free != 0
-            || is_whole && self.is_whole_message && title.terms == self.all
+        // A name can be all chatter and details, as `đen đá` is. Then it has to be typed just so.
+        is_sure && title.terms & self.subjects != 0
+            || is_in_order && title.terms & self.free != 0
+            || self.is_whole_message && title.terms == self.all
     }
+
+    fn is_of_the_kind(&self, product: &Candidate) -> bool {
+        let heads = self.subjects & titles(product).fold(0, |all, title| all | title.head);
+        let found = self.subjects & product.terms_in(&Field::ALL);
+        let has_pair = product.overlaps.iter().any(|it| it.has_pair(self.subjects, self.subjects));
+        // One syllable in a description or in a variant's name says too little.
+        let is_telling =
+            found.count_ones() > 1 || found & (self.foreign | product.terms_in(&TITLES)) != 0;
+        let has_half = 2 * found.count_ones() >= self.subjects.count_ones();
+        let has_most = 2 * found.count_ones() > self.subjects.count_ones();
+        heads & self.asked_for != 0
+            || has_half && (heads != 0 || has_pair)
+            || has_most && is_telling
+    }
+}
+
+fn titles(product: &Candidate) -> impl Iterator<Item = &Overlap> {
+    product.overlaps.iter().filter(|overlap| TITLES.contains(&overlap.field))
 }

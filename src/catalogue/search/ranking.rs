@@ -144,7 +144,8 @@ impl<'a> Ranking<'a> {
                 {
                     found.pairs |= 1 << first;
                     found.terms |= 0b11 << first;
-                    found.pair_score += previous.quality * fit.quality * self.pair_worth(first);
+                    found.pair_score +=
+                        previous.quality * fit.quality * self.pair_worth(first, found.pairs);
                 }
             }
             found.quality += best;
@@ -155,9 +156,11 @@ impl<'a> Ranking<'a> {
     }
 
     /// A filler that stands beside a subject in the shop's own text is no filler: `bàn` in `ban an`.
-    fn pair_worth(&self, first: usize) -> f32 {
+    /// Nor is one that carries on the text's `pairs` so far: `có dây` in `tai nghe co day`.
+    fn pair_worth(&self, first: usize, pairs: TermSet) -> f32 {
         let (a, b) = (&self.lookups[first], &self.lookups[first + 1]);
-        (a.rarity + b.rarity) * a.weight.max(b.weight)
+        let carries_on = pairs << 1 & 1 << first != 0;
+        (a.rarity + b.rarity) * if carries_on { 1.0 } else { a.weight.max(b.weight) }
     }
 
     fn fits_of(&self, word: WordId) -> &[(Fit, usize)] {

@@ -12,7 +12,7 @@ use super::{
 
 /// How many words a street's name and the like may have.
 const MAX_STREET_WORDS: usize = 6;
-/// How many words after `phường` or `12 Nguyễn` are taken for the rest of that name.
+/// How many words after `hẻm 5` or `12 Nguyễn` are taken for the rest of that name.
 const PLACE_WORDS: usize = 2;
 
 /// Where phrases overlap, the later role wins.
@@ -145,8 +145,9 @@ impl Message {
             let starts_a_follow_up = matches!(&*next.word.plain, "size" | "sz" | "mau");
             next.role == Role::Detail && !next.word.is_number() && !starts_a_follow_up
         });
+        let leads_a_name = self.tokens[at + 1..].iter().take(2).any(|it| it.role == Role::Subject);
         let token = &mut self.tokens[at];
-        if token.role == Role::Filler && (token.is_asked_for || is_described) {
+        if token.role == Role::Filler && (token.is_asked_for || is_described || leads_a_name) {
             token.role = Role::Subject;
         }
     }

@@ -1,5 +1,7 @@
 //! From the words of a message to the terms that are looked up.
 
+use std::ops::RangeInclusive;
+
 use super::{
     abbreviations,
     codes::Mention,
@@ -13,7 +15,8 @@ use super::{
 const MAX_TERMS: usize = 40;
 /// `sacduphong` is three.
 const MAX_JOINED_WORDS: usize = 4;
-const MAX_JOINED_BYTES: usize = 20;
+/// A shorter word splits into syllables by chance.
+const JOINED_BYTES: RangeInclusive<usize> = 5..=20;
 
 /// A bit for each term.
 pub type TermSet = u64;
@@ -91,11 +94,11 @@ fn respell(token: &Token, next: Option<&Token>, vocabulary: &Vocabulary) -> (Vec
     {
         return (vec![joined], 2);
     }
-    let may_be_joined = !is_known && word.is_foreign() && word.plain.len() <= MAX_JOINED_BYTES;
+    let may_be_joined = !is_known && word.is_foreign() && JOINED_BYTES.contains(&word.plain.len());
     let parts = may_be_joined.then(|| split_joined(&word.plain, MAX_JOINED_WORDS, vocabulary));
     match parts.flatten() {
         // A misspelled brand often splits into syllables by chance.
-        Some(parts) if !vocabulary.has_near(word) => (parts, 1),
+        Some(parts) if vocabulary.corrections(word).is_empty() => (parts, 1),
         _ => (vec![word.clone()], 1),
     }
 }

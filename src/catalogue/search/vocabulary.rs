@@ -96,11 +96,6 @@ impl Vocabulary {
         near.into_iter().take(MAX_GUESSES).map(|(.., word)| Fit { word, quality }).collect()
     }
 
-    /// Whether a word that is not in the index is long, and a slip for one that is.
-    pub fn has_near(&self, typed: &Word) -> bool {
-        typed.plain.len() >= 5 && !self.corrections(typed).is_empty()
-    }
-
     fn starting_with(&self, start: &str) -> impl Iterator<Item = (&Word, &WordId)> {
         let from = Word { plain: start.to_owned(), marks: 0 };
         self.0.range(from..).take_while(move |(word, _)| word.plain.starts_with(start))
