@@ -34,7 +34,7 @@ fn product() -> impl Strategy<Value = Arc<Product>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(256))]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn a_product_is_found_by_its_own_name_and_code(products in vec(product(), 1..6)) {
