@@ -15,6 +15,7 @@ mod parsing;
 mod payments;
 mod phones;
 mod pricing;
+mod search;
 mod signatures;
 mod splitting;
 mod stages;
