@@ -155,6 +155,23 @@ fn pictures_are_addresses_descriptions_are_plain_and_no_cost_is_kept() {
 }
 
 #[test]
+fn what_would_be_doubted_in_a_typed_table_is_taken_as_it_is() {
+    let products = read(vec![
+        product(1, "007", "Túi", 500, 1200),
+        with(
+            product(2, "T", "Tổng", 0, 0),
+            json!({"type": 3, "basePrice": null, "categoryName": null}),
+        ),
+        with(product(3, "K", "Kẹo", 0, 1), json!({"basePrice": 1999.6})),
+    ]);
+
+    assert_eq!(
+        lines(&products),
+        ["007 | Túi |  | 500đ | 1200", "T | Tổng |  | ask | Uncounted", "K | Kẹo |  | 2.000đ | 1"]
+    );
+}
+
+#[test]
 fn a_shop_that_moves_from_the_export_to_the_api_keeps_its_ids() {
     let export =
         "Mã hàng,Tên hàng,Giá bán,Giá vốn,Tồn kho,ĐVT,Mã ĐVT Cơ bản,Thuộc tính,Mã HH Liên quan

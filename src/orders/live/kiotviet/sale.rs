@@ -53,7 +53,8 @@ impl<'a> Sale<'a> {
         let of_buyer = |pointer| buyer.and_then(|buyer| buyer.text(pointer));
         let (parcel, status) = (self.parcel(), self.status());
         let contents = self.sole_invoice().unwrap_or(head);
-        let recipients = self.invoices.iter().chain([&head]);
+        // A link names an order's first phone, which a new invoice must not change.
+        let recipients = [&head].into_iter().chain(&self.invoices);
         let cells = [
             // An invoice goes by its order's number, so that staff's links and approved changes hold for both.
             (OrderId, head.text("/orderCode").or_else(|| head.code())),
