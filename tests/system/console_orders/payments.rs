@@ -71,3 +71,24 @@ fn a_transfer_with_a_long_memo_fits_the_page_and_is_attached_with_one_tap() {
     browser.sees_in("#transfers", &["There are none"]);
     is_told(&customer, &[&number, "paid in full"]);
 }
+
+#[test]
+fn staff_detach_a_transfer_and_put_it_aside_in_two_taps_each() {
+    let world = shop();
+    let customer = world.messenger("7001");
+    let number = place_and_approve(&world, &customer, two_coffees());
+    world.sepay(&sepay_transfer(1, 65000, &number));
+    let browser = opened_at(&world, ORDERS);
+
+    browser.press("Record…");
+    assert_eq!(browser.overflowing(), [""; 0]);
+    browser.press("Detach");
+    browser.sees_in(".payment", &["Unpaid"]);
+    is_told(&customer, &[&number, "by mistake"]);
+
+    browser.open(&world.url("/console/payments"));
+    browser.sees_in("#transfers", &["Detached from", &number]);
+    browser.press("Put aside…");
+    browser.press("Put it aside");
+    browser.sees_in("#transfers", &["There are none"]);
+}
