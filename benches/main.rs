@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum};
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["answers", "wide", "console", "inputs"])]
+    #[arg(default_values = ["answers", "wide", "console", "payments", "inputs"])]
     parts: Vec<Part>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -21,6 +21,7 @@ enum Part {
     Answers,
     Wide,
     Console,
+    Payments,
     Inputs,
     Soak,
 }
@@ -35,6 +36,7 @@ fn main() {
                 parts::commands::run();
             }
             Part::Console => parts::console::run(),
+            Part::Payments => parts::payments::run(),
             Part::Inputs => parts::inputs::run(),
             Part::Soak => parts::soak::run(),
         }

@@ -33,6 +33,18 @@ pub fn fill(world: &World, staff: &Browser, open: usize, delivered: usize) -> St
     number
 }
 
+/// Lists the `count` oldest orders as delivered before their transfer came.
+pub fn mark_overdue(world: &World, count: usize) {
+    let last = (count - 1).to_string();
+    world.redis.query::<u64>(&[
+        "ZRANGESTORE",
+        "{shopbot}:orders:overdue",
+        "{shopbot}:orders",
+        "0",
+        &last,
+    ]);
+}
+
 fn place(world: &World) -> String {
     let customer = world.messenger("6001");
     let items = json!([

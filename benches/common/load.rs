@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::measure::{mebibytes, resident_memory};
+use super::measure::{mebibytes, median_of, resident_memory};
 use crate::support::{Channel, Customer, Marker, Reply, Turn, World, until};
 
 const MODEL_TIME: Duration = Duration::from_millis(800);
@@ -92,7 +92,5 @@ pub fn median_wait<'a>(
         until("the answer to be recorded", || world.is_idle());
         sent.at - start
     };
-    let mut waits: Vec<_> = (0..runs).map(wait).collect();
-    waits.sort();
-    waits[runs / 2]
+    median_of((0..runs).map(wait).collect())
 }

@@ -8,9 +8,12 @@ use std::{
 /// The median of `runs` runs, after one that warms up.
 pub fn median(runs: usize, mut work: impl FnMut()) -> Duration {
     work();
-    let mut times: Vec<_> = (0..runs).map(|_| timed(&mut work).1).collect();
+    median_of((0..runs).map(|_| timed(&mut work).1).collect())
+}
+
+pub fn median_of(mut times: Vec<Duration>) -> Duration {
     times.sort();
-    times[runs / 2]
+    times[times.len() / 2]
 }
 
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
