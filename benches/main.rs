@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum};
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["answers", "wide", "console", "inputs", "search", "catalogue"])]
+    #[arg(default_values = ["answers", "wide", "console", "payments", "inputs", "search", "catalogue"])]
     parts: Vec<Part>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -21,6 +21,7 @@ enum Part {
     Answers,
     Wide,
     Console,
+    Payments,
     Inputs,
     Search,
     Catalogue,
@@ -37,6 +38,7 @@ fn main() {
                 parts::commands::run();
             }
             Part::Console => parts::console::run(),
+            Part::Payments => parts::payments::run(),
             Part::Inputs => parts::inputs::run(),
             Part::Search => parts::search::run(),
             Part::Catalogue => parts::catalogue::run(),

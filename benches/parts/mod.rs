@@ -5,5 +5,6 @@ pub mod console;
 pub mod inputs;
 pub mod messages;
 pub mod search;
+pub mod payments;
 pub mod soak;
 pub mod sources;
