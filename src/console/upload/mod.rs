@@ -18,7 +18,7 @@ use super::{
     paths, render,
 };
 use crate::{
-    config::{ProductsConfig, Profile},
+    config::Profile,
     products::upload::stands_in,
     shop::Shop,
     store::{Upload, UploadKind},
@@ -125,7 +125,7 @@ fn is_accepted(kind: UploadKind, profile: &Profile) -> bool {
     match kind {
         UploadKind::Orders => profile.accepts_uploads(),
         UploadKind::Products => {
-            profile.products.as_ref().is_none_or(ProductsConfig::accepts_uploads)
+            profile.accepts_product_uploads()
         }
     }
 }

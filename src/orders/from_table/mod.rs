@@ -28,5 +28,6 @@ pub use self::{
     preview::Preview,
 };
 pub(super) use self::{
-    columns::Hints, rows::from_rows, snapshot::OrderSnapshot, watched::FileSource,
+    columns::Hints, rows::from_rows, snapshot::OrderSnapshot, status::StatusCells,
+    watched::FileSource,
 };

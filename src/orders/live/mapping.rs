@@ -4,7 +4,9 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::hit::{Hit, json_text};
+use super::{
+    hit::{Hit, json_text},
+};
 use crate::{
     config::{HttpConfig, OneOrMore, OrderField},
     domain::{Reason, html, text::fold},
