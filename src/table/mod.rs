@@ -21,9 +21,9 @@ mod xlsx;
 pub use self::{
     column::{Column, HeaderCause, in_column},
     dates::Dates,
+    delimited::decode,
     file::{contents, parse, read_in_turn},
     flaw::{FileCause, Flaw, UnreadCause, reason},
-    delimited::decode,
     grid::{Merge, Row, Table, UnreadCell},
     limits::{MAX_COLUMNS, MAX_HEADER_ROW},
     money::{money, typed_dong},

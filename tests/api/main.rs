@@ -52,6 +52,8 @@ mod panic_guard;
 mod payments;
 mod private_redis;
 mod product_sources;
+mod products_files;
+mod products_upload;
 mod scenarios;
 mod sending;
 mod sign_in_limits;

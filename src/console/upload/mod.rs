@@ -124,9 +124,7 @@ fn may_upload(kind: UploadKind, staff: &Staff) -> Result<(), Problem> {
 fn is_accepted(kind: UploadKind, profile: &Profile) -> bool {
     match kind {
         UploadKind::Orders => profile.accepts_uploads(),
-        UploadKind::Products => {
-            profile.accepts_product_uploads()
-        }
+        UploadKind::Products => profile.accepts_product_uploads(),
     }
 }
 

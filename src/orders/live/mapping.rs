@@ -4,9 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{
-    hit::{Hit, json_text},
-};
+use super::hit::{Hit, json_text};
 use crate::{
     config::{HttpConfig, OneOrMore, OrderField},
     domain::{Reason, html, text::fold},
