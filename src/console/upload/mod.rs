@@ -79,7 +79,7 @@ async fn form(kind: UploadKind, shop: &Shop, page: Frame, refusal: Option<String
             (profile.orders.is_some(), shop.orders.uses_upload())
         }
         UploadKind::Products => {
-            (profile.products.is_some(), upload.as_ref().is_some_and(|it| stands_in(it, profile)))
+            (profile.products.is_some(), upload.as_ref().is_some_and(|it| stands_in(it.at, profile)))
         }
     };
     let (path, words, is_accepted) =
