@@ -78,9 +78,10 @@ async fn form(kind: UploadKind, shop: &Shop, page: Frame, refusal: Option<String
             shop.orders.follow_upload(&shop.store, profile).await?;
             (profile.orders.is_some(), shop.orders.uses_upload())
         }
-        UploadKind::Products => {
-            (profile.products.is_some(), upload.as_ref().is_some_and(|it| stands_in(it.at, profile)))
-        }
+        UploadKind::Products => (
+            profile.products.is_some(),
+            upload.as_ref().is_some_and(|it| stands_in(it.at, profile)),
+        ),
     };
     let (path, words, is_accepted) =
         (path(kind), Words::of(kind, &page), is_accepted(kind, profile));

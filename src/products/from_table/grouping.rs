@@ -61,7 +61,8 @@ fn keys<'a>(sheet: &Sheet<'a>, entries: &[Entry<'a>]) -> Vec<Key> {
     let mut by_code = HashMap::<String, &Entry>::new();
     if sheet.columns.has(Field::Parent) || sheet.columns.has(Field::BaseCode) {
         for entry in entries {
-            let row_id = sheet.text(entry.row, Field::RowId).map(|id| format!("id:{id}"));
+            let row_id = sheet.text(entry.row, Field::RowId).map(cells::digits_as_typed);
+            let row_id = row_id.map(|id| format!("id:{id}"));
             for code in entry.code.clone().into_iter().chain(row_id) {
                 // Which of two rows with one code is the parent must not depend on their order.
                 let known = by_code.entry(code).or_insert(entry);

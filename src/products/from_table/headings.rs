@@ -6,6 +6,8 @@ use crate::{
     table::{Row, cells::header_key},
 };
 
+const MAX_HEADING_BYTES: usize = 300;
+
 pub struct Headings<'s, 'a> {
     sheet: &'s Sheet<'a>,
     /// Whether capitals set a row apart. They do not where products are in capitals too.
@@ -42,14 +44,14 @@ impl<'s, 'a> Headings<'s, 'a> {
         if is_note(text) {
             return Some(Heading::Note);
         }
-        let below = self.sheet.table.rows().nth(row.index + 1);
+        let below = self.sheet.table.rows_between(row.line + 1, u64::MAX).next();
         let is_heading = match self.sheet.columns.field_at(column) {
             // A name alone may have its variants below it.
             Some(Field::Name) => {
                 let starts_product = |row| self.sheet.has(row, Field::Name);
                 let is_followed =
                     below.is_some_and(|row| starts_product(row) && lone_cell(row).is_none());
-                below.is_some_and(starts_product) && self.stands_out(column, text)
+                below.is_none_or(starts_product) && self.stands_out(column, text)
                     || is_followed && self.are_plain
             }
             Some(Field::Category) => true,
@@ -76,7 +78,7 @@ impl<'s, 'a> Headings<'s, 'a> {
         let mut others =
             row.cells().enumerate().filter(|(at, cell)| *at != name && !cell.is_empty());
         let repeats = others.all(|(at, cell)| header_key(cell) == header_key(header.cell(at)));
-        repeats.then(|| Heading::Category(row.cell(name)))
+        repeats.then(|| Heading::Category(self.sheet.text(row, Field::Name).unwrap_or_default()))
     }
 }
 
@@ -115,7 +117,8 @@ fn is_in_capitals(text: &str) -> bool {
 
 fn is_note(text: &str) -> bool {
     let words = fold_words(text) + " ";
-    text.starts_with(['*', '('])
+    text.len() > MAX_HEADING_BYTES
+        || text.starts_with(['*', '('])
         || ["luu y ", "ghi chu ", "chu y ", "note ", "notes "]
             .iter()
             .any(|it| words.starts_with(it))

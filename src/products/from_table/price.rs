@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp, civil::Time};
 use super::{
     fields::Field,
     flaw::{Cause, CellError},
-    headers::{Export, size_in},
+    headers::size_in,
     report::Report,
     sheet::Sheet,
 };
@@ -97,9 +97,9 @@ fn amount<'a>(sheet: &Sheet<'a>, row: Row<'a>, column: usize) -> Result<Option<D
     if !cell.contains(char::is_numeric) && has_any_phrase(&fold_words(cell), &ASK_STAFF) {
         return Ok(None);
     }
-    // KiotViet writes 5.000đ as `5,000.0`, which elsewhere would be in doubt.
-    let usual_currency = (sheet.columns.export == Export::KiotViet).then_some("VND");
-    let read = match money(cell, sheet.value(row, Field::Currency)?.or(usual_currency)) {
+    // KiotViet writes 5.000đ as `5,000.0`. One zero is not cents, which would put the currency in doubt.
+    let cell = cell.strip_suffix(".0").unwrap_or(cell);
+    let read = match money(cell, sheet.value(row, Field::Currency)?) {
         Ok(Money::Dong(price)) if price < LEAST_BARE_PRICE => money(cell, None),
         other => other,
     };

@@ -22,7 +22,7 @@ use crate::{
     domain::ProductId,
 };
 
-/// The name of a variant that has neither values nor a code, beside others that have.
+/// The name of a variant that has no values, beside others that have.
 const PLAIN_VARIANT: &str = "Thường";
 
 pub struct ProductRows<'s, 'a> {
@@ -137,7 +137,11 @@ impl<'s, 'a> ProductRows<'s, 'a> {
         let mut variants = Vec::<Variant>::with_capacity(read.len());
         // By name and code, each variant's place and line. By name, its first line and how many have it.
         let (mut seen, mut namesakes) = (HashMap::new(), HashMap::new());
-        for (line, variant) in read {
+        let has_names = read.iter().any(|(_, variant)| !variant.name.is_empty());
+        for (line, mut variant) in read {
+            if has_names && variant.name.is_empty() {
+                variant.name = PLAIN_VARIANT.to_owned();
+            }
             let name = variant.name.to_lowercase();
             match seen.entry((name.clone(), variant.code.clone())) {
                 Occupied(first) => {
@@ -158,14 +162,11 @@ impl<'s, 'a> ProductRows<'s, 'a> {
                 }
             }
         }
-        let is_one_of_several = variants.len() > 1;
-        for variant in variants.iter_mut().filter(|_| is_one_of_several) {
-            let has_namesake = namesakes[&variant.name.to_lowercase()].1 > 1;
+        for variant in variants.iter_mut().filter(|it| namesakes[&it.name.to_lowercase()].1 > 1) {
             variant.name = match (&*variant.name, &variant.code) {
-                ("", Some(code)) if has_namesake => code.clone(),
-                ("", _) => PLAIN_VARIANT.to_owned(),
-                (name, Some(code)) if has_namesake => format!("{name} ({code})"),
-                _ => continue,
+                ("", code) => code.as_deref().unwrap_or(PLAIN_VARIANT).to_owned(),
+                (name, Some(code)) => format!("{name} ({code})"),
+                (_, None) => continue,
             };
         }
         variants

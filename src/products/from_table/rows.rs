@@ -167,7 +167,7 @@ fn is_filler<'a>(sheet: &Sheet<'a>, row: Row<'a>) -> bool {
 fn is_picture_only<'a>(sheet: &Sheet<'a>, row: Row<'a>) -> bool {
     use Field::*;
     if sheet.columns.export == Export::Haravan {
-        return sheet.text(row, RowId) == Some("0");
+        return sheet.text(row, RowId).map(cells::digits_as_typed) == Some("0");
     }
     sheet.has(row, Picture)
         && ![Name, Code, Price, SizePrice]

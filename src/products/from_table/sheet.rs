@@ -11,6 +11,11 @@ use super::{
 };
 use crate::table::{Dates, Merge, Row, Table, UnreadCause, cells};
 
+/// No more of a cell is read, since one that is merged or left blank below is read again for each row.
+const MAX_CELL_BYTES: usize = 2048;
+/// With its HTML.
+const MAX_DESCRIPTION_BYTES: usize = 64 << 10;
+
 /// A cell's line and column.
 type Place = (u64, usize);
 
@@ -67,6 +72,7 @@ impl<'a> Sheet<'a> {
             return Err(Cause::UnreadCell(self.column(column), cause));
         }
         let cell = self.merged.get(&place).copied().unwrap_or(row.cell(column));
+        let cell = &cell[..cell.floor_char_boundary(self.max_bytes(column))];
         // Na is a fruit, and Nan a brand of milk.
         let is_name =
             || self.columns.of(Field::Name) == [column] && cell.chars().all(char::is_alphabetic);
@@ -96,6 +102,11 @@ impl<'a> Sheet<'a> {
     /// As [`Self::bad_cell`], for the field's first column.
     pub fn bad_value(&self, field: Field, error: CellError) -> Cause {
         self.bad_cell(self.columns.of(field)[0], error)
+    }
+
+    fn max_bytes(&self, column: usize) -> usize {
+        let is_description = self.columns.of(Field::Description).contains(&column);
+        if is_description { MAX_DESCRIPTION_BYTES } else { MAX_CELL_BYTES }
     }
 
     fn column(&self, at: usize) -> Column {

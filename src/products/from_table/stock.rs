@@ -25,12 +25,14 @@ const IN_STOCK: [&str; 13] = [
 ];
 const SOLD_OUT: [&str; 8] =
     ["het", "het hang", "het mon", "tam het", "tam het hang", "da het", "sold out", "out of stock"];
-/// How the words for a product that is not sold begin.
+/// -1 is WooCommerce's draft, and 2 its private product.
 #[rustfmt::skip]
-const INACTIVE: [&str; 17] = [
-    "draft", "archived", "unlisted", "private", "pending", "inactive", "hidden", "discontinued", "an", "nhap",
-    "ban nhap", "ngung", "tam ngung", "tam dung", "nghi ban", "khong ban", "khong kinh doanh",
+const HIDDEN: [&str; 12] = [
+    "-1", "2", "draft", "archived", "unlisted", "private", "pending", "inactive", "hidden", "an", "nhap", "ban nhap",
 ];
+/// How the words for a product that is no longer sold begin.
+const DISCONTINUED: [&str; 7] =
+    ["discontinued", "ngung", "tam ngung", "tam dung", "nghi ban", "khong ban", "khong kinh doanh"];
 /// KiotViet's kinds that are made to order, and whose stock it gives as 0.
 const NEVER_COUNTED: [&str; 4] = ["dich vu", "combo", "che bien", "hang che bien"];
 
@@ -46,13 +48,9 @@ pub enum Availability {
 pub fn availability<'a>(sheet: &Sheet<'a>, row: Row<'a>) -> Result<Option<Availability>, Cause> {
     let read = |&column: &usize| {
         let Some(cell) = sheet.cell(row, column)? else { return Ok(None) };
-        let words = fold_words(cells::digits_as_typed(cell));
-        Ok(Some(match words.as_str() {
-            // WooCommerce's draft, and its private product.
-            _ if cell.ends_with("-1") || words == "2" => Availability::Inactive,
-            words if NO.contains(&words) || starts_with_any(words, &INACTIVE) => {
-                Availability::Inactive
-            }
+        Ok(Some(match flag_words(cell).as_str() {
+            words if NO.contains(&words) || HIDDEN.contains(&words) => Availability::Inactive,
+            words if starts_with_any(words, &DISCONTINUED) => Availability::Inactive,
             words if SOLD_OUT.contains(&words) => Availability::SoldOut,
             words if YES.contains(&words) || IN_STOCK.contains(&words) => Availability::ForSale,
             _ => return Err(sheet.bad_cell(column, CellError::NotActive)),
@@ -82,24 +80,28 @@ pub fn stock<'a>(sheet: &Sheet<'a>, row: Row<'a>, parent: Option<Row<'a>>) -> Re
             };
         }
     }
-    let flag = sheet.value(row, Field::InStock)?;
     let says_sold_out = matches!(availability(sheet, row), Ok(Some(Availability::SoldOut)));
-    let flagged = sheet.columns.of(Field::InStock).first().filter(|_| flag != Some("1"));
-    match flagged.map(|&column| stock_in(sheet, row, column)).transpose()? {
-        _ if stock == Stock::Counted(0) => Ok(stock),
-        _ if says_sold_out => Ok(Stock::Out),
-        Some(Stock::Out | Stock::Counted(0)) => Ok(Stock::Out),
-        // Under `Còn hàng`, an owner may write how many.
-        Some(count) if stock == Stock::Uncounted => Ok(count),
-        _ => Ok(stock),
-    }
+    Ok(lower(stock, if says_sold_out { Stock::Out } else { in_stock(sheet, row)? }))
+}
+
+/// What the `in_stock` column says. Where no other column has counts, an owner may write them in this one.
+fn in_stock<'a>(sheet: &Sheet<'a>, row: Row<'a>) -> Result<Stock, Cause> {
+    let columns = &sheet.columns;
+    let Some(&column) = columns.of(Field::InStock).first() else { return Ok(Stock::Uncounted) };
+    let is_yes_or_no = columns.export == Export::WooCommerce || columns.has(Field::Stock);
+    Ok(match stock_in(sheet, row, column)? {
+        Stock::Counted(0) => Stock::Out,
+        Stock::Counted(_) if is_yes_or_no => Stock::Uncounted,
+        stock => stock,
+    })
 }
 
 /// The lower of two claims about one variant.
 pub fn lower(one: Stock, other: Stock) -> Stock {
     std::cmp::min_by_key(one, other, |stock| match stock {
-        Stock::Out => 0,
-        Stock::Counted(count) => 1 + u64::from(*count),
+        Stock::Counted(count) => 2 * u64::from(*count),
+        // Just above a count of 0, which says more.
+        Stock::Out => 1,
         Stock::Uncounted => u64::MAX,
     })
 }
@@ -107,7 +109,7 @@ pub fn lower(one: Stock, other: Stock) -> Stock {
 fn is_tracked<'a>(sheet: &Sheet<'a>, row: Row<'a>) -> bool {
     let kind = sheet.text(row, Field::Kind).map(fold_words).unwrap_or_default();
     match sheet.value(row, Field::Tracked) {
-        Ok(Some(tracker)) => !starts_with_any(&fold_words(cells::digits_as_typed(tracker)), &NO),
+        Ok(Some(tracker)) => !starts_with_any(&flag_words(tracker), &NO),
         // A web shop names what counts the stock, or leaves the cell empty.
         Ok(None) if sheet.columns.has(Field::Tracked) && sheet.columns.has(Field::Handle) => false,
         _ => !starts_with_any(&kind, &NEVER_COUNTED),
@@ -155,7 +157,14 @@ fn count(cell: &str, has_fractions: bool) -> Option<u32> {
     groups.all(|group| group.len() == 3).then_some(if is_negative { 0 } else { count })
 }
 
+/// The cell's folded words, or its number in the shortest form: `'-1.0` is `-1`.
+fn flag_words(cell: &str) -> String {
+    cells::unquoted(cell)
+        .parse::<f64>()
+        .map_or_else(|_| fold_words(cell), |number| number.to_string())
+}
+
 fn starts_with_any(words: &str, phrases: &[&str]) -> bool {
-    let rests = phrases.iter().filter_map(|phrase| words.strip_prefix(phrase));
-    rests.into_iter().any(|rest| rest.is_empty() || rest.starts_with(' '))
+    let mut rests = phrases.iter().filter_map(|phrase| words.strip_prefix(phrase));
+    rests.any(|rest| rest.is_empty() || rest.starts_with(' '))
 }

@@ -87,6 +87,7 @@ fn woocommerce_is_read_in_english_and_in_vietnamese() {
         read(format!("{vietnamese_header}\n{}", WOOCOMMERCE.split_once('\n').unwrap().1));
 
     assert_eq!(vietnamese.products, english.products);
+    assert_reads(WOOCOMMERCE.replace("44,var", "44.0,var").replace("1,", "1.0,"), &variants);
     let hoodie = &english.products[0];
     assert_eq!(
         (hoodie.name.as_str(), hoodie.description.as_deref()),

@@ -82,6 +82,7 @@ fn a_price_is_never_guessed() {
     for (cell, price, remark) in [
         ("35k", Some(35_000), ""),
         ("35.000 VNĐ", Some(35_000), ""),
+        ("9000.0", Some(9000), ""),
         ("500đ", Some(500), ""),
         ("0", None, ""),
         ("Liên hệ", None, ""),
@@ -126,6 +127,12 @@ fn stock_that_cannot_be_read_is_sold_out_and_reported() {
             "{cell}"
         );
     }
+}
+
+#[test]
+fn a_1_under_in_stock_is_a_count_unless_another_column_has_those() {
+    assert_reads("Tên,Giá,Còn hàng\nTrà,30k,1\n", &["Trà > Trà: , 30000, Counted(1)"]);
+    assert_reads("Tên,Giá,Còn hàng,Tồn\nTrà,30k,1,9\n", &["Trà > Trà: , 30000, Counted(9)"]);
 }
 
 #[test]
