@@ -66,7 +66,7 @@ fn keys<'a>(sheet: &Sheet<'a>, entries: &[Entry<'a>]) -> Vec<Key> {
             for code in entry.code.clone().into_iter().chain(row_id) {
                 // Which of two rows with one code is the parent must not depend on their order.
                 let known = by_code.entry(code).or_insert(entry);
-                *known = std::cmp::min_by_key(*known, entry, |it| it.name);
+                *known = std::cmp::min_by(*known, entry, |a, b| a.row.cells().cmp(b.row.cells()));
             }
         }
     }
