@@ -54,6 +54,8 @@ mod panic_guard;
 mod payments;
 mod private_redis;
 mod product_sources;
+mod products_files;
+mod products_upload;
 mod scenarios;
 mod search;
 mod sending;
