@@ -19,7 +19,9 @@ const VARIANTS_PER_PAGE: usize = 100;
 const SHOP: &str = "name = 'Áo'\ndocuments = ['handbook.md']\n[products]\nfile = 'products.csv'\n";
 
 pub fn run() {
-    for (title, variants_each) in [("Catalogue: single products", 1), ("Catalogue: 8 variants each", 8)] {
+    for (title, variants_each) in
+        [("Catalogue: single products", 1), ("Catalogue: 8 variants each", 8)]
+    {
         table::by_size(title, "variants", 20_000, |variants| measure(variants, variants_each));
     }
 }
@@ -56,7 +58,10 @@ fn measure(variants: usize, variants_each: usize) -> Figures {
         ("An answer to a product question", milliseconds(wait)),
         ("Characters in the longest request", longest.unwrap().to_string()),
         ("From saving new counts to their use", milliseconds(reload)),
-        ("Whether the cached prompt outlasts them", keeps_prompt(&world, &turns[0].request).to_string()),
+        (
+            "Whether the cached prompt outlasts them",
+            keeps_prompt(&world, &turns[0].request).to_string(),
+        ),
     ]);
     whole.into_iter().chain(pages).collect()
 }
@@ -69,12 +74,32 @@ fn keeps_prompt(world: &World, earlier: &serde_json::Value) -> bool {
 /// A row for each variant, all with this `stock`.
 fn csv(products: &[Arc<Product>], stock: u32) -> Vec<u8> {
     let mut file = csv::Writer::from_writer(Vec::new());
-    file.write_record(["Handle", "Mã hàng", "Tên hàng", "Nhóm hàng", "Mô tả", "Phân loại", "Giá bán", "Tồn kho"]).unwrap();
+    file.write_record([
+        "Handle",
+        "Mã hàng",
+        "Tên hàng",
+        "Nhóm hàng",
+        "Mô tả",
+        "Phân loại",
+        "Giá bán",
+        "Tồn kho",
+    ])
+    .unwrap();
     for offer in products.iter().flat_map(|product| product.offers()) {
         let (product, variant) = (offer.product, offer.variant);
         let (code, price) = (&variant.id.0, variant.price.map(|price| price.0));
         let (category, description) = (&product.category, &product.description);
-        file.serialize((&product.id.0, code, &product.name, category, description, &variant.name, price, stock)).unwrap();
+        file.serialize((
+            &product.id.0,
+            code,
+            &product.name,
+            category,
+            description,
+            &variant.name,
+            price,
+            stock,
+        ))
+        .unwrap();
     }
     file.into_inner().unwrap()
 }

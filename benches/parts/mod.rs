@@ -4,7 +4,7 @@ pub mod commands;
 pub mod console;
 pub mod inputs;
 pub mod messages;
-pub mod search;
 pub mod payments;
+pub mod search;
 pub mod soak;
 pub mod sources;

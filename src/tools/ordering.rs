@@ -43,22 +43,24 @@ pub async fn own_phone(typed: &str, context: &Context<'_>) -> Result<Phone, Tool
     Ok(phone)
 }
 
-/// Ends the turn with a summary of the request, for the customer to confirm.
-pub async fn ask_to_confirm(
-    request: Request,
-    context: &Context<'_>,
-) -> Result<ToolOutput, ToolOutput> {
+/// Checks what only Redis knows: that the goods are in stock, and that a promotion code is not used up.
+pub async fn check_on_sale(request: &Request, context: &Context<'_>) -> Result<(), ToolOutput> {
     let Context { profile, store, customer, .. } = *context;
-    ordering::check_may_request(&request, context.chat, context.in_group)?;
     let (items, had) = request.items_after_and_before();
-    Availability::of_items(items, &profile.catalogue, context.staff_settings, store)
-        .await?
-        .check(items, had)?;
+    let stock =
+        Availability::of_items(items, &profile.catalogue, context.staff_settings, store).await?;
+    stock.check(items, had)?;
     if let Some((promotion, _)) = request.new_promotion()
         && promotions::is_used_up(promotion, customer, None, profile, store).await?
     {
         return Err(Refusal::PromotionUsed.into());
     }
+    Ok(())
+}
+
+/// Ends the turn with a summary of the request, for the customer to confirm.
+pub fn ask_to_confirm(request: Request, context: &Context) -> Result<ToolOutput, ToolOutput> {
+    ordering::check_may_request(&request, context.chat, context.in_group)?;
     let mut extras = context.reply_extras();
     if extras.request.is_some() {
         return Err(ToolOutput::say(

@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::{
     Capabilities, Context, Label, Tool, ToolOutput,
-    ordering::{Wanted, Way, ask_to_confirm, own_phone, unpriced},
+    ordering::{Wanted, Way, ask_to_confirm, check_on_sale, own_phone, unpriced},
 };
 use crate::{
     domain::{OrderDetails, Request},
@@ -61,7 +61,9 @@ impl Tool for RequestOrder {
             ..OrderDetails::default()
         };
         pricing.check_time(order.wanted())?;
+        // First, so that nobody is asked for a phone only to hear that their item is sold out.
+        check_on_sale(&Request::Order(order.clone().into()), context).await?;
         let order = OrderDetails { phone: Some(own_phone(&input.phone, context).await?), ..order };
-        ask_to_confirm(Request::Order(pricing.with_fee(order, None).into()), context).await
+        ask_to_confirm(Request::Order(pricing.with_fee(order, None).into()), context)
     }
 }

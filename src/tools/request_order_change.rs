@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{
     Capabilities, Context, Label, Tool, ToolOutput,
-    ordering::{Wanted, Way, ask_to_confirm, own_phone, unpriced},
+    ordering::{Wanted, Way, ask_to_confirm, check_on_sale, own_phone, unpriced},
 };
 use crate::{
     access::View,
@@ -75,7 +75,8 @@ impl Tool for RequestOrderChange {
             Some(true) => Request::Change(cancellation(&view, context).await?),
             _ => withdrawal(&view, context)?,
         };
-        Ok(ToolOutput { proof: Some(view.proof), ..ask_to_confirm(request, context).await? })
+        check_on_sale(&request, context).await?;
+        Ok(ToolOutput { proof: Some(view.proof), ..ask_to_confirm(request, context)? })
     }
 }
 

@@ -3,7 +3,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Capabilities, Context, Label, PlannedCall, Tool, ToolOutput};
-use crate::{catalogue::{Offer, Passage, Product, SearchResults}, domain::{text::{fold_words, has_any_phrase, shorten}, audit::SEARCH_SHOP}, ordering::Availability};
+use crate::{
+    catalogue::{Offer, Passage, Product, SearchResults},
+    domain::{
+        audit::SEARCH_SHOP,
+        text::{fold_words, has_any_phrase, shorten},
+    },
+    ordering::Availability,
+};
 
 /// Of one product, and of all together. They keep a result to a few thousand characters.
 const MAX_VARIANTS: usize = 24;

@@ -53,7 +53,7 @@ fn questions_of_replies(world: &World, owner: &Browser) -> Vec<String> {
 
 fn next_prompt(world: &World) -> String {
     world.messenger("7002").ask("hello");
-    world.model.last().request["system"].to_string()
+    world.model.last().request.to_string()
 }
 
 #[test]

@@ -155,7 +155,7 @@ fn the_export_is_the_owners_is_logged_and_keeps_text_as_text() {
     assert_eq!(world.staff().post(EXPORT, &[]).status, 403);
     let export = lan.post(EXPORT, &[]).body;
     assert!(export.starts_with("\u{feff}order_id,"), "{export}");
-    let row = r#",being made,"2 × bạc xỉu (<b>ít</b>, ""đá"")",15000,79000,0901 000 009,'=SUM(A1),'12/3,,messenger:7001,0,,,,bot,,0,unpaid"#;
+    let row = r#",being made,"2 × bạc xỉu (<b>ít</b>, ""đá"")",15000,79000,0901 000 009,'=SUM(A1),'12/3,,messenger:7001,0,,,,bot,,0,unpaid,,,0"#;
     assert!(export.ends_with(&format!("{row}\r\n")), "{export}");
     let logged = world.audit(&[]).into_iter().filter(|line| line["action"] == "export_orders");
     assert_eq!(logged.map(|line| line["staff"].clone()).collect::<Vec<_>>(), ["Lan"]);

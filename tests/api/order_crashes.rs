@@ -4,7 +4,12 @@ use std::thread;
 
 use serde_json::json;
 
-use crate::{crashes::crash, support::{Mishap, Reply, Signal, World, assert_has, until, bank, clock}, catalogue::{TEA_SHOP, on_menu_page}, order_life::{book, exported, last_number}};
+use crate::{
+    catalogue::{TEA_SHOP, on_menu_page},
+    crashes::crash,
+    order_life::{book, exported, last_number},
+    support::{Mishap, Reply, Signal, World, assert_has, bank, clock, until},
+};
 
 const CUSTOMER: &str = "7001";
 
@@ -33,8 +38,12 @@ fn order_through(kill: Kill) {
     let mut world = world.env("SEPAY_SECRET", bank::SEPAY_SECRET).movable_clock().start();
     world.model.script(|turn| match turn.calls().as_slice() {
         [] if turn.question().contains("2 tra sua") => {
-            let item = json!({"name": "tra sua", "variant": "L", "options": ["pudding"], "quantity": 2});
-            Reply::call("request_order", json!({"items": [item], "phone": "0901000009", "pay_by": "transfer"}))
+            let item =
+                json!({"name": "tra sua", "variant": "L", "options": ["pudding"], "quantity": 2});
+            Reply::call(
+                "request_order",
+                json!({"items": [item], "phone": "0901000009", "pay_by": "transfer"}),
+            )
         }
         _ => turn.read_back(),
     });
@@ -55,9 +64,12 @@ fn order_through(kill: Kill) {
     step(&mut world, moment, |world| tap(world, &order, &[("stage", "delivered")]));
 
     let (customer, owner) = (world.messenger(CUSTOMER), world.owner());
-    customer.ask("thanks");
-    let told = customer.replies().join("\n");
-    for words in ["Your order:", "is placed", "accepted", "Amount: 90.000đ", "paid in full", "picked up"] {
+    // Its answer comes after anything that was still queued, and repeats the order's status.
+    let last = customer.ask("thanks");
+    let told = customer.replies().join("\n").replace(&last, "");
+    for words in
+        ["Your order:", "is placed", "accepted", "Amount: 90.000đ", "paid in full", "picked up"]
+    {
         assert_eq!(told.matches(words).count(), 1, "{words} in {told}");
     }
     assert_eq!(book(&owner), ["delivered 90000"]);
@@ -95,14 +107,22 @@ fn confirm(world: &mut World, kill: Kill) {
 }
 
 /// A form that staff have in front of them. Posting it says whether the bot answered.
-fn tap(world: &World, path: &str, fields: &[(&'static str, &'static str)]) -> impl FnOnce() -> bool + Send + use<> {
+fn tap(
+    world: &World,
+    path: &str,
+    fields: &[(&'static str, &'static str)],
+) -> impl FnOnce() -> bool + Send + use<> {
     let (staff, path, fields) = (world.staff(), path.to_owned(), fields.to_vec());
     let csrf = staff.csrf();
     move || staff.post_bare(&path, &[&fields[..], &[("csrf", &csrf)]].concat()).status == 303
 }
 
 /// Sends the request that `prepare` makes. After a kill it is sent again, as staff and the bank would.
-fn step<Request: FnOnce() -> bool + Send>(world: &mut World, kill: Option<Moment>, prepare: impl Fn(&World) -> Request) {
+fn step<Request: FnOnce() -> bool + Send>(
+    world: &mut World,
+    kill: Option<Moment>,
+    prepare: impl Fn(&World) -> Request,
+) {
     until("the queue to empty", || world.is_idle());
     match kill {
         None => {}

@@ -27,7 +27,7 @@ fn every_model_gets_only_what_it_accepts() {
 }
 
 #[test]
-fn the_tools_are_strict_and_described() {
+fn the_tools_are_described_and_all_but_the_largest_are_strict() {
     let world = World::running();
     world.messenger("7001").ask("hello");
     let request = world.model.last().request;
@@ -37,7 +37,7 @@ fn the_tools_are_strict_and_described() {
         assert!(tools.iter().any(|tool| tool["name"] == name), "{name} is not offered");
     }
     for tool in tools {
-        assert_eq!(tool["strict"], true);
+        assert_eq!(tool["strict"], tool["name"] != "request_order_change");
         assert!(tool["description"].as_str().is_some_and(|text| !text.is_empty()));
     }
 }

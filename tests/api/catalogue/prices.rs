@@ -126,6 +126,7 @@ fn a_topping_that_costs_more_by_the_yes_is_shown_again() {
     save(&world, "shop.toml", &TEA_SHOP.replace("pudding = 7000", "pudding = 8000, thach = 0"));
     until("the new menu", || staff.page("/console/menu").contains("thach"));
 
-    assert_has(&told(&customer, "ok"), "Total: 76.000đ");
+    assert_has(&told(&customer, "ok"), "price has just changed");
+    assert_has(&customer.reply(2), "Total: 76.000đ");
     assert!(customer.events("request_confirmed").is_empty());
 }

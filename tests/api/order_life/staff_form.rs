@@ -84,7 +84,7 @@ fn staff_enter_an_order_without_a_chat_once_and_the_shops_url_hears_of_it() {
         "items": "2 × bạc xỉu; 1 × Bánh <b>kem</b>", "delivery_fee": "20000", "total": "200000", "phone": "0901 000 009",
         "address": "45 Le Loi", "wanted_at": "2031-01-05 15:00", "changes": "", "chat_id": "", "discount": "4000",
         "recipient": "'=Huy", "tracking_code": "GHN123", "staff_note": "ring twice", "sold_by": "staff",
-        "pay_by": "", "paid": "0", "payment_status": "unpaid",
+        "pay_by": "", "paid": "0", "payment_status": "unpaid", "zone": "", "promotion": "", "promotion_given": "0",
     });
     assert_eq!(*row, expected);
     let number = row["order_id"].as_str().unwrap();

@@ -29,7 +29,7 @@ impl Shop {
         format!(
             "name = 'Mộc'\nlanguage = 'en'\ntime_zone = 'Asia/Ho_Chi_Minh'\ninfo = 'Always open.'\n\
              delivery_fee = {DELIVERY_FEE}\nfree_delivery_from = {FREE_DELIVERY_FROM}\n\
-             auto_accept_under = {}\n[menu]\n{}",
+             auto_accept_under = '{}đ'\n[menu]\n{}",
             self.auto_accept_under,
             menu.collect::<String>()
         )
