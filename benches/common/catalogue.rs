@@ -94,7 +94,8 @@ fn product(rng: &mut Rng, number: usize, variants: usize) -> Product {
             _ => (format!("{} / {size}", COLOURS[colour]), format!("{code}-M{colour}-{size}")),
         };
         let stock = Stock::Counted(rng.u32(..50));
-        Variant { id: ProductId(code.clone()), name, code: Some(code), price, stock, picture: None }
+        Variant {
+            shared_stock: None, id: ProductId(code.clone()), name, code: Some(code), price, stock, picture: None }
     };
     Product {
         variants: (0..variants).map(variant).collect(),

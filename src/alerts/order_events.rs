@@ -67,7 +67,7 @@ pub fn headline(order: &BookedOrder) -> String {
 /// The order as it is when the event is sent.
 fn whole(order: &BookedOrder) -> Value {
     let mut details = OrderDetails { contact_by: None, ..order.details.clone() };
-    details.items.iter_mut().for_each(|item| item.by = None);
+    details.items.iter_mut().for_each(|item| (item.by, item.shared_stock) = (None, None));
     details.remarks.iter_mut().for_each(|remark| remark.by = None);
     let mut json = json!(details);
     (json["status"], json["total"], json["revision"]) =

@@ -62,8 +62,7 @@ impl Catalogue {
     /// Of the shop file alone.
     pub fn new(menu: Vec<Product>, groups: Vec<OptionGroup>, passages: Vec<Passage>) -> Self {
         let menu: Vec<_> = menu.into_iter().map(Arc::new).collect();
-        let options = Options::new(groups, &menu);
-        Self::indexed(menu.len(), menu, options, passages.into())
+        Self::indexed(menu.len(), menu, &groups, passages.into())
     }
 
     /// With these in place of any earlier imports, or with `None` for a source that has not been read.
@@ -80,7 +79,7 @@ impl Catalogue {
         let joined = Self::indexed(
             menu.len(),
             products.collect(),
-            self.options.clone(),
+            self.options.groups(),
             self.passages.clone(),
         );
         Self { lacks_imports: imports.is_none(), ..joined }
@@ -89,7 +88,7 @@ impl Catalogue {
     fn indexed(
         on_menu: usize,
         products: Vec<Arc<Product>>,
-        options: Options,
+        groups: &[OptionGroup],
         passages: Arc<[Passage]>,
     ) -> Self {
         let fits = |&count: &usize| chars_to_list(&products[..count]) <= MAX_LISTED_CHARS;
@@ -100,13 +99,13 @@ impl Catalogue {
             categories: largest_categories(&products[listed..]),
             has_pictures: products.iter().any(|product| product.main_picture().is_some()),
             has_counts,
+            options: Options::new(groups, &products),
             lookup: Lookup::new(&products),
             index: Index::new(&products, &passages),
             lacks_imports: false,
             products,
             on_menu,
             listed,
-            options,
             passages,
         }
     }

@@ -40,9 +40,8 @@ impl Choice {
 }
 
 impl Options {
-    /// `products` are all that have options.
-    pub fn new(groups: Vec<OptionGroup>, products: &[Arc<Product>]) -> Self {
-        let mut labelled = groups.clone();
+    pub fn new(groups: &[OptionGroup], products: &[Arc<Product>]) -> Self {
+        let mut labelled = groups.to_vec();
         for group in &mut labelled {
             let goes_with = |other: &&OptionGroup| {
                 let has_both = |it: &Arc<Product>| {
@@ -53,9 +52,9 @@ impl Options {
             let others: Vec<_> =
                 groups.iter().filter(goes_with).flat_map(|it| &it.choices).collect();
             for Choice { name, label, .. } in &mut group.choices {
-                if !name.contains(char::is_alphabetic) || others.iter().any(|it| it.name == *name) {
-                    *label = format!("{} {name}", group.name);
-                }
+                let is_clear =
+                    name.contains(char::is_alphabetic) && others.iter().all(|it| it.name != *name);
+                *label = if is_clear { name.clone() } else { format!("{} {name}", group.name) };
             }
         }
         Self(labelled)

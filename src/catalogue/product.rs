@@ -37,6 +37,8 @@ pub struct Variant {
     /// `None` if only staff can name it.
     pub price: Option<Dong>,
     pub stock: Stock,
+    /// Set if its source has one count for it and other variants. That count is kept under this id.
+    pub shared_stock: Option<ProductId>,
     pub picture: Option<Picture>,
 }
 
@@ -49,6 +51,13 @@ pub enum Stock {
     Counted(u32),
     /// Sold out, without a count.
     Out,
+}
+
+impl Variant {
+    /// What its stock is counted under.
+    pub fn stock_id(&self) -> &ProductId {
+        self.shared_stock.as_ref().unwrap_or(&self.id)
+    }
 }
 
 impl Product {

@@ -50,7 +50,7 @@ pub async fn run() -> anyhow::Result<()> {
     };
     report.check("orders", orders.await, String::clone);
     if let Some(config) = &profile.products {
-        let read = async { Source::new(config, &profile.folder, &settings.env)?.read().await };
+        let read = async { Source::new(config, &profile, &settings.env)?.read().await };
         report.check("products", read.await, |read| format!("{} read", read.products.len()));
     }
     if let Some(storage) = storage {

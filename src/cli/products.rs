@@ -38,7 +38,7 @@ async fn read_source(profile: &Profile, env: &Env) -> anyhow::Result<Import> {
     let config = profile.products.as_ref();
     let config =
         config.context("the shop file has no [products]; add it, or name a FILE to check")?;
-    let read = async { Source::new(config, &profile.folder, env)?.read().await };
+    let read = async { Source::new(config, profile, env)?.read().await };
     let read = read.await.map_err(|reason| anyhow!("{reason}"))?;
     Ok(Import { products: read.products, report: read.report.unwrap_or_default() })
 }

@@ -107,6 +107,7 @@ impl MenuEntry {
                 id: entry.code.clone().map_or_else(|| id.of_variant(&name), ProductId),
                 price: Some(price.map_err(|mistake| mistake.trim_end().to_owned())?.0),
                 stock: entry.stock.map_or(Stock::Uncounted, Stock::Counted),
+                shared_stock: None,
                 code: entry.code,
                 picture: entry.picture,
                 name,

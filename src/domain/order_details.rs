@@ -54,6 +54,9 @@ pub struct Item {
     /// Its variant's id, unless that is just `name`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub id: Option<ProductId>,
+    /// What its stock is counted under, if its variant shares one count with others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shared_stock: Option<ProductId>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub variant: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -184,7 +187,10 @@ impl Item {
         items.iter().map(Self::total).sum()
     }
 
-    /// What its stock is counted under.
+    pub fn stock_id(&self) -> &str {
+        self.shared_stock.as_ref().map_or(self.id(), |id| &id.0)
+    }
+
     pub fn id(&self) -> &str {
         self.id.as_ref().map_or(&self.name, |id| &id.0)
     }

@@ -71,12 +71,12 @@ impl Checkout<'_> {
             return Ok(outcome);
         }
         // With other ids, the order would take its units from the wrong stock.
-        let has_same_ids = items.iter().map(Item::id).eq(draft
+        let has_same_ids = items.iter().map(Item::stock_id).eq(draft
             .request
             .items_after_and_before()
             .0
             .iter()
-            .map(Item::id));
+            .map(Item::stock_id));
         if request.total_shown() != draft.request.total_shown() || !has_same_ids {
             return Ok(Outcome::asking_again(say::price_changed(self.language), request));
         }

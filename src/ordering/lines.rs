@@ -133,6 +133,7 @@ impl Pricing<'_> {
         Ok(Item {
             name: product.name.clone(),
             id: Some(variant.id.clone()).filter(|id| id.0 != product.name),
+            shared_stock: variant.shared_stock.clone(),
             variant: Some(variant.name.clone()).filter(|name| !name.is_empty()),
             options: choices.iter().map(|choice| choice.label.clone()).collect(),
             ..Item::default()

@@ -37,7 +37,7 @@ impl<'a> Availability<'a> {
         store: &Store,
     ) -> Result<Self, StoreError> {
         let counted = offers.into_iter().filter(|offer| offer.is_counted());
-        let ids: Vec<_> = counted.map(|offer| &offer.variant.id).collect();
+        let ids: Vec<_> = counted.map(|offer| offer.variant.stock_id()).collect();
         Ok(Self { catalogue, switched_off: &settings.sold_out, counts: store.stock(&ids).await? })
     }
 
@@ -61,7 +61,7 @@ impl<'a> Availability<'a> {
 
     /// Whatever the switches say. `None` if it is not counted.
     pub fn count(&self, offer: Offer) -> Option<i64> {
-        offer.is_counted().then(|| self.counts.get(&offer.variant.id).copied().unwrap_or(0))
+        offer.is_counted().then(|| self.counts.get(offer.variant.stock_id()).copied().unwrap_or(0))
     }
 
     pub fn is_option_off(&self, label: &str) -> bool {
@@ -74,8 +74,9 @@ impl<'a> Availability<'a> {
         if let Some(Shortage { name, left }) = self.shortages(items, had).into_iter().next() {
             return Err(Refusal::OutOfStock { name, left });
         }
-        let counted = self.added(items, had).filter(|(offer, _)| offer.is_counted());
-        Ok(counted.map(|(offer, units)| (offer.variant.id.clone(), units)).collect())
+        let counted =
+            self.added(items, had).filter(|&(offer, units)| units > 0 && offer.is_counted());
+        Ok(counted.map(|(offer, units)| (offer.variant.stock_id().clone(), units)).collect())
     }
 
     /// Of what `items` add to those that the order `had`.
@@ -112,13 +113,18 @@ impl<'a> Availability<'a> {
             || self.switched_off.contains(&variant.id.0)
     }
 
+    /// The variants that `items` have more of, each with how many more units its stock must give.
     fn added<'i>(
         &self,
         items: &'i [Item],
         had: &'i [Item],
     ) -> impl Iterator<Item = (Offer<'a>, u32)> {
-        let added = more(items, had, |item| vec![item.id()]).into_iter();
-        added.filter_map(|(id, units)| Some((self.catalogue.offer(id)?, units)))
+        let by_stock = more(items, had, |item| vec![item.stock_id()]);
+        let variants = more(items, had, |item| vec![item.id()]).into_keys();
+        variants.filter_map(move |id| {
+            let stock_id = items.iter().find(|item| item.id() == id)?.stock_id();
+            Some((self.catalogue.offer(id)?, by_stock.get(stock_id).copied().unwrap_or(0)))
+        })
     }
 }
 

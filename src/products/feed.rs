@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use jiff::Timestamp;
+use jiff::{Timestamp, tz::TimeZone};
 
 use super::{Imported, Source};
 use crate::{
@@ -25,8 +25,8 @@ pub struct Reading {
 
 pub struct Feed {
     env: Env,
-    /// What `source` was made from: `[products]`, and the folder that its path starts from.
-    wanted: Option<(ProductsConfig, PathBuf)>,
+    /// What `source` was made from: `[products]`, the folder that its path starts from, and the shop's clock.
+    wanted: Option<(ProductsConfig, PathBuf, TimeZone)>,
     source: Option<Source>,
     last: Option<Arc<Reading>>,
     problem: Option<Reason>,
@@ -39,10 +39,12 @@ impl Feed {
 
     /// Reads the source if that is due. `None` unless its products are new.
     pub async fn poll(&mut self, profile: &Profile) -> Option<Arc<Reading>> {
-        let wanted = profile.products.clone().map(|config| (config, profile.folder.clone()));
+        let wanted = profile
+            .products
+            .clone()
+            .map(|config| (config, profile.folder.clone(), profile.time_zone.clone()));
         if wanted != self.wanted {
-            let made =
-                wanted.as_ref().map(|(config, folder)| Source::new(config, folder, &self.env));
+            let made = wanted.as_ref().map(|(config, ..)| Source::new(config, profile, &self.env));
             (self.source, self.problem) = match made.transpose() {
                 Ok(source) => (source, None),
                 Err(cause) => (None, Some(cause)),

@@ -1,10 +1,6 @@
 //! Every source of products, behind one way to read it.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use jiff::Timestamp;
 use tokio::time::timeout;
@@ -16,7 +12,7 @@ use super::{
 };
 use crate::{
     catalogue::Product,
-    config::{Env, ProductSourceConfig, ProductsConfig, WatchedFile},
+    config::{Env, ProductSourceConfig, ProductsConfig, Profile, WatchedFile},
     domain::Reason,
     systems::{google_sheet::SheetReader, off_thread, settings::poll_interval},
 };
@@ -57,13 +53,13 @@ struct File {
 }
 
 impl Source {
-    /// Waits for no file or server. `folder` is the shop file's, and `env` holds the secrets that it names.
-    pub fn new(config: &ProductsConfig, folder: &Path, env: &Env) -> Result<Self, Reason> {
+    /// Waits for no file or server. `config` is the profile's, and `env` holds the secrets that it names.
+    pub fn new(config: &ProductsConfig, profile: &Profile, env: &Env) -> Result<Self, Reason> {
         let schedule = |poll_seconds| poll_interval(poll_seconds).map(Schedule::new);
         let kind = match &config.source {
-            ProductSourceConfig::File(file) => {
-                Kind::File(File { path: folder.join(file), watched: None, previous: None }.into())
-            }
+            ProductSourceConfig::File(file) => Kind::File(
+                File { path: profile.folder.join(file), watched: None, previous: None }.into(),
+            ),
             ProductSourceConfig::Sheet(sheet) => SheetReader::new(sheet, env)
                 .and_then(|reader| Ok(Kind::Sheet(reader.into(), schedule(sheet.poll_seconds)?)))
                 .map_err(|cause| cause.at(SHEET_TABLE))?,
@@ -71,7 +67,7 @@ impl Source {
                 .and_then(|list| Ok(Kind::KiotViet(list.into(), schedule(shop.poll_seconds())?)))
                 .map_err(|cause| cause.at(KIOTVIET_TABLE))?,
         };
-        Ok(Self { kind, hints: Arc::new(Hints::new(&config.columns)) })
+        Ok(Self { kind, hints: Arc::new(Hints::of(profile)) })
     }
 
     /// Reads the whole source now, whether or not that is due. It gives all the products or an error, never a part.
@@ -93,12 +89,16 @@ impl Source {
         }
     }
 
-    /// Whether to [read](Self::read): it was never read, the file has settled on a change, or a server's pause is over.
-    /// A file's change is told only once.
+    /// Whether to [read](Self::read): it was never read, the file has settled on a change, a sale in it
+    /// has started or ended, or a server's pause is over. A file's change is told only once.
     pub fn is_due(&mut self) -> bool {
         match &mut self.kind {
             Kind::File(file) => {
+                let has_come = |report: &mut Report| {
+                    report.prices_change_at.take_if(|at| *at <= Timestamp::now())
+                };
                 file.watched.as_mut().is_none_or(WatchedFile::has_settled_on_a_change)
+                    || file.previous.as_mut().and_then(has_come).is_some()
             }
             Kind::Sheet(_, schedule) | Kind::KiotViet(_, schedule) => schedule.is_due(),
         }
@@ -116,6 +116,7 @@ impl File {
             |_| Reason::NoAnswerWithin { seconds: FILE_TIMEOUT.as_secs() }.at(self.path.display());
         let (Import { products, report }, saved_at) =
             timeout(FILE_TIMEOUT, read).await.map_err(late)??;
+        report.log();
         self.previous = Some(report.clone());
         Ok(Imported { products, read_at, saved_at, report: Some(report) })
     }

@@ -104,9 +104,9 @@ impl Inputs {
 fn counts_of(products: &[Arc<Product>]) -> Vec<(&ProductId, u32)> {
     let variants = products.iter().flat_map(|product| &product.variants);
     variants
-        .filter_map(
-            |it| if let Stock::Counted(count) = it.stock { Some((&it.id, count)) } else { None },
-        )
+        .filter_map(|it| {
+            if let Stock::Counted(count) = it.stock { Some((it.stock_id(), count)) } else { None }
+        })
         .collect()
 }
 

@@ -79,8 +79,10 @@ fn stock_moves(before: Option<&BookedOrder>, after: &BookedOrder) -> BTreeMap<St
     let signed = before.map(|order| (order, -1)).into_iter().chain([(after, 1)]);
     for (order, sign) in signed.filter(|(order, _)| !order.stage.is_called_off()) {
         for item in &order.details.items {
-            let (units, moved) =
-                (sign * i64::from(item.quantity), moves.entry(item.id().to_owned()).or_default());
+            let (units, moved) = (
+                sign * i64::from(item.quantity),
+                moves.entry(item.stock_id().to_owned()).or_default(),
+            );
             moved.taken += units;
             moved.placed += if order.stage == Stage::Placed { units } else { 0 };
         }

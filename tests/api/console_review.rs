@@ -53,7 +53,9 @@ fn questions_of_replies(world: &World, owner: &Browser) -> Vec<String> {
 
 fn next_prompt(world: &World) -> String {
     world.messenger("7002").ask("hello");
-    world.model.last().request.to_string()
+    let turn = world.model.last();
+    let note = turn.question().split_once("<today>").map(|(_, note)| note.to_owned());
+    format!("{}{}", turn.request["system"], note.unwrap_or_default())
 }
 
 #[test]

@@ -39,6 +39,9 @@ pub fn with_unique_ids(mut drafts: Vec<Draft>) -> Vec<Product> {
                 name => claim(&mut taken, owner.of_variant(name), &product.name),
             };
         }
+        for shared in product.variants.iter_mut().filter_map(|it| it.shared_stock.as_mut()) {
+            *shared = ProductId(format!("{} (shared) {shared}", product.id));
+        }
     }
     drafts.into_iter().map(|draft| draft.product).collect()
 }

@@ -124,10 +124,20 @@ impl<'s, 'a> ProductRows<'s, 'a> {
                     code: entry.code.clone(),
                     price: *price,
                     stock,
+                    shared_stock: None,
                     picture: picture.clone(),
                 };
                 variants.push((row.line, variant));
             }
+        }
+        // `ids` puts the product's id before this.
+        let sharers = match stock::is_parents(sheet, row) {
+            true => Some(String::new()),
+            false if variants.len() > 1 => variants.iter().map(|(_, it)| it.name.clone()).min(),
+            false => None,
+        };
+        for (_, variant) in variants.iter_mut().filter(|_| matches!(stock, Stock::Counted(_))) {
+            variant.shared_stock = sharers.clone().map(ProductId);
         }
         variants
     }

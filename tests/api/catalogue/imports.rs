@@ -127,3 +127,19 @@ fn a_shop_with_no_menu_takes_orders_once_its_owner_has_uploaded_products() {
 
     place(&world, &world.messenger("7001"), just("V105L", 4));
 }
+
+#[test]
+fn sizes_that_have_one_count_between_them_sell_from_it() {
+    let world =
+        shop().file("products.csv", "Tên,Giá M,Giá L,Tồn kho\nTrà đào,30000,35000,3\n").start();
+    let both = |m, l| {
+        order_of(
+            json!([{"name": "trà đào M", "quantity": m}, {"name": "trà đào L", "quantity": l}]),
+        )
+    };
+    assert_has(&refused(&world, &world.messenger("7001"), both(2, 2)), "has only 3 left");
+
+    place(&world, &world.messenger("7001"), both(1, 1));
+
+    assert_has(&refused(&world, &world.messenger("7002"), just("trà đào L", 2)), "has only 1 left");
+}

@@ -32,7 +32,7 @@ impl Opened {
         let mut env = Env::default();
         KEYS.iter().for_each(|(name, value)| env.set(name, value));
         env.set("GOOGLE_KEY_FILE", world.path("key.json").to_str().unwrap());
-        let source = Source::new(&profile.products.unwrap(), &profile.folder, &env)?;
+        let source = Source::new(profile.products.as_ref().unwrap(), &profile, &env)?;
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
         Ok(Self { source, runtime, world })
     }
