@@ -84,6 +84,65 @@ info = "Open 9:00 to 17:00 on weekdays. There is free parking behind the shop."
     assert_lacks(&printed, "5 km");
 }
 
+/// The scripted model's reply to each line of one chat.
+fn replies_to(world: &World, lines: &[&str]) -> Vec<String> {
+    let mut chat = world.spawn(&["chat"]);
+    chat.type_in(&(lines.join("\n") + "\n"));
+    let replies = read_answer(&chat.finish().success()).replies;
+    let without_calls = |reply: &String| reply.split("tool: ").next().unwrap().to_owned();
+    replies.iter().map(without_calls).collect()
+}
+
+#[test]
+fn the_scripted_model_reads_a_menu_line_with_all_its_parts() {
+    let shop = r#"name = "Lá"
+[menu.oolong]
+variants = { small = 30000, "extra large" = { price = 41000, stock = 0 } }
+code = "OL"
+also = ["wulong"]
+options = ["milk"]
+picture = "https://shop.example/oolong.png"
+[options.milk]
+choices = { oat = 6000, fresh = 0 }
+"#;
+    let world = World::blank().file("shop.toml", shop);
+
+    let replies = replies_to(
+        &world,
+        &["How much is wulong?", "I want 1 OL small with oat, pick up, 0901000003"],
+    );
+
+    assert_has(&replies[0], "• oolong: small 30.000đ; extra large 41.000đ (sold out)\n");
+    assert_has(&replies[0], "Options: oat +6.000đ; fresh\n");
+    assert_has(&replies[1], "1 × oolong small + oat: 36.000đ");
+}
+
+#[test]
+fn the_scripted_model_reads_out_what_a_search_found() {
+    let shop = "name = 'Lá'\ndocuments = ['returns.md']\n[products]\nfile = 'products.csv'";
+    // Too many for the prompt to list.
+    let others: String = (0..600).map(|n| format!("cotton socks {n},S{n},20000,5\n")).collect();
+    let products = "name,sku,price,stock\nlinen shirt,V105,250000,3\nstraw hat,V106,90000,0\n";
+    let world = World::blank()
+        .file("shop.toml", shop)
+        .file("products.csv", format!("{products}{others}"))
+        .file("returns.md", "# Returns\nReturns are taken within 7 days.");
+
+    #[rustfmt::skip]
+    let (questions, answers): (Vec<_>, Vec<_>) = [
+        ("Are returns taken?", "Returns are taken within 7 days."),
+        ("How much is the linen shirt?", "• linen shirt: 250.000đ\n"),
+        ("Is it in stock?", "• linen shirt: 250.000đ\n"),
+        ("V106 còn không", "• straw hat: 90.000đ (đã hết)"),
+        ("Is there parking for a car?", "passed this on"),
+    ].into_iter().unzip();
+    let replies = replies_to(&world, &questions);
+
+    for (turn, expected) in answers.into_iter().enumerate() {
+        assert_has(&replies[turn], expected);
+    }
+}
+
 #[test]
 fn a_shop_file_that_is_named_and_missing_is_an_error() {
     let world = World::blank().env("SHOP_FILE", "tea.toml");

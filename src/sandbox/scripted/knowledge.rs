@@ -1,6 +1,10 @@
-//! Answers from what the system prompt says about the shop.
+//! Answers from what the system prompt and the notes say about the shop.
 
-use super::{language::detect, menu::Dish};
+use super::{
+    language::detect,
+    menu::{self, Dish},
+    request::{Turn, section},
+};
 use crate::domain::{
     Language,
     text::{fold_words, has_any_phrase},
@@ -50,7 +54,8 @@ const COMMON: &str = "a an and any are can could do does for from have how i in 
     duoc em gi hoi k khong ko la minh nao nhe nhieu o oi quan tiem toi va vay voi hom nay today";
 
 impl<'a> Knowledge<'a> {
-    pub fn of(system: &'a str) -> Self {
+    pub fn of(turn: &'a Turn) -> Self {
+        let system = &turn.system;
         let sentences = section(system, "shop_information")
             .lines()
             .flat_map(|line| line.split_inclusive(". "))
@@ -62,10 +67,10 @@ impl<'a> Knowledge<'a> {
         });
         Self {
             sentences: sentences.collect(),
-            menu: section(system, "menu").lines().filter_map(Dish::read).collect(),
+            menu: menu::read(turn),
             pictures: section(system, "pictures").trim().lines().collect(),
             lessons: lessons.collect(),
-            today: section(system, "today").trim(),
+            today: turn.todays_note(),
         }
     }
 
@@ -116,9 +121,7 @@ impl<'a> Knowledge<'a> {
         let prices = |chosen: &dyn Fn(&str) -> bool| {
             let dishes =
                 self.menu.iter().filter(|dish| dish.spellings.iter().any(|name| chosen(name)));
-            let lines: Vec<_> = dishes.map(|dish| dish.price_line(language)).collect();
-            let heading = language.pick("Dạ, giá của quán đây ạ:", "Here are our prices:");
-            (!lines.is_empty()).then(|| format!("{heading}\n{}", lines.join("\n")))
+            menu::price_list(dishes, language)
         };
         let asked = telling_words(&words).join(" ");
         let asked = asked.trim_start_matches("gia ").trim_start_matches("price ");
@@ -143,7 +146,7 @@ impl<'a> Knowledge<'a> {
 }
 
 /// Whether `text` holds most of the telling words of `words`. Both are folded.
-fn holds_most(text: &str, words: &str) -> bool {
+pub fn holds_most(text: &str, words: &str) -> bool {
     let telling = telling_words(words);
     2 * telling.iter().filter(|word| has_any_phrase(text, &[word])).count() > telling.len()
 }
@@ -153,10 +156,4 @@ fn telling_words(words: &str) -> Vec<&str> {
         .split_whitespace()
         .filter(|&word| COMMON.split(' ').all(|common| common != word))
         .collect()
-}
-
-/// The text of the last `<tag>`: the rules above it may mention the tag by name.
-fn section<'a>(system: &'a str, tag: &str) -> &'a str {
-    let before_end = system.rsplit_once(&format!("</{tag}>")).map_or("", |(before, _)| before);
-    before_end.rsplit_once(&format!("<{tag}>")).map_or("", |(_, inside)| inside)
 }

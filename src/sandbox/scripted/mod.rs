@@ -3,13 +3,16 @@
 //! It is served on loopback, so the real model client and loop run. Like Claude, it knows only what
 //! each request tells it. It is there to show the demo's suggestions, and does not understand language.
 
+mod items;
 mod knowledge;
 mod language;
 mod menu;
 mod ordering;
 mod orders;
+mod refusals;
 mod request;
 mod script;
+mod search;
 mod slip;
 
 use actix_web::{HttpResponse, web};

@@ -4,11 +4,13 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{
+    items::{self, Wanted},
     menu::Dish,
     orders,
+    refusals::{self, ASK_PROOF},
     request::Turn,
     script::{Phrase, REQUEST_CHANGE, REQUEST_ORDER, Step, hand_over},
-    slip::{self, Slip, Wanted},
+    slip::{self, Slip},
 };
 use crate::{
     access::LATEST,
@@ -44,26 +46,10 @@ const NOT_PLACED: Phrase = Phrase(
     "Bạn chưa xác nhận nên đơn đó chưa được đặt, không cần hủy ạ.",
     "You have not confirmed that order, so it is not placed and there is nothing to cancel.",
 );
-const ASK_PROOF: Phrase = Phrase(
-    "Để đổi hoặc hủy đơn, bạn nhắn lại kèm mã đơn và số điện thoại đặt hàng nhé.",
-    "To change or cancel an order, ask again with its number and the phone it was placed with.",
-);
 const FOR_STAFF: Phrase = Phrase(
     "Khách muốn đặt, đổi hoặc hủy đơn.",
     "The customer wants to place, change or cancel an order.",
 );
-
-/// Words of a tool's error, and what the customer is told of it. `{}` stands for what precedes those words.
-#[rustfmt::skip]
-const REFUSALS: [(&str, Phrase); 7] = [
-    ("is sold out", Phrase("Xin lỗi bạn, món {} đã hết.", "Sorry, {} is sold out.")),
-    ("A quantity is", Phrase("Xin lỗi bạn, quán không nhận số lượng này qua tin nhắn.", "Sorry, I can't take that quantity in the chat.")),
-    ("The shop is closed", Phrase("Xin lỗi bạn, quán đang đóng cửa.", "Sorry, the shop is closed just now.")),
-    ("has left the shop", Phrase("Xin lỗi bạn, đơn đã rời quán hoặc đã đóng nên không đổi được nữa.", "Sorry, that order has left the shop or is closed, so it can't be changed.")),
-    ("already like that", Phrase("Dạ, đơn của bạn đã như vậy rồi ạ.", "Your order is already like that.")),
-    ("have yet to decide", Phrase("Bạn chờ quán duyệt các yêu cầu trước đã nhé.", "Please wait until staff have decided your earlier requests.")),
-    ("With only a phone", ASK_PROOF),
-];
 
 enum Wish {
     Order(Slip),
@@ -87,15 +73,18 @@ pub fn next_step(turn: &Turn, menu: &[Dish], language: Language) -> Option<Step>
     let draft = turn.draft().and_then(|lines| Slip::from_lines(lines, menu));
     // A yes that comes too late to confirm a summary gets that summary again.
     let is_late_yes = turn.has_summary() && YES.contains(&&*fold_words(&turn.question));
+    let messages: Vec<_> = turn.newest_first().collect();
+    let wish_at = |age: usize| wish_of_newest(&messages[age..], menu);
     let (wish, draft) = match draft {
         Some(draft) if is_late_yes => (Wish::Order(draft), None),
-        None if is_late_yes => (turn.newest_first().find_map(|text| wish_in(text, menu))?, None),
-        draft => (wish_in(&turn.question, menu)?, draft),
+        None if is_late_yes => ((1..messages.len()).find_map(wish_at)?, None),
+        draft => (wish_at(0)?, draft),
     };
     // A request that succeeds ends the turn, so one that the script gets to see has failed.
     let mut requests = turn.calls_of(REQUEST_ORDER).chain(turn.calls_of(REQUEST_CHANGE));
     if let Some(error) = requests.find_map(|call| call.result.as_ref().err()) {
-        return Some(explain(error, turn, language));
+        let explained = refusals::explain(error, language).map(Step::Say);
+        return explained.or_else(|| Some(hand_over(turn, language, FOR_STAFF)));
     }
     if !turn.can_call(REQUEST_ORDER) {
         return Some(hand_over(turn, language, FOR_STAFF));
@@ -108,10 +97,26 @@ pub fn next_step(turn: &Turn, menu: &[Dish], language: Language) -> Option<Step>
     })
 }
 
+/// The wish in the first of `messages`, which are newest first. One that is only a size answers our asking for it,
+/// so it completes the wish before.
+fn wish_of_newest(messages: &[&str], menu: &[Dish]) -> Option<Wish> {
+    let sizes: Vec<_> =
+        messages.iter().map_while(|text| items::only_a_variant(text, menu)).collect();
+    let mut wish = wish_in(messages.get(sizes.len())?, menu)?;
+    for size in sizes.iter().rev() {
+        let (Wish::Order(Slip { items, .. }) | Wish::Change(Change::AddItems(items))) = &mut wish
+        else {
+            return None;
+        };
+        items::give_variant(items, size, menu)?;
+    }
+    Some(wish)
+}
+
 fn wish_in(message: &str, menu: &[Dish]) -> Option<Wish> {
     let words = fold_words(message);
     let says = |phrases| has_any_phrase(&words, phrases);
-    let added = slip::text_after(message, ADDS).and_then(|rest| slip::items_in(&rest, menu));
+    let added = slip::text_after(message, ADDS).and_then(|rest| items::all_in(&rest, menu));
     if let Some(mut items) = added {
         // What follows an added item, such as "to my order", is no note.
         items.iter_mut().for_each(|item| item.note = None);
@@ -125,7 +130,7 @@ fn wish_in(message: &str, menu: &[Dish]) -> Option<Wish> {
     } else if let Some(slip) = Slip::from_message(message, menu) {
         Some(Wish::Order(slip))
     } else {
-        let has_a_quantity = slip::item(message, menu).is_some()
+        let has_a_quantity = items::one_in(message, menu).is_some()
             || words.split_once(' ').is_some_and(|(first, _)| matches!(first.parse(), Ok(1..=9)));
         let is_about_ordering = says(ABOUT_ORDERING) || has_a_quantity;
         (is_about_ordering && !says(ASKS_A_PRICE)).then_some(Wish::Unclear)
@@ -177,13 +182,4 @@ fn change(turn: &Turn, asked: Change, draft: Option<Slip>, language: Language) -
     let mut input = json!(asked);
     input["order_id"] = id.into();
     Step::Call(vec![(REQUEST_CHANGE, input)])
-}
-
-/// Tells the customer why a request failed, or leaves that to staff.
-fn explain(error: &str, turn: &Turn, language: Language) -> Step {
-    let known = REFUSALS.iter().find_map(|(sign, told)| {
-        let (item, _) = error.split_once(sign)?;
-        Some(told.of(language).replace("{}", item.trim()))
-    });
-    known.map_or_else(|| hand_over(turn, language, FOR_STAFF), Step::Say)
 }

@@ -32,7 +32,7 @@ pub struct Turn {
     /// The calls made for this question so far, look-ahead included.
     pub calls: Vec<Call>,
     callable: Vec<String>,
-    /// The time, and the chat's open orders, waiting requests and draft, each in square brackets.
+    /// The time, today's note, the stock, and the chat's open orders, waiting requests and draft, each in square brackets.
     notes: String,
 }
 
@@ -88,6 +88,16 @@ impl Turn {
         [&self.question].into_iter().chain(self.earlier.iter().rev()).map(String::as_str)
     }
 
+    /// The owner's note for today. Empty if there is none.
+    pub fn todays_note(&self) -> &str {
+        section(&self.notes, "today").trim()
+    }
+
+    /// Takes an option's name, or a product's with that of its variant.
+    pub fn is_sold_out(&self, name: &str) -> bool {
+        self.notes_after("Sold out: ").flat_map(|names| names.split("; ")).any(|it| it == name)
+    }
+
     pub fn newest_open_order(&self) -> Option<&str> {
         self.notes_after("This chat's order ").last()?.split(' ').next()
     }
@@ -111,6 +121,12 @@ impl Turn {
         let notes = self.notes.trim_end_matches(']').split("]\n[");
         notes.filter_map(move |note| note.strip_prefix(opening))
     }
+}
+
+/// The text of the last `<tag>`: the rules above it may mention the tag by name.
+pub fn section<'a>(text: &'a str, tag: &str) -> &'a str {
+    let before_end = text.rsplit_once(&format!("</{tag}>")).map_or("", |(before, _)| before);
+    before_end.rsplit_once(&format!("<{tag}>")).map_or("", |(_, inside)| inside)
 }
 
 fn customer_texts(messages: &[Message]) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{knowledge::Knowledge, language::detect, ordering, orders, request::Turn};
+use super::{knowledge::Knowledge, language::detect, ordering, orders, request::Turn, search};
 use crate::{
     domain::{
         Language,
@@ -59,18 +59,22 @@ const GREETINGS: &[&str] = &["hello", "hi", "hey", "good morning", "chao", "alo"
 const SMALL_TALK_WORDS: usize = 4;
 
 pub fn next_step(turn: &Turn) -> Step {
-    let knowledge = Knowledge::of(&turn.system);
+    let knowledge = Knowledge::of(turn);
     let language =
         turn.newest_first().find_map(detect).or(knowledge.language()).unwrap_or_default();
     let words = fold_words(&turn.question);
 
-    if let Some((reason, _)) = FOR_STAFF.iter().find(|(_, said)| has_any_phrase(&words, said)) {
+    // Clause by clause, since "ít đá, chuyển khoản" would fold to "đã chuyển khoản".
+    let says =
+        |phrases| turn.question.split(',').any(|it| has_any_phrase(&fold_words(it), phrases));
+    if let Some((reason, _)) = FOR_STAFF.iter().find(|(_, phrases)| says(phrases)) {
         return hand_over(turn, language, *reason);
     }
     if let Some(step) = ordering::next_step(turn, &knowledge.menu, language) {
         return step;
     }
-    let names_an_order = orders::is_named_in(&turn.question);
+    let names_an_order =
+        orders::is_named_in(&turn.question) && !search::has_product_code(turn, &words);
     if let Some(taught) = knowledge.taught_by_owner(&words).filter(|_| !names_an_order) {
         return Step::Say(taught.to_owned());
     }
@@ -98,7 +102,9 @@ pub fn next_step(turn: &Turn) -> Step {
         answer.push(language.pick("Dạ, mình gửi bạn ạ.", "Here it is.").to_owned());
     }
     if answer.is_empty() {
-        answer.extend(knowledge.closest(&words, language).or_else(|| small_talk(&words, language)));
+        let closest = knowledge.closest(&words, language);
+        let found = closest.or_else(|| search::read_out(turn, &words, language));
+        answer.extend(found.or_else(|| small_talk(&words, language)));
     }
     if answer.is_empty() {
         return hand_over(turn, language, NOT_KNOWN);
@@ -110,7 +116,7 @@ pub fn next_step(turn: &Turn) -> Step {
 pub fn hand_over(turn: &Turn, language: Language, reason: Phrase) -> Step {
     let sentence = match turn.calls_of(CallStaff::NAME).next() {
         None if turn.can_call(CallStaff::NAME) => {
-            let reason = reason.of(Knowledge::of(&turn.system).language().unwrap_or(language));
+            let reason = reason.of(Knowledge::of(turn).language().unwrap_or(language));
             return Step::Call(vec![(CallStaff::NAME, json!({"reason": reason}))]);
         }
         Some(call) if call.result.is_ok() => language.pick(
