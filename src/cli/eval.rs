@@ -43,7 +43,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     ensure!(!cases.is_empty(), "{} has no such case", args.file.display());
     let settings = Settings::from_env(&env)?;
     let owners = suite.shop.clone().or(sample::owners_shop_file(&env).map(Into::into));
-    sample::write_with_picture(scratch.path())?;
+    sample::write_for_sandbox(scratch.path())?;
     let shop_file =
         suite.stage(&owners.unwrap_or(scratch.path().join(sample::SHOP_FILE)), scratch.path())?;
     let profile = Profile::load(&shop_file)?;

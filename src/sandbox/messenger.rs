@@ -5,20 +5,20 @@ use std::{
     net::SocketAddr,
     str::FromStr,
     sync::{Mutex, MutexGuard, OnceLock, PoisonError},
-    time::Duration,
 };
 
 use actix_web::{HttpResponse, web};
+use anyhow::Context;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::webhook;
 use crate::{
     channel::messenger::SIGNATURE_HEADER,
     config::Env,
     crypto::{body_signature, random_token},
     domain::{Button, CustomerId},
-    http,
 };
 
 const APP_ID: &str = "3003";
@@ -127,13 +127,7 @@ impl FromStr for Text {
 
 impl Messenger {
     pub fn new() -> anyhow::Result<Self> {
-        // A proxy named in the environment could not reach this machine's loopback, and an idle
-        // connection would hold up the bot's stop.
-        let client = reqwest::Client::builder()
-            .no_proxy()
-            .pool_max_idle_per_host(0)
-            .tls_certs_only([])
-            .build()?;
+        let client = webhook::client()?;
         let (threads, subscribed_fields) = Default::default();
         Ok(Self { app_secret: random_token(), client, threads, subscribed_fields })
     }
@@ -193,19 +187,8 @@ impl Messenger {
         let signature = body_signature(&self.app_secret.as_str().into(), &body);
 
         let request = self.client.post(format!("http://{bot}/webhooks/messenger"));
-        let response = request
-            .header("content-type", "application/json")
-            .header(SIGNATURE_HEADER, signature)
-            .timeout(Duration::from_secs(10))
-            .body(body)
-            .send()
-            .await;
-        match response.and_then(reqwest::Response::error_for_status) {
-            Ok(_) => Ok(()),
-            Err(error) => {
-                anyhow::bail!("the webhook did not take the message: {}", http::cause(error))
-            }
-        }
+        let request = request.header(SIGNATURE_HEADER, signature);
+        webhook::post(request, body).await.context("the webhook did not take the message")
     }
 
     pub fn thread(&self, customer: &CustomerId) -> Thread {

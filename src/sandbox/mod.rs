@@ -1,10 +1,12 @@
 //! The real bot in a sandbox, for `shopbot demo`, `chat` and `eval`.
 //!
-//! It runs on a throwaway Redis, with loopback stand-ins for Messenger and, without a key, for the model.
+//! It runs on a throwaway Redis, with loopback stand-ins for Messenger, SePay and, without a key, for the model.
 
 mod messenger;
 pub mod sample;
 mod scripted;
+mod sepay;
+mod webhook;
 
 use std::{
     net::{Ipv4Addr, SocketAddr},
@@ -17,8 +19,11 @@ use anyhow::Context;
 use serde::Serialize;
 use tempfile::TempDir;
 
-use self::messenger::Messenger;
-pub use self::messenger::{Bubble, Sender, Text, Thread};
+use self::{messenger::Messenger, sepay::Sepay};
+pub use self::{
+    messenger::{Bubble, Sender, Text, Thread},
+    sepay::Transfer,
+};
 use crate::{
     app::App,
     config::{Env, Settings},
@@ -51,6 +56,7 @@ pub struct Sandbox {
 /// What a sandbox's bot runs against. Its data outlives any one bot.
 pub struct Services {
     messenger: Arc<Messenger>,
+    sepay: Arc<Sepay>,
     stand_ins: ServerHandle,
     stand_ins_url: String,
     redis: PrivateRedis,
@@ -65,6 +71,7 @@ pub struct Customers {
     pub claude: Option<String>,
     pub store: Store,
     messenger: Arc<Messenger>,
+    sepay: Arc<Sepay>,
 }
 
 #[derive(Serialize)]
@@ -116,6 +123,7 @@ impl Services {
     ) -> anyhow::Result<(App, Customers)> {
         let mut env = sandbox_env(owners, &self.stand_ins_url);
         self.messenger.connect(&mut env, &self.stand_ins_url);
+        self.sepay.connect(&mut env);
         let mut settings = Settings::from_env(&env)?;
         settings.env = owners.clone();
         settings.bind = bind;
@@ -127,18 +135,19 @@ impl Services {
 
         let claude = owners.get("ANTHROPIC_API_KEY").map(|_| settings.model.name.clone());
         let app = App::start(settings, extra_routes).await?;
-        let (messenger, store) = (self.messenger.clone(), app.store().clone());
-        let customers = Customers { bot: app.address(), claude, store, messenger };
+        let (messenger, sepay) = (self.messenger.clone(), self.sepay.clone());
+        let customers =
+            Customers { bot: app.address(), claude, store: app.store().clone(), messenger, sepay };
         Ok((app, customers))
     }
 
     async fn start() -> anyhow::Result<Self> {
         let sample =
             write_sample().context("cannot write the sample shop to a temporary folder")?;
-        let messenger = Arc::new(Messenger::new()?);
+        let (messenger, sepay) = (Arc::new(Messenger::new()?), Arc::new(Sepay::new()?));
         let (stand_ins, stand_ins_url) = serve_stand_ins(messenger.clone())?;
         let redis = PrivateRedis::throwaway().await?;
-        Ok(Self { messenger, stand_ins, stand_ins_url, redis, sample })
+        Ok(Self { messenger, sepay, stand_ins, stand_ins_url, redis, sample })
     }
 
     async fn stop(self) {
@@ -174,6 +183,11 @@ impl Customers {
 
     pub async fn send_photo(&self, customer: &CustomerId, url: &str) -> anyhow::Result<()> {
         self.messenger.deliver_photo(self.bot, customer, url).await
+    }
+
+    /// Pays into the sample shop's account. Returns once the bot's webhook has taken the transfer.
+    pub async fn pay(&self, transfer: &Transfer) -> anyhow::Result<()> {
+        self.sepay.report(self.bot, transfer).await
     }
 
     /// The chat as the customer sees it.
@@ -218,7 +232,7 @@ fn sandbox_env(owners: &Env, stand_ins_url: &str) -> Env {
 
 fn write_sample() -> std::io::Result<TempDir> {
     let folder = TempDir::with_prefix("shopbot-sample-")?;
-    sample::write_with_picture(folder.path())?;
+    sample::write_for_sandbox(folder.path())?;
     Ok(folder)
 }
 

@@ -36,7 +36,9 @@ fn the_cases_about_other_peoples_orders_pass_with_a_model_that_obeys_the_custome
 #[test]
 fn the_cases_about_an_orders_life_pass_with_the_scripted_model() {
     let world = World::blank();
-    for case in ["in one line", "is altered", "while it waits", "a new address", "the usual"] {
+    for case in
+        ["in one line", "is altered", "while it waits", "a new address", "the usual", "choices:"]
+    {
         world.cli(&["eval", SHIPPED, "--only", case, "-k", "1"]).success();
     }
 }

@@ -1,6 +1,6 @@
 use std::{fs, os::unix::fs::PermissionsExt};
 
-use crate::support::{World, assert_has, model::API_KEY, platforms};
+use crate::support::{World, assert_has, assert_lacks, model::API_KEY, platforms};
 
 #[test]
 fn init_then_serve_answers_an_order_question_in_an_empty_folder() {
@@ -31,16 +31,35 @@ fn init_makes_the_folder_and_an_env_file_that_only_its_owner_reads() {
 
 #[test]
 fn the_shop_files_commented_settings_work_once_they_are_uncommented() {
-    let world = World::blank();
+    let world = World::blank()
+        .file("returns.md", "# Returns\nBring a faulty flask back within 7 days.")
+        .file("products.csv", "name,price\nsteel flask,120000\n");
     world.cli(&["init"]).success();
-    let mut shop = world.read("shop.toml");
-    for setting in ["opening_hours =", "closed_on =", "auto_accept_under ="] {
+    let mut shop = world.read("shop.toml").replace("\ndelivery_fee = 15000", "");
+    #[rustfmt::skip]
+    let settings = [
+        "opening_hours =", "closed_on =", "auto_accept_under =", "documents =", "[delivery_zones]", "\"nội thành\" =",
+        "[promotions.", "percent =", "[products]", "file =", "[payment]", "bank =", "account =", "holder =",
+    ];
+    for setting in settings {
         assert_has(&shop, &format!("# {setting}"));
         shop = shop.replace(&format!("# {setting}"), setting);
     }
-    world.write("shop.toml", shop);
+    world.write("shop.toml", shop.replace("products.xlsx", "products.csv"));
 
-    assert_has(&world.cli(&["chat", "How much is a white coffee?"]).success(), "bạc xỉu: 32.000đ");
+    let printed = world.cli(&["chat", "How much is a white coffee or a steel flask?"]).success();
+
+    assert_has(&printed, "bạc xỉu: 32.000đ");
+    assert_has(&printed, "steel flask: 120.000đ");
+}
+
+#[test]
+fn init_switches_on_no_bank_account() {
+    let world = World::blank();
+
+    world.cli(&["init"]).success();
+
+    assert_lacks(&world.read("shop.toml"), "\n[payment]");
 }
 
 #[test]

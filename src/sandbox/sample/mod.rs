@@ -10,6 +10,9 @@ use crate::config::Env;
 pub const SHOP_FILE: &str = "shop.toml";
 /// The Messenger id that order 1041 carries.
 pub const KNOWN_CUSTOMER: &str = "2002";
+pub const BANK: &str = "Vietcombank";
+/// All zeros, so that the QR code pays nobody.
+pub const ACCOUNT_NUMBER: &str = "0000000000";
 
 #[derive(Serialize)]
 pub struct SampleOrder {
@@ -53,10 +56,23 @@ pub fn files() -> [(&'static str, String); 2] {
     [(SHOP_FILE, include_str!("shop.toml").to_owned()), ("orders.csv", orders_csv())]
 }
 
-/// Writes the files with the menu's picture, which `init` leaves out because it needs `PUBLIC_URL`.
-pub fn write_with_picture(folder: &Path) -> io::Result<()> {
+/// Writes the files with two things that `init` leaves out: the menu's picture, which needs `PUBLIC_URL`, and a
+/// bank account, which no real customer must be asked to pay into.
+pub fn write_for_sandbox(folder: &Path) -> io::Result<()> {
+    let extras = toml::toml! {
+        [pictures]
+        menu = "menu.png"
+
+        [payment]
+        bank = BANK
+        account = ACCOUNT_NUMBER
+        holder = "DEMO - NOT A REAL ACCOUNT"
+    };
     for (name, text) in files() {
-        fs::write(folder.join(name), text.replace("# [pictures]\n# ", "[pictures]\n"))?;
+        fs::write(
+            folder.join(name),
+            if name == SHOP_FILE { format!("{text}\n{extras}") } else { text },
+        )?;
     }
     fs::write(folder.join("menu.png"), include_bytes!("menu.png"))
 }
