@@ -1,5 +1,6 @@
 //! `shopbot demo`: the sample shop in a sandbox, with a chat page and a console that has sample chats in it.
 
+mod next_step;
 mod page;
 mod sample_chats;
 

@@ -10,6 +10,8 @@ use crate::{
     },
 };
 
+mod milk_tea;
+
 const KNOWN: &str = "2002";
 
 struct Demo {
@@ -56,6 +58,14 @@ impl Demo {
         self.send(psid, json!({"text": text}))
     }
 
+    /// Sends the messages in one chat, and checks that the last is answered with `expected`.
+    #[track_caller]
+    fn ends_with(&self, psid: u32, (messages, expected): (&[&str], &str)) {
+        let answers: Vec<_> =
+            messages.iter().map(|text| self.ask(&psid.to_string(), text)).collect();
+        assert_has(&answers.last().unwrap().replies.join("\n"), expected);
+    }
+
     fn send(&self, psid: &str, message: Value) -> Answer {
         let url = self.conversation_url(psid);
         let before = get(&url).json();
@@ -82,6 +92,12 @@ impl Demo {
             replies: replies.map(|reply| text(&reply["text"])).collect(),
         }
     }
+}
+
+/// Its path in the console.
+fn known_customers_page(console: &Browser) -> String {
+    let found = console.page(&format!("/console/conversations?q=messenger:{KNOWN}"));
+    between(&found, r#"class="entry" href=""#, "\"").to_owned()
 }
 
 #[test]
@@ -167,6 +183,7 @@ fn every_suggestion_works_in_one_chat() {
         ("Add an item", "can't be changed", "không đổi được"),
         ("The usual", "(with less ice): 64.000đ\n• 1 × bánh mì trứng", "(ít đá): 64.000đ\n• 1 × bánh mì trứng"),
         (CONFIRM, "104.000đ in all, is placed", "tổng 104.000đ, đã được đặt"),
+        ("Milk tea, pay by QR", "2 × trà sữa L + pudding: 90.000đ", "2 × trà sữa L + trân châu: 86.000đ"),
     ]);
     assert!(unused.is_empty(), "{unused:?}");
 }
@@ -222,10 +239,8 @@ fn the_scripted_model_takes_typed_orders_in_its_fixed_form() {
         (&["Please cancel my order"], "with its number and the phone"),
         (&["Please cancel order 1041, my phone is 0901000001"], "A request to cancel order 1041"),
     ];
-    for ((messages, expected), psid) in chats.into_iter().zip(9000..) {
-        let answers: Vec<_> =
-            messages.iter().map(|text| demo.ask(&psid.to_string(), text)).collect();
-        assert_has(&answers.last().unwrap().replies.join("\n"), expected);
+    for (chat, psid) in chats.into_iter().zip(9000..) {
+        demo.ends_with(psid, chat);
     }
 }
 
@@ -329,12 +344,8 @@ fn a_reply_from_the_console_shows_in_the_chat_page() {
     let demo = Demo::start(&world);
     demo.ask(KNOWN, "I want a refund");
     let console = demo.console();
-    let found = console.page("/console/conversations?q=messenger:2002");
 
-    console.submit(
-        between(&found, r#"class="entry" href=""#, "\""),
-        &[("text", "Of course"), ("nonce", "a")],
-    );
+    console.submit(&known_customers_page(&console), &[("text", "Of course"), ("nonce", "a")]);
 
     wait_for("the reply", || {
         (get(&demo.conversation_url(KNOWN)).json()["bubbles"][2]["text"] == "Of course")

@@ -8,14 +8,16 @@ export function element(tag, className, ...children) {
 }
 
 export function drawBubble({ from, text, picture, time }, words) {
-  const bubble = element("p", `bubble ${from}`, picture ? drawPicture(picture, words) : text);
+  const bubble = element("p", `bubble ${from}`, ...(picture ? drawPicture(picture, words) : [text]));
   bubble.title = new Date(time).toLocaleTimeString(document.documentElement.lang);
   return bubble;
 }
 
 function drawPicture(address, words) {
-  const image = Object.assign(element("img", ""), { src: address, alt: words.picture });
-  return Object.assign(element("a", "", image), { href: address, target: "_blank" });
+  const isQrCode = address.startsWith("/pay/");
+  const image = Object.assign(element("img", ""), { src: address, alt: isQrCode ? words.qrCode : words.picture });
+  if (isQrCode) return [image, element("strong", "caution", words.doNotScan)];
+  return [Object.assign(element("a", "", image), { href: address, target: "_blank" })];
 }
 
 /** One step of the trace, or nothing for a record that the page does not show. */
@@ -42,6 +44,8 @@ export function drawStep(record, earlier, words) {
       return note("done", words.requestApproved, record.order_id, record.staff);
     case "request_declined":
       return note("failed", words.requestDeclined, record.staff);
+    case "payment":
+      return note("done", words.payment, `${record.amount.toLocaleString("vi")}đ`, record.order_id, record.staff);
     case "staff_action":
       return record.action === "order_status" ? note("flagged", words.statusSet, record.detail, record.staff) : undefined;
     case "staff_reply":
@@ -58,8 +62,12 @@ export function drawStep(record, earlier, words) {
 
 function describe({ kind, items, change }, words) {
   if (kind === "withdrawal") return words.withdrawRequest;
-  const listed = (items ?? change.add)?.map(({ quantity, name }) => `${quantity} × ${name}`);
+  const listed = (items ?? change.add)?.map(describeItem);
   return listed?.join(", ") ?? change.other ?? words.cancelOrder;
+}
+
+function describeItem({ quantity, name, variant, options = [] }) {
+  return [`${quantity} × ${name} ${variant ?? ""}`.trim(), ...options].join(" + ");
 }
 
 export const isToolCall = ({ event }) => event === "tool_call";

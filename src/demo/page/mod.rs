@@ -11,14 +11,14 @@ use actix_web::{
     middleware::{DefaultHeaders, Next, from_fn},
     web,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::sample_chats::PHOTO_PATH;
+use super::{next_step::NextStep, sample_chats::PHOTO_PATH};
 use crate::{
     domain::{Channel, CustomerId, audit::Seq},
     http::is_loopback,
-    sandbox::{Customers, sample},
+    sandbox::{Conversation, Customers, sample},
 };
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -52,6 +52,13 @@ struct Cursor {
     from: Seq,
 }
 
+#[derive(Serialize)]
+struct Chat {
+    #[serde(flatten)]
+    conversation: Conversation,
+    next: Option<NextStep>,
+}
+
 pub fn routes(config: &mut web::ServiceConfig) {
     let resource = |path| {
         let headers = DefaultHeaders::new()
@@ -69,6 +76,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
             .route(web::get().to(conversation))
             .route(web::post().to(say)),
     );
+    config.service(resource("/demo/conversations/{psid}/pay").route(web::post().to(pay)));
 }
 
 /// Another site open in the same browser could otherwise spend the owner's API key, by posting here or
@@ -102,8 +110,11 @@ async fn conversation(
     psid: web::Path<String>,
     cursor: web::Query<Cursor>,
 ) -> Result<HttpResponse> {
-    let conversation = started(&state)?.conversation(&customer(&psid)?, cursor.from).await;
-    Ok(HttpResponse::Ok().json(conversation.map_err(ErrorServiceUnavailable)?))
+    let (customers, customer) = (started(&state)?, customer(&psid)?);
+    let conversation = customers.conversation(&customer, cursor.from).await;
+    let conversation = conversation.map_err(ErrorServiceUnavailable)?;
+    let next = customers.next_step(&customer).await.map_err(ErrorServiceUnavailable)?;
+    Ok(HttpResponse::Ok().json(Chat { conversation, next }))
 }
 
 async fn say(
@@ -118,6 +129,15 @@ async fn say(
         None => customers.say(&customer, &text).await,
     };
     sent.map_err(ErrorServiceUnavailable)?;
+    Ok(HttpResponse::NoContent().finish())
+}
+
+/// Plays the bank for the chat's newest QR code.
+async fn pay(state: State, psid: web::Path<String>) -> Result<HttpResponse> {
+    let customers = started(&state)?;
+    let transfer = customers.transfer_asked_of(&customer(&psid)?);
+    let transfer = transfer.ok_or_else(|| ErrorNotFound("This chat has no QR code."))?;
+    customers.pay(&transfer).await.map_err(ErrorServiceUnavailable)?;
     Ok(HttpResponse::NoContent().finish())
 }
 

@@ -37,7 +37,7 @@ function setLanguage(chosen) {
   check("language", language);
   for (const node of document.querySelectorAll("[data-text]")) node.textContent = words()[node.dataset.text];
   for (const node of document.querySelectorAll("[data-label]")) node.ariaLabel = words()[node.dataset.label];
-  $("console").href = `/console/language?to=${language}`;
+  $("console").href = $("accept-link").href = `/console/language?to=${language}`;
   $("console").title = words().consoleMore;
   $("text").placeholder = words().message;
   $("model").textContent = about.scripted ? words().scripted : about.model;
@@ -73,17 +73,24 @@ function setPersona(chosen) {
   $("bubbles").replaceChildren();
   $("replies").replaceChildren();
   $("steps").replaceChildren();
+  showNextStep(null);
   poll();
 }
 
-async function send(text, payload) {
+/** Posts to the chat on screen, then watches for the answer. Gives whether the demo took it. */
+async function post(path, body, problem) {
   const view = shown;
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ text, payload }) };
-  const response = await fetch(view.url, request).catch(() => null);
-  showProblem(response?.ok ? null : "notSent");
-  if (!response?.ok && !payload) $("text").value ||= text;
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(view.url + path, request).catch(() => null);
+  showProblem(response?.ok ? null : problem);
   view.busyUntil = Date.now() + BUSY_FOR_MS;
   poll();
+  return response?.ok;
+}
+
+async function send(text, payload) {
+  const isSent = await post("", { text, payload }, "notSent");
+  if (!isSent && !payload) $("text").value ||= text;
 }
 
 async function poll() {
@@ -104,7 +111,16 @@ function nextSeq(view) {
   return (view.records.at(-1)?.seq ?? -1) + 1;
 }
 
-function update(view, { bubbles, typing, records }) {
+/** Shows the card for accepting the order or for playing the bank. Gives whether one has just appeared. */
+function showNextStep(next) {
+  const card = { accept: $("accept"), pay: $("bank") }[next?.step];
+  const appears = card?.hidden;
+  for (const other of document.querySelectorAll(".next")) other.hidden = other !== card;
+  $("amount").textContent = next?.amount ?? "";
+  return appears;
+}
+
+function update(view, { bubbles, typing, records, next }) {
   const newBubbles = bubbles.slice(view.bubbles);
   const startsTyping = typing && $("typing").hidden;
   view.bubbles += newBubbles.length;
@@ -113,7 +129,9 @@ function update(view, { bubbles, typing, records }) {
   if (newBubbles.length > 0) $("replies").replaceChildren(...bubbles.at(-1).buttons.map(drawQuickReply));
   $("typing").hidden = !typing;
   $("welcome").hidden = view.bubbles > 0;
-  if (newBubbles.length > 0 || startsTyping) scrollThread();
+  // A summary that waits for a tap comes first.
+  const hasNewStep = showNextStep($("replies").hasChildNodes() ? null : next);
+  if (newBubbles.length > 0 || startsTyping || hasNewStep) scrollThread();
 
   const newRecords = records.filter(({ seq }) => seq >= nextSeq(view));
   for (const record of newRecords) {
@@ -147,6 +165,7 @@ $("view").onchange = ({ target }) => {
   scrollThread();
   scrollTrace();
 };
+$("pay").onclick = () => post("/pay", {}, "notPaid");
 $("restart").onclick = () => {
   newStranger();
   setPersona("stranger");
