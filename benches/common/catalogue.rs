@@ -95,7 +95,14 @@ fn product(rng: &mut Rng, number: usize, variants: usize) -> Product {
         };
         let stock = Stock::Counted(rng.u32(..50));
         Variant {
-            shared_stock: None, id: ProductId(code.clone()), name, code: Some(code), price, stock, picture: None }
+            shared_stock: None,
+            id: ProductId(code.clone()),
+            name,
+            code: Some(code),
+            price,
+            stock,
+            picture: None,
+        }
     };
     Product {
         variants: (0..variants).map(variant).collect(),

@@ -43,7 +43,10 @@ pub fn find(corpus: &Corpus, message: &Message, terms: Vec<Term>, rest: TermSet)
         // One syllable in the body of a passage says too little.
         let is_telling =
             found.count_ones() > 1 || found & (foreign | passage.terms_in(&[Field::Name])) != 0;
+        // An English word is a whole idea, so one in a heading is enough: "what is your returns policy?".
+        let is_heading = found & foreign & passage.terms_in(&[Field::Name]) != 0;
         has_pair(topics)
+            || is_heading
             || has & lone_topics != 0
             || has_pair(subjects) && 3 * found.count_ones() >= subjects.count_ones()
             || is_telling && 2 * found.count_ones() > subjects.count_ones()
