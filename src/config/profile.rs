@@ -87,7 +87,7 @@ pub struct Profile {
     #[serde(default)]
     pub pictures: IndexMap<String, Picture>,
     pub orders: Option<OrdersConfig>,
-    pub products: Option<super::ProductsConfig>,
+    pub products: Option<ProductsConfig>,
     /// The folder that the file's relative paths start from.
     #[serde(skip)]
     pub folder: PathBuf,

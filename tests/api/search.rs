@@ -284,3 +284,9 @@ fn the_right_product_is_in_the_first_five_for_95_percent_of_questions() {
 fn that_holds_among_20_000_variants() {
     assert_most_questions_find_their_product(|own| generated::products(20_000 - own, 1));
 }
+
+#[test]
+fn an_english_word_of_a_heading_finds_its_passage() {
+    let passages = read_document("help.md", b"# Returns\n\nBring it back within 7 days.").unwrap();
+    assert_eq!(Index::new(&[], &passages).search("What is your returns policy?").passages, [0]);
+}
