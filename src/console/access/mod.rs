@@ -17,7 +17,7 @@ use subtle::ConstantTimeEq;
 pub use self::{
     file_form::{LARGEST_MIB, SentFile},
     password::Password,
-    sign_in::{sign_in, sign_in_page, sign_out},
+    sign_in::{confirm_password, sign_in, sign_in_page, sign_out},
 };
 use super::{HOME, Problem, Staff, Viewer, frame::cookies, paths, redirect, with_query};
 use crate::{crypto::hmac_hex, shop::Shop, web::CurrentShop};

@@ -93,12 +93,7 @@ pub async fn sign_in(shop: CurrentShop, request: HttpRequest, form: Form<Attempt
     let account = accounts.iter().find(|account| account.name.key() == name);
     let tallies = tallies(&shop, &request, &name, account, &accounts);
     if let Some(wait) = store.count_attempt(&tallies, WINDOW).await? {
-        let minutes = wait.as_secs() / 60 + 1;
-        let words = page.t(
-            format!("Sai quá nhiều lần. Hãy thử lại sau {minutes} phút."),
-            format!("Too many wrong attempts. Try again in {minutes} min."),
-        );
-        let mut response = refuse(StatusCode::TOO_MANY_REQUESTS, words)?;
+        let mut response = refuse(StatusCode::TOO_MANY_REQUESTS, too_many_attempts(page, wait))?;
         response.headers_mut().insert(header::RETRY_AFTER, wait.as_secs().into());
         return Ok(response);
     }
@@ -125,6 +120,37 @@ pub async fn sign_out(shop: CurrentShop, request: HttpRequest, staff: Staff) -> 
     let mut response = redirect("/console/sign-in");
     cookies::SESSION.clear(&mut response);
     Ok(response)
+}
+
+/// Checks the signed-in person's password, before something that a borrowed phone must not do.
+/// The inner error says why not, in her language.
+///
+/// Wrong ones are limited as for a known browser: in a tally that no stranger can fill.
+pub async fn confirm_password(
+    shop: &Shop,
+    staff: &Staff,
+    typed: &str,
+) -> Result<Result<(), String>, Problem> {
+    let name: StaffName = staff.name.parse().map_err(|_| Problem::StaleForm)?;
+    let account = shop.store.account(&name).await?.ok_or(Problem::StaleForm)?;
+    let of = format!("signed in {}", sign(&account.password_hash, "tally"));
+    let tallies = [Tally { of, most: MAX_PER_GUESSER }];
+    if let Some(wait) = shop.store.count_attempt(&tallies, WINDOW).await? {
+        return Ok(Err(too_many_attempts(staff, wait)));
+    }
+    if !Password::new(typed).matches(account.password_hash).await {
+        return Ok(Err(staff.t("Sai mật khẩu.", "Wrong password.").to_owned()));
+    }
+    shop.store.refund_attempt(&tallies).await?;
+    Ok(Ok(()))
+}
+
+fn too_many_attempts(page: &Viewer, wait: Duration) -> String {
+    let minutes = wait.as_secs() / 60 + 1;
+    page.t(
+        format!("Sai quá nhiều lần. Hãy thử lại sau {minutes} phút."),
+        format!("Too many wrong attempts. Try again in {minutes} min."),
+    )
 }
 
 /// A browser that has signed in to the account before has a tally of its own, so no stranger can lock it
