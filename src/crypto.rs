@@ -47,6 +47,11 @@ pub fn sha256(pieces: &[&[u8]]) -> [u8; 32] {
     pieces.iter().fold(Sha256::new(), Sha256::chain_update).finalize().into()
 }
 
+/// What is stored in place of a long random secret, so that a copy of the data opens nothing.
+pub fn secret_digest(secret: &str) -> String {
+    hex::encode(sha256(&[secret.as_bytes()]))
+}
+
 /// Meta and Zalo both ask for this proof that the sender of a token also holds the app's secret.
 pub fn appsecret_proof(app_secret: &SecretString, token: &str) -> String {
     hmac_hex(app_secret, token)

@@ -1,5 +1,6 @@
 //! The command line: one file a command.
 
+mod account_link;
 mod audit;
 mod backup;
 mod chat;

@@ -1,3 +1,4 @@
+use super::account_link;
 use crate::{
     app::App,
     config::{Env, Profile, SettingError, Settings},
@@ -18,11 +19,14 @@ pub async fn run() -> anyhow::Result<()> {
         }
         .into());
     }
+    let (public_url, log_format) = (settings.public_url.clone(), settings.log_format);
     let app = App::start(settings, |_| {}).await?;
     let stop = super::stop_signal();
     if !has_channel {
         tracing::warn!("no channel is set up, so no customer can write; fill in one in .env");
     }
+    let base = account_link::base_url(public_url.as_deref(), app.address());
+    account_link::offer_to_first_owner(app.store(), &base, log_format).await;
     tracing::info!("listening on http://{}", app.address());
     stop.await;
     tracing::info!("stopping");

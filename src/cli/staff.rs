@@ -2,13 +2,14 @@
 
 use std::io::{self, IsTerminal};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
 use super::{
-    confirm,
+    account_link, confirm,
     data::{Data, Usage},
 };
 use crate::{
+    config::{Env, Settings},
     console::Password,
     domain::{Account, Actor, Role, StaffName},
 };
@@ -36,6 +37,8 @@ enum Command {
         #[arg(long)]
         role: Option<Role>,
     },
+    /// Print a one-time link that makes the first owner, or with NAME, that sets a new password
+    Link { name: Option<StaffName> },
     /// Remove an account, and sign it out everywhere
     Remove { name: StaffName },
     /// Print each account's name and role
@@ -48,6 +51,7 @@ pub async fn run(Args { command, yes }: Args) -> anyhow::Result<()> {
             let password = if password_stdin { read_password()? } else { ask_password()? };
             add(name, role, password, yes).await
         }
+        Command::Link { name } => link(name).await,
         Command::Remove { name } => remove(name, yes).await,
         Command::List => list().await,
     }
@@ -74,7 +78,7 @@ async fn add(
             confirm(&question, UNCHANGED)?;
         }
         store
-            .put_account(&Account { name: name.clone(), role, password_hash }, Actor::CommandLine)
+            .put_account(&Account::new(name.clone(), role, password_hash), Actor::CommandLine)
             .await?;
         match earlier {
             Some(_) => println!("{name} ({role}) has a new password and is signed out everywhere."),
@@ -85,6 +89,24 @@ async fn add(
     .await
 }
 
+async fn link(name: Option<StaffName>) -> anyhow::Result<()> {
+    let settings = Settings::from_env(&Env::load()?)?;
+    let base = account_link::base_url(settings.public_url.as_deref(), settings.bind);
+    let data = Data::locate()?;
+    let link = data.with_store(Usage::Empty, async |store| {
+        let Some(name) = name else {
+            return account_link::make(store, &base, None).await?.context(
+                "there is an account already; `shopbot staff link NAME` resets its password",
+            );
+        };
+        let account = store.account(&name).await?.with_context(|| no_account(&name))?;
+        let link = account_link::make(store, &base, Some(&account)).await?;
+        link.context("that account has just changed; try again")
+    });
+    println!("{}", link.await?);
+    Ok(())
+}
+
 async fn remove(name: StaffName, yes: bool) -> anyhow::Result<()> {
     let data = Data::locate()?;
     let removed = data.with_store(Usage::SetUp, async |store| {
@@ -93,7 +115,7 @@ async fn remove(name: StaffName, yes: bool) -> anyhow::Result<()> {
         }
         Ok(store.remove_account(&name, Actor::CommandLine).await?)
     });
-    ensure!(removed.await?, "no account is named {name}; `shopbot staff list` shows them");
+    ensure!(removed.await?, no_account(&name));
     println!("Removed {name}, who is now signed out everywhere.");
     Ok(())
 }
@@ -106,6 +128,10 @@ async fn list() -> anyhow::Result<()> {
     }
     accounts.iter().for_each(|account| println!("{}\t{}", account.name, account.role));
     Ok(())
+}
+
+fn no_account(name: &StaffName) -> String {
+    format!("no account is named {name}; `shopbot staff list` shows them")
 }
 
 fn is_last_owner(accounts: &[Account], name: &StaffName) -> bool {

@@ -5,6 +5,7 @@
 //! has checked the session and the form's `{{ page.csrf_field() }}` by then.
 
 mod access;
+mod account;
 mod assets;
 mod audit;
 mod conversation;
@@ -18,6 +19,7 @@ pub mod paths;
 mod payments;
 mod requests;
 mod review;
+mod staff;
 mod status;
 mod upload;
 
@@ -28,7 +30,7 @@ use actix_web::{
 
 use self::paths::HOME;
 pub use self::{
-    access::Password,
+    access::{Password, link_address},
     conversation::link_to_event,
     frame::{Flash, Frame, PageResult, Problem, Staff, Viewer, redirect, render, with_query},
 };
@@ -46,6 +48,8 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(upload::routes)
         .configure(menu::routes)
         .configure(review::routes)
+        .configure(staff::routes)
+        .configure(account::routes)
         .configure(audit::routes)
         .configure(status::routes)
         .route("/overview", web::get().to(overview::show))
@@ -61,6 +65,10 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/language", web::get().to(frame::switch_language))
         .route("/sign-in", web::get().to(access::sign_in_page))
         .route("/sign-in", web::post().to(access::sign_in))
+        .route("/join", web::get().to(access::join_page))
+        .route("/join", web::post().to(access::join))
+        .route("/recover", web::get().to(access::recover_page))
+        .route("/recover", web::post().to(access::recover))
         .service(for_staff);
     config.service(console);
 }

@@ -2,18 +2,30 @@
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::domain::{ConversationNo, OrderNumber};
+use crate::domain::{Account, AccountLink, ConversationNo, OrderNumber};
 
 pub const HOME: &str = "/console/";
+pub const ACCOUNT: &str = "/console/account";
 pub const MENU: &str = "/console/menu";
 pub const ORDERS: &str = "/console/orders";
 pub const PAYMENTS: &str = "/console/payments";
+pub const STAFF: &str = "/console/staff";
 pub const UPLOAD: &str = "/console/upload";
 pub const PRODUCTS_UPLOAD: &str = "/console/products/upload";
 
 /// Whether the form at `path` carries a file.
 pub fn takes_a_file(path: &str) -> bool {
     [UPLOAD, PRODUCTS_UPLOAD].contains(&path)
+}
+
+/// Where an owner sees and withdraws a one-time link.
+pub fn account_link(link: &AccountLink) -> String {
+    format!("{STAFF}/links/{}", link.id)
+}
+
+/// The name is in the query, since `..` is a name too.
+pub fn person(account: &Account) -> String {
+    format!("{STAFF}/person?name={}", utf8_percent_encode(account.name.as_str(), NON_ALPHANUMERIC))
 }
 
 pub fn conversation(no: ConversationNo) -> String {

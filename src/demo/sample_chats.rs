@@ -37,7 +37,7 @@ impl Customers {
     pub async fn open_console(&self) -> anyhow::Result<String> {
         let password = random_token()[..12].to_owned();
         let password_hash = Password::new(&password).hash()?;
-        let account = Account { name: ACCOUNT.parse()?, role: Role::Owner, password_hash };
+        let account = Account::new(ACCOUNT.parse()?, Role::Owner, password_hash);
         self.store.put_account(&account, Actor::Demo).await?;
         Ok(password)
     }

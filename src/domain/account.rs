@@ -2,14 +2,48 @@
 
 use std::{fmt, str::FromStr};
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::crypto::secret_digest;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Account {
     pub name: StaffName,
     pub role: Role,
     pub password_hash: String,
+    /// Only an owner has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recovery: Option<Recovery>,
+}
+
+/// What is kept of a recovery code.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Recovery {
+    pub digest: String,
+    pub made_at: Timestamp,
+}
+
+impl Account {
+    pub fn new(name: StaffName, role: Role, password_hash: String) -> Self {
+        Self { name, role, password_hash, recovery: None }
+    }
+
+    pub fn is_owner(&self) -> bool {
+        self.role == Role::Owner
+    }
+
+    /// `Lan (owner)`, for the audit log.
+    pub fn label(&self) -> String {
+        format!("{} ({})", self.name, self.role)
+    }
+
+    /// Changes whenever the account does. A form holds it, to name the state that its page showed.
+    pub fn version(&self) -> String {
+        let code = self.recovery.as_ref().map_or("", |recovery| &recovery.digest);
+        secret_digest(&format!("{} {} {code}", self.role, self.password_hash))
+    }
 }
 
 #[derive(
@@ -18,7 +52,7 @@ pub struct Account {
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Role {
-    /// May also erase customers, export the log, teach the bot and connect Zalo
+    /// May also manage staff, erase customers, export the log, teach the bot and connect Zalo
     Owner,
     /// May read, reply and take over
     Staff,

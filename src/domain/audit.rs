@@ -283,6 +283,15 @@ pub enum StaffAction {
     BackInStock,
     AddAccount,
     RemoveAccount,
+    ChangeRole,
+    Invite,
+    MakeResetLink,
+    WithdrawLink,
+    ChangePassword,
+    /// Set a password through a reset link.
+    ResetPassword,
+    MakeRecoveryCode,
+    UseRecoveryCode,
 }
 
 impl Event {

@@ -1,6 +1,7 @@
 //! Plain values that every other module shares. Nothing here does I/O.
 
 mod account;
+mod account_link;
 mod action;
 mod answer;
 pub mod audit;
@@ -35,7 +36,8 @@ mod stage;
 mod status;
 pub mod text;
 
-pub use account::{Account, Role, StaffName};
+pub use account::{Account, Recovery, Role, StaffName};
+pub use account_link::{AccountLink, Grant};
 pub use action::{Action, ActionOutcome};
 pub use answer::Answer;
 pub use customer::{Channel, ConversationNo, ConversationState, CustomerId};

@@ -14,7 +14,7 @@ use super::{
     },
 };
 use crate::{
-    crypto::sha256,
+    crypto::secret_digest,
     domain::{
         Account, Actor, StaffName,
         audit::{Event, StaffAction},
@@ -80,9 +80,8 @@ impl Store {
 
     /// Replaces any account of that name, which ends its sessions.
     pub async fn put_account(&self, account: &Account, by: Actor) -> Result<(), StoreError> {
-        let detail = format!("{} ({})", account.name, account.role);
-        let action = StaffAction::AddAccount;
-        let entry = Entry::from(&Event::StaffAction { staff: by, action, detail: Some(detail) });
+        let (action, detail) = (StaffAction::AddAccount, Some(account.label()));
+        let entry = Entry::from(&Event::StaffAction { staff: by, action, detail });
         let args =
             AccountArgs::Put { name: account.name.key(), account: json_text(account), entry };
         self.run(&args).await.map(drop)
@@ -103,10 +102,11 @@ impl Store {
         account: &Account,
         lasts: Duration,
     ) -> Result<(), StoreError> {
-        let session = Session { name: account.name.clone(), stamp: digest(&account.password_hash) };
+        let session =
+            Session { name: account.name.clone(), stamp: secret_digest(&account.password_hash) };
         let event = Event::by_staff(account.name.as_str(), StaffAction::SignIn, None);
         let args = SessionArgs::Open {
-            id: digest(token),
+            id: secret_digest(token),
             session: json_text(&session),
             seconds: lasts.as_secs(),
             entry: Entry::from(&event),
@@ -116,15 +116,18 @@ impl Store {
 
     pub async fn close_session(&self, token: &str, staff: &str) -> Result<(), StoreError> {
         let entry = Entry::from(&Event::by_staff(staff, StaffAction::SignOut, None));
-        self.run(&SessionArgs::Close { id: digest(token), entry }).await.map(drop)
+        self.run(&SessionArgs::Close { id: secret_digest(token), entry }).await.map(drop)
     }
 
     pub async fn signed_in(&self, token: &str) -> Result<Option<Account>, StoreError> {
-        let key = self.key_of(KEY_SESSION, digest(token));
+        let key = self.key_of(KEY_SESSION, secret_digest(token));
         let stored: Option<String> = self.redis.clone().get(key).await?;
         let Some(stored) = stored else { return Ok(None) };
         let Session { name, stamp } = serde_json::from_str(&stored)?;
-        Ok(self.account(&name).await?.filter(|account| digest(&account.password_hash) == stamp))
+        Ok(self
+            .account(&name)
+            .await?
+            .filter(|account| secret_digest(&account.password_hash) == stamp))
     }
 
     /// Counts an attempt before it is judged, so that parallel ones cannot slip through.
@@ -143,8 +146,4 @@ impl Store {
     pub async fn refund_attempt(&self, tallies: &[Tally]) -> Result<(), StoreError> {
         self.run(&AttemptArgs::Refund { tallies }).await.map(drop)
     }
-}
-
-fn digest(secret: &str) -> String {
-    hex::encode(sha256(&[secret.as_bytes()]))
 }

@@ -26,6 +26,7 @@
 //! | `stock:said:<source>`, `stock:read-at` | The counts that a source last gave, and when it was read |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
+//! | `account-links` | One-time links that make an account or reset a password; see `lua/lib/accounts.lua` |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
 //! | `seen:`, `erased:`, `guesses:<digest>` | Expiring marks that hold no id |
 //! | `rewrite-at` | When Redis's file is next rewritten, to be rid of deleted text |
@@ -35,6 +36,8 @@
 //! | `zalo:tokens`, `zalo:refreshing` | The OA's token pair and the lock on spending it |
 //! | `zalo:attempt:<digest>` | For ten minutes, the PKCE verifier of an attempt to connect the OA |
 
+mod account_changes;
+mod account_links;
 mod accounts;
 mod actions;
 mod alerts;
@@ -76,6 +79,7 @@ use tokio::sync::Notify;
 
 use self::connection::Connection;
 pub use self::{
+    account_changes::{AccountChange, AccountOutcome, Authority},
     accounts::Tally,
     alerts::{Alert, AlertSubject, Approval},
     audit::{AuditFilter, AuditPage, AuditRange, LOG_PAGE, Position},

@@ -18,7 +18,7 @@ fn with_no_account_the_console_is_closed_and_says_how_to_make_one() {
 
     let page = browser.page("/console/sign-in");
 
-    assert_has(&page, "shopbot staff add NAME");
+    assert_has(&page, "shopbot staff link");
     assert_lacks(&page, "<form");
     browser.sign_in("admin", "");
     assert!(!is_signed_in(&browser));

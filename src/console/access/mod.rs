@@ -1,7 +1,11 @@
 //! Who is asking, and whether they may.
 
 mod file_form;
+mod guessing;
+mod join;
 mod password;
+mod recover;
+mod recovery_code;
 mod sign_in;
 
 use actix_web::{
@@ -16,11 +20,15 @@ use subtle::ConstantTimeEq;
 
 pub use self::{
     file_form::{LARGEST_MIB, SentFile},
+    guessing::confirm_password,
+    join::{join, join_page, link_address},
     password::Password,
-    sign_in::{confirm_password, sign_in, sign_in_page, sign_out},
+    recover::{recover, recover_page},
+    recovery_code::RecoveryCode,
+    sign_in::{sign_in, sign_in_page, sign_out, start_session},
 };
 use super::{HOME, Problem, Staff, Viewer, frame::cookies, paths, redirect, with_query};
-use crate::{crypto::hmac_hex, shop::Shop, web::CurrentShop};
+use crate::{crypto::hmac_hex, domain::Account, shop::Shop, web::CurrentShop};
 
 /// Lets through only signed-in staff, and of their forms only those that came from the console.
 pub async fn guard(
@@ -43,6 +51,12 @@ pub async fn guard(
     }
     request.extensions_mut().insert(staff);
     next.call(request).await
+}
+
+/// The account of whoever is signed in.
+pub async fn own_account(shop: &Shop, staff: &Staff) -> Result<Account, Problem> {
+    let name = staff.name.parse().map_err(|_| Problem::StaleForm)?;
+    shop.store.account(&name).await?.ok_or(Problem::StaleForm)
 }
 
 async fn identify(shop: &Shop, request: &HttpRequest) -> Result<Option<Staff>, Problem> {
@@ -79,7 +93,13 @@ async fn check_form(request: &mut ServiceRequest, staff: &Staff) -> actix_web::R
     Ok(is_same(&csrf, &staff.csrf).then_some(()).ok_or(Problem::StaleForm)?)
 }
 
-fn sign(key: &str, text: &str) -> String {
+/// For a form that has no session, and so no CSRF token: a browser says where it came from.
+fn require_same_origin(request: &HttpRequest) -> Result<(), Problem> {
+    let site = request.headers().get("sec-fetch-site");
+    site.is_none_or(|site| site == "same-origin").then_some(()).ok_or(Problem::StaleForm)
+}
+
+pub fn sign(key: &str, text: &str) -> String {
     hmac_hex(&key.into(), text)
 }
 

@@ -5,6 +5,8 @@ use argon2::{Argon2, Params, PasswordHasher, PasswordVerifier, password_hash::ph
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::{console::Viewer, domain::Account};
+
 const SHORTEST: usize = 8;
 const MAX_CHARS: usize = 200;
 /// OWASP's setting for one pass. It is also large enough that glibc hands it back after each check.
@@ -23,8 +25,7 @@ impl Password {
 
     /// Fails for a password that is too short or too long.
     pub fn hash(&self) -> anyhow::Result<String> {
-        let fits = (SHORTEST..=MAX_CHARS).contains(&self.0.chars().count());
-        ensure!(fits, "a password has {SHORTEST} to {MAX_CHARS} characters");
+        ensure!(self.fits(), "a password has {SHORTEST} to {MAX_CHARS} characters");
         let salt = crate::crypto::random_token();
         let cost = Params::new(MEMORY_KIB, 1, 1, None).map_err(anyhow::Error::msg)?;
         let hash =
@@ -32,15 +33,51 @@ impl Password {
         Ok(hash.map_err(anyhow::Error::msg)?.to_string())
     }
 
-    pub(super) async fn matches(self, hash: String) -> bool {
-        let turn = CHECKS.acquire().await;
-        let check = move || {
-            // Held here, since the work goes on when a client hangs up.
-            let _turn = turn;
-            PasswordHash::new(&hash).is_ok_and(|hash| {
-                Argon2::default().verify_password(self.0.as_bytes(), &hash).is_ok()
-            })
-        };
-        tokio::task::spawn_blocking(check).await.unwrap_or(false)
+    /// Hashes a new password that a form asked for twice. The error says why not, in the viewer's language.
+    pub(in crate::console) async fn choose(
+        typed: &str,
+        again: &str,
+        page: &Viewer,
+    ) -> Result<String, String> {
+        let password = Self::new(typed);
+        if !password.fits() {
+            return Err(page.t(
+                format!("Mật khẩu cần từ {SHORTEST} đến {MAX_CHARS} ký tự."),
+                format!("A password has {SHORTEST} to {MAX_CHARS} characters."),
+            ));
+        }
+        if password.0 != Self::new(again).0 {
+            return Err(page
+                .t("Hai mật khẩu không giống nhau.", "The two passwords differ.")
+                .into());
+        }
+        let hash = in_turn(move || password.hash().ok()).await;
+        hash.ok_or_else(|| page.t("Hãy thử lại.", "Please try again.").into())
     }
+
+    pub(super) async fn is_of(self, account: &Account) -> bool {
+        let hash = account.password_hash.clone();
+        let check = move || {
+            let hash = PasswordHash::new(&hash).ok()?;
+            Argon2::default().verify_password(self.0.as_bytes(), &hash).ok()
+        };
+        in_turn(check).await.is_some()
+    }
+
+    fn fits(&self) -> bool {
+        (SHORTEST..=MAX_CHARS).contains(&self.0.chars().count())
+    }
+}
+
+/// Runs `work` off the server's thread, once no other password is being hashed.
+async fn in_turn<T: Send + 'static>(
+    work: impl FnOnce() -> Option<T> + Send + 'static,
+) -> Option<T> {
+    let turn = CHECKS.acquire().await;
+    let work = move || {
+        // Held here, since the work goes on when a client hangs up.
+        let _turn = turn;
+        work()
+    };
+    tokio::task::spawn_blocking(work).await.ok()?
 }

@@ -14,6 +14,7 @@ const FILES: &[(&str, &str, &str)] = &[
         concat!(
             include_str!("palette.css"),
             include_str!("console.css"),
+            include_str!("accounts.css"),
             include_str!("inbox.css"),
             include_str!("conversation.css"),
             include_str!("shop.css"),
@@ -26,6 +27,7 @@ const FILES: &[(&str, &str, &str)] = &[
         "text/javascript; charset=utf-8",
         concat!(
             include_str!("taps.js"),
+            include_str!("copy.js"),
             include_str!("console.js"),
             include_str!("conversation.js")
         ),

@@ -165,6 +165,16 @@ fn action_label(viewer: &Viewer, action: StaffAction) -> &'static str {
         StaffAction::ConnectZalo => ("đã kết nối Zalo OA", "connected Zalo OA"),
         StaffAction::AddAccount => ("đã thêm tài khoản", "added an account"),
         StaffAction::RemoveAccount => ("đã xóa tài khoản", "removed an account"),
+        StaffAction::ChangeRole => ("đã đổi vai trò", "changed a role"),
+        StaffAction::Invite => ("đã tạo link mời", "made an invitation"),
+        StaffAction::MakeResetLink => {
+            ("đã tạo link đặt lại mật khẩu", "made a password reset link")
+        }
+        StaffAction::WithdrawLink => ("đã thu hồi link", "withdrew a link"),
+        StaffAction::ChangePassword => ("đã đổi mật khẩu", "changed their password"),
+        StaffAction::ResetPassword => ("đã đặt lại mật khẩu bằng link", "set a password by a link"),
+        StaffAction::MakeRecoveryCode => ("đã tạo mã khôi phục mới", "made a new recovery code"),
+        StaffAction::UseRecoveryCode => ("đã dùng mã khôi phục", "used their recovery code"),
     };
     viewer.t(vi, en)
 }

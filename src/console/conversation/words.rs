@@ -112,7 +112,10 @@ impl Viewer {
     pub fn action_detail(&self, action: StaffAction, detail: &str) -> String {
         let worded = match action {
             StaffAction::OrderStatus => self.order_and_stage(detail),
-            StaffAction::AddAccount => self.name_and_role(detail),
+            StaffAction::AddAccount
+            | StaffAction::ChangeRole
+            | StaffAction::Invite
+            | StaffAction::WithdrawLink => self.name_and_role(detail),
             _ => None,
         };
         worded.unwrap_or_else(|| detail.to_owned())

@@ -61,12 +61,14 @@ impl Frame {
             section(paths::MENU, "cup", "Thực đơn", "Menu", false),
             section("/console/review", "review", "Dạy bot", "Review", true),
             section("/console/overview", "chart", "Tổng quan", "Overview", false),
+            section(paths::STAFF, "people", "Nhân viên", "Staff", false),
             section("/console/audit", "list", "Nhật ký", "Audit log", false),
             section("/console/status", "pulse", "Trạng thái", "Status", false),
         ];
         sections.retain(|section| match section.path {
             paths::ORDERS | paths::PAYMENTS => self.shows_orders,
             paths::MENU => self.shows_menu(),
+            paths::STAFF => self.is_owner(),
             _ => true,
         });
         sections

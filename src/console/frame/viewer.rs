@@ -15,7 +15,7 @@ use crate::{
     config::Profile,
     console::assets,
     domain::{
-        BookedOrder, Channel, Fault, FlagReason, Language, OrderDetails, Reason, Stage, Usd,
+        BookedOrder, Channel, Fault, FlagReason, Language, OrderDetails, Reason, Role, Stage, Usd,
         audit::Event,
     },
     orders::status_words,
@@ -134,6 +134,13 @@ impl Viewer {
 
     pub fn channel(&self, channel: impl Borrow<Channel>) -> &'static str {
         rules(*channel.borrow()).name
+    }
+
+    pub fn role(&self, role: impl Borrow<Role>) -> &'static str {
+        match role.borrow() {
+            Role::Owner => self.t("Chủ shop", "Owner"),
+            Role::Staff => self.t("Nhân viên", "Staff"),
+        }
     }
 
     pub fn flag(&self, reason: impl Borrow<FlagReason>) -> &'static str {

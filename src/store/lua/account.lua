@@ -1,14 +1,7 @@
--- Sets or removes a staff account.
-local on, log = {}, prepare_shop_log(args.entry)
+-- Sets or removes a staff account for the command line, which may do anything.
+local log = prepare_shop_log(args.entry)
 
--- Each says whether it changed anything.
-function on.put()
-  call('HSET', key(KEY_ACCOUNTS), args.name, args.account)
-  return true
-end
-
-function on.remove() return call('HDEL', key(KEY_ACCOUNTS), args.name) == 1 end
-
-if not on[args.operation]() then return outcome('unchanged') end
+if args.operation == 'remove' and not read_account(args.name) then return outcome('unchanged') end
+write_account(args.name, args.account)
 log()
 return outcome('changed')

@@ -3,7 +3,9 @@
 
 use super::json_text;
 use crate::{
-    domain::{ConversationState, FlagReason, Reason, Sink, Stage, audit::DeliveryOutcome, stored},
+    domain::{
+        ConversationState, FlagReason, Reason, Role, Sink, Stage, audit::DeliveryOutcome, stored,
+    },
     store::LEASE,
 };
 
@@ -16,6 +18,7 @@ macro_rules! names {
 
 names! {
     // Keys, and the starts of keys. The table in `store/mod.rs` says what each holds.
+    KEY_ACCOUNT_LINKS = "account-links";
     KEY_ACCOUNTS = "accounts";
     KEY_ALERTS = "alerts";
     KEY_AUDIT = "audit";
@@ -89,6 +92,7 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("DELIVERY_STALE", json_text(&DeliveryOutcome::Stale)),
         ("REASON_STOPPED_DURING_SEND", json_text(&stored::write(&Reason::StoppedDuringSend))),
         ("REASON_NO_SEND_CONFIRMED", json_text(&stored::write(&Reason::NoSendConfirmed))),
+        ("ROLE_OWNER", json_text(&Role::Owner)),
         ("STAGE_PLACED", json_text(&Stage::Placed)),
         ("STAGE_DECLINED", json_text(&Stage::Declined)),
         ("SINK_CHAT", json_text(&Sink::Chat)),

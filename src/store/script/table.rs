@@ -6,8 +6,8 @@ use super::{Done, Script, Write, shared};
 use crate::{
     domain::{ActionOutcome, GuessVerdict},
     store::{
-        accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults,
-        guesses, health, inbox, migration, order_update,
+        account_changes, account_links, accounts, actions, alerts, audit, backup, book, commit,
+        conversations, erasure, faults, guesses, health, inbox, migration, order_update,
         queue::{self, Leased},
         search, staff_settings, stock, transfers, upload, zalo_token,
     },
@@ -53,7 +53,11 @@ scripts! {
     "accept": inbox::AcceptWhenFull<'_> => queue::ClaimReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "staff"];
     "account": accounts::AccountArgs => Write,
-        flags "allow-oom", uses ["conversation"];
+        flags "allow-oom", uses ["conversation", "accounts"];
+    "account_change": account_changes::ChangeArgs<'_> => account_changes::AccountOutcome,
+        flags "allow-oom", uses ["conversation", "accounts"];
+    "account_link": account_links::LinkArgs<'_> => account_changes::AccountOutcome,
+        flags "allow-oom", uses ["conversation", "accounts"];
     "act": actions::ActArgs<'_> => ActionOutcome,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "staff"];
     "alerts": alerts::AlertsArgs => alerts::DueAlerts,
