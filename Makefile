@@ -30,8 +30,7 @@ lint:
 	.ci/lint-lua
 
 dist:
-	cargo build --release --locked
-	deploy/pack.sh target/release/shopbot dist
+	deploy/build.sh
 
 redis:
 	@deploy/install-redis.sh

@@ -130,6 +130,7 @@ fn a_bot_that_stays_away_ends_in_a_502_and_no_secret_is_logged(kind: Kind) {
         messenger::VERIFY_TOKEN
     );
     assert_eq!(proxy.get(&handshake).body, "4242");
+    assert_eq!(proxy.get(&format!("/console/join?token={SECRET}")).status, 410);
     let secret = [("x-bot-api-secret-token", zalo_bot::SECRET)];
     proxy.post("/webhooks/zalo-bot", &secret, &zalo_bot::text("z1", "hi").to_string()).assert_ok();
 

@@ -11,6 +11,7 @@ mod console_orders;
 mod console_taps;
 mod databases;
 mod demo;
+mod installer;
 mod packaging;
 mod proxy;
 mod servers;

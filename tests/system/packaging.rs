@@ -1,10 +1,10 @@
 //! The tarball, and the files that no test can run for real.
 
-use std::fs;
+use std::{fs, process::Command};
 
 use crate::{
     servers::{DEPLOY, run, shipped},
-    support::assert_has,
+    support::{Process, assert_has},
 };
 
 const BINARY: &str = env!("CARGO_BIN_EXE_shopbot");
@@ -20,9 +20,25 @@ fn the_tarball_has_a_binary_that_runs_and_an_image_that_compiles_nothing() {
     let version = run(folder.path(), &[path("shopbot").to_str().unwrap(), "--version"]);
     assert_has(&version, env!("CARGO_PKG_VERSION"));
     assert_has(&fs::read_to_string(path("deploy/Dockerfile")).unwrap(), "ARG ORIGIN=tarball");
-    for name in ["deploy/install.sh", "deploy/shopbot.service", "docs/operations.md"] {
+    for name in [
+        ".env.example",
+        "deploy/install.sh",
+        "deploy/install-caddy.sh",
+        "deploy/shopbot.service",
+        "docs/operations.md",
+    ] {
         assert!(path(name).is_file(), "{name} is missing");
     }
+}
+
+#[test]
+fn a_binary_that_needs_a_later_glibc_than_promised_is_not_packed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut pack = Command::new(format!("{DEPLOY}/pack.sh"));
+    pack.args([BINARY, "dist", "2.9"]).current_dir(&folder);
+
+    assert_has(&Process::spawn(&mut pack).finish().failure(), "later than 2.9");
+    assert!(!folder.path().join("dist").exists());
 }
 
 #[test]
