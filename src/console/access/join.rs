@@ -22,7 +22,7 @@ use crate::{
     web::CurrentShop,
 };
 
-/// Where the first owner goes next.
+/// The checklist, where the first owner goes next.
 const SETUP: &str = "/console/setup";
 
 #[derive(Template)]
