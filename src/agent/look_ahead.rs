@@ -53,7 +53,7 @@ const ABOUT_A_DELIVERY: [&str; 8] =
     ["don", "giao chua", "toi dau", "den dau", "where", "status", "my order", "tracking"];
 
 /// How many of the customer's earlier messages are searched when the newest name nothing.
-const MAX_EARLIER_SEARCHES: usize = 2;
+const MAX_EARLIER_SEARCHES: usize = 6;
 const SAME_TOPIC_WITHIN: SignedDuration = SignedDuration::from_hours(1);
 
 pub async fn run(
@@ -70,18 +70,32 @@ pub async fn run(
     round
 }
 
-/// A follow-up such as "size M còn không?" names no product, so it is searched with what the customer said before.
+/// A follow-up such as "size M còn không?" is searched together with the last message that named a product.
 fn search(text: &str, history: &[Line], context: &Context<'_>) -> Option<PlannedCall> {
+    let catalogue = &context.profile.catalogue;
+    let names_a_product = |text: &str| {
+        let query = SearchShop::query(text);
+        !refers_back(&query) && !catalogue.search(&query).products.is_empty()
+    };
+    if names_a_product(text) {
+        return Some(SearchShop::call(text));
+    }
     let since = Timestamp::now() - SAME_TOPIC_WITHIN;
     let earlier =
         history.iter().rev().filter(|line| line.speaker == Speaker::Customer && line.time > since);
-    let with_earlier =
-        earlier.take(MAX_EARLIER_SEARCHES).map(|line| format!("{};\n{text}", line.text));
-    let mut queries = [text.to_owned()].into_iter().chain(with_earlier);
-    let naming_a_product = queries
-        .find_map(|query| SearchShop::call_if(&query, context, |found| !found.products.is_empty()));
-    naming_a_product
-        .or_else(|| SearchShop::call_if(text, context, |found| !found.passages.is_empty()))
+    match earlier.take(MAX_EARLIER_SEARCHES).find(|line| names_a_product(&line.text)) {
+        Some(line) => Some(SearchShop::call(&format!("{};\n{text}", line.text))),
+        None => {
+            (!catalogue.search(&SearchShop::query(text)).is_empty()).then(|| SearchShop::call(text))
+        }
+    }
+}
+
+/// Whether a message speaks of "that one". Without its diacritics "đó" may be "đỏ", red.
+fn refers_back(text: &str) -> bool {
+    let lower_case = text.to_lowercase();
+    lower_case.split(|c: char| !c.is_alphanumeric()).any(|word| ["đó", "này", "ấy"].contains(&word))
+        || has_any_phrase(&fold_words(text), &["cai do", "cai nay", "that one", "this one"])
 }
 
 async fn look_up(text: &str, mentions: Mentions, context: &Context<'_>) -> Round {

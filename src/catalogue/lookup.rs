@@ -77,8 +77,10 @@ impl Catalogue {
         match found[..] {
             [one] => Ok(one),
             [] => self.ending_in_a_variant(name).ok_or_else(|| self.not_found(name)),
-            // A product that has the code of one of its variants.
-            [first, ..] if found.iter().all(|(product, _)| product.id == first.0.id) => Ok(first),
+            // A code that several of one product's variants have, so the variant is still to be chosen.
+            [first, ..] if found.iter().all(|(product, _)| product.id == first.0.id) => {
+                Ok((first.0, None))
+            }
             _ => Err(Refusal::SeveralOnMenu {
                 asked: name.to_owned(),
                 choices: found.iter().map(|(product, _)| product.name_and_code()).collect(),
@@ -112,8 +114,7 @@ impl Catalogue {
         })
     }
 
-    /// The refusal for a name that no product has.
-    pub fn not_found(&self, name: &str) -> Refusal {
+    fn not_found(&self, name: &str) -> Refusal {
         if self.lacks_imports {
             return Refusal::ProductsUnread;
         }

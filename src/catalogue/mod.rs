@@ -4,6 +4,7 @@
 
 pub mod documents;
 mod lookup;
+mod notes;
 mod options;
 mod picture;
 mod product;
@@ -56,6 +57,12 @@ pub struct Catalogue {
 pub struct SearchResults<'a> {
     pub products: Vec<&'a Product>,
     pub passages: Vec<&'a Passage>,
+}
+
+impl SearchResults<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.products.is_empty() && self.passages.is_empty()
+    }
 }
 
 impl Catalogue {

@@ -4,11 +4,8 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{Catalogue, Product, spelling};
-use crate::domain::{
-    Dong, Item, Refusal,
-    text::{fold_words, has_any_phrase},
-};
+use super::{Product, spelling};
+use crate::domain::{Dong, Refusal};
 
 /// The most options of one group on one unit, where the shop file sets no limit.
 const DEFAULT_MOST: usize = 10;
@@ -45,7 +42,12 @@ impl Options {
         for group in &mut labelled {
             let goes_with = |other: &&OptionGroup| {
                 let has_both = |it: &Arc<Product>| {
-                    it.options.contains(&other.name) && it.options.contains(&group.name)
+                    let has = |group: &OptionGroup| {
+                        it.options
+                            .iter()
+                            .any(|name| spelling::key(name) == spelling::key(&group.name))
+                    };
+                    has(other) && has(group)
                 };
                 other.name != group.name && products.iter().any(has_both)
             };
@@ -71,7 +73,9 @@ impl Options {
     }
 
     pub fn of<'a>(&'a self, product: &Product) -> impl Iterator<Item = &'a OptionGroup> {
-        product.options.iter().filter_map(|name| self.0.iter().find(|group| group.name == *name))
+        let called =
+            |name: &String| spelling::called(self.0.iter(), name, |group| [&group.name]).pop();
+        product.options.iter().filter_map(called)
     }
 
     /// The choices that `asked` names, in the menu's order. One that is named twice is a double portion.
@@ -83,7 +87,8 @@ impl Options {
         let mut chosen = Vec::new();
         for name in asked {
             let found = spelling::called(offered.iter().copied(), name, |(_, (group, choice))| {
-                [choice.name.clone(), format!("{} {}", group.name, choice.name)]
+                let (group, name) = (&group.name, &choice.name);
+                [name.clone(), format!("{group} {name}"), format!("{name} {group}")]
             });
             let [one] = found[..] else {
                 return Err(Refusal::UnknownOption {
@@ -104,24 +109,6 @@ impl Options {
         }
         chosen.sort_by_key(|(place, _)| *place);
         Ok(chosen.into_iter().map(|(_, (_, choice))| choice).collect())
-    }
-}
-
-impl Catalogue {
-    /// The options that cost money and that a line names only in its note, where they are not charged.
-    pub fn priced_options_in_notes(&self, items: &[Item]) -> Vec<&str> {
-        let mut found = Vec::new();
-        for (item, note) in items.iter().filter_map(|item| Some((item, item.note.as_ref()?))) {
-            let Some(offer) = self.offer(item.id()) else { continue };
-            let words = fold_words(note);
-            let choices = self.options.of(offer.product).flat_map(|group| &group.choices);
-            let unpaid =
-                choices.filter(|it| it.price > Dong(0) && !item.options.contains(&it.label));
-            let named = unpaid.filter(|it| has_any_phrase(&words, &[&fold_words(&it.name)]));
-            found.extend(named.map(|choice| &*choice.label));
-        }
-        found.dedup();
-        found
     }
 }
 

@@ -51,6 +51,19 @@ pub enum Stock {
     Counted(u32),
     /// Sold out, without a count.
     Out,
+    /// Its cell makes no sense, so it is not sold.
+    Unreadable,
+}
+
+impl Stock {
+    pub fn count(self) -> Option<u32> {
+        if let Self::Counted(count) = self { Some(count) } else { None }
+    }
+
+    /// Whether the source itself has none to sell.
+    pub fn is_sold_out(self) -> bool {
+        matches!(self, Self::Out | Self::Unreadable | Self::Counted(0))
+    }
 }
 
 impl Variant {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow};
+use anyhow::{anyhow, ensure};
 
 use super::table_check;
 use crate::{
@@ -35,9 +35,15 @@ pub async fn run(Command::Check { file }: Command) -> anyhow::Result<()> {
 
 /// A source that is not a table has an empty report.
 async fn read_source(profile: &Profile, env: &Env) -> anyhow::Result<Import> {
-    let config = profile.products.as_ref();
-    let config =
-        config.context("the shop file has no [products]; add it, or name a FILE to check")?;
+    let Some(config) = &profile.products else {
+        let products: Vec<_> =
+            profile.catalogue.menu().iter().map(|it| Product::clone(it)).collect();
+        ensure!(
+            !products.is_empty(),
+            "the shop file has no [products] or [menu]; add one, or name a FILE to check"
+        );
+        return Ok(Import { products, report: Default::default() });
+    };
     let read = async { Source::new(config, profile, env)?.read().await };
     let read = read.await.map_err(|reason| anyhow!("{reason}"))?;
     Ok(Import { products: read.products, report: read.report.unwrap_or_default() })
@@ -100,7 +106,7 @@ fn variant_line(variant: &Variant) -> String {
         Some(variant.price.map_or("ask staff".to_owned(), |price| price.to_string())),
         match variant.stock {
             Stock::Uncounted => None,
-            Stock::Out | Stock::Counted(0) => Some("sold out".to_owned()),
+            Stock::Out | Stock::Unreadable | Stock::Counted(0) => Some("sold out".to_owned()),
             Stock::Counted(count) => Some(format!("{count} in stock")),
         },
     ])

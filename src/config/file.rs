@@ -64,11 +64,23 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "))
 }
 
+/// Words of the TOML parser's errors, and the slip that usually lies behind each.
+const HINTS: [(&str, &str); 5] = [
+    ("unquoted key", "put a name with spaces or accents in quotes, as in [options.\"đường\"]"),
+    ("leading zero", "put an account number or a phone in quotes"),
+    ("extra comma", "write a price without a comma, as 30000"),
+    ("must be quoted", "put text in quotes, as in \"38k\""),
+    ("expected u8", "write a percent as a bare number, such as 20"),
+];
+
 /// The same whatever its line endings, and however its editor composes diacritics.
 pub fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
     let text: String = read_text(path)?.nfc().collect();
     toml::from_str(&text).map_err(|error| {
-        FileError::at(path, &text, error.span().map(|span| span.start), error.message().trim_end())
+        let message = error.message().trim_end();
+        let hint = HINTS.iter().find(|(sign, _)| message.contains(sign));
+        let cause = hint.map_or(message.to_owned(), |(_, hint)| format!("{message}; {hint}"));
+        FileError::at(path, &text, error.span().map(|span| span.start), cause)
     })
 }
 

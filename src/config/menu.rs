@@ -66,9 +66,11 @@ pub fn option_groups(entries: IndexMap<String, OptionsEntry>) -> Result<Vec<Opti
     let group = |(name, OptionsEntry { choices, least, most })| {
         if choices.is_empty() {
             return Err(format!("[options.{name}] has no choices"));
-        } else if let Some(choice) = choices.keys().find(|choice| choice.contains(',')) {
+        } else if let Some(choice) =
+            choices.keys().find(|choice| choice.contains(',') || choice.contains(" + "))
+        {
             return Err(format!(
-                "the option {choice:?} has a comma, which is what separates options in an order"
+                "the option {choice:?} has a comma or a plus, which is what separates options in an order"
             ));
         } else if most.is_some_and(|most| most < least.max(1)) {
             return Err(format!("in [options.{name}], most must be at least {}", least.max(1)));

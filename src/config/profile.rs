@@ -32,6 +32,9 @@ use crate::{
     domain::{Dong, Language, Phone, ProductId, phones_in, text::fold_words},
 };
 
+/// These would pass for a menu item or a zone if they were written below its table.
+const NUMBER_SETTINGS: [&str; 4] =
+    ["delivery_fee", "free_delivery_from", "auto_accept_under", "late_after_minutes"];
 /// Starts the name of a product's picture, before its id.
 const PRODUCT_PICTURE: &str = "product:";
 
@@ -144,6 +147,15 @@ impl Profile {
             return Err(
                 "[delivery_zones] takes the place of delivery_fee; remove one of them".to_owned()
             );
+        }
+        let items = self.catalogue.menu().iter().map(|product| &product.name);
+        if let Some(key) = items
+            .chain(self.delivery_zones.keys())
+            .find(|key| NUMBER_SETTINGS.contains(&key.as_str()))
+        {
+            return Err(format!(
+                "{key} is under a [table], where it is no setting; move it above the first one"
+            ));
         }
         let is_missing = |picture: &Picture| matches!(picture, Picture::File(file) if !self.folder.join(file).is_file());
         match self.own_pictures().find(|(_, picture)| is_missing(picture)) {

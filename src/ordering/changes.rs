@@ -110,7 +110,11 @@ pub fn revise(
     let mut base = was.clone();
     for (_, earlier) in chat.waiting_changes().filter(|(_, it)| it.order_id == asked.order_id) {
         match earlier.revision() {
-            Some((seen, revised)) if is_same(seen, &was) => base = revised.clone(),
+            Some((seen, revised)) if is_same_but_for_paying(seen, &was) => {
+                let pay_by =
+                    if revised.pay_by == seen.pay_by { was.pay_by } else { revised.pay_by };
+                base = OrderDetails { pay_by, ..revised.clone() };
+            }
             Some(_) => {}
             None => base.items.extend_from_slice(earlier.change.items()),
         }
@@ -208,12 +212,10 @@ pub fn apply(
 
 /// Checks that the customer can still confirm a change: the order is in the shop, and as their summary showed it.
 pub fn check_unchanged(asked: &OrderChange, order: &BookedOrder) -> Result<(), Refusal> {
-    // Asking for the QR code or sending a transfer changes the way of paying, and `apply` keeps that.
-    let now =
-        |was: &OrderDetails| OrderDetails { pay_by: was.pay_by, ..as_seen(order, asked.proof) };
+    let now = as_seen(order, asked.proof);
     match asked.revision() {
         _ if !order.stage.is_in_shop() => Err(Refusal::LeftTheShop),
-        Some((was, _)) if !is_same(was, &now(was)) => Err(Refusal::OrderChanged),
+        Some((was, _)) if !is_same_but_for_paying(was, &now) => Err(Refusal::OrderChanged),
         _ => Ok(()),
     }
 }
@@ -257,6 +259,11 @@ fn rebase(
 /// A tracking code is no part of what a customer agrees to.
 fn is_same(seen: &OrderDetails, now: &OrderDetails) -> bool {
     *seen == OrderDetails { tracking_code: seen.tracking_code.clone(), ..now.clone() }
+}
+
+/// Asking for the QR code or sending a transfer changes the way of paying, and a change carries over that.
+fn is_same_but_for_paying(seen: &OrderDetails, now: &OrderDetails) -> bool {
+    is_same(seen, &OrderDetails { pay_by: seen.pay_by, ..now.clone() })
 }
 
 /// The revised order, with all that was hidden from its author put back.

@@ -67,7 +67,9 @@ impl Checkout<'_> {
             Ok(units) => units,
             Err(refusal) => return Ok(self.refuse(draft, &refusal)),
         };
-        if let Some(outcome) = self.without_lapsed_promotion(draft, &request).await? {
+        if let Some(outcome) =
+            self.without_lapsed_promotion(draft, &request, order.as_ref()).await?
+        {
             return Ok(outcome);
         }
         // With other ids, the order would take its units from the wrong stock.
@@ -99,12 +101,13 @@ impl Checkout<'_> {
         &self,
         draft: &Draft,
         request: &Request,
+        booked: Option<&BookedOrder>,
     ) -> Result<Option<Outcome>, StoreError> {
         let Some((promotion, order)) = request.new_promotion() else { return Ok(None) };
-        let (profile, phone) = (self.pricing.profile, order.phone.as_ref());
+        let (profile, chat) = (self.pricing.profile, self.customer);
         if promotions::find(&promotion.code, Item::sum(&order.items), profile).as_ref()
             == Ok(promotion)
-            && !promotions::is_used_up(promotion, self.customer, phone, profile, self.store).await?
+            && !promotions::would_repeat(request, booked, chat, profile, self.store).await?
         {
             return Ok(None);
         }
@@ -154,6 +157,9 @@ impl Checkout<'_> {
         match (asked.revision(), &asked.change) {
             (Some((was, revised)), _) => {
                 let items = self.pricing.items_again(&revised.items, &was.items)?;
+                if revised.zone != was.zone {
+                    self.pricing.zone(revised.zone.as_deref(), revised.address.is_some())?;
+                }
                 let revised = OrderDetails { items, ..revised.clone() };
                 changes::with_revision(asked.clone(), was.clone(), revised, self.pricing)
             }
@@ -187,7 +193,7 @@ impl Checkout<'_> {
     fn accepts_automatically(&self, details: &OrderDetails) -> bool {
         self.pricing.profile.auto_accept_under.is_some_and(|limit| details.total() < limit.0)
             && details.wanted() != When::InWords
-            && self.pricing.profile.catalogue.priced_options_in_notes(&details.items).is_empty()
+            && self.pricing.profile.catalogue.unpaid_in_notes(&details.items).is_empty()
             && !self.is_with_staff
             && self.chat.open.len() < MAX_OPEN_FOR_AUTO_ACCEPT
     }

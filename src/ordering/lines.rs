@@ -68,19 +68,36 @@ impl Pricing<'_> {
         let line = Item { note, by, ..kind };
 
         let mut lines = Vec::<Item>::new();
-        let mut add = |quantity, price| match lines.iter_mut().find(|line| line.price == price) {
-            Some(line) => line.quantity += quantity,
-            None => lines.push(Item { quantity, price, ..line.clone() }),
+        let mut add = |new: Item| match lines
+            .iter_mut()
+            .find(|it| it.price == new.price && it.is_same_kind(&new))
+        {
+            Some(line) => line.quantity += new.quantity,
+            None => lines.push(new),
         };
         for item in earlier {
             let kept = left.min(item.quantity);
             if kept > 0 {
-                add(kept, asked.price.unwrap_or(item.price));
+                add(Item {
+                    quantity: kept,
+                    price: asked.price.unwrap_or(item.price),
+                    ..line.clone()
+                });
                 (left, item.quantity) = (left - kept, item.quantity - kept);
             }
         }
         if left > 0 {
-            add(left, asked.price.map_or_else(|| self.price_of(&line), Ok)?);
+            let rest = match asked.price {
+                Some(price) => Item { price, ..line },
+                // By name too, since the order's own line may have an id that the catalogue has since replaced.
+                None => {
+                    let (today, price) = self.listed(&line, Some(line.id()))?;
+                    let price = price
+                        .ok_or_else(|| Refusal::NoPrice { name: today.name_with_variant() })?;
+                    Item { price, note: line.note, by: line.by, ..today }
+                }
+            };
+            add(Item { quantity: left, ..rest });
         }
         Ok(lines)
     }
@@ -107,10 +124,17 @@ impl Pricing<'_> {
         {
             return Ok(item.clone());
         }
-        let refusal = match self.listed_kind(&typed, asked.id.as_ref()) {
-            Ok(kind) => return Ok(kind),
+        let refusal = match self.listed(&typed, asked.id.as_ref().map(|id| &*id.0)) {
+            Ok((kind, _)) => return Ok(kind),
             Err(refusal) => refusal,
         };
+        // The order may know a product by a name that it has since lost.
+        let renamed = spelling::called(had.iter(), &typed.name, |item| [&item.name]).pop();
+        if let Some(offer) = renamed.and_then(|item| self.profile.catalogue.offer(item.id()))
+            && matches!(refusal, Refusal::NotOnMenu { .. })
+        {
+            return Ok(self.listed(&Item { name: offer.product.name.clone(), ..typed }, None)?.0);
+        }
         let is_unlisted = matches!(
             refusal,
             Refusal::NotOnMenu { .. } | Refusal::SeveralOnMenu { .. } | Refusal::ProductsUnread
@@ -123,29 +147,23 @@ impl Pricing<'_> {
         }
     }
 
-    fn listed_kind(&self, typed: &Item, id: Option<&ProductId>) -> Result<Item, Refusal> {
+    /// The item as the catalogue has it today, and the price of one unit with its options, unless staff must name that.
+    fn listed(&self, typed: &Item, id: Option<&str>) -> Result<(Item, Option<Dong>), Refusal> {
         let catalogue = &self.profile.catalogue;
-        let Offer { product, variant } = match id.and_then(|id| catalogue.offer(&id.0)) {
+        let Offer { product, variant } = match id.and_then(|id| catalogue.offer(id)) {
             Some(offer) => offer,
             None => catalogue.offer_called(&typed.name, typed.variant.as_deref())?,
         };
         let choices = catalogue.options.choose(product, &typed.options)?;
-        Ok(Item {
+        let extra = choices.iter().map(|choice| choice.price).sum();
+        let item = Item {
             name: product.name.clone(),
             id: Some(variant.id.clone()).filter(|id| id.0 != product.name),
             shared_stock: variant.shared_stock.clone(),
             variant: Some(variant.name.clone()).filter(|name| !name.is_empty()),
             options: choices.iter().map(|choice| choice.label.clone()).collect(),
             ..Item::default()
-        })
-    }
-
-    /// Today's price of one unit, with its options.
-    fn price_of(&self, line: &Item) -> Result<Dong, Refusal> {
-        let catalogue = &self.profile.catalogue;
-        let offer = catalogue.offer(line.id()).ok_or_else(|| catalogue.not_found(&line.name))?;
-        let price = offer.variant.price.ok_or_else(|| Refusal::NoPrice { name: offer.name() })?;
-        let choices = catalogue.options.choose(offer.product, &line.options)?;
-        Ok(price + choices.iter().map(|choice| choice.price).sum())
+        };
+        Ok((item, variant.price.map(|price| price + extra)))
     }
 }

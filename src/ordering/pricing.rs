@@ -100,6 +100,8 @@ impl<'a> Pricing<'a> {
             Some(had) if due != Some(Dong(0)) && had.delivery_fee != Some(Dong(0)) => {
                 had.delivery_fee
             }
+            // Its zone is no longer in the shop file, which leaves no other fee to charge.
+            Some(had) if due.is_none() && had.zone.is_some() => had.delivery_fee,
             _ => due,
         };
         OrderDetails { delivery_fee, ..order }

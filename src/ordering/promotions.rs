@@ -3,7 +3,7 @@
 use crate::{
     catalogue::spelling,
     config::Profile,
-    domain::{CustomerId, Dong, Phone, Promotion, Refusal},
+    domain::{BookedOrder, CustomerId, Dong, Phone, Promotion, Refusal, Request},
     store::{BookIndex, Store, StoreError},
 };
 
@@ -22,12 +22,29 @@ pub fn find(code: &str, goods: Dong, profile: &Profile) -> Result<Promotion, Ref
     Ok(Promotion { code: code.clone(), reduction: terms.reduction, from_total: terms.from_total })
 }
 
+/// Whether the request would give a code to a customer who has used it up. For a change, that is whoever
+/// the `booked` order belongs to, and not the chat that asks.
+pub async fn would_repeat(
+    request: &Request,
+    booked: Option<&BookedOrder>,
+    asker: &CustomerId,
+    profile: &Profile,
+    store: &Store,
+) -> Result<bool, StoreError> {
+    let Some((promotion, order)) = request.new_promotion() else { return Ok(false) };
+    let (chat, phone) = match booked {
+        Some(booked) => (booked.chat.as_ref(), booked.details.phone.as_ref()),
+        None => (Some(asker), order.phone.as_ref()),
+    };
+    is_used_up(promotion, chat, phone, profile, store).await
+}
+
 /// Whether the code is for one order a customer, and this chat or phone has such an order that stands.
 ///
 /// A summary is checked without the phone, or typing someone's phone would show whether they have ordered.
 pub async fn is_used_up(
     promotion: &Promotion,
-    chat: &CustomerId,
+    chat: Option<&CustomerId>,
     phone: Option<&Phone>,
     profile: &Profile,
     store: &Store,
@@ -35,7 +52,7 @@ pub async fn is_used_up(
     if !profile.promotions.get(&promotion.code).is_some_and(|terms| terms.once_per_customer) {
         return Ok(false);
     }
-    for index in [Some(BookIndex::Chat(chat)), phone.map(BookIndex::Phone)].into_iter().flatten() {
+    for index in [chat.map(BookIndex::Chat), phone.map(BookIndex::Phone)].into_iter().flatten() {
         let orders = store.book(index, None, None, MAX_ORDERS_READ).await?;
         let standing = orders.iter().filter(|order| !order.stage.is_called_off());
         if standing.flat_map(|order| &order.details.promotion).any(|it| it.code == promotion.code) {

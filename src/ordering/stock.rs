@@ -108,7 +108,7 @@ impl<'a> Availability<'a> {
     }
 
     fn is_off(&self, Offer { product, variant }: Offer) -> bool {
-        variant.stock == Stock::Out
+        matches!(variant.stock, Stock::Out | Stock::Unreadable)
             || self.switched_off.contains(&product.id.0)
             || self.switched_off.contains(&variant.id.0)
     }

@@ -107,15 +107,17 @@ impl Source {
 
 impl File {
     async fn read(&mut self, hints: Arc<Hints>, read_at: Timestamp) -> Result<Imported, Reason> {
-        self.watched = Some(WatchedFile::new(&self.path));
+        let watched = WatchedFile::new(&self.path);
         let (path, previous) = (self.path.clone(), self.previous.clone());
         let read = off_thread(move || {
             from_table::read(&path, &hints, previous.as_ref()).map_err(|error| error.reason())
         });
         let late =
             |_| Reason::NoAnswerWithin { seconds: FILE_TIMEOUT.as_secs() }.at(self.path.display());
-        let (Import { products, report }, saved_at) =
-            timeout(FILE_TIMEOUT, read).await.map_err(late)??;
+        let read = timeout(FILE_TIMEOUT, read).await.map_err(late);
+        // Only now, so that a read that its caller gave up on is still due.
+        self.watched = Some(watched);
+        let (Import { products, report }, saved_at) = read??;
         report.log();
         self.previous = Some(report.clone());
         Ok(Imported { products, read_at, saved_at, report: Some(report) })

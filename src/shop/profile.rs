@@ -20,9 +20,9 @@ use crate::{
     alerts::Attempt,
     catalogue::{Product, Stock},
     config::{Env, Profile, WatchedFile},
-    domain::{Fault, ProductId, Reason},
+    domain::{Fault, Reason},
     products::{Feed, Reading, upload},
-    store::{StockImport, StockSource, Store, StoreError},
+    store::{StockCount, StockImport, StockSource, Store, StoreError},
     systems::off_thread,
 };
 
@@ -55,7 +55,11 @@ impl ProfileFollower {
     ) -> Result<(Self, Profile), StoreError> {
         let (written, written_at, mut feed) = (Arc::new(written), Timestamp::now(), Feed::new(env));
         let from_source = timeout(FIRST_READ_TIMEOUT, feed.poll(&written)).await.ok().flatten();
-        let uploaded = upload::follow(store, None).await.ok().flatten();
+        let uploaded = match upload::follow(store, None).await {
+            // It is being replaced, and the next poll finds the new one.
+            Err(StoreError::Unreadable) => None,
+            upload => upload?,
+        };
         let inputs = Inputs { written, written_at, from_source, uploaded };
         let profile = inputs.joined().await;
         inputs.import_stock(&profile, store).await?;
@@ -64,13 +68,14 @@ impl ProfileFollower {
 }
 
 impl Inputs {
-    /// The upload stands in for a file of products until that is newer.
+    /// The upload stands in for a file of products until a newer one has been read.
     fn imports(&self) -> Option<&Reading> {
         let from_source = self.from_source.as_deref().filter(|_| self.written.products.is_some());
-        let is_newer =
-            |upload: &&Reading| from_source.is_none_or(|it| it.saved_at < upload.saved_at);
-        let upload = self.uploaded.as_deref().filter(|_| self.written.accepts_product_uploads());
-        upload.filter(is_newer).or(from_source)
+        let is_newer = |upload: &&Reading| match from_source {
+            Some(file) => self.written.accepts_product_uploads() && file.saved_at < upload.saved_at,
+            None => upload::stands_in(upload.saved_at, &self.written),
+        };
+        self.uploaded.as_deref().filter(is_newer).or(from_source)
     }
 
     async fn joined(&self) -> Profile {
@@ -101,13 +106,11 @@ impl Inputs {
     }
 }
 
-fn counts_of(products: &[Arc<Product>]) -> Vec<(&ProductId, u32)> {
+/// A cell that cannot be read says nothing, so that a formula's passing error puts nothing back on sale.
+fn counts_of(products: &[Arc<Product>]) -> Vec<StockCount<'_>> {
     let variants = products.iter().flat_map(|product| &product.variants);
-    variants
-        .filter_map(|it| {
-            if let Stock::Counted(count) = it.stock { Some((it.stock_id(), count)) } else { None }
-        })
-        .collect()
+    let readable = variants.filter(|variant| variant.stock != Stock::Unreadable);
+    readable.map(|it| StockCount { id: it.stock_id(), count: it.stock.count() }).collect()
 }
 
 impl Shop {

@@ -23,7 +23,7 @@
 //! | `upload`, `upload:staged`, `upload:<id>` | The uploaded orders in use, those being previewed, and the lines of each |
 //! | `products-upload`, `products-upload:staged`, `products-upload:<id>` | The same for uploaded products; a line is one product as JSON |
 //! | `stock`, `stock:placed` | By a variant's id: the units left, and those in orders that are not yet accepted |
-//! | `stock:said:<source>`, `stock:read-at` | The counts that a source last gave, and when it was read |
+//! | `stock:said`, `stock:read-at` | The count that each variant's source last gave; when each source was read |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
@@ -90,7 +90,7 @@ pub use self::{
     queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step},
     script::assembled_scripts,
     staff_settings::{REVIEW_PAGE, ReviewItem},
-    stock::{StockImport, StockSource},
+    stock::{StockCount, StockImport, StockSource},
     turn::Turn,
     upload::{Upload, UploadKind},
     zalo_token::{RefreshLock, ZaloTokens},

@@ -9,10 +9,10 @@ use serde::Serialize;
 use super::{Store, StoreError, script::shared::KEY_STOCK};
 use crate::domain::ProductId;
 
-/// Few enough that an import never holds Redis up for long.
+/// Few enough that a call never holds Redis up for long.
 const COUNTS_PER_CALL: usize = 500;
 
-/// Where counts come from. Each is compared only with what the same source said before.
+/// Where counts come from. A count from another source than before replaces ours.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StockSource {
@@ -28,7 +28,14 @@ pub struct StockImport<'a> {
     pub read_at: Timestamp,
     /// With a new one, every count replaces ours, even if the source said the same before.
     pub edition: &'a str,
-    pub counts: Vec<(&'a ProductId, u32)>,
+    pub counts: Vec<StockCount<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct StockCount<'a> {
+    pub id: &'a ProductId,
+    /// `None` if the source has none now. Its next count then replaces ours, even if that is the same as its last.
+    pub count: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -36,19 +43,22 @@ pub(super) struct ImportStockArgs<'a> {
     source: StockSource,
     read_at: i64,
     edition: &'a str,
-    counts: &'a [(&'a ProductId, u32)],
+    has_counts: bool,
+    variants: &'a [StockCount<'a>],
 }
 
 impl Store {
     /// The units left. That is negative where staff have sold more than there was.
     pub async fn stock(&self, ids: &[&ProductId]) -> Result<HashMap<ProductId, i64>, StoreError> {
-        if ids.is_empty() {
-            return Ok(HashMap::new());
+        let (mut redis, mut left) = (self.redis.clone(), HashMap::new());
+        for ids in ids.chunks(COUNTS_PER_CALL) {
+            let fields: Vec<_> = ids.iter().map(|id| &id.0).collect();
+            let counts: Vec<Option<i64>> = redis.hmget(self.key(KEY_STOCK), fields).await?;
+            left.extend(
+                ids.iter().zip(counts).filter_map(|(&id, count)| Some((id.clone(), count?))),
+            );
         }
-        let fields: Vec<_> = ids.iter().map(|id| &id.0).collect();
-        let counts: Vec<Option<i64>> =
-            self.redis.clone().hmget(self.key(KEY_STOCK), fields).await?;
-        Ok(ids.iter().zip(counts).filter_map(|(&id, count)| Some((id.clone(), count?))).collect())
+        Ok(left)
     }
 
     pub async fn has_stock(&self) -> Result<bool, StoreError> {
@@ -59,9 +69,10 @@ impl Store {
     /// Doing it again changes nothing, so any process may, after any crash.
     pub async fn import_stock(&self, import: &StockImport<'_>) -> Result<(), StoreError> {
         let StockImport { source, read_at, edition, .. } = *import;
-        for counts in import.counts.chunks(COUNTS_PER_CALL) {
+        for variants in import.counts.chunks(COUNTS_PER_CALL) {
             let read_at = read_at.as_millisecond();
-            self.run(&ImportStockArgs { source, read_at, edition, counts }).await?;
+            let has_counts = variants.iter().any(|variant| variant.count.is_some());
+            self.run(&ImportStockArgs { source, read_at, edition, has_counts, variants }).await?;
         }
         Ok(())
     }

@@ -51,7 +51,7 @@ pub async fn check_on_sale(request: &Request, context: &Context<'_>) -> Result<(
         Availability::of_items(items, &profile.catalogue, context.staff_settings, store).await?;
     stock.check(items, had)?;
     if let Some((promotion, _)) = request.new_promotion()
-        && promotions::is_used_up(promotion, customer, None, profile, store).await?
+        && promotions::is_used_up(promotion, Some(customer), None, profile, store).await?
     {
         return Err(Refusal::PromotionUsed.into());
     }

@@ -28,15 +28,13 @@ pub struct Input {
 }
 
 impl SearchShop {
-    /// A search for these words, if what it would find is worth the model's reading.
-    pub fn call_if(
-        words: &str,
-        context: &Context,
-        is_useful: fn(&SearchResults) -> bool,
-    ) -> Option<PlannedCall> {
-        let query = shorten(words, MAX_QUERY_CHARS);
-        is_useful(&context.profile.catalogue.search(&query))
-            .then(|| PlannedCall::of::<Self>(&Input { query }))
+    pub fn call(words: &str) -> PlannedCall {
+        PlannedCall::of::<Self>(&Input { query: Self::query(words) })
+    }
+
+    /// The part of a message that is searched.
+    pub fn query(words: &str) -> String {
+        shorten(words, MAX_QUERY_CHARS)
     }
 }
 
@@ -64,8 +62,7 @@ impl Tool for SearchShop {
             ),
             _ => None,
         };
-        let (words, mut room) =
-            (fold_words(&shorten(&input.query, MAX_QUERY_CHARS)), MAX_VARIANTS_IN_ALL);
+        let (words, mut room) = (fold_words(&Self::query(&input.query)), MAX_VARIANTS_IN_ALL);
         let shown = products.iter().map(|product| {
             let offers = likeliest(product, &words, room.clamp(1, MAX_VARIANTS));
             room = room.saturating_sub(offers.len());

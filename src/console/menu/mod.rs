@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Flash, Frame, PageResult, Problem, Staff, paths::MENU, render, with_query};
 use crate::{
-    catalogue::{Catalogue, Offer, Product, Stock},
+    catalogue::{Catalogue, Offer, Product},
     domain::{StaffSettings, StaffSettingsChange, text::fold_words},
     ordering::{Availability, option_switch},
     web::CurrentShop,
@@ -97,7 +97,7 @@ impl MenuPage<'_> {
 
     /// Whether its source or its count says that there are none, which no switch mends.
     fn has_none(&self, offer: Offer) -> bool {
-        offer.variant.stock == Stock::Out || self.stock.count(offer).is_some_and(|count| count <= 0)
+        self.stock.count(offer).map_or(offer.variant.stock.is_sold_out(), |count| count <= 0)
     }
 
     fn sold_out_among(&self, product: &Product) -> usize {

@@ -127,7 +127,7 @@ impl Fields {
             if typed == *opened { current } else { typed }
         }
         Self {
-            lines: pick(self.lines, &opened.lines, current.lines),
+            lines: merge_lines(self.lines, &opened.lines, current.lines),
             fee: pick(self.fee, &opened.fee, current.fee),
             discount: pick(self.discount, &opened.discount, current.discount),
             zone: pick(self.zone, &opened.zone, current.zone),
@@ -232,11 +232,36 @@ impl Line {
             note,
             price: amount(&self.price, page)?,
             old_price: self.old_price.parse().ok().map(Dong),
-            options: self.options.split(',').map(str::to_owned).collect(),
+            options: options_in(&self.options),
             ..UnpricedItem::default()
         };
         Ok((quantity != 0).then_some(item))
     }
+}
+
+/// The lines that staff have altered or added, with the others as they are now.
+fn merge_lines(typed: Vec<Line>, opened: &[Line], mut current: Vec<Line>) -> Vec<Line> {
+    let is_alike =
+        |one: &Line, other: &Line| (&one.item, &one.options) == (&other.item, &other.options);
+    let mut claim = |line: &Line| {
+        let alike = current.iter().enumerate().filter(|(_, it)| is_alike(it, line));
+        let place = alike.min_by_key(|(_, it)| it.note != line.note)?.0;
+        Some(current.remove(place))
+    };
+    let mut lines = Vec::new();
+    for line in &typed {
+        let now = claim(line);
+        lines.extend(if opened.contains(line) { now } else { Some(line.clone()) });
+    }
+    for replaced in opened.iter().filter(|&line| !typed.iter().any(|it| is_alike(it, line))) {
+        claim(replaced);
+    }
+    lines.into_iter().chain(current).collect()
+}
+
+/// From `pudding, trân châu` or, as a card writes them, `pudding + trân châu`.
+fn options_in(typed: &str) -> Vec<String> {
+    typed.split(',').flat_map(|part| part.split(" + ")).map(str::to_owned).collect()
 }
 
 fn amount(typed: &str, page: &Viewer) -> Result<Option<Dong>, String> {

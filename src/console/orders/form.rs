@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::{fields::Fields, find};
 use crate::{
     console::{
-        Frame, PageResult, Problem,
+        Flash, Frame, PageResult, Problem,
         frame::within_console,
         paths::{self, ORDERS},
         render,
@@ -92,7 +92,7 @@ pub async fn create(
     let Some(details) = form.take(&pairs) else { return form.show(&shop).await };
     // With the fields, since the Back button brings a used form back to be filled in anew.
     let nonce = format!("{} {}", form.nonce, serde_json::json!(form.fields));
-    let total = details.total();
+    let (total, warnings) = (details.total(), form.item_warnings(&shop).await?);
     let (number, moved) =
         form.page.ordering(&shop).create(details, form.conversation.as_ref(), seen, nonce).await?;
     shop.wake_worker();
@@ -109,7 +109,7 @@ pub async fn create(
         format!("Entered {number}, {total} in all"),
     );
     let already = form.page.t("Đơn này đã được lưu rồi.", "That order had already been saved.");
-    Ok(tell_staff(&form.page, moved, &done, already).then(&form.back))
+    Ok(with_warnings(tell_staff(&form.page, moved, &done, already), &warnings).then(&form.back))
 }
 
 pub async fn save(
@@ -122,6 +122,7 @@ pub async fn save(
     let mut form = FormPage::for_edit(&shop, page, &number, &target).await?;
     let is_as_shown = value(&pairs, "version") == form.version;
     let (details, order) = (form.take(&pairs), form.order.clone().ok_or(Problem::NotFound)?);
+    let warnings = form.item_warnings(&shop).await?;
     let moved = match &details {
         // The second of a double tap.
         Some(details) if *details == order.details => Moved::Already,
@@ -149,7 +150,7 @@ pub async fn save(
     let already = form
         .page
         .t("Đơn đã đúng như vậy, nên không có gì thay đổi.", "The order was already like that.");
-    Ok(tell_staff(&form.page, moved, &done, already).then(&form.back))
+    Ok(with_warnings(tell_staff(&form.page, moved, &done, already), &warnings).then(&form.back))
 }
 
 impl FormPage {
@@ -227,20 +228,18 @@ impl FormPage {
         self.preview.clone().filter(|_| value(pairs, "do") == "save")
     }
 
+    /// About what the fields add to the order.
+    async fn item_warnings(&self, shop: &Shop) -> Result<Vec<String>, Problem> {
+        let Some(OrderDetails { items, .. }) = &self.preview else { return Ok(Vec::new()) };
+        let had = self.order.as_ref().map_or(&[][..], |order| &order.details.items);
+        let (catalogue, settings) =
+            (&self.page.profile.catalogue, shop.store.staff_settings().await?);
+        let stock = Availability::of_items(items, catalogue, &settings, &shop.store).await?;
+        Ok(item_warnings(&Item::missing_from(items, had), stock.shortages(items, had), &self.page))
+    }
+
     async fn show(mut self, shop: &Shop) -> PageResult {
-        if let Some(preview) = &self.preview {
-            let had = self.order.as_ref().map_or(&[][..], |order| &order.details.items);
-            let (added, settings) =
-                (Item::missing_from(&preview.items, had), shop.store.staff_settings().await?);
-            let catalogue = &self.page.profile.catalogue;
-            let stock =
-                Availability::of_items(&preview.items, catalogue, &settings, &shop.store).await?;
-            self.warnings.extend(item_warnings(
-                &added,
-                stock.shortages(&preview.items, had),
-                &self.page,
-            ));
-        }
+        self.warnings.extend(self.item_warnings(shop).await?);
         let mut response = render(&self)?;
         if self.error.is_some() {
             *response.status_mut() = StatusCode::UNPROCESSABLE_ENTITY;
@@ -250,6 +249,18 @@ impl FormPage {
 
     fn is_anonymised(&self) -> bool {
         self.order.as_ref().is_some_and(|order| order.is_anonymised)
+    }
+}
+
+/// Staff who saved without working out the total have not seen its warnings. A cookie holds only a few.
+fn with_warnings(flash: Flash, warnings: &[String]) -> Flash {
+    match warnings {
+        [] => flash,
+        _ => Flash::refused(format!(
+            "{} {}",
+            flash.text,
+            warnings[..warnings.len().min(3)].join(" ")
+        )),
     }
 }
 

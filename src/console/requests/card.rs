@@ -8,7 +8,9 @@ use crate::{
         BookedOrder, Change, ConversationNo, Dong, Item, OrderChange, OrderDetails, Refusal,
         Request, StaffSettings, audit::Seq,
     },
-    ordering::{self, Availability, Shortage, Waiting, changes, pricing::Pricing},
+    ordering::{
+        self, Availability, Shortage, Waiting, changes, pricing::Pricing, promotions::would_repeat,
+    },
     sentences,
     shop::Shop,
     store::{Conversation, Store, StoreError},
@@ -65,7 +67,7 @@ pub fn item_warnings(items: &[Item], shortages: Vec<Shortage>, page: &Viewer) ->
         0 => page.t(format!("Món {name} hiện đã hết."), format!("{name} is sold out now.")),
         _ => page.t(format!("Món {name} chỉ còn {left}."), format!("{name} has only {left} left.")),
     });
-    let unpaid = page.profile.catalogue.priced_options_in_notes(items).into_iter().map(|name| {
+    let unpaid = page.profile.catalogue.unpaid_in_notes(items).into_iter().map(|name| {
         page.t(
             format!("Ghi chú có nhắc tới {name}, nhưng chưa tính tiền món đó."),
             format!("A note mentions {name}, which is not charged."),
@@ -105,11 +107,19 @@ impl Card {
             None => (request.items(), &[][..]),
         };
         let stock = Availability::of_items(items, &page.profile.catalogue, settings, store).await?;
-        let shortages = match (&request, &order) {
-            (Request::Order(_), Some(_)) => stock.shortages_of_placed(items),
-            _ => stock.shortages(items, had),
-        };
+        let is_placed = matches!((&request, &order), (Request::Order(_), Some(_)));
+        let shortages =
+            if is_placed { stock.shortages_of_placed(items) } else { stock.shortages(items, had) };
         let mut warnings = item_warnings(&Item::missing_from(items, had), shortages, page);
+        if !is_placed
+            && would_repeat(&request, order.as_ref(), &c.customer, &page.profile, store).await?
+        {
+            let words = page.t(
+                "Mã khuyến mãi này chỉ dùng một lần, và khách đã dùng cho đơn khác.",
+                "This promotion code is for one order a customer, and they have used it on another.",
+            );
+            warnings.push(words.to_owned());
+        }
         if let Some(paid) = order.as_ref().map(BookedOrder::paid).filter(|&paid| paid > Dong(0)) {
             warnings.push(page.t(
                 format!("Khách đã trả {paid} cho đơn này."),

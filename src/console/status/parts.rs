@@ -58,7 +58,12 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
     let catalogue = &viewer.profile.catalogue;
     let products = catalogue.has_products().then(|| {
         let count = viewer.number(catalogue.products().len() as u64);
-        format!("{}: {count}", viewer.t("Số sản phẩm", "Products on file"))
+        let variants = catalogue.imports().iter().flat_map(|product| &product.variants);
+        let unpriced = match variants.filter(|variant| variant.price.is_none()).count() {
+            0 => String::new(),
+            unpriced => format!(" · {}: {unpriced}", viewer.t("chưa có giá", "without a price")),
+        };
+        format!("{}: {count}{unpriced}", viewer.t("Số sản phẩm", "Products on file"))
     });
     let answering = vec![
         part("Claude", Fault::Model, Some(settings.model.name.clone())),

@@ -1,17 +1,19 @@
 //! The preview of a products file.
 
+use std::collections::{HashMap, HashSet};
+
 use actix_web::web::ReqData;
 use askama::Template;
 use jiff::Timestamp;
 
 use super::{Frame, PageResult, SentFile, Viewer, may_upload, path, refuse, render};
 use crate::{
-    catalogue::Stock,
+    catalogue::{Product, Stock},
     products::{
         from_table::{Cause, Column, Field, Flaw, Preview},
         upload,
     },
-    store::{Upload, UploadKind},
+    store::{Store, StoreError, Upload, UploadKind},
     table::Remarks,
     web::CurrentShop,
 };
@@ -25,6 +27,10 @@ struct PreviewPage {
     path: &'static str,
     upload: Upload,
     preview: Preview,
+    /// How many of the imported products that are on sale now the file lacks.
+    dropped: usize,
+    /// How many variants it has more of than are left now.
+    restocked: usize,
 }
 
 impl PreviewPage {
@@ -61,7 +67,20 @@ pub async fn preview(shop: CurrentShop, page: Frame, file: ReqData<SentFile>) ->
     };
     let upload = Upload::new(name, import.products.len(), at);
     shop.store.stage_upload(KIND, &upload, upload::lines(&import.products)).await?;
-    render(&PreviewPage { page, path: path(KIND), upload, preview: Preview::of(&import) })
+    let ids: HashSet<_> = import.products.iter().map(|product| &product.id).collect();
+    let dropped =
+        page.profile.catalogue.imports().iter().filter(|it| !ids.contains(&it.id)).count();
+    let restocked = restocked(&import.products, &shop.store).await?;
+    let preview = Preview::of(&import);
+    render(&PreviewPage { page, path: path(KIND), upload, preview, dropped, restocked })
+}
+
+async fn restocked(products: &[Product], store: &Store) -> Result<usize, StoreError> {
+    let variants = products.iter().flat_map(|product| &product.variants);
+    let counts: HashMap<_, _> =
+        variants.filter_map(|it| Some((it.stock_id(), it.stock.count()?))).collect();
+    let left = store.stock(&Vec::from_iter(counts.keys().copied())).await?;
+    Ok(left.iter().filter(|&(id, &left)| left < counts[id].into()).count())
 }
 
 fn flaw_words(viewer: &Viewer, flaw: &Flaw) -> String {

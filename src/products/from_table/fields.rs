@@ -107,7 +107,7 @@ impl Field {
             }
             Self::Currency => "tien te, don vi tien te",
             Self::Stock => {
-                "ton kho, so luong ton kho, so luong ton, sl ton, ton, variant inventory qty, \
+                "ton kho, tong ton kho, so luong ton kho, so luong ton, sl ton, ton, variant inventory qty, \
                  inventory quantity, inventory, con lai, so luong, sl, quantity, qty"
             }
             Self::InStock => "con hang, con het, tinh trang kho, tinh trang hang, availability",

@@ -106,7 +106,10 @@ fn one_of_a_series(key: &str) -> Option<Meaning> {
     if ["giatrithuoctinh", "optionvalue", "attributevalues"].contains(&unnumbered.as_str()) {
         return Some((Field::Variant, 0));
     }
-    let is_branch_stock = key.ends_with("tonkhobandau")
-        || key.ends_with("tonkho") && !key.contains("giatri") && !key.contains("canhbao");
+    let is_no_count = ["giatri", "canhbao", "dinhmuc", "songay", "quanly", "toithieu", "toida"]
+        .iter()
+        .any(|words| key.contains(words));
+    let is_branch_stock =
+        (key.ends_with("tonkhobandau") || key.ends_with("tonkho")) && !is_no_count;
     is_branch_stock.then_some((Field::Stock, usize::MAX))
 }

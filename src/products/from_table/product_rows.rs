@@ -109,13 +109,14 @@ impl<'s, 'a> ProductRows<'s, 'a> {
         let head = self.group.head.as_ref();
         let stock = stock::stock(sheet, row, head.map(|head| head.row));
         // A stock that cannot be read must not pass for one without a limit.
-        let stock = self.reported(entry, stock.map(Some)).unwrap_or(Stock::Out);
+        let stock = self.reported(entry, stock.map(Some)).unwrap_or(Stock::Unreadable);
         let unit = sheet.text(row, Field::Unit).filter(|_| self.group.has_units);
         let prices = price::prices(sheet, row, self.report);
         let parent = head.filter(|head| grouping::is_variable(sheet, head));
 
         let mut variants = Vec::new();
-        for values in variant_names::values(entry, parent, matches!(stock, Stock::Counted(1..))) {
+        let combinations = variant_names::values(entry, parent);
+        for values in &combinations {
             for (size, price) in &prices {
                 let parts = values.iter().map(String::as_str).chain(size.as_deref()).chain(unit);
                 let variant = Variant {
@@ -130,13 +131,16 @@ impl<'s, 'a> ProductRows<'s, 'a> {
                 variants.push((row.line, variant));
             }
         }
-        // `ids` puts the product's id before this.
+        // It names the row in a way that outlasts a new size. `ids` puts the product's id before it.
         let sharers = match stock::is_parents(sheet, row) {
             true => Some(String::new()),
-            false if variants.len() > 1 => variants.iter().map(|(_, it)| it.name.clone()).min(),
+            false if variants.len() > 1 => Some(entry.code.clone().unwrap_or_else(|| {
+                let in_all = |value: &&String| combinations.iter().all(|it| it.contains(value));
+                combinations[0].iter().filter(in_all).cloned().collect()
+            })),
             false => None,
         };
-        for (_, variant) in variants.iter_mut().filter(|_| matches!(stock, Stock::Counted(_))) {
+        for (_, variant) in variants.iter_mut().filter(|_| stock != Stock::Uncounted) {
             variant.shared_stock = sharers.clone().map(ProductId);
         }
         variants

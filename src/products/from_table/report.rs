@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::{Import, columns::Columns, fields::Field, flaw::Cause};
 use crate::{
-    catalogue::{Product, Stock, Variant},
+    catalogue::{Product, Variant},
     table::{ColumnReport, Remarks, Table, sample_places},
 };
 
@@ -70,7 +70,7 @@ impl Preview {
     pub fn of(Import { products, report }: &Import) -> Self {
         let variants = products.iter().flat_map(|product| &product.variants);
         let is_unpriced = |variant: &Variant| variant.price.is_none();
-        let is_sold_out = |it: &&Variant| matches!(it.stock, Stock::Out | Stock::Counted(0));
+        let is_sold_out = |it: &&Variant| it.stock.is_sold_out();
         let unpriced = products.iter().filter(|product| product.variants.iter().any(is_unpriced));
         let sample = |place: usize| {
             let mut product = products[place].clone();

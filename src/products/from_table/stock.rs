@@ -103,9 +103,10 @@ fn in_stock<'a>(sheet: &Sheet<'a>, row: Row<'a>) -> Result<Stock, Cause> {
 /// The lower of two claims about one variant.
 pub fn lower(one: Stock, other: Stock) -> Stock {
     std::cmp::min_by_key(one, other, |stock| match stock {
-        Stock::Counted(count) => 2 * u64::from(*count),
+        Stock::Counted(count) => 3 * u64::from(*count),
         // Just above a count of 0, which says more.
         Stock::Out => 1,
+        Stock::Unreadable => 2,
         Stock::Uncounted => u64::MAX,
     })
 }

@@ -13,9 +13,8 @@ const MAX_VARIANTS_PER_ROW: usize = 200;
 /// The values of each variant that `entry` stands for. At least one, which may have no values.
 ///
 /// A size or a colour may be a list, as in `S, M, L`. A WooCommerce variation that leaves a value empty
-/// comes in all those of its `parent`. Such a row stays one variant if it `is_counted`, since each
-/// variant would be given the whole count.
-pub fn values(entry: &Entry, parent: Option<&Entry>, is_counted: bool) -> Vec<Vec<String>> {
+/// comes in all those of its `parent`.
+pub fn values(entry: &Entry, parent: Option<&Entry>) -> Vec<Vec<String>> {
     let lists =
         entry.values.iter().enumerate().map(|(nth, &(field, cell))| match (field, parent) {
             (_, Some(parent)) if cell.is_empty() => list(parent.values[nth].1),
@@ -25,7 +24,7 @@ pub fn values(entry: &Entry, parent: Option<&Entry>, is_counted: bool) -> Vec<Ve
         });
     let lists: Vec<_> = lists.filter(|list| list.iter().any(|value| is_a_value(value))).collect();
     let count = lists.iter().map(Vec::len).fold(1, usize::saturating_mul);
-    if is_counted || count > MAX_VARIANTS_PER_ROW {
+    if count > MAX_VARIANTS_PER_ROW {
         return vec![lists.iter().map(|list| list.join(", ")).collect()];
     }
     lists.iter().fold(vec![Vec::new()], |variants, list| {

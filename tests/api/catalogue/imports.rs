@@ -108,6 +108,11 @@ fn each_upload_replaces_the_counts_once_on_every_process_until_the_file_is_newer
     let owner = world.owner();
     assert_has(&size_m(&owner), "240.000đ · 1 left");
 
+    let only_m = products(240_000, 2).lines().take(3).collect::<Vec<_>>().join("\n");
+    let preview =
+        owner.post_file("/console/products/upload", &owner.csrf(), only_m.as_bytes()).body;
+    assert_has(&preview, "that this file lacks: 1.");
+    assert_has(&preview, "whose stock will rise: 1.");
     upload(&owner, &products(240_000, 2));
     until("the same count, confirmed anew", || size_m(&owner).contains("2 left"));
 
@@ -142,4 +147,55 @@ fn sizes_that_have_one_count_between_them_sell_from_it() {
     place(&world, &world.messenger("7001"), both(1, 1));
 
     assert_has(&refused(&world, &world.messenger("7002"), just("trà đào L", 2)), "has only 1 left");
+}
+
+#[test]
+fn a_restock_to_the_same_number_counts_after_sold_out_but_not_after_a_formulas_error() {
+    let world = shop().start();
+    let staff = world.staff();
+    let recount = |price: u32, cell: &str| {
+        save(
+            &world,
+            "products.csv",
+            &products(price * 1000, 99).replace(",99", &format!(",{cell}")),
+        );
+        until("the new file", || size_m(&staff).contains(&format!("{price}.000đ")));
+        size_m(&staff)
+    };
+    sell_one(&world, &staff, "7001");
+
+    assert_has(&recount(251, "#REF!"), "None in stock");
+    assert_has(&recount(252, "2"), "1 left");
+    assert_has(&recount(253, "hết"), "None in stock");
+    assert_has(&recount(254, "2"), "2 left");
+}
+
+#[test]
+fn an_upload_that_is_removed_or_overtaken_leaves_neither_its_stock_nor_its_prices() {
+    let mut world = shop().start();
+    let owner = world.owner();
+    upload(&owner, &products(100_000, 50));
+    until("the upload", || size_m(&owner).contains("50 left"));
+    owner.submit("/console/products/upload/remove", &[]);
+    until("the file", || size_m(&owner).contains("250.000đ · 2 left"));
+
+    upload(&owner, &products(100_000, 50));
+    save(&world, "products.csv", "half a file");
+    world.restart(Signal::SIGKILL);
+    assert_lacks(&world.staff().page("/console/menu"), "100.000đ");
+}
+
+#[test]
+fn a_code_of_several_sizes_does_not_choose_one() {
+    let file = "Mã hàng,Tên hàng,Màu,Size,Giá bán\nAT-DEN,Áo,Đen,S,150000\nAT-DEN,Áo,Đen,XL,190000\nAT-TR,Áo,Trắng,S,150000\n";
+    let world = shop().file("products.csv", file).start();
+    assert_has(&refused(&world, &world.messenger("7001"), just("AT-DEN", 1)), "Đen / S; Đen / XL");
+}
+
+#[test]
+fn a_total_stock_is_not_added_to_its_branches_and_a_list_of_sizes_shares_it() {
+    let file = "Tên hàng,Size,Giá bán,CN1_Tồn kho,CN2_Tồn kho,Tổng tồn kho,Định mức tồn kho\nÁo,\"S, M\",150000,1,2,3,10\n";
+    let world = shop().file("products.csv", file).start();
+    place(&world, &world.messenger("7001"), just("Áo S", 1));
+    assert_has(&on_menu_page(&world.staff(), "áo", "M"), "2 left");
 }

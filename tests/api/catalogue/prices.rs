@@ -37,12 +37,22 @@ fn each_unit_pays_for_its_size_and_options_and_a_note_costs_nothing() {
 
 #[test]
 fn a_topping_that_is_only_in_a_note_is_never_accepted_automatically() {
-    let world = tea_shop().shop_setting("auto_accept_under = 300000").start();
-    let order = |note| order_of(json!([{"name": "trà sữa M", "quantity": 1, "note": note}]));
+    let world = tea_shop()
+        .file("shop.toml", TEA_SHOP.replace("trân châu", "trân châu đen"))
+        .shop_setting("auto_accept_under = 300000")
+        .start();
+    let order = |note| order_of(json!([{"name": "cà phê đen", "quantity": 1, "note": note}]));
 
     let (first, second) = (world.messenger("7001"), world.messenger("7002"));
     summary(&world, &first, order("them tran chau"));
     assert_has(&told(&first, "ok"), "is placed");
+    let third = world.messenger("7003");
+    summary(
+        &world,
+        &third,
+        order_of(json!([{"name": "trà sữa M", "quantity": 1, "note": "lên size L"}])),
+    );
+    assert_has(&told(&third, "ok"), "is placed");
     summary(&world, &second, order("ít ngọt"));
     assert_has(&told(&second, "ok"), "accepted");
 }
@@ -129,4 +139,28 @@ fn a_topping_that_costs_more_by_the_yes_is_shown_again() {
     assert_has(&told(&customer, "ok"), "price has just changed");
     assert_has(&customer.reply(2), "Total: 76.000đ");
     assert!(customer.events("request_confirmed").is_empty());
+}
+
+#[test]
+fn an_item_that_has_been_given_a_code_can_still_be_added_to_its_order() {
+    let world = tea_shop().start();
+    let (customer, staff) = (world.messenger("7001"), world.staff());
+    place(&world, &customer, just("bánh flan", 1));
+    save(&world, "shop.toml", &TEA_SHOP.replace("price = 15000,", "price = 16000, code = 'B1',"));
+    until("the code", || staff.page("/console/menu").contains("B1"));
+
+    let more = json!({"add_items": just("bánh flan", 1)["items"]});
+    assert_has(&change(&world, &customer, more), "Total: 31.000đ");
+}
+
+#[test]
+fn a_change_to_a_zone_that_has_gone_by_the_yes_is_not_made() {
+    let world = tea_shop().start();
+    let (customer, staff) = (world.messenger("7001"), world.staff());
+    place(&world, &customer, just("cà phê đen", 1));
+    change(&world, &customer, json!({"address": "Cu Chi", "zone": "ngoại thành"}));
+    save(&world, "shop.toml", &TEA_SHOP.replace("ngoại thành", "vùng xa"));
+    until("the new zone", || staff.page("/console/orders/new").contains("vùng xa"));
+
+    assert_has(&told(&customer, "ok"), "nothing was ordered or changed");
 }

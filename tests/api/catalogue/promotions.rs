@@ -85,3 +85,19 @@ fn a_code_for_one_order_is_used_once_by_a_chat_or_a_phone_unless_that_order_is_d
     first.reply(3);
     place(&world, &first, coffees(1, "HELLO"));
 }
+
+#[test]
+fn staff_are_warned_of_a_waiting_change_whose_code_has_been_used_since() {
+    let world = tea_shop().start();
+    let (customer, staff) = (world.messenger("7001"), world.staff());
+    let number = place(&world, &customer, just("cà phê đen", 1));
+    staff.submit(&format!("/console/orders/{number}/approve"), &[]);
+    customer.reply(2);
+    change(&world, &customer, json!({"promotion": "HELLO"}));
+    told(&customer, "ok");
+    assert_lacks(&staff.page("/console/"), "they have used it");
+
+    place(&world, &customer, coffees(1, "HELLO"));
+
+    assert_eq!(staff.page("/console/").matches("they have used it on another").count(), 1);
+}

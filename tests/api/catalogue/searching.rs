@@ -54,7 +54,9 @@ fn a_product_question_and_its_follow_up_cost_one_model_call_each() {
     let shirt = &found(&world, &customer, "ao thun mau 1500 gia bn shop")["products"][0];
     assert_eq!(shirt["name"], "Áo thun mẫu 1500");
     assert_eq!(shirt["variants"]["M [AT1500M]"], "150.000đ, 3 left");
-    assert_eq!(&found(&world, &customer, "size L còn ko")["products"][0], shirt);
+    for follow_up in ["size L còn ko", "cái áo đó còn không", "giá sao shop"] {
+        assert_eq!(&found(&world, &customer, follow_up)["products"][0], shirt, "{follow_up}");
+    }
     assert_eq!(found(&world, &world.messenger("7003"), "ok cảm ơn shop"), Value::Null);
 }
 

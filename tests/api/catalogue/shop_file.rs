@@ -57,6 +57,9 @@ fn a_mistake_is_refused_with_its_cause() {
         ("delivery_fee = 1000\n[delivery_zones]\nnear = 1000", "remove one of them"),
         ("[promotions.A]\npercent = 120", "percent from 1 to 100"),
         ("[promotions.A]\npercent = 10\namount = 1000", "either a percent"),
+        ("[menu]\ntea = 1000\ndelivery_fee = 20000", "move it above"),
+        ("[menu]\ntea = 38k", "as in \"38k\""),
+        ("[options.đường]", "in quotes"),
         ("documents = ['returns.docx']", "returns.docx"),
     ] {
         let error = load(lines).expect_err(lines);

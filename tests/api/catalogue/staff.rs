@@ -6,7 +6,7 @@ use super::{just, on_menu_page, order_of, place, summary, tea_shop, with};
 use crate::{
     order_life::{
         book,
-        staff_form::{NEW, save},
+        staff_form::{NEW, save, save_from},
     },
     support::{assert_has, assert_lacks},
 };
@@ -68,10 +68,34 @@ fn staff_may_sell_more_than_the_count_and_an_edit_moves_the_stock() {
     let preview =
         staff.post(&edit, &[("item", "bánh flan"), ("quantity", "5"), ("version", "1")]).body;
     assert_has(&preview, "bánh flan has only 2 left.");
-    save(&staff, &edit, &[("item", "bánh flan"), ("quantity", "5")]);
+    let saved = save(&staff, &edit, &[("item", "bánh flan"), ("quantity", "5")]);
+    assert_has(&saved, "bánh flan has only 2 left.");
     assert_has(&on_menu_page(&staff, "flan", "bánh flan"), "2 oversold");
 
     save(&staff, &edit, &[("item", "AQ-DM")]);
     assert_has(&on_menu_page(&staff, "flan", "bánh flan"), "3 left");
     assert_lacks(&on_menu_page(&staff, "áo quán", "Đen / M"), "left");
+}
+
+#[test]
+fn a_line_that_staff_did_not_touch_takes_a_colleagues_edit() {
+    let world = tea_shop().start();
+    let (lan, minh) = (world.owner(), world.staff());
+    let edit = format!(
+        "/console/orders/{}/edit",
+        place(&world, &world.messenger("7001"), just("bánh flan", 3))
+    );
+    let flans = |quantity| [("item", "bánh flan"), ("old_price", "15000"), ("quantity", quantity)];
+    let opened = lan.page(&edit);
+    save(&minh, &edit, &flans("1"));
+
+    let page = save_from(
+        &lan,
+        &opened,
+        &edit,
+        &[&flans("3")[..], &[("item", "trà sữa M"), ("quantity", "2")]].concat(),
+    );
+
+    let quantities = page.split("name=\"quantity\" value=\"").skip(1).map(|rest| &rest[..1]);
+    assert_eq!(quantities.take(2).collect::<Vec<_>>(), ["1", "2"]);
 }

@@ -39,7 +39,7 @@ fn field(page: &str, name: &str) -> String {
 
 /// Taps Save on a form that was drawn earlier, and gives the page that follows.
 #[track_caller]
-fn save_from(staff: &Browser, page: &str, path: &str, fields: &[(&str, &str)]) -> String {
+pub fn save_from(staff: &Browser, page: &str, path: &str, fields: &[(&str, &str)]) -> String {
     let hidden =
         ["nonce", "version", "orders_seen", "opened_as"].map(|name| (name, field(page, name)));
     let hidden = hidden.each_ref().map(|(name, value)| (*name, value.as_str()));

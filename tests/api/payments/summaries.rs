@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{shop, told_after, unpaid};
 use crate::{
-    approvals::add_banh_mi,
+    approvals::{add_banh_mi, approve, confirmed, ordered},
     ordering::offered,
     support::{assert_has, assert_lacks, bank::sepay_transfer},
 };
@@ -47,4 +47,23 @@ fn another_chat_is_told_with_the_number_and_the_phone_and_not_with_a_phone_alone
 
     assert_has(&summary("7002", &format!("{number} 0901000009"), &number), "You have paid 79.000đ");
     assert_lacks(&summary("7003", "0901000009", "latest-1"), "79.000đ");
+}
+
+#[test]
+fn a_waiting_change_is_built_on_after_the_order_has_turned_to_transfer() {
+    let world = shop().start();
+    let (customer, owner) = (world.messenger("7001"), world.owner());
+    ordered(&world, &customer);
+    approve(&owner, &customer);
+    confirmed(&world, &customer, "one more", CHANGE, add_banh_mi("latest"));
+    offered(&world, &customer, "the QR", "send_payment_details", json!({"order_id": "latest"}));
+
+    let coffee =
+        json!({"order_id": "latest", "add_items": [{"name": "black coffee", "quantity": 1}]});
+    let summary = told_after(&world, &customer, || {
+        offered(&world, &customer, "and a coffee", CHANGE, coffee)
+    });
+
+    assert_has(&summary, "egg banh mi");
+    assert_has(&summary, "Payment: bank transfer");
 }

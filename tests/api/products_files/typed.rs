@@ -39,7 +39,8 @@ fn further_variants_leave_the_name_blank_and_a_cell_may_list_sizes() {
             "A1 > A1 / Đen / L: Đen / L, 110000, Out",
             "Quần > Quần / S: S, 200000, Uncounted",
             "Quần > Quần / M: M, 200000, Uncounted",
-            "Mũ > Mũ / S, M: S, M, 50000, Counted(3)",
+            "Mũ > Mũ / S: S, 50000, Counted(3)",
+            "Mũ > Mũ / M: M, 50000, Counted(3)",
             "Sữa > Sữa / 1,5 lít: 1,5 lít, 40000, Uncounted",
         ],
     );
@@ -57,7 +58,7 @@ fn a_merged_name_or_price_holds_for_each_row_but_a_merged_count_does_not() {
 
     assert_eq!(
         listed(&import.products),
-        ["Áo > Áo / M: M, 100000, Out", "Áo > Áo / L: L, 100000, Out"]
+        ["Áo > Áo / M: M, 100000, Unreadable", "Áo > Áo / L: L, 100000, Unreadable"]
     );
     assert_has(&remarks(&import), "line 3: column Tồn: the cell is merged over several");
 }
@@ -73,7 +74,7 @@ fn a_formulas_error_is_neither_unlimited_stock_nor_the_name_above() {
 
     let import = read(file);
 
-    assert_eq!(listed(&import.products), ["Áo > Áo / M: M, 100000, Out"]);
+    assert_eq!(listed(&import.products), ["Áo > Áo / M: M, 100000, Unreadable"]);
     assert_eq!((import.report.skipped.count, import.report.unread.count), (2, 1));
 }
 
@@ -113,11 +114,11 @@ fn stock_that_cannot_be_read_is_sold_out_and_reported() {
         ("1.200", Counted(1200), false),
         ("2,5", Counted(2), false),
         ("-3", Counted(0), false),
-        ("sắp về", Out, true),
-        ("5-10", Out, true),
-        ("về ngày 12", Out, true),
-        ("99999999999", Out, true),
-        ("#N/A", Out, true),
+        ("sắp về", Unreadable, true),
+        ("5-10", Unreadable, true),
+        ("về ngày 12", Unreadable, true),
+        ("99999999999", Unreadable, true),
+        ("#N/A", Unreadable, true),
     ] {
         let Import { products, report } = read(format!("Tên;Giá;Tồn kho\nTrà;30k;{cell}\n"));
 
