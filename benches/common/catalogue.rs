@@ -67,6 +67,13 @@ pub fn products(count: usize, variants_each: usize) -> Vec<Arc<Product>> {
     (1..=count).map(|number| Arc::new(product(&mut rng, number, variants_each))).collect()
 }
 
+pub const PAGES_PER_DOCUMENT: usize = 20;
+
+/// How many documents give a shop one page for each 100 variants.
+pub fn documents_for(variants: usize) -> usize {
+    variants.div_ceil(100 * PAGES_PER_DOCUMENT)
+}
+
 /// One Markdown document of so many pages.
 pub fn handbook(pages: usize) -> String {
     let mut rng = Rng::with_seed(15);

@@ -6,17 +6,15 @@ use shopbot::catalogue::Product;
 
 use crate::{
     common::{
-        catalogue::{handbook, products},
+        catalogue::{PAGES_PER_DOCUMENT, documents_for, handbook, products},
         load::{self, median_wait},
         measure::{mebibytes, median, milliseconds, peak_memory, timed},
         table::{self, Figures, figures},
     },
-    support::{World, until},
+    support::{Marker, Reply, World, until},
 };
 
 const RUNS: usize = 11;
-const VARIANTS_PER_PAGE: usize = 100;
-const SHOP: &str = "name = 'Áo'\ndocuments = ['handbook.md']\n[products]\nfile = 'products.csv'\n";
 
 pub fn run() {
     for (title, variants_each) in
@@ -28,15 +26,23 @@ pub fn run() {
 
 fn measure(variants: usize, variants_each: usize) -> Figures {
     let products = products(variants.div_ceil(variants_each), variants_each);
-    let mut world = load::unlimited()
-        .file("shop.toml", SHOP)
-        .file("products.csv", csv(&products, 50))
-        .file("handbook.md", handbook(variants.div_ceil(VARIANTS_PER_PAGE)));
+    let mut world = load::unlimited().file("products.csv", csv(&products, 50));
+    let names = Vec::from_iter((0..documents_for(variants)).map(|number| format!("{number}.md")));
+    names.iter().for_each(|name| world.write(name, handbook(PAGES_PER_DOCUMENT)));
+    world.write(
+        "shop.toml",
+        format!("name = 'Áo'\ndocuments = {names:?}\nproducts.file = 'products.csv'"),
+    );
     let (_, start_up) = timed(|| world.start_bot());
     let memory = || mebibytes(peak_memory(world.bots[0].process.id()).unwrap());
     let memory_at_start = memory();
 
-    let wait = median_wait(&world, RUNS, "left", |run| {
+    // Read back whole, a search's result would take several messages.
+    world.model.script(|turn| {
+        let has_stock = turn.calls().iter().any(|call| call.result.contains(" left"));
+        Reply::text(&format!("{} {has_stock}", Marker::all_in(&turn.question())[0]))
+    });
+    let wait = median_wait(&world, RUNS, "true", |run| {
         let name = &products[run * products.len() / (RUNS + 1)].name;
         (load::customer(&world, run), format!("{name} còn không shop, có đổi trả được không"))
     });

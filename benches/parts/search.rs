@@ -5,14 +5,12 @@ use std::{hint::black_box, time::Duration};
 use shopbot::catalogue::{documents::read_document, search::Index};
 
 use crate::common::{
-    catalogue::{handbook, products},
+    catalogue::{PAGES_PER_DOCUMENT, documents_for, handbook, products},
     measure::{mebibytes, median, milliseconds},
     table::{self, Figures, figures},
 };
 
 const VARIANTS: usize = 20_000;
-const VARIANTS_PER_PAGE: usize = 100;
-const PAGES_PER_DOCUMENT: usize = 20;
 const RUNS: usize = 21;
 const MESSAGES: [&str; 9] = [
     "ok cảm ơn shop",
@@ -35,11 +33,11 @@ pub fn run() {
 
 fn measure(variants: usize, variants_each: usize) -> Figures {
     let products = products(variants.div_ceil(variants_each), variants_each);
-    let pages = variants.div_ceil(VARIANTS_PER_PAGE);
+    let documents = documents_for(variants);
     let document = handbook(PAGES_PER_DOCUMENT);
     let read_all = || {
         let read = |_| read_document("so-tay.md", document.as_bytes()).unwrap();
-        (0..pages.div_ceil(PAGES_PER_DOCUMENT)).flat_map(read).collect::<Vec<_>>()
+        (0..documents).flat_map(read).collect::<Vec<_>>()
     };
     let passages = read_all();
     let build = || Index::new(&products, &passages);
@@ -57,7 +55,7 @@ fn measure(variants: usize, variants_each: usize) -> Figures {
     let filter = |query| median(RUNS, || drop(black_box(index.filter(query))));
     let slowest = |times: &[Duration]| milliseconds(*times.iter().max().unwrap());
     figures([
-        ("Pages of documents", pages.to_string()),
+        ("Pages of documents", (documents * PAGES_PER_DOCUMENT).to_string()),
         ("Reading the documents", milliseconds(median(3, || drop(read_all())))),
         ("Building the index", milliseconds(median(3, || drop(build())))),
         ("Memory that it keeps", mebibytes(memory.bytes_current as u64)),

@@ -26,7 +26,7 @@ use crate::{
     systems::off_thread,
 };
 
-/// How long a start waits for a source of products. After that it is read in the background.
+/// How long a start waits for a server's products. After that they are read in the background.
 const FIRST_READ_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// What a profile is made of.
@@ -54,7 +54,10 @@ impl ProfileFollower {
         store: &Store,
     ) -> Result<(Self, Profile), StoreError> {
         let (written, written_at, mut feed) = (Arc::new(written), Timestamp::now(), Feed::new(env));
-        let from_source = timeout(FIRST_READ_TIMEOUT, feed.poll(&written)).await.ok().flatten();
+        // A file has a time limit of its own.
+        let wait =
+            if written.accepts_product_uploads() { Duration::MAX } else { FIRST_READ_TIMEOUT };
+        let from_source = timeout(wait, feed.poll(&written)).await.ok().flatten();
         let uploaded = match upload::follow(store, None).await {
             // It is being replaced, and the next poll finds the new one.
             Err(StoreError::Unreadable) => None,
