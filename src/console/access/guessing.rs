@@ -70,7 +70,7 @@ pub async fn check_password(
     name: &str,
     typed: &str,
 ) -> Result<Result<Account, Refusal>, Problem> {
-    let is_right = async |account: &Account| Password::new(typed).is_of(account).await;
+    let is_right = async |account: &Account| Password::new(typed).matches(account).await;
     check_guess(shop, request, name, Secret::Password, is_right).await
 }
 
@@ -109,7 +109,7 @@ pub async fn confirm_password(
 ) -> Result<Result<(), String>, Problem> {
     let account = own_account(shop, staff).await?;
     let of = format!("signed in {}", sign(&account.password_hash, "tally"));
-    let check = async { Password::new(typed).is_of(&account).await.then_some(()) };
+    let check = async { Password::new(typed).matches(&account).await.then_some(()) };
     let checked = within_limits(shop, &[Tally { of, most: MAX_PER_GUESSER }], check).await?;
     Ok(checked.map_err(|refusal| refusal.words(staff, staff.t("Sai mật khẩu.", "Wrong password."))))
 }

@@ -55,7 +55,7 @@ impl Password {
         hash.ok_or_else(|| page.t("Hãy thử lại.", "Please try again.").into())
     }
 
-    pub(super) async fn is_of(self, account: &Account) -> bool {
+    pub(super) async fn matches(self, account: &Account) -> bool {
         let hash = account.password_hash.clone();
         let check = move || {
             let hash = PasswordHash::new(&hash).ok()?;

@@ -88,6 +88,6 @@ impl RecoverForm {
     /// Whether this very form gave the account its password and code, and is now sent again.
     async fn has_set(&self, account: &Account) -> bool {
         RecoveryCode::from_form(&self.seed, account).is_of(account)
-            && Password::new(&self.password).is_of(account).await
+            && Password::new(&self.password).matches(account).await
     }
 }
