@@ -22,7 +22,7 @@ pub async fn read(
     profile: &Profile,
 ) -> Result<Import, Flaw> {
     let hints = Hints::of(profile);
-    table::read_in_turn(move || from_table::parse(bytes.as_ref(), &hints)).await
+    table::read_in_turn(move || from_table::parse(bytes, &hints)).await
 }
 
 /// All that is stored of an upload.

@@ -49,8 +49,10 @@ pub struct Import {
 }
 
 /// Reads a CSV, TSV or xlsx file.
-pub fn parse(bytes: &[u8], hints: &Hints) -> Result<Import, Flaw> {
-    from_table(&table::parse(bytes, hints)?, hints)
+pub fn parse(bytes: impl AsRef<[u8]>, hints: &Hints) -> Result<Import, Flaw> {
+    let table = table::parse(bytes.as_ref(), hints)?;
+    drop(bytes);
+    from_table(&table, hints)
 }
 
 /// Reads rows that come as text already, as a Google Sheet's do.
@@ -70,7 +72,7 @@ pub fn read(
     let (bytes, saved_at) =
         table::contents(path, "products").map_err(|error| FileError::new(path, None, error))?;
     let ended_whole = previous.is_some_and(|report| report.open_line.is_none());
-    let import = parse(&bytes, hints).and_then(|import| match import.report.open_line {
+    let import = parse(bytes, hints).and_then(|import| match import.report.open_line {
         Some(line) if ended_whole => Err(table::Flaw::at(line, FileCause::CutOff).into()),
         _ => Ok((import, saved_at)),
     });
