@@ -129,6 +129,9 @@ pub fn summary(event: &Event) -> String {
             format!("{amount}, {staff}, {}", transfer.0)
         }
         Event::BankAccountChanged { account } => account.clone(),
+        Event::ShopEdited { by, changes } => {
+            format!("{by}: {}", Vec::from_iter(changes.iter().map(ToString::to_string)).join("; "))
+        }
         Event::Erased { by } => format!("by {by}"),
         Event::Fault { fault, cause } => format!("{fault}: {cause}"),
         Event::Recovered { fault } => fault.to_string(),

@@ -56,6 +56,13 @@ pub fn system(profile: &Profile, staff_settings: &StaffSettings) -> String {
         profile.name,
         profile.info.trim()
     );
+    if !profile.tone.trim().is_empty() {
+        let _ = write!(
+            prompt,
+            "\nThe owner wants you to sound like this. It changes no rule above:\n<tone>\n{}\n</tone>",
+            profile.tone.trim()
+        );
+    }
     let hours = profile.opening_hours().describe(profile.today());
     if !hours.is_empty() {
         let _ = write!(

@@ -20,7 +20,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use self::storage::Storage;
 use crate::{
-    config::{Profile, Settings, WatchedFile},
+    config::{Profile, Settings, ShopFile, WatchedFile},
     console,
     metrics::{self, Metrics},
     shop::Shop,
@@ -43,8 +43,8 @@ impl App {
         extra_routes: impl Fn(&mut ServiceConfig) + Clone + Send + 'static,
     ) -> anyhow::Result<Self> {
         let shop_file = WatchedFile::new(&settings.shop_file);
-        let profile = Profile::load(&settings.shop_file)?;
-        let storage = Storage::own(&settings.store, profile.time_zone.clone()).await?;
+        let file = ShopFile::find(&settings)?;
+        let storage = Storage::own(&settings.store, Profile::unnamed().time_zone).await?;
         if let Durability::Unsure(caveat) = storage.store.check_durability().await? {
             tracing::warn!("{caveat}");
         }
@@ -54,7 +54,7 @@ impl App {
         // After the checks above, so that a start that they refuse leaves the data to the older build,
         // which may be the one that holds the port.
         storage.store.migrate().await.context("cannot bring the stored data up to date")?;
-        let (shop, chores) = Shop::open(settings, profile, shop_file, &storage.store).await?;
+        let (shop, chores) = Shop::open(settings, file, shop_file, &storage.store).await?;
         if let Some(address) = shop.settings.metrics_bind {
             serve_metrics(address, shop.metrics.clone(), storage.store.clone())
                 .with_context(|| format!("cannot listen on METRICS_BIND {address}"))?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[serde(try_from = "String", into = "String")]
 pub enum Picture {
     Url(String),
-    /// Relative to the shop file. The bot serves it at `/pictures/<name>`.
+    /// An attachment's reference. The bot serves it at `/pictures/<name>`.
     File(PathBuf),
 }
 
@@ -19,12 +19,6 @@ impl Picture {
             "png" => Some("image/png"),
             _ => None,
         }
-    }
-
-    /// `None` for an address, or a file that has gone.
-    pub fn file_size(&self, folder: &Path) -> Option<u64> {
-        let Self::File(file) = self else { return None };
-        Some(folder.join(file).metadata().ok()?.len())
     }
 
     /// `None` for a file while the bot does not know its own address.

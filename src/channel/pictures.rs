@@ -42,6 +42,6 @@ pub fn picture_problem(profile: &Profile, channels: &[Channel]) -> Option<Reason
 fn oversized(profile: &Profile, channel: Channel) -> impl Iterator<Item = (String, &Picture, u64)> {
     profile.own_pictures().filter_map(move |(name, picture)| {
         let max_bytes = rules(channel).max_picture_bytes?;
-        (picture.file_size(&profile.folder)? > max_bytes).then_some((name, picture, max_bytes))
+        (profile.picture_size(picture)? > max_bytes).then_some((name, picture, max_bytes))
     })
 }

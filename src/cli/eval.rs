@@ -65,7 +65,10 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         let trials = trials.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
         print_case(&format!("[{}/{}]", index + 1, cases.len()), case, &trials, &profile);
         trials.iter().for_each(|trial| totals.add(trial));
-        ensure!(totals.usd <= settings.daily_budget.0, "stopped after spending DAILY_BUDGET_USD");
+        ensure!(
+            totals.usd <= settings.daily_budget_for(&profile).0,
+            "stopped after spending DAILY_BUDGET_USD"
+        );
     }
     totals.print();
     ensure!(totals.passed == totals.runs, "{} of the runs failed", totals.runs - totals.passed);

@@ -1,17 +1,16 @@
 use crate::{
     app::App,
-    config::{Env, Profile, SettingError, Settings},
+    config::{Env, SettingError, Settings, ShopFile},
 };
 
 pub async fn run() -> anyhow::Result<()> {
     let settings = Settings::from_env(&Env::load()?)?;
     crate::logging::start(tracing::Level::INFO, settings.log_format);
     let has_channel = !settings.channels.is_empty();
-    let profile = Profile::load(&settings.shop_file)?;
-    if profile
-        .own_pictures()
-        .any(|(name, picture)| picture.url(&name, settings.public_url.as_deref()).is_none())
-    {
+    let has_picture_file = |file: ShopFile| {
+        file.profile.own_pictures().any(|(name, picture)| picture.url(&name, None).is_none())
+    };
+    if settings.public_url.is_none() && ShopFile::find(&settings)?.is_some_and(has_picture_file) {
         return Err(SettingError::Missing {
             what: "A picture that is a file",
             names: vec!["PUBLIC_URL"],

@@ -49,6 +49,10 @@ impl BankAccount {
 }
 
 impl Bank {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        BANKS.iter().filter_map(|(_, names)| names.split('|').next())
+    }
+
     /// A personal VietinBank account reports a transfer to SePay only if its memo holds this word.
     pub fn sepay_keyword(&self) -> Option<&'static str> {
         (self.name == "VietinBank").then_some("SEVQR")
@@ -75,7 +79,7 @@ impl TryFrom<String> for Bank {
         let is_it =
             |(_, names): &&(&str, &str)| names.split('|').any(|name| plain(name) == plain(&typed));
         BANKS.iter().find(is_it).map(bank).ok_or_else(|| {
-            let names: Vec<_> = BANKS.iter().map(|known| bank(known).name).collect();
+            let names: Vec<_> = Self::names().collect();
             format!("unknown bank {typed:?}; write one of {}", names.join(", "))
         })
     }

@@ -8,7 +8,7 @@ use jiff::{
 };
 use serde::Deserialize;
 
-const WEEKDAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
+pub const WEEKDAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 /// How far ahead the next opening is looked for.
 const MAX_DAYS_AHEAD: usize = 370;
 

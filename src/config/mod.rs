@@ -1,10 +1,13 @@
 //! What the owner sets: the environment and the shop file.
 
+mod attachment;
 mod bank_account;
+mod edit;
 mod env;
 mod file;
 mod hours;
 mod menu;
+mod merge;
 mod order_systems;
 mod orders;
 mod price;
@@ -13,15 +16,26 @@ mod profile;
 mod promotion;
 mod proxies;
 mod settings;
+mod shop_file;
+pub mod written;
 
-pub use bank_account::BankAccount;
+pub use attachment::{
+    Attachment, AttachmentKind, AttachmentSummaries, AttachmentSummary, MAX_ATTACHMENT_BYTES,
+    MAX_ATTACHMENTS_BYTES,
+};
+pub use bank_account::{AccountNumber, Bank, BankAccount};
+pub use edit::{Conflict, Edit};
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
+pub use hours::{Hours, WEEKDAYS};
+pub use merge::merge;
 pub use order_systems::{
     Auth, Clock, HttpConfig, KiotVietConfig, OneOrMore, OrderField, Preset, SheetConfig, SqlConfig,
 };
 pub use orders::{OrdersConfig, SourceConfig, Statuses};
+pub use price::Price;
 pub use products::{ProductSourceConfig, ProductsConfig};
 pub use profile::Profile;
 pub use proxies::TrustedProxies;
 pub use settings::{AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings};
+pub use shop_file::ShopFile;

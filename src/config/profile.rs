@@ -1,8 +1,6 @@
-//! The shop file.
+//! The shop's profile: what a shop file holds, checked and typed.
 
 use std::{
-    fs::File,
-    io::Read,
     mem::take,
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
@@ -15,25 +13,26 @@ use jiff::{
     tz::TimeZone,
 };
 use serde::{Deserialize, Deserializer, de::Error as _};
+use toml::Table;
 
 use super::{
-    BankAccount, FileError, OrdersConfig, ProductsConfig, SourceConfig,
+    AttachmentSummaries, BankAccount, FileError, OrdersConfig, ProductsConfig, ShopFile,
+    SourceConfig,
     hours::{Hours, OpeningHours, Week, WrittenDate},
     menu::{self, Menu, OptionsEntry},
     price::Price,
     promotion::PromotionConfig,
-    read_toml,
+    written::inline,
 };
 use crate::{
-    catalogue::{
-        Catalogue, Picture,
-        documents::{MAX_DOCUMENT_BYTES, Passage, read_document},
-    },
-    domain::{Dong, Language, Phone, ProductId, phones_in, text::fold_words},
+    catalogue::{Catalogue, Picture},
+    domain::{Dong, Language, Phone, ProductId, Usd, phones_in, text::fold_words},
 };
 
 /// Starts the name of a product's picture, before its id.
 const PRODUCT_PICTURE: &str = "product:";
+/// Stands in until the owner names the shop.
+const PLACEHOLDER_NAME: &str = "Cửa hàng";
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,6 +44,11 @@ pub struct Profile {
     pub time_zone: TimeZone,
     #[serde(default)]
     pub info: String,
+    /// How the bot should sound, in the owner's words.
+    #[serde(default)]
+    pub tone: String,
+    /// DAILY_BUDGET_USD prevails over it.
+    pub daily_budget_usd: Option<Usd>,
     /// Whether a phone alone shows the status of its latest order.
     #[serde(default = "yes")]
     pub phone_lookup: bool,
@@ -60,13 +64,13 @@ pub struct Profile {
     opening_hours: Option<Week>,
     #[serde(default)]
     closed_on: Vec<WrittenDate>,
-    /// As written. `load` moves these two into `catalogue`.
+    /// As written. `from_written` moves these two into `catalogue`.
     #[serde(default)]
     menu: Menu,
     #[serde(default)]
     options: IndexMap<String, OptionsEntry>,
     #[serde(default)]
-    documents: Vec<PathBuf>,
+    documents: Vec<String>,
     /// A running shop adds its imported products.
     #[serde(skip)]
     pub catalogue: Arc<Catalogue>,
@@ -91,6 +95,13 @@ pub struct Profile {
     /// The folder that the file's relative paths start from.
     #[serde(skip)]
     pub folder: PathBuf,
+    /// That of the stored profile which this was made from, if any.
+    #[serde(skip)]
+    pub version: String,
+    #[serde(skip)]
+    written: Arc<Table>,
+    #[serde(skip)]
+    attachments: Arc<AttachmentSummaries>,
     #[serde(skip)]
     phones: OnceLock<Vec<Phone>>,
 }
@@ -113,47 +124,74 @@ impl AppId {
 }
 
 impl Profile {
+    /// As the shop file alone has it.
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        if !path.exists() {
-            return Err(FileError::new(
-                path,
-                None,
-                "no such file; `shopbot init` writes one, or set SHOP_FILE",
-            ));
-        }
-        let mut profile: Self = read_toml(path)?;
-        profile.folder = path.parent().unwrap_or(Path::new("")).to_owned();
-        let in_file = |mistake| FileError::new(path, None, mistake);
-        let groups = menu::option_groups(take(&mut profile.options)).map_err(in_file)?;
-        let products = menu::products(take(&mut profile.menu), &groups).map_err(in_file)?;
-        let mut passages = Vec::new();
-        for document in profile.document_paths() {
-            passages.extend(
-                passages_of(&document).map_err(|error| FileError::new(&document, None, error))?,
-            );
-        }
-        profile.catalogue = Arc::new(Catalogue::new(products, groups, passages));
-        profile.check().map_err(in_file)?;
-        Ok(profile)
+        Ok(Arc::unwrap_or_clone(ShopFile::read(path)?.profile))
     }
 
-    fn check(&self) -> Result<(), String> {
+    /// Checks a profile whole, or says what is wrong with it. `earlier` gives the sources of orders and products, and
+    /// its index if the products and documents are the same. It must not hold imported products.
+    pub fn from_written(
+        written: Table,
+        attachments: AttachmentSummaries,
+        earlier: &Self,
+    ) -> Result<Self, String> {
+        let mut named = written.clone();
+        named.entry("name").or_insert(PLACEHOLDER_NAME.into());
+        let mut profile = Self::deserialize(named).map_err(|error| error.message().to_owned())?;
+        let (options, menu) = (take(&mut profile.options), take(&mut profile.menu));
+        let is_same =
+            |key: &&str| written.get(*key).map(inline) == earlier.written.get(*key).map(inline);
+        profile.catalogue = if ["menu", "options", "documents"].iter().all(is_same) {
+            earlier.catalogue.clone()
+        } else {
+            let groups = menu::option_groups(options)?;
+            let products = menu::products(menu, &groups)?;
+            let read =
+                profile.documents.iter().filter_map(|it| attachments.get(it)?.passages.as_deref());
+            Arc::new(Catalogue::new(products, groups, read.flatten().cloned().collect()))
+        };
+        profile.check()?;
+        Ok(Self {
+            orders: earlier.orders.clone(),
+            products: earlier.products.clone(),
+            folder: earlier.folder.clone(),
+            written: Arc::new(written),
+            attachments: Arc::new(attachments),
+            ..profile
+        })
+    }
+
+    fn check(&self) -> Result<(), &'static str> {
         if self.name.trim().is_empty() {
-            return Err("name is empty".to_owned());
+            Err("name is empty")
         } else if self.delivery_fee.is_some() && !self.delivery_zones.is_empty() {
-            return Err(
-                "[delivery_zones] takes the place of delivery_fee; remove one of them".to_owned()
-            );
-        }
-        let is_missing = |picture: &Picture| matches!(picture, Picture::File(file) if !self.folder.join(file).is_file());
-        match self.own_pictures().find(|(_, picture)| is_missing(picture)) {
-            Some((name, _)) => Err(format!("the file of the picture {name:?} does not exist")),
-            None => Ok(()),
+            Err("[delivery_zones] takes the place of delivery_fee; remove one of them")
+        } else if self.daily_budget_usd.is_some_and(|usd| !usd.0.is_finite() || usd.0 < 0.0) {
+            Err("daily_budget_usd must be a number of dollars, such as 5 or 0.50")
+        } else {
+            Ok(())
         }
     }
 
-    pub fn document_paths(&self) -> Vec<PathBuf> {
-        self.documents.iter().map(|file| self.folder.join(file)).collect()
+    /// In the shop file's shape, without `[orders]` and `[products]`. An [`Edit`](super::Edit) changes this.
+    pub fn written(&self) -> &Table {
+        &self.written
+    }
+
+    /// False until the owner has named a shop that began without a shop file.
+    pub fn is_named(&self) -> bool {
+        self.written.contains_key("name")
+    }
+
+    pub fn attachments(&self) -> &AttachmentSummaries {
+        &self.attachments
+    }
+
+    /// `None` for an address.
+    pub fn picture_size(&self, picture: &Picture) -> Option<u64> {
+        let Picture::File(file) = picture else { return None };
+        Some(self.attachments.get(file.to_str()?)?.bytes)
     }
 
     /// The pictures that the shop file names, each under the name that [`Self::picture`] finds it by.
@@ -179,7 +217,8 @@ impl Profile {
 
     /// A shop with every default.
     pub fn unnamed() -> Self {
-        toml::from_str("name = ''").expect("only the name is required")
+        Self::deserialize(toml::toml! { name = PLACEHOLDER_NAME })
+            .expect("only the name is required")
     }
 
     /// An upload must not hide a source that is kept up to date by itself.
@@ -255,12 +294,6 @@ impl Profile {
     pub fn local_time(&self, time: Timestamp) -> String {
         self.time_zone.to_datetime(time).strftime("%F %R").to_string()
     }
-}
-
-fn passages_of(document: &Path) -> anyhow::Result<Vec<Passage>> {
-    let mut bytes = Vec::new();
-    File::open(document)?.take(MAX_DOCUMENT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(read_document(&document.to_string_lossy(), &bytes)?)
 }
 
 fn yes() -> bool {

@@ -9,7 +9,7 @@ use jiff::SignedDuration;
 use reqwest::Url;
 use secrecy::SecretString;
 
-use super::{Env, SettingError, TrustedProxies};
+use super::{Env, Profile, SettingError, TrustedProxies};
 use crate::{
     channel::ChannelSettings,
     domain::{Channel, CustomerId, Usd},
@@ -31,9 +31,10 @@ pub struct Settings {
     pub max_turns: u32,
     pub max_concurrent_answers: usize,
     pub answers_per_hour: u32,
-    pub daily_budget: Usd,
-    /// The part of it that one customer may spend.
-    pub customer_budget: Usd,
+    /// Prevails over the profile's. Read it with [`Self::daily_budget_for`].
+    pub daily_budget: Option<Usd>,
+    /// One customer may spend the budget divided by this.
+    pub budget_shares: f64,
     pub channels: ChannelSettings,
     pub alerts: AlertSettings,
     pub sepay_secret: Option<SecretString>,
@@ -74,6 +75,7 @@ pub struct ModelSettings {
     pub name: String,
 }
 
+const DEFAULT_DAILY_BUDGET: Usd = Usd(5.0);
 const ADDRESS: &str = "an address and port, such as 127.0.0.1:8080";
 const COUNT: &str = "a whole number from 1 to 1000000";
 
@@ -84,7 +86,6 @@ impl Settings {
             "a number of dollars, such as 5 or 0.50",
             |usd: &f64| usd.is_finite() && *usd >= 0.0,
         )?;
-        let budget = budget.unwrap_or(5.0);
         Ok(Self {
             bind: env
                 .parse("BIND", ADDRESS, |_| true)?
@@ -111,13 +112,17 @@ impl Settings {
             max_turns: env.count("MAX_TURNS", 5)?,
             max_concurrent_answers: env.count("MAX_CONCURRENT_ANSWERS", 256)? as usize,
             answers_per_hour: env.count("MAX_ANSWERS_PER_HOUR", 60)?,
-            daily_budget: Usd(budget),
-            customer_budget: Usd(budget / 10.0),
+            daily_budget: budget.map(Usd),
+            budget_shares: 10.0,
             alerts: AlertSettings::from_env(env)?,
             sepay_secret: env.token("SEPAY_SECRET")?,
             casso_secret: env.token("CASSO_SECRET")?,
             channels: ChannelSettings::from_env(env)?,
         })
+    }
+
+    pub fn daily_budget_for(&self, profile: &Profile) -> Usd {
+        self.daily_budget.or(profile.daily_budget_usd).unwrap_or(DEFAULT_DAILY_BUDGET)
     }
 }
 

@@ -18,6 +18,7 @@ pub mod paths;
 mod payments;
 mod requests;
 mod review;
+mod shop;
 mod status;
 mod upload;
 
@@ -46,6 +47,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(upload::routes)
         .configure(menu::routes)
         .configure(review::routes)
+        .configure(shop::routes)
         .configure(audit::routes)
         .configure(status::routes)
         .route("/overview", web::get().to(overview::show))

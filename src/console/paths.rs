@@ -8,6 +8,7 @@ pub const HOME: &str = "/console/";
 pub const MENU: &str = "/console/menu";
 pub const ORDERS: &str = "/console/orders";
 pub const PAYMENTS: &str = "/console/payments";
+pub const SHOP: &str = "/console/shop";
 pub const UPLOAD: &str = "/console/upload";
 pub const PRODUCTS_UPLOAD: &str = "/console/products/upload";
 

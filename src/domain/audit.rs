@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     Activity, Actor, BookedOrder, Content, CustomerId, Dong, EntryKind, Fault, FlagReason,
-    OrderDetails, Reason, Request, TransferId, Usd, stored,
+    OrderDetails, Reason, Request, ShopChange, TransferId, Usd, stored,
 };
 use crate::domain::Language;
 
@@ -151,6 +151,12 @@ pub enum Event {
     /// Customers now pay into another account.
     BankAccountChanged {
         account: String,
+    },
+    /// The shop's profile was changed, in the console or by its file.
+    ShopEdited {
+        #[serde(with = "stored")]
+        by: Actor,
+        changes: Vec<ShopChange>,
     },
     /// One customer was erased. It does not say who.
     Erased {

@@ -128,7 +128,7 @@ impl Services {
         settings.env = owners.clone();
         settings.bind = bind;
         // Every customer here is the owner.
-        settings.customer_budget = settings.daily_budget;
+        settings.budget_shares = 1.0;
         settings.shop_file =
             shop_file.unwrap_or_else(|| self.sample.path().join(sample::SHOP_FILE));
         settings.store.url = Some(self.redis.url().into());

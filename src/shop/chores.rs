@@ -35,7 +35,7 @@ impl Shop {
             self.follow_upload(),
             self.watch_pictures(),
             self.watch_bank_account(),
-            self.watch_date(),
+            self.watch_budget(),
             self.watch_storage(),
             self.recheck_faults(),
             self.sweep_hourly(),
@@ -103,11 +103,13 @@ impl Shop {
         }
     }
 
-    async fn watch_date(&self) {
+    /// Ends the budget's fault on a new day or with a new budget. If it is still spent, the next message says so.
+    async fn watch_budget(&self) {
+        let allowance = || (self.profile.load().today(), self.daily_budget());
         loop {
-            let day = self.profile.load().today();
+            let before = allowance();
             sleep(HEALTH_POLL).await;
-            if self.profile.load().today() != day {
+            if allowance() != before {
                 self.faults.clear(Fault::Budget).await;
             }
         }

@@ -12,15 +12,15 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use arc_swap::ArcSwap;
-use tokio::sync::{Notify, mpsc};
+use tokio::sync::{Mutex, Notify, mpsc};
 
-use self::{profile::ProfileFollower, storage::StorageWatch};
+use self::{profile::Inputs, storage::StorageWatch};
 use crate::{
     agent::Agent,
     alerts::{Alerter, Faults},
     channel::Channels,
-    config::{Live, Profile, Settings, WatchedFile},
-    domain::CustomerId,
+    config::{Live, Profile, Settings, ShopFile, WatchedFile},
+    domain::{CustomerId, Usd},
     http,
     metrics::Metrics,
     model::Model,
@@ -30,7 +30,10 @@ use crate::{
     tools::Capabilities,
 };
 
-pub use self::health::Checked;
+pub use self::{
+    health::Checked,
+    profile::{NotSaved, attachment, load_profile},
+};
 
 /// How many customers can wait for their names to be fetched.
 const MAX_UNNAMED: usize = 100;
@@ -46,6 +49,8 @@ pub struct Shop {
     pub metrics: Arc<Metrics>,
     /// Wakes the worker when work has become due.
     pub work_is_due: Notify,
+    /// What `profile` was made from. It is locked while the next one is made.
+    profile_inputs: Mutex<Inputs>,
     alerter: Alerter,
     storage: StorageWatch,
     /// Customers whose names are to be asked of their platform.
@@ -54,19 +59,19 @@ pub struct Shop {
 
 impl Shop {
     /// The shop, and the endless future that does its chores. Spawn that on the thread that takes the webhooks.
-    /// `profile` was read from `shop_file`.
+    /// `file` was read from `shop_file`.
     pub async fn open(
         settings: Settings,
-        profile: Profile,
+        mut file: Option<ShopFile>,
         shop_file: WatchedFile,
         store: &Store,
     ) -> anyhow::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
         let http = http::client()
             .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
         let agent = Agent::new(Model::new(&settings.model, http.clone())?, settings.max_turns);
-        let orders = Arc::new(Orders::open_with_upload(&profile, &settings.env, store).await?);
-        let (follower, profile) =
-            ProfileFollower::start(profile, shop_file, &settings.env, store).await?;
+        let mut inputs = Inputs::open(file.as_mut(), store).await?;
+        let orders = Arc::new(Orders::open_with_upload(&inputs.own, &settings.env, store).await?);
+        let (follower, profile) = inputs.start(shop_file, file, &settings.env, store).await?;
         let profile: Live<Profile> = Arc::new(ArcSwap::from_pointee(profile));
         let storage = StorageWatch::new(store.local_folder().await);
 
@@ -94,6 +99,7 @@ impl Shop {
             faults,
             metrics: Arc::default(),
             work_is_due: Notify::new(),
+            profile_inputs: Mutex::new(inputs),
             alerter,
             storage,
             unnamed,
@@ -108,6 +114,15 @@ impl Shop {
 
     pub fn payments<'a>(&'a self, profile: &'a Profile) -> Payments<'a> {
         Payments { store: &self.store, profile, settings: &self.settings }
+    }
+
+    pub fn daily_budget(&self) -> Usd {
+        self.settings.daily_budget_for(&self.profile.load())
+    }
+
+    /// The part of the daily budget that one customer may spend.
+    pub fn customer_budget(&self) -> Usd {
+        Usd(self.daily_budget().0 / self.settings.budget_shares)
     }
 
     pub fn capabilities(&self) -> Capabilities {

@@ -19,11 +19,13 @@
 //! | `changes:<digest>` | Approved changes to an order of the shop's own system |
 //! | `changes:by:<customer>` | The orders of the book that hold words of a customer who does not own them |
 //! | `transfer:<id>`, `transfers`, `transfer-ref:<digest>` | Banks' transfers; those listed for staff, by time; which service reported a bank's reference |
-//! | `bank-account`, `signing-key` | The account last seen in the shop file; the key that signs QR codes' addresses |
+//! | `bank-account`, `signing-key` | The account last seen in the profile; the key that signs QR codes' addresses |
 //! | `upload`, `upload:staged`, `upload:<id>` | The uploaded orders in use, those being previewed, and the lines of each |
 //! | `products-upload`, `products-upload:staged`, `products-upload:<id>` | The same for uploaded products; a line is one product as JSON |
 //! | `stock`, `stock:placed` | By a variant's id: the units left, and those in orders that are not yet accepted |
 //! | `stock:said:<source>`, `stock:read-at` | The counts that a source last gave, and when it was read |
+//! | `profile`, `profile:history` | The shop's profile with the shop file as last imported; its latest edits |
+//! | `file:<digest>` | A picture or a document of the profile, in Base64. It expires unless the profile or its history needs it |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
@@ -54,6 +56,7 @@ mod inbox;
 mod migration;
 mod order_update;
 mod private;
+mod profile;
 mod queue;
 mod script;
 mod search;
@@ -87,6 +90,7 @@ pub use self::{
     health::{Backlog, Durability, UnfitRedis},
     order_update::UpdateOutcome,
     private::{PrivateRedis, PrivateRedisError},
+    profile::{KeptFile, LastImport, ProfileWrite, StoredProfile},
     queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step},
     script::assembled_scripts,
     staff_settings::{REVIEW_PAGE, ReviewItem},

@@ -36,6 +36,9 @@ impl Worker {
         turn: Turn,
         reruns: u32,
     ) -> Result<Next, StoreError> {
+        if self.staff_settings.load().version != turn.settings_version {
+            Box::pin(self.staff_settings_as_of(&turn)).await?;
+        }
         let profile = self.shop.profile.load_full();
         let waiting = turn.waiting();
         if !turn.has_name && !turn.introduced {
@@ -62,7 +65,7 @@ impl Worker {
             .iter()
             .all(|record| Timestamp::now().duration_since(record.time) < MAX_WAIT_FOR_BURST);
         let yields_to_burst = reply.is_by_model() && reruns < MAX_RERUNS && is_patient;
-        reply.commit.yields_below = yields_to_burst.then_some(self.shop.settings.customer_budget);
+        reply.commit.yields_below = yields_to_burst.then_some(self.shop.customer_budget());
         Box::pin(self.shop.store.commit(lease, reply.finish())).await
     }
 
@@ -73,6 +76,7 @@ impl Worker {
         tracing::error!("a turn was given up, and will be tried again: {error}");
     }
 
+    /// Also brings the profile up to date, since an edit of that changes their version too.
     pub(super) async fn staff_settings_as_of(
         &self,
         turn: &Turn,
@@ -80,6 +84,7 @@ impl Worker {
         let mut staff_settings = self.staff_settings.load_full();
         if staff_settings.version != turn.settings_version {
             staff_settings = Arc::new(self.shop.store.staff_settings().await?);
+            self.shop.refresh_profile().await?;
             self.staff_settings.store(staff_settings.clone());
         }
         Ok(staff_settings)
@@ -96,10 +101,10 @@ impl Worker {
         let any = |test: fn(&Content) -> bool| contents(waiting).any(test);
         let has_words = any(|content| content.has_words() && !is_too_long(content));
         if has_words {
-            if turn.spent_today >= self.shop.settings.daily_budget {
+            if turn.spent_today >= self.shop.daily_budget() {
                 self.shop.faults.raise(Fault::Budget, &Reason::BudgetSpent).await;
                 reply.tell(Notice::Budget);
-            } else if turn.spent_on_customer >= self.shop.settings.customer_budget
+            } else if turn.spent_on_customer >= self.shop.customer_budget()
                 || !reply.memory.take_answer(self.shop.settings.answers_per_hour, turn.discarded)
             {
                 reply.tell(Notice::Flood);

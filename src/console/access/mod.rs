@@ -47,7 +47,9 @@ pub async fn guard(
 
 async fn identify(shop: &Shop, request: &HttpRequest) -> Result<Option<Staff>, Problem> {
     let Some(token) = cookies::SESSION.read(request) else { return Ok(None) };
-    Ok(shop.store.signed_in(&token).await?.map(|account| Staff {
+    // Another process may have saved the form that led here.
+    let (account, _) = tokio::try_join!(shop.store.signed_in(&token), shop.refresh_profile())?;
+    Ok(account.map(|account| Staff {
         name: account.name.to_string(),
         role: account.role,
         csrf: sign(&token, "csrf"),

@@ -1,7 +1,7 @@
 //! An audit event in one row of staff's language.
 
 use crate::{
-    console::Viewer,
+    console::{Viewer, shop},
     domain::{
         audit::{Event, StaffAction},
         text::shorten,
@@ -36,6 +36,7 @@ pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
         "correction" => ("Sửa khoản ghi nhầm", "Correction"),
         "transfer_put_aside" => ("Bỏ qua chuyển khoản", "Transfer put aside"),
         "bank_account_changed" => ("Đổi tài khoản nhận tiền", "Bank account changed"),
+        "shop_edited" => ("Sửa cửa hàng", "Shop edited"),
         "echo" => ("Tin tự động", "Automatic message"),
         "erased" => ("Xóa khách", "Customer erased"),
         "fault" => ("Sự cố", "Fault"),
@@ -110,6 +111,10 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
         | Event::Correction { .. }
         | Event::TransferPutAside { .. } => (viewer.money_event(event).unwrap_or_default(), None),
         Event::BankAccountChanged { account } => (account.clone(), None),
+        Event::ShopEdited { by, changes } => {
+            let changes = Vec::from_iter(changes.iter().map(|it| shop::change_words(viewer, it)));
+            (with(&by.words(viewer.language), Some(&changes.join("; "))), None)
+        }
         Event::Erased { by } => {
             (format!("{} {}", viewer.t("Bởi", "By"), by.words(viewer.language)), None)
         }

@@ -59,6 +59,7 @@ impl Frame {
             section(paths::ORDERS, "bag", "Đơn hàng", "Orders", true),
             section(paths::PAYMENTS, "card", "Thanh toán", "Payments", false),
             section(paths::MENU, "cup", "Thực đơn", "Menu", false),
+            section(paths::SHOP, "shop", "Cửa hàng", "Shop", false),
             section("/console/review", "review", "Dạy bot", "Review", true),
             section("/console/overview", "chart", "Tổng quan", "Overview", false),
             section("/console/audit", "list", "Nhật ký", "Audit log", false),
@@ -67,6 +68,7 @@ impl Frame {
         sections.retain(|section| match section.path {
             paths::ORDERS | paths::PAYMENTS => self.shows_orders,
             paths::MENU => self.shows_menu(),
+            paths::SHOP => self.is_owner(),
             _ => true,
         });
         sections

@@ -60,7 +60,7 @@ pub async fn show(shop: CurrentShop, page: Frame, period: Query<Period>) -> Page
     let sales = Sales::by_day(&shop.store, &dates, &page.profile).await?;
     let days = dates.into_iter().zip(figures).zip(sales);
     let days = days.map(|((date, figures), sales)| Day { date, figures, sales }).collect();
-    render(&OverviewPage { page, days, budget: shop.settings.daily_budget })
+    render(&OverviewPage { page, days, budget: shop.daily_budget() })
 }
 
 impl OverviewPage {

@@ -45,7 +45,7 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
     ];
     channels.extend(only_when_faulty.into_iter().filter(|part| part.report.is_some()));
 
-    let (spent, budget) = (viewer.usd(figures[0].cost), viewer.usd(settings.daily_budget));
+    let (spent, budget) = (viewer.usd(figures[0].cost), viewer.usd(shop.daily_budget()));
     let spending = viewer.t(
         format!("Hôm nay đã dùng {spent} trên {budget}"),
         format!("{spent} of {budget} spent today"),

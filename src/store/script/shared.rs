@@ -23,6 +23,7 @@ names! {
     KEY_DAY = "day";
     KEY_DUE = "due";
     KEY_FAULTS = "faults";
+    KEY_FILE = "file";
     KEY_FLAGGED = "flagged";
     KEY_LOG = "log";
     KEY_ORDERS = "orders";
@@ -30,6 +31,7 @@ names! {
     KEY_ORDERS_OF = "orders:of";
     KEY_OVERDUE = "orders:overdue";
     KEY_PRODUCTS_UPLOAD = "products-upload";
+    KEY_PROFILE = "profile";
     KEY_REFUNDS = "orders:refund-due";
     KEY_REVIEW = "review";
     KEY_REWRITE_AT = "rewrite-at";
@@ -47,6 +49,11 @@ names! {
     SETTING_PAUSED = "paused";
     SETTING_VERSION = "version";
     SETTING_HAS_BOOK = "has_approvals";
+
+    // Fields of `KEY_PROFILE`.
+    PROFILE_VERSION = "version";
+    PROFILE_DATA = "data";
+    PROFILE_RESTORED_AT = "restored_at";
 
     // Fields of `KEY_DAY`.
     FIGURE_CONVERSATIONS = "conversations";

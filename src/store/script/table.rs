@@ -7,7 +7,7 @@ use crate::{
     domain::{ActionOutcome, GuessVerdict},
     store::{
         accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults,
-        guesses, health, inbox, migration, order_update,
+        guesses, health, inbox, migration, order_update, profile,
         queue::{self, Leased},
         search, staff_settings, stock, transfers, upload, zalo_token,
     },
@@ -84,6 +84,8 @@ scripts! {
         flags "allow-oom", uses ["conversation"];
     "name": conversations::NameArgs<'_> => Done,
         flags "", uses ["conversation"];
+    "profile": profile::ProfileArgs<'_> => profile::ProfileWrite,
+        flags "allow-oom", uses ["conversation"];
     "read_audit": audit::ReadAuditArgs => audit::Runs,
         flags "no-writes", uses ["conversation"];
     "read_book": book::ReadBookArgs<'_> => book::StoredOrders,

@@ -1,0 +1,137 @@
+//! A Shop page's form: its fields as text, and what is wrong with them.
+
+use serde::Deserialize;
+use toml::{Table, Value};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{
+    config::{Conflict, Price},
+    domain::{Language, text::clean},
+};
+
+/// What was typed, or what the profile holds as it would be typed.
+#[derive(Default)]
+pub struct ShopForm {
+    fields: Vec<(String, String)>,
+    /// By field, in Vietnamese and English.
+    mistakes: Vec<(String, [String; 2])>,
+    /// The page's values as she first saw them, as TOML. It travels in a hidden field.
+    pub shown: String,
+    /// Values that someone else has changed since.
+    pub conflicts: Vec<Conflict>,
+    /// Why it was not saved, if no single field is to blame.
+    pub refusal: Option<String>,
+}
+
+impl ShopForm {
+    pub fn typed(fields: Vec<(String, String)>) -> Self {
+        Self { fields, ..Self::default() }
+    }
+
+    pub fn set(&mut self, name: &str, text: impl ToString) {
+        self.fields.push((name.to_owned(), text.to_string()));
+    }
+
+    /// Fills a field with a value of the profile, if that is there.
+    pub fn show(&mut self, name: &str, value: Option<&Value>) {
+        match value {
+            None | Some(Value::Boolean(false)) => {}
+            Some(value) => self.set(name, plain_text(value)),
+        }
+    }
+
+    pub fn show_price(&mut self, name: &str, value: Option<&Value>) {
+        if let Some(price) = value.and_then(|value| Price::deserialize(value.clone()).ok()) {
+            self.set(name, price.0);
+        }
+    }
+
+    /// Empty for a field that is not there.
+    pub fn get(&self, name: impl AsRef<str>) -> &str {
+        self.all(name).first().copied().unwrap_or_default()
+    }
+
+    pub fn all(&self, name: impl AsRef<str>) -> Vec<&str> {
+        let named = self.fields.iter().filter(|(field, _)| field == name.as_ref());
+        named.map(|(_, text)| text.as_str()).collect()
+    }
+
+    pub fn is(&self, name: impl AsRef<str>, text: impl AsRef<str>) -> bool {
+        self.get(name) == text.as_ref()
+    }
+
+    pub fn is_ticked(&self, name: impl AsRef<str>) -> bool {
+        !self.get(name).is_empty()
+    }
+
+    /// How many rows have a field `<name>.<row>`.
+    pub fn rows(&self, name: &str) -> usize {
+        (0..).take_while(|row| !self.all(format!("{name}.{row}")).is_empty()).count()
+    }
+
+    /// Tidied as the shop file's text is. `None` if it is blank.
+    pub fn text(&self, name: &str) -> Option<String> {
+        let text = clean(self.get(name)).replace("\r\n", "\n").replace('\u{a0}', " ");
+        Some(String::from_iter(text.trim().nfc())).filter(|text| !text.is_empty())
+    }
+
+    /// Reads a field that may be blank. If `read` refuses it, that is noted as a mistake.
+    pub fn parse<T>(
+        &mut self,
+        name: &str,
+        read: impl FnOnce(&str) -> Option<T>,
+        (vi, en): (&str, &str),
+    ) -> Option<T> {
+        let value = read(&self.text(name)?);
+        if value.is_none() {
+            self.refuse(name, (vi, en));
+        }
+        value
+    }
+
+    pub fn price(&mut self, name: &str) -> Option<Value> {
+        let read = |text: &str| {
+            let amount = i64::try_from(Price::deserialize(Value::from(text)).ok()?.0.0).ok()?;
+            // The profile refuses so small an amount without its unit.
+            Some(if (1..1000).contains(&amount) {
+                format!("{amount}đ").into()
+            } else {
+                amount.into()
+            })
+        };
+        let words = (
+            "Hãy ghi số tiền như 15000, 15.000 hoặc 15k.",
+            "Write an amount such as 15000, 15.000 or 15k.",
+        );
+        self.parse(name, read, words)
+    }
+
+    pub fn require(&mut self, name: &str) {
+        if self.text(name).is_none() {
+            self.refuse(name, ("Hãy điền ô này.", "Fill this in."));
+        }
+    }
+
+    pub fn refuse(&mut self, name: &str, (vi, en): (&str, &str)) {
+        self.mistakes.push((name.to_owned(), [vi.to_owned(), en.to_owned()]));
+    }
+
+    pub fn mistake(&self, name: impl AsRef<str>, language: &Language) -> Option<&str> {
+        let (_, [vi, en]) = self.mistakes.iter().find(|(field, _)| field == name.as_ref())?;
+        Some(language.pick(vi, en))
+    }
+
+    pub fn has_mistakes(&self) -> bool {
+        !self.mistakes.is_empty()
+    }
+}
+
+/// A table of those values that are there.
+pub fn table_of<const N: usize>(values: [(&str, Option<Value>); N]) -> Table {
+    values.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+}
+
+/// Without the quotes of a text.
+pub fn plain_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| crate::config::written::inline(value), str::to_owned)
+}

@@ -1,0 +1,112 @@
+//! Showing and saving a form for some keys of the profile. Only what she changed in it is saved.
+
+use actix_web::{
+    HttpRequest, Resource,
+    http::StatusCode,
+    web::{self, Form},
+};
+use toml::Table;
+
+use super::form::ShopForm;
+use crate::{
+    config::{
+        Edit,
+        written::{set_value, to_text, value_at},
+    },
+    console::{Flash, Frame, PageResult, Problem, paths},
+    shop::{NotSaved, Shop},
+    web::CurrentShop,
+};
+
+/// One page under `/console/shop`.
+pub trait Section: 'static {
+    const NAME: &str;
+    /// The keys of the profile that it edits.
+    const KEYS: &[&str];
+    /// How many keys down two people's edits are told apart. With 2, each entry of a table is a value of its own.
+    const DEPTH: usize = 2;
+
+    fn fill(form: &mut ShopForm, written: &Table);
+
+    /// The values of `KEYS` that the form holds. Any mistakes are noted in it.
+    fn read(form: &mut ShopForm) -> Table;
+
+    fn render(shop: &Shop, page: Frame, form: ShopForm) -> PageResult;
+
+    /// A further check before a save, which notes a mistake to refuse it.
+    async fn authorise(
+        _shop: &Shop,
+        _request: &HttpRequest,
+        _page: &Frame,
+        _form: &mut ShopForm,
+    ) -> Result<(), Problem> {
+        Ok(())
+    }
+}
+
+pub fn route<S: Section>() -> Resource {
+    web::resource(format!("/shop/{}", S::NAME)).get(show::<S>).post(save::<S>)
+}
+
+async fn show<S: Section>(shop: CurrentShop, page: Frame) -> PageResult {
+    page.require_owner()?;
+    let mut shown = page.profile.written().clone();
+    shown.retain(|key, _| S::KEYS.contains(&key));
+    let form = filled::<S>(&shown);
+    S::render(&shop, page, form)
+}
+
+async fn save<S: Section>(
+    shop: CurrentShop,
+    request: HttpRequest,
+    page: Frame,
+    Form(fields): Form<Vec<(String, String)>>,
+) -> PageResult {
+    page.require_owner()?;
+    let mut form = ShopForm::typed(fields);
+    // A browser sends each line break as two characters, which TOML reads as one.
+    let mut shown: Table = form.get("shown").parse().map_err(|_| Problem::StaleForm)?;
+    let typed = S::read(&mut form);
+    if !form.has_mistakes() {
+        S::authorise(&shop, &request, &page, &mut form).await?;
+    }
+    let mut status = StatusCode::BAD_REQUEST;
+    if !form.has_mistakes() {
+        match shop.edit_profile(&page.name, &edits::<S>(&shown, &typed)).await? {
+            Ok(()) => {
+                let words = page.t(
+                    "Đã lưu. Bot dùng từ tin nhắn tới.",
+                    "Saved. The bot uses it from the next message.",
+                );
+                return Ok(Flash::done(words).then(&format!("{}/{}", paths::SHOP, S::NAME)));
+            }
+            Err(NotSaved::Conflict(conflicts)) => {
+                // She is shown these now, so saving again replaces them.
+                for conflict in &conflicts {
+                    set_value(&mut shown, &conflict.path, conflict.current.clone());
+                }
+                (form.conflicts, status) = (conflicts, StatusCode::CONFLICT);
+            }
+            Err(reason) => form.refusal = Some(reason.words(page.language)),
+        }
+    }
+    form.shown = to_text(&shown);
+    let mut response = S::render(&shop, page, form)?;
+    *response.status_mut() = status;
+    Ok(response)
+}
+
+fn filled<S: Section>(shown: &Table) -> ShopForm {
+    let mut form = ShopForm::default();
+    S::fill(&mut form, shown);
+    form.shown = to_text(shown);
+    form
+}
+
+/// Compares with the untouched form, so that a default, or `"35k"` for `35000`, is not taken for a change.
+fn edits<S: Section>(shown: &Table, typed: &Table) -> Vec<Edit> {
+    let untouched = S::read(&mut filled::<S>(shown));
+    let as_shown = |edit: Edit| Edit { before: value_at(shown, &edit.path).cloned(), ..edit };
+    let edits = Edit::between(&untouched, typed, S::DEPTH).into_iter().map(as_shown);
+    edits.filter(|edit| S::KEYS.contains(&edit.path[0].as_str())).collect()
+}

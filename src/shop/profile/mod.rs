@@ -1,0 +1,184 @@
+//! The profile in use: the stored one, joined with the products of a source or an upload.
+//!
+//! `edit` and `import` change the stored profile, and `follow` watches for changes. Whoever finds one takes the lock
+//! on [`Inputs`], joins them, stores their counts of stock, and only then puts the new profile in use.
+
+mod edit;
+mod follow;
+mod import;
+mod stored;
+
+use std::{sync::Arc, time::Duration};
+
+use jiff::Timestamp;
+use tokio::{task::spawn_blocking, time::timeout};
+
+pub(super) use self::follow::ProfileFollower;
+pub use self::{
+    edit::NotSaved,
+    import::import_shop_file,
+    stored::{attachment, load_profile},
+};
+use super::Shop;
+use crate::{
+    catalogue::{Product, Stock},
+    config::{Env, Profile, ShopFile, WatchedFile},
+    domain::ProductId,
+    products::{Feed, Reading, upload},
+    store::{StockImport, StockSource, Store, StoreError},
+};
+
+/// How long a start waits for a source of products. After that it is read in the background.
+const FIRST_READ_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// What a profile is made of.
+#[derive(Clone)]
+pub(super) struct Inputs {
+    /// The stored profile, with the shop file's `[orders]` and `[products]`.
+    pub own: Arc<Profile>,
+    own_read_at: Timestamp,
+    from_source: Option<Arc<Reading>>,
+    uploaded: Option<Arc<Reading>>,
+}
+
+impl Inputs {
+    /// Imports the shop file, if there is one, and reads the stored profile.
+    pub async fn open(file: Option<&mut ShopFile>, store: &Store) -> anyhow::Result<Self> {
+        let mut own = Arc::new(Profile::unnamed());
+        if let Some(file) = file {
+            import_shop_file(store, file).await??;
+            own = file.profile.clone();
+        }
+        let own_read_at = Timestamp::now();
+        let own = load_profile(store, &own).await?.map_or(own, Arc::new);
+        store.set_time_zone(own.time_zone.clone());
+        Ok(Self { own, own_read_at, from_source: None, uploaded: None })
+    }
+
+    /// Adds the imported products, and gives the first profile.
+    /// A source that cannot be read does not stop the start: it becomes a fault.
+    pub async fn start(
+        &mut self,
+        shop_file: WatchedFile,
+        file: Option<ShopFile>,
+        env: &Env,
+        store: &Store,
+    ) -> Result<(ProfileFollower, Profile), StoreError> {
+        let attachments =
+            follow::watch_all(&file.map(|it| it.attachment_paths).unwrap_or_default());
+        let mut feed = Feed::new(env);
+        self.from_source = timeout(FIRST_READ_TIMEOUT, feed.poll(&self.own)).await.ok().flatten();
+        self.uploaded = upload::follow(store, None).await.ok().flatten();
+        let profile = self.joined().await;
+        self.import_stock(&profile, store).await?;
+        Ok((ProfileFollower { shop_file, attachments, feed }, profile))
+    }
+
+    fn with_own(&self, own: Profile, own_read_at: Timestamp) -> Self {
+        Self { own: Arc::new(own), own_read_at, ..self.clone() }
+    }
+
+    /// The upload stands in for a file of products until that is newer.
+    fn imports(&self) -> Option<&Reading> {
+        let from_source = self.from_source.as_deref().filter(|_| self.own.products.is_some());
+        let is_newer =
+            |upload: &&Reading| from_source.is_none_or(|it| it.saved_at < upload.saved_at);
+        let upload = self.uploaded.as_deref().filter(|_| self.own.accepts_product_uploads());
+        upload.filter(is_newer).or(from_source)
+    }
+
+    fn has_catalogue_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.own.catalogue, &other.own.catalogue)
+            && self.own.products.is_some() == other.own.products.is_some()
+            && self.imports().map(std::ptr::from_ref) == other.imports().map(std::ptr::from_ref)
+    }
+
+    async fn joined(&self) -> Profile {
+        let mut profile = Profile::clone(&self.own);
+        let imports = self.imports().map(|reading| reading.products.clone());
+        if imports.is_some() || profile.products.is_some() {
+            let own = profile.catalogue.clone();
+            let join = spawn_blocking(move || own.with_imports(imports.as_deref()));
+            profile.catalogue = Arc::new(join.await.expect("indexing does not panic"));
+        }
+        profile
+    }
+
+    async fn import_stock(&self, profile: &Profile, store: &Store) -> Result<(), StoreError> {
+        self.import_menu_stock(profile, store).await?;
+        let Some(&Reading { source, read_at, ref edition, .. }) = self.imports() else {
+            return Ok(());
+        };
+        let counts = counts_of(profile.catalogue.imports());
+        store.import_stock(&StockImport { source, read_at, edition, counts }).await
+    }
+
+    async fn import_menu_stock(&self, profile: &Profile, store: &Store) -> Result<(), StoreError> {
+        let (source, counts) = (StockSource::Menu, counts_of(profile.catalogue.menu()));
+        let read_at = self.own_read_at;
+        store.import_stock(&StockImport { source, read_at, edition: "", counts }).await
+    }
+}
+
+fn counts_of(products: &[Arc<Product>]) -> Vec<(&ProductId, u32)> {
+    let variants = products.iter().flat_map(|product| &product.variants);
+    variants
+        .filter_map(|it| {
+            if let Stock::Counted(count) = it.stock { Some((it.stock_id(), count)) } else { None }
+        })
+        .collect()
+}
+
+impl Shop {
+    /// Puts the latest stored profile in use, which is one small read while it already is. False if none is stored.
+    pub async fn refresh_profile(&self) -> Result<bool, StoreError> {
+        let version = self.store.profile_version().await?;
+        if version.is_empty() || version == self.profile.load().version {
+            return Ok(!version.is_empty());
+        }
+        let (mut in_use, read_at) = (self.profile_inputs.lock().await, Timestamp::now());
+        if version == in_use.own.version {
+            return Ok(true);
+        }
+        let own = match load_profile(&self.store, &in_use.own).await {
+            Ok(Some(own)) => own,
+            Ok(None) => return Ok(false),
+            // Such as a newer build's, during an upgrade. Customers must still be answered.
+            Err(StoreError::Unreadable) => {
+                tracing::error!(
+                    "the stored profile cannot be read; the last good one stays in use"
+                );
+                let mut last_good = Profile::clone(&in_use.own);
+                last_good.version = version;
+                last_good
+            }
+            Err(error) => return Err(error),
+        };
+        let inputs = in_use.with_own(own, read_at);
+        self.publish_profile(&mut in_use, inputs).await.map(|()| true)
+    }
+
+    /// Changes nothing if it fails or is cancelled. Only a change of products or documents is indexed.
+    async fn publish_profile(&self, in_use: &mut Inputs, inputs: Inputs) -> Result<(), StoreError> {
+        let current = self.profile.load_full();
+        let profile = if inputs.has_catalogue_of(in_use) {
+            let mut profile = Profile::clone(&inputs.own);
+            profile.catalogue = current.catalogue.clone();
+            profile
+        } else {
+            let profile = inputs.joined().await;
+            let [old, new] = [&*current, &profile].map(|it| it.catalogue.imports().iter());
+            match old.map(Arc::as_ptr).eq(new.map(Arc::as_ptr)) {
+                true => inputs.import_menu_stock(&profile, &self.store).await?,
+                false => inputs.import_stock(&profile, &self.store).await?,
+            }
+            profile
+        };
+        self.store.set_time_zone(profile.time_zone.clone());
+        self.profile.store(Arc::new(profile));
+        let old = (current, std::mem::replace(in_use, inputs));
+        // Freeing a large catalogue would hold the thread up.
+        spawn_blocking(move || drop(old));
+        Ok(())
+    }
+}
