@@ -49,9 +49,9 @@ enum Cursor {
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let data = Data::locate()?;
-    let profile = data.profile();
-    let since = args.since.as_deref().map(|when| parse_when(when, profile)).transpose()?;
     data.with_store(Usage::Empty, async |store| {
+        let profile = &data.profile(store).await;
+        let since = args.since.as_deref().map(|when| parse_when(when, profile)).transpose()?;
         let mut cursor = match args.customer {
             Some(customer) => Cursor::Customer(customer, Seq(0)),
             None => Cursor::Everyone(AuditRange { since, ..AuditRange::default() }),

@@ -10,7 +10,10 @@ use anyhow::{Context, bail};
 use tempfile::NamedTempFile;
 
 use super::data::{Data, Usage};
-use crate::store::{BackupContents, Store};
+use crate::{
+    config::Env,
+    store::{BackupContents, Store},
+};
 
 #[derive(clap::Args)]
 pub struct BackupArgs {
@@ -56,7 +59,7 @@ pub async fn back_up(BackupArgs { file }: BackupArgs) -> anyhow::Result<()> {
 }
 
 pub async fn restore(args: RestoreArgs) -> anyhow::Result<()> {
-    let (data, RestoreArgs { file, replace, assume_stopped }) = (Data::locate()?, args);
+    let (data, RestoreArgs { file, replace, assume_stopped }) = (Data::of(&Env::load()?)?, args);
     let open = || File::open(&file).map(BufReader::new);
     let work = data.with_store_for_restore(async |store| {
         Ok(store.restore(open, replace, assume_stopped).await?)

@@ -14,7 +14,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::stop_signal;
+use super::{data::Data, stop_signal};
 use crate::{
     config::Env,
     domain::{
@@ -22,7 +22,7 @@ use crate::{
         audit::{Event, Seq, ToolCall},
         text::for_terminal,
     },
-    sandbox::{Bubble, Customers, Sandbox, Sender, Text, sample},
+    sandbox::{Bubble, Customers, Sandbox, Sender, ShopCopy, Text, sample},
 };
 
 const POLL: Duration = Duration::from_millis(15);
@@ -51,9 +51,11 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let env = Env::load()?;
     let shop_file = sample::owners_shop_file(&env);
     let stop = stop_signal();
-    let sandbox = Sandbox::start(&env, shop_file).await?;
+    let copy =
+        Data::of(&env)?.peek(async |live| ShopCopy::of(live, shop_file.is_some()).await).await;
+    let sandbox = Sandbox::start(&env, shop_file, copy.as_ref()).await?;
     let customers = &sandbox.customers;
-    introduce(shop_file, customers.claude.as_deref(), args.known);
+    introduce(shop_file, copy.as_ref(), customers.claude.as_deref(), args.known);
 
     let customer = if args.known { Customers::known() } else { Customers::stranger() };
     let mut chat =
@@ -73,10 +75,11 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 }
 
 /// On standard error, which leaves standard output to the conversation.
-fn introduce(shop_file: Option<&Path>, claude: Option<&str>, known: bool) {
-    match shop_file {
-        Some(path) => eprintln!("Shop:  {}", for_terminal(&path.to_string_lossy())),
-        None => eprintln!("Shop:  Mộc, the sample shop (`shopbot init` starts your own)"),
+fn introduce(shop_file: Option<&Path>, copy: Option<&ShopCopy>, claude: Option<&str>, known: bool) {
+    match (copy, shop_file) {
+        (Some(copy), _) => eprintln!("Shop:  a copy of {}", for_terminal(&copy.profile.name)),
+        (None, Some(path)) => eprintln!("Shop:  {}", for_terminal(&path.to_string_lossy())),
+        (None, None) => eprintln!("Shop:  Mộc, the sample shop (`shopbot init` starts your own)"),
     }
     match claude {
         Some(model) => eprintln!("Model: {}", for_terminal(model)),

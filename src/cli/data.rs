@@ -7,7 +7,8 @@ use anyhow::ensure;
 use crate::{
     app::Storage,
     config::{Env, Profile, Settings, StoreSettings},
-    store::{PrivateRedis, Store},
+    shop::load_profile,
+    store::{PrivateRedis, Store, StoreError},
 };
 
 /// How much a store has been used. With the wrong settings, a command finds one that no bot has used.
@@ -28,20 +29,45 @@ pub struct Data {
 
 impl Data {
     pub fn locate() -> anyhow::Result<Self> {
-        let Settings { store, shop_file, .. } = Settings::from_env(&Env::load()?)?;
+        let settings = Settings::from_env(&Env::load()?)?;
         // A running bot outlives a broken shop file, and its data must stay within reach meanwhile.
-        let profile = Profile::load(&shop_file).or_else(|error| {
-            let has_data = store.url.is_some() || store.data_dir.exists();
-            has_data
-                .then(|| eprintln!("shopbot: {error}; times are shown as in Vietnam"))
-                .ok_or(error)?;
-            anyhow::Ok(Profile::unnamed())
+        let profile = Profile::load(&settings.shop_file).or_else(|error| {
+            if settings.store.url.is_none() && !settings.store.data_dir.exists() {
+                return Err(error);
+            } else if settings.expects_shop_file() {
+                eprintln!("shopbot: {error}; going on without it");
+            }
+            Ok(Profile::unnamed())
         })?;
-        Ok(Self { settings: store, profile: Arc::new(profile) })
+        Ok(Self { settings: settings.store, profile: Arc::new(profile) })
     }
 
-    pub fn profile(&self) -> &Profile {
-        &self.profile
+    /// Without a look at the shop file, which a new server may not have.
+    pub fn of(env: &Env) -> anyhow::Result<Self> {
+        let settings = Settings::from_env(env)?.store;
+        Ok(Self { settings, profile: Arc::new(Profile::unnamed()) })
+    }
+
+    /// The stored profile, or else the shop file's.
+    pub async fn profile(&self, store: &Store) -> Arc<Profile> {
+        let stored = load_profile(store, &self.profile).await.ok().flatten();
+        stored.map_or(self.profile.clone(), Arc::new)
+    }
+
+    /// For a command that can do without the store. `None` if no bot has made one, or it cannot be read.
+    pub async fn peek<T>(
+        &self,
+        read: impl AsyncFnOnce(&Store) -> Result<Option<T>, StoreError>,
+    ) -> Option<T> {
+        if self.settings.url.is_none() && !PrivateRedis::has_run_in(&self.settings.data_dir) {
+            return None;
+        }
+        let found = async {
+            let storage = Storage::visit(&self.settings, self.profile.time_zone.clone()).await?;
+            run_and_close(storage, async |store| Ok(read(store).await?)).await
+        };
+        let warn = |error: &anyhow::Error| eprintln!("shopbot: {error:#}; going on without it");
+        found.await.inspect_err(warn).ok().flatten()
     }
 
     /// Runs `work` beside any bot. A store with less use than `needed` is refused, and none is made for it.

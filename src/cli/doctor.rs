@@ -1,6 +1,6 @@
 //! `shopbot doctor`: checks each part of the set-up, and says how to mend what fails.
 
-use std::fmt::Display;
+use std::{fmt::Display, sync::Arc};
 
 use anyhow::{bail, ensure};
 use strum::VariantArray;
@@ -9,12 +9,13 @@ use crate::{
     agent::Agent,
     app::Storage,
     channel::{Channels, Failure, picture_problem},
-    config::{Env, Profile, Settings},
+    config::{Env, Profile, Settings, ShopFile},
     domain::{Fault, text::for_terminal},
     http,
     model::Model,
     orders::Orders,
     products::Source,
+    shop::load_profile,
     store::{Disk, Durability, Store},
     tools::Capabilities,
 };
@@ -31,10 +32,7 @@ pub async fn run() -> anyhow::Result<()> {
     let Some(settings) = report.check("settings", settings, |_| "read".to_owned()) else {
         bail!("the other checks need the settings");
     };
-    let profile = report.check("shop file", Profile::load(&settings.shop_file), |profile| {
-        format!("{}, with {} menu items", profile.name, profile.catalogue.menu().len())
-    });
-    let profile = profile.unwrap_or_else(Profile::unnamed);
+    let profile = check_profile(&settings, &mut report).await;
     let http = http::client()?;
     check_model(&settings, &profile, &http, &mut report).await;
     let storage = Storage::visit(&settings.store, profile.time_zone.clone()).await;
@@ -86,6 +84,24 @@ async fn check_model(
     report.check("model", probe.await, |()| {
         format!("{} answered a look-ahead request", settings.model.name)
     });
+}
+
+/// Gives the stored profile, or else the shop file's.
+async fn check_profile(settings: &Settings, report: &mut Report) -> Arc<Profile> {
+    let describe = |profile: &Profile| {
+        format!("{}, with {} menu items", profile.name, profile.catalogue.menu().len())
+    };
+    let file = report.check("shop file", ShopFile::find(settings), |file| {
+        file.as_ref().map_or("none, and none is needed".to_owned(), |file| describe(&file.profile))
+    });
+    let of_file = file.flatten().map_or_else(|| Arc::new(Profile::unnamed()), |file| file.profile);
+    // A Redis that cannot be reached has a check of its own.
+    let Ok(storage) = Storage::visit(&settings.store, of_file.time_zone.clone()).await else {
+        return of_file;
+    };
+    let stored = load_profile(&storage.store, &of_file).await.transpose();
+    storage.close().await;
+    stored.and_then(|it| report.check("profile", it, describe)).map_or(of_file, Arc::new)
 }
 
 async fn check_store(store: &Store, report: &mut Report) {

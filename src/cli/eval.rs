@@ -1,17 +1,18 @@
 //! `shopbot eval`: runs a file of test conversations and reports on them.
 
-use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{fs, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use anyhow::{bail, ensure};
 use futures_util::{StreamExt, stream};
 use tempfile::TempDir;
 
+use super::data::Data;
 use crate::{
     config::{Env, Profile, Settings},
     domain::{audit::Event, text::for_terminal},
     eval::{Case, Suite, Trial},
     report,
-    sandbox::sample,
+    sandbox::{ShopCopy, sample},
 };
 
 #[derive(clap::Args)]
@@ -43,10 +44,19 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     ensure!(!cases.is_empty(), "{} has no such case", args.file.display());
     let settings = Settings::from_env(&env)?;
     let owners = suite.shop.clone().or(sample::owners_shop_file(&env).map(Into::into));
+    let copy = match suite.shop {
+        Some(_) => None,
+        None => Data::of(&env)?.peek(async |live| ShopCopy::of(live, owners.is_some()).await).await,
+    };
     sample::write_for_sandbox(scratch.path())?;
-    let shop_file =
-        suite.stage(&owners.unwrap_or(scratch.path().join(sample::SHOP_FILE)), scratch.path())?;
-    let profile = Profile::load(&shop_file)?;
+    let shop_file = owners.unwrap_or(scratch.path().join(sample::SHOP_FILE));
+    if let Some(copy) = copy.as_ref().filter(|_| shop_file.starts_with(scratch.path())) {
+        // Only there to hold the suite's orders.
+        fs::write(&shop_file, toml::toml! { name = (copy.profile.name.as_str()) }.to_string())?;
+    }
+    let of_file = Profile::load(&shop_file)?;
+    let profile = copy.as_ref().map_or(of_file, |copy| copy.profile.clone());
+    let shop_file = suite.stage(&shop_file, &profile, scratch.path())?;
     let model = match settings.model.api_key {
         Some(_) => &settings.model.name,
         None => "the scripted model, which says nothing about Claude (set ANTHROPIC_API_KEY)",
@@ -54,7 +64,8 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     eprintln!("{}", for_terminal(&format!("Testing {} with {model}", profile.name)));
 
     let runs = cases.iter().flat_map(|case| std::iter::repeat_n(*case, args.repeat.get()));
-    let trials = stream::iter(runs).map(async |case| Trial::run(case, &env, &shop_file).await);
+    let trials = stream::iter(runs)
+        .map(async |case| Trial::run(case, &env, &shop_file, copy.as_ref()).await);
     let mut by_case = trials
         .buffered(args.jobs.get())
         .chunks(args.repeat.get())

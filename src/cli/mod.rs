@@ -12,6 +12,7 @@ mod init;
 mod orders;
 mod products;
 mod serve;
+mod shop;
 mod staff;
 mod table_check;
 
@@ -38,6 +39,9 @@ enum Command {
     Serve,
     /// Talk to the bot in the terminal, and see its tool calls
     Chat(chat::Args),
+    /// Export the shop's profile
+    #[command(subcommand)]
+    Shop(shop::Command),
     /// Check the shop's orders
     #[command(subcommand)]
     Orders(orders::Command),
@@ -90,6 +94,7 @@ async fn run(command: Command) -> anyhow::Result<()> {
         Command::Init(args) => init::run(args),
         Command::Serve => serve::run().await,
         Command::Chat(args) => chat::run(args).await,
+        Command::Shop(command) => shop::run(command).await,
         Command::Orders(command) => orders::run(command).await,
         Command::Products(command) => products::run(command).await,
         Command::Audit(args) => audit::run(args).await,

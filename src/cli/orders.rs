@@ -24,7 +24,7 @@ pub enum Command {
 
 pub async fn run(Command::Check { file }: Command) -> anyhow::Result<()> {
     let env = Env::load()?;
-    let profile = table_check::profile(&env, file.is_some())?;
+    let profile = table_check::profile(&env, file.is_some()).await?;
     let checked = match file {
         Some(file) => orders::check_file(&file, &profile)?,
         None if profile.orders.is_some() => orders::check_source(&profile, &env).await?,

@@ -25,7 +25,7 @@ pub enum Command {
 
 pub async fn run(Command::Check { file }: Command) -> anyhow::Result<()> {
     let env = Env::load()?;
-    let profile = table_check::profile(&env, file.is_some())?;
+    let profile = table_check::profile(&env, file.is_some()).await?;
     let import = match file {
         Some(file) => from_table::read(&file, &Hints::of(&profile), None)?.0,
         None => read_source(&profile, &env).await?,

@@ -3,19 +3,25 @@
 use std::{
     fmt::Display,
     io::{self, Write},
+    sync::Arc,
 };
 
+use super::data::Data;
 use crate::{
     config::{Env, Profile, Settings},
     domain::text::for_terminal,
+    shop::load_profile,
     table::{ColumnReport, Remarks},
 };
 
 /// The shop's profile. A file that is named on the command line can be checked without a shop file.
-pub fn profile(env: &Env, names_a_file: bool) -> anyhow::Result<Profile> {
-    let shop_file = Settings::from_env(env)?.shop_file;
-    let is_alone = names_a_file && !shop_file.exists() && env.get("SHOP_FILE").is_none();
-    Ok(if is_alone { Profile::unnamed() } else { Profile::load(&shop_file)? })
+pub async fn profile(env: &Env, names_a_file: bool) -> anyhow::Result<Profile> {
+    let settings = Settings::from_env(env)?;
+    let is_alone = names_a_file && !settings.expects_shop_file();
+    let of_file = if is_alone { Profile::unnamed() } else { Profile::load(&settings.shop_file)? };
+    let of_file = Arc::new(of_file);
+    let stored = Data::of(env)?.peek(async |store| load_profile(store, &of_file).await).await;
+    Ok(stored.unwrap_or_else(|| Arc::unwrap_or_clone(of_file)))
 }
 
 pub fn columns<F: Copy + Display + PartialEq>(columns: &ColumnReport<F>) -> Vec<String> {

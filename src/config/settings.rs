@@ -121,6 +121,11 @@ impl Settings {
         })
     }
 
+    /// A shop needs no file, but a slip in SHOP_FILE must not go unnoticed.
+    pub fn expects_shop_file(&self) -> bool {
+        self.shop_file.exists() || self.env.get("SHOP_FILE").is_some()
+    }
+
     pub fn daily_budget_for(&self, profile: &Profile) -> Usd {
         self.daily_budget.or(profile.daily_budget_usd).unwrap_or(DEFAULT_DAILY_BUDGET)
     }

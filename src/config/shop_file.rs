@@ -29,10 +29,9 @@ pub struct ShopFile {
 }
 
 impl ShopFile {
-    /// `None` if there is none, unless SHOP_FILE names it: a slip there must not go unnoticed.
+    /// `None` if there is none, unless SHOP_FILE names it.
     pub fn find(settings: &Settings) -> Result<Option<Self>, FileError> {
-        let is_expected = settings.shop_file.exists() || settings.env.get("SHOP_FILE").is_some();
-        is_expected.then(|| Self::read(&settings.shop_file)).transpose()
+        settings.expects_shop_file().then(|| Self::read(&settings.shop_file)).transpose()
     }
 
     pub fn read(path: &Path) -> Result<Self, FileError> {

@@ -15,7 +15,7 @@ use crate::{
         Usd,
         audit::{Event, Record, Seq},
     },
-    sandbox::{Customers, Sandbox},
+    sandbox::{Customers, Sandbox, ShopCopy},
 };
 
 const POLL: Duration = Duration::from_millis(10);
@@ -32,8 +32,13 @@ pub struct Trial {
 
 impl Trial {
     /// Each run has a Redis of its own, so that no history, proof or count of guesses carries over.
-    pub async fn run(case: &Case, env: &Env, shop_file: &Path) -> anyhow::Result<Self> {
-        let sandbox = Sandbox::start(env, Some(shop_file)).await?;
+    pub async fn run(
+        case: &Case,
+        env: &Env,
+        shop_file: &Path,
+        copy: Option<&ShopCopy>,
+    ) -> anyhow::Result<Self> {
+        let sandbox = Sandbox::start(env, Some(shop_file), copy).await?;
         let trial = Self::converse(case, &sandbox.customers).await;
         sandbox.stop().await;
         trial

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::{
-    config::{FileError, Profile, read_toml},
+    config::{FileError, Profile, read_toml, written},
     domain::{Channel, CustomerId},
     sandbox::{Customers, Text},
     tools,
@@ -98,8 +98,12 @@ impl Suite {
     }
 
     /// The shop file to run with: `shop_file`, or a copy in `scratch` that has this suite's orders.
-    pub fn stage(&self, shop_file: &Path, scratch: &Path) -> anyhow::Result<PathBuf> {
-        let profile = Profile::load(shop_file)?;
+    pub fn stage(
+        &self,
+        shop_file: &Path,
+        profile: &Profile,
+        scratch: &Path,
+    ) -> anyhow::Result<PathBuf> {
         if self.orders.is_empty() {
             return Ok(shop_file.to_owned());
         }
@@ -124,7 +128,7 @@ impl Suite {
 
         let mut copy: toml::Table = read_toml(shop_file)?;
         copy.insert("orders".into(), toml::toml! { file = "test-orders.csv" }.into());
-        let folder = std::path::absolute(profile.folder.join("."))?;
+        let folder = std::path::absolute(shop_file.with_file_name("."))?;
         for (key, value) in &mut copy {
             match &**key {
                 "pictures" | "documents" => anchor_paths(value, None, &folder),
@@ -134,7 +138,9 @@ impl Suite {
             }
         }
         let path = scratch.join("test-shop.toml");
-        fs::write(&path, copy.to_string())?;
+        fs::write(&path, written::to_text(&copy))?;
+        // Its age decides whether it changes a stored profile.
+        fs::File::open(&path)?.set_modified(shop_file.metadata()?.modified()?)?;
         Ok(path)
     }
 }

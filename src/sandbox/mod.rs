@@ -6,6 +6,7 @@ mod messenger;
 pub mod sample;
 mod scripted;
 mod sepay;
+mod shop_copy;
 mod webhook;
 
 use std::{
@@ -19,6 +20,7 @@ use anyhow::Context;
 use serde::Serialize;
 use tempfile::TempDir;
 
+pub use self::shop_copy::ShopCopy;
 use self::{messenger::Messenger, sepay::Sepay};
 pub use self::{
     messenger::{Bubble, Sender, Text, Thread},
@@ -82,10 +84,20 @@ pub struct Conversation {
 }
 
 impl Sandbox {
-    /// `shop_file` is `None` for the sample shop.
-    pub async fn start(owners: &Env, shop_file: Option<&Path>) -> anyhow::Result<Self> {
-        let shop_file = shop_file.map(Path::to_owned);
+    /// With neither a shop file nor a copy, it runs the sample shop.
+    pub async fn start(
+        owners: &Env,
+        shop_file: Option<&Path>,
+        copy: Option<&ShopCopy>,
+    ) -> anyhow::Result<Self> {
+        let mut shop_file = shop_file.map(Path::to_owned);
         Self::start_with(async |services| {
+            if let Some(copy) = copy {
+                let prefix = Settings::from_env(&Env::default())?.store.prefix;
+                let zone = copy.profile.time_zone.clone();
+                copy.write_to(&Store::connect(&services.redis.url(), &prefix, zone).await?).await?;
+                shop_file.get_or_insert_with(|| services.sample.path().join("none.toml"));
+            }
             services.start_bot(owners, shop_file, ANY_LOCAL_PORT, |_| {}).await
         })
         .await

@@ -18,8 +18,8 @@ use super::{
     LAYOUT_VERSION, Store, StoreError, connection_config,
     migration::VERSION,
     script::shared::{
-        KEY_ACCOUNTS, KEY_AUDIT, KEY_LOG, KEY_ORDERS, KEY_REWRITE_AT, KEY_SERIAL, KEY_SETTINGS,
-        KEY_STATE, KEY_TERMS, SHOP,
+        KEY_ACCOUNTS, KEY_AUDIT, KEY_FILE, KEY_LOG, KEY_ORDERS, KEY_REWRITE_AT, KEY_SERIAL,
+        KEY_SETTINGS, KEY_STATE, KEY_TERMS, SHOP,
     },
     zalo_token::TOKENS,
 };
@@ -103,6 +103,8 @@ pub(super) struct Snapshot {
     customers: Vec<String>,
     /// One for each of `customers`.
     states: Vec<String>,
+    /// The keys of the profile's pictures and documents.
+    files: Vec<String>,
 }
 
 /// What a conversation's state says of its other keys.
@@ -157,11 +159,17 @@ impl Store {
         };
         let patient =
             self.reconnected(connection_config().set_response_timeout(Some(SNAPSHOT_TIME)))?;
-        let Snapshot { keys, customers, states } = patient.run(&SnapshotArgs {}).await?;
+        let Snapshot { keys, customers, states, files } = patient.run(&SnapshotArgs {}).await?;
         if keys.iter().any(|noted| noted.key == RESTORING) {
             return Err(BackupError::HalfRestored);
         }
         write(Line::ShopbotBackup { layout: layout_of(&keys), time: Timestamp::now() })?;
+        for key in files {
+            let text: Option<String> = self.redis.clone().get(self.key(&key)).await?;
+            let values = vec![text.ok_or(BackupError::Changed)?];
+            write(Line::Data(Chunk { key, kind: Kind::String, expires_at: None, values }))?;
+            lines += 1;
+        }
         let (streams, keys): (Vec<_>, Vec<_>) =
             keys.into_iter().partition(|noted| matches!(noted.kind, Kind::Stream));
         let pages = stream::iter(streams).flat_map(|noted| self.pages(noted));
@@ -223,14 +231,15 @@ impl Store {
             }
             size += chunk.values.len();
             chunk.add_to(&mut batch, &self.key(&chunk.key));
-            if size >= 10 * CHUNK {
+            if size >= 10 * CHUNK || chunk.key.starts_with(KEY_FILE) {
                 batch.exec_async(&mut redis).await?;
                 (batch, size) = (redis::pipe(), 0);
             }
         }
         // What was replaced leaves Redis's file when the bot next starts.
-        batch.set(self.key(KEY_REWRITE_AT), 0);
-        Ok(batch.del(self.key(RESTORING)).exec_async(&mut redis).await?)
+        batch.set(self.key(KEY_REWRITE_AT), 0).exec_async(&mut redis).await?;
+        self.mark_profile_restored().await?;
+        Ok(redis.del(self.key(RESTORING)).await?)
     }
 
     /// A conversation's state, its log as far as that state knew it, and its search terms.

@@ -13,7 +13,7 @@ use super::{
     entry::Entry,
     script::{
         json_text,
-        shared::{KEY_FILE, KEY_PROFILE, PROFILE_DATA, PROFILE_RESTORED_AT, PROFILE_VERSION},
+        shared::{KEY_FILE, KEY_PROFILE, PROFILE_DATA, PROFILE_VERSION},
     },
 };
 use crate::domain::{Revision, audit::Event};
@@ -27,7 +27,6 @@ pub struct StoredProfile {
     #[serde(skip)]
     pub version: String,
     /// The time of a restore, until a shop file has been seen after it.
-    #[serde(skip)]
     pub restored_at: Option<Timestamp>,
     /// The text of a shop file.
     pub written: String,
@@ -65,7 +64,6 @@ pub(super) struct ProfileArgs<'a> {
     replaces: &'a str,
     version: &'a str,
     data: String,
-    clears_restore: bool,
     added: Vec<&'a String>,
     dropped: Vec<&'a String>,
     grace_seconds: i64,
@@ -88,12 +86,20 @@ impl Store {
     }
 
     pub async fn profile(&self) -> Result<Option<StoredProfile>, StoreError> {
-        let fields = [PROFILE_VERSION, PROFILE_DATA, PROFILE_RESTORED_AT];
-        let (version, data, restored_at): (Option<String>, Option<String>, Option<String>) =
-            self.redis.clone().hmget(self.key(KEY_PROFILE), &fields).await?;
+        let (version, data): (Option<String>, Option<String>) = self
+            .redis
+            .clone()
+            .hmget(self.key(KEY_PROFILE), &[PROFILE_VERSION, PROFILE_DATA])
+            .await?;
         let Some((version, data)) = version.zip(data) else { return Ok(None) };
-        let restored_at = restored_at.and_then(|time| time.parse().ok());
-        Ok(Some(StoredProfile { version, restored_at, ..serde_json::from_str(&data)? }))
+        Ok(Some(StoredProfile { version, ..serde_json::from_str(&data)? }))
+    }
+
+    /// Notes a restore, so that the shop file on disk does not undo it.
+    pub(super) async fn mark_profile_restored(&self) -> Result<(), StoreError> {
+        let Some(old) = self.profile().await? else { return Ok(()) };
+        let new = StoredProfile { restored_at: Some(Timestamp::now()), ..old.clone() };
+        self.replace_profile(&old, &new, None).await.map(drop)
     }
 
     /// Puts `new` in place of `old`. A file that only `new` lists must have been [added](Self::add_file).
@@ -118,7 +124,6 @@ impl Store {
             replaces: &old.version,
             version: &new.version,
             data: json_text(new),
-            clears_restore: new.restored_at.is_none(),
             added: only_in(new, old),
             dropped: only_in(old, new),
             grace_seconds: UNUSED_FILE_SECONDS,

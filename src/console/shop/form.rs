@@ -1,11 +1,12 @@
 //! A Shop page's form: its fields as text, and what is wrong with them.
 
+use jiff::civil::Date;
 use serde::Deserialize;
 use toml::{Table, Value};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    config::{Conflict, Price},
+    config::{Conflict, Price, written::inline},
     domain::{Language, text::clean},
 };
 
@@ -90,20 +91,23 @@ impl ShopForm {
     }
 
     pub fn price(&mut self, name: &str) -> Option<Value> {
-        let read = |text: &str| {
-            let amount = i64::try_from(Price::deserialize(Value::from(text)).ok()?.0.0).ok()?;
-            // The profile refuses so small an amount without its unit.
-            Some(if (1..1000).contains(&amount) {
-                format!("{amount}đ").into()
-            } else {
-                amount.into()
-            })
-        };
         let words = (
             "Hãy ghi số tiền như 15000, 15.000 hoặc 15k.",
             "Write an amount such as 15000, 15.000 or 15k.",
         );
-        self.parse(name, read, words)
+        self.parse(name, price_value, words)
+    }
+
+    pub fn date(&mut self, name: &str) -> Option<Date> {
+        let read = |text: &str| Date::strptime("%F", text).ok();
+        self.parse(name, read, ("Hãy ghi ngày như 2027-02-06.", "Write a date as 2027-02-06."))
+    }
+
+    /// Reads a name for an entry of `table`, which must not have it yet, whatever the case.
+    pub fn new_key(&mut self, name: &str, table: &Table) -> Option<String> {
+        let is_new = |text: &str| table.keys().all(|key| key.to_lowercase() != text.to_lowercase());
+        let read = |text: &str| is_new(text).then(|| text.to_owned());
+        self.parse(name, read, ("Tên này đã có ở trên.", "This is already listed above."))
     }
 
     pub fn require(&mut self, name: &str) {
@@ -131,7 +135,14 @@ pub fn table_of<const N: usize>(values: [(&str, Option<Value>); N]) -> Table {
     values.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
 }
 
+/// A typed amount, as the profile writes it.
+pub fn price_value(typed: &str) -> Option<Value> {
+    let amount = i64::try_from(Price::deserialize(Value::from(typed)).ok()?.0.0).ok()?;
+    // The profile refuses so small an amount without its unit.
+    Some(if (1..1000).contains(&amount) { format!("{amount}đ").into() } else { amount.into() })
+}
+
 /// Without the quotes of a text.
 pub fn plain_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| crate::config::written::inline(value), str::to_owned)
+    value.as_str().map_or_else(|| inline(value), str::to_owned)
 }

@@ -17,12 +17,12 @@ use crate::{
 
 #[derive(Template)]
 #[template(path = "console/shop/information.html")]
-pub struct Information {
+pub struct InformationPage {
     page: Frame,
     form: ShopForm,
 }
 
-impl Section for Information {
+impl Section for InformationPage {
     const NAME: &str = "information";
     const KEYS: &[&str] =
         &["name", "language", "time_zone", "info", "tone", "ordering", "phone_lookup"];

@@ -1,7 +1,7 @@
 //! Showing and saving a form for some keys of the profile. Only what she changed in it is saved.
 
 use actix_web::{
-    HttpRequest, Resource,
+    Resource,
     http::StatusCode,
     web::{self, Form},
 };
@@ -13,7 +13,7 @@ use crate::{
         Edit,
         written::{set_value, to_text, value_at},
     },
-    console::{Flash, Frame, PageResult, Problem, paths},
+    console::{Flash, Frame, PageResult, Problem, access::confirm_password, paths},
     shop::{NotSaved, Shop},
     web::CurrentShop,
 };
@@ -25,6 +25,8 @@ pub trait Section: 'static {
     const KEYS: &[&str];
     /// How many keys down two people's edits are told apart. With 2, each entry of a table is a value of its own.
     const DEPTH: usize = 2;
+    /// Whether a save needs her password again, in the field `password`.
+    const NEEDS_PASSWORD: bool = false;
 
     fn fill(form: &mut ShopForm, written: &Table);
 
@@ -32,16 +34,6 @@ pub trait Section: 'static {
     fn read(form: &mut ShopForm) -> Table;
 
     fn render(shop: &Shop, page: Frame, form: ShopForm) -> PageResult;
-
-    /// A further check before a save, which notes a mistake to refuse it.
-    async fn authorise(
-        _shop: &Shop,
-        _request: &HttpRequest,
-        _page: &Frame,
-        _form: &mut ShopForm,
-    ) -> Result<(), Problem> {
-        Ok(())
-    }
 }
 
 pub fn route<S: Section>() -> Resource {
@@ -58,7 +50,6 @@ async fn show<S: Section>(shop: CurrentShop, page: Frame) -> PageResult {
 
 async fn save<S: Section>(
     shop: CurrentShop,
-    request: HttpRequest,
     page: Frame,
     Form(fields): Form<Vec<(String, String)>>,
 ) -> PageResult {
@@ -67,8 +58,11 @@ async fn save<S: Section>(
     // A browser sends each line break as two characters, which TOML reads as one.
     let mut shown: Table = form.get("shown").parse().map_err(|_| Problem::StaleForm)?;
     let typed = S::read(&mut form);
-    if !form.has_mistakes() {
-        S::authorise(&shop, &request, &page, &mut form).await?;
+    if S::NEEDS_PASSWORD
+        && !form.has_mistakes()
+        && let Err(why) = confirm_password(&shop, &page, form.get("password")).await?
+    {
+        form.refuse("password", (&why, &why));
     }
     let mut status = StatusCode::BAD_REQUEST;
     if !form.has_mistakes() {

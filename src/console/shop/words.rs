@@ -1,5 +1,6 @@
 //! The profile's keys and values in the owner's language, for conflicts, the history and the audit log.
 
+use jiff::civil::Date;
 use serde::Deserialize;
 use toml::Value;
 
@@ -58,9 +59,15 @@ pub fn value_words(viewer: &Viewer, path: &[String], value: Option<&Value>) -> S
         Some(Value::String(text)) if text == "closed" => viewer.t("nghỉ", "closed").to_owned(),
         Some(value) => match Price::deserialize(value.clone()) {
             Ok(price) if is_price(&keys(path)) => price.0.to_string(),
-            _ => plain_text(value),
+            _ => date_words(viewer, &plain_text(value)),
         },
     }
+}
+
+/// A date as the viewer writes it. Any other text stays as it is.
+pub fn date_words(viewer: &Viewer, text: &str) -> String {
+    let pattern = viewer.t("%d/%m/%Y", "%-d %b %Y");
+    Date::strptime("%F", text).map_or(text.to_owned(), |date| date.strftime(pattern).to_string())
 }
 
 fn keys(path: &[String]) -> Vec<&str> {

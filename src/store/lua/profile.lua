@@ -11,7 +11,6 @@ for _, file in ipairs(args.added) do call('PERSIST', key(KEY_FILE, file)) end
 -- Not at once, since a backup or an open form may still need it.
 for _, file in ipairs(args.dropped) do call('EXPIRE', key(KEY_FILE, file), args.grace_seconds) end
 call('HSET', PROFILE, PROFILE_VERSION, args.version, PROFILE_DATA, args.data)
-if args.clears_restore then call('HDEL', PROFILE, PROFILE_RESTORED_AT) end
 if log then
   call('LPUSH', HISTORY, args.edit.revision)
   call('LTRIM', HISTORY, 0, args.edit.max_kept - 1)

@@ -7,10 +7,13 @@ local read = {
   list = function(name) return call('LRANGE', name, 0, -1) end,
   stream = function(name) return { (call('XREVRANGE', name, '+', '-', 'COUNT', 1)[1] or { '0' })[1] } end,
 }
-local keys, customers, states = {}, {}, {}
+local keys, customers, states, files = {}, {}, {}, {}
 for _, name in ipairs(call('KEYS', KEYS[1] .. '*')) do
   local family = string.match(name, '^[^:]*', #KEYS[1] + 1)
-  if family == KEY_STATE then
+  if family == KEY_FILE then
+    -- It never changes. One that is to expire is not in use.
+    if call('PEXPIRETIME', name) < 0 then files[#files + 1] = string.sub(name, #KEYS[1] + 1) end
+  elseif family == KEY_STATE then
     customers[#customers + 1] = string.sub(name, #key(KEY_STATE, '') + 1)
     states[#states + 1] = call('GET', name)
   elseif family ~= KEY_LOG and family ~= KEY_TERMS then
@@ -24,4 +27,4 @@ for _, name in ipairs(call('KEYS', KEYS[1] .. '*')) do
   end
 end
 local function listed(values) return values[1] and values or nil end
-return cjson.encode({ keys = listed(keys), customers = listed(customers), states = listed(states) })
+return cjson.encode({ keys = listed(keys), customers = listed(customers), states = listed(states), files = listed(files) })

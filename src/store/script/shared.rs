@@ -53,7 +53,6 @@ names! {
     // Fields of `KEY_PROFILE`.
     PROFILE_VERSION = "version";
     PROFILE_DATA = "data";
-    PROFILE_RESTORED_AT = "restored_at";
 
     // Fields of `KEY_DAY`.
     FIGURE_CONVERSATIONS = "conversations";

@@ -1,0 +1,96 @@
+//! Promotion codes: one card for each, and a blank one.
+
+use askama::Template;
+use jiff::civil::Date;
+use toml::{Table, Value};
+
+use super::{
+    form::{ShopForm, plain_text, price_value, table_of},
+    section::Section,
+};
+use crate::{
+    console::{Frame, PageResult, render},
+    shop::Shop,
+};
+
+#[derive(Template)]
+#[template(path = "console/shop/promotions.html")]
+pub struct PromotionsPage {
+    page: Frame,
+    form: ShopForm,
+}
+
+impl Section for PromotionsPage {
+    const NAME: &str = "promotions";
+    const KEYS: &[&str] = &["promotions"];
+
+    fn fill(form: &mut ShopForm, written: &Table) {
+        let promotions = written.get("promotions").and_then(Value::as_table);
+        for (row, (code, terms)) in promotions.into_iter().flatten().enumerate() {
+            let field = |name| field(name, row);
+            form.set(&field("code"), code);
+            match terms.get("percent") {
+                Some(percent) => form.set(&field("off"), format!("{}%", plain_text(percent))),
+                None => form.show_price(&field("off"), terms.get("amount")),
+            }
+            form.show_price(&field("from_total"), terms.get("from_total"));
+            form.show(&field("until"), terms.get("until"));
+            form.show(&field("once"), terms.get("once_per_customer"));
+        }
+        form.set(&field("code", promotions.map_or(0, Table::len)), "");
+    }
+
+    fn read(form: &mut ShopForm) -> Table {
+        let mut promotions = Table::new();
+        for row in 0..form.rows("code") {
+            let is_blank = |name| form.text(&field(name, row)).is_none();
+            if !is_blank("remove")
+                || ["code", "off", "from_total", "until"].into_iter().all(is_blank)
+            {
+                continue;
+            }
+            form.require(&field("code", row));
+            let (code, terms) = (form.new_key(&field("code", row), &promotions), terms(form, row));
+            promotions.extend(code.map(|code| (code, terms.into())));
+        }
+        table_of([("promotions", Some(promotions.into()))])
+    }
+
+    fn render(_: &Shop, page: Frame, form: ShopForm) -> PageResult {
+        render(&Self { page, form })
+    }
+}
+
+impl PromotionsPage {
+    fn has_ended(&self, until_field: &str) -> bool {
+        let until = self.form.get(until_field).parse::<Date>();
+        until.is_ok_and(|until| until < self.page.profile.today())
+    }
+}
+
+fn field(name: &str, row: usize) -> String {
+    format!("{name}.{row}")
+}
+
+fn terms(form: &mut ShopForm, row: usize) -> Table {
+    let off = field("off", row);
+    form.require(&off);
+    let read = |text: &str| match text.strip_suffix('%') {
+        Some(percent) => {
+            let percent = percent.trim().parse().ok().filter(|it: &i64| (1..=100).contains(it))?;
+            Some(("percent", percent.into()))
+        }
+        None => Some(("amount", price_value(text)?)),
+    };
+    let words = (
+        "Hãy ghi từ 1% đến 100%, hoặc số tiền như 20k.",
+        "Write 1% to 100%, or an amount such as 20k.",
+    );
+    let (key, reduction) = form.parse(&off, read, words).unzip();
+    table_of([
+        (key.unwrap_or_default(), reduction),
+        ("from_total", form.price(&field("from_total", row))),
+        ("until", form.date(&field("until", row)).map(|date| date.to_string().into())),
+        ("once_per_customer", form.is_ticked(field("once", row)).then_some(true.into())),
+    ])
+}
