@@ -56,6 +56,7 @@ mod private_redis;
 mod product_sources;
 mod products_files;
 mod products_upload;
+mod profile;
 mod scenarios;
 mod search;
 mod sending;
