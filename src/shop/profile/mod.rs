@@ -23,12 +23,11 @@ use super::Shop;
 use crate::{
     catalogue::{Product, Stock},
     config::{Env, Profile, ShopFile, WatchedFile},
-    domain::ProductId,
     products::{Feed, Reading, upload},
-    store::{StockImport, StockSource, Store, StoreError},
+    store::{StockCount, StockImport, StockSource, Store, StoreError},
 };
 
-/// How long a start waits for a source of products. After that it is read in the background.
+/// How long a start waits for a server's products. After that they are read in the background.
 const FIRST_READ_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// What a profile is made of.
@@ -67,8 +66,15 @@ impl Inputs {
         let attachments =
             follow::watch_all(&file.map(|it| it.attachment_paths).unwrap_or_default());
         let mut feed = Feed::new(env);
-        self.from_source = timeout(FIRST_READ_TIMEOUT, feed.poll(&self.own)).await.ok().flatten();
-        self.uploaded = upload::follow(store, None).await.ok().flatten();
+        // A file has a time limit of its own.
+        let wait =
+            if self.own.accepts_product_uploads() { Duration::MAX } else { FIRST_READ_TIMEOUT };
+        self.from_source = timeout(wait, feed.poll(&self.own)).await.ok().flatten();
+        self.uploaded = match upload::follow(store, None).await {
+            // It is being replaced, and the next poll finds the new one.
+            Err(StoreError::Unreadable) => None,
+            upload => upload?,
+        };
         let profile = self.joined().await;
         self.import_stock(&profile, store).await?;
         Ok((ProfileFollower { shop_file, attachments, feed }, profile))
@@ -78,13 +84,14 @@ impl Inputs {
         Self { own: Arc::new(own), own_read_at, ..self.clone() }
     }
 
-    /// The upload stands in for a file of products until that is newer.
+    /// The upload stands in for a file of products until a newer one has been read.
     fn imports(&self) -> Option<&Reading> {
         let from_source = self.from_source.as_deref().filter(|_| self.own.products.is_some());
-        let is_newer =
-            |upload: &&Reading| from_source.is_none_or(|it| it.saved_at < upload.saved_at);
-        let upload = self.uploaded.as_deref().filter(|_| self.own.accepts_product_uploads());
-        upload.filter(is_newer).or(from_source)
+        let is_newer = |upload: &&Reading| match from_source {
+            Some(file) => self.own.accepts_product_uploads() && file.saved_at < upload.saved_at,
+            None => upload::stands_in(upload.saved_at, &self.own),
+        };
+        self.uploaded.as_deref().filter(is_newer).or(from_source)
     }
 
     fn has_catalogue_of(&self, other: &Self) -> bool {
@@ -120,13 +127,11 @@ impl Inputs {
     }
 }
 
-fn counts_of(products: &[Arc<Product>]) -> Vec<(&ProductId, u32)> {
+/// A cell that cannot be read says nothing, so that a formula's passing error puts nothing back on sale.
+fn counts_of(products: &[Arc<Product>]) -> Vec<StockCount<'_>> {
     let variants = products.iter().flat_map(|product| &product.variants);
-    variants
-        .filter_map(|it| {
-            if let Stock::Counted(count) = it.stock { Some((it.stock_id(), count)) } else { None }
-        })
-        .collect()
+    let readable = variants.filter(|variant| variant.stock != Stock::Unreadable);
+    readable.map(|it| StockCount { id: it.stock_id(), count: it.stock.count() }).collect()
 }
 
 impl Shop {
