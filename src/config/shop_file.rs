@@ -13,7 +13,7 @@ use toml::Table;
 use super::{
     Attachment, AttachmentKind, AttachmentSummaries, AttachmentSummary, FileError,
     MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS_BYTES, Profile, Settings, read_toml,
-    written::FILE_ONLY_KEYS,
+    written::{FILE_ONLY_KEYS, quote_dates},
 };
 use crate::catalogue::documents::read_document;
 
@@ -49,6 +49,7 @@ impl ShopFile {
         sources.folder = path.parent().unwrap_or(Path::new("")).to_owned();
         let mut written: Table = read_toml(path)?;
         written.retain(|key, _| !FILE_ONLY_KEYS.contains(&key));
+        written.iter_mut().for_each(|(_, value)| quote_dates(value));
 
         let (mut attachments, mut attachment_paths) = (Vec::new(), Vec::new());
         let (mut summaries, mut total) = (AttachmentSummaries::new(), 0);

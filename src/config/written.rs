@@ -27,6 +27,16 @@ pub fn set_value(table: &mut Table, path: &[String], value: Option<Value>) -> bo
     true
 }
 
+/// Turns every date into text, so that one day is equal to itself with or without quotes.
+pub(super) fn quote_dates(value: &mut Value) {
+    match value {
+        Value::Datetime(date) => *value = date.to_string().into(),
+        Value::Array(items) => items.iter_mut().for_each(quote_dates),
+        Value::Table(table) => table.iter_mut().for_each(|(_, value)| quote_dates(value)),
+        _ => {}
+    }
+}
+
 /// A whole shop file.
 pub fn to_text(table: &Table) -> String {
     let line = |(name, value): (&String, &Value)| format!("{} = {}\n", key(name), inline(value));

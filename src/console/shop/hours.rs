@@ -31,6 +31,8 @@ pub struct HoursPage {
 impl Section for HoursPage {
     const NAME: &str = "hours";
     const KEYS: &[&str] = &["opening_hours", "staffed_hours", "closed_on"];
+    // A week needs all of its days.
+    const DEPTH: usize = 1;
 
     fn fill(form: &mut ShopForm, written: &Table) {
         match written.get("opening_hours") {

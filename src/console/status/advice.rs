@@ -39,8 +39,8 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Customers get an apology and are passed to staff. If it lasts, check the API key and the credit at Anthropic.",
         ),
         Fault::Budget => (
-            "Khách được chuyển cho nhân viên đến nửa đêm, trừ khi tăng DAILY_BUDGET_USD.",
-            "Customers are passed to staff until midnight, unless DAILY_BUDGET_USD is raised.",
+            "Khách được chuyển cho nhân viên đến nửa đêm, trừ khi tăng ngân sách mỗi ngày ở trang Cửa hàng.",
+            "Customers are passed to staff until midnight, unless the daily budget is raised under Shop.",
         ),
         Fault::Orders => (
             "Bot dùng bản đọc được gần nhất nếu có; nếu không, khách được báo là chưa tra được đơn. Hãy sửa chỗ nêu bên dưới.",

@@ -57,7 +57,7 @@ fn an_export_loads_to_the_same_profile() {
     let text = other.read("out/shop.toml");
     assert_eq!(text, world.read("out/shop.toml"));
     assert_has(&text, "of text");
-    assert!(text.find("cà phê đen") < text.find("trà sữa") && text.contains("until = 2020-01-01"));
+    assert!(text.find("cà phê đen") < text.find("trà sữa") && text.contains("2020-01-01"));
 }
 
 #[test]
