@@ -327,6 +327,6 @@ fn a_picture_over_zalos_limit_goes_as_a_link_and_is_named_until_it_is_smaller() 
     assert_has(&world.cli(&["doctor"]).success(), named);
 
     world.write("menu.png", vec![b'x'; 1_000_000]);
-    assert!(!is_sent_as_text(Channel::ZaloOa, "7003"));
     until("the warning to end", || !staff.page("/console/status").contains("part-pictures"));
+    assert!(!is_sent_as_text(Channel::ZaloOa, "7003"));
 }
