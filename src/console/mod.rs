@@ -19,6 +19,7 @@ pub mod paths;
 mod payments;
 mod requests;
 mod review;
+mod shop;
 mod staff;
 mod status;
 mod upload;
@@ -29,6 +30,7 @@ use actix_web::{
 };
 
 use self::paths::HOME;
+
 pub use self::{
     access::{Password, link_address},
     conversation::link_to_event,
@@ -50,6 +52,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(review::routes)
         .configure(staff::routes)
         .configure(account::routes)
+        .configure(shop::routes)
         .configure(audit::routes)
         .configure(status::routes)
         .route("/overview", web::get().to(overview::show))
