@@ -21,6 +21,7 @@ pub mod ordering;
 pub mod orders;
 pub mod payments;
 pub mod products;
+pub mod push;
 pub mod report;
 pub mod sandbox;
 pub mod sentences;

@@ -1,29 +1,30 @@
-//! Telling staff who are not watching. An alert gives the kind and a link, never a customer's words.
+//! Telling staff who are not watching: each sink's queue is sent, and what fails is tried again.
 
 use std::{mem::replace, sync::Arc, time::Duration};
 
+use arc_swap::ArcSwap;
 use futures_util::future::join_all;
-use serde::Serialize;
 use serde_json::{Value, json};
-use strum::VariantArray;
 use tokio::time::sleep;
 
 use super::{
-    Attempt, Cause, Faults, alert_url, fault_words, flag_words, order_events, proof_words,
+    Attempt, Cause, Faults, alert_url,
+    lines::Line,
+    order_events,
+    retry::{SendError, retry_wait},
+    telegram,
 };
 use crate::{
     channel::{self, Channels},
     config::{AlertSettings, Live, Profile},
-    domain::{ConversationNo, Fault, FlagReason, Language, Reason, Request, Sink},
-    http,
-    ordering::{self, Waiting},
+    domain::{Device, Fault, Language, Reason, Sink},
     orders::Orders,
+    push::WebPush,
     store::{Alert, AlertSubject, Store, StoreError},
 };
 
 /// Alerts that arise within one such wait go out as one message.
-const POLL: Duration = Duration::from_secs(1);
-const MAX_WAIT: Duration = Duration::from_secs(300);
+pub(super) const POLL: Duration = Duration::from_secs(1);
 const STORAGE_ALERT_INTERVAL: Duration = Duration::from_secs(600);
 
 pub struct Alerter {
@@ -35,43 +36,77 @@ pub struct Alerter {
     pub profile: Live<Profile>,
     pub orders: Arc<Orders>,
     pub channels: Arc<Channels>,
+    pub push: WebPush,
+    /// As last read, so that a fault of Redis can be pushed to them.
+    pub devices: ArcSwap<Vec<Device>>,
     pub http: reqwest::Client,
 }
 
-#[derive(Serialize)]
-struct Line {
-    kind: String,
-    reminder: bool,
-    text: String,
-    link: String,
+/// Whether an alert would reach a person: some sink is set up, and has no fault.
+pub async fn is_anyone_alerted(
+    settings: &AlertSettings,
+    store: &Store,
+) -> Result<bool, StoreError> {
+    let (devices, faults) = tokio::try_join!(store.devices(), store.faults())?;
+    Ok(sinks(settings, &devices).any(|sink| !faults.contains_key(&sink.fault())))
+}
+
+/// The sinks that are set up.
+fn sinks(settings: &AlertSettings, devices: &[Device]) -> impl Iterator<Item = Sink> {
+    let from_settings = Sink::FROM_SETTINGS.into_iter().filter(|&sink| settings.has(sink));
+    from_settings.chain(devices.iter().map(|device| Sink::Push(device.id())))
 }
 
 impl Alerter {
     /// Serves each sink, for ever.
     pub async fn run(&self) {
-        join_all(Sink::VARIANTS.iter().map(async |&sink| {
-            if self.is_set_up(sink) {
-                tokio::join!(self.send_queued(sink), self.send_storage_faults(sink));
+        let from_settings = join_all(Sink::FROM_SETTINGS.map(async |sink| {
+            if self.settings.has(sink) {
+                self.serve(sink).await;
             } else {
                 // A sink that is no longer set up cannot mend its own fault.
                 self.faults.clear(sink.fault()).await;
             }
-        }))
-        .await;
+        }));
+        tokio::join!(from_settings, self.serve_devices());
     }
 
-    /// Sends a line that only says that alerts arrive.
-    pub async fn send_test(&self, sink: Sink) -> Result<(), Reason> {
-        let language = self.profile.load().language;
-        let text = language.pick("Cảnh báo đã gửi được tới đây", "Alerts are arriving here");
-        self.send(sink, &[self.line("test", text, "status")]).await
+    /// Sends a test line to the sinks that this fault is about. Gives a cause unless one of them took it.
+    pub async fn check(&self, fault: Fault) -> Option<Reason> {
+        let tests = self.sinks_with(fault).into_iter().map(|sink| self.send_test(sink));
+        let causes: Option<Vec<_>> = join_all(tests).await.into_iter().map(Result::err).collect();
+        causes?.pop()
     }
 
-    pub fn is_set_up(&self, sink: Sink) -> bool {
-        match sink {
-            Sink::Chat => self.settings.chat.is_some(),
-            Sink::Url => self.settings.url.is_some(),
+    /// Whether alerts wait for a sink that this fault is about.
+    pub async fn has_queued(&self, fault: Fault) -> Result<bool, StoreError> {
+        for sink in self.sinks_with(fault) {
+            if self.store.has_queued_alerts(sink).await? {
+                return Ok(true);
+            }
         }
+        Ok(false)
+    }
+
+    /// Never returns.
+    pub(super) async fn serve(&self, sink: Sink) {
+        tokio::join!(self.send_queued(sink), self.send_storage_faults(sink));
+    }
+
+    async fn send_test(&self, sink: Sink) -> Result<(), Reason> {
+        if let Some(device) = self.device(sink) {
+            return self.test_device(&device).await.map_err(|error| error.reason())?;
+        }
+        let line = self.test_line(self.language_of(sink));
+        self.send(sink, &[line]).await.map_err(|error| error.cause)
+    }
+
+    fn sinks_with(&self, fault: Fault) -> Vec<Sink> {
+        sinks(&self.settings, &self.devices.load()).filter(|sink| sink.fault() == fault).collect()
+    }
+
+    fn language_of(&self, sink: Sink) -> Language {
+        self.device(sink).map_or(self.profile.load().language, |device| device.language)
     }
 
     async fn send_queued(&self, sink: Sink) {
@@ -91,72 +126,31 @@ impl Alerter {
         loop {
             sleep(POLL).await;
             let Some(report) = self.faults.get(Fault::Storage) else { continue };
-            let mut line = self.fault_line(Fault::Storage);
+            let language = self.language_of(sink);
+            let mut line = self.fault_line(Fault::Storage, language);
             // The console may be down too, so the alert gives the cause.
-            line.text += &format!(" ({})", report.cause.words(self.profile.load().language));
+            line.text += &format!(" ({})", report.cause.words(language));
             let sent = self.send(sink, &[line]).await;
             sleep(retry_wait(sink, &sent, &mut failures).unwrap_or(STORAGE_ALERT_INTERVAL)).await;
         }
     }
 
     async fn send_due(&self, sink: Sink, failures: &mut u32) -> Result<(), StoreError> {
-        let profile = self.profile.load_full();
+        let due = self.store.take_alerts(sink).await?;
+        if let Sink::Push(_) = sink {
+            return self.push_each(sink, due, failures).await;
+        }
+        let language = self.language_of(sink);
         let (mut alerts, mut lines) = (Vec::new(), Vec::new());
-        for alert in self.store.take_alerts(sink).await? {
-            let line = match &alert.subject {
-                &AlertSubject::Flag { no, reason } => {
-                    self.flag_line(no, reason, false, &profile).await
-                }
-                &AlertSubject::Reminder { no, reason } => {
-                    self.flag_line(no, reason, true, &profile).await
-                }
-                &AlertSubject::Fault { fault } => self.fault_line(fault),
-                AlertSubject::Approved(approval)
-                    if let Some(event) =
-                        order_events::approved(approval, &self.store, profile.language).await? =>
-                {
-                    self.settle(sink, &[alert], self.post(event).await, failures).await?;
-                    continue;
-                }
-                AlertSubject::Order { number }
-                    if let Some(order) = self.store.booked(number).await? =>
-                {
-                    if let Sink::Url = sink {
-                        let event = order_events::updated(&alert.id, &order, profile.language);
-                        self.settle(sink, &[alert], self.post(event).await, failures).await?;
-                        continue;
-                    }
-                    let text = profile.language.pick("Đã tự nhận đơn", "Accepted automatically:");
-                    self.line(
-                        "order",
-                        &format!("{text} {}", order_events::headline(&order)),
-                        &format!("orders#{number}"),
-                    )
-                }
-                AlertSubject::RefundDue { number } => {
-                    let text =
-                        format!("{}: {number}", flag_words(FlagReason::Refund, profile.language));
-                    self.line("refund", &text, "payments")
-                }
-                AlertSubject::BankAccount => {
-                    let text = profile.language.pick(
-                        "Tài khoản nhận chuyển khoản vừa bị đổi. Hãy kiểm tra ngay nếu không phải bạn đổi",
-                        "The account that customers pay into has been changed. Check it now if that was not you",
-                    );
-                    self.line("bank_account", text, "payments")
-                }
-                AlertSubject::Approved(_)
-                | AlertSubject::Order { .. }
-                | AlertSubject::Unreadable => {
-                    let text = profile.language.pick(
-                        "Một lần duyệt hoặc cảnh báo bị lỗi dữ liệu nên không gửi được",
-                        "An approval or alert could not be read, and was not sent",
-                    );
-                    self.line("unreadable", text, "audit")
-                }
-            };
-            alerts.push(alert);
-            lines.push(line);
+        for alert in due {
+            if sink == Sink::Url
+                && let Some(event) = self.order_event(&alert, language).await?
+            {
+                self.settle(sink, &[alert], self.post(event).await, failures).await?;
+            } else {
+                lines.push(self.line_for(&alert.subject, sink, language).await?);
+                alerts.push(alert);
+            }
         }
         if alerts.is_empty() {
             return Ok(());
@@ -164,87 +158,63 @@ impl Alerter {
         self.settle(sink, &alerts, self.send(sink, &lines).await, failures).await
     }
 
+    /// What the shop's own system is told, if the alert is news of an order.
+    async fn order_event(
+        &self,
+        alert: &Alert,
+        language: Language,
+    ) -> Result<Option<Value>, StoreError> {
+        match &alert.subject {
+            AlertSubject::Approved(approval) => {
+                order_events::approved(approval, &self.store, language).await
+            }
+            AlertSubject::Order { number } => {
+                let order = self.store.booked(number).await?;
+                Ok(order.map(|order| order_events::updated(&alert.id, &order, language)))
+            }
+            _ => Ok(None),
+        }
+    }
+
     async fn settle(
         &self,
         sink: Sink,
         alerts: &[Alert],
-        sent: Result<(), Reason>,
+        sent: Result<(), SendError>,
         failures: &mut u32,
     ) -> Result<(), StoreError> {
-        let attempt = sent
-            .as_ref()
-            .map_or_else(|cause| Attempt::Failed(Cause::plain(cause)), |()| Attempt::Worked);
+        let attempt = match &sent {
+            Ok(()) => Attempt::Worked,
+            Err(error) => Attempt::Failed(Cause::plain(&error.cause)),
+        };
         self.faults.note(sink.fault(), attempt).await;
         self.store.settle_alerts(sink, alerts, retry_wait(sink, &sent, failures)).await
     }
 
-    /// `page` is relative to the console's address.
-    fn line(&self, kind: &str, text: &str, page: &str) -> Line {
-        let link = format!("{}{page}", self.console);
-        Line { kind: kind.to_owned(), reminder: false, text: text.to_owned(), link }
-    }
-
-    fn fault_line(&self, fault: Fault) -> Line {
-        self.line(
-            &format!("fault_{fault}"),
-            fault_words(fault, self.profile.load().language),
-            "status",
-        )
-    }
-
-    async fn flag_line(
-        &self,
-        no: ConversationNo,
-        reason: FlagReason,
-        reminder: bool,
-        profile: &Profile,
-    ) -> Line {
-        let language = profile.language;
-        let mut text = flag_words(reason, language).to_owned();
-        if reminder {
-            text += language.pick(" (vẫn đang chờ)", " (still waiting)");
-        }
-        if reason == FlagReason::Request {
-            match self.requests_of(no, language).await {
-                Ok(requests) => text += &requests,
-                Err(error) => tracing::warn!("an alert goes out without its request: {error}"),
-            }
-        }
-        Line { reminder, ..self.line(&reason.to_string(), &text, &format!("conversations/{no}")) }
-    }
-
-    /// A sentence for each request that waits.
-    async fn requests_of(
-        &self,
-        no: ConversationNo,
-        language: Language,
-    ) -> Result<String, StoreError> {
-        let mut text = String::new();
-        let Some(conversation) = self.store.conversation(no).await? else { return Ok(text) };
-        for request in conversation.requests() {
-            let Waiting { request, status, .. } =
-                Waiting::load(&conversation, request, &self.store, &self.orders, language).await?;
-            text += &format!(". {}", ordering::describe(&request, language));
-            if let (Request::Change(asked), Some(status)) = (request, status) {
-                text += &format!(" ({}; {status})", proof_words(asked.proof, language));
-            }
-        }
-        Ok(text)
-    }
-
-    async fn send(&self, sink: Sink, lines: &[Line]) -> Result<(), Reason> {
+    async fn send(&self, sink: Sink, lines: &[Line]) -> Result<(), SendError> {
         let name = self.profile.load().name.clone();
         let text =
             lines.iter().fold(name, |text, line| format!("{text}\n{}: {}", line.text, line.link));
         match sink {
             Sink::Chat => self.message(&text).await,
+            Sink::Push(_) => {
+                let Some(device) = self.device(sink) else { return Ok(()) };
+                join_all(lines.iter().map(|line| self.push(&device, line)))
+                    .await
+                    .into_iter()
+                    .collect()
+            }
+            Sink::Telegram => {
+                let Some(settings) = &self.settings.telegram else { return Ok(()) };
+                telegram::send(&self.http, settings, &text).await
+            }
             Sink::Url => {
                 self.post(json!({ "event": "alert", "text": text, "alerts": lines })).await
             }
         }
     }
 
-    async fn message(&self, text: &str) -> Result<(), Reason> {
+    async fn message(&self, text: &str) -> Result<(), SendError> {
         let Some(chat) = &self.settings.chat else { return Ok(()) };
         for part in channel::split_for(chat.channel(), text) {
             self.channels.send(chat, None, &part).await.map_err(|error| error.cause)?;
@@ -252,18 +222,8 @@ impl Alerter {
         Ok(())
     }
 
-    async fn post(&self, event: Value) -> Result<(), Reason> {
+    async fn post(&self, event: Value) -> Result<(), SendError> {
         let Some(url) = &self.settings.url else { return Ok(()) };
-        alert_url::post(&self.http, url, event).await
+        Ok(alert_url::post(&self.http, url, event).await?)
     }
-}
-
-/// Counts a sink's `failures` in a row, and gives the wait before the next try. `None` after a success.
-fn retry_wait(sink: Sink, sent: &Result<(), Reason>, failures: &mut u32) -> Option<Duration> {
-    let earlier = replace(failures, if sent.is_ok() { 0 } else { *failures + 1 });
-    let cause = sent.as_ref().err()?;
-    if earlier == 0 {
-        tracing::warn!(%sink, "an alert did not go out and will be tried again: {cause}");
-    }
-    Some(http::backoff(earlier, MAX_WAIT))
 }

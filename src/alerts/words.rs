@@ -52,6 +52,13 @@ pub fn fault_words(fault: Fault, language: Language) -> &'static str {
         Fault::AlertChat => {
             ("Không gửi được cảnh báo qua Zalo", "Alerts are not reaching the Zalo chat")
         }
+        Fault::AlertPush => (
+            "Không gửi được thông báo tới thiết bị nào",
+            "Notifications are not reaching any device",
+        ),
+        Fault::AlertTelegram => {
+            ("Không gửi được cảnh báo qua Telegram", "Alerts are not reaching Telegram")
+        }
         Fault::AlertUrl => {
             ("Không gửi được cảnh báo tới webhook", "Alerts are not reaching the webhook")
         }

@@ -7,6 +7,7 @@ use strum::VariantArray;
 
 use crate::{
     agent::Agent,
+    alerts::is_anyone_alerted,
     app::Storage,
     channel::{Channels, Failure, picture_problem},
     config::{Env, Profile, Settings},
@@ -56,6 +57,7 @@ pub async fn run() -> anyhow::Result<()> {
     if let Some(storage) = storage {
         check_store(&storage.store, &mut report).await;
         check_faults(&storage.store, &profile, &mut report).await;
+        check_alerts(&settings, &storage.store, &mut report).await;
         let channels = Channels::new(&settings.channels, http, storage.store.clone());
         if let Some(problem) = picture_problem(&profile, &channels.enabled()) {
             report.line("warn", "pictures", problem);
@@ -143,6 +145,19 @@ async fn check_faults(store: &Store, profile: &Profile, report: &mut Report) {
             true => report.line("warn", fault.into(), words),
             false => report.fail(fault.into(), words),
         }
+    }
+}
+
+async fn check_alerts(settings: &Settings, store: &Store, report: &mut Report) {
+    match is_anyone_alerted(&settings.alerts, store).await {
+        Ok(true) => report.line("ok", "alerts", "someone would be alerted"),
+        Ok(false) => report.line(
+            "warn",
+            "alerts",
+            "nobody would be alerted of an order, a waiting customer or a fault\n\
+             Turn notifications on at /console/notifications, or fill in the ALERT_ lines in .env",
+        ),
+        Err(error) => report.fail("alerts", error),
     }
 }
 

@@ -24,4 +24,6 @@ pub use orders::{OrdersConfig, SourceConfig, Statuses};
 pub use products::{ProductSourceConfig, ProductsConfig};
 pub use profile::Profile;
 pub use proxies::TrustedProxies;
-pub use settings::{AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings};
+pub use settings::{
+    AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings, TelegramSettings,
+};

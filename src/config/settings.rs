@@ -12,7 +12,7 @@ use secrecy::SecretString;
 use super::{Env, SettingError, TrustedProxies};
 use crate::{
     channel::ChannelSettings,
-    domain::{Channel, CustomerId, Usd},
+    domain::{Channel, CustomerId, Sink, Usd},
 };
 
 #[derive(Clone)]
@@ -46,6 +46,16 @@ pub struct AlertSettings {
     pub chat: Option<CustomerId>,
     /// The URL, which for a team chat is itself a secret, and the key that signs what is posted to it.
     pub url: Option<(SecretString, SecretString)>,
+    pub telegram: Option<TelegramSettings>,
+    /// Stands in for the browsers' push services.
+    pub push_base_url: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct TelegramSettings {
+    pub base_url: String,
+    pub token: SecretString,
+    pub chat_id: String,
 }
 
 #[derive(Clone, Copy, Default, strum::EnumString)]
@@ -122,6 +132,16 @@ impl Settings {
 }
 
 impl AlertSettings {
+    /// Whether they turn this sink on.
+    pub fn has(&self, sink: Sink) -> bool {
+        match sink {
+            Sink::Chat => self.chat.is_some(),
+            Sink::Push(_) => false,
+            Sink::Telegram => self.telegram.is_some(),
+            Sink::Url => self.url.is_some(),
+        }
+    }
+
     fn from_env(env: &Env) -> Result<Self, SettingError> {
         let in_bot =
             |id: &str| CustomerId::new(Channel::ZaloBot, id.trim_start_matches("zalo-bot:")).ok();
@@ -141,7 +161,25 @@ impl AlertSettings {
         Ok(Self {
             chat: chat.as_deref().and_then(in_bot),
             url: signed_url.map(|[url, secret]| (url.into(), secret.into())),
+            telegram: TelegramSettings::from_env(env)?,
+            push_base_url: env.url("PUSH_API_BASE")?,
         })
+    }
+}
+
+impl TelegramSettings {
+    fn from_env(env: &Env) -> Result<Option<Self>, SettingError> {
+        let (token, chat_id) = ("ALERT_TELEGRAM_TOKEN", "ALERT_TELEGRAM_CHAT_ID");
+        // It becomes part of a path.
+        env.parse(token, "the token from BotFather, such as 123456:ABC-def", |token: &String| {
+            token.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":-_".contains(&byte))
+        })?;
+        env.parse(chat_id, "a chat's number, or a channel's @name", |id: &String| {
+            id.parse::<i64>().is_ok() || id.starts_with('@')
+        })?;
+        let base_url = env.base_url("TELEGRAM_API_BASE", "https://api.telegram.org")?;
+        let both = env.group("Telegram", [token, chat_id])?;
+        Ok(both.map(|[token, chat_id]| Self { base_url, token: token.into(), chat_id }))
     }
 }
 

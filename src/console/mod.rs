@@ -11,7 +11,9 @@ mod conversation;
 mod download;
 mod frame;
 mod inbox;
+mod install;
 mod menu;
+mod notifications;
 mod orders;
 mod overview;
 pub mod paths;
@@ -48,6 +50,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(review::routes)
         .configure(audit::routes)
         .configure(status::routes)
+        .configure(notifications::routes)
         .route("/overview", web::get().to(overview::show))
         .route("/more", web::get().to(frame::more))
         .route("/sign-out", web::post().to(access::sign_out))
@@ -59,6 +62,8 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("", web::get().to(async || redirect(HOME)))
         .route("/assets/{version}/{name}", web::get().to(asset))
         .route("/language", web::get().to(frame::switch_language))
+        .route("/manifest.webmanifest", web::get().to(install::manifest))
+        .route("/service-worker.js", web::get().to(install::service_worker))
         .route("/sign-in", web::get().to(access::sign_in_page))
         .route("/sign-in", web::post().to(access::sign_in))
         .service(for_staff);

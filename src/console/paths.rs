@@ -6,6 +6,7 @@ use crate::domain::{ConversationNo, OrderNumber};
 
 pub const HOME: &str = "/console/";
 pub const MENU: &str = "/console/menu";
+pub const NOTIFICATIONS: &str = "/console/notifications";
 pub const ORDERS: &str = "/console/orders";
 pub const PAYMENTS: &str = "/console/payments";
 pub const UPLOAD: &str = "/console/upload";

@@ -265,6 +265,8 @@ pub enum StaffAction {
     ResumeShop,
     SignIn,
     SignOut,
+    NotificationsOn,
+    NotificationsOff,
     Export,
     ExportOrders,
     UploadOrders,

@@ -39,6 +39,9 @@ pub enum Fault {
     Products,
     ShopFile,
     AlertChat,
+    /// No device takes push notifications, though some are turned on.
+    AlertPush,
+    AlertTelegram,
     AlertUrl,
     /// A picture is too large for a channel.
     Pictures,

@@ -115,7 +115,7 @@ impl Shop {
 
     async fn sweep_hourly(&self) {
         loop {
-            let posts_approvals = self.alerter.is_set_up(Sink::Url);
+            let posts_approvals = self.settings.alerts.has(Sink::Url);
             if let Err(error) =
                 self.store.expire(self.settings.store.retention, posts_approvals).await
             {

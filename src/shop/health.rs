@@ -10,7 +10,7 @@ use tokio::time::sleep;
 use super::Shop;
 use crate::{
     alerts::Attempt,
-    domain::{Channel, Fault, FaultReport, Reason, Sink},
+    domain::{Channel, Fault, FaultReport, Reason},
     store::StoreError,
 };
 
@@ -63,9 +63,7 @@ impl Shop {
             return Ok(());
         }
         // The alerts that wait are being tried again, and a test line may pass where they do not.
-        if let Some(&sink) = Sink::VARIANTS.iter().find(|sink| sink.fault() == fault)
-            && self.store.has_queued_alerts(sink).await?
-        {
+        if self.alerter.has_queued(fault).await? {
             return Ok(());
         }
         self.check(fault).await.map(drop)
@@ -90,8 +88,9 @@ impl Shop {
                     .map(|error| error.in_full())
             }
             Fault::Orders => self.orders.recheck().await,
-            Fault::AlertChat => self.alerter.send_test(Sink::Chat).await.err(),
-            Fault::AlertUrl => self.alerter.send_test(Sink::Url).await.err(),
+            Fault::AlertChat | Fault::AlertPush | Fault::AlertTelegram | Fault::AlertUrl => {
+                self.alerter.check(fault).await
+            }
             Fault::Signature | Fault::PageWarning | Fault::PageBlocked => None,
             Fault::Disk | Fault::Memory if self.is_abandoned(fault) => None,
             // These are watched all the time.

@@ -26,6 +26,7 @@ use crate::{
     model::Model,
     orders::{AllOrders, Orders},
     payments::Payments,
+    push::WebPush,
     store::Store,
     tools::Capabilities,
 };
@@ -46,7 +47,7 @@ pub struct Shop {
     pub metrics: Arc<Metrics>,
     /// Wakes the worker when work has become due.
     pub work_is_due: Notify,
-    alerter: Alerter,
+    pub alerter: Alerter,
     storage: StorageWatch,
     /// Customers whose names are to be asked of their platform.
     unnamed: mpsc::Sender<CustomerId>,
@@ -81,6 +82,13 @@ impl Shop {
             profile: profile.clone(),
             orders: orders.clone(),
             channels: channels.clone(),
+            push: WebPush::new(
+                settings.alerts.push_base_url.clone(),
+                settings.public_url.clone(),
+                store.clone(),
+                http.clone(),
+            ),
+            devices: ArcSwap::default(),
             http,
         };
         let (unnamed, to_name) = mpsc::channel(MAX_UNNAMED);

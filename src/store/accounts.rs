@@ -145,6 +145,6 @@ impl Store {
     }
 }
 
-fn digest(secret: &str) -> String {
+pub(super) fn digest(secret: &str) -> String {
     hex::encode(sha256(&[secret.as_bytes()]))
 }

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
+use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
     Store, StoreError,
     entry::Logged,
-    script::shared::{ALERT_REMINDER, KEY_ALERTS},
+    script::shared::{ALERT_REMINDER, KEY_ALERTS, KEY_DEVICES},
 };
 use crate::domain::{
     ConversationNo, CustomerId, Fault, FlagReason, OrderNumber, Sink, audit::Event,
@@ -37,7 +38,7 @@ pub enum AlertSubject {
     },
     /// Only for [`Sink::Url`], where the shop's own system may act on it.
     Approved(Approval),
-    /// For the chat, that it was accepted automatically. For the URL, that staff have entered or changed it.
+    /// For people, that it was accepted automatically. For the URL, that staff have entered or changed it.
     Order {
         number: OrderNumber,
     },
@@ -99,10 +100,17 @@ impl Store {
         alerts: &[Alert],
         retry_in: Option<Duration>,
     ) -> Result<(), StoreError> {
+        if alerts.is_empty() {
+            return Ok(());
+        }
         let (queue, mut writes) = (self.alert_queue(sink), redis::pipe());
         for Alert { id, .. } in alerts {
             match retry_in {
-                Some(wait) => writes.zadd(&queue, id, (Timestamp::now() + wait).as_millisecond()),
+                // `XX`, so that the queue of a device that was removed meanwhile stays gone.
+                Some(wait) => {
+                    let due = (Timestamp::now() + wait).as_millisecond();
+                    writes.cmd("ZADD").arg(&queue).arg("XX").arg(due).arg(id)
+                }
                 None => writes.zrem(&queue, id),
             };
         }
@@ -118,14 +126,16 @@ impl Store {
 
     /// Staff have seen the conversation, so no reminder is sent.
     pub async fn note_opened(&self, no: ConversationNo) -> Result<(), StoreError> {
+        let devices: Vec<String> = self.redis.clone().hkeys(self.key(KEY_DEVICES)).await?;
+        let devices = devices.iter().filter_map(|id| id.parse().ok()).map(Sink::Push);
         let mut writes = redis::pipe();
-        for &sink in <Sink as strum::VariantArray>::VARIANTS {
+        for sink in devices.chain(Sink::FROM_SETTINGS) {
             writes.zrem(self.alert_queue(sink), format!("{ALERT_REMINDER} {no}"));
         }
         Ok(writes.exec_async(&mut self.redis.clone()).await?)
     }
 
     fn alert_queue(&self, sink: Sink) -> String {
-        self.key_of(KEY_ALERTS, sink)
+        self.key_of(KEY_ALERTS, sink.code())
     }
 }

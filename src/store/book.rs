@@ -9,7 +9,9 @@ use super::{
     Conversation, Store, StoreError,
     script::{
         json_text,
-        shared::{KEY_OPEN_ORDERS, KEY_ORDERS, KEY_ORDERS_OF, KEY_OVERDUE, KEY_REFUNDS},
+        shared::{
+            KEY_NEW_ORDER, KEY_OPEN_ORDERS, KEY_ORDERS, KEY_ORDERS_OF, KEY_OVERDUE, KEY_REFUNDS,
+        },
     },
 };
 use crate::{
@@ -121,6 +123,11 @@ impl Store {
 
     pub async fn has_booked(&self) -> Result<bool, StoreError> {
         Ok(self.redis.clone().exists(self.key(KEY_ORDERS)).await?)
+    }
+
+    /// When a customer last placed an order, in microseconds, if that was in the last two minutes.
+    pub async fn new_order_time(&self) -> Result<Option<u64>, StoreError> {
+        Ok(self.redis.clone().get(self.key(KEY_NEW_ORDER)).await?)
     }
 
     pub async fn booked(&self, number: &OrderNumber) -> Result<Option<BookedOrder>, StoreError> {

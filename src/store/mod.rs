@@ -27,6 +27,8 @@
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
+//! | `devices`, `vapid-key` | Browsers that take push notifications, each of which is a sink; the key that signs pushes |
+//! | `new-order` | For two minutes, when a customer last placed an order, so that an open console chimes |
 //! | `seen:`, `erased:`, `guesses:<digest>` | Expiring marks that hold no id |
 //! | `rewrite-at` | When Redis's file is next rewritten, to be rid of deleted text |
 //! | `hold:<channel>` | Until when a platform has asked us to wait |
@@ -45,6 +47,7 @@ mod capacity;
 mod commit;
 mod connection;
 mod conversations;
+mod devices;
 mod entry;
 mod erasure;
 mod faults;
@@ -72,6 +75,7 @@ use redis::{
     AsyncCommands,
     aio::{ConnectionLike, ConnectionManagerConfig},
 };
+use secrecy::SecretString;
 use tokio::sync::Notify;
 
 use self::connection::Connection;
@@ -84,6 +88,7 @@ pub use self::{
     capacity::Disk,
     commit::{Commit, Reply, Settlement},
     conversations::{Conversation, ConversationFilter, ConversationPage},
+    devices::MAX_DEVICES,
     health::{Backlog, Durability, UnfitRedis},
     order_update::UpdateOutcome,
     private::{PrivateRedis, PrivateRedisError},
@@ -183,6 +188,20 @@ impl Store {
             Some(_) => Ok(()),
             None => Ok(redis.set_nx(self.key("version"), LAYOUT_VERSION).await?),
         }
+    }
+
+    /// A secret that is made on first use, and that all processes share.
+    async fn get_or_set(
+        &self,
+        name: &str,
+        make: impl FnOnce() -> String,
+    ) -> Result<SecretString, StoreError> {
+        let (mut redis, name) = (self.redis.clone(), self.key(name));
+        if let Some(secret) = redis.get::<_, Option<String>>(&name).await? {
+            return Ok(secret.into());
+        }
+        let () = redis.set_nx(&name, make()).await?;
+        Ok(redis.get::<_, String>(&name).await?.into())
     }
 
     fn key(&self, name: &str) -> String {

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::domain::{
     Announcement, BookedOrder, ChatUpdate, CustomerId, Dong, FlagReason, OrderNumber, OrderUpdate,
-    OrderWrite, Phone, ProductId, RequestId, Seller, Sink, Stage, TransferId, TransferSource,
+    OrderWrite, Phone, ProductId, RequestId, Seller, Stage, TransferId, TransferSource,
     TransferWrite,
     audit::{Event, Seq},
 };
@@ -63,6 +63,8 @@ pub(super) struct OrderArgs {
     is_overdue: bool,
     stock: BTreeMap<String, StockMove>,
     alerts: Vec<AlertArgs>,
+    /// A customer has just placed it.
+    chimes: bool,
 }
 
 /// How many more units of one variant an order holds than it did.
@@ -101,7 +103,10 @@ struct Version {
 #[derive(Serialize)]
 struct AlertArgs {
     kind: &'static str,
-    sink: Sink,
+    /// `ALERT_URL`, behind which may be the shop's own system.
+    to_url: bool,
+    /// Every other sink, which only people read.
+    to_others: bool,
 }
 
 #[derive(Serialize)]
@@ -191,12 +196,16 @@ impl From<OrderUpdate> for UpdateArgs {
 
 impl From<OrderWrite> for OrderArgs {
     fn from(OrderWrite { before, after, announcements }: OrderWrite) -> Self {
-        let alerts = |announcement| match announcement {
-            Announcement::AcceptedAutomatically => vec![(ALERT_ORDER, Sink::Chat)],
-            Announcement::Updated => vec![(ALERT_ORDER, Sink::Url)],
-            Announcement::RefundDue => vec![(ALERT_REFUND, Sink::Chat), (ALERT_REFUND, Sink::Url)],
+        let alert = |announcement| {
+            let (kind, to_url, to_others) = match announcement {
+                Announcement::AcceptedAutomatically => (ALERT_ORDER, false, true),
+                Announcement::Updated => (ALERT_ORDER, true, false),
+                Announcement::RefundDue => (ALERT_REFUND, true, true),
+            };
+            AlertArgs { kind, to_url, to_others }
         };
         Self {
+            chimes: before.is_none() && after.seller == Seller::Bot,
             stock: stock_moves(before.as_ref(), &after),
             before: before.map(|order| Version {
                 stage: order.stage,
@@ -219,11 +228,7 @@ impl From<OrderWrite> for OrderArgs {
             chat: after.chat,
             request: after.request,
             seller: after.seller,
-            alerts: announcements
-                .into_iter()
-                .flat_map(alerts)
-                .map(|(kind, sink)| AlertArgs { kind, sink })
-                .collect(),
+            alerts: announcements.into_iter().map(alert).collect(),
         }
     }
 }

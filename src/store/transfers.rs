@@ -44,12 +44,7 @@ impl Store {
 
     /// Signs addresses that must not be guessed. It is made on first use, and all processes share it.
     pub async fn signing_key(&self) -> Result<SecretString, StoreError> {
-        let (mut redis, name) = (self.redis.clone(), self.key("signing-key"));
-        if let Some(key) = redis.get::<_, Option<String>>(&name).await? {
-            return Ok(key.into());
-        }
-        let () = redis.set_nx(&name, crypto::random_token()).await?;
-        Ok(redis.get::<_, String>(&name).await?.into())
+        self.get_or_set("signing-key", crypto::random_token).await
     }
 
     /// Notes the account that customers pay into. If it was another before, that is logged and alerted, once.

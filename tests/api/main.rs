@@ -38,6 +38,7 @@ mod look_ahead;
 mod messenger;
 mod migration;
 mod model_errors;
+mod notifications;
 mod operations;
 mod order_book;
 mod order_crashes;

@@ -22,7 +22,9 @@ pub struct Request {
     pub method: String,
     pub url: Url,
     headers: HashMap<String, String>,
+    /// Empty unless `bytes` is text.
     pub body: String,
+    pub bytes: Vec<u8>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -127,7 +129,8 @@ impl Request {
             method: parsed.method.unwrap().to_owned(),
             url: format!("http://127.0.0.1{}", parsed.path.unwrap()).parse().unwrap(),
             headers,
-            body: String::from_utf8(body).map_err(io::Error::other)?,
+            body: String::from_utf8(body.clone()).unwrap_or_default(),
+            bytes: body,
         })
     }
 }

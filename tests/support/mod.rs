@@ -26,9 +26,11 @@ pub mod model;
 pub mod order_source;
 pub mod platforms;
 mod process;
+pub mod push;
 mod redis;
 pub mod shop;
 pub mod status;
+pub mod telegram;
 mod wait;
 mod world;
 

@@ -228,7 +228,7 @@ impl Chromium {
     }
 
     #[track_caller]
-    fn devtools(&self, command: &str, parameters: Value) -> Value {
+    pub fn devtools(&self, command: &str, parameters: Value) -> Value {
         let session = self.runtime.block_on(self.client.session_id()).unwrap().unwrap();
         let url = format!("{}/session/{session}/goog/cdp/execute", self.driver_url);
         let response = post(&url, &[], &json!({"cmd": command, "params": parameters}).to_string());

@@ -7,6 +7,7 @@ mod behind_proxy;
 mod browser;
 mod console;
 mod console_lists;
+mod console_notifications;
 mod console_orders;
 mod console_taps;
 mod databases;

@@ -15,7 +15,7 @@ use crate::{
     console::{
         PageResult, Problem, Viewer,
         frame::{cookies, within_console},
-        redirect, render,
+        notifications, redirect, render,
     },
     crypto::random_token,
     domain::{Account, StaffName},
@@ -116,11 +116,13 @@ pub async fn sign_in(shop: CurrentShop, request: HttpRequest, form: Form<Attempt
     let mut response = redirect(next);
     cookies::SESSION.set(&mut response, &token);
     cookies::DEVICE.set(&mut response, &device_mark(account, &random_token()));
+    cookies::PUSH.renew(&request, &mut response);
     Ok(response)
 }
 
 pub async fn sign_out(shop: CurrentShop, request: HttpRequest, staff: Staff) -> PageResult {
     let token = cookies::SESSION.read(&request).unwrap_or_default();
+    notifications::forget_browser(&shop, &request).await?;
     shop.store.close_session(&token, &staff.name).await?;
     let mut response = redirect("/console/sign-in");
     cookies::SESSION.clear(&mut response);

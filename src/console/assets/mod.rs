@@ -1,4 +1,4 @@
-//! The style sheet, script and icon, at addresses that change with their content.
+//! The style sheet, script and icons, at addresses that change with their content.
 
 use std::sync::LazyLock;
 
@@ -17,6 +17,7 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("inbox.css"),
             include_str!("conversation.css"),
             include_str!("shop.css"),
+            include_str!("notifications.css"),
             include_str!("orders.css"),
             include_str!("taps.css")
         ),
@@ -27,15 +28,25 @@ const FILES: &[(&str, &str, &str)] = &[
         concat!(
             include_str!("taps.js"),
             include_str!("console.js"),
+            include_str!("chime.js"),
+            include_str!("notifications.js"),
             include_str!("conversation.js")
         ),
     ),
     ("icon.svg", "image/svg+xml", include_str!("icon.svg")),
 ];
 
+/// For the home screen and notifications, which take no SVG. Each is drawn from `icon.svg`.
+const PNG_FILES: &[(&str, &[u8])] = &[
+    ("badge.png", include_bytes!("badge.png")),
+    ("icon-192.png", include_bytes!("icon-192.png")),
+    ("icon-512.png", include_bytes!("icon-512.png")),
+    ("icon-maskable.png", include_bytes!("icon-maskable.png")),
+];
+
 static VERSION: LazyLock<String> = LazyLock::new(|| {
-    let texts: Vec<_> = FILES.iter().map(|(.., text)| text.as_bytes()).collect();
-    hex::encode(&sha256(&texts)[..6])
+    let contents: Vec<_> = all_files().map(|(.., bytes)| bytes).collect();
+    hex::encode(&sha256(&contents)[..6])
 });
 
 pub fn address(name: &str) -> String {
@@ -43,7 +54,7 @@ pub fn address(name: &str) -> String {
 }
 
 pub fn serve(version: &str, name: &str) -> Option<HttpResponse> {
-    let &(_, content_type, text) = FILES.iter().find(|(known, ..)| *known == name)?;
+    let (_, content_type, bytes) = all_files().find(|(known, ..)| *known == name)?;
     // During an upgrade, a page of one build can ask a process of another.
     let caching =
         if version == *VERSION { "public, max-age=31536000, immutable" } else { "no-store" };
@@ -51,6 +62,11 @@ pub fn serve(version: &str, name: &str) -> Option<HttpResponse> {
         HttpResponse::Ok()
             .content_type(content_type)
             .insert_header((header::CACHE_CONTROL, caching))
-            .body(text),
+            .body(bytes),
     )
+}
+
+fn all_files() -> impl Iterator<Item = (&'static str, &'static str, &'static [u8])> {
+    let texts = FILES.iter().map(|&(name, kind, text)| (name, kind, text.as_bytes()));
+    texts.chain(PNG_FILES.iter().map(|&(name, bytes)| (name, "image/png", bytes)))
 }

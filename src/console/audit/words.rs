@@ -154,6 +154,8 @@ fn action_label(viewer: &Viewer, action: StaffAction) -> &'static str {
         StaffAction::ResumeShop => ("đã bật lại bot", "resumed the bot"),
         StaffAction::SignIn => ("đã đăng nhập", "signed in"),
         StaffAction::SignOut => ("đã đăng xuất", "signed out"),
+        StaffAction::NotificationsOn => ("đã bật thông báo", "turned notifications on"),
+        StaffAction::NotificationsOff => ("đã tắt thông báo", "turned notifications off"),
         StaffAction::Export => ("đã xuất nhật ký", "exported the audit log"),
         StaffAction::ExportOrders => ("đã xuất đơn hàng", "exported the orders"),
         StaffAction::UploadOrders => ("đã tải đơn hàng lên", "uploaded orders"),

@@ -14,6 +14,8 @@ pub const SESSION: Cookie = Cookie::new("shopbot_session", 30 * DAY);
 pub const DEVICE: Cookie = Cookie::new("shopbot_device", 365 * DAY);
 pub const LANGUAGE: Cookie = Cookie::new("shopbot_language", 365 * DAY);
 pub const FLASH: Cookie = Cookie::new("shopbot_flash", 60);
+/// The id of this browser's push subscription, which outlasts a session.
+pub const PUSH: Cookie = Cookie::new("shopbot_push", 365 * DAY);
 
 pub struct Cookie {
     name: &'static str,
@@ -32,6 +34,14 @@ impl Cookie {
     /// `value` must be plain ASCII.
     pub fn set(&self, response: &mut HttpResponse, value: &str) {
         self.write(response, value, self.lasts);
+    }
+
+    /// Starts its lifetime again, if the browser has it.
+    pub fn renew(&self, request: &HttpRequest, response: &mut HttpResponse) {
+        let is_plain = |value: &String| value.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        if let Some(value) = self.read(request).filter(is_plain) {
+            self.set(response, &value);
+        }
     }
 
     pub fn clear(&self, response: &mut HttpResponse) {

@@ -32,6 +32,8 @@ pub struct Frame {
     pub paused: bool,
     pub faults: Vec<Fault>,
     pub flash: Option<Flash>,
+    /// When a customer placed an order, if that was just now. The script chimes once for each.
+    pub new_order_time: Option<u64>,
     /// The page's path and query.
     pub address: String,
     /// The script asked for it, to keep an open page fresh.
@@ -96,9 +98,13 @@ impl Frame {
     async fn load(request: HttpRequest) -> actix_web::Result<Self> {
         let (shop, staff) = <(CurrentShop, Staff)>::extract(&request).await?;
         let store = &shop.store;
-        let (backlog, paused, faults) =
-            tokio::try_join!(store.backlog(), store.is_shop_paused(), store.faults())
-                .map_err(Problem::from)?;
+        let (backlog, paused, faults, new_order_time) = tokio::try_join!(
+            store.backlog(),
+            store.is_shop_paused(),
+            store.faults(),
+            store.new_order_time()
+        )
+        .map_err(Problem::from)?;
         let shows_orders =
             staff.profile.takes_orders() || store.has_booked().await.map_err(Problem::from)?;
         Ok(Self {
@@ -106,6 +112,7 @@ impl Frame {
             paused,
             faults: Fault::VARIANTS.iter().copied().filter(|f| faults.contains_key(f)).collect(),
             flash: Flash::waiting(&request),
+            new_order_time,
             address: request.uri().path_and_query().map(ToString::to_string).unwrap_or_default(),
             is_refresh: respond::is_refresh(&request),
             shows_orders,

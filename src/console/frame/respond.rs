@@ -18,7 +18,7 @@ use crate::{console::HOME, store::StoreError, web::CurrentShop};
 
 /// Images may come from outside, since customers' photos stay on the platforms' servers.
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
-    img-src 'self' https:; base-uri 'none'; frame-ancestors 'none'; form-action 'self'";
+    img-src 'self' https:; manifest-src 'self'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'";
 
 pub type PageResult = Result<HttpResponse, Problem>;
 

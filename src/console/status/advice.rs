@@ -54,7 +54,7 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Bot vẫn dùng bản đọc được gần nhất, có thể đã cũ. Hãy sửa chỗ nêu bên dưới rồi lưu lại tệp.",
             "The bot goes on with the last good version, which may be out of date. Mend what is named below and save the file.",
         ),
-        Fault::AlertChat | Fault::AlertUrl => (
+        Fault::AlertChat | Fault::AlertPush | Fault::AlertTelegram | Fault::AlertUrl => (
             "Cảnh báo sẽ được gửi lại. Trong lúc đó, hãy để ý trang Cần xử lý.",
             "Alerts are being tried again. Meanwhile, keep an eye on Needs attention.",
         ),
@@ -65,9 +65,13 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
 /// The words on a fault's button. One that the bot watches all the time has none.
 pub fn button(viewer: &Viewer, fault: &Fault) -> Option<&'static str> {
     match fault {
-        Fault::Channel(_) | Fault::Model | Fault::Orders | Fault::AlertChat | Fault::AlertUrl => {
-            Some(viewer.t("Kiểm tra lại", "Check again"))
-        }
+        Fault::Channel(_)
+        | Fault::Model
+        | Fault::Orders
+        | Fault::AlertChat
+        | Fault::AlertPush
+        | Fault::AlertTelegram
+        | Fault::AlertUrl => Some(viewer.t("Kiểm tra lại", "Check again")),
         Fault::Signature | Fault::PageWarning | Fault::PageBlocked => {
             Some(viewer.t("Đã xử lý xong", "Mark as dealt with"))
         }

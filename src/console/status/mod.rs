@@ -14,6 +14,7 @@ use serde::Deserialize;
 use self::parts::Group;
 use super::{Flash, Frame, PageResult, Staff, render};
 use crate::{
+    alerts::is_anyone_alerted,
     domain::{Fault, StaffSettingsChange},
     shop::Checked,
     store::Backlog,
@@ -37,15 +38,17 @@ struct StatusPage {
     page: Frame,
     groups: [Group; 4],
     backlog: Backlog,
+    is_anyone_alerted: bool,
     /// `None` unless the viewer can connect an OA.
     zalo_callback: Option<String>,
 }
 
 async fn show(shop: CurrentShop, page: Frame, request: HttpRequest) -> PageResult {
     let (groups, backlog) = tokio::try_join!(parts::examine(&shop, &page), shop.store.backlog())?;
+    let is_anyone_alerted = is_anyone_alerted(&shop.settings.alerts, &shop.store).await?;
     let can_connect = page.is_owner() && zalo::connector(&shop).is_some();
     let zalo_callback = can_connect.then(|| zalo::callback_url(&shop, &request));
-    render(&StatusPage { page, groups, backlog, zalo_callback })
+    render(&StatusPage { page, groups, backlog, is_anyone_alerted, zalo_callback })
 }
 
 #[derive(Deserialize)]

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use crate::{
     console::Viewer,
-    domain::{Channel, Fault, FaultReport},
+    domain::{Channel, Device, Fault, FaultReport},
     shop::Shop,
     store::StoreError,
 };
@@ -74,8 +74,16 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
 
     let chat = settings.alerts.chat.as_ref().and(say("Gửi qua Zalo Bot", "Sent by the Zalo Bot"));
     let url = settings.alerts.url.as_ref().and(say("Gửi tới ALERT_URL", "Posted to ALERT_URL"));
+    let telegram = settings
+        .alerts
+        .telegram
+        .as_ref()
+        .and(say("Gửi qua bot Telegram", "Sent by a Telegram bot"));
+    let devices = describe_devices(&store.devices().await?, viewer);
     let alerts = vec![
+        part(viewer.t("Thông báo trên thiết bị", "Push notifications"), Fault::AlertPush, devices),
         part(viewer.t("Tin nhắn Zalo", "Zalo chat"), Fault::AlertChat, chat),
+        part("Telegram", Fault::AlertTelegram, telegram),
         part("Webhook", Fault::AlertUrl, url),
     ];
     let free = shop.disk().map(|disk| {
@@ -102,4 +110,13 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
         Group { title: viewer.t("Cảnh báo cho nhân viên", "Alerts to staff"), parts: alerts },
         Group { title: viewer.t("Máy chủ", "Server"), parts: server },
     ])
+}
+
+/// Whose the devices are, and which are failing. `None` if there are none.
+fn describe_devices(devices: &[Device], viewer: &Viewer) -> Option<String> {
+    let describe = |device: &Device| {
+        let failing = device.failure.as_ref().map(|_| viewer.t(", đang lỗi", ", failing"));
+        format!("{} ({}{})", device.account, device.label, failing.unwrap_or_default())
+    };
+    (!devices.is_empty()).then(|| devices.iter().map(describe).collect::<Vec<_>>().join(", "))
 }

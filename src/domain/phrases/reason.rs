@@ -472,6 +472,18 @@ super::phrases! {
             "ALERT_URL trả về {status}",
             "ALERT_URL answered {status}"
         ),
+        PushServiceAnswered { status: String } => (
+            "dịch vụ thông báo trả về {status}",
+            "the push service answered {status}"
+        ),
+        SubscriptionEnded => (
+            "trình duyệt đã ngừng nhận thông báo; hãy bật lại trên thiết bị đó",
+            "the browser has stopped taking notifications; turn them on again there"
+        ),
+        TelegramAnswered { answer: String } => (
+            "Telegram trả về {answer}",
+            "Telegram answered {answer}"
+        ),
         Redis { error: String } => ("Redis: {error}", "Redis: {error}"),
         DataUnreadable => (
             "Redis chứa dữ liệu mà phiên bản này không đọc được",

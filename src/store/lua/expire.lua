@@ -25,7 +25,7 @@ for _, entry in ipairs(entries) do
 end
 -- Nothing else empties these: pauses lapse by the clock, and a sink that is not set up takes no alerts.
 call('ZREMRANGEBYSCORE', key('paused'), '-inf', (now - HOUR) * 1000)
-for _, sink in ipairs({ SINK_CHAT, SINK_URL }) do
+for _, sink in ipairs(all_sinks()) do
   local queue = key(KEY_ALERTS, sink)
   call('ZREMRANGEBYSCORE', queue, '-inf', cutoff)
   -- News of an order waits for as long as events are kept, since the shop's own system acts on it.

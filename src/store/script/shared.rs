@@ -21,10 +21,12 @@ names! {
     KEY_AUDIT = "audit";
     KEY_CHANGES_BY = "changes:by";
     KEY_DAY = "day";
+    KEY_DEVICES = "devices";
     KEY_DUE = "due";
     KEY_FAULTS = "faults";
     KEY_FLAGGED = "flagged";
     KEY_LOG = "log";
+    KEY_NEW_ORDER = "new-order";
     KEY_ORDERS = "orders";
     KEY_OPEN_ORDERS = "orders:open";
     KEY_ORDERS_OF = "orders:of";
@@ -92,6 +94,7 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("STAGE_PLACED", json_text(&Stage::Placed)),
         ("STAGE_DECLINED", json_text(&Stage::Declined)),
         ("SINK_CHAT", json_text(&Sink::Chat)),
+        ("SINK_TELEGRAM", json_text(&Sink::Telegram)),
         ("SINK_URL", json_text(&Sink::Url)),
         ("STATE_FLAGGED", json_text(&ConversationState::Flagged)),
         ("STATE_PAUSED", json_text(&ConversationState::Paused)),

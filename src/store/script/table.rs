@@ -6,8 +6,8 @@ use super::{Done, Script, Write, shared};
 use crate::{
     domain::{ActionOutcome, GuessVerdict},
     store::{
-        accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults,
-        guesses, health, inbox, migration, order_update,
+        accounts, actions, alerts, audit, backup, book, commit, conversations, devices, erasure,
+        faults, guesses, health, inbox, migration, order_update,
         queue::{self, Leased},
         search, staff_settings, stock, transfers, upload, zalo_token,
     },
@@ -66,6 +66,8 @@ scripts! {
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "commit": Leased<'_, commit::CommitArgs> => queue::NextReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "removal", "order_update"];
+    "device": devices::DeviceArgs<'_> => Write,
+        flags "allow-oom", uses ["conversation"];
     "erase": erasure::EraseArgs<'_> => Write,
         flags "allow-oom", uses ["conversation", "removal"];
     "expire": erasure::ExpireArgs => erasure::ExpireReply,

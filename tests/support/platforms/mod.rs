@@ -23,8 +23,14 @@ use super::{
     wait::{PATIENCE, within},
 };
 
-pub const BASE_URLS: [&str; 4] =
-    ["MESSENGER_API_BASE", "ZALO_OA_API_BASE", "ZALO_OAUTH_BASE", "ZALO_BOT_API_BASE"];
+pub const BASE_URLS: [&str; 6] = [
+    "PUSH_API_BASE",
+    "TELEGRAM_API_BASE",
+    "MESSENGER_API_BASE",
+    "ZALO_OA_API_BASE",
+    "ZALO_OAUTH_BASE",
+    "ZALO_BOT_API_BASE",
+];
 
 pub const SETTINGS: [(&str, &str); 12] = [
     ("MESSENGER_APP_ID", messenger::APP_ID),

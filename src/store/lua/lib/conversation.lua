@@ -143,9 +143,12 @@ local function usage_today(c)
   return c.today
 end
 
+-- Every `Sink`: each device that takes push notifications, and those that settings may turn on.
+local function all_sinks() return { SINK_CHAT, SINK_TELEGRAM, SINK_URL, unpack(call('HKEYS', key(KEY_DEVICES))) } end
+
 -- An alert that is already waiting is merged with this one.
 local function alert(id, at)
-  for _, sink in ipairs({ SINK_CHAT, SINK_URL }) do
+  for _, sink in ipairs(all_sinks()) do
     call('ZADD', key(KEY_ALERTS, sink), 'NX', call('GET', key('quiet', sink .. ' ' .. id)) or at, id)
   end
 end

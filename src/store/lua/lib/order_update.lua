@@ -1,5 +1,7 @@
 -- Making an `OrderUpdate`. A script does not roll back, so `prepare_update` does all that can refuse or fail.
 local OUTSIDE_CHANGES_KEPT = 30 * DAY
+-- Longer than a hidden tab takes to refresh.
+local ORDER_IS_NEW_FOR = 2 * MINUTE
 
 local function expect_type(kind, ...)
   for _, name in ipairs({ ... }) do
@@ -47,6 +49,8 @@ local function write_order(write)
   if not write.before then
     local at = write.placed_at or string.format('%d', stamp())
     call('HSET', order, 'at', at, 'seller', write.seller)
+    -- An order that brings its own time is an old one, being migrated.
+    if write.chimes and not write.placed_at then call('SET', key(KEY_NEW_ORDER), at, 'PX', ORDER_IS_NEW_FOR) end
     if write.request then call('HSET', order, 'request', write.request) end
     call('ZADD', key(KEY_ORDERS), at, number)
     if write.chat then
@@ -70,7 +74,10 @@ local function write_order(write)
   move_stock(write.stock)
   if is_erased and not write.is_open then anonymise_order(number) end
   for _, due in ipairs(write.alerts) do
-    call('ZADD', key(KEY_ALERTS, due.sink), now, string.format('%s %s %d', due.kind, number, stamp()))
+    local id = string.format('%s %s %d', due.kind, number, stamp())
+    for _, sink in ipairs(all_sinks()) do
+      if due[sink == SINK_URL and 'to_url' or 'to_others'] then call('ZADD', key(KEY_ALERTS, sink), now, id) end
+    end
   end
 end
 
@@ -119,7 +126,8 @@ local function prepare_update(update, held)
   end
   local log_for_shop = update.shop_entry and prepare_shop_log(update.shop_entry)
   expect_type('zset', key(KEY_ORDERS), key(KEY_OPEN_ORDERS), key(KEY_FLAGGED), key(KEY_DUE), key(KEY_TERMS),
-    key(KEY_REFUNDS), key(KEY_OVERDUE), key(KEY_TRANSFERS), key(KEY_ALERTS, SINK_URL), key(KEY_ALERTS, SINK_CHAT))
+    key(KEY_REFUNDS), key(KEY_OVERDUE), key(KEY_TRANSFERS))
+  for _, sink in ipairs(all_sinks()) do expect_type('zset', key(KEY_ALERTS, sink)) end
   expect_type('hash', key(KEY_SETTINGS), key(KEY_STOCK), key(KEY_STOCK, 'placed'))
   expect_type('stream', key(KEY_AUDIT), key(KEY_AUDIT, 'notable'))
 
