@@ -63,7 +63,7 @@ fn alerts_are_pushed_without_the_customers_words_and_a_new_bank_account_only_to_
     ordered(&world, &world.messenger("7002"));
 
     let messages = minh.messages(2);
-    let (url, tag) = ("/console/conversations/1", "staff_called conversations/1");
+    let (url, tag) = ("/console/conversations/2", "staff_called conversations/2");
     assert_eq!(
         messages[0],
         json!({"title": "Mộc", "body": "Needs a person", "url": url, "tag": tag})
@@ -104,7 +104,7 @@ fn a_device_that_fails_or_hangs_neither_holds_up_nor_repeats_the_others() {
     assert_has(&part(&lan, "alert_push"), "No faults");
     failing.answer_with(201);
     assert_eq!(failing.messages(2).len(), 2);
-    assert_eq!(pages(&working.messages(2)), ["conversations/1", "conversations/2"]);
+    assert_eq!(pages(&working.messages(2)), ["conversations/2", "conversations/3"]);
 }
 
 #[test]
@@ -152,6 +152,22 @@ fn only_a_known_push_service_over_https_with_sound_keys_is_accepted() {
     }
 
     assert_lacks(&lan.page(PAGE), "Your devices");
+}
+
+#[test]
+fn a_browser_that_subscribes_again_is_one_device_and_an_account_has_ten() {
+    let service = PushService::start();
+    let world = pushing(&service).start();
+    let lan = world.owner();
+    for _ in 0..9 {
+        service.turn_on(&another_browser(&world, "Lan"), GOOGLE);
+    }
+    service.turn_on(&lan, GOOGLE);
+    service.turn_on(&lan, GOOGLE);
+
+    let eleventh = service.subscribe(GOOGLE, &lan.page(PAGE));
+
+    assert_has(&eleventh.offer(&another_browser(&world, "Lan"), json!({})), "can have 10 devices");
 }
 
 #[test]
@@ -214,7 +230,7 @@ fn telegram_is_tried_until_it_takes_an_alert_and_its_fault_never_shows_the_token
     assert_lacks(&fault, telegram::TOKEN);
     telegram.refuse_with(None);
 
-    assert_eq!(telegram.texts(), ["Mộc\nNeeds a person: /console/conversations/1"]);
+    assert_eq!(telegram.texts(), ["Mộc\nNeeds a person: /console/conversations/2"]);
     until("the fault to end", || part(&lan, "alert_telegram").contains("No faults"));
 }
 

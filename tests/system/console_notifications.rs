@@ -47,7 +47,7 @@ fn a_push_from_the_bot_is_shown_by_the_service_worker() {
     world.messenger("7001").ask("Có chỗ đậu xe không?");
 
     let shown = deliver(&browser, &world.url(""), &device.messages(1)[0]);
-    assert_eq!(shown, json!([["Mộc", "Needs a person", "/console/conversations/1"]]));
+    assert_eq!(shown, json!([["Mộc", "Needs a person", "/console/conversations/2"]]));
     assert_eq!(browser.evaluate("caches.keys()"), json!([]));
     let manifest = browser.devtools("Page.getAppManifest", json!({}));
     assert_eq!((&manifest["manifest"]["name"], &manifest["errors"]), (&json!("Mộc"), &json!([])));

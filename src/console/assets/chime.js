@@ -8,12 +8,12 @@ const AUDIO_START_MS = 500;
 
 let audioContext;
 const isChimeMuted = () => localStorage.chime === "muted";
-const delay = (ms) => new Promise((wake) => setTimeout(wake, ms));
+const afterMs = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
 // Says whether sound can play. Browsers allow it only once the page has been tapped.
 async function startAudio() {
   audioContext ??= new AudioContext();
-  await Promise.race([audioContext.resume(), delay(AUDIO_START_MS)]);
+  await Promise.race([audioContext.resume(), afterMs(AUDIO_START_MS)]);
   return audioContext.state === "running";
 }
 
@@ -38,7 +38,7 @@ async function chimeForNewOrder() {
     localStorage.heardOrder = placedAt;
     if (!isChimeMuted()) playChime();
     // Another tab sees the write a moment later, so the lock is held meanwhile.
-    await delay(NOTE_SECONDS * 1000);
+    await afterMs(NOTE_SECONDS * 1000);
   });
 }
 
