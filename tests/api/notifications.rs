@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::{
-    approvals::ordered,
-    ordering::cafe,
+    ordering::{cafe, order, told},
     support::{
         Browser, PASSWORD, Reply, World, assert_has, assert_lacks, bank, between,
         push::{PAGE, PushService},
@@ -60,7 +59,9 @@ fn alerts_are_pushed_without_the_customers_words_and_a_new_bank_account_only_to_
     }
     asks_for_a_person(&world, "7001");
     minh.messages(1);
-    ordered(&world, &world.messenger("7002"));
+    let customer = world.messenger("7002");
+    order(&world, &customer, 2);
+    told(&customer, "ok");
 
     let messages = minh.messages(2);
     let (url, tag) = ("/console/conversations/2", "staff_called conversations/2");
