@@ -33,7 +33,7 @@ fn encrypt_with(
 ) -> Result<Vec<u8>, Unspecified> {
     let public_key = private_key.compute_public_key()?;
     let (ours, theirs) = (public_key.as_ref(), UnparsedPublicKey::new(&ECDH_P256, browser.p256dh));
-    let secret: [u8; 32] = agreement::agree(private_key, &theirs, Unspecified, |shared| {
+    let secret: [u8; 32] = agreement::agree(private_key, theirs, Unspecified, |shared| {
         derive(&browser.auth, shared, &[b"WebPush: info\0", &browser.p256dh, ours])
     })?;
     let key: [u8; 16] = derive(&salt, &secret, &[b"Content-Encoding: aes128gcm\0"])?;

@@ -190,7 +190,7 @@ impl Device {
         let record_size = u32::from_be_bytes(header[16..20].try_into().unwrap());
         require(header[20] == 65 && record.len() <= record_size as usize, "").ok()?;
         let peer = agreement::UnparsedPublicKey::new(&ECDH_P256, sender);
-        let shared = agreement::agree(&self.private_key, &peer, (), |it| Ok(it.to_vec())).ok()?;
+        let shared = agreement::agree(&self.private_key, peer, (), |it| Ok(it.to_vec())).ok()?;
         let info = [b"WebPush: info\0", &self.public_key()[..], sender].concat();
         let secret = hkdf(&self.auth, &shared, &info);
         let key = hkdf(salt, &secret, b"Content-Encoding: aes128gcm\0");
