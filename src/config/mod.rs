@@ -37,5 +37,7 @@ pub use price::Price;
 pub use products::{ProductSourceConfig, ProductsConfig};
 pub use profile::Profile;
 pub use proxies::TrustedProxies;
-pub use settings::{AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings};
+pub use settings::{
+    AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings, TelegramSettings,
+};
 pub use shop_file::ShopFile;

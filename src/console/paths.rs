@@ -7,6 +7,7 @@ use crate::domain::{Account, AccountLink, ConversationNo, OrderNumber};
 pub const HOME: &str = "/console/";
 pub const ACCOUNT: &str = "/console/account";
 pub const MENU: &str = "/console/menu";
+pub const NOTIFICATIONS: &str = "/console/notifications";
 pub const ORDERS: &str = "/console/orders";
 pub const PAYMENTS: &str = "/console/payments";
 pub const STAFF: &str = "/console/staff";

@@ -271,6 +271,8 @@ pub enum StaffAction {
     ResumeShop,
     SignIn,
     SignOut,
+    NotificationsOn,
+    NotificationsOff,
     Export,
     ExportOrders,
     UploadOrders,

@@ -26,6 +26,7 @@ use crate::{
     model::Model,
     orders::{AllOrders, Orders},
     payments::Payments,
+    push::WebPush,
     store::Store,
     tools::Capabilities,
 };
@@ -51,7 +52,7 @@ pub struct Shop {
     pub work_is_due: Notify,
     /// What `profile` was made from. It is locked while the next one is made.
     profile_inputs: Mutex<Inputs>,
-    alerter: Alerter,
+    pub alerter: Alerter,
     storage: StorageWatch,
     /// Customers whose names are to be asked of their platform.
     unnamed: mpsc::Sender<CustomerId>,
@@ -86,6 +87,13 @@ impl Shop {
             profile: profile.clone(),
             orders: orders.clone(),
             channels: channels.clone(),
+            push: WebPush::new(
+                settings.alerts.push_base_url.clone(),
+                settings.public_url.clone(),
+                store.clone(),
+                http.clone(),
+            ),
+            devices: ArcSwap::default(),
             http,
         };
         let (unnamed, to_name) = mpsc::channel(MAX_UNNAMED);

@@ -103,7 +103,7 @@ pub async fn join(shop: CurrentShop, request: HttpRequest, form: Form<JoinForm>)
     let code = RecoveryCode::from_form(&form.seed, &account);
     let response =
         if code.is_of(&account) { code.show(page, &account, next)? } else { redirect(next) };
-    start_session(&shop, &account, response).await
+    start_session(&shop, &request, &account, response).await
 }
 
 async fn find_link(shop: &Shop, token: &str) -> Result<Option<AccountLink>, Problem> {

@@ -81,7 +81,7 @@ pub async fn recover(
         };
     }
     let shown = RecoveryCode::from_form(&form.seed, &account).show(page, &account, HOME)?;
-    start_session(&shop, &account, shown).await
+    start_session(&shop, &request, &account, shown).await
 }
 
 impl RecoverForm {

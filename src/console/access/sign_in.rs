@@ -16,7 +16,7 @@ use crate::{
     console::{
         PageResult, Viewer,
         frame::{cookies, within_console},
-        redirect, render,
+        notifications, redirect, render,
     },
     crypto::random_token,
     domain::Account,
@@ -69,7 +69,7 @@ pub async fn sign_in(shop: CurrentShop, request: HttpRequest, form: Form<Attempt
     }
     let (page, next) = (&Viewer::of(&shop, &request), within_console(&form.next));
     match check_password(&shop, &request, &form.name, &form.password).await? {
-        Ok(account) => start_session(&shop, &account, redirect(next)).await,
+        Ok(account) => start_session(&shop, &request, &account, redirect(next)).await,
         Err(refused) => {
             let wrong = page.t("Sai tên hoặc mật khẩu.", "Wrong name or password.");
             let refusal = Some(refused.words(page, wrong));
@@ -82,6 +82,7 @@ pub async fn sign_in(shop: CurrentShop, request: HttpRequest, form: Form<Attempt
 /// Signs in the browser that gets `response`.
 pub async fn start_session(
     shop: &Shop,
+    request: &HttpRequest,
     account: &Account,
     mut response: HttpResponse,
 ) -> PageResult {
@@ -89,11 +90,13 @@ pub async fn start_session(
     shop.store.open_session(&token, account, cookies::SESSION.lasts).await?;
     cookies::SESSION.set(&mut response, &token);
     cookies::DEVICE.set(&mut response, &device_mark(account, &random_token()));
+    cookies::PUSH.renew(request, &mut response);
     Ok(response)
 }
 
 pub async fn sign_out(shop: CurrentShop, request: HttpRequest, staff: Staff) -> PageResult {
     let token = cookies::SESSION.read(&request).unwrap_or_default();
+    notifications::forget_browser(&shop, &request).await?;
     shop.store.close_session(&token, &staff.name).await?;
     let mut response = redirect("/console/sign-in");
     cookies::SESSION.clear(&mut response);

@@ -73,7 +73,7 @@ async fn change_password(shop: CurrentShop, staff: Staff, form: Form<PasswordFor
         "Đã đổi mật khẩu và đăng xuất các thiết bị khác",
         "Password changed. Your other devices are signed out",
     );
-    start_session(&shop, &after, Flash::done(done).then(ACCOUNT)).await
+    start_session(&shop, &request, &after, Flash::done(done).then(ACCOUNT)).await
 }
 
 async fn make_recovery_code(shop: CurrentShop, staff: Staff, form: Form<CodeForm>) -> PageResult {

@@ -7,7 +7,8 @@ use crate::{
     domain::{ActionOutcome, GuessVerdict},
     store::{
         account_changes, account_links, accounts, actions, alerts, audit, backup, book, commit,
-        conversations, erasure, faults, guesses, health, inbox, migration, order_update, profile,
+        conversations, devices, erasure, faults, guesses, health, inbox, migration, order_update,
+        profile,
         queue::{self, Leased},
         search, staff_settings, stock, transfers, upload, zalo_token,
     },
@@ -70,6 +71,8 @@ scripts! {
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "commit": Leased<'_, commit::CommitArgs> => queue::NextReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "removal", "order_update"];
+    "device": devices::DeviceArgs<'_> => Write,
+        flags "allow-oom", uses ["conversation"];
     "erase": erasure::EraseArgs<'_> => Write,
         flags "allow-oom", uses ["conversation", "removal"];
     "expire": erasure::ExpireArgs => erasure::ExpireReply,
