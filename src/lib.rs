@@ -15,6 +15,7 @@ pub mod domain;
 pub mod eval;
 pub mod http;
 pub mod logging;
+pub mod media;
 pub mod metrics;
 pub mod model;
 pub mod ordering;

@@ -53,8 +53,8 @@ pub async fn limit(
     mut request: ServiceRequest,
     next: Next<impl MessageBody>,
 ) -> Result<ServiceResponse<impl MessageBody>> {
-    // An upload may take minutes, and is read only once its sender is known to be an owner.
-    if paths::takes_a_file(request.path()) {
+    // An upload may take minutes, and is read only once its sender is known to be allowed.
+    if paths::file_limit(&request).is_some() {
         return next.call(request).await;
     }
     let length = request.headers().get(CONTENT_LENGTH);

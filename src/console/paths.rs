@@ -1,8 +1,13 @@
 //! Addresses of pages that other pages or the guard refer to.
 
+use actix_web::{HttpMessage, dev::ServiceRequest};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::domain::{ConversationNo, OrderNumber};
+use super::access::LARGEST_MIB;
+use crate::{
+    domain::{ConversationNo, OrderNumber, Role},
+    media,
+};
 
 pub const HOME: &str = "/console/";
 pub const MENU: &str = "/console/menu";
@@ -11,9 +16,25 @@ pub const PAYMENTS: &str = "/console/payments";
 pub const UPLOAD: &str = "/console/upload";
 pub const PRODUCTS_UPLOAD: &str = "/console/products/upload";
 
-/// Whether the form at `path` carries a file.
-pub fn takes_a_file(path: &str) -> bool {
-    [UPLOAD, PRODUCTS_UPLOAD].contains(&path)
+/// How large a form's file may be, and who may make the bot hold that much.
+#[derive(Clone, Copy)]
+pub struct FileLimit {
+    pub mib: usize,
+    pub role: Role,
+}
+
+/// `None` unless the request is a form with a file, sent to an address that takes one.
+pub fn file_limit(request: &ServiceRequest) -> Option<FileLimit> {
+    if !request.content_type().eq_ignore_ascii_case("multipart/form-data") {
+        return None;
+    }
+    let segments: Vec<_> = request.path().strip_prefix(HOME)?.split('/').collect();
+    let (mib, role) = match segments[..] {
+        ["conversations", _] => (media::MAX_UPLOAD_MIB, Role::Staff),
+        ["upload"] | ["products", "upload"] => (LARGEST_MIB, Role::Owner),
+        _ => return None,
+    };
+    Some(FileLimit { mib, role })
 }
 
 pub fn conversation(no: ConversationNo) -> String {

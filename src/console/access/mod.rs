@@ -66,17 +66,15 @@ async fn check_form(request: &mut ServiceRequest, staff: &Staff) -> actix_web::R
     struct Form {
         csrf: String,
     }
-    let csrf = if paths::takes_a_file(request.path()) {
-        let (csrf, file) = file_form::read(request, staff).await?;
-        request.extensions_mut().insert(file);
-        csrf
-    } else {
-        let body = request.extract::<Bytes>().await?;
-        let form = serde_urlencoded::from_bytes::<Form>(&body).map_err(|_| Problem::StaleForm)?;
-        request.set_payload(body.into());
-        form.csrf
+    let file = match paths::file_limit(request) {
+        Some(limit) => file_form::take_file(request, staff, limit).await?,
+        None => SentFile::default(),
     };
-    Ok(is_same(&csrf, &staff.csrf).then_some(()).ok_or(Problem::StaleForm)?)
+    request.extensions_mut().insert(file);
+    let body = request.extract::<Bytes>().await?;
+    let form = serde_urlencoded::from_bytes::<Form>(&body).map_err(|_| Problem::StaleForm)?;
+    request.set_payload(body.into());
+    Ok(is_same(&form.csrf, &staff.csrf).then_some(()).ok_or(Problem::StaleForm)?)
 }
 
 fn sign(key: &str, text: &str) -> String {

@@ -32,7 +32,7 @@ impl PreviewPage {
 
 pub async fn preview(shop: CurrentShop, page: Frame, file: ReqData<SentFile>) -> PageResult {
     may_upload(KIND, &page)?;
-    let (SentFile { name, bytes }, at) = (file.into_inner(), Timestamp::now());
+    let (SentFile { name, bytes, .. }, at) = (file.into_inner(), Timestamp::now());
     let candidate = match Candidate::read(bytes, at, &page.profile).await {
         Ok(candidate) => candidate,
         Err(flaw) => return refuse(KIND, &shop, flaw_words(&page, &flaw), page).await,
