@@ -111,6 +111,7 @@ pub fn summary(event: &Event) -> String {
         Event::StaffReply { staff, content } => {
             format!("{}: {}", staff.as_deref().unwrap_or("inbox"), content.describe())
         }
+        Event::StaffNote { staff, text } => format!("{staff}: {text}"),
         Event::StaffAction { staff, action, detail } => with(format!("{staff}: {action}"), detail),
         Event::Payment { amount, order_id, transfer, staff } => {
             let order = order_id.as_ref().map_or("no order".to_owned(), |id| format!("order {id}"));

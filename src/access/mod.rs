@@ -88,6 +88,7 @@ pub struct Access<'a> {
     store: &'a Store,
     proof: Mutex<Proof>,
     looks_ahead: AtomicBool,
+    counts_guesses: bool,
     /// Following a stand-in id needs no second lookup.
     by_phone: Mutex<HashMap<Phone, Result<View, Denied>>>,
 }
@@ -109,11 +110,17 @@ impl<'a> Access<'a> {
             profile,
             staff_settings,
             looks_ahead: AtomicBool::default(),
+            counts_guesses: true,
             orders,
             store,
             proof: proof.into(),
             by_phone: Mutex::default(),
         }
+    }
+
+    /// Only for an owner's trial chat is this false, since a wrong guess also counts against the phone's real holder.
+    pub fn counting_guesses(self, counts_guesses: bool) -> Self {
+        Self { counts_guesses, ..self }
     }
 
     pub fn proof(&self) -> MutexGuard<'_, Proof> {
@@ -286,6 +293,9 @@ impl<'a> Access<'a> {
         number: Option<&OrderNumber>,
         hit: Option<&Phone>,
     ) -> Result<(), Denied> {
+        if !self.counts_guesses {
+            return Ok(());
+        }
         let looks_ahead = self.looks_ahead.load(Relaxed);
         let guess = Guess { customer: self.customer, phones, number, hit, looks_ahead };
         match self.store.count_guess(&guess).await? {

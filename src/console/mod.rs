@@ -18,7 +18,9 @@ pub mod paths;
 mod payments;
 mod requests;
 mod review;
+mod saved_replies;
 mod status;
+mod trial;
 mod upload;
 
 use actix_web::{
@@ -30,7 +32,10 @@ use self::paths::HOME;
 pub use self::{
     access::Password,
     conversation::link_to_event,
-    frame::{Flash, Frame, PageResult, Problem, Staff, Viewer, redirect, render, with_query},
+    frame::{
+        Flash, Frame, PageResult, Problem, Staff, Viewer, redirect, render, render_refused,
+        with_query,
+    },
 };
 /// Room for the longest reply in Vietnamese, where a letter can take nine bytes of a form.
 const MAX_FORM_BYTES: usize = 128 << 10;
@@ -40,6 +45,8 @@ pub fn routes(config: &mut ServiceConfig) {
         .wrap(from_fn(access::guard))
         .configure(inbox::routes)
         .configure(conversation::routes)
+        .configure(saved_replies::routes)
+        .configure(trial::routes)
         .configure(requests::routes)
         .configure(orders::routes)
         .configure(payments::routes)
@@ -63,6 +70,11 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/sign-in", web::post().to(access::sign_in))
         .service(for_staff);
     config.service(console);
+}
+
+/// A field's text, trimmed and with plain line ends.
+fn typed_text(field: &str) -> String {
+    field.trim().replace("\r\n", "\n")
 }
 
 async fn asset(path: web::Path<(String, String)>) -> PageResult {

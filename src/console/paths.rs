@@ -13,6 +13,8 @@ pub const HOME: &str = "/console/";
 pub const MENU: &str = "/console/menu";
 pub const ORDERS: &str = "/console/orders";
 pub const PAYMENTS: &str = "/console/payments";
+pub const SAVED_REPLIES: &str = "/console/saved-replies";
+pub const TRY: &str = "/console/try";
 pub const UPLOAD: &str = "/console/upload";
 pub const PRODUCTS_UPLOAD: &str = "/console/products/upload";
 

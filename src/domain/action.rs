@@ -2,14 +2,20 @@
 
 use serde::Deserialize;
 
-use super::{Link, Notification, Part, audit::Seq};
+use super::{Link, Notification, Part, SentPhoto, audit::Seq};
 
 pub enum Action {
     /// Answers what the page showed, cancels the bot's unsent answer and pauses it. A repeated `nonce`
     /// changes nothing.
     Reply {
         text: String,
+        photo: Option<SentPhoto>,
         parts: Vec<Part>,
+        nonce: String,
+    },
+    /// Adds a private note to the log, and does nothing else. A repeated `nonce` changes nothing.
+    Note {
+        text: String,
         nonce: String,
     },
     /// Pauses the bot. The flags stay until someone replies or resolves.

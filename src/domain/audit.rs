@@ -107,6 +107,11 @@ pub enum Event {
         #[serde(flatten)]
         content: Content,
     },
+    /// For other staff. It is never sent, and is no part of the transcript.
+    StaffNote {
+        staff: String,
+        text: String,
+    },
     StaffAction {
         #[serde(with = "stored")]
         staff: Actor,
@@ -257,6 +262,12 @@ pub enum StaffAction {
     MarkWrong,
     /// Its detail is the reply's seq.
     Resend,
+    /// Its detail is the saved reply's title.
+    SaveReply,
+    /// Its detail is the saved reply's title.
+    RemoveReply,
+    /// Sent a message in a trial chat. That turn's calls follow in the shop's log.
+    TryBot,
     Teach,
     Unteach,
     Dismiss,

@@ -24,6 +24,7 @@ mod order_number;
 mod order_update;
 mod payment;
 mod phone;
+mod photo;
 mod phrases;
 mod product_id;
 mod promotion;
@@ -62,12 +63,16 @@ pub use order_update::{
 };
 pub use payment::{AmountDue, PayBy, PaymentStatus, Transfer, TransferId, TransferStatus};
 pub use phone::Phone;
+pub use photo::{PhotoId, SentPhoto};
 pub use phrases::{Activity, Actor, Bilingual, Reason, stored};
 pub use product_id::ProductId;
 pub use promotion::{Promotion, Reduction};
 pub use refusal::{Refusal, list_choices};
 pub use request::{Change, OrderChange, Request};
 pub use sink::Sink;
-pub use staff_settings::{DayNote, Lesson, LessonId, ReviewId, StaffSettings, StaffSettingsChange};
+pub use staff_settings::{
+    DayNote, Lesson, LessonId, ReviewId, SavedReplies, SavedReply, StaffSettings,
+    StaffSettingsChange,
+};
 pub use stage::Stage;
 pub use status::Status;

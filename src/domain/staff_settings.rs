@@ -22,6 +22,7 @@ pub struct StaffSettings {
     pub note: Option<DayNote>,
     /// Oldest first.
     pub lessons: BTreeMap<LessonId, Lesson>,
+    pub saved_replies: SavedReplies,
     phones: OnceLock<Vec<Phone>>,
 }
 
@@ -74,6 +75,27 @@ pub struct DayNote {
     pub until: Timestamp,
 }
 
+/// By id, which is the microsecond at which each was begun.
+pub type SavedReplies = BTreeMap<i64, SavedReply>;
+
+/// Words that staff keep ready to send. The model is never shown them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SavedReply {
+    pub title: String,
+    pub text: String,
+}
+
+impl SavedReply {
+    pub const MAX_COUNT: usize = 50;
+    pub const MAX_TITLE_CHARS: usize = 60;
+    pub const MAX_TEXT_CHARS: usize = 2000;
+
+    pub fn fits(&self) -> bool {
+        (1..=Self::MAX_TITLE_CHARS).contains(&self.title.chars().count())
+            && (1..=Self::MAX_TEXT_CHARS).contains(&self.text.chars().count())
+    }
+}
+
 /// In lower case. Diacritics stay, since "bàn" (table) is not "bán" (sell).
 fn words_of(question: &str) -> Vec<String> {
     let words = question.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
@@ -96,6 +118,16 @@ pub enum StaffSettingsChange {
     Note(Option<DayNote>),
     /// While the bot is paused, every message goes to staff.
     Pause(bool),
+    /// Adds a saved reply, or rewrites the one with this id.
+    SaveReply {
+        id: i64,
+        reply: SavedReply,
+    },
+    RemoveReply {
+        id: i64,
+        /// For the log.
+        title: String,
+    },
     SoldOut {
         /// As in [`StaffSettings::sold_out`].
         switch: String,

@@ -2,7 +2,12 @@
 
 use jiff::SignedDuration;
 
-use super::{Availability, Consent, changes, numbers::unused_number, pricing::Pricing, promotions};
+use super::{
+    Availability, Consent, changes,
+    numbers::{trial_number, unused_number},
+    pricing::Pricing,
+    promotions,
+};
 use crate::{
     domain::{
         Actor, Announcement, BookedOrder, Change, ChatOrders, ChatUpdate, ConversationNo,
@@ -31,6 +36,8 @@ pub struct Checkout<'a> {
     pub language: Language,
     /// The bot is paused, for this chat or the whole shop.
     pub is_with_staff: bool,
+    /// The outcome will not be stored, so no order number is used up.
+    pub is_trial: bool,
 }
 
 /// What to store, and what to tell the customer in the same write.
@@ -166,7 +173,10 @@ impl Checkout<'_> {
     }
 
     async fn place(&self, draft: &Draft, details: &OrderDetails) -> Result<Outcome, StoreError> {
-        let number = unused_number(self.store, self.orders).await?;
+        let number = match self.is_trial {
+            true => trial_number(),
+            false => unused_number(self.store, self.orders).await?,
+        };
         let mut order = BookedOrder::placed(number, details.clone(), Some(self.customer.clone()));
         order.request = Some(RequestId::new(self.conversation, draft.seq));
         let mut chat = self.confirmed(draft, Some(&order));

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::time::timeout;
 
 use crate::{
-    domain::OrderNumber,
+    domain::{BOOK_PREFIX, OrderNumber},
     orders::Orders,
     store::{Store, StoreError},
 };
@@ -21,4 +21,9 @@ pub async fn unused_number(store: &Store, orders: &Orders) -> Result<OrderNumber
             return Ok(number);
         }
     }
+}
+
+/// The number of an order in a trial chat. It looks like the book's, which never gives it out.
+pub fn trial_number() -> OrderNumber {
+    format!("{BOOK_PREFIX}1000-000").parse().expect("it is a number")
 }

@@ -5,10 +5,11 @@ use serde::Serialize;
 use super::{
     Store, StoreError,
     entry::{Entry, NotificationArgs},
+    photos::PhotoArgs,
     script::json_text,
 };
 use crate::domain::{
-    Action, ActionOutcome, Content, CustomerId, Part,
+    Action, ActionOutcome, Content, CustomerId, Part, SentPhoto,
     audit::{Event, Seq, StaffAction},
 };
 
@@ -21,11 +22,16 @@ pub(super) struct ActArgs<'a> {
     operation: Operation,
 }
 
+/// The same for a reply with a photo, which a full Redis refuses.
+#[derive(Serialize)]
+pub(super) struct ActUnlessFull<'a>(ActArgs<'a>);
+
 /// An [`Action`] as `act.lua` reads it.
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
 enum Operation {
-    Reply { parts: Vec<Part>, nonce: String },
+    Reply { parts: Vec<Part>, photo: Option<PhotoArgs>, nonce: String },
+    Note { nonce: String },
     TakeOver,
     HandBack,
     Resolve,
@@ -50,10 +56,17 @@ impl Store {
         let plain = |action| Event::by_staff(staff, action, None);
         let detailed = |action, detail: String| Event::by_staff(staff, action, Some(detail));
         let (event, operation) = match action {
-            Action::Reply { text, parts, nonce } => (
-                Event::StaffReply { staff: Some(staff.to_owned()), content: Content::text(text) },
-                Operation::Reply { parts, nonce },
-            ),
+            Action::Reply { text, photo, parts, nonce } => {
+                let attachments = photo.iter().map(SentPhoto::attachment).collect();
+                let content = Content { attachments, ..Content::text(text) };
+                (
+                    Event::StaffReply { staff: Some(staff.to_owned()), content },
+                    Operation::Reply { parts, photo: photo.map(Into::into), nonce },
+                )
+            }
+            Action::Note { text, nonce } => {
+                (Event::StaffNote { staff: staff.to_owned(), text }, Operation::Note { nonce })
+            }
             Action::TakeOver => (plain(StaffAction::TakeOver), Operation::TakeOver),
             Action::HandBack => (plain(StaffAction::HandBack), Operation::HandBack),
             Action::Resolve => (plain(StaffAction::Resolve), Operation::Resolve),
@@ -79,6 +92,10 @@ impl Store {
                 Operation::Resend { seq: reply, nonce: failure.0.to_string(), by_bot, parts },
             ),
         };
-        self.run(&ActArgs { customer, seen, entry: Entry::from(&event), operation }).await
+        let args = ActArgs { customer, seen, entry: Entry::from(&event), operation };
+        match args.operation {
+            Operation::Reply { photo: Some(_), .. } => self.run(&ActUnlessFull(args)).await,
+            _ => self.run(&args).await,
+        }
     }
 }

@@ -18,8 +18,8 @@ use super::{
     LAYOUT_VERSION, Store, StoreError, connection_config,
     migration::VERSION,
     script::shared::{
-        KEY_ACCOUNTS, KEY_AUDIT, KEY_LOG, KEY_ORDERS, KEY_REWRITE_AT, KEY_SERIAL, KEY_SETTINGS,
-        KEY_STATE, KEY_TERMS, SHOP,
+        KEY_ACCOUNTS, KEY_AUDIT, KEY_LOG, KEY_ORDERS, KEY_PHOTO, KEY_PHOTOS, KEY_REWRITE_AT,
+        KEY_SERIAL, KEY_SETTINGS, KEY_STATE, KEY_TERMS, SHOP,
     },
     zalo_token::TOKENS,
 };
@@ -170,8 +170,10 @@ impl Store {
             .buffered(32)
             .map_ok(|keys| stream::iter(keys).map(Ok))
             .try_flatten();
+        let photos = stream::iter(photo_keys(&keys)).then(|key| self.string_key(key));
         // Streams first: if expiry trims one meanwhile, the logs that it trimmed too will show it.
-        let mut pieces = pin!(pages.chain(conversations).chain(stream::iter(keys).map(Ok)));
+        let mut pieces =
+            pin!(pages.chain(conversations).chain(photos).chain(stream::iter(keys).map(Ok)));
         while let Some(piece) = pieces.next().await {
             let Chunk { key, kind, expires_at, values } = piece?;
             for values in values.chunks(CHUNK) {
@@ -221,7 +223,8 @@ impl Store {
             if chunk.key == TOKENS && keeps_tokens {
                 continue;
             }
-            size += chunk.values.len();
+            // A photo is one value, and as much to send as thousands of others.
+            size += chunk.values.iter().map(|value| 1 + value.len() / 500).sum::<usize>();
             chunk.add_to(&mut batch, &self.key(&chunk.key));
             if size >= 10 * CHUNK {
                 batch.exec_async(&mut redis).await?;
@@ -273,6 +276,12 @@ impl Store {
         Ok(keys.map(|(key, kind, values)| Chunk { key, kind, expires_at: None, values }))
     }
 
+    /// A string as it is now. One that has gone has no values, and so gets no line.
+    async fn string_key(&self, key: String) -> Result<Chunk, BackupError> {
+        let value: Option<String> = self.redis.clone().get(self.key(&key)).await?;
+        Ok(Chunk { key, kind: Kind::String, expires_at: None, values: Vec::from_iter(value) })
+    }
+
     /// A stream up to where the snapshot saw it end, in pages, since it is as long as the shop's history.
     fn pages(&self, noted: Chunk) -> impl Stream<Item = Result<Chunk, BackupError>> {
         stream::try_unfold((noted, "-".to_owned()), move |(noted, from)| async move {
@@ -310,6 +319,15 @@ impl Chunk {
 fn layout_of(keys: &[Chunk]) -> u32 {
     let version = keys.iter().find(|noted| noted.key == VERSION);
     version.and_then(|noted| noted.values.first()?.parse().ok()).unwrap_or(LAYOUT_VERSION)
+}
+
+/// The keys of the photos that a snapshot lists.
+fn photo_keys(keys: &[Chunk]) -> Vec<String> {
+    let index = keys.iter().filter(|noted| noted.key == KEY_PHOTOS);
+    let members = index.flat_map(|noted| noted.values.iter().step_by(2));
+    members
+        .filter_map(|member| Some(format!("{KEY_PHOTO}:{}", member.split_once(' ')?.1)))
+        .collect()
 }
 
 fn is_customer_data(key: &str) -> bool {

@@ -13,6 +13,8 @@
 //! | `clock-was` | The latest time that the clock had shown before it was set back |
 //! | `flagged`, `paused`, `blocked`, `recent:<channel>`, `active:<date>` | Conversation numbers, for staff's lists |
 //! | `terms`, `terms:<no>` | Names, phones and order numbers to search by, and those of one conversation |
+//! | `photo:<id>`, `photos`, `photos:of:<no>` | The photos that staff have sent; see `lua/lib/photos.lua` |
+//! | `trial:<account>` | For a day, an owner's trial chat with the bot |
 //! | `order:<number>`, `orders`, `orders:*` | The order book and its indexes; see `lua/lib/orders.lua` |
 //! | `orders:expiring`, `orders:expired-to` | Orders to anonymise once finished; how far expiry has read the book |
 //! | `lapsed` | Customers whose conversation has expired while they are still in orders, with their alias |
@@ -53,6 +55,7 @@ mod health;
 mod inbox;
 mod migration;
 mod order_update;
+mod photos;
 mod private;
 mod queue;
 mod script;
@@ -60,6 +63,7 @@ mod search;
 mod staff_settings;
 mod stock;
 mod transfers;
+mod trial;
 mod turn;
 mod upload;
 mod zalo_token;
@@ -91,6 +95,7 @@ pub use self::{
     script::assembled_scripts,
     staff_settings::{REVIEW_PAGE, ReviewItem},
     stock::{StockImport, StockSource},
+    trial::{Trial, TrialEffect},
     turn::Turn,
     upload::{Upload, UploadKind},
     zalo_token::{RefreshLock, ZaloTokens},

@@ -26,6 +26,7 @@ use crate::domain::{
 
 const LESSON: &str = "lesson:";
 pub const REVIEW_PAGE: usize = 20;
+const SAVED_REPLY: &str = "reply:";
 const SOLD_OUT: &str = "sold_out:";
 
 /// What `shop.lua` takes.
@@ -74,6 +75,14 @@ impl ShopArgs {
             StaffSettingsChange::Note(note) => {
                 let stored = note.as_ref().map(json_text);
                 (StaffAction::Note, note.map(|note| note.text), Self::field("note".into(), stored))
+            }
+            StaffSettingsChange::SaveReply { id, reply } => {
+                let write = Self::field(format!("{SAVED_REPLY}{id}"), Some(json_text(&reply)));
+                (StaffAction::SaveReply, Some(reply.title), write)
+            }
+            StaffSettingsChange::RemoveReply { id, title } => {
+                let write = Self::field(format!("{SAVED_REPLY}{id}"), None);
+                (StaffAction::RemoveReply, Some(title), write)
             }
             StaffSettingsChange::SoldOut { switch: id, name, sold_out } => {
                 let write = switch(format!("{SOLD_OUT}{id}"), sold_out);
@@ -135,6 +144,10 @@ impl Store {
                 (_, Some(id)) => {
                     let id = LessonId(id.parse().map_err(|_| StoreError::Unreadable)?);
                     staff_settings.lessons.insert(id, serde_json::from_str(&value)?);
+                }
+                _ if let Some(id) = field.strip_prefix(SAVED_REPLY) => {
+                    let id = id.parse().map_err(|_| StoreError::Unreadable)?;
+                    staff_settings.saved_replies.insert(id, serde_json::from_str(&value)?);
                 }
                 _ => {
                     staff_settings.sold_out.extend(field.strip_prefix(SOLD_OUT).map(str::to_owned))

@@ -4,6 +4,7 @@ mod current_shop;
 mod events;
 mod health;
 mod payments;
+mod photos;
 mod pictures;
 mod privacy;
 mod verification;
@@ -35,6 +36,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config
         .service(webhooks)
         .route("/pay/{amount}/{memo}/{signature}.png", web::get().to(payments::qr_code))
+        .route("/photos/{id}.jpg", web::get().to(photos::file))
         .route("/pictures/{name}", web::get().to(pictures::file))
         .route("/privacy", web::get().to(privacy::page))
         .route("/healthz", web::get().to(health::alive))

@@ -11,7 +11,7 @@ use crate::{
     alerts::Attempt,
     channel,
     domain::{
-        ChatOrders, Content, Fault, FlagReason, Reason, StaffSettings,
+        ChatOrders, Content, CustomerId, Fault, FlagReason, Reason, StaffSettings,
         audit::{Event, Record},
     },
     model::ErrorKind,
@@ -27,6 +27,20 @@ const MAX_TRIES: u32 = 5;
 const MAX_RERUNS: u32 = 2;
 /// Once a customer has waited this long, a reply goes out even if they have written again.
 const MAX_WAIT_FOR_BURST: SignedDuration = SignedDuration::from_secs(10);
+
+/// Whom a turn answers.
+#[derive(Clone, Copy)]
+pub(super) struct Asking<'a> {
+    pub customer: &'a CustomerId,
+    /// An owner is trying the bot, so the turn uses up no guess and no order number.
+    pub is_trial: bool,
+}
+
+impl<'a> From<&'a Lease> for Asking<'a> {
+    fn from(lease: &'a Lease) -> Self {
+        Self { customer: &lease.customer, is_trial: false }
+    }
+}
 
 impl Worker {
     /// `reruns` counts the replies just discarded because the customer wrote again.
@@ -132,25 +146,28 @@ impl Worker {
             let _ = Box::pin(self.shop.channels.prepare(&lease.customer)).await;
             pending().await
         };
+        let reads = &turn.reads();
+        let record = |events: Vec<Event>| async move {
+            let wanted = self.shop.store.record(lease, reads, &events).await;
+            wanted.inspect_err(|error| self.note_lost_turn(error)).unwrap_or(false)
+        };
         let answer = tokio::select! {
             biased;
-            answer = self.ask_agent(lease, turn, waiting, reply) => answer,
+            answer = self.ask_agent(lease.into(), turn, waiting, reply, record) => answer,
             never = typing => never,
         };
-        match answer.map(|(markdown, reply_extras)| (channel::plain_text(&markdown), reply_extras))
-        {
-            Ok((text, extras)) if text.trim().is_empty() && !extras.ends_turn() => {
-                reply.apologise(&Reason::AnswerHadNoText)
-            }
-            Ok((text, reply_extras)) => {
-                if let Err(error) = self.add_money(lease, &reply_extras, reply).await {
+        match answer {
+            Ok(answer) => match self.add_answer(&lease.customer, answer, reply).await {
+                Ok(()) if reply.is_by_model() => {
+                    self.shop.faults.clear(Fault::Model).await;
+                    self.shop.faults.clear(Fault::Budget).await;
+                }
+                Ok(()) => {}
+                Err(error) => {
                     self.note_lost_turn(&error);
                     return false;
                 }
-                reply.answer(text, reply_extras);
-                self.shop.faults.clear(Fault::Model).await;
-                self.shop.faults.clear(Fault::Budget).await;
-            }
+            },
             Err(NoAnswer::Unwanted) => return false,
             Err(why) => {
                 self.shop.metrics.failure("no_answer");
@@ -173,29 +190,37 @@ impl Worker {
         true
     }
 
-    /// Adds what the tools' results mean for an order's money.
-    async fn add_money(
+    /// Adds the agent's answer to the reply, with what the tools' results mean for an order's money.
+    pub(super) async fn add_answer(
         &self,
-        lease: &Lease,
-        extras: &ReplyExtras,
+        customer: &CustomerId,
+        (markdown, extras): (String, ReplyExtras),
         reply: &mut ReplyBuilder<'_>,
     ) -> Result<(), StoreError> {
+        let text = channel::plain_text(&markdown);
+        if text.trim().is_empty() && !extras.ends_turn() {
+            reply.apologise(&Reason::AnswerHadNoText);
+            return Ok(());
+        }
         let payments = self.shop.payments(reply.profile);
         reply.paid_before = payments.paid_before(extras.request.as_ref()).await?;
         for order in &extras.orders_to_pay {
             let Some(request) = payments.request(order, reply.language()).await? else { continue };
             reply.ask_to_pay(request);
-            reply.commit.order_updates.extend(switch_to_transfer(order, &lease.customer));
+            reply.commit.order_updates.extend(switch_to_transfer(order, customer));
         }
+        reply.answer(text, extras);
         Ok(())
     }
 
-    async fn ask_agent(
+    /// Runs the agent on the waiting messages. `record` is as for [`Agent::answer`](crate::agent::Agent::answer).
+    pub(super) async fn ask_agent<F: Future<Output = bool>>(
         &self,
-        lease: &Lease,
+        Asking { customer, is_trial }: Asking<'_>,
         turn: &Turn,
         waiting: &[Record],
         reply: &mut ReplyBuilder<'_>,
+        record: impl Fn(Vec<Event>) -> F,
     ) -> Result<(String, ReplyExtras), NoAnswer> {
         let ReplyBuilder { profile, memory, commit, chat, .. } = reply;
         let staff_settings =
@@ -205,7 +230,7 @@ impl Worker {
         let mentions = memory.learn(turn, &history, waiting).await;
         let in_group = contents(waiting).any(|content| content.group);
         let asker = Asker {
-            customer: &lease.customer,
+            customer,
             texts: transcript::latest_texts(history.iter().chain(waiting), memory),
             proof: take(&mut memory.proof),
             links: &turn.links,
@@ -220,9 +245,10 @@ impl Worker {
             profile,
             capabilities: Capabilities::of(profile, Some(&self.shop.orders)),
             staff_settings: &staff_settings,
-            access: Access::new(asker, profile, &staff_settings, orders, &self.shop.store),
+            access: Access::new(asker, profile, &staff_settings, orders, &self.shop.store)
+                .counting_guesses(!is_trial),
             store: &self.shop.store,
-            customer: &lease.customer,
+            customer,
             public_url: self.shop.settings.public_url.as_deref(),
             in_group,
             chat: if in_group { &no_orders } else { chat },
@@ -233,11 +259,9 @@ impl Worker {
             transcript::lines(waiting, memory, profile),
         );
 
-        let reads = &commit.reads;
-        let record = |events: Vec<Event>| async move {
+        let record = |events: Vec<Event>| {
             self.shop.metrics.model_calls(&events);
-            let wanted = self.shop.store.record(lease, reads, &events).await;
-            wanted.inspect_err(|error| self.note_lost_turn(error)).unwrap_or(false)
+            record(events)
         };
         let question =
             Question { history: &history, waiting: &waiting, mentions, context: &context };

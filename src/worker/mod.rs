@@ -8,6 +8,7 @@ mod receipts;
 mod reply;
 mod settle;
 mod transcript;
+mod trial;
 
 use std::{future::pending, panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
@@ -20,6 +21,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::Instrument;
 
+pub use self::trial::{MAX_TRIAL_MESSAGES, TrialRefusal, is_answering};
 use crate::{
     domain::StaffSettings,
     shop::Shop,

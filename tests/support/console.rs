@@ -120,9 +120,19 @@ impl Browser {
     }
 
     pub fn post_file(&self, path: &str, csrf: &str, file: &[u8]) -> Response {
+        self.post_multipart(path, &[("csrf", csrf)], file)
+    }
+
+    /// Posts a form with a file, and with the session's CSRF token.
+    pub fn post_with_file(&self, path: &str, fields: &[(&str, &str)], file: &[u8]) -> Response {
+        self.post_multipart(path, &[fields, &[("csrf", &self.csrf())]].concat(), file)
+    }
+
+    fn post_multipart(&self, path: &str, fields: &[(&str, &str)], file: &[u8]) -> Response {
         let part = "--edge\r\nContent-Disposition: form-data; name=";
-        let start =
-            format!("{part}csrf\r\n\r\n{csrf}\r\n{part}file; filename=\"đơn hàng\"\r\n\r\n");
+        let fields = fields.iter().map(|(name, value)| format!("{part}{name}\r\n\r\n{value}\r\n"));
+        let start: String =
+            fields.chain([format!("{part}file; filename=\"đơn hàng\"\r\n\r\n")]).collect();
         let body = [start.as_bytes(), file, b"\r\n--edge--\r\n"].concat();
         let form = [("content-type", "multipart/form-data; boundary=edge")];
         self.send(|headers| post(&format!("{}{path}", self.url), &[headers, &form].concat(), &body))

@@ -143,6 +143,8 @@ fn no_page_is_wider_than_a_phone_in_either_language() {
             "",
             "conversations",
             "conversations/1",
+            "saved-replies",
+            "try",
             "review",
             "review/lessons",
             "audit",

@@ -6,6 +6,7 @@ mod support;
 mod behind_proxy;
 mod browser;
 mod console;
+mod console_chat;
 mod console_lists;
 mod console_orders;
 mod console_taps;

@@ -42,7 +42,9 @@ function morph(node, fresh) {
 async function refresh() {
   // A hidden tab must not count as someone having seen its conversation.
   const isWhole = !document.hidden && document.querySelector("main [data-live]");
-  const address = isWhole ? (document.querySelector("[data-refresh]")?.dataset.refresh ?? location.href) : FRAME_ONLY;
+  const page = document.querySelector("[data-refresh]")?.dataset.refresh ?? location.href;
+  const address = new URL(isWhole ? page : FRAME_ONLY, location.href);
+  if (byId("recent")?.offsetParent === null) address.searchParams.set("narrow", true);
   const options = { headers: { "x-refresh": "1" }, redirect: "manual", signal: AbortSignal.timeout(10000) };
   const response = await fetch(address, options);
   byId("signed-out").hidden = response.type !== "opaqueredirect";
@@ -54,7 +56,7 @@ async function refresh() {
   guardControls(() => {
     for (const region of document.querySelectorAll(isWhole ? "[data-live]" : "#banners, #flagged")) {
       const update = fresh.getElementById(region.id);
-      if (update) morph(region, update);
+      if (update && !(region.heldUntil > performance.now())) morph(region, update);
     }
   });
   document.dispatchEvent(new Event("refreshed"));

@@ -47,8 +47,20 @@ for (const composer of document.querySelectorAll("[data-draft]")) {
 
   // Eyes are on the keyboard while a reply is written, so it answers what had been read when it was begun.
   let seenByReply = seen();
-  box.addEventListener("beforeinput", () => box.value || (seenByReply = seen()));
+  const begin = () => box.value || (seenByReply = seen());
+  box.addEventListener("beforeinput", begin);
+  composer.addEventListener("begin", begin);
   document.addEventListener("submit", ({ target: form }) => {
     if (form.elements.seen) form.elements.seen.value = form === composer ? seenByReply : seen();
   });
+}
+
+// The list beside the chat.
+const AIM_MS = 2000;
+for (const list of document.querySelectorAll("#recent")) {
+  // It stays where it was scrolled to when another chat is opened.
+  list.scrollTop = sessionStorage.recentScroll ?? 0;
+  list.addEventListener("scroll", () => (sessionStorage.recentScroll = list.scrollTop), { passive: true });
+  // A new message reorders it, which waits while a pointer is on its way to a row.
+  list.addEventListener("pointermove", () => (list.heldUntil = performance.now() + AIM_MS));
 }

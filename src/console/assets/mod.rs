@@ -16,6 +16,7 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("console.css"),
             include_str!("inbox.css"),
             include_str!("conversation.css"),
+            include_str!("composer.css"),
             include_str!("shop.css"),
             include_str!("orders.css"),
             include_str!("taps.css")
@@ -27,7 +28,8 @@ const FILES: &[(&str, &str, &str)] = &[
         concat!(
             include_str!("taps.js"),
             include_str!("console.js"),
-            include_str!("conversation.js")
+            include_str!("conversation.js"),
+            include_str!("composer.js")
         ),
     ),
     ("icon.svg", "image/svg+xml", include_str!("icon.svg")),

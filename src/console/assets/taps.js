@@ -13,14 +13,15 @@ function describe(control) {
   return JSON.stringify([Math.round(x), Math.round(y), target, control.value, fields.map((field) => field.value)]);
 }
 
+// Fades a control in. It takes no tap meanwhile.
+const holdTaps = (control) => control.animate({ pointerEvents: ["none", "none"], opacity: [0.45, 1] }, SETTLE_MS);
+
 // Makes a change to the page. Each control that it adds, moves or alters fades in, and takes no tap meanwhile.
 function guardControls(change) {
   const controls = () => [...document.querySelectorAll("a, button, summary")];
   const before = new Map(controls().map((control) => [control, describe(control)]));
   change();
-  for (const control of controls().filter((control) => before.get(control) !== describe(control))) {
-    control.animate({ pointerEvents: ["none", "none"], opacity: [0.45, 1] }, SETTLE_MS);
-  }
+  controls().filter((control) => before.get(control) !== describe(control)).forEach(holdTaps);
 }
 
 // A second tap while the first is on its way sends nothing.

@@ -25,6 +25,7 @@ pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
         "delivery" => ("Gửi tin", "Delivery"),
         "handover" => ("Báo nhân viên", "Flagged"),
         "staff_reply" => ("Nhân viên trả lời", "Staff replied"),
+        "staff_note" => ("Ghi chú nội bộ", "Private note"),
         "staff_action" => ("Thao tác", "Staff action"),
         "request_made" => ("Yêu cầu mới", "Request made"),
         "request_confirmed" => ("Khách xác nhận", "Request confirmed"),
@@ -97,6 +98,7 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
             let who = staff.as_deref().unwrap_or(viewer.t("Từ hộp thư", "From the inbox"));
             (with(who, Some(&viewer.content(content))), None)
         }
+        Event::StaffNote { staff, text } => (with(staff, Some(text)), None),
         Event::StaffAction { staff, action, detail } => {
             let detail = detail
                 .as_ref()
@@ -146,6 +148,9 @@ fn action_label(viewer: &Viewer, action: StaffAction) -> &'static str {
         | StaffAction::Unlock => return viewer.action_label(action).unwrap_or_default(),
         StaffAction::MarkWrong => ("đã đánh dấu một câu trả lời sai", "marked a reply as wrong"),
         StaffAction::Resend => ("đã gửi lại một câu trả lời", "sent a reply again"),
+        StaffAction::SaveReply => ("đã lưu câu trả lời mẫu", "saved a reply"),
+        StaffAction::RemoveReply => ("đã xóa câu trả lời mẫu", "removed a saved reply"),
+        StaffAction::TryBot => ("đã thử bot", "tried the bot"),
         StaffAction::Teach => ("đã dạy bot", "taught the bot"),
         StaffAction::Unteach => ("đã xóa một bài học", "removed a lesson"),
         StaffAction::Dismiss => ("đã bỏ qua một mục cần xem", "dismissed a review item"),

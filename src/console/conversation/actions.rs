@@ -1,19 +1,15 @@
-//! The forms of a conversation's page.
+//! The buttons of a conversation's page.
 
-use actix_web::{
-    http::StatusCode,
-    web::{Form, Path},
-};
+use actix_web::web::{Form, Path};
 use serde::Deserialize;
 
 use super::{
-    ConversationPage, Draft, Stretch, address, find, link_to_event,
+    address, find, link_to_event,
     thread::{self, Item, Kind},
-    window_of,
 };
 use crate::{
-    channel::{Window, split_for},
-    console::{Flash, Frame, HOME, PageResult, Problem, Staff, render, with_query},
+    channel::split_for,
+    console::{Flash, HOME, PageResult, Problem, Staff},
     domain::{
         Action, ActionOutcome, Channel, ConversationNo, Link, Part,
         audit::{Seq, StaffAction},
@@ -24,72 +20,8 @@ use crate::{
     web::CurrentShop,
 };
 
-/// In characters.
-const MAX_REPLY_CHARS: usize = 4000;
 /// Each is looked up for every order question.
 const MAX_LINKS: usize = 10;
-
-#[derive(Deserialize)]
-pub struct Reply {
-    text: String,
-    nonce: String,
-    seen: Option<Seq>,
-}
-
-pub async fn reply(
-    shop: CurrentShop,
-    page: Frame,
-    no: Path<ConversationNo>,
-    form: Form<Reply>,
-) -> PageResult {
-    let conversation = find(&shop, *no).await?;
-    let text = form.text.trim().replace("\r\n", "\n");
-    if let Some(refusal) = refusal(&page, &conversation, &text) {
-        let draft = Draft { text, refusal: Some(refusal) };
-        let again = ConversationPage::load(&shop, page, conversation, Stretch::default(), draft);
-        let mut response = render(&again.await?)?;
-        *response.status_mut() = StatusCode::UNPROCESSABLE_ENTITY;
-        return Ok(response);
-    }
-    // With the text, since the Back button brings a used form back to be filled in anew.
-    let nonce = format!("{} {text}", form.nonce);
-    let action =
-        Action::Reply { parts: split_for(conversation.customer.channel(), &text), text, nonce };
-    let flash = match apply(&shop, &page, &conversation, form.seen, action).await? {
-        ActionOutcome::StillWaiting => Flash::refused(page.t(
-            "Đang gửi. Khách vừa nhắn thêm, và tin đó vẫn chờ trả lời.",
-            "On its way. The customer wrote again meanwhile, and still waits for an answer.",
-        )),
-        ActionOutcome::Crossed => Flash::refused(page.t(
-            "Đang gửi. Trong lúc bạn viết đã có tin mới hơn; hãy đọc lại.",
-            "On its way. Something newer came while you wrote, so read it too.",
-        )),
-        _ => Flash::done(
-            page.t("Đang gửi. Bot tạm dừng ở đây.", "On its way. The bot is paused here."),
-        ),
-    };
-    // The nonce tells the page's script that its draft has been taken.
-    Ok(flash.then(&with_query(&address(*no), &[("sent", &form.nonce)])))
-}
-
-fn refusal(page: &Frame, conversation: &Conversation, text: &str) -> Option<String> {
-    let channel = page.channel(conversation.customer.channel());
-    if window_of(conversation) == Window::Closed {
-        Some(page.t(
-            format!("Chưa gửi: đã hết thời hạn trả lời của {channel}. Hãy gửi lại khi khách nhắn tiếp."),
-            format!("Not sent: {channel}'s reply window has closed. It opens when the customer writes again."),
-        ))
-    } else if text.is_empty() {
-        Some(page.t("Hãy viết câu trả lời trước.", "Write a reply first.").to_owned())
-    } else if text.chars().count() > MAX_REPLY_CHARS {
-        Some(page.t(
-            format!("Chưa gửi: câu trả lời dài tối đa {MAX_REPLY_CHARS} ký tự."),
-            format!("Not sent: a reply has at most {MAX_REPLY_CHARS} characters."),
-        ))
-    } else {
-        None
-    }
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -226,7 +158,7 @@ async fn item_at(
     items.into_iter().find(|item| item.seq == seq).ok_or(Problem::NotFound)
 }
 
-async fn apply(
+pub(super) async fn apply(
     shop: &Shop,
     staff: &Staff,
     conversation: &Conversation,

@@ -1,8 +1,9 @@
 //! One conversation: its page, and what staff do there.
 
 mod actions;
+mod compose;
 mod erase;
-mod thread;
+pub(super) mod thread;
 mod words;
 
 use actix_web::web::{self, Path, Query, ServiceConfig};
@@ -20,11 +21,11 @@ use crate::{
     channel::Window,
     crypto::random_token,
     domain::{
-        BookedOrder, ConversationNo, FlagReason,
+        Attachment, BookedOrder, ConversationNo, FlagReason, PhotoId, SavedReplies,
         audit::{Event, Seq},
     },
     shop::Shop,
-    store::{Conversation, LOG_PAGE},
+    store::{self, Conversation, ConversationFilter, LOG_PAGE},
     web::CurrentShop,
 };
 
@@ -33,8 +34,9 @@ const EVENTS_ON_A_PAGE: u64 = LOG_PAGE as u64 - 50;
 
 pub fn routes(config: &mut ServiceConfig) {
     config
-        .service(web::resource("/conversations/{no}").get(show).post(actions::reply))
+        .service(web::resource("/conversations/{no}").get(show).post(compose::reply))
         .service(web::resource("/conversations/{no}/erase").get(erase::confirm).post(erase::erase))
+        .route("/conversations/{no}/note", web::post().to(compose::note))
         .route("/conversations/{no}/{action}", web::post().to(actions::act));
 }
 
@@ -51,6 +53,11 @@ struct ConversationPage {
     items: Vec<Item>,
     cards: Vec<Card>,
     open_orders: Vec<BookedOrder>,
+    /// The photos from staff that are still kept.
+    photos: Vec<PhotoId>,
+    saved_replies: SavedReplies,
+    /// The list that a wide screen shows beside the chat.
+    recent: Option<store::ConversationPage>,
     /// The stretch of the log that is shown.
     start: Seq,
     end: Seq,
@@ -58,18 +65,24 @@ struct ConversationPage {
     nonce: String,
 }
 
-/// A reply that was refused, and why.
+/// What the reply box holds, and why if it was refused.
 #[derive(Default)]
 struct Draft {
     text: String,
     refusal: Option<String>,
 }
 
+/// What the address asks for.
 #[derive(Default, Deserialize)]
-struct Stretch {
+struct View {
     before: Option<Seq>,
     /// Where an open page starts, so that a refresh takes nothing from its top.
     from: Option<Seq>,
+    /// The saved reply to fill the box with.
+    saved: Option<i64>,
+    /// The screen has no room for the list, so a refresh need not bring it.
+    #[serde(default)]
+    narrow: bool,
 }
 
 impl ConversationPage {
@@ -77,11 +90,11 @@ impl ConversationPage {
         shop: &Shop,
         page: Frame,
         c: Conversation,
-        stretch: Stretch,
-        draft: Draft,
+        view: View,
+        mut draft: Draft,
     ) -> Result<Self, Problem> {
-        let end = stretch.before.unwrap_or(c.next).min(c.next).max(c.first);
-        let kept = stretch.from.filter(|from| *from <= end && end.0 - from.0 <= LOG_PAGE as u64);
+        let end = view.before.unwrap_or(c.next).min(c.next).max(c.first);
+        let kept = view.from.filter(|from| *from <= end && end.0 - from.0 <= LOG_PAGE as u64);
         let mut start = kept.unwrap_or(Seq(end.0.saturating_sub(EVENTS_ON_A_PAGE))).max(c.first);
         let mut records = shop.store.conversation_log(&c.customer, start).await?;
         // A page starts just after a reply, so that no reply is parted from its reasons.
@@ -96,7 +109,38 @@ impl ConversationPage {
         let items = thread::items(records, end, &page, shop.settings.public_url.as_deref());
         let cards = requests::cards(shop, &page, std::slice::from_ref(&c), true).await?;
         let open_orders = shop.store.open_orders_of(&c.customer).await?;
-        Ok(Self { page, c, items, cards, open_orders, start, end, draft, nonce: random_token() })
+        let photos = shop.store.photos_of(c.no).await?;
+        let saved_replies = match page.is_refresh {
+            true => SavedReplies::new(),
+            false => shop.store.staff_settings().await?.saved_replies,
+        };
+        if let Some(saved) = view.saved.and_then(|id| saved_replies.get(&id)) {
+            draft.text.clone_from(&saved.text);
+        }
+        let recent = match view.narrow {
+            true => None,
+            false => Some(shop.store.conversations(&ConversationFilter::default()).await?),
+        };
+        let nonce = random_token();
+        Ok(Self {
+            page,
+            c,
+            items,
+            cards,
+            open_orders,
+            photos,
+            saved_replies,
+            recent,
+            start,
+            end,
+            draft,
+            nonce,
+        })
+    }
+
+    /// The id of an attachment that staff sent from the console.
+    fn own_photo(&self, side: &Side, attachment: &Attachment) -> Option<PhotoId> {
+        PhotoId::in_url(attachment.url.as_ref().filter(|_| *side == Side::Staff)?)
     }
 
     fn address(&self) -> String {
@@ -134,14 +178,14 @@ async fn show(
     shop: CurrentShop,
     page: Frame,
     no: Path<ConversationNo>,
-    Query(stretch): Query<Stretch>,
+    Query(view): Query<View>,
 ) -> PageResult {
     let conversation = find(&shop, *no).await?;
     // A screen that was left open is no sign that anyone has looked.
     if conversation.flagged_since.is_some() && !page.is_refresh {
         shop.store.note_opened(*no).await?;
     }
-    render(&ConversationPage::load(&shop, page, conversation, stretch, Draft::default()).await?)
+    render(&ConversationPage::load(&shop, page, conversation, view, Draft::default()).await?)
 }
 
 fn window_of(conversation: &Conversation) -> Window {

@@ -36,6 +36,7 @@ pub struct Item {
 
 pub enum Kind {
     Message { side: Side, author: String, content: Content },
+    PrivateNote { author: String, text: String },
     Flag(String),
     Note(String),
 }
@@ -238,6 +239,7 @@ fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
             Kind::Note(page.money_event(&event)?)
         }
         Event::StaffReply { staff, content } => message(Side::Staff, page.author(&staff), content),
+        Event::StaffNote { staff, text } => Kind::PrivateNote { author: staff, text },
         Event::Echo(content) => {
             message(Side::Automatic, page.t("Tin tự động", "Automatic"), content)
         }

@@ -48,7 +48,7 @@ impl Viewer {
         staff.as_deref().unwrap_or(self.t("Nhân viên", "Staff"))
     }
 
-    pub(super) fn attachment(&self, kind: &AttachmentKind) -> &'static str {
+    pub fn attachment(&self, kind: &AttachmentKind) -> &'static str {
         match kind {
             AttachmentKind::Like => "👍",
             AttachmentKind::Sticker => self.t("Nhãn dán", "Sticker"),

@@ -20,7 +20,10 @@ use crate::{
 };
 
 pub use self::{
-    respond::{Flash, PageResult, Problem, finish, redirect, render, with_query, within_console},
+    respond::{
+        Flash, PageResult, Problem, finish, redirect, render, render_refused, with_query,
+        within_console,
+    },
     staff::Staff,
     viewer::Viewer,
 };
@@ -60,6 +63,7 @@ impl Frame {
             section(paths::PAYMENTS, "card", "Thanh toán", "Payments", false),
             section(paths::MENU, "cup", "Thực đơn", "Menu", false),
             section("/console/review", "review", "Dạy bot", "Review", true),
+            section(paths::TRY, "play", "Thử bot", "Try it", false),
             section("/console/overview", "chart", "Tổng quan", "Overview", false),
             section("/console/audit", "list", "Nhật ký", "Audit log", false),
             section("/console/status", "pulse", "Trạng thái", "Status", false),
@@ -67,6 +71,7 @@ impl Frame {
         sections.retain(|section| match section.path {
             paths::ORDERS | paths::PAYMENTS => self.shows_orders,
             paths::MENU => self.shows_menu(),
+            paths::TRY => self.is_owner(),
             _ => true,
         });
         sections

@@ -86,6 +86,13 @@ pub fn render(page: &impl Template) -> PageResult {
     Ok(HttpResponse::Ok().content_type(ContentType::html()).body(page.render()?))
 }
 
+/// A page that gives a form back, with what was typed and why it was refused.
+pub fn render_refused(page: &impl Template) -> PageResult {
+    let mut response = render(page)?;
+    *response.status_mut() = StatusCode::UNPROCESSABLE_ENTITY;
+    Ok(response)
+}
+
 pub fn redirect(location: &str) -> HttpResponse {
     HttpResponse::SeeOther().insert_header((header::LOCATION, location)).finish()
 }

@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub const PATH: &str = "/console/conversations";
-const MAX_QUERY_CHARS: usize = 200;
+pub const MAX_QUERY_CHARS: usize = 200;
 const FLAGGED_ON_A_PAGE: usize = 50;
 
 pub fn routes(config: &mut ServiceConfig) {

@@ -25,7 +25,7 @@ impl Fingerprint {
         note.map(|note| Self::of(&[note.text.as_bytes()])).unwrap_or_default()
     }
 
-    fn of(pieces: &[&[u8]]) -> Self {
+    pub fn of(pieces: &[&[u8]]) -> Self {
         Self(hex::encode(&sha256(pieces)[..8]))
     }
 }

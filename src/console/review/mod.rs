@@ -9,7 +9,8 @@ use actix_web::web::{self, Form, Query, ServiceConfig};
 use askama::Template;
 use serde::Deserialize;
 
-use self::{exchange::Exchange, form::Fingerprint};
+use self::exchange::Exchange;
+pub(super) use self::form::Fingerprint;
 use super::{Flash, Frame, PageResult, Staff, redirect, render};
 use crate::{
     domain::{ReviewId, StaffSettings, StaffSettingsChange, audit::Event},

@@ -41,6 +41,8 @@ end
 call('DEL', key(KEY_ORDERS_OF, customer), key(KEY_CHANGES_BY, customer))
 if c then remove(c) end
 drop_lapsed(customer)
+-- An owner may have looked up this customer's order in a trial chat.
+for _, account in ipairs(call('HKEYS', key(KEY_ACCOUNTS))) do call('DEL', key(KEY_TRIAL, account)) end
 call('SET', key(KEY_REWRITE_AT), now)
 log()
 return outcome('changed')

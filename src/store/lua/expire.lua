@@ -13,6 +13,7 @@ for _, entry in ipairs(entries) do
     call('LTRIM', key(KEY_LOG, customer), first - c.first, -1)
     c.first = first
     drop_terms(c, first)
+    drop_photos(c, first)
     -- The next turn learns again from the messages that are left.
     if (c.memory_from or first) < first then c.memory, c.memory_from = nil end
     c.history = filter(c.history, function(seq) return seq >= first end)

@@ -29,6 +29,9 @@ names! {
     KEY_OPEN_ORDERS = "orders:open";
     KEY_ORDERS_OF = "orders:of";
     KEY_OVERDUE = "orders:overdue";
+    KEY_PHOTO = "photo";
+    KEY_PHOTOS = "photos";
+    KEY_PHOTOS_OF = "photos:of";
     KEY_PRODUCTS_UPLOAD = "products-upload";
     KEY_REFUNDS = "orders:refund-due";
     KEY_REVIEW = "review";
@@ -41,6 +44,7 @@ names! {
     KEY_TERMS = "terms";
     KEY_TRANSFER = "transfer";
     KEY_TRANSFERS = "transfers";
+    KEY_TRIAL = "trial";
     KEY_UPLOAD = "upload";
 
     // Fields of `KEY_SETTINGS`.

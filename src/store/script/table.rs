@@ -9,7 +9,7 @@ use crate::{
         accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults,
         guesses, health, inbox, migration, order_update,
         queue::{self, Leased},
-        search, staff_settings, stock, transfers, upload, zalo_token,
+        search, staff_settings, stock, transfers, trial, upload, zalo_token,
     },
 };
 
@@ -55,7 +55,9 @@ scripts! {
     "account": accounts::AccountArgs => Write,
         flags "allow-oom", uses ["conversation"];
     "act": actions::ActArgs<'_> => ActionOutcome,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "staff"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "photos", "queue", "staff"];
+    "act": actions::ActUnlessFull<'_> => ActionOutcome,
+        flags "", uses ["conversation", "outbox", "orders", "photos", "queue", "staff"];
     "alerts": alerts::AlertsArgs => alerts::DueAlerts,
         flags "allow-oom", uses ["conversation", "summary"];
     "attempt": accounts::AttemptArgs<'_> => accounts::AttemptReply,
@@ -65,11 +67,11 @@ scripts! {
     "claim": queue::ClaimArgs<'_> => queue::ClaimReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "commit": Leased<'_, commit::CommitArgs> => queue::NextReply,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "removal", "order_update"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "photos", "removal", "order_update"];
     "erase": erasure::EraseArgs<'_> => Write,
-        flags "allow-oom", uses ["conversation", "removal"];
+        flags "allow-oom", uses ["conversation", "photos", "removal"];
     "expire": erasure::ExpireArgs => erasure::ExpireReply,
-        flags "allow-oom", uses ["conversation", "removal"];
+        flags "allow-oom", uses ["conversation", "photos", "removal"];
     "fault": faults::FaultArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
     "guess": guesses::GuessArgs<'_> => GuessVerdict,
@@ -107,17 +109,19 @@ scripts! {
     "session": accounts::SessionArgs => Done,
         flags "allow-oom", uses ["conversation"];
     "settle": Leased<'_, commit::SettleArgs> => queue::NextReply,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "removal", "order_update"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "photos", "removal", "order_update"];
     "shop": staff_settings::ShopArgs => Write,
         flags "allow-oom", uses ["conversation"];
     "snapshot": backup::SnapshotArgs => backup::Snapshot,
         flags "no-writes", uses [];
     "test_write": health::TestWriteArgs => Done,
         flags "", uses [];
+    "trial": trial::TrialArgs<'_> => Write,
+        flags "allow-oom", uses ["conversation"];
     "unsent": health::UnsentArgs => bool,
         flags "no-writes", uses ["conversation"];
     "update_order": order_update::UpdateArgs => order_update::UpdateOutcome,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "removal", "order_update"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "photos", "removal", "order_update"];
     "upload": upload::UploadArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
     "token": zalo_token::TokenArgs => Write,

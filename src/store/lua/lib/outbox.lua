@@ -88,7 +88,7 @@ local function is_at_picture(item) return item.parts[item.done + 1].picture ~= n
 
 -- Gives up on the next part. The rest of a reply can do without a picture, but not without words.
 local function part_failed(c, item, cause)
-  if not is_at_picture(item) then return close_reply(c, DELIVERY_FAILED, cause) end
+  if not is_at_picture(item) or #item.parts == 1 then return close_reply(c, DELIVERY_FAILED, cause) end
   log_delivery(c, item, DELIVERY_PICTURE_FAILED, cause)
   flag(c, FLAG_UNDELIVERED)
   next_part(c, item)

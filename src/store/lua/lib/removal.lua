@@ -61,6 +61,7 @@ local function remove(c)
     call('ZREM', index, c.no)
   end
   drop_terms(c)
+  drop_photos(c)
   call('HDEL', key('owners'), c.no)
   if is_in_orders(c.customer) then
     add_lapsed(c.customer, c.alias)
