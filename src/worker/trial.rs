@@ -84,8 +84,10 @@ impl Worker {
     }
 
     async fn answer_trial(&self, trial: &mut Trial) -> Result<(), StoreError> {
-        let profile = self.shop.profile.load_full();
         let turn = trial.turn(self.shop.store.staff_settings().await?.version.as_deref())?;
+        // Takes up what the owner has just changed, which is usually what she is trying.
+        self.staff_settings_as_of(&turn).await?;
+        let profile = self.shop.profile.load_full();
         let messages = turn.messages();
         // Messenger's ids are all digits, so this one owns no order.
         let customer = CustomerId::new(CHANNEL, "trial").expect("the id is plain");

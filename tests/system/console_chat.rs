@@ -36,6 +36,7 @@ fn on_a_desktop_the_list_stays_beside_the_chat_and_a_row_that_moves_takes_no_tap
 
     until("the new conversation", || first_in_list(&browser) == "c2");
     assert_eq!(browser.evaluate("window.rowsAreHeld"), true);
+    assert_eq!(browser.evaluate("document.querySelector('#recent [aria-current]').id"), "c1");
     assert_eq!(browser.evaluate("document.activeElement.value"), "Half a reply");
     browser.click("#c2");
     browser.sees_in("#thread", &["the second question"]);
