@@ -21,9 +21,11 @@ pub mod paths;
 mod payments;
 mod requests;
 mod review;
+mod saved_replies;
 mod shop;
 mod staff;
 mod status;
+mod trial;
 mod upload;
 
 use actix_web::{
@@ -36,7 +38,10 @@ use self::paths::HOME;
 pub use self::{
     access::{Password, link_address},
     conversation::link_to_event,
-    frame::{Flash, Frame, PageResult, Problem, Staff, Viewer, redirect, render, with_query},
+    frame::{
+        Flash, Frame, PageResult, Problem, Staff, Viewer, redirect, render, render_refused,
+        with_query,
+    },
 };
 /// Room for the longest reply in Vietnamese, where a letter can take nine bytes of a form.
 const MAX_FORM_BYTES: usize = 128 << 10;
@@ -46,6 +51,8 @@ pub fn routes(config: &mut ServiceConfig) {
         .wrap(from_fn(access::guard))
         .configure(inbox::routes)
         .configure(conversation::routes)
+        .configure(saved_replies::routes)
+        .configure(trial::routes)
         .configure(requests::routes)
         .configure(orders::routes)
         .configure(payments::routes)
@@ -79,6 +86,11 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/recover", web::post().to(access::recover))
         .service(for_staff);
     config.service(console);
+}
+
+/// A field's text, trimmed and with plain line ends.
+fn typed_text(field: &str) -> String {
+    field.trim().replace("\r\n", "\n")
 }
 
 async fn asset(path: web::Path<(String, String)>) -> PageResult {

@@ -1,6 +1,9 @@
 //! My account: one's own password, and an owner's recovery code.
 
-use actix_web::web::{self, Form, ServiceConfig};
+use actix_web::{
+    HttpRequest,
+    web::{self, Form, ServiceConfig},
+};
 use askama::Template;
 use serde::Deserialize;
 
@@ -55,7 +58,12 @@ async fn show(shop: CurrentShop, page: Frame) -> PageResult {
     render(&AccountPage { page, account, seed: random_token() })
 }
 
-async fn change_password(shop: CurrentShop, staff: Staff, form: Form<PasswordForm>) -> PageResult {
+async fn change_password(
+    shop: CurrentShop,
+    request: HttpRequest,
+    staff: Staff,
+    form: Form<PasswordForm>,
+) -> PageResult {
     let before = own_account(&shop, &staff).await?;
     if let Err(words) = confirm_password(&shop, &staff, &form.current).await? {
         return refuse(words);

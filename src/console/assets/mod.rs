@@ -17,6 +17,7 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("accounts.css"),
             include_str!("inbox.css"),
             include_str!("conversation.css"),
+            include_str!("composer.css"),
             include_str!("shop.css"),
             include_str!("profile.css"),
             include_str!("notifications.css"),
@@ -33,7 +34,8 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("console.js"),
             include_str!("chime.js"),
             include_str!("notifications.js"),
-            include_str!("conversation.js")
+            include_str!("conversation.js"),
+            include_str!("composer.js")
         ),
     ),
     ("icon.svg", "image/svg+xml", include_str!("icon.svg")),

@@ -20,7 +20,10 @@ use crate::{
 };
 
 pub use self::{
-    respond::{Flash, PageResult, Problem, finish, redirect, render, with_query, within_console},
+    respond::{
+        Flash, PageResult, Problem, finish, redirect, render, render_refused, with_query,
+        within_console,
+    },
     staff::Staff,
     viewer::Viewer,
 };
@@ -63,6 +66,7 @@ impl Frame {
             section(paths::MENU, "cup", "Thực đơn", "Menu", false),
             section(paths::SHOP, "shop", "Cửa hàng", "Shop", false),
             section("/console/review", "review", "Dạy bot", "Review", true),
+            section(paths::TRY, "play", "Thử bot", "Try it", false),
             section("/console/overview", "chart", "Tổng quan", "Overview", false),
             section(paths::STAFF, "people", "Nhân viên", "Staff", false),
             section("/console/audit", "list", "Nhật ký", "Audit log", false),
@@ -71,8 +75,7 @@ impl Frame {
         sections.retain(|section| match section.path {
             paths::ORDERS | paths::PAYMENTS => self.shows_orders,
             paths::MENU => self.shows_menu(),
-            paths::STAFF => self.is_owner(),
-            paths::SHOP => self.is_owner(),
+            paths::SHOP | paths::STAFF | paths::TRY => self.is_owner(),
             _ => true,
         });
         sections
