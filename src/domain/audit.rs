@@ -271,6 +271,8 @@ pub enum StaffAction {
     RemoveUpload,
     UploadProducts,
     RemoveProductsUpload,
+    /// Had the model read a photo or a PDF. Its detail is the file's name.
+    ReadFile,
     ConnectZalo,
     OrderStatus,
     /// Confirmed a summary for the customer.

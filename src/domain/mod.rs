@@ -47,7 +47,7 @@ pub use guess::{Guess, GuessVerdict};
 pub use language::Language;
 pub use ledger::{EntryKind, Ledger, LedgerEntry};
 pub use link::Link;
-pub use mentions::{Mentions, phones_in, without_phones};
+pub use mentions::{Charge, Mentions, charges_in, phones_in, without_phones};
 pub use message::{
     Attachment, AttachmentKind, Button, Content, EchoAuthor, Inbound, InboundKind, Notification,
     Part, PartId, WaitingMessage,

@@ -10,9 +10,16 @@ pub enum Role {
 
 pub enum Block {
     Text(String),
+    Media(Media),
     ToolUse(ToolUse),
     ToolResult(ToolResult),
     Verbatim(Verbatim),
+}
+
+/// A file for the model to look at.
+pub enum Media {
+    Jpeg(Vec<u8>),
+    Pdf(Vec<u8>),
 }
 
 /// A call of a tool. `input` follows the tool's own schema.
@@ -62,7 +69,7 @@ impl Dialogue {
         self.extend(Role::User, results.into_iter().map(Block::ToolResult).collect());
     }
 
-    fn extend(&mut self, role: Role, mut blocks: Vec<Block>) {
+    pub(super) fn extend(&mut self, role: Role, mut blocks: Vec<Block>) {
         blocks.retain(|block| !matches!(block, Block::Text(text) if text.trim().is_empty()));
         if blocks.is_empty() {
             return;

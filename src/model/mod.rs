@@ -3,6 +3,7 @@
 mod catalogue;
 mod dialogue;
 mod error;
+mod reading;
 mod request;
 mod response;
 
@@ -14,8 +15,11 @@ use tokio::time::{Instant, sleep};
 
 use self::response::Response;
 pub use self::{
-    dialogue::{Block, Dialogue, Role, ToolResult, ToolUse},
+    dialogue::{Block, Dialogue, Media, Role, ToolResult, ToolUse},
     error::{ErrorKind, ModelError},
+    reading::{
+        DocumentTranscript, MenuTranscript, PriceTranscript, READING_TIMEOUT, ReadError, Transcript,
+    },
     request::{Prefix, Request, ToolSpec},
     response::Completion,
 };
@@ -68,13 +72,22 @@ impl Model {
         request: &Request<'_>,
         log: &mut Vec<Event>,
     ) -> Result<Completion, ModelError> {
+        self.complete_with_timeout(request, REQUEST_TIMEOUT, log).await
+    }
+
+    /// `timeout` is for each attempt.
+    async fn complete_with_timeout(
+        &self,
+        request: &Request<'_>,
+        timeout: Duration,
+        log: &mut Vec<Event>,
+    ) -> Result<Completion, ModelError> {
         let deadline = request.deadline;
         let mut retries = 0;
         loop {
             let began = Instant::now();
             let mut call = ModelCall { model: self.name.clone(), ..ModelCall::default() };
-            let outcome =
-                self.attempt(request, REQUEST_TIMEOUT.min(deadline - began), &mut call).await;
+            let outcome = self.attempt(request, timeout.min(deadline - began), &mut call).await;
             call.ms = began.elapsed().as_millis() as u64;
             call.error = outcome.as_ref().err().map(ModelError::in_full);
             log.push(Event::ModelCall(call));

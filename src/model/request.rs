@@ -1,5 +1,6 @@
 //! Writing a request in the API's JSON.
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde::Serialize;
 use serde_json::{
@@ -9,7 +10,7 @@ use serde_json::{
 use tokio::time::Instant;
 
 use super::{
-    Block, Dialogue, Role, ToolResult, ToolUse, catalogue,
+    Block, Dialogue, Media, Role, ToolResult, ToolUse, catalogue,
     dialogue::{Message, Verbatim},
 };
 
@@ -119,6 +120,12 @@ enum WireBlock<'a> {
     Text {
         text: &'a str,
     },
+    Image {
+        source: Source,
+    },
+    Document {
+        source: Source,
+    },
     ToolUse {
         id: &'a str,
         name: &'a str,
@@ -134,10 +141,29 @@ enum WireBlock<'a> {
     Verbatim(&'a Value),
 }
 
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "base64")]
+struct Source {
+    media_type: &'static str,
+    data: String,
+}
+
+impl Source {
+    fn new(media_type: &'static str, bytes: &[u8]) -> Self {
+        Self { media_type, data: STANDARD.encode(bytes) }
+    }
+}
+
 impl<'a> From<&'a Block> for WireBlock<'a> {
     fn from(block: &'a Block) -> Self {
         match block {
             Block::Text(text) => Self::Text { text },
+            Block::Media(Media::Jpeg(bytes)) => {
+                Self::Image { source: Source::new("image/jpeg", bytes) }
+            }
+            Block::Media(Media::Pdf(bytes)) => {
+                Self::Document { source: Source::new("application/pdf", bytes) }
+            }
             Block::ToolUse(ToolUse { id, name, input }) => Self::ToolUse { id, name, input },
             Block::ToolResult(ToolResult { id, text, is_error }) => {
                 Self::ToolResult { tool_use_id: id, content: text, is_error: *is_error }

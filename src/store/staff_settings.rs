@@ -36,6 +36,8 @@ pub(super) struct ShopArgs {
     remove: Vec<String>,
     reviewed: Option<ReviewId>,
     only_if: Condition,
+    /// Spent on the model, out of today's budget.
+    usd: f64,
 }
 
 #[derive(Default, Serialize)]
@@ -179,8 +181,10 @@ impl Store {
     }
 
     /// Logs an event of the whole shop, such as a sign-in. It outlives erasures, so it must name no customer.
+    /// The cost of a model call counts against today's budget.
     pub async fn log(&self, event: &Event) -> Result<(), StoreError> {
-        let write = ShopArgs { entry: Some(event.into()), ..ShopArgs::default() };
+        let usd = super::queue::cost(std::slice::from_ref(event));
+        let write = ShopArgs { entry: Some(event.into()), usd, ..ShopArgs::default() };
         self.run(&write).await.map(drop)
     }
 

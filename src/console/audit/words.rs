@@ -157,6 +157,7 @@ fn action_label(viewer: &Viewer, action: StaffAction) -> &'static str {
         StaffAction::Export => ("đã xuất nhật ký", "exported the audit log"),
         StaffAction::ExportOrders => ("đã xuất đơn hàng", "exported the orders"),
         StaffAction::UploadOrders => ("đã tải đơn hàng lên", "uploaded orders"),
+        StaffAction::ReadFile => ("đã nhờ AI đọc tệp", "had the AI read a file"),
         StaffAction::UploadProducts => ("đã tải sản phẩm lên", "uploaded products"),
         StaffAction::RemoveProductsUpload => {
             ("đã gỡ sản phẩm tải lên", "removed the uploaded products")

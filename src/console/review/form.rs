@@ -1,5 +1,7 @@
 //! What the forms for lessons and for the note have in common.
 
+use std::collections::BTreeSet;
+
 use actix_web::http::StatusCode;
 use askama::Template;
 use serde::Deserialize;
@@ -9,7 +11,7 @@ use crate::{
     config::Profile,
     console::{PageResult, Problem, Viewer, render},
     crypto::sha256,
-    domain::{DayNote, Lesson, StaffSettings, phones_in},
+    domain::{Charge, DayNote, Lesson, StaffSettings, charges_in, phones_in},
 };
 
 /// Stands in a form for a text as its page showed it. It is empty where the page showed none.
@@ -48,6 +50,32 @@ impl OtherPhones {
         others.dedup();
         let list = others.join(", ");
         Self { are_allowed: list.is_empty() || list == allowed, list }
+    }
+}
+
+/// The prices, fees and discounts that a text states. The bot would say those, and charge what the shop's pages say.
+pub struct StatedCharges {
+    charges: BTreeSet<Charge>,
+    /// Staff have said to save the text all the same.
+    pub are_allowed: bool,
+}
+
+impl StatedCharges {
+    pub fn find(text: &str, question: &str, allowed: bool) -> Self {
+        let charges = charges_in(text, question);
+        Self { are_allowed: charges.is_empty() || allowed, charges }
+    }
+
+    /// The address of each page that sets one of them, and the words for a link to it.
+    pub fn pages(&self, viewer: &Viewer) -> Vec<(&'static str, &'static str)> {
+        let page = |charge: &Charge| match charge {
+            Charge::Price => ("/console/shop/products", viewer.t("Sửa giá", "Set prices")),
+            Charge::Fee => ("/console/shop/fees", viewer.t("Sửa phí giao", "Set delivery fees")),
+            Charge::Discount => {
+                ("/console/shop/promotions", viewer.t("Sửa khuyến mãi", "Set promotions"))
+            }
+        };
+        self.charges.iter().map(page).collect()
     }
 }
 

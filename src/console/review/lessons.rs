@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{
     LESSONS, REVIEW,
-    form::{Fingerprint, OtherPhones, Unsaved, ask_again, tidy},
+    form::{Fingerprint, OtherPhones, StatedCharges, Unsaved, ask_again, tidy},
 };
 use crate::{
     config::Profile,
@@ -42,6 +42,8 @@ pub struct LessonForm {
     replaces: Fingerprint,
     #[serde(default)]
     allowed_phones: String,
+    #[serde(default)]
+    allows_charges: bool,
     reviewed: Option<ReviewId>,
 }
 
@@ -52,6 +54,7 @@ struct Doubts {
     is_stale: bool,
     same_question: Option<(LessonId, Lesson)>,
     phones: OtherPhones,
+    charges: StatedCharges,
     has_no_room: bool,
 }
 
@@ -83,11 +86,12 @@ impl LessonForm {
         let may_replace = same_question.is_none_or(|other| is(&self.replaces, other));
         let phones =
             OtherPhones::find(&[&self.question, &self.answer], profile, &self.allowed_phones);
+        let charges = StatedCharges::find(&self.answer, &self.question, self.allows_charges);
         let has_no_room = target.is_none() && staff_settings.is_full();
-        if is_stale || !may_replace || !phones.are_allowed || has_no_room {
+        if is_stale || !may_replace || !phones.are_allowed || !charges.are_allowed || has_no_room {
             let [edited, same_question] =
                 [edited, same_question].map(|found| found.map(|(id, stored)| (id, stored.clone())));
-            let doubts = Doubts { edited, is_stale, same_question, phones, has_no_room };
+            let doubts = Doubts { edited, is_stale, same_question, phones, charges, has_no_room };
             return Err(Unsaved::Doubtful(doubts.into()));
         }
         let replaces = same_question.map(|(id, _)| id);

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{
     REVIEW,
-    form::{Fingerprint, OtherPhones, Unsaved, ask_again, tidy},
+    form::{Fingerprint, OtherPhones, StatedCharges, Unsaved, ask_again, tidy},
 };
 use crate::{
     config::Profile,
@@ -22,6 +22,7 @@ pub struct NoteForm {
     note: String,
     shown: Fingerprint,
     allowed_phones: String,
+    allows_charges: bool,
 }
 
 /// What staff must see before the note is changed.
@@ -29,6 +30,7 @@ struct Doubts {
     current: Option<DayNote>,
     is_stale: bool,
     phones: OtherPhones,
+    charges: StatedCharges,
 }
 
 #[derive(Template)]
@@ -51,8 +53,10 @@ impl NoteForm {
         }
         let is_stale = Fingerprint::of_note(current) != self.shown;
         let phones = OtherPhones::find(&[&self.note], profile, &self.allowed_phones);
-        if is_stale || !phones.are_allowed {
-            return Err(Unsaved::Doubtful(Doubts { current: current.cloned(), is_stale, phones }));
+        let charges = StatedCharges::find(&self.note, "", self.allows_charges);
+        if is_stale || !phones.are_allowed || !charges.are_allowed {
+            let doubts = Doubts { current: current.cloned(), is_stale, phones, charges };
+            return Err(Unsaved::Doubtful(doubts));
         }
         let note = DayNote { text: self.note.clone(), until: profile.next_midnight() };
         Ok(StaffSettingsChange::Note(Some(note).filter(|note| !note.text.is_empty())))

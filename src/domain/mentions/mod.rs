@@ -2,6 +2,7 @@
 //!
 //! This runs on the thread that answers webhooks, so the work and the result are both bounded.
 
+mod charges;
 mod numbers;
 mod phones;
 
@@ -10,7 +11,10 @@ use std::{hash::Hash, ops::Range};
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-pub use self::phones::{phones_in, without_phones};
+pub use self::{
+    charges::{Charge, charges_in},
+    phones::{phones_in, without_phones},
+};
 use super::{
     OrderNumber, Phone,
     text::{clean, fold, is_dash},

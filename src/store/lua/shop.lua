@@ -13,5 +13,6 @@ for _, field in ipairs(args.remove) do call('HDEL', key(KEY_SETTINGS), field) en
 for _, pair in ipairs(args.set) do call('HSET', key(KEY_SETTINGS), pair[1], pair[2]) end
 if args.set[1] or args.remove[1] then call('HSET', key(KEY_SETTINGS), SETTING_VERSION, string.format('%d', stamp())) end
 if args.reviewed then call('ZREM', key(KEY_REVIEW), args.reviewed) end
+if args.usd > 0 then count_today(FIGURE_MICRO_USD, math.floor(args.usd * 1e6 + 0.5)) end
 log()
 return outcome('changed')

@@ -3,6 +3,7 @@
 //! Unless scripted, it reads back the markers and tool results of the turn: the worst a model could do
 //! with what it is shown.
 
+mod media;
 mod reply;
 mod rules;
 mod turn;

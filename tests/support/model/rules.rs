@@ -6,7 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::turn::{blocks, blocks_of, is_finished_answer, list, text_of};
+use super::{
+    media,
+    turn::{blocks, blocks_of, is_finished_answer, list, text_of},
+};
 
 pub const MODELS: [&str; 8] = [
     "claude-sonnet-5-6",
@@ -187,7 +190,9 @@ fn check_block(block: &Value) -> Result<()> {
         "text" => "type text citations cache_control",
         "thinking" => "type thinking signature",
         "redacted_thinking" => "type data",
-        "image" => "type source cache_control",
+        "image" => media::check_image(&block["source"]).map(|()| "type source cache_control")?,
+        "document" => media::check_document(&block["source"])
+            .map(|()| "type source title context citations cache_control")?,
         "tool_use" if !block["input"].is_object() => bail!("a call's input must be an object"),
         "tool_use" => "type id name input caller cache_control",
         "tool_result" if block["is_error"] == true && blank(&block["content"]) => {
@@ -210,7 +215,7 @@ fn check_cache_marks(request: &Value) -> Result<()> {
     Ok(())
 }
 
-fn only_fields(value: &Value, allowed: &str) -> Result<()> {
+pub(super) fn only_fields(value: &Value, allowed: &str) -> Result<()> {
     for field in value.as_object().context("expected an object")?.keys() {
         ensure!(is_one_of(field, allowed), "{field} is not accepted here");
     }
