@@ -95,6 +95,7 @@ fn product(rng: &mut Rng, number: usize, variants: usize) -> Product {
         };
         let stock = Stock::Counted(rng.u32(..50));
         Variant {
+            counted_at: None,
             shared_stock: None,
             id: ProductId(code.clone()),
             name,

@@ -37,6 +37,9 @@ pub struct Variant {
     /// `None` if only staff can name it.
     pub price: Option<Dong>,
     pub stock: Stock,
+    /// When the owner typed that count. With a new time it replaces ours, even if it is the same number as before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counted_at: Option<String>,
     /// Set if its source has one count for it and other variants. That count is kept under this id.
     pub shared_stock: Option<ProductId>,
     pub picture: Option<Picture>,

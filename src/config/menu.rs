@@ -4,7 +4,7 @@ use std::{collections::HashSet, fmt, marker::PhantomData};
 
 use indexmap::IndexMap;
 use serde::{
-    Deserialize, Deserializer,
+    Deserialize, Deserializer, Serialize,
     de::{Error, MapAccess, Visitor, value::MapAccessDeserializer},
 };
 
@@ -16,44 +16,54 @@ use crate::{
 
 pub type Menu = IndexMap<String, PriceOr<MenuEntry>>;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MenuEntry {
-    price: Option<Price>,
-    stock: Option<u32>,
-    variants: IndexMap<String, PriceOr<VariantEntry>>,
-    options: Vec<String>,
-    also: Vec<String>,
-    /// Its id too, so that its stock and switches outlast a new name.
-    code: Option<String>,
-    picture: Option<Picture>,
-    description: Option<String>,
+    pub price: Option<Price>,
+    pub stock: Option<u32>,
+    pub counted_at: Option<String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub variants: IndexMap<String, PriceOr<VariantEntry>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
+    pub code: Option<String>,
+    /// What its stock, switches and orders know it by, where that is no longer its code or its name.
+    pub id: Option<ProductId>,
+    pub picture: Option<Picture>,
+    pub description: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct VariantEntry {
-    price: Option<Price>,
-    stock: Option<u32>,
-    code: Option<String>,
-    picture: Option<Picture>,
+pub struct VariantEntry {
+    pub price: Option<Price>,
+    pub stock: Option<u32>,
+    pub counted_at: Option<String>,
+    pub code: Option<String>,
+    pub id: Option<ProductId>,
+    pub picture: Option<Picture>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct OptionsEntry {
-    choices: IndexMap<String, Price>,
-    #[serde(default)]
-    least: usize,
-    most: Option<usize>,
+    pub choices: IndexMap<String, Price>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub least: usize,
+    pub most: Option<usize>,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 /// The products of a menu, or what is wrong with it.
 pub fn products(menu: Menu, groups: &[OptionGroup]) -> Result<Vec<Product>, String> {
     let mut ids = HashSet::new();
     let product = |(name, entry): (String, PriceOr<MenuEntry>)| {
-        let entry = entry.or_else(|price| MenuEntry { price: Some(price), ..MenuEntry::default() });
-        let product = entry.product(&name, groups).and_then(|product| {
+        let product = entry.into_table().product(&name, groups).and_then(|product| {
             let repeated = product.ids().find(|&id| !ids.insert(id.clone())).cloned();
             repeated.map_or(Ok(product), |id| Err(format!("repeats the code or name {:?}", id.0)))
         });
@@ -80,33 +90,46 @@ pub fn option_groups(entries: IndexMap<String, OptionsEntry>) -> Result<Vec<Opti
 }
 
 impl MenuEntry {
+    pub fn id(&self, name: &str) -> ProductId {
+        let natural = || ProductId(self.code.as_deref().unwrap_or(name).to_owned());
+        self.id.clone().unwrap_or_else(natural)
+    }
+
+    /// Each variant with its own price. An item that has none gives one without a name.
+    pub fn all_variants(&self) -> Vec<(String, VariantEntry)> {
+        if self.variants.is_empty() {
+            let (price, stock, counted_at) = (self.price, self.stock, self.counted_at.clone());
+            let only = VariantEntry { price, stock, counted_at, ..VariantEntry::default() };
+            return vec![(String::new(), only)];
+        }
+        let priced = |(name, entry): (&String, &PriceOr<VariantEntry>)| {
+            let entry = entry.clone().into_table();
+            (name.clone(), VariantEntry { price: entry.price.or(self.price), ..entry })
+        };
+        self.variants.iter().map(priced).collect()
+    }
+
     fn product(self, name: &str, groups: &[OptionGroup]) -> Result<Product, String> {
-        let Self { price, stock, variants, mut options, also, code, picture, description } = self;
-        if let Some(unknown) = options.iter().find(|name| groups.iter().all(|it| it.name != **name))
-        {
+        let is_unknown = |name: &&String| groups.iter().all(|it| it.name != **name);
+        if let Some(unknown) = self.options.iter().find(is_unknown) {
             return Err(format!(
                 "has the options {unknown:?}, but there is no [options.{unknown}]"
             ));
-        } else if stock.is_some() && !variants.is_empty() {
+        } else if self.stock.is_some() && !self.variants.is_empty() {
             return Err(
                 "has variants, so give each its own stock: M = { price = 30000, stock = 5 }".into(),
             );
         }
+        let (id, entries) = (self.id(name), self.all_variants());
+        let Self { mut options, also, code, picture, description, .. } = self;
         options.dedup();
-        let id = ProductId(code.clone().unwrap_or_else(|| name.to_owned()));
-        let mut entries: Vec<_> = variants
-            .into_iter()
-            .map(|(name, entry)| (name, entry.or_else(VariantEntry::at)))
-            .collect();
-        if entries.is_empty() {
-            entries.push((String::new(), VariantEntry { stock, ..VariantEntry::default() }));
-        }
         let variant = |(name, entry): (String, VariantEntry)| {
-            let price = entry.price.or(price).ok_or_else(|| format!("has no price {name}"));
+            let price = entry.price.ok_or_else(|| format!("has no price {name}"));
             Ok::<_, String>(Variant {
-                id: entry.code.clone().map_or_else(|| id.of_variant(&name), ProductId),
+                id: entry.id(&id, &name),
                 price: Some(price.map_err(|mistake| mistake.trim_end().to_owned())?.0),
                 stock: entry.stock.map_or(Stock::Uncounted, Stock::Counted),
+                counted_at: entry.counted_at,
                 shared_stock: None,
                 code: entry.code,
                 picture: entry.picture,
@@ -128,22 +151,41 @@ impl MenuEntry {
 }
 
 impl VariantEntry {
-    fn at(price: Price) -> Self {
+    pub fn id(&self, product: &ProductId, name: &str) -> ProductId {
+        let natural = || self.code.clone().map_or_else(|| product.of_variant(name), ProductId);
+        self.id.clone().unwrap_or_else(natural)
+    }
+}
+
+impl From<Price> for MenuEntry {
+    fn from(price: Price) -> Self {
         Self { price: Some(price), ..Self::default() }
     }
 }
 
-/// A bare price, or a table. An untagged enum would hide what is wrong with either.
-#[derive(Clone, Debug)]
+impl From<Price> for VariantEntry {
+    fn from(price: Price) -> Self {
+        Self { price: Some(price), ..Self::default() }
+    }
+}
+
+/// A bare price, or a table. Reading it as an untagged enum would hide what is wrong with either.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
 pub enum PriceOr<T> {
     Price(Price),
     Table(T),
 }
 
-impl<T> PriceOr<T> {
-    fn or_else(self, from_price: impl FnOnce(Price) -> T) -> T {
+impl<T: From<Price> + PartialEq> PriceOr<T> {
+    /// The bare `price`, if the table says no more than that.
+    pub fn shortest(price: Option<Price>, table: T) -> Self {
+        price.filter(|&price| table == price.into()).map_or(Self::Table(table), Self::Price)
+    }
+
+    pub fn into_table(self) -> T {
         match self {
-            Self::Price(price) => from_price(price),
+            Self::Price(price) => price.into(),
             Self::Table(table) => table,
         }
     }

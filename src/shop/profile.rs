@@ -20,9 +20,9 @@ use crate::{
     alerts::Attempt,
     catalogue::{Product, Stock},
     config::{Env, Profile, WatchedFile},
-    domain::{Fault, ProductId, Reason},
+    domain::{Fault, Reason},
     products::{Feed, Reading, upload},
-    store::{StockImport, StockSource, Store, StoreError},
+    store::{StockCount, StockImport, StockSource, Store, StoreError},
     systems::off_thread,
 };
 
@@ -101,11 +101,12 @@ impl Inputs {
     }
 }
 
-fn counts_of(products: &[Arc<Product>]) -> Vec<(&ProductId, u32)> {
+fn counts_of(products: &[Arc<Product>]) -> Vec<StockCount<'_>> {
     let variants = products.iter().flat_map(|product| &product.variants);
     variants
         .filter_map(|it| {
-            if let Stock::Counted(count) = it.stock { Some((it.stock_id(), count)) } else { None }
+            let Stock::Counted(count) = it.stock else { return None };
+            Some(StockCount { id: it.stock_id(), count, counted_at: it.counted_at.as_deref() })
         })
         .collect()
 }

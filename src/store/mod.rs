@@ -90,7 +90,7 @@ pub use self::{
     queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step},
     script::assembled_scripts,
     staff_settings::{REVIEW_PAGE, ReviewItem},
-    stock::{StockImport, StockSource},
+    stock::{StockCount, StockImport, StockSource},
     turn::Turn,
     upload::{Upload, UploadKind},
     zalo_token::{RefreshLock, ZaloTokens},

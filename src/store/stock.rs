@@ -28,7 +28,15 @@ pub struct StockImport<'a> {
     pub read_at: Timestamp,
     /// With a new one, every count replaces ours, even if the source said the same before.
     pub edition: &'a str,
-    pub counts: Vec<(&'a ProductId, u32)>,
+    pub counts: Vec<StockCount<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct StockCount<'a> {
+    pub id: &'a ProductId,
+    pub count: u32,
+    /// As an edition, for this count alone.
+    pub counted_at: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -36,7 +44,7 @@ pub(super) struct ImportStockArgs<'a> {
     source: StockSource,
     read_at: i64,
     edition: &'a str,
-    counts: &'a [(&'a ProductId, u32)],
+    counts: &'a [StockCount<'a>],
 }
 
 impl Store {

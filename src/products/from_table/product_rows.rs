@@ -124,6 +124,7 @@ impl<'s, 'a> ProductRows<'s, 'a> {
                     code: entry.code.clone(),
                     price: *price,
                     stock,
+                    counted_at: None,
                     shared_stock: None,
                     picture: picture.clone(),
                 };

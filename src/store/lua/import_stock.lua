@@ -6,15 +6,15 @@ local latest = tonumber(call('HGET', READ_AT, args.source)) or 0
 local is_outdated = args.read_at < latest and latest <= now + MINUTE
 
 local ids = {}
-for index, pair in ipairs(args.counts) do ids[index] = pair[1] end
+for index, given in ipairs(args.counts) do ids[index] = given.id end
 local said, ours = call('HMGET', SAID, unpack(ids)), call('HMGET', STOCK, unpack(ids))
 local placed = call('HMGET', key(KEY_STOCK, 'placed'), unpack(ids))
 
-for index, pair in ipairs(args.counts) do
-  local says = string.format('%d %s', pair[2], args.edition)
+for index, given in ipairs(args.counts) do
+  local says = string.format('%d %s%s', given.count, args.edition, given.counted_at or '')
   if not ours[index] or said[index] ~= says and not is_outdated then
-    call('HSET', STOCK, pair[1], string.format('%d', pair[2] - (placed[index] or 0)))
-    call('HSET', SAID, pair[1], says)
+    call('HSET', STOCK, given.id, string.format('%d', given.count - (placed[index] or 0)))
+    call('HSET', SAID, given.id, says)
   end
 end
 if not is_outdated then call('HSET', READ_AT, args.source, string.format('%d', args.read_at)) end
