@@ -61,6 +61,11 @@ impl Catalogue {
         self.lookup.by_id.get(id).map(|&place| self.at(place))
     }
 
+    /// Whether a product or variant of the shop's own menu has this id.
+    pub fn is_on_menu(&self, id: &ProductId) -> bool {
+        self.lookup.by_id.get(id).is_some_and(|place| (place.product as usize) < self.on_menu)
+    }
+
     /// The variant with this id.
     pub fn offer(&self, id: &str) -> Option<Offer<'_>> {
         self.by_id(id)?.1

@@ -93,6 +93,16 @@ impl Product {
         code.map_or(self.name.clone(), |code| format!("{} [{code}]", self.name))
     }
 
+    /// Its one price, or its least and its most. Empty if only staff can name them.
+    pub fn price_range(&self) -> String {
+        let prices = self.variants.iter().filter_map(|variant| variant.price);
+        match prices.clone().min().zip(prices.max()) {
+            Some((least, most)) if least < most => format!("{least} – {most}"),
+            Some((price, _)) => price.to_string(),
+            None => String::new(),
+        }
+    }
+
     /// Its own, or else the first that a variant has.
     pub fn main_picture(&self) -> Option<&Picture> {
         self.picture.as_ref().or_else(|| self.variants.iter().find_map(|it| it.picture.as_ref()))

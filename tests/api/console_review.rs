@@ -7,6 +7,7 @@ use crate::support::{
     Browser, Reply, World, assert_has, assert_lacks, between, platforms::messenger, until,
 };
 
+mod charges;
 mod stale_pages;
 
 const REVIEW: &str = "/console/review";

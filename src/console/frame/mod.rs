@@ -1,6 +1,7 @@
 //! What surrounds every page: navigation, banners, language and errors.
 
 pub(super) mod cookies;
+mod pager;
 mod respond;
 mod staff;
 mod viewer;
@@ -20,6 +21,7 @@ use crate::{
 };
 
 pub use self::{
+    pager::Pager,
     respond::{Flash, PageResult, Problem, finish, redirect, render, with_query, within_console},
     staff::Staff,
     viewer::Viewer,

@@ -132,6 +132,14 @@ impl Viewer {
         format!("${}", self.decimal(amount, if amount > 0.0 && amount < 0.1 { 4 } else { 2 }))
     }
 
+    /// A count of stock, which is negative where staff have sold more than there was.
+    pub fn stock(&self, count: i64) -> String {
+        match count {
+            ..0 => self.t(format!("bán quá {}", -count), format!("{} oversold", -count)),
+            _ => self.t(format!("còn {count}"), format!("{count} left")),
+        }
+    }
+
     pub fn channel(&self, channel: impl Borrow<Channel>) -> &'static str {
         rules(*channel.borrow()).name
     }

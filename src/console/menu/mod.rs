@@ -5,7 +5,7 @@ use askama::Template;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Flash, Frame, PageResult, Problem, Staff, paths::MENU, render, with_query};
+use super::{Flash, Frame, PageResult, Problem, Staff, frame::Pager, paths::MENU, render, with_query};
 use crate::{
     catalogue::{Catalogue, Offer, Product, Stock},
     domain::{StaffSettings, StaffSettingsChange, text::fold_words},
@@ -13,7 +13,6 @@ use crate::{
     web::CurrentShop,
 };
 
-const PRODUCTS_ON_A_PAGE: usize = 40;
 const MAX_SUGGESTIONS: usize = 40;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -56,7 +55,7 @@ struct MenuPage<'a> {
     page: &'a Frame,
     view: View,
     products: &'a [&'a Product],
-    found: usize,
+    pager: Pager,
     options: Vec<&'a str>,
     settings: &'a StaffSettings,
     stock: Availability<'a>,
@@ -67,26 +66,13 @@ impl MenuPage<'_> {
         self.settings.sold_out.contains(switch)
     }
 
-    fn earlier(&self) -> Option<String> {
-        let from = self.view.from;
-        (from > 0).then(|| self.view.starting_at(from.saturating_sub(PRODUCTS_ON_A_PAGE)))
-    }
-
-    fn later(&self) -> Option<String> {
-        let from = self.view.from + PRODUCTS_ON_A_PAGE;
-        (from < self.found).then(|| self.view.starting_at(from))
-    }
-
     /// Its price, code and count.
     fn facts(&self, offer: Offer) -> String {
         let page = self.page;
         let price = offer.variant.price.map(|price| price.to_string());
         let price =
             price.unwrap_or_else(|| page.t("Nhân viên báo giá", "Priced by staff").to_owned());
-        let count = self.stock.count(offer).filter(|&count| count != 0).map(|count| match count {
-            ..0 => page.t(format!("bán quá {}", -count), format!("{} oversold", -count)),
-            _ => page.t(format!("còn {count}"), format!("{count} left")),
-        });
+        let count = self.stock.count(offer).filter(|&count| count != 0).map(|count| page.stock(count));
         let code = offer.variant.code.clone().or(offer
             .product
             .whole_code()
@@ -103,15 +89,6 @@ impl MenuPage<'_> {
     fn sold_out_among(&self, product: &Product) -> usize {
         product.offers().filter(|&offer| self.stock.left(offer) == Some(0)).count()
     }
-
-    fn price_range(&self, product: &Product) -> String {
-        let prices = product.variants.iter().filter_map(|variant| variant.price);
-        match prices.clone().min().zip(prices.max()) {
-            Some((least, most)) if least < most => format!("{least} – {most}"),
-            Some((price, _)) => price.to_string(),
-            None => String::new(),
-        }
-    }
 }
 
 async fn show(shop: CurrentShop, page: Frame, Query(mut view): Query<View>) -> PageResult {
@@ -126,20 +103,19 @@ async fn show(shop: CurrentShop, page: Frame, Query(mut view): Query<View>) -> P
         .filter(|label| is_shown(&option_switch(label)) && fold_words(label).contains(&words));
     let mut options: Vec<_> = options.collect();
 
-    // The list may have shrunk since the link was made.
-    let last_page = found.len().saturating_sub(1) / PRODUCTS_ON_A_PAGE * PRODUCTS_ON_A_PAGE;
-    view.from = view.from.min(last_page);
+    let pager = Pager::new(found.len(), view.from, |from| view.starting_at(from));
+    view.from = pager.shown.start;
     if view.from > 0 {
         options.clear();
     }
-    let products = &found[view.from..found.len().min(view.from + PRODUCTS_ON_A_PAGE)];
+    let products = pager.of(&found);
     let offers: Vec<_> = products.iter().flat_map(|product| product.offers()).collect();
     let stock = Availability::of(offers, catalogue, &settings, &shop.store).await?;
     render(&MenuPage {
         page: &page,
         view,
         products,
-        found: found.len(),
+        pager,
         options,
         settings: &settings,
         stock,

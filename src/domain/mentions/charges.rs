@@ -7,10 +7,10 @@ use crate::domain::text::{clean, fold};
 
 patterns! {
     /// `35K Lê Lợi` and `12 Đồng Khởi`, which only their capitals tell from amounts.
-    HOUSE_NUMBER = r"\d+/[\d/]+\w?|\b\d{1,4}[A-Z]?,? [A-ZĐ]\S* [A-ZĐ]";
+    HOUSE_NUMBER = r"\b\d+/[\d/]+[a-zA-Z]?\b|(?:^|[,.:\n] ?|(?:[Ss]ố|[Ởở]|[Tt]ại|chỉ|[Hh]ẻm|[Nn]gõ|và|[Aa]t) )\d{1,3}[A-Z]?,? [A-ZĐ]";
     SENTENCE_END = r"[.!?;]\s|\n";
-    /// Numbers that look like amounts: a measure, gold, a hotline, a code, or how sweet a drink is.
-    NOT_MONEY = r"\d[\d.,]* ?(?:ml|g|gr|gram|kg|mah|m|mm|cm|km|w|kcal|calo)\b|\b(?:vang|quay|phim|video) \d+k|\d+k (?:gold|video)|\b1[89]00[ .]?\d[\d .]{3,}|\b(?:nam|since|in|ma|code|chinh|stk|khoan|account):? \d+000\b|\d+ ?% (?:duong|da|ngot|sugar|ice)\b|\b(?:duong|da|ngot|sugar|ice) \d+ ?%";
+    /// Numbers that look like amounts: a measure, gold, a hotline, a rating, a code, or how sweet a drink is.
+    NOT_MONEY = r"\d[\d.,]* ?(?:ml|g|gr|gram|kg|mah|m|mm|cm|km|w|kcal|calo)\b|\b(?:vang|quay|phim|video) \d+k|\d+k (?:gold|video)|\b1[89]00[ .]?\d[\d .]{3,}|\bdanh gia\b|\b(?:nam|since|in|ma|code|chinh|stk|khoan|account):? \d+000\b|\d+ ?% (?:duong|da|ngot|sugar|ice)\b|\b(?:duong|da|ngot|sugar|ice) \d+ ?%";
     AMOUNT = r"\b\d+(?:[.,]\d+)? ?(?:k|nghin|ngan|trieu|tr\d*)\b|\b\d{1,3}(?:[.,]\d{3})*[.,]\d00(?:d|vnd|\b)|\b[1-9]\d{0,4}000(?:d|vnd|\b)|\d00 ?(?:d|dong|vnd)\b|\d ?₫|\$\d|\b(?:gia|phi|price|fee|costs?):? (?:la |is )?\d";
     PERCENT = r"\d ?(?:%|phan tram|percent)";
     OF_DISCOUNTS = r"\b(?:giam|bot \d|khuyen mai|uu dai|chiet khau|sale|discount|off|voucher|coupon|promo)";
