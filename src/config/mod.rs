@@ -28,6 +28,7 @@ pub use edit::{Conflict, Edit};
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
 pub use hours::{Hours, WEEKDAYS};
+pub use menu::{MenuEntry, OptionsEntry, PriceOr, VariantEntry};
 pub use merge::merge;
 pub use order_systems::{
     Auth, Clock, HttpConfig, KiotVietConfig, OneOrMore, OrderField, Preset, SheetConfig, SqlConfig,

@@ -32,6 +32,9 @@ pub fn file_limit(request: &ServiceRequest) -> Option<FileLimit> {
     let segments: Vec<_> = request.path().strip_prefix(HOME)?.split('/').collect();
     let (mib, role) = match segments[..] {
         ["conversations", _] => (media::MAX_UPLOAD_MIB, Role::Staff),
+        ["shop", "documents" | "pictures" | "products", "edit" | "read"] => {
+            (media::MAX_UPLOAD_MIB, Role::Owner)
+        }
         ["upload"] | ["products", "upload"] => (LARGEST_MIB, Role::Owner),
         _ => return None,
     };

@@ -77,7 +77,8 @@ impl Transcript for MenuTranscript {
 pub struct DocumentTranscript {
     /// A few words.
     pub title: String,
-    /// All of it, as Markdown with its headings and tables. Write `[?]` for what is not legible.
+    /// All of it, as plain text. Start a heading with `# `, and put ` | ` between the cells of a table.
+    /// Write `[?]` for what is not legible.
     pub text: String,
 }
 

@@ -18,6 +18,7 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("conversation.css"),
             include_str!("shop.css"),
             include_str!("profile.css"),
+            include_str!("catalogue.css"),
             include_str!("orders.css"),
             include_str!("taps.css")
         ),

@@ -32,6 +32,11 @@ impl ShopForm {
         self.fields.push((name.to_owned(), text.to_string()));
     }
 
+    pub fn replace(&mut self, name: &str, text: impl ToString) {
+        self.fields.retain(|(field, _)| field != name);
+        self.set(name, text);
+    }
+
     /// Fills a field with a value of the profile, if that is there.
     pub fn show(&mut self, name: &str, value: Option<&Value>) {
         match value {
@@ -90,6 +95,12 @@ impl ShopForm {
     }
 
     pub fn price(&mut self, name: &str) -> Option<Value> {
+        if let Ok(bare @ 1..1000) = self.get(name).trim().parse::<u32>() {
+            let vi = format!("{bare} là {bare}.000đ phải không? Hãy ghi {bare}k, hoặc {bare}đ.");
+            let en = format!("Does {bare} mean {bare}.000đ? Write {bare}k, or else {bare}đ.");
+            self.refuse(name, (&vi, &en));
+            return None;
+        }
         let read = |text: &str| {
             let amount = i64::try_from(Price::deserialize(Value::from(text)).ok()?.0.0).ok()?;
             // The profile refuses so small an amount without its unit.

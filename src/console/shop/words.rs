@@ -127,6 +127,8 @@ pub fn key_words<'a>(viewer: &Viewer, key: &'a str) -> &'a str {
         "menu" => ("Sản phẩm", "Products"),
         "price" => ("Giá", "Price"),
         "stock" => ("Tồn kho", "Stock"),
+        "counted_at" => ("Đếm lúc", "Counted at"),
+        "id" => ("Mã nội bộ", "Internal id"),
         "variants" => ("Phân loại", "Variants"),
         "also" => ("Tên khác", "Other names"),
         "code" => ("Mã", "Code"),

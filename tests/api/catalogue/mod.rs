@@ -1,5 +1,6 @@
 //! Selling what the shop really sells: sizes, toppings, zones, promotions, stock and a large catalogue.
 
+mod editor;
 mod imports;
 mod prices;
 mod promotions;

@@ -1,0 +1,180 @@
+//! Adding, editing, renaming and removing one named entry of a table of the profile, such as a product of `[menu]`.
+
+use actix_web::{
+    HttpResponse, Resource,
+    http::StatusCode,
+    web::{Form, Query, ReqData},
+};
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use super::{fields::NAME_IN_USE, photo, resource};
+use crate::{
+    config::{Conflict, Edit, Profile, written::inline},
+    console::{Flash, Frame, PageResult, Problem, access::SentFile, shop::form::ShopForm},
+    shop::{NotSaved, Shop},
+    web::CurrentShop,
+};
+
+/// The form for one entry. It has the field `name`, and keeps any uploaded picture in `picture`.
+pub trait Entry: 'static {
+    /// The table's key in the profile.
+    const TABLE: &str;
+    /// The address of its list.
+    const LIST: &str;
+
+    fn fill(form: &mut ShopForm, stored: &Named);
+
+    /// The value that the form makes of `old` under this name. Any mistakes are noted in the form.
+    fn read(form: &mut ShopForm, name: &str, old: Option<&Named>, profile: &Profile) -> Option<Value>;
+
+    async fn render(shop: &Shop, page: Frame, form: ShopForm, old: Option<Named>) -> PageResult;
+
+    /// What else must change when an entry gets a new name, or with `None` is removed.
+    fn follow(_profile: &Profile, _old: &str, _new: Option<&str>) -> Vec<Edit> {
+        Vec::new()
+    }
+}
+
+pub struct Named {
+    pub name: String,
+    pub value: Value,
+}
+
+impl Named {
+    /// For the form's hidden field `shown`.
+    fn to_text(&self) -> String {
+        inline(&Table::from_iter([(self.name.clone(), self.value.clone())]).into())
+    }
+
+    /// `None` in the form for a new entry.
+    fn shown_in(form: &ShopForm) -> Option<Self> {
+        let Ok(Value::Table(shown)) = form.get("shown").parse() else { return None };
+        shown.into_iter().next().map(|(name, value)| Self { name, value })
+    }
+}
+
+/// The entries of one of the profile's tables.
+pub fn entries<'a>(
+    profile: &'a Profile,
+    table: &str,
+) -> impl Iterator<Item = (&'a String, &'a Value)> + use<'a> {
+    profile.written().get(table).and_then(Value::as_table).into_iter().flatten()
+}
+
+pub fn route<E: Entry>() -> Resource {
+    resource(E::LIST, "edit").get(show::<E>).post(save::<E>)
+}
+
+#[derive(Deserialize)]
+struct Which {
+    name: Option<String>,
+}
+
+async fn show<E: Entry>(shop: CurrentShop, page: Frame, Query(which): Query<Which>) -> PageResult {
+    page.require_owner()?;
+    let mut form = ShopForm::default();
+    let Some(name) = which.name else { return E::render(&shop, page, form, None).await };
+    let value = page.profile.written().get(E::TABLE).and_then(|table| table.get(&name));
+    let stored = Named { value: value.ok_or(Problem::NotFound)?.clone(), name };
+    form.set("name", &stored.name);
+    form.shown = stored.to_text();
+    E::fill(&mut form, &stored);
+    E::render(&shop, page, form, Some(stored)).await
+}
+
+async fn save<E: Entry>(
+    shop: CurrentShop,
+    page: Frame,
+    file: ReqData<SentFile>,
+    Form(fields): Form<Vec<(String, String)>>,
+) -> PageResult {
+    page.require_owner()?;
+    let mut form = ShopForm::typed(fields);
+    let mut old = Named::shown_in(&form);
+    photo::take(&shop, &mut form, &file).await?;
+    let is_removal = form.get("do") == "remove";
+    if form.get("do") != "more" {
+        let new = if is_removal { None } else { read::<E>(&mut form, old.as_ref(), &page.profile) };
+        if is_removal || !form.has_mistakes() {
+            let edits = edits::<E>(old.as_ref(), new.as_ref(), &page.profile);
+            match shop.edit_profile(&page.name, &edits).await? {
+                Ok(()) => return Ok(done(&page, is_removal, E::LIST)),
+                Err(NotSaved::Conflict(conflicts)) if conflicts[0].path[0] == E::TABLE => {
+                    old = note_conflict(&mut form, old, &conflicts[0])
+                }
+                Err(reason) => form.refusal = Some(reason.words(page.language)),
+            }
+        }
+    }
+    form.shown = old.as_ref().map(Named::to_text).unwrap_or_default();
+    let status = status_of(&form);
+    E::render(&shop, page, form, old).await.map(|response| with_status(response, status))
+}
+
+fn read<E: Entry>(form: &mut ShopForm, old: Option<&Named>, profile: &Profile) -> Option<Named> {
+    let name = match old {
+        // A name from the shop file stays valid, whatever this form would say of it.
+        Some(old) if form.get("name") == old.name => old.name.clone(),
+        _ => {
+            let names = entries(profile, E::TABLE).map(|(name, _)| name);
+            form.name("name", names.filter(|&name| old.is_none_or(|old| old.name != *name)))
+        }
+    };
+    Some(Named { value: E::read(form, &name, old, profile)?, name })
+}
+
+fn edits<E: Entry>(old: Option<&Named>, new: Option<&Named>, profile: &Profile) -> Vec<Edit> {
+    let edit = |name: &str, before: Option<&Named>, after: Option<&Named>| {
+        let [before, after] = [before, after].map(|it| it.map(|named| named.value.clone()));
+        Edit::new(&[E::TABLE, name], before, after)
+    };
+    if let Some((same, _)) = old.zip(new).filter(|(old, new)| old.name == new.name) {
+        return vec![edit(&same.name, old, new)];
+    }
+    let mut edits = Vec::from_iter(old.map(|it| edit(&it.name, old, None)));
+    edits.extend(new.map(|it| edit(&it.name, None, new)));
+    if let Some(old) = old {
+        edits.extend(E::follow(profile, &old.name, new.map(|it| &*it.name)));
+    }
+    edits
+}
+
+/// Gives the entry as she is now shown it, so that saving again replaces that.
+fn note_conflict(form: &mut ShopForm, old: Option<Named>, conflict: &Conflict) -> Option<Named> {
+    match old {
+        Some(Named { name, .. }) if conflict.path[1] == name => {
+            form.conflicts = vec![conflict.clone()];
+            conflict.current.clone().map(|value| Named { name, value })
+        }
+        _ => {
+            form.refuse("name", NAME_IN_USE);
+            old
+        }
+    }
+}
+
+pub fn done(page: &Frame, is_removal: bool, next: &str) -> HttpResponse {
+    let words = match is_removal {
+        true => page.t("Đã xóa. Có thể hoàn tác trong Lịch sử.", "Removed. History can undo it."),
+        false => page
+            .t("Đã lưu. Bot dùng từ tin nhắn tới.", "Saved. The bot uses it from the next message."),
+    };
+    Flash::done(words).then(next)
+}
+
+/// For a form that is given back.
+pub fn status_of(form: &ShopForm) -> StatusCode {
+    if !form.conflicts.is_empty() {
+        StatusCode::CONFLICT
+    } else if form.has_mistakes() || form.refusal.is_some() {
+        StatusCode::BAD_REQUEST
+    } else {
+        StatusCode::OK
+    }
+}
+
+pub fn with_status(mut response: HttpResponse, status: StatusCode) -> HttpResponse {
+    *response.status_mut() = status;
+    response
+}
