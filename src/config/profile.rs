@@ -29,6 +29,9 @@ use crate::{
     domain::{Dong, Language, Phone, ProductId, Usd, phones_in, text::fold_words},
 };
 
+/// These would pass for a menu item or a zone if they were written below its table.
+const NUMBER_SETTINGS: [&str; 4] =
+    ["delivery_fee", "free_delivery_from", "auto_accept_under", "late_after_minutes"];
 /// Starts the name of a product's picture, before its id.
 const PRODUCT_PICTURE: &str = "product:";
 /// Stands in until the owner names the shop.
@@ -162,16 +165,20 @@ impl Profile {
         })
     }
 
-    fn check(&self) -> Result<(), &'static str> {
-        if self.name.trim().is_empty() {
-            Err("name is empty")
+    fn check(&self) -> Result<(), String> {
+        let items = self.catalogue.menu().iter().map(|product| &product.name);
+        let mut names = items.chain(self.delivery_zones.keys());
+        Err(if self.name.trim().is_empty() {
+            "name is empty".to_owned()
         } else if self.delivery_fee.is_some() && !self.delivery_zones.is_empty() {
-            Err("[delivery_zones] takes the place of delivery_fee; remove one of them")
+            "[delivery_zones] takes the place of delivery_fee; remove one of them".to_owned()
         } else if self.daily_budget_usd.is_some_and(|usd| !usd.0.is_finite() || usd.0 < 0.0) {
-            Err("daily_budget_usd must be a number of dollars, such as 5 or 0.50")
+            "daily_budget_usd must be a number of dollars, such as 5 or 0.50".to_owned()
+        } else if let Some(key) = names.find(|key| NUMBER_SETTINGS.contains(&key.as_str())) {
+            format!("{key} is under a [table], where it is no setting; move it above the first one")
         } else {
-            Ok(())
-        }
+            return Ok(());
+        })
     }
 
     /// In the shop file's shape, without `[orders]` and `[products]`. An [`Edit`](super::Edit) changes this.

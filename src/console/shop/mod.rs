@@ -1,9 +1,15 @@
 //! The owner's pages for the shop's profile: a hub, a form for each [`Section`], and the history.
 
+mod budget;
 mod catalogue;
+mod fees;
 mod form;
+mod history;
+mod hours;
 mod hub;
 mod information;
+mod payment;
+mod promotions;
 mod section;
 mod words;
 
@@ -13,6 +19,15 @@ use self::section::route;
 pub use self::words::change_words;
 
 pub fn routes(config: &mut ServiceConfig) {
-    catalogue::routes(config);
-    config.route("/shop", web::get().to(hub::show)).service(route::<information::Information>());
+    config
+        .route("/shop", web::get().to(hub::show))
+        .configure(catalogue::routes)
+        .service(route::<budget::BudgetPage>())
+        .service(route::<fees::FeesPage>())
+        .service(route::<hours::HoursPage>())
+        .service(route::<information::InformationPage>())
+        .service(route::<payment::PaymentPage>())
+        .service(route::<promotions::PromotionsPage>())
+        .route("/shop/history", web::get().to(history::show))
+        .route("/shop/history/undo", web::post().to(history::undo));
 }

@@ -99,8 +99,8 @@ pub fn read_choices(form: &mut ShopForm, place: &Place) -> IndexMap<String, Pric
     for row in rows {
         let field = row.field("label");
         let name = form.name(&field, choices.keys());
-        if name.contains(',') {
-            form.refuse(&field, ("Tên không được có dấu phẩy.", "A choice cannot have a comma."));
+        if name.contains(',') || name.contains(" + ") {
+            form.refuse(&field, ("Tên không được có dấu phẩy hay dấu +.", "A choice cannot have a comma or a plus."));
         }
         choices.insert(name, form.required_price(&row.field("price")).unwrap_or_default());
     }
