@@ -133,6 +133,24 @@ impl Browser {
         between(&self.page("/console/more"), r#"name="csrf" value=""#, "\"").to_owned()
     }
 
+    /// Posts a form whose file's name matters, with the session's CSRF token.
+    pub fn post_with_named_file(
+        &self,
+        path: &str,
+        fields: &[(&str, &str)],
+        name: &str,
+        file: &[u8],
+    ) -> Response {
+        let (part, csrf) = ("--edge\r\nContent-Disposition: form-data; name=", self.csrf());
+        let fields = fields.iter().copied().chain([("csrf", csrf.as_str())]);
+        let fields = fields.map(|(name, value)| format!("{part}\"{name}\"\r\n\r\n{value}\r\n"));
+        let start: String =
+            fields.chain([format!("{part}file; filename=\"{name}\"\r\n\r\n")]).collect();
+        let body = [start.as_bytes(), file, b"\r\n--edge--\r\n"].concat();
+        let form = [("content-type", "multipart/form-data; boundary=edge")];
+        self.send(|headers| post(&format!("{}{path}", self.url), &[headers, &form].concat(), &body))
+    }
+
     pub fn cookie(&self, name: &str) -> Option<String> {
         self.cookies.borrow().get(name).cloned()
     }

@@ -5,7 +5,9 @@ use askama::Template;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Flash, Frame, PageResult, Problem, Staff, frame::Pager, paths::MENU, render, with_query};
+use super::{
+    Flash, Frame, PageResult, Problem, Staff, frame::Pager, paths::MENU, render, with_query,
+};
 use crate::{
     catalogue::{Catalogue, Offer, Product},
     domain::{StaffSettings, StaffSettingsChange, text::fold_words},
@@ -72,7 +74,8 @@ impl MenuPage<'_> {
         let price = offer.variant.price.map(|price| price.to_string());
         let price =
             price.unwrap_or_else(|| page.t("Nhân viên báo giá", "Priced by staff").to_owned());
-        let count = self.stock.count(offer).filter(|&count| count != 0).map(|count| page.stock(count));
+        let count =
+            self.stock.count(offer).filter(|&count| count != 0).map(|count| page.stock(count));
         let code = offer.variant.code.clone().or(offer
             .product
             .whole_code()
@@ -111,15 +114,7 @@ async fn show(shop: CurrentShop, page: Frame, Query(mut view): Query<View>) -> P
     let products = pager.of(&found);
     let offers: Vec<_> = products.iter().flat_map(|product| product.offers()).collect();
     let stock = Availability::of(offers, catalogue, &settings, &shop.store).await?;
-    render(&MenuPage {
-        page: &page,
-        view,
-        products,
-        pager,
-        options,
-        settings: &settings,
-        stock,
-    })
+    render(&MenuPage { page: &page, view, products, pager, options, settings: &settings, stock })
 }
 
 /// For the order form: what staff may mean by the words that they have typed, and each one's price.

@@ -131,7 +131,13 @@ impl Inputs {
 fn counts_of(products: &[Arc<Product>]) -> Vec<StockCount<'_>> {
     let variants = products.iter().flat_map(|product| &product.variants);
     let readable = variants.filter(|variant| variant.stock != Stock::Unreadable);
-    readable.map(|it| StockCount { id: it.stock_id(), count: it.stock.count(), counted_at: it.counted_at.as_deref() }).collect()
+    readable
+        .map(|it| StockCount {
+            id: it.stock_id(),
+            count: it.stock.count(),
+            counted_at: it.counted_at.as_deref(),
+        })
+        .collect()
 }
 
 impl Shop {

@@ -46,7 +46,8 @@ struct DocumentPage<'a> {
 impl<'a> DocumentPage<'a> {
     fn new(page: &'a Frame, form: ShopForm, from: usize) -> Self {
         let all = passages(&page.profile, &form.shown);
-        let address = |from| format!("{}&from={from}#passages", edit_address(DOCUMENTS, &form.shown));
+        let address =
+            |from| format!("{}&from={from}#passages", edit_address(DOCUMENTS, &form.shown));
         let pager = Pager::new(all.len(), from, address);
         Self { page, is_draft: false, passages: pager.of(all), pager, form }
     }

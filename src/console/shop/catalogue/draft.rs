@@ -49,7 +49,8 @@ impl Part {
             let place = Place::default().inner(table).inner(number);
             let name = form.line(&place.field("name")).unwrap_or_default();
             let replaces = entries(profile, table).find(|(other, _)| is_same_name(other, &name));
-            let replaces = replaces.map(|(name, it)| Named { name: name.clone(), value: it.clone() });
+            let replaces =
+                replaces.map(|(name, it)| Named { name: name.clone(), value: it.clone() });
             let name = replaces.as_ref().map_or(name, |old| old.name.clone());
             Self { table, place, name, replaces }
         };

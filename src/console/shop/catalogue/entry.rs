@@ -26,7 +26,12 @@ pub trait Entry: 'static {
     fn fill(form: &mut ShopForm, stored: &Named);
 
     /// The value that the form makes of `old` under this name. Any mistakes are noted in the form.
-    fn read(form: &mut ShopForm, name: &str, old: Option<&Named>, profile: &Profile) -> Option<Value>;
+    fn read(
+        form: &mut ShopForm,
+        name: &str,
+        old: Option<&Named>,
+        profile: &Profile,
+    ) -> Option<Value>;
 
     async fn render(shop: &Shop, page: Frame, form: ShopForm, old: Option<Named>) -> PageResult;
 
@@ -157,8 +162,10 @@ fn note_conflict(form: &mut ShopForm, old: Option<Named>, conflict: &Conflict) -
 pub fn done(page: &Frame, is_removal: bool, next: &str) -> HttpResponse {
     let words = match is_removal {
         true => page.t("Đã xóa. Có thể hoàn tác trong Lịch sử.", "Removed. History can undo it."),
-        false => page
-            .t("Đã lưu. Bot dùng từ tin nhắn tới.", "Saved. The bot uses it from the next message."),
+        false => page.t(
+            "Đã lưu. Bot dùng từ tin nhắn tới.",
+            "Saved. The bot uses it from the next message.",
+        ),
     };
     Flash::done(words).then(next)
 }

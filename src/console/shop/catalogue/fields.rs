@@ -74,13 +74,20 @@ impl ShopForm {
 
     pub(super) fn required_price(&mut self, field: &str) -> Option<Price> {
         if self.text(field).is_none() {
-            self.refuse(field, ("Hãy ghi giá. Ghi 0 nếu miễn phí.", "Give a price, or 0 for free."));
+            self.refuse(
+                field,
+                ("Hãy ghi giá. Ghi 0 nếu miễn phí.", "Give a price, or 0 for free."),
+            );
         }
         Price::deserialize(self.price(field)?).ok()
     }
 
     pub(super) fn count(&mut self, field: &str) -> Option<u32> {
         let read = |text: &str| text.parse().ok().filter(|count| *count <= MAX_COUNT);
-        self.parse(field, read, ("Hãy ghi một số nguyên, như 20.", "Write a whole number, such as 20."))
+        self.parse(
+            field,
+            read,
+            ("Hãy ghi một số nguyên, như 20.", "Write a whole number, such as 20."),
+        )
     }
 }

@@ -36,7 +36,10 @@ impl MenuItem {
         }
         let MenuEntry { options, also, code, picture, description, .. } = entry;
         let (id, none) = (Some(id), MenuEntry::default());
-        Self { entry: MenuEntry { options, also, code, id, picture, description, ..none }, variants }
+        Self {
+            entry: MenuEntry { options, also, code, id, picture, description, ..none },
+            variants,
+        }
     }
 
     /// Replaces the variants with the form's rows at `place`. A row carries on the variant that its hidden `was`
@@ -68,7 +71,8 @@ impl MenuItem {
         self.settle_ids(name, catalogue);
         let Self { mut entry, mut variants } = self;
         if let Some((_, only)) = variants.pop_if(|(name, _)| name.is_empty()) {
-            (entry.price, entry.stock, entry.counted_at) = (only.price, only.stock, only.counted_at);
+            (entry.price, entry.stock, entry.counted_at) =
+                (only.price, only.stock, only.counted_at);
             entry.picture = entry.picture.or(only.picture);
         }
         let written = |(name, it): (String, VariantEntry)| (name, PriceOr::shortest(it.price, it));

@@ -35,7 +35,9 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(reading::route::<MenuTranscript>())
         // A refused draft is shown again at this address, so the language switch may GET it.
         .service(
-            web::resource("/shop/products/draft").get(async || redirect(PRODUCTS)).post(draft::save),
+            web::resource("/shop/products/draft")
+                .get(async || redirect(PRODUCTS))
+                .post(draft::save),
         )
         .route("/shop/options", web::get().to(options::list))
         .service(entry::route::<options::GroupForm>())

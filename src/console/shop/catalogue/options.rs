@@ -78,7 +78,8 @@ impl Entry for GroupForm {
         let edit = |(product, item): (&String, &Value)| {
             let before = item.get("options")?;
             let names = before.as_array()?.iter().filter_map(Value::as_str);
-            let after = Vec::from_iter(names.filter_map(|it| if it == old { new } else { Some(it) }));
+            let after =
+                Vec::from_iter(names.filter_map(|it| if it == old { new } else { Some(it) }));
             let after = Some(after).filter(|names| !names.is_empty()).map(Value::from);
             Some(Edit::new(&["menu", product, "options"], Some(before.clone()), after))
         };
@@ -100,7 +101,13 @@ pub fn read_choices(form: &mut ShopForm, place: &Place) -> IndexMap<String, Pric
         let field = row.field("label");
         let name = form.name(&field, choices.keys());
         if name.contains(',') || name.contains(" + ") {
-            form.refuse(&field, ("Tên không được có dấu phẩy hay dấu +.", "A choice cannot have a comma or a plus."));
+            form.refuse(
+                &field,
+                (
+                    "Tên không được có dấu phẩy hay dấu +.",
+                    "A choice cannot have a comma or a plus.",
+                ),
+            );
         }
         choices.insert(name, form.required_price(&row.field("price")).unwrap_or_default());
     }

@@ -72,7 +72,10 @@ impl Entry for ProductForm {
         form.limit("description", Product::MAX_DESCRIPTION_CHARS);
         entry.code = form.line("code");
         if entry.code != before.entry.code && has_code(shop, entry.code.as_deref()) {
-            form.refuse("code", ("Mã này đã có sản phẩm dùng.", "A product already has this code."));
+            form.refuse(
+                "code",
+                ("Mã này đã có sản phẩm dùng.", "A product already has this code."),
+            );
         }
         match old {
             Some(old) if old.name == name && item == before => Some(old.value.clone()),

@@ -56,7 +56,8 @@ pub async fn list(shop: CurrentShop, page: Frame, Query(view): Query<View>) -> P
     page.require_owner()?;
     let (catalogue, settings) = (&page.profile.catalogue, shop.store.staff_settings().await?);
     let found = catalogue.filter(&view.q);
-    let address = |from: usize| with_query(PRODUCTS, &[("q", &view.q), ("from", &from.to_string())]);
+    let address =
+        |from: usize| with_query(PRODUCTS, &[("q", &view.q), ("from", &from.to_string())]);
     let pager = Pager::new(found.len(), view.from, address);
     let products = pager.of(&found);
     let offers = Vec::from_iter(products.iter().flat_map(|product| product.offers()));

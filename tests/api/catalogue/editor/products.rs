@@ -114,8 +114,9 @@ fn an_older_form_does_not_overwrite_a_product_unseen() {
 fn the_list_is_searched_and_paged_and_imported_products_are_not_edited_in_it() {
     let rows: String = (1..=45).map(|number| format!("Váy {number},90000\n")).collect();
     let shop = "name = 'Áo'\n[menu]\n'túi giấy' = 2000\n[products]\nfile = 'products.csv'\n";
-    let world =
-        World::new().file("shop.toml", shop).file("products.csv", format!("Tên hàng,Giá bán\n{rows}"));
+    let world = World::new()
+        .file("shop.toml", shop)
+        .file("products.csv", format!("Tên hàng,Giá bán\n{rows}"));
     let world = world.start();
     let owner = world.owner();
     let counts = |query: &str| {

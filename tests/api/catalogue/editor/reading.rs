@@ -11,7 +11,7 @@ use crate::{
 const PDF: &[u8] = b"%PDF-1.7 a policy";
 
 fn read(owner: &Browser, list: &str, file: &[u8]) -> Response {
-    owner.post_with_file(&format!("{list}/read"), &[], file)
+    owner.post_with_named_file(&format!("{list}/read"), &[], "scan", file)
 }
 
 fn menu() -> Reply {
@@ -41,9 +41,13 @@ fn a_photo_of_a_menu_is_a_draft_until_she_has_corrected_and_saved_it() {
 
     let draft = Form::on(&owner, &page, &format!("{PRODUCTS}/draft"));
     let draft = draft.given_back(draft.post(), "Give a price");
-    let unseen = [("price.menu.1.1", "39k"), ("name.menu.2", "cà phê đen"), ("price.menu.2.0", "1k")];
+    let unseen =
+        [("price.menu.1.1", "39k"), ("name.menu.2", "cà phê đen"), ("price.menu.2.0", "1k")];
     let draft = draft.with(&unseen);
-    draft.given_back(draft.post(), "See which prices it replaces").with(&[("keep.menu.2", "")]).save();
+    draft
+        .given_back(draft.post(), "See which prices it replaces")
+        .with(&[("keep.menu.2", "")])
+        .save();
 
     assert_has(&on_menu_page(&owner, "flan", "bánh flan"), "18.000đ · 3 left");
     let items = json!([
