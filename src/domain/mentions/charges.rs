@@ -6,12 +6,30 @@ use super::{patterns, without_phones};
 use crate::domain::text::{clean, fold};
 
 patterns! {
-    /// `35K Lê Lợi` and `12 Đồng Khởi`, which only their capitals tell from amounts.
-    HOUSE_NUMBER = r"\b\d+/[\d/]+[a-zA-Z]?\b|(?:^|[,.:\n] ?|(?:[Ss]ố|[Ởở]|[Tt]ại|chỉ|[Hh]ẻm|[Nn]gõ|và|[Aa]t) )\d{1,3}[A-Z]?,? [A-ZĐ]";
+    /// `256/3k`, and `35K Lê Lợi`, which only its place and its capital tell from an amount.
+    HOUSE_NUMBER = concat!(
+        r"\b\d+/[\d/]+[a-zA-Z]?\b",
+        r"|(?:^|\n|(?:[,.:]|[Ss]ố|[Ởở]|[Tt]ại|chỉ|[Hh]ẻm|[Nn]gõ|và|\b[Aa]t) )\d{1,3}[A-Z]?,? [A-ZĐ]",
+    );
     SENTENCE_END = r"[.!?;]\s|\n";
-    /// Numbers that look like amounts: a measure, gold, a hotline, a rating, a code, or how sweet a drink is.
-    NOT_MONEY = r"\d[\d.,]* ?(?:ml|g|gr|gram|kg|mah|m|mm|cm|km|w|kcal|calo)\b|\b(?:vang|quay|phim|video) \d+k|\d+k (?:gold|video)|\b1[89]00[ .]?\d[\d .]{3,}|\bdanh gia\b|\b(?:nam|since|in|ma|code|chinh|stk|khoan|account):? \d+000\b|\d+ ?% (?:duong|da|ngot|sugar|ice)\b|\b(?:duong|da|ngot|sugar|ice) \d+ ?%";
-    AMOUNT = r"\b\d+(?:[.,]\d+)? ?(?:k|nghin|ngan|trieu|tr\d*)\b|\b\d{1,3}(?:[.,]\d{3})*[.,]\d00(?:d|vnd|\b)|\b[1-9]\d{0,4}000(?:d|vnd|\b)|\d00 ?(?:d|dong|vnd)\b|\d ?₫|\$\d|\b(?:gia|phi|price|fee|costs?):? (?:la |is )?\d";
+    NOT_MONEY = concat!(
+        // Measures.
+        r"\d[\d.,]* ?(?:ml|g|gr|gram|kg|mah|m|mm|cm|km|w|kcal|calo)\b",
+        r"|\b(?:vang|quay|phim|video) \d+k|\d+k (?:gold|video)",
+        // Hotlines, years and codes.
+        r"|\b1[89]00[ .]?\d[\d .]{3,}",
+        r"|\b(?:nam|since|in|ma|code|chinh|stk|khoan|account|khau|pass|password):? (?:la |is )?\d+000\b",
+        // A rating, and streets.
+        r"|\bdanh gia\b|\bdong (?:khoi|nai|den)\b",
+        // How sweet or cold a drink is.
+        r"|\d+ ?% (?:duong|da|ngot|sugar|ice)\b|\b(?:duong|da|ngot|sugar|ice) \d+ ?%",
+    );
+    AMOUNT = concat!(
+        r"\b\d+(?:[.,]\d+)? ?(?:k|nghin|ngan|trieu|tr\d*)\b|\d00 ?(?:d|dong|vnd)\b|\d ?₫|\$\d",
+        // Without a unit: a round number, or any after a word for a price.
+        r"|\b\d{1,3}(?:[.,]\d{3})*[.,]\d00\b|\b[1-9]\d{0,4}000\b",
+        r"|\b(?:gia|phi|price|fee|costs?):? (?:la |is )?\d",
+    );
     PERCENT = r"\d ?(?:%|phan tram|percent)";
     OF_DISCOUNTS = r"\b(?:giam|bot \d|khuyen mai|uu dai|chiet khau|sale|discount|off|voucher|coupon|promo)";
     OFFER = r"\bmua \w+(?: \w+)? tang (?:\d|mot)|\bbuy \w+,? get\b|\bnua gia\b|\bhalf.price\b";

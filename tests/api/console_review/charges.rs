@@ -10,6 +10,7 @@ fn a_lesson_that_states_an_amount_points_to_the_page_that_sets_it_and_no_other_i
     let lessons = [
         ("Trà sữa bao nhiêu?", "Dạ 35k ạ", "products"),
         ("Giá?", "Bạc xỉu 29.000đ, cà phê đen 25000", "products"),
+        ("Coffee?", "It is 25,000 VND", "products"),
         ("Áo khoác?", "Chỉ 1tr2 thôi ạ", "products"),
         ("Bánh flan?", "Giá 15 một cái", "products"),
         ("Combo?", "Combo 99K Trà Sữa và bánh", "products"),
@@ -24,10 +25,12 @@ fn a_lesson_that_states_an_amount_points_to_the_page_that_sets_it_and_no_other_i
         ("Size?", "M 500ml, L 1.000 ml. Áo XL cho 65-75kg, 100% cotton", ""),
         ("Giảm ngọt được không?", "Được, có 50% đường hoặc giảm đá 30%", ""),
         ("Giao bao lâu?", "30 phút trong 5km. Gửi xe miễn phí", ""),
+        ("Wifi?", "Mật khẩu 88880000", ""),
         ("Nhẫn?", "Vàng 18k, bảo hành 12 tháng, đánh giá 5 sao", ""),
     ];
     for (question, answer, expected) in lessons {
-        let response = owner.post(LESSONS, &[("question", question), ("answer", answer)]);
+        let phones = ("allowed_phones", "0901000500, 0901000900");
+        let response = owner.post(LESSONS, &[("question", question), ("answer", answer), phones]);
         let mut pages = vec!["products", "fees", "promotions"];
         pages.retain(|page| response.body.contains(&format!("href=\"/console/shop/{page}\"")));
         let status = if expected.is_empty() { 303 } else { 409 };
