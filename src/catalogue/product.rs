@@ -37,6 +37,9 @@ pub struct Variant {
     /// `None` if only staff can name it.
     pub price: Option<Dong>,
     pub stock: Stock,
+    /// When the owner typed that count. With a new time it replaces ours, even if it is the same number as before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counted_at: Option<String>,
     /// Set if its source has one count for it and other variants. That count is kept under this id.
     pub shared_stock: Option<ProductId>,
     pub picture: Option<Picture>,
@@ -101,6 +104,16 @@ impl Product {
     pub fn name_and_code(&self) -> String {
         let code = self.whole_code().or_else(|| self.variants.first()?.code.as_deref());
         code.map_or(self.name.clone(), |code| format!("{} [{code}]", self.name))
+    }
+
+    /// Its one price, or its least and its most. Empty if only staff can name them.
+    pub fn price_range(&self) -> String {
+        let prices = self.variants.iter().filter_map(|variant| variant.price);
+        match prices.clone().min().zip(prices.max()) {
+            Some((least, most)) if least < most => format!("{least} – {most}"),
+            Some((price, _)) => price.to_string(),
+            None => String::new(),
+        }
     }
 
     /// Its own, or else the first that a variant has.

@@ -36,6 +36,8 @@ pub struct StockCount<'a> {
     pub id: &'a ProductId,
     /// `None` if the source has none now. Its next count then replaces ours, even if that is the same as its last.
     pub count: Option<u32>,
+    /// Takes the place of the import's edition, for this count alone.
+    pub counted_at: Option<&'a str>,
 }
 
 #[derive(Serialize)]

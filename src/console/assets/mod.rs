@@ -21,6 +21,7 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("shop.css"),
             include_str!("profile.css"),
             include_str!("notifications.css"),
+            include_str!("catalogue.css"),
             include_str!("orders.css"),
             include_str!("taps.css")
         ),

@@ -33,6 +33,11 @@ impl ShopForm {
         self.fields.push((name.to_owned(), text.to_string()));
     }
 
+    pub fn replace(&mut self, name: &str, text: impl ToString) {
+        self.fields.retain(|(field, _)| field != name);
+        self.set(name, text);
+    }
+
     /// Fills a field with a value of the profile, if that is there.
     pub fn show(&mut self, name: &str, value: Option<&Value>) {
         match value {
@@ -91,6 +96,12 @@ impl ShopForm {
     }
 
     pub fn price(&mut self, name: &str) -> Option<Value> {
+        if let Ok(bare @ 1..1000) = self.get(name).trim().parse::<u32>() {
+            let vi = format!("{bare} là {bare}.000đ phải không? Hãy ghi {bare}k, hoặc {bare}đ.");
+            let en = format!("Does {bare} mean {bare}.000đ? Write {bare}k, or else {bare}đ.");
+            self.refuse(name, (&vi, &en));
+            return None;
+        }
         let words = (
             "Hãy ghi số tiền như 15000, 15.000 hoặc 15k.",
             "Write an amount such as 15000, 15.000 or 15k.",
@@ -137,9 +148,7 @@ pub fn table_of<const N: usize>(values: [(&str, Option<Value>); N]) -> Table {
 
 /// A typed amount, as the profile writes it.
 pub fn price_value(typed: &str) -> Option<Value> {
-    let amount = i64::try_from(Price::deserialize(Value::from(typed)).ok()?.0.0).ok()?;
-    // The profile refuses so small an amount without its unit.
-    Some(if (1..1000).contains(&amount) { format!("{amount}đ").into() } else { amount.into() })
+    Value::try_from(Price::deserialize(Value::from(typed)).ok()?).ok()
 }
 
 /// Without the quotes of a text.

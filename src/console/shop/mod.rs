@@ -1,6 +1,7 @@
 //! The owner's pages for the shop's profile: a hub, a form for each [`Section`], and the history.
 
 mod budget;
+mod catalogue;
 mod fees;
 mod form;
 mod history;
@@ -20,6 +21,7 @@ pub use self::words::change_words;
 pub fn routes(config: &mut ServiceConfig) {
     config
         .route("/shop", web::get().to(hub::show))
+        .configure(catalogue::routes)
         .service(route::<budget::BudgetPage>())
         .service(route::<fees::FeesPage>())
         .service(route::<hours::HoursPage>())

@@ -12,7 +12,8 @@ local said, ours = call('HMGET', SAID, unpack(ids)), call('HMGET', STOCK, unpack
 local placed = call('HMGET', key(KEY_STOCK, 'placed'), unpack(ids))
 
 for index, variant in ipairs(args.variants) do
-  local says = variant.count and string.format('%d %s %s', variant.count, args.source, args.edition)
+  local edition = variant.counted_at or args.edition
+  local says = variant.count and string.format('%d %s %s', variant.count, args.source, edition)
   if says and (not ours[index] or said[index] ~= says and not is_outdated) then
     call('HSET', STOCK, variant.id, string.format('%d', variant.count - (placed[index] or 0)))
     call('HSET', SAID, variant.id, says)
