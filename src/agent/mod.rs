@@ -72,6 +72,10 @@ impl Agent {
         Self { model, max_turns, prefixes: Default::default() }
     }
 
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
     /// Tests the key and the model with one real request in the shape of an order question, with a look-ahead round that found nothing.
     pub async fn probe(&self, profile: &Profile, shop: Capabilities) -> Result<(), ModelError> {
         let question = Line {

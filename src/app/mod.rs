@@ -55,6 +55,7 @@ impl App {
         // which may be the one that holds the port.
         storage.store.migrate().await.context("cannot bring the stored data up to date")?;
         let (shop, chores) = Shop::open(settings, profile, shop_file, &storage.store).await?;
+        shop.warn_of_missing_connections();
         if let Some(address) = shop.settings.metrics_bind {
             serve_metrics(address, shop.metrics.clone(), storage.store.clone())
                 .with_context(|| format!("cannot listen on METRICS_BIND {address}"))?;

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use futures_util::future::BoxFuture;
 
-use super::{Notice, Rejection, Rules, SendError};
+use super::{Notice, Rejection, Rules, SendError, Setup};
 use crate::{
     config::{Env, SettingError},
     domain::{Language, Part, PartId},
@@ -26,6 +26,8 @@ pub struct Sent {
 /// How a channel is made: its rules, and an adapter from its settings.
 pub trait Platform: Adapter + Sized {
     const RULES: &'static Rules;
+    /// `None` if only the environment sets the channel up.
+    const SETUP: Option<&'static dyn Setup> = None;
 
     type Settings: Clone + Send + Sync;
 

@@ -11,6 +11,7 @@ mod meta;
 mod pictures;
 mod registry;
 mod rules;
+mod setup;
 mod split;
 mod wire;
 pub mod zalo_bot;
@@ -22,8 +23,9 @@ pub use error::{Failure, SendError};
 pub use incoming::{Notice, PolicyNotice, Rejection};
 pub use markdown::plain_text;
 pub use pictures::{picture_problem, within_limits};
-pub use registry::{ChannelSettings, Channels, rules};
+pub use registry::{ChannelSettings, Channels, rules, setup};
 pub use rules::{Echo, Rules, Window, is_in_window};
+pub use setup::{Setup, SetupAttempt};
 pub use split::{split_for, split_within};
 
 /// A webhook's body over this size is rare. It is read off the main thread, and only if it is signed.

@@ -2,9 +2,10 @@
 
 use std::{any::Any, sync::Arc};
 
+use arc_swap::ArcSwap;
 use strum::VariantArray;
 
-use super::{Adapter, Failure, Platform, Rules, SendError, Sent};
+use super::{Adapter, Failure, Platform, Rules, SendError, Sent, Setup};
 use crate::{
     config::{Env, SettingError},
     domain::{Channel, CustomerId, Part, PartId, Reason},
@@ -25,18 +26,36 @@ pub fn rules(channel: Channel) -> &'static Rules {
     registration(channel).rules
 }
 
+/// How the console connects a channel. `None` if only the environment does.
+pub fn setup(channel: Channel) -> Option<&'static dyn Setup> {
+    registration(channel).setup
+}
+
 /// The checked settings of every channel that is set up.
 #[derive(Clone)]
-pub struct ChannelSettings(Vec<(Channel, AdapterFactory)>);
+pub struct ChannelSettings(Vec<Entry<AdapterFactory>>);
 
 /// The adapter of every channel that is set up.
-pub struct Channels(Vec<(Channel, Arc<dyn Adapter>)>);
+pub struct Channels {
+    adapters: ArcSwap<Vec<Entry<Arc<dyn Adapter>>>>,
+    http: reqwest::Client,
+    store: Store,
+}
+
+#[derive(Clone)]
+struct Entry<T> {
+    channel: Channel,
+    /// Those of its settings that can change while the bot runs.
+    changeable: Env,
+    value: T,
+}
 
 /// Holds one channel's settings, whatever their type, until Redis is there to make its adapter.
 type AdapterFactory = Arc<dyn Fn(reqwest::Client, Store) -> Arc<dyn Adapter> + Send + Sync>;
 
 struct Registration {
     rules: &'static Rules,
+    setup: Option<&'static dyn Setup>,
     read_settings: fn(&Env) -> Result<Option<AdapterFactory>, SettingError>,
 }
 
@@ -47,7 +66,7 @@ impl Registration {
                 Arc::new(move |http, store| Arc::new(P::new(settings.clone(), http, store)))
             }))
         };
-        Self { rules: P::RULES, read_settings }
+        Self { rules: P::RULES, setup: P::SETUP, read_settings }
     }
 }
 
@@ -55,39 +74,60 @@ impl ChannelSettings {
     pub fn from_env(env: &Env) -> Result<Self, SettingError> {
         let mut set_up = Vec::new();
         for &channel in Channel::VARIANTS {
-            let factory = (registration(channel).read_settings)(env)?;
-            set_up.extend(factory.map(|factory| (channel, factory)));
+            let Some(value) = (registration(channel).read_settings)(env)? else { continue };
+            let mut changeable = Env::default();
+            changeable.fill_from(env, setup(channel).map_or(&[], |it| it.form().variables));
+            set_up.push(Entry { channel, changeable, value });
         }
         Ok(Self(set_up))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 }
 
 impl Channels {
     pub fn new(settings: &ChannelSettings, http: reqwest::Client, store: Store) -> Self {
-        let factories = settings.0.iter();
-        Self(factories.map(|(channel, new)| (*channel, new(http.clone(), store.clone()))).collect())
+        let channels = Self { adapters: ArcSwap::default(), http, store };
+        channels.update(settings);
+        channels
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Channel, &Arc<dyn Adapter>)> {
-        self.0.iter().map(|(channel, adapter)| (*channel, adapter))
+    /// Puts new settings in use. An adapter whose settings are the same is kept, since it may be
+    /// renewing a token.
+    pub fn update(&self, settings: &ChannelSettings) {
+        let old = self.adapters.load();
+        let adapters = settings.0.iter().map(|Entry { channel, changeable, value: factory }| {
+            let kept = old.iter().find(|it| it.channel == *channel && it.changeable == *changeable);
+            kept.cloned().unwrap_or_else(|| Entry {
+                channel: *channel,
+                changeable: changeable.clone(),
+                value: factory(self.http.clone(), self.store.clone()),
+            })
+        });
+        self.adapters.store(Arc::new(adapters.collect()));
+    }
+
+    /// An adapter from other settings, which is not put in use.
+    pub fn make(&self, channel: Channel, settings: &ChannelSettings) -> Option<Arc<dyn Adapter>> {
+        let factory = &settings.0.iter().find(|it| it.channel == channel)?.value;
+        Some(factory(self.http.clone(), self.store.clone()))
+    }
+
+    pub fn all(&self) -> Vec<(Channel, Arc<dyn Adapter>)> {
+        self.adapters.load().iter().map(|it| (it.channel, it.value.clone())).collect()
     }
 
     pub fn enabled(&self) -> Vec<Channel> {
-        self.iter().map(|(channel, _)| channel).collect()
+        self.adapters.load().iter().map(|it| it.channel).collect()
     }
 
     /// `None` if the channel is not set up.
-    pub fn get(&self, channel: Channel) -> Option<&Arc<dyn Adapter>> {
-        self.iter().find_map(|(other, adapter)| (other == channel).then_some(adapter))
+    pub fn get(&self, channel: Channel) -> Option<Arc<dyn Adapter>> {
+        self.adapters.load().iter().find(|it| it.channel == channel).map(|it| it.value.clone())
     }
 
     /// An adapter by its type, for a page that only its platform has.
-    pub fn find<A: Adapter>(&self) -> Option<&A> {
-        self.iter().find_map(|(_, adapter)| (&**adapter as &dyn Any).downcast_ref())
+    pub fn find<A: Adapter>(&self) -> Option<Arc<A>> {
+        let mut adapters = self.all().into_iter();
+        adapters.find_map(|(_, adapter)| (adapter as Arc<dyn Any + Send + Sync>).downcast().ok())
     }
 
     /// See [`Adapter::prepare`].
@@ -113,12 +153,12 @@ impl Channels {
 
     /// See [`Adapter::settle`].
     pub async fn settle(&self) {
-        for (_, adapter) in &self.0 {
+        for (_, adapter) in self.all() {
             adapter.settle().await;
         }
     }
 
-    fn adapter_of(&self, customer: &CustomerId) -> Result<&Arc<dyn Adapter>, SendError> {
+    fn adapter_of(&self, customer: &CustomerId) -> Result<Arc<dyn Adapter>, SendError> {
         let missing = || Failure::Credentials.because(Reason::ChannelNotSetUp);
         self.get(customer.channel()).ok_or_else(missing)
     }

@@ -16,7 +16,6 @@ use tokio::{
 
 use super::stop_signal;
 use crate::{
-    config::Env,
     domain::{
         CustomerId, FlagReason,
         audit::{Event, Seq, ToolCall},
@@ -48,7 +47,7 @@ struct Chat<'a> {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let env = Env::load()?;
+    let env = super::stored_key::load_env().await?;
     let shop_file = sample::owners_shop_file(&env);
     let stop = stop_signal();
     let sandbox = Sandbox::start(&env, shop_file).await?;

@@ -9,8 +9,8 @@ use crate::{
     agent::Agent,
     app::Storage,
     channel::{Channels, Failure, picture_problem},
-    config::{Env, Profile, Settings},
-    domain::{Fault, text::for_terminal},
+    config::{Connections, Env, Profile, Settings},
+    domain::{Channel, Fault, Reason, text::for_terminal},
     http,
     model::Model,
     orders::Orders,
@@ -36,9 +36,15 @@ pub async fn run() -> anyhow::Result<()> {
     });
     let profile = profile.unwrap_or_else(Profile::unnamed);
     let http = http::client()?;
-    check_model(&settings, &profile, &http, &mut report).await;
     let storage = Storage::visit(&settings.store, profile.time_zone.clone()).await;
     let storage = report.check("Redis", storage, |_| "reached".to_owned());
+    let stored = match &storage {
+        // A Redis that cannot be read fails the checks below.
+        Some(storage) => storage.store.secrets().await.unwrap_or_default(),
+        None => Env::default(),
+    };
+    let connections = settings.connections.with_stored(&stored);
+    check_model(&settings, &connections, &profile, &http, &mut report).await;
     let orders = async {
         let orders = match &storage {
             Some(storage) => {
@@ -56,7 +62,7 @@ pub async fn run() -> anyhow::Result<()> {
     if let Some(storage) = storage {
         check_store(&storage.store, &mut report).await;
         check_faults(&storage.store, &profile, &mut report).await;
-        let channels = Channels::new(&settings.channels, http, storage.store.clone());
+        let channels = Channels::new(&connections.channels, http, storage.store.clone());
         if let Some(problem) = picture_problem(&profile, &channels.enabled()) {
             report.line("warn", "pictures", problem);
         }
@@ -72,12 +78,17 @@ pub async fn run() -> anyhow::Result<()> {
 
 async fn check_model(
     settings: &Settings,
+    connections: &Connections,
     profile: &Profile,
     http: &reqwest::Client,
     report: &mut Report,
 ) {
+    let Some(key) = &connections.claude else {
+        let fix = "add one at /console/setup, or set ANTHROPIC_API_KEY";
+        return report.fail("model", format!("{}; {fix}", Reason::NoApiKey));
+    };
     let probe = async {
-        let agent = Agent::new(Model::new(&settings.model, http.clone())?, 1);
+        let agent = Agent::new(Model::new(&settings.model, Some(key), http.clone()), 1);
         agent
             .probe(profile, Capabilities::of(profile, None))
             .await
@@ -149,9 +160,12 @@ async fn check_faults(store: &Store, profile: &Profile, report: &mut Report) {
 async fn check_channels(channels: &Channels, settings: &Settings, report: &mut Report) {
     let enabled = channels.enabled();
     if enabled.is_empty() {
-        report.fail("channels", "none is set up; fill in Messenger's or Zalo's lines in .env");
+        report.fail("channels", "none is set up; connect one at /console/setup, or in .env");
     }
-    for (channel, adapter) in channels.iter() {
+    if settings.alerts.chat.is_some() && !enabled.contains(&Channel::ZaloBot) {
+        report.fail("alerts", "ALERT_ZALO_CHAT_ID needs the Zalo Bot; connect it, or set ZALO_BOT_TOKEN");
+    }
+    for (channel, adapter) in channels.all() {
         for finding in adapter.examine().await {
             match finding {
                 Ok(words) => report.line("ok", channel.into(), words),

@@ -7,7 +7,7 @@ use futures_util::{StreamExt, stream};
 use tempfile::TempDir;
 
 use crate::{
-    config::{Env, Profile, Settings},
+    config::{Profile, Settings},
     domain::{audit::Event, text::for_terminal},
     eval::{Case, Suite, Trial},
     report,
@@ -38,7 +38,8 @@ struct Totals {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let (env, suite, scratch) = (Env::load()?, Suite::load(&args.file)?, TempDir::new()?);
+    let env = super::stored_key::load_env().await?;
+    let (suite, scratch) = (Suite::load(&args.file)?, TempDir::new()?);
     let cases: Vec<_> = suite.cases.iter().filter(|case| case.name.contains(&args.only)).collect();
     ensure!(!cases.is_empty(), "{} has no such case", args.file.display());
     let settings = Settings::from_env(&env)?;
@@ -47,7 +48,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let shop_file =
         suite.stage(&owners.unwrap_or(scratch.path().join(sample::SHOP_FILE)), scratch.path())?;
     let profile = Profile::load(&shop_file)?;
-    let model = match settings.model.api_key {
+    let model = match settings.connections.claude {
         Some(_) => &settings.model.name,
         None => "the scripted model, which says nothing about Claude (set ANTHROPIC_API_KEY)",
     };

@@ -46,8 +46,8 @@ pub fn run(Args { dir }: Args) -> anyhow::Result<()> {
 Next{place}:
   1. Describe your shop in shop.toml, and replace the sample rows of orders.csv.
   2. Try it, with no key or account:  shopbot chat
-  3. Put ANTHROPIC_API_KEY and your Messenger or Zalo settings in .env.
-  4. Start the bot:  shopbot serve"
+  3. Start the bot:  shopbot serve
+  4. Add your Claude key and Messenger or Zalo at /console/setup, or put them in .env."
     );
     Ok(())
 }

@@ -13,6 +13,7 @@ mod orders;
 mod products;
 mod serve;
 mod staff;
+mod stored_key;
 mod table_check;
 
 use std::{io, process::ExitCode};

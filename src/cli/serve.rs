@@ -6,7 +6,6 @@ use crate::{
 pub async fn run() -> anyhow::Result<()> {
     let settings = Settings::from_env(&Env::load()?)?;
     crate::logging::start(tracing::Level::INFO, settings.log_format);
-    let has_channel = !settings.channels.is_empty();
     let profile = Profile::load(&settings.shop_file)?;
     if profile
         .own_pictures()
@@ -20,9 +19,6 @@ pub async fn run() -> anyhow::Result<()> {
     }
     let app = App::start(settings, |_| {}).await?;
     let stop = super::stop_signal();
-    if !has_channel {
-        tracing::warn!("no channel is set up, so no customer can write; fill in one in .env");
-    }
     tracing::info!("listening on http://{}", app.address());
     stop.await;
     tracing::info!("stopping");

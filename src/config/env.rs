@@ -4,7 +4,7 @@ use std::{collections::HashMap, path::Path, str::FromStr};
 
 use super::{FileError, read_text};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Env(HashMap<String, String>);
 
 /// Names the setting and never repeats its value, which may be a secret.
@@ -14,6 +14,14 @@ pub enum SettingError {
     Invalid { name: &'static str, expected: &'static str },
     #[error("{what} needs {}; set {} in .env or the environment", names.join(", "), if names.len() == 1 { "it" } else { "them" })]
     Missing { what: &'static str, names: Vec<&'static str> },
+}
+
+impl From<HashMap<String, String>> for Env {
+    fn from(values: HashMap<String, String>) -> Self {
+        let mut env = Self::default();
+        values.iter().for_each(|(name, value)| env.set(name, value));
+        env
+    }
 }
 
 impl Env {
@@ -31,6 +39,15 @@ impl Env {
     pub fn set(&mut self, name: &str, value: &str) {
         if !value.trim().is_empty() {
             self.0.insert(name.to_owned(), value.trim().to_owned());
+        }
+    }
+
+    /// Sets those of `names` that are unset here to their values in `other`.
+    pub fn fill_from(&mut self, other: &Self, names: &[&str]) {
+        for name in names {
+            if let (None, Some(value)) = (self.get(name), other.get(name)) {
+                self.set(name, value);
+            }
         }
     }
 

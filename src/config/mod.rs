@@ -1,6 +1,7 @@
 //! What the owner sets: the environment and the shop file.
 
 mod bank_account;
+mod connections;
 mod env;
 mod file;
 mod hours;
@@ -15,6 +16,9 @@ mod proxies;
 mod settings;
 
 pub use bank_account::BankAccount;
+pub use connections::{
+    API_KEY, ApiKey, Connections, Field, SecretForm, Service, SetupError, WORKSPACE_ID, Words,
+};
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
 pub use order_systems::{

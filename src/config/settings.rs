@@ -9,11 +9,8 @@ use jiff::SignedDuration;
 use reqwest::Url;
 use secrecy::SecretString;
 
-use super::{Env, SettingError, TrustedProxies};
-use crate::{
-    channel::ChannelSettings,
-    domain::{Channel, CustomerId, Usd},
-};
+use super::{Connections, Env, SettingError, TrustedProxies};
+use crate::domain::{Channel, CustomerId, Usd};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -34,10 +31,9 @@ pub struct Settings {
     pub daily_budget: Usd,
     /// The part of it that one customer may spend.
     pub customer_budget: Usd,
-    pub channels: ChannelSettings,
+    /// The environment's alone. `Shop::connections` adds those that were set in the console.
+    pub connections: Connections,
     pub alerts: AlertSettings,
-    pub sepay_secret: Option<SecretString>,
-    pub casso_secret: Option<SecretString>,
 }
 
 #[derive(Clone)]
@@ -67,9 +63,6 @@ pub struct StoreSettings {
 
 #[derive(Clone)]
 pub struct ModelSettings {
-    pub api_key: Option<SecretString>,
-    /// For a key that is not scoped to a workspace.
-    pub workspace_id: Option<String>,
     pub base_url: String,
     pub name: String,
 }
@@ -103,8 +96,6 @@ impl Settings {
             shop_file: env.get("SHOP_FILE").unwrap_or("shop.toml").into(),
             store: StoreSettings::from_env(env)?,
             model: ModelSettings {
-                api_key: env.token("ANTHROPIC_API_KEY")?,
-                workspace_id: env.plain_word("ANTHROPIC_WORKSPACE_ID")?,
                 base_url: env.base_url("ANTHROPIC_BASE_URL", "https://api.anthropic.com")?,
                 name: env.get("MODEL").unwrap_or("claude-sonnet-5-6").to_owned(),
             },
@@ -114,9 +105,7 @@ impl Settings {
             daily_budget: Usd(budget),
             customer_budget: Usd(budget / 10.0),
             alerts: AlertSettings::from_env(env)?,
-            sepay_secret: env.token("SEPAY_SECRET")?,
-            casso_secret: env.token("CASSO_SECRET")?,
-            channels: ChannelSettings::from_env(env)?,
+            connections: Connections::from_env(env)?,
         })
     }
 }
@@ -130,12 +119,6 @@ impl AlertSettings {
             "the id of a chat with the Zalo Bot",
             |id: &String| in_bot(id).is_some(),
         )?;
-        if chat.is_some() && env.get("ZALO_BOT_TOKEN").is_none() {
-            return Err(SettingError::Missing {
-                what: "ALERT_ZALO_CHAT_ID",
-                names: vec!["ZALO_BOT_TOKEN"],
-            });
-        }
         env.url("ALERT_URL")?;
         let signed_url = env.group("An alert URL", ["ALERT_URL", "ALERT_SECRET"])?;
         Ok(Self {
@@ -146,7 +129,7 @@ impl AlertSettings {
 }
 
 impl StoreSettings {
-    fn from_env(env: &Env) -> Result<Self, SettingError> {
+    pub fn from_env(env: &Env) -> Result<Self, SettingError> {
         let url =
             env.parse("REDIS_URL", "a redis://, rediss:// or unix:// URL", |url: &String| {
                 redis::Client::open(url.as_str()).is_ok()

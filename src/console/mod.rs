@@ -5,6 +5,7 @@
 //! has checked the session and the form's `{{ page.csrf_field() }}` by then.
 
 mod access;
+mod address;
 mod assets;
 mod audit;
 mod conversation;
@@ -18,6 +19,7 @@ pub mod paths;
 mod payments;
 mod requests;
 mod review;
+mod setup;
 mod status;
 mod upload;
 
@@ -47,6 +49,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(menu::routes)
         .configure(review::routes)
         .configure(audit::routes)
+        .configure(setup::routes)
         .configure(status::routes)
         .route("/overview", web::get().to(overview::show))
         .route("/more", web::get().to(frame::more))

@@ -2,12 +2,17 @@
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::domain::{ConversationNo, OrderNumber};
+use crate::{
+    config::Service,
+    domain::{ConversationNo, OrderNumber},
+};
 
 pub const HOME: &str = "/console/";
 pub const MENU: &str = "/console/menu";
 pub const ORDERS: &str = "/console/orders";
 pub const PAYMENTS: &str = "/console/payments";
+pub const SETUP: &str = "/console/setup";
+pub const STATUS: &str = "/console/status";
 pub const UPLOAD: &str = "/console/upload";
 pub const PRODUCTS_UPLOAD: &str = "/console/products/upload";
 
@@ -18,6 +23,11 @@ pub fn takes_a_file(path: &str) -> bool {
 
 pub fn conversation(no: ConversationNo) -> String {
     format!("/console/conversations/{no}")
+}
+
+/// Where a service's key or token is set.
+pub fn service(service: Service) -> String {
+    format!("{SETUP}/{service}")
 }
 
 /// The form for a new order in this conversation.

@@ -39,6 +39,8 @@ impl Customers {
         let password_hash = Password::new(&password).hash()?;
         let account = Account { name: ACCOUNT.parse()?, role: Role::Owner, password_hash };
         self.store.put_account(&account, Actor::Demo).await?;
+        // The sample shop has nothing to set up.
+        self.store.hide_setup().await?;
         Ok(password)
     }
 

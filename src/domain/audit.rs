@@ -272,6 +272,10 @@ pub enum StaffAction {
     UploadProducts,
     RemoveProductsUpload,
     ConnectZalo,
+    /// Its detail is the service's name.
+    SetSecret,
+    /// Its detail is the service's name.
+    RemoveSecret,
     OrderStatus,
     /// Confirmed a summary for the customer.
     ConfirmDraft,

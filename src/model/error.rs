@@ -38,6 +38,10 @@ impl ModelError {
         Self { kind: ErrorKind::Transient(None), summary, in_full: None }
     }
 
+    pub(super) fn no_key() -> Self {
+        Self { kind: ErrorKind::Account, summary: Reason::NoApiKey, in_full: None }
+    }
+
     pub(super) fn from_response(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
         let body: Value = serde_json::from_slice(body).unwrap_or_default();
         let message = body["error"]["message"].as_str();

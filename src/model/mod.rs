@@ -8,6 +8,7 @@ mod response;
 
 use std::time::Duration;
 
+use arc_swap::ArcSwapOption;
 use reqwest::header::{CONTENT_TYPE, HeaderValue};
 use secrecy::ExposeSecret;
 use tokio::time::{Instant, sleep};
@@ -20,7 +21,7 @@ pub use self::{
     response::Completion,
 };
 use crate::{
-    config::{ModelSettings, SettingError},
+    config::{ApiKey, ModelSettings},
     domain::{
         Reason,
         audit::{Event, ModelCall},
@@ -37,29 +38,29 @@ const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 pub struct Model {
     http: reqwest::Client,
     url: reqwest::Url,
-    key: HeaderValue,
-    workspace_id: Option<String>,
+    key: ArcSwapOption<ApiKey>,
     name: String,
 }
 
 impl Model {
-    pub fn new(settings: &ModelSettings, http: reqwest::Client) -> Result<Self, SettingError> {
-        let key = settings
-            .api_key
-            .as_ref()
-            .and_then(|key| HeaderValue::from_str(key.expose_secret()).ok());
-        let mut key =
-            key.ok_or(SettingError::Missing { what: "Claude", names: vec!["ANTHROPIC_API_KEY"] })?;
-        key.set_sensitive(true);
-        Ok(Self {
+    pub fn new(settings: &ModelSettings, key: Option<&ApiKey>, http: reqwest::Client) -> Self {
+        Self {
             http,
             url: format!("{}/v1/messages", settings.base_url)
                 .parse()
                 .expect("the settings hold a URL"),
-            key,
-            workspace_id: settings.workspace_id.clone(),
+            key: ArcSwapOption::from_pointee(key.cloned()),
             name: settings.name.clone(),
-        })
+        }
+    }
+
+    /// Without a key, every call fails and nothing is sent.
+    pub fn has_key(&self) -> bool {
+        self.key.load().is_some()
+    }
+
+    pub fn set_key(&self, key: Option<&ApiKey>) {
+        self.key.store(key.cloned().map(Into::into));
     }
 
     /// Makes the call, and retries by the rules of Anthropic's SDK. Every attempt is added to `log`.
@@ -98,6 +99,10 @@ impl Model {
         timeout: Duration,
         call: &mut ModelCall,
     ) -> Result<Completion, ModelError> {
+        let key = self.key.load_full().ok_or_else(ModelError::no_key)?;
+        let mut secret = HeaderValue::from_str(key.key.expose_secret())
+            .expect("the settings hold a printable key");
+        secret.set_sensitive(true);
         let unreachable =
             |error| ModelError::transient(Reason::ApiUnreachable { error: http::cause(error) });
         let post = self
@@ -105,8 +110,8 @@ impl Model {
             .post(self.url.clone())
             .timeout(timeout)
             .header(CONTENT_TYPE, "application/json");
-        let mut post = post.header("x-api-key", &self.key).header("anthropic-version", API_VERSION);
-        if let Some(id) = &self.workspace_id {
+        let mut post = post.header("x-api-key", secret).header("anthropic-version", API_VERSION);
+        if let Some(id) = &key.workspace_id {
             post = post.header(WORKSPACE_HEADER, id);
         }
         // A wrapped body is freed once sent. Otherwise reqwest keeps it for as long as the model thinks.

@@ -32,4 +32,6 @@ pub struct Payments<'a> {
     pub store: &'a Store,
     pub profile: &'a Profile,
     pub settings: &'a Settings,
+    /// SePay watches the account, and some banks tell it only of memos with its keyword.
+    pub has_sepay: bool,
 }

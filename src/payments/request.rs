@@ -47,7 +47,7 @@ impl Payments<'_> {
         let Some(account) = self.profile.payment.as_ref().filter(|_| amount > Dong(0)) else {
             return Ok(None);
         };
-        let keyword = account.bank.sepay_keyword().filter(|_| self.settings.sepay_secret.is_some());
+        let keyword = account.bank.sepay_keyword().filter(|_| self.has_sepay);
         let memo = keyword.map(|word| format!("{word} ")).unwrap_or_default()
             + &memo::for_order(&order.number);
         let mut picture = None;

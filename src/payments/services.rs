@@ -5,7 +5,7 @@ use secrecy::SecretString;
 use serde_json::Value;
 
 use crate::{
-    config::Settings,
+    config::Connections,
     crypto,
     domain::{Dong, Transfer, TransferId, TransferStatus, text::shorten},
 };
@@ -36,10 +36,10 @@ pub enum Unreadable {
 
 impl BankService {
     /// `None` if the service is not set up.
-    pub fn secret(self, settings: &Settings) -> Option<&SecretString> {
+    pub fn secret(self, connections: &Connections) -> Option<&SecretString> {
         match self {
-            Self::Sepay => settings.sepay_secret.as_ref(),
-            Self::Casso => settings.casso_secret.as_ref(),
+            Self::Sepay => connections.sepay_secret.as_ref(),
+            Self::Casso => connections.casso_secret.as_ref(),
         }
     }
 

@@ -23,6 +23,8 @@ pub enum Notice {
     Attachment,
     Sticker,
     Budget,
+    /// The shop has no Claude key.
+    NoModel,
     Flood,
     TooLong,
     /// The model called staff and made a summary at once, and so could not say the first.
@@ -56,6 +58,10 @@ impl Notice {
                 "Hôm nay mình tạm ngừng trả lời tự động. Nhân viên sẽ đọc tin nhắn và trả lời bạn.",
                 "I can't answer any more messages today. Our staff will read yours and reply.",
             ),
+            Self::NoModel => (
+                "Mình đã chuyển tin nhắn của bạn cho nhân viên. Nhân viên sẽ đọc và trả lời bạn nhé.",
+                "I've passed your message to our staff, who will read it and reply.",
+            ),
             Self::Flood => (
                 "Tin nhắn nhiều quá nên mình chưa trả lời hết được. Nhân viên sẽ đọc và trả lời bạn.",
                 "That's more messages than I can answer for now. Our staff will read them and reply.",
@@ -73,7 +79,7 @@ impl Notice {
     /// The flag to raise with it. `StaffCalled` has been raised by the tool.
     pub fn flag(self) -> Option<FlagReason> {
         match self {
-            Self::Apology => Some(FlagReason::NoAnswer),
+            Self::Apology | Self::NoModel => Some(FlagReason::NoAnswer),
             Self::Attachment => Some(FlagReason::Attachment),
             Self::Sticker | Self::StaffCalled | Self::OneAtATime => None,
             Self::Budget => Some(FlagReason::Budget),
@@ -88,7 +94,7 @@ impl Notice {
             Self::Apology | Self::StaffCalled | Self::OneAtATime => SignedDuration::ZERO,
             Self::Attachment | Self::TooLong => SignedDuration::from_mins(10),
             Self::Flood => SignedDuration::from_hours(1),
-            Self::Sticker | Self::Budget => SignedDuration::from_hours(12),
+            Self::Sticker | Self::Budget | Self::NoModel => SignedDuration::from_hours(12),
         }
     }
 }

@@ -1,13 +1,14 @@
 //! What is done by the clock rather than for a message.
 
-use std::time::Duration;
+use std::{future::pending, sync::Arc, time::Duration};
 
+use strum::VariantArray;
 use tokio::{sync::mpsc::Receiver, time::sleep};
 
 use super::{Shop, health::HEALTH_POLL, profile::ProfileFollower};
 use crate::{
     alerts::{Attempt, Cause},
-    channel::{self, Failure},
+    channel::{self, Adapter, Failure},
     config::BankAccount,
     domain::{Channel, CustomerId, Fault, Sink},
 };
@@ -27,10 +28,11 @@ impl Shop {
         // The day or the budget may be new. If not, the next message says so again.
         self.faults.clear(Fault::Budget).await;
         let channels = futures_util::future::join_all(
-            self.channels.enabled().into_iter().map(|channel| self.keep_connected(channel)),
+            Channel::VARIANTS.iter().map(|&channel| self.keep_connected(channel)),
         );
         tokio::join!(
             self.follow_profile(follower),
+            self.follow_connections(),
             self.watch_orders(),
             self.follow_upload(),
             self.watch_pictures(),
@@ -125,9 +127,20 @@ impl Shop {
         }
     }
 
-    /// Runs the channel's upkeep every hour, and sooner after a failure.
+    /// Keeps up whichever adapter the channel has.
     async fn keep_connected(&self, channel: Channel) {
-        let Some(adapter) = self.channels.get(channel) else { return };
+        loop {
+            let adapter = self.channels.get(channel);
+            tokio::select! {
+                () = self.adapter_replaced(channel, adapter.as_ref()) => {}
+                () = self.keep_up(channel, adapter.as_ref()) => {}
+            }
+        }
+    }
+
+    /// Runs the adapter's upkeep every hour, and sooner after a failure. Never returns.
+    async fn keep_up(&self, channel: Channel, adapter: Option<&Arc<dyn Adapter>>) {
+        let Some(adapter) = adapter else { return pending().await };
         loop {
             let wait = match adapter.upkeep().await {
                 Ok(()) => HOUR,

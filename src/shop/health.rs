@@ -80,6 +80,8 @@ impl Shop {
     async fn check(&self, fault: Fault) -> Result<Checked, StoreError> {
         let problem = match fault {
             Fault::Channel(channel) => return self.check_channel(channel).await,
+            // Status says that it is not set up.
+            Fault::Model if !self.agent.model().has_key() => None,
             // The probe holds no customer's words for the API's message to quote.
             Fault::Model => {
                 let profile = self.profile.load_full();

@@ -3,6 +3,8 @@
 //! Handlers and the worker reach all shared state through it. `chores` holds what it does by the clock.
 
 mod chores;
+mod connect;
+mod connections;
 mod health;
 mod notices;
 mod profile;
@@ -14,13 +16,13 @@ use anyhow::Context;
 use arc_swap::ArcSwap;
 use tokio::sync::{Notify, mpsc};
 
-use self::{profile::ProfileFollower, storage::StorageWatch};
+use self::{connections::ConnectionFollower, profile::ProfileFollower, storage::StorageWatch};
 use crate::{
     agent::Agent,
     alerts::{Alerter, Faults},
     channel::Channels,
     config::{Live, Profile, Settings, WatchedFile},
-    domain::CustomerId,
+    domain::{Channel, CustomerId, Sink},
     http,
     metrics::Metrics,
     model::Model,
@@ -30,7 +32,7 @@ use crate::{
     tools::Capabilities,
 };
 
-pub use self::health::Checked;
+pub use self::{connect::ConnectError, health::Checked};
 
 /// How many customers can wait for their names to be fetched.
 const MAX_UNNAMED: usize = 100;
@@ -47,6 +49,8 @@ pub struct Shop {
     /// Wakes the worker when work has become due.
     pub work_is_due: Notify,
     alerter: Alerter,
+    connections: ConnectionFollower,
+    http: reqwest::Client,
     storage: StorageWatch,
     /// Customers whose names are to be asked of their platform.
     unnamed: mpsc::Sender<CustomerId>,
@@ -63,7 +67,10 @@ impl Shop {
     ) -> anyhow::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
         let http = http::client()
             .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
-        let agent = Agent::new(Model::new(&settings.model, http.clone())?, settings.max_turns);
+        let connections = ConnectionFollower::start(&settings.connections, store).await?;
+        let in_use = connections.in_use();
+        let model = Model::new(&settings.model, in_use.claude.as_ref(), http.clone());
+        let agent = Agent::new(model, settings.max_turns);
         let orders = Arc::new(Orders::open_with_upload(&profile, &settings.env, store).await?);
         let (follower, profile) =
             ProfileFollower::start(profile, shop_file, &settings.env, store).await?;
@@ -72,7 +79,7 @@ impl Shop {
 
         let store = store.detached()?;
         let faults = Arc::new(Faults::new(store.clone()));
-        let channels = Arc::new(Channels::new(&settings.channels, http.clone(), store.clone()));
+        let channels = Arc::new(Channels::new(&in_use.channels, http.clone(), store.clone()));
         let alerter = Alerter {
             settings: settings.alerts.clone(),
             console: format!("{}/console/", settings.public_url.as_deref().unwrap_or("")),
@@ -81,7 +88,7 @@ impl Shop {
             profile: profile.clone(),
             orders: orders.clone(),
             channels: channels.clone(),
-            http,
+            http: http.clone(),
         };
         let (unnamed, to_name) = mpsc::channel(MAX_UNNAMED);
         let shop = Arc::new(Self {
@@ -95,6 +102,8 @@ impl Shop {
             metrics: Arc::default(),
             work_is_due: Notify::new(),
             alerter,
+            connections,
+            http,
             storage,
             unnamed,
         });
@@ -107,7 +116,14 @@ impl Shop {
     }
 
     pub fn payments<'a>(&'a self, profile: &'a Profile) -> Payments<'a> {
-        Payments { store: &self.store, profile, settings: &self.settings }
+        let has_sepay = self.connections().sepay_secret.is_some();
+        Payments { store: &self.store, profile, settings: &self.settings, has_sepay }
+    }
+
+    /// Whether alerts can be sent to this sink. The chat also needs the Zalo Bot.
+    pub fn has_sink(&self, sink: Sink) -> bool {
+        let lacks_bot = matches!(sink, Sink::Chat) && self.channels.get(Channel::ZaloBot).is_none();
+        self.alerter.is_set_up(sink) && !lacks_bot
     }
 
     pub fn capabilities(&self) -> Capabilities {

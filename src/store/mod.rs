@@ -26,6 +26,8 @@
 //! | `stock:said:<source>`, `stock:read-at` | The counts that a source last gave, and when it was read |
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
+//! | `secrets`, `secrets:staged:<service>` | The keys and tokens that were set in the console, by variable; for a minute, those that a platform is trying |
+//! | `setup` | The channels that have delivered an answer, and whether the checklist's banner is hidden |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
 //! | `seen:`, `erased:`, `guesses:<digest>` | Expiring marks that hold no id |
 //! | `rewrite-at` | When Redis's file is next rewritten, to be rid of deleted text |
@@ -57,6 +59,7 @@ mod private;
 mod queue;
 mod script;
 mod search;
+mod secrets;
 mod staff_settings;
 mod stock;
 mod transfers;
@@ -89,6 +92,7 @@ pub use self::{
     private::{PrivateRedis, PrivateRedisError},
     queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step},
     script::assembled_scripts,
+    secrets::SetupProgress,
     staff_settings::{REVIEW_PAGE, ReviewItem},
     stock::{StockImport, StockSource},
     turn::Turn,

@@ -5,7 +5,7 @@ use std::{panic::resume_unwind, sync::Arc};
 use actix_web::{HttpRequest, HttpResponse, http::header::HeaderValue, web::Bytes};
 use tokio::{sync::Semaphore, task::spawn_blocking};
 
-use super::CurrentShop;
+use super::{CurrentShop, adapters::read_with_any};
 use crate::{
     channel::{Adapter, LARGE_BODY_BYTES, Notice, Rejection, rules},
     domain::{Channel, Reason},
@@ -23,16 +23,17 @@ pub async fn webhook(
     body: Bytes,
     shop: CurrentShop,
 ) -> HttpResponse {
-    let Some(adapter) = shop.channels.get(channel) else {
-        return HttpResponse::NotFound().finish();
-    };
-    let proof = request.headers().get(rules(channel).proof_header).cloned();
-    match read(adapter.clone(), proof, body).await {
-        Ok(notices) => match store(&shop, notices).await {
+    let proof = request.headers().get(rules(channel).proof_header);
+    let read = async |adapter| Some(read(adapter, proof.cloned(), body.clone()).await);
+    // An adapter finds nothing in the events of another account, which may be the shop's new one.
+    match read_with_any(&shop, channel, read, |notices| !notices.is_empty()).await {
+        Ok(Some(Ok(notices))) => match store(&shop, notices).await {
             Ok(()) => HttpResponse::Ok().finish(),
             Err(_) => HttpResponse::ServiceUnavailable().finish(),
         },
-        Err(rejection) => reject(&shop, channel, rejection, &request),
+        Ok(Some(Err(rejection))) => reject(&shop, channel, rejection, &request),
+        Ok(None) => HttpResponse::NotFound().finish(),
+        Err(_) => HttpResponse::ServiceUnavailable().finish(),
     }
 }
 

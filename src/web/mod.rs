@@ -1,5 +1,6 @@
 //! HTTP from the platforms and banks: verify, store, and only then acknowledge.
 
+mod adapters;
 mod current_shop;
 mod events;
 mod health;

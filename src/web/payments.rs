@@ -23,7 +23,13 @@ pub async fn webhook(
     body: Bytes,
     shop: CurrentShop,
 ) -> HttpResponse {
-    let Some(secret) = service.secret(&shop.settings) else {
+    // Transfers are few, so a secret from the console is read afresh for each.
+    let is_on_server = service.secret(&shop.settings.connections).is_some();
+    if !is_on_server && shop.refresh_connections().await.is_err() {
+        return HttpResponse::ServiceUnavailable().finish();
+    }
+    let connections = shop.connections();
+    let Some(secret) = service.secret(&connections) else {
         return HttpResponse::NotFound().finish();
     };
     let header = |name: &str| request.headers().get(name)?.to_str().ok();

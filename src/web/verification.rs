@@ -1,20 +1,25 @@
 //! How each platform checks that this address is the shop's.
 
+use std::sync::Arc;
+
 use actix_web::{
     HttpRequest, HttpResponse,
     http::header::{ContentType, X_CONTENT_TYPE_OPTIONS},
     web::Path,
 };
 
-use super::CurrentShop;
+use super::{CurrentShop, adapters::read_with_any};
 use crate::{
-    channel::{Rejection, zalo_oa},
+    channel::{Adapter, Rejection, zalo_oa},
     domain::Channel,
 };
 
 pub async fn handshake(channel: Channel, request: HttpRequest, shop: CurrentShop) -> HttpResponse {
-    let adapter = shop.channels.get(channel);
-    match adapter.and_then(|adapter| adapter.handshake(request.query_string())) {
+    let read = async |adapter: Arc<dyn Adapter>| adapter.handshake(request.query_string());
+    let Ok(reading) = read_with_any(&shop, channel, read, |_| true).await else {
+        return HttpResponse::ServiceUnavailable().finish();
+    };
+    match reading {
         None => HttpResponse::NotFound().finish(),
         Some(Ok(challenge)) => HttpResponse::Ok()
             .content_type(ContentType::plaintext())

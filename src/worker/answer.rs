@@ -36,6 +36,7 @@ impl Worker {
         turn: Turn,
         reruns: u32,
     ) -> Result<Next, StoreError> {
+        self.shop.refresh_connections_for(&turn.settings_version).await?;
         let profile = self.shop.profile.load_full();
         let waiting = turn.waiting();
         if !turn.has_name && !turn.introduced {
@@ -96,7 +97,9 @@ impl Worker {
         let any = |test: fn(&Content) -> bool| contents(waiting).any(test);
         let has_words = any(|content| content.has_words() && !is_too_long(content));
         if has_words {
-            if turn.spent_today >= self.shop.settings.daily_budget {
+            if !self.shop.agent.model().has_key() {
+                reply.leave_to_staff();
+            } else if turn.spent_today >= self.shop.settings.daily_budget {
                 self.shop.faults.raise(Fault::Budget, &Reason::BudgetSpent).await;
                 reply.tell(Notice::Budget);
             } else if turn.spent_on_customer >= self.shop.settings.customer_budget

@@ -38,19 +38,33 @@ impl Worker {
         } else if !is_due {
             SendOutcome::NotDue
         } else {
-            match self.attempt(&lease.customer, &sending).await {
-                Ok(outcome) => outcome,
-                Err(error) => self.after_failure(&lease.customer, &sending, error).await,
-            }
+            self.send(&lease.customer, &sending).await
         };
-        let receipt = receipt.filter(|_| matches!(outcome, SendOutcome::Delivered { .. }));
+        let is_delivered = matches!(outcome, SendOutcome::Delivered { .. });
+        let receipt = receipt.filter(|_| is_delivered);
         if receipt.is_some() && sending.is_last {
             // Nobody waits for this write, and should the process die first, the echo says the same.
             self.shop.store.wait_to_share_a_sync().await;
         }
         let next = self.shop.store.sent(lease, &sending.id, outcome).await?;
         receipt.map(|recorded| recorded.send(()));
+        if is_delivered && sending.asked_at.is_some() {
+            self.shop.note_answered(lease.customer.channel()).await;
+        }
         Ok(next)
+    }
+
+    async fn send(&self, customer: &CustomerId, sending: &Sending) -> SendOutcome {
+        let used = self.shop.connections();
+        let error = match self.attempt(customer, sending).await {
+            Ok(outcome) => return outcome,
+            Err(error) => error,
+        };
+        // A token that the owner has replaced is no fault, and the new one is tried at once.
+        if error.kind == Failure::Credentials && self.shop.has_newer_connections(&used).await {
+            return SendOutcome::Unsent;
+        }
+        self.after_failure(customer, sending, error).await
     }
 
     async fn attempt(

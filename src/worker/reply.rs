@@ -134,6 +134,12 @@ impl<'a> ReplyBuilder<'a> {
         self.tell_with_note(Notice::Apology, Some(stored::write(why)));
     }
 
+    /// For a shop with no Claude key. It is no question that the bot could be taught.
+    pub fn leave_to_staff(&mut self) {
+        self.commit.is_outage = true;
+        self.tell_with_note(Notice::NoModel, Some(stored::write(&Reason::NoApiKey)));
+    }
+
     pub fn finish(mut self) -> Commit {
         let is_silent = self.paragraphs.is_empty()
             && self.payment_requests.is_empty()

@@ -6,7 +6,6 @@ use crate::support::{World, assert_has, assert_lacks, model::API_KEY, platforms}
 fn init_then_serve_answers_an_order_question_in_an_empty_folder() {
     let mut world = World::blank();
     assert_has(&world.cli(&["init"]).success(), "shopbot serve");
-    assert_has(&world.cli(&["serve"]).failure(), "ANTHROPIC_API_KEY");
 
     let mut env = world.read(".env");
     for (name, value) in platforms::SETTINGS.into_iter().chain([("ANTHROPIC_API_KEY", API_KEY)]) {

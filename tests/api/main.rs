@@ -59,6 +59,7 @@ mod products_upload;
 mod scenarios;
 mod search;
 mod sending;
+mod setup;
 mod sign_in_limits;
 mod staff;
 mod stale_pages;

@@ -41,11 +41,6 @@ fn a_wrong_setting_is_named_and_its_value_is_not_repeated() {
 }
 
 #[test]
-fn serve_needs_an_api_key() {
-    assert_has(&complaint(&World::new().env("ANTHROPIC_API_KEY", "")), "ANTHROPIC_API_KEY");
-}
-
-#[test]
 fn half_a_channel_names_the_missing_half() {
     for (present, missing) in [
         ("MESSENGER_APP_ID", &["MESSENGER_APP_SECRET", "MESSENGER_PAGE_TOKEN"][..]),

@@ -7,6 +7,7 @@ use super::{Response, World, http::get_with, post};
 pub const PASSWORD: &str = "hushhush password";
 
 /// It asks for English, and follows no redirect unless told to.
+#[derive(Clone)]
 pub struct Browser {
     url: String,
     cookies: RefCell<BTreeMap<String, String>>,

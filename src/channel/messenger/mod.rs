@@ -5,13 +5,14 @@ mod policy;
 mod receive;
 mod send;
 mod settings;
+mod setup;
 
 use futures_util::{TryFutureExt, future::BoxFuture};
 use jiff::SignedDuration;
 
 use self::policy::policy_notices;
 use super::{
-    Adapter, Call, Echo, Finding, Notice, Platform, Rejection, Rules, Sent,
+    Adapter, Call, Echo, Finding, Notice, Platform, Rejection, Rules, Sent, Setup,
     meta::{self, Graph, Names},
 };
 use crate::{
@@ -56,6 +57,7 @@ impl Platform for Messenger {
             "Facebook refuses the Page's replies or does not answer. Most often its token has lapsed, or Facebook has an outage. Answer customers in the Page's own inbox until it is mended.",
         ),
     };
+    const SETUP: Option<&'static dyn Setup> = Some(&setup::MessengerSetup);
 
     type Settings = MessengerSettings;
 
@@ -64,13 +66,19 @@ impl Platform for Messenger {
     }
 
     fn new(settings: MessengerSettings, http: reqwest::Client, _: Store) -> Self {
+        Self::with(settings, http)
+    }
+}
+
+impl Messenger {
+    fn with(settings: MessengerSettings, http: reqwest::Client) -> Self {
         let graph = Graph {
             names: Names {
                 platform: Self::RULES.name,
-                app_id: "MESSENGER_APP_ID",
-                app_secret: "MESSENGER_APP_SECRET",
-                account_id: "MESSENGER_PAGE_ID",
-                token: "MESSENGER_PAGE_TOKEN",
+                app_id: settings::APP_ID,
+                app_secret: settings::APP_SECRET,
+                account_id: settings::PAGE_ID,
+                token: settings::PAGE_TOKEN,
             },
             http,
             api_base: settings.api_base.clone(),

@@ -4,6 +4,13 @@ use secrecy::SecretString;
 
 use crate::config::{Env, SettingError};
 
+pub const APP_ID: &str = "MESSENGER_APP_ID";
+pub const APP_SECRET: &str = "MESSENGER_APP_SECRET";
+pub const VERIFY_TOKEN: &str = "MESSENGER_VERIFY_TOKEN";
+pub const PAGE_ID: &str = "MESSENGER_PAGE_ID";
+pub const PAGE_TOKEN: &str = "MESSENGER_PAGE_TOKEN";
+pub const VARIABLES: [&str; 5] = [APP_ID, APP_SECRET, VERIFY_TOKEN, PAGE_ID, PAGE_TOKEN];
+
 #[derive(Clone)]
 pub struct MessengerSettings {
     pub app_id: String,
@@ -16,20 +23,13 @@ pub struct MessengerSettings {
 
 impl MessengerSettings {
     pub(super) fn from_env(env: &Env) -> Result<Option<Self>, SettingError> {
-        let names = [
-            "MESSENGER_APP_ID",
-            "MESSENGER_APP_SECRET",
-            "MESSENGER_VERIFY_TOKEN",
-            "MESSENGER_PAGE_ID",
-            "MESSENGER_PAGE_TOKEN",
-        ];
         let Some([app_id, app_secret, verify_token, page_id, page_token]) =
-            env.group("Messenger", names)?
+            env.group("Messenger", VARIABLES)?
         else {
             return Ok(None);
         };
-        env.check_ids(["MESSENGER_APP_ID", "MESSENGER_PAGE_ID"])?;
-        env.token("MESSENGER_PAGE_TOKEN")?;
+        env.check_ids([APP_ID, PAGE_ID])?;
+        env.token(PAGE_TOKEN)?;
         Ok(Some(Self {
             app_id,
             app_secret: app_secret.into(),

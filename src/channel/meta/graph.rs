@@ -77,12 +77,32 @@ impl Graph {
             .http
             .get(format!("{}/{VERSION}/debug_token", self.api_base))
             .query(&[("input_token", self.token.expose_secret())])
-            .bearer_auth(format!("{}|{}", self.app_id, self.app_secret.expose_secret()));
+            .bearer_auth(self.app_token());
         let answer = self.call(request).await.map_err(|error| {
             let (id, secret) = (self.names.app_id.to_owned(), self.names.app_secret.to_owned());
             error.kind.because(Reason::CheckAppToo { cause: error.cause.into(), id, secret })
         })?;
         Ok(answer.json::<Value>()["data"].clone())
+    }
+
+    /// Sets the app's webhook for one kind of `object`, such as `page`. Meta makes its handshake with
+    /// `url` before it answers, and keeps the earlier webhook if that fails.
+    pub async fn subscribe_app(
+        &self,
+        object: &str,
+        url: &str,
+        verify_token: &SecretString,
+        fields: &[&str],
+    ) -> Result<(), SendError> {
+        let form = [
+            ("object", object),
+            ("callback_url", url),
+            ("verify_token", verify_token.expose_secret()),
+            ("fields", &fields.join(",")),
+        ];
+        let request =
+            self.http.post(format!("{}/{VERSION}/{}/subscriptions", self.api_base, self.app_id));
+        self.call(request.bearer_auth(self.app_token()).form(&form)).await.map(drop)
     }
 
     /// The webhook fields of the account that the app is subscribed to.
@@ -105,6 +125,10 @@ impl Graph {
         self.manage(self.edge(Method::POST, "subscribed_apps").query(&query).body("")).await?;
         tracing::info!("subscribed the app to the Page's messages");
         Ok(())
+    }
+
+    fn app_token(&self) -> String {
+        format!("{}|{}", self.app_id, self.app_secret.expose_secret())
     }
 
     /// A call about the subscription. A token may send messages without being allowed to manage the

@@ -3,12 +3,13 @@
 mod receive;
 mod send;
 mod settings;
+mod setup;
 
 use futures_util::future::BoxFuture;
 
 pub use self::{receive::receive, settings::ZaloBotSettings};
 use super::{
-    Adapter, Call, Echo, Finding, LARGE_BODY_BYTES, Notice, Platform, Rejection, Rules, Sent,
+    Adapter, Call, Echo, Finding, LARGE_BODY_BYTES, Notice, Platform, Rejection, Rules, Sent, Setup,
 };
 use crate::{
     config::{Env, SettingError},
@@ -37,6 +38,7 @@ impl Platform for ZaloBot {
             "Zalo refuses this bot or does not answer. If it lasts, check its token and quota in Zalo Bot Creator.",
         ),
     };
+    const SETUP: Option<&'static dyn Setup> = Some(&setup::ZaloBotSetup);
 
     type Settings = ZaloBotSettings;
 

@@ -27,6 +27,7 @@ struct ApiResponse {
 struct Receipt {
     message_id: Scalar,
     url: Scalar,
+    verification: Value,
 }
 
 impl ZaloBot {
@@ -48,16 +49,26 @@ impl ZaloBot {
 
     pub async fn examine_token_and_webhook(&self) -> Result<String, SendError> {
         self.check_token().await?;
-        let webhook = match self.call("getWebhookInfo", json!({})).await {
-            // The token is good, so a 404 means that no webhook is set.
-            Err(error) if error.kind == Failure::Credentials => Receipt::default(),
-            answer => answer?,
-        };
-        if webhook.url.is_empty() {
-            let advice = "the bot has no webhook; call setWebhook as docs/zalo.md shows";
+        if self.webhook_url().await?.is_none() {
+            let advice = "the bot has no webhook; call setWebhook, or connect it in the console, as docs/zalo.md shows";
             return Err(Failure::Credentials.because(Reason::Text(advice.to_owned())));
         }
         Ok("the token is valid and a webhook is set".to_owned())
+    }
+
+    /// Call this only with a token that is known to be good.
+    pub async fn webhook_url(&self) -> Result<Option<String>, SendError> {
+        match self.call("getWebhookInfo", json!({})).await {
+            // The token is good, so a 404 means that no webhook is set.
+            Err(error) if error.kind == Failure::Credentials => Ok(None),
+            answer => Ok(answer?.url.filled()),
+        }
+    }
+
+    /// False if Zalo could not reach the address, which it saves all the same.
+    pub async fn set_webhook(&self, url: &str) -> Result<bool, SendError> {
+        let webhook = json!({ "url": url, "secret_token": self.settings.secret.expose_secret() });
+        Ok(self.call("setWebhook", webhook).await?.verification["ok"] != false)
     }
 
     async fn call(&self, method: &str, body: Value) -> Result<Receipt, SendError> {

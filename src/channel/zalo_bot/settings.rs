@@ -4,6 +4,9 @@ use secrecy::SecretString;
 
 use crate::config::{Env, SettingError};
 
+pub const TOKEN: &str = "ZALO_BOT_TOKEN";
+pub const SECRET: &str = "ZALO_BOT_SECRET";
+
 #[derive(Clone)]
 pub struct ZaloBotSettings {
     pub token: SecretString,
@@ -14,12 +17,12 @@ pub struct ZaloBotSettings {
 impl ZaloBotSettings {
     pub(super) fn from_env(env: &Env) -> Result<Option<Self>, SettingError> {
         let Some([bot_token, secret]) =
-            env.group("Zalo Bot", ["ZALO_BOT_TOKEN", "ZALO_BOT_SECRET"])?
+            env.group("Zalo Bot", [TOKEN, SECRET])?
         else {
             return Ok(None);
         };
-        env.token("ZALO_BOT_TOKEN")?;
-        env.parse("ZALO_BOT_SECRET", "8 to 256 characters", |secret: &String| {
+        env.token(TOKEN)?;
+        env.parse(SECRET, "8 to 256 characters", |secret: &String| {
             (8..=256).contains(&secret.len())
         })?;
         let api_base = env.base_url("ZALO_BOT_API_BASE", "https://bot-api.zaloplatforms.com")?;

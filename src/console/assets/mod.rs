@@ -17,6 +17,7 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("inbox.css"),
             include_str!("conversation.css"),
             include_str!("shop.css"),
+            include_str!("setup.css"),
             include_str!("orders.css"),
             include_str!("taps.css")
         ),

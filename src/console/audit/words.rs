@@ -163,6 +163,8 @@ fn action_label(viewer: &Viewer, action: StaffAction) -> &'static str {
         }
         StaffAction::RemoveUpload => ("đã gỡ đơn hàng tải lên", "removed the uploaded orders"),
         StaffAction::ConnectZalo => ("đã kết nối Zalo OA", "connected Zalo OA"),
+        StaffAction::SetSecret => ("đã đặt khóa kết nối", "set a key or token"),
+        StaffAction::RemoveSecret => ("đã xóa khóa kết nối", "removed a key or token"),
         StaffAction::AddAccount => ("đã thêm tài khoản", "added an account"),
         StaffAction::RemoveAccount => ("đã xóa tài khoản", "removed an account"),
     };

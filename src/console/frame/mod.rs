@@ -13,7 +13,7 @@ use futures_util::future::LocalBoxFuture;
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::{HOME, paths};
+use super::{HOME, paths, setup};
 use crate::{
     domain::{Fault, Language},
     web::CurrentShop,
@@ -31,6 +31,8 @@ pub struct Frame {
     /// The bot is paused for the whole shop.
     pub paused: bool,
     pub faults: Vec<Fault>,
+    /// Of the checklist, for an owner who has not hidden its banner. Otherwise 0.
+    pub setup_steps_left: usize,
     pub flash: Option<Flash>,
     /// The page's path and query.
     pub address: String,
@@ -63,10 +65,12 @@ impl Frame {
             section("/console/overview", "chart", "Tổng quan", "Overview", false),
             section("/console/audit", "list", "Nhật ký", "Audit log", false),
             section("/console/status", "pulse", "Trạng thái", "Status", false),
+            section(paths::SETUP, "plug", "Thiết lập", "Setup", false),
         ];
         sections.retain(|section| match section.path {
             paths::ORDERS | paths::PAYMENTS => self.shows_orders,
             paths::MENU => self.shows_menu(),
+            paths::SETUP => self.is_owner(),
             _ => true,
         });
         sections
@@ -101,10 +105,17 @@ impl Frame {
                 .map_err(Problem::from)?;
         let shows_orders =
             staff.profile.takes_orders() || store.has_booked().await.map_err(Problem::from)?;
+        let faults: Vec<_> =
+            Fault::VARIANTS.iter().copied().filter(|f| faults.contains_key(f)).collect();
+        let setup_steps_left = match staff.is_owner() {
+            true => setup::steps_left(&shop, &staff, &faults).await.map_err(Problem::from)?,
+            false => 0,
+        };
         Ok(Self {
             flagged: backlog.flagged,
             paused,
-            faults: Fault::VARIANTS.iter().copied().filter(|f| faults.contains_key(f)).collect(),
+            faults,
+            setup_steps_left,
             flash: Flash::waiting(&request),
             address: request.uri().path_and_query().map(ToString::to_string).unwrap_or_default(),
             is_refresh: respond::is_refresh(&request),

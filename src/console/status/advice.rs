@@ -1,6 +1,11 @@
 //! What Status says beside a fault.
 
-use crate::{channel::rules, console::Viewer, domain::Fault};
+use crate::{
+    channel::rules,
+    config::Service,
+    console::{Viewer, paths},
+    domain::Fault,
+};
 
 /// What a fault means for customers, and what to do.
 pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
@@ -60,6 +65,15 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
         ),
     };
     viewer.t(vi, en)
+}
+
+/// The page where the key or token behind a fault is set.
+pub fn setup_page(fault: &Fault) -> Option<String> {
+    match fault {
+        // It may be any channel's secret, or a bank's.
+        Fault::Signature => Some(paths::SETUP.to_owned()),
+        _ => Service::all().find(|service| service.fault() == Some(*fault)).map(paths::service),
+    }
 }
 
 /// The words on a fault's button. One that the bot watches all the time has none.

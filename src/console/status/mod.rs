@@ -12,15 +12,13 @@ use askama::Template;
 use serde::Deserialize;
 
 use self::parts::Group;
-use super::{Flash, Frame, PageResult, Staff, render};
+use super::{Flash, Frame, PageResult, Staff, paths::STATUS, render};
 use crate::{
     domain::{Fault, StaffSettingsChange},
     shop::Checked,
     store::Backlog,
     web::CurrentShop,
 };
-
-const STATUS: &str = "/console/status";
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -43,7 +41,7 @@ struct StatusPage {
 
 async fn show(shop: CurrentShop, page: Frame, request: HttpRequest) -> PageResult {
     let (groups, backlog) = tokio::try_join!(parts::examine(&shop, &page), shop.store.backlog())?;
-    let can_connect = page.is_owner() && zalo::connector(&shop).is_some();
+    let can_connect = page.is_owner() && zalo::oa(&shop).is_some();
     let zalo_callback = can_connect.then(|| zalo::callback_url(&shop, &request));
     render(&StatusPage { page, groups, backlog, zalo_callback })
 }

@@ -1,12 +1,13 @@
 //! The owner's trip to Zalo and back, which gives the bot an OA's tokens.
 
+use std::sync::Arc;
+
 use actix_web::{HttpRequest, web::Query};
 use askama::Template;
 
-use super::STATUS;
 use crate::{
-    channel::zalo_oa::{Callback, ConnectError, Connector, ZaloOa},
-    console::{Flash, PageResult, Problem, Staff, render},
+    channel::zalo_oa::{Callback, ConnectError, ZaloOa},
+    console::{Flash, PageResult, Problem, Staff, address::public_url, paths::STATUS, render},
     domain::{
         Channel, Fault,
         audit::{Event, StaffAction},
@@ -28,19 +29,17 @@ struct LeavingPage {
 }
 
 /// `None` if no OA is set up.
-pub fn connector(shop: &Shop) -> Option<&Connector> {
-    shop.channels.find::<ZaloOa>().map(|oa| &oa.connector)
+pub fn oa(shop: &Shop) -> Option<Arc<ZaloOa>> {
+    shop.channels.find()
 }
 
 pub fn callback_url(shop: &Shop, request: &HttpRequest) -> String {
-    let connection = request.connection_info();
-    let as_browsed = || format!("{}://{}", connection.scheme(), connection.host());
-    format!("{}/console/zalo/callback", shop.settings.public_url.clone().unwrap_or_else(as_browsed))
+    format!("{}/console/zalo/callback", public_url(shop, request))
 }
 
 pub async fn connect(shop: CurrentShop, page: Staff, request: HttpRequest) -> PageResult {
     page.require_owner()?;
-    let connector = connector(&shop).ok_or(Problem::NotFound)?;
+    let connector = &oa(&shop).ok_or(Problem::NotFound)?.connector;
     let url = connector.begin(&page.name, &callback_url(&shop, &request)).await?.into();
     render(&LeavingPage { page, url })
 }
@@ -51,7 +50,7 @@ pub async fn callback(
     Query(callback): Query<Callback>,
 ) -> PageResult {
     staff.require_owner()?;
-    let connector = connector(&shop).ok_or(Problem::NotFound)?;
+    let connector = &oa(&shop).ok_or(Problem::NotFound)?.connector;
     let flash = match connector.finish(&staff.name, callback).await {
         Ok(()) => {
             shop.store.log(&Event::by_staff(&staff.name, StaffAction::ConnectZalo, None)).await?;

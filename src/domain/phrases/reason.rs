@@ -242,6 +242,10 @@ super::phrases! {
         BotOutOfQuota => ("Zalo Bot báo đã hết hạn mức", "Zalo Bot says that a quota is used up"),
 
         // The model.
+        NoApiKey => (
+            "chưa có khóa Claude, nên khách được chuyển cho nhân viên",
+            "there is no Claude key yet, so customers go to staff"
+        ),
         ApiUnreachable { error: String } => (
             "API không phản hồi: {error}",
             "the API did not answer: {error}"

@@ -33,9 +33,11 @@ names! {
     KEY_REFUNDS = "orders:refund-due";
     KEY_REVIEW = "review";
     KEY_REWRITE_AT = "rewrite-at";
+    KEY_SECRETS = "secrets";
     KEY_SERIAL = "serial";
     KEY_SESSION = "session";
     KEY_SETTINGS = "desk";
+    KEY_SETUP = "setup";
     KEY_STATE = "c";
     KEY_STOCK = "stock";
     KEY_TERMS = "terms";

@@ -9,7 +9,7 @@ use crate::{
         accounts, actions, alerts, audit, backup, book, commit, conversations, erasure, faults,
         guesses, health, inbox, migration, order_update,
         queue::{self, Leased},
-        search, staff_settings, stock, transfers, upload, zalo_token,
+        search, secrets, staff_settings, stock, transfers, upload, zalo_token,
     },
 };
 
@@ -102,6 +102,8 @@ scripts! {
         flags "allow-oom", uses ["conversation", "summary"];
     "search": search::SearchArgs<'_> => search::Batch,
         flags "no-writes", uses [];
+    "secrets": secrets::SecretsArgs<'_> => Done,
+        flags "allow-oom", uses ["conversation"];
     "sent": Leased<'_, queue::SentArgs<'_>> => queue::NextReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "session": accounts::SessionArgs => Done,

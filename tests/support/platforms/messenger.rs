@@ -2,13 +2,19 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::Sha256;
 
-use super::{Channel, Request, Response, Sent, Verdict, new_id, now_ms};
+use super::{Channel, Request, Response, Sent, State, Verdict, Webhook, new_id, now_ms};
 
 pub const APP_ID: &str = "555000111";
 pub const APP_SECRET: &str = "meta-app-hushhush";
 pub const VERIFY_TOKEN: &str = "meta-verify-hushhush";
 pub const PAGE_ID: &str = "444000222";
 pub const PAGE_TOKEN: &str = "meta-page-hushhush";
+/// The Page's token after a reset.
+pub const NEW_PAGE_TOKEN: &str = "meta-new-page-hushhush";
+/// Valid tokens that will not do for a bot.
+pub const USER_TOKEN: &str = "meta-user-hushhush";
+pub const EXPIRING_TOKEN: &str = "meta-expiring-hushhush";
+pub const SEND_ONLY_TOKEN: &str = "meta-send-only-hushhush";
 /// The app id on what is sent from the Page's own inbox.
 pub const INBOX_APP_ID: u64 = 263_902_037_430_900;
 
@@ -68,20 +74,20 @@ pub(super) fn seal(body: &Value, secret: &str) -> (&'static str, String, String)
     ("x-hub-signature-256", format!("sha256={}", hmac_hex(secret, &wire)), wire)
 }
 
-pub(super) fn judge(request: &Request, subscribed_fields: &mut Vec<String>) -> Verdict {
-    let body = request.json();
-    if request.url.path().ends_with("/debug_token")
-        && request.bearer() == Some(&format!("{APP_ID}|{APP_SECRET}"))
-    {
-        let is_valid = request.query("input_token").as_deref() == Some(PAGE_TOKEN);
-        let token = json!({"is_valid": is_valid, "profile_id": PAGE_ID, "expires_at": 0});
-        return Verdict::Answer(Response::new(200, json!({"data": token})));
+pub(super) fn judge(request: &Request, state: &mut State) -> Verdict {
+    let (body, subscribed_fields) = (request.json(), &mut state.page_fields);
+    let is_reset = state.reset_tokens.contains(&Channel::Messenger);
+    let page_token = if is_reset { NEW_PAGE_TOKEN } else { PAGE_TOKEN };
+    if request.bearer() == Some(&format!("{APP_ID}|{APP_SECRET}")) {
+        return judge_for_app(request, page_token);
     }
     let parameter = |name| request.query(name).or(body[name].as_str().map(str::to_owned));
-    if parameter("access_token").as_deref().or(request.bearer()) != Some(PAGE_TOKEN) {
-        return Verdict::Refuse("wrong Page token", error(400, 190, 0));
+    match parameter("access_token").as_deref().or(request.bearer()) {
+        Some(token) if token == page_token => {}
+        Some(PAGE_TOKEN) => return Verdict::Answer(error(400, 190, 460)),
+        _ => return Verdict::Refuse("wrong Page token", error(400, 190, 0)),
     }
-    if parameter("appsecret_proof") != Some(hmac_hex(APP_SECRET, PAGE_TOKEN)) {
+    if parameter("appsecret_proof") != Some(hmac_hex(APP_SECRET, page_token)) {
         return Verdict::Refuse("wrong appsecret_proof", error(400, 100, 0));
     }
     match request.url.path().split('/').collect::<Vec<_>>()[..] {
@@ -109,6 +115,40 @@ pub(super) fn judge(request: &Request, subscribed_fields: &mut Vec<String>) -> V
         // What an app without further permissions is told.
         _ => Verdict::Answer(error(400, 100, 2_018_247)),
     }
+}
+
+/// A call with the app's own token.
+fn judge_for_app(request: &Request, page_token: &str) -> Verdict {
+    let verdict = match request.url.path().split('/').collect::<Vec<_>>()[..] {
+        ["", _, "debug_token"] => request.query("input_token").map(|token| {
+            Verdict::Answer(Response::new(200, json!({"data": describe(&token, page_token)})))
+        }),
+        ["", _, APP_ID, "subscriptions"] if request.method == "POST" => subscription(request),
+        _ => None,
+    };
+    verdict.unwrap_or_else(|| Verdict::Refuse("bad call for the app", error(400, 100, 0)))
+}
+
+fn describe(token: &str, page_token: &str) -> Value {
+    let scopes = ["pages_messaging", "pages_manage_metadata"];
+    let mut facts =
+        json!({"is_valid": true, "profile_id": PAGE_ID, "expires_at": 0, "scopes": scopes});
+    match token {
+        USER_TOKEN => facts["profile_id"] = Value::Null,
+        EXPIRING_TOKEN => facts["expires_at"] = (now_ms() / 1000 + 3600).into(),
+        SEND_ONLY_TOKEN => facts["scopes"] = json!(["pages_messaging"]),
+        _ => facts["is_valid"] = (token == page_token).into(),
+    }
+    facts
+}
+
+fn subscription(request: &Request) -> Option<Verdict> {
+    let webhook =
+        Webhook { url: request.form("callback_url")?, secret: request.form("verify_token")? };
+    let is_whole = request.form("object")? == "page"
+        && request.form("fields")?.split(',').any(|field| field == "messages");
+    (is_whole && webhook.url.starts_with("https://"))
+        .then_some(Verdict::SetWebhook(Channel::Messenger, webhook))
 }
 
 fn send(body: &Value) -> Option<Verdict> {

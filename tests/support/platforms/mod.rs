@@ -1,6 +1,7 @@
 //! Fakes of Messenger, Zalo OA and Zalo Bot. This file has what they share; each has its wire format beside it.
 
 pub mod messenger;
+mod webhooks;
 pub mod zalo_bot;
 pub mod zalo_oa;
 
@@ -16,6 +17,7 @@ use std::{
 
 use serde_json::Value;
 
+pub use self::webhooks::{PUBLIC_URL, Webhook};
 use super::{
     Gate, Response, clock,
     gate::Doorway,
@@ -41,7 +43,7 @@ pub const SETTINGS: [(&str, &str); 12] = [
     ("ZALO_BOT_SECRET", zalo_bot::SECRET),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Channel {
     Messenger,
@@ -87,6 +89,7 @@ struct Shared {
     state: Mutex<State>,
     doorway: Doorway,
     profile_doorway: Doorway,
+    webhook_doorway: Doorway,
 }
 
 #[derive(Default)]
@@ -101,6 +104,10 @@ struct State {
     texts: Vec<String>,
     refusals: Vec<String>,
     page_fields: Vec<String>,
+    webhooks: HashMap<Channel, Webhook>,
+    webhook_mishap: Option<Mishap>,
+    /// The channels whose first token no longer works.
+    reset_tokens: Vec<Channel>,
     names: HashMap<String, String>,
     tokens: zalo_oa::Tokens,
 }
@@ -123,6 +130,7 @@ enum Verdict {
         known: fn(&str) -> Value,
         unknown: Response,
     },
+    SetWebhook(Channel, Webhook),
     Answer(Response),
     /// The call is wrong, and so is the bot that made it.
     Refuse(&'static str, Response),
@@ -282,7 +290,10 @@ impl Shared {
         let (header, proof, wire) = match channel {
             Channel::Messenger => messenger::seal(body, secret.unwrap_or(messenger::APP_SECRET)),
             Channel::ZaloOa => zalo_oa::seal(body, secret.unwrap_or(zalo_oa::SECRET_KEY)),
-            Channel::ZaloBot => zalo_bot::seal(body, secret.unwrap_or(zalo_bot::SECRET)),
+            Channel::ZaloBot => {
+                let set = self.state().webhooks.get(&channel).map(|it| it.secret.clone());
+                zalo_bot::seal(body, secret.or(set.as_deref()).unwrap_or(zalo_bot::SECRET))
+            }
         };
         http::post_within(limit, &format!("{bot}/webhooks/{channel}"), &[(header, &proof)], &wire)
     }
@@ -290,13 +301,13 @@ impl Shared {
     fn handle(self: &Arc<Self>, request: &Request) -> Option<Response> {
         let path = request.url.path();
         let verdict = if path.starts_with("/bot") {
-            zalo_bot::judge(request)
+            zalo_bot::judge(request, &self.state())
         } else if path.contains("/oa/") {
             let bot = self.state().subscribers.front().cloned();
             zalo_oa::judge_picture(request, bot)
                 .unwrap_or_else(|| zalo_oa::judge(request, &mut self.state().tokens))
         } else {
-            messenger::judge(request, &mut self.state().page_fields)
+            messenger::judge(request, &mut self.state())
         };
         match verdict {
             Verdict::Send { sent, receipt, echo } => self.send(sent, &receipt, echo),
@@ -313,6 +324,7 @@ impl Shared {
                         .map_or(unknown, |name| Response::new(200, known(name))),
                 )
             }
+            Verdict::SetWebhook(channel, webhook) => self.set_webhook(channel, webhook),
             Verdict::Answer(response) => Some(response),
             Verdict::Refuse(why, response) => {
                 self.state().refusals.push(format!("{path}: {why}: {}", request.body));

@@ -1,8 +1,10 @@
 use serde_json::{Value, json};
 
-use super::{Channel, Request, Response, Sent, Verdict, new_id, now_ms};
+use super::{Channel, PUBLIC_URL, Request, Response, Sent, State, Verdict, Webhook, new_id, now_ms};
 
 pub const TOKEN: &str = "8080:bot-hushhush";
+/// The same bot's token after a reset.
+pub const NEW_TOKEN: &str = "8080:new-bot-hushhush";
 pub const SECRET: &str = "zalo-bot-hushhush";
 
 /// A private chat's event, where `kind` is `text`, `image`, `sticker`, `voice` or `unsupported`.
@@ -27,11 +29,14 @@ pub(super) fn seal(body: &Value, secret: &str) -> (&'static str, String, String)
     ("x-bot-api-secret-token", secret.to_owned(), body.to_string())
 }
 
-pub(super) fn judge(request: &Request) -> Verdict {
-    let Some(method) = request.url.path().strip_prefix(&format!("/bot{TOKEN}/")) else {
-        return Verdict::Refuse("wrong bot token", error(401));
-    };
+pub(super) fn judge(request: &Request, state: &State) -> Verdict {
     let (channel, body) = (Channel::ZaloBot, request.json());
+    let token = if state.reset_tokens.contains(&channel) { NEW_TOKEN } else { TOKEN };
+    let method = match request.url.path()["/bot".len()..].split_once('/') {
+        Some((given, method)) if given == token => method,
+        Some((TOKEN, _)) => return Verdict::Answer(error(401)),
+        _ => return Verdict::Refuse("wrong bot token", error(401)),
+    };
     let verdict = match method {
         "sendMessage" | "sendPhoto" => Sent::new(
             channel,
@@ -46,8 +51,13 @@ pub(super) fn judge(request: &Request) -> Verdict {
         "sendChatAction" => (body["chat_id"].as_str())
             .filter(|_| body["action"] == "typing")
             .map(|to| Verdict::Typing { channel, to: to.to_owned(), receipt: json!({"ok": true}) }),
+        "setWebhook" => (body["url"].as_str().zip(body["secret_token"].as_str()))
+            .filter(|(url, secret)| url.starts_with("https://") && (8..=256).contains(&secret.len()))
+            .map(|(url, secret)| Webhook { url: url.to_owned(), secret: secret.to_owned() })
+            .map(|webhook| Verdict::SetWebhook(channel, webhook)),
         "getMe" | "getWebhookInfo" => {
-            let result = json!({"ok": true, "result": {"url": "https://bot.example.com"}});
+            let url = state.webhooks.get(&channel).map_or(PUBLIC_URL, |webhook| &webhook.url);
+            let result = json!({"ok": true, "result": {"url": url}});
             Some(Verdict::Answer(Response::new(200, result)))
         }
         _ => Some(Verdict::Answer(error(404))),

@@ -1,0 +1,119 @@
+//! Connecting Messenger and the Zalo Bot.
+
+use std::thread;
+
+use super::{
+    MESSENGER, ZALO_BOT, connect, is_done, over_https, owner_over_https, paste, refused, said_at,
+    without_channels,
+};
+use crate::support::{
+    Channel, Mishap, Response, assert_has, assert_lacks,
+    console::PASSWORD,
+    platforms::{PUBLIC_URL, messenger, zalo_bot},
+    status, until,
+};
+
+#[test]
+fn a_channel_works_at_once_on_every_process_and_a_new_token_frees_the_replies_that_waited() {
+    let world = without_channels().env("PUBLIC_URL", PUBLIC_URL).start().start();
+    let owner = world.owner();
+    let channels = [(Channel::Messenger, &MESSENGER[..]), (Channel::ZaloBot, &ZALO_BOT[..])];
+
+    for (channel, fields) in channels {
+        let service = channel.to_string();
+        connect(&owner, &service, fields);
+        // Webhooks go to the processes in turn.
+        let customers = ["7001", "7002"].map(|id| world.customer(channel, id));
+        let markers = customers.each_ref().map(|customer| customer.say("hello"));
+        customers.iter().zip(&markers).for_each(|(it, marker)| drop(it.answer_to(marker)));
+
+        let token = world.platforms.reset_token(channel);
+        let waiting = customers[0].say("are you there?");
+        let page = format!("href=\"/console/setup/{service}\"");
+        assert_has(&status::faulty_part(&owner, &service), &page);
+        // The app's secret is left empty, and so kept.
+        let renewed = [(fields[fields.len() - 1].0, token), MESSENGER[0]];
+        connect(&owner, &service, &renewed);
+        customers[0].answer_to(&waiting);
+        until("the fault to end", || status::part(&owner, &service).contains("No faults"));
+    }
+    assert!(world.platforms.page_fields().contains(&"message_echoes".to_owned()));
+    world.zalo_oa("7003").ask("hello");
+    world.cli(&["doctor"]).success();
+
+    owner.submit("/console/setup/messenger/remove", &[("password", PASSWORD)]);
+    assert_eq!(world.get("/webhooks/messenger").status, 404);
+}
+
+#[test]
+fn a_message_that_comes_before_the_platform_has_answered_is_not_lost() {
+    let world = without_channels();
+    // Another Page of the same app, whose adapter finds nothing in the new Page's events.
+    let earlier = [("MESSENGER_PAGE_ID", "1"), ("MESSENGER_VERIFY_TOKEN", "earlier")];
+    for (name, value) in MESSENGER.into_iter().chain(earlier) {
+        world.redis.query::<u64>(&["HSET", "{shopbot}:secrets", name, value]);
+    }
+    let world = world.start().start();
+
+    for (channel, fields) in [(Channel::Messenger, &MESSENGER[..]), (Channel::ZaloBot, &ZALO_BOT)] {
+        let (service, customer) = (channel.to_string(), world.customer(channel, "7001"));
+        let (owner, model) = (owner_over_https(&world), world.model.hold());
+        let marker = thread::scope(|scope| {
+            let (gate, service) = (world.platforms.hold_webhooks(), &service);
+            let other_tab = owner.clone();
+            scope.spawn(move || connect(&other_tab, service, fields));
+            gate.wait_for(1);
+            assert_has(&refused(paste(&owner, service, fields)), "is under way");
+            customer.say("hello")
+        });
+        model.open();
+        customer.answer_to(&marker);
+    }
+}
+
+#[test]
+fn a_wrong_value_is_named_and_leaves_the_working_set_up_as_it_was() {
+    let world = without_channels().start();
+    let plain = world.owner();
+    assert_has(&refused(paste(&plain, "zalo-bot", &ZALO_BOT)), "needs an https:// address");
+    let owner = over_https(plain.clone(), "bot.example.com");
+    connect(&owner, "messenger", &MESSENGER);
+    connect(&owner, "zalo-bot", &ZALO_BOT);
+    let webhooks = || [Channel::Messenger, Channel::ZaloBot].map(|it| world.platforms.webhook(it));
+    let working = webhooks();
+
+    for (field, value, words) in [
+        ("MESSENGER_APP_ID", "hushhush", "right form"),
+        ("MESSENGER_APP_ID", "", "Fill this in"),
+        ("MESSENGER_APP_SECRET", "other-hushhush", "does not accept"),
+        ("MESSENGER_PAGE_TOKEN", "other-hushhush", "not valid"),
+        ("MESSENGER_PAGE_TOKEN", messenger::USER_TOKEN, "not a Page"),
+        ("MESSENGER_PAGE_TOKEN", messenger::EXPIRING_TOKEN, "will expire"),
+        ("MESSENGER_PAGE_TOKEN", messenger::SEND_ONLY_TOKEN, "pages_manage_metadata"),
+    ] {
+        let fields = MESSENGER.map(|(name, good)| (name, if name == field { value } else { good }));
+        assert_has(&said_at(&refused(paste(&owner, "messenger", &fields)), field), words);
+    }
+    let page = refused(paste(&owner, "zalo-bot", &[("ZALO_BOT_TOKEN", "8080:other-hushhush")]));
+    assert_has(&said_at(&page, "ZALO_BOT_TOKEN"), "does not accept");
+    assert_eq!(world.platforms.take_refusals().len(), 2);
+
+    let elsewhere = over_https(plain, "closed.example.com");
+    for (service, fields, failure) in [
+        ("messenger", &MESSENGER[..], messenger::error(500, 2, 0)),
+        ("zalo-bot", &ZALO_BOT, zalo_bot::error(500)),
+    ] {
+        assert_has(&refused(paste(&elsewhere, service, fields)), "could not reach");
+        let timed_out = Mishap::DeliveredBut(Response::new(504, ""));
+        for mishap in [Mishap::Rejected(failure), Mishap::CutAfterDelivery, timed_out] {
+            world.platforms.fail_next_webhook(mishap);
+            assert_has(&refused(paste(&owner, service, fields)), "Connecting failed");
+        }
+    }
+
+    assert_eq!(webhooks(), working);
+    world.messenger("7001").ask("hello");
+    world.zalo_bot("7002").ask("hello");
+    assert!(is_done(&owner, "channel"));
+    assert_lacks(&owner.page("/console/status"), "<pre");
+}
