@@ -8,7 +8,7 @@ use super::{
 };
 use crate::support::{
     Channel, Mishap, Response, assert_has, assert_lacks,
-    console::PASSWORD,
+    PASSWORD,
     platforms::{PUBLIC_URL, messenger, zalo_bot},
     status, until,
 };

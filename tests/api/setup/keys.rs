@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{connect, paste, refused, said_at};
 use crate::support::{
     Reply, World, assert_has,
-    console::PASSWORD,
+    PASSWORD,
     model::API_KEY,
     platforms::{messenger::hmac_hex, now_ms},
     post, status, until,

@@ -5,7 +5,7 @@ mod keys;
 
 use crate::support::{
     Browser, Channel, Response, World, assert_has, assert_lacks, between,
-    console::PASSWORD,
+    PASSWORD,
     model::API_KEY,
     platforms::{self, messenger, zalo_bot},
     until,
