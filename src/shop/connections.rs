@@ -1,7 +1,7 @@
 //! Keeping the keys and tokens in use up to date with those that the console has stored.
 //!
 //! They are read every second, and at once wherever an old one would do harm: before a turn that comes with
-//! a new version, after a send that a token failed, and before a webhook is refused or ignored.
+//! a new version, after a send that was refused, and before a webhook is refused or ignored.
 
 use std::{
     sync::{
@@ -105,6 +105,12 @@ impl Shop {
         self.refresh_connections().await.is_ok() && !Arc::ptr_eq(used, &self.connections())
     }
 
+    /// Whether the owner's attempt to connect the channel is under way. False if Redis cannot say.
+    pub async fn is_being_connected(&self, channel: Channel) -> bool {
+        let Some(service) = self.changeable(channel) else { return false };
+        self.store.staged_secrets(service).await.is_ok_and(|staged| staged.is_some())
+    }
+
     /// The adapters that may know a request which `tried` did not: one whose secrets another process has
     /// just stored, and one that the owner is connecting now.
     pub async fn newer_adapters(
@@ -112,15 +118,12 @@ impl Shop {
         channel: Channel,
         tried: Option<&Arc<dyn Adapter>>,
     ) -> Result<Vec<Arc<dyn Adapter>>, StoreError> {
-        let own = &self.settings.connections;
-        let Some(service) = Service::of_channel(channel).filter(|&it| !own.has(it)) else {
-            return Ok(Vec::new());
-        };
+        let Some(service) = self.changeable(channel) else { return Ok(Vec::new()) };
         // In this order, since secrets are stored before they are unstaged.
         let staged = self.store.staged_secrets(service).await?;
         self.refresh_connections().await?;
         let stored = self.channels.get(channel).filter(|it| !is_same(Some(it), tried));
-        let staged = staged.and_then(|values| own.with(service, &values).ok());
+        let staged = staged.and_then(|values| self.settings.connections.with(service, &values).ok());
         let staged = staged.and_then(|it| self.channels.make(channel, &it.channels));
         Ok(stored.into_iter().chain(staged).collect())
     }
@@ -163,6 +166,11 @@ impl Shop {
         while is_same(self.channels.get(channel).as_ref(), adapter) {
             changes.changed().await.expect("the shop holds the sender");
         }
+    }
+
+    /// The channel's service, unless the environment sets it up.
+    fn changeable(&self, channel: Channel) -> Option<Service> {
+        Service::of_channel(channel).filter(|&service| !self.settings.connections.has(service))
     }
 }
 

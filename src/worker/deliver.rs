@@ -16,6 +16,7 @@ use crate::{
 const MAX_WAIT: Duration = Duration::from_secs(60);
 /// Short, so that customers hear soon after the owner has mended a token.
 const MAX_WAIT_FOR_OWNER: Duration = Duration::from_secs(15);
+const WAIT_FOR_SETUP: Duration = Duration::from_secs(1);
 
 impl Worker {
     pub(super) async fn deliver(
@@ -60,9 +61,14 @@ impl Worker {
             Ok(outcome) => return outcome,
             Err(error) => error,
         };
-        // A token that the owner has replaced is no fault, and the new one is tried at once.
-        if error.kind == Failure::Credentials && self.shop.has_newer_connections(&used).await {
-            return SendOutcome::Unsent;
+        // A refusal is no fault if it came from a token or an account that the owner is replacing.
+        if matches!(error.kind, Failure::Credentials | Failure::Final) {
+            if self.shop.is_being_connected(customer.channel()).await {
+                let wait_ms = WAIT_FOR_SETUP.as_millis() as u64;
+                return SendOutcome::Postponed { wait_ms, holds_channel: false, cause: error.cause };
+            } else if self.shop.has_newer_connections(&used).await {
+                return SendOutcome::Unsent;
+            }
         }
         self.after_failure(customer, sending, error).await
     }

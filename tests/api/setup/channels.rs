@@ -21,6 +21,7 @@ fn a_channel_works_at_once_on_every_process_and_a_new_token_frees_the_replies_th
 
     for (channel, fields) in channels {
         let service = channel.to_string();
+        let part = service.replace('-', "_");
         connect(&owner, &service, fields);
         // Webhooks go to the processes in turn.
         let customers = ["7001", "7002"].map(|id| world.customer(channel, id));
@@ -30,12 +31,12 @@ fn a_channel_works_at_once_on_every_process_and_a_new_token_frees_the_replies_th
         let token = world.platforms.reset_token(channel);
         let waiting = customers[0].say("are you there?");
         let page = format!("href=\"/console/setup/{service}\"");
-        assert_has(&status::faulty_part(&owner, &service), &page);
+        assert_has(&status::faulty_part(&owner, &part), &page);
         // The app's secret is left empty, and so kept.
         let renewed = [(fields[fields.len() - 1].0, token), MESSENGER[0]];
         connect(&owner, &service, &renewed);
         customers[0].answer_to(&waiting);
-        until("the fault to end", || status::part(&owner, &service).contains("No faults"));
+        until("the fault to end", || status::part(&owner, &part).contains("No faults"));
     }
     assert!(world.platforms.page_fields().contains(&"message_echoes".to_owned()));
     world.zalo_oa("7003").ask("hello");
@@ -54,10 +55,10 @@ fn a_message_that_comes_before_the_platform_has_answered_is_not_lost() {
         world.redis.query::<u64>(&["HSET", "{shopbot}:secrets", name, value]);
     }
     let world = world.start().start();
+    let owner = owner_over_https(&world);
 
     for (channel, fields) in [(Channel::Messenger, &MESSENGER[..]), (Channel::ZaloBot, &ZALO_BOT)] {
         let (service, customer) = (channel.to_string(), world.customer(channel, "7001"));
-        let (owner, model) = (owner_over_https(&world), world.model.hold());
         let marker = thread::scope(|scope| {
             let (gate, service) = (world.platforms.hold_webhooks(), &service);
             let other_tab = owner.clone();
@@ -66,7 +67,6 @@ fn a_message_that_comes_before_the_platform_has_answered_is_not_lost() {
             assert_has(&refused(paste(&owner, service, fields)), "is under way");
             customer.say("hello")
         });
-        model.open();
         customer.answer_to(&marker);
     }
 }
