@@ -67,8 +67,9 @@ fn is_done(owner: &Browser, step: &str) -> bool {
 
 #[test]
 fn each_step_turns_green_when_it_works_and_the_banner_goes_with_the_last() {
-    let world =
-        without_channels().env("ANTHROPIC_API_KEY", "").env("ALERT_ZALO_CHAT_ID", "9900").start();
+    let unset = platforms::SETTINGS.iter().map(|(name, _)| *name).chain(["ANTHROPIC_API_KEY"]);
+    let world = unset.fold(World::new(), |world, name| world.env(name, ""));
+    let world = world.env("ALERT_ZALO_CHAT_ID", "9900").start();
     let owner = owner_over_https(&world);
     let done = || ["shop", "claude", "channel", "test", "notifications"].map(|it| is_done(&owner, it));
     assert_eq!(done(), [true, false, false, false, false]);
