@@ -18,8 +18,7 @@ pub trait Setup: Sync {
 
     /// Checks the pasted values with the platform, and sets the rest of the form's variables.
     /// It changes nothing at the platform.
-    fn complete<'a>(&self, attempt: &'a mut SetupAttempt)
-    -> BoxFuture<'a, Result<(), SetupError>>;
+    fn complete<'a>(&self, attempt: &'a mut SetupAttempt) -> BoxFuture<'a, Result<(), SetupError>>;
 
     /// Has the platform send its events to `url`. Every process takes the attempt's secrets meanwhile,
     /// since a platform tries the address before it answers.

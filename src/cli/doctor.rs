@@ -163,7 +163,10 @@ async fn check_channels(channels: &Channels, settings: &Settings, report: &mut R
         report.fail("channels", "none is set up; connect one at /console/setup, or in .env");
     }
     if settings.alerts.chat.is_some() && !enabled.contains(&Channel::ZaloBot) {
-        report.fail("alerts", "ALERT_ZALO_CHAT_ID needs the Zalo Bot; connect it, or set ZALO_BOT_TOKEN");
+        report.fail(
+            "alerts",
+            "ALERT_ZALO_CHAT_ID needs the Zalo Bot; connect it, or set ZALO_BOT_TOKEN",
+        );
     }
     for (channel, adapter) in channels.all() {
         for finding in adapter.examine().await {

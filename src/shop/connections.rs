@@ -123,7 +123,8 @@ impl Shop {
         let staged = self.store.staged_secrets(service).await?;
         self.refresh_connections().await?;
         let stored = self.channels.get(channel).filter(|it| !is_same(Some(it), tried));
-        let staged = staged.and_then(|values| self.settings.connections.with(service, &values).ok());
+        let staged =
+            staged.and_then(|values| self.settings.connections.with(service, &values).ok());
         let staged = staged.and_then(|it| self.channels.make(channel, &it.channels));
         Ok(stored.into_iter().chain(staged).collect())
     }

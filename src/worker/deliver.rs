@@ -65,7 +65,11 @@ impl Worker {
         if matches!(error.kind, Failure::Credentials | Failure::Final) {
             if self.shop.is_being_connected(customer.channel()).await {
                 let wait_ms = WAIT_FOR_SETUP.as_millis() as u64;
-                return SendOutcome::Postponed { wait_ms, holds_channel: false, cause: error.cause };
+                return SendOutcome::Postponed {
+                    wait_ms,
+                    holds_channel: false,
+                    cause: error.cause,
+                };
             } else if self.shop.has_newer_connections(&used).await {
                 return SendOutcome::Unsent;
             }

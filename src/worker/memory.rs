@@ -102,7 +102,9 @@ impl Memory {
 
     /// After a real answer, these are worth saying again.
     pub fn answered(&mut self) {
-        self.told.retain(|notice, _| !matches!(notice, Notice::Sticker | Notice::Budget | Notice::NoModel));
+        self.told.retain(|notice, _| {
+            !matches!(notice, Notice::Sticker | Notice::Budget | Notice::NoModel)
+        });
     }
 
     pub fn withhold(&mut self, messages: &[Seq]) {

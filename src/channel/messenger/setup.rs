@@ -34,19 +34,18 @@ impl Setup for MessengerSetup {
         &FORM
     }
 
-    fn complete<'a>(
-        &self,
-        attempt: &'a mut SetupAttempt,
-    ) -> BoxFuture<'a, Result<(), SetupError>> {
+    fn complete<'a>(&self, attempt: &'a mut SetupAttempt) -> BoxFuture<'a, Result<(), SetupError>> {
         Box::pin(async {
             // The verify token is kept, so that an attempt that fails halfway leaves Meta with a good one.
-            let verify_token = attempt.earlier.get(VERIFY_TOKEN).map_or_else(random_token, Into::into);
+            let verify_token =
+                attempt.earlier.get(VERIFY_TOKEN).map_or_else(random_token, Into::into);
             attempt.env.set(VERIFY_TOKEN, &verify_token);
             // Asking about a token needs no Page.
             attempt.env.set(PAGE_ID, "0");
             let messenger = messenger(&attempt.env, &attempt.http)?;
             let token = messenger.token_facts().await.map_err(app_refused)?;
-            let page = page_of(token).map_err(|why| SetupError::Wrong { variable: PAGE_TOKEN, why })?;
+            let page =
+                page_of(token).map_err(|why| SetupError::Wrong { variable: PAGE_TOKEN, why })?;
             attempt.env.set(PAGE_ID, &page);
             Ok(())
         })

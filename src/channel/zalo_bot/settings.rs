@@ -16,9 +16,7 @@ pub struct ZaloBotSettings {
 
 impl ZaloBotSettings {
     pub(super) fn from_env(env: &Env) -> Result<Option<Self>, SettingError> {
-        let Some([bot_token, secret]) =
-            env.group("Zalo Bot", [TOKEN, SECRET])?
-        else {
+        let Some([bot_token, secret]) = env.group("Zalo Bot", [TOKEN, SECRET])? else {
             return Ok(None);
         };
         env.token(TOKEN)?;

@@ -37,10 +37,7 @@ impl Setup for ZaloBotSetup {
         &FORM
     }
 
-    fn complete<'a>(
-        &self,
-        attempt: &'a mut SetupAttempt,
-    ) -> BoxFuture<'a, Result<(), SetupError>> {
+    fn complete<'a>(&self, attempt: &'a mut SetupAttempt) -> BoxFuture<'a, Result<(), SetupError>> {
         Box::pin(async {
             // The token becomes part of a URL's path.
             if attempt.env.get(TOKEN).is_some_and(|token| token.contains(['/', '\\', '?', '#'])) {

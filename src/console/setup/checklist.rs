@@ -78,7 +78,10 @@ impl Checklist {
         };
         Ok(Self {
             information: State::of(!profile.info.trim().is_empty(), false),
-            products: State::of(profile.catalogue.has_products(), faults.contains(&Fault::Products)),
+            products: State::of(
+                profile.catalogue.has_products(),
+                faults.contains(&Fault::Products),
+            ),
             claude: State::of(connections.claude.is_some(), faults.contains(&Fault::Model)),
             channels,
             test_message: State::of(has_answered, false),

@@ -75,12 +75,17 @@ pub async fn connect(
     let (service, pasted) = (view.service, view.values.clone());
     let (staff, url) = (view.page.name.clone(), view.webhook_url());
     // A task of its own, so that a closed tab cannot stop it between telling the platform and storing.
-    let attempt = spawn(async move { shop.connect(&staff, service, &pasted, url.as_deref()).await });
+    let attempt =
+        spawn(async move { shop.connect(&staff, service, &pasted, url.as_deref()).await });
     match attempt.await.unwrap_or_else(|error| resume_unwind(error.into_panic())) {
         Ok(()) => {
             let name = service.name;
-            let words = view.page.t(format!("Đã kết nối {name}."), format!("{name} is connected."));
-            Ok(Flash::done(words).then(paths::SETUP))
+            let (vi, en) = match Service::BANKS.contains(&service) {
+                // Nothing has tried it yet.
+                true => (format!("Đã lưu khóa {name}."), format!("{name}'s key is saved.")),
+                false => (format!("Đã kết nối {name}."), format!("{name} is connected.")),
+            };
+            Ok(Flash::done(view.page.t(vi, en)).then(paths::SETUP))
         }
         Err(error) => {
             let refusal = view.explain(error)?;

@@ -66,7 +66,11 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
         format!("{}: {count}{unpriced}", viewer.t("Số sản phẩm", "Products on file"))
     });
     let answering = vec![
-        part("Claude", Fault::Model, shop.agent.model().has_key().then(|| settings.model.name.clone())),
+        part(
+            "Claude",
+            Fault::Model,
+            shop.agent.model().has_key().then(|| settings.model.name.clone()),
+        ),
         part(viewer.t("Ngân sách AI", "AI budget"), Fault::Budget, Some(spending)),
         part(viewer.t("Đơn hàng", "Orders"), Fault::Orders, orders),
         part(viewer.t("Sản phẩm", "Products"), Fault::Products, products),

@@ -7,8 +7,7 @@ use super::{
     without_channels,
 };
 use crate::support::{
-    Channel, Mishap, Response, assert_has, assert_lacks,
-    PASSWORD,
+    Channel, Mishap, PASSWORD, Response, assert_has, assert_lacks,
     platforms::{PUBLIC_URL, messenger, zalo_bot},
     status, until,
 };

@@ -4,8 +4,7 @@ use serde_json::json;
 
 use super::{connect, paste, refused, said_at};
 use crate::support::{
-    Reply, World, assert_has,
-    PASSWORD,
+    PASSWORD, Reply, World, assert_has,
     model::API_KEY,
     platforms::{messenger::hmac_hex, now_ms},
     post, status, until,

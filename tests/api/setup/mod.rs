@@ -4,8 +4,7 @@ mod channels;
 mod keys;
 
 use crate::support::{
-    Browser, Channel, Response, World, assert_has, assert_lacks, between,
-    PASSWORD,
+    Browser, Channel, PASSWORD, Response, World, assert_has, assert_lacks, between,
     model::API_KEY,
     platforms::{self, messenger, zalo_bot},
     until,
@@ -71,9 +70,10 @@ fn each_step_turns_green_when_it_works_and_the_banner_goes_with_the_last() {
     let world = unset.fold(World::new(), |world, name| world.env(name, ""));
     let world = world.env("ALERT_ZALO_CHAT_ID", "9900").start();
     let owner = owner_over_https(&world);
-    let done = || ["shop", "claude", "channel", "test", "notifications"].map(|it| is_done(&owner, it));
+    let done =
+        || ["shop", "claude", "channel", "test", "notifications"].map(|it| is_done(&owner, it));
     assert_eq!(done(), [true, false, false, false, false]);
-    assert_has(&owner.page("/console/"), "Steps left: 4");
+    assert_has(&owner.page("/console/"), "Finish setting up: 4 to go");
 
     connect(&owner, "claude", &[("ANTHROPIC_API_KEY", API_KEY)]);
     connect(&owner, "zalo-bot", &ZALO_BOT);
@@ -84,7 +84,7 @@ fn each_step_turns_green_when_it_works_and_the_banner_goes_with_the_last() {
 
     gate.open();
     until("the test message to count", || is_done(&owner, "test"));
-    assert_lacks(&owner.page("/console/"), "Steps left");
+    assert_lacks(&owner.page("/console/"), "Finish setting up");
     let secret = world.platforms.webhook(Channel::ZaloBot).unwrap().secret;
     let pages = ["setup/claude", "setup/zalo-bot", "audit", "status"]
         .map(|page| owner.page(&format!("/console/{page}")));
@@ -113,7 +113,7 @@ fn only_the_owner_sets_up_and_the_environment_prevails() {
     assert_has(&refused(paste(&owner, "messenger", &MESSENGER)), "Set on the server");
     world.messenger("7001").ask("hello");
 
-    assert_has(&owner.page("/console/"), "Steps left");
+    assert_has(&owner.page("/console/"), "Finish setting up");
     owner.submit("/console/setup/hide", &[]);
-    assert_lacks(&owner.page("/console/"), "Steps left");
+    assert_lacks(&owner.page("/console/"), "Finish setting up");
 }

@@ -1,6 +1,8 @@
 use serde_json::{Value, json};
 
-use super::{Channel, PUBLIC_URL, Request, Response, Sent, State, Verdict, Webhook, new_id, now_ms};
+use super::{
+    Channel, PUBLIC_URL, Request, Response, Sent, State, Verdict, Webhook, new_id, now_ms,
+};
 
 pub const TOKEN: &str = "8080:bot-hushhush";
 /// The same bot's token after a reset.
@@ -52,7 +54,9 @@ pub(super) fn judge(request: &Request, state: &State) -> Verdict {
             .filter(|_| body["action"] == "typing")
             .map(|to| Verdict::Typing { channel, to: to.to_owned(), receipt: json!({"ok": true}) }),
         "setWebhook" => (body["url"].as_str().zip(body["secret_token"].as_str()))
-            .filter(|(url, secret)| url.starts_with("https://") && (8..=256).contains(&secret.len()))
+            .filter(|(url, secret)| {
+                url.starts_with("https://") && (8..=256).contains(&secret.len())
+            })
             .map(|(url, secret)| Webhook { url: url.to_owned(), secret: secret.to_owned() })
             .map(|webhook| Verdict::SetWebhook(channel, webhook)),
         "getMe" | "getWebhookInfo" => {
