@@ -20,6 +20,7 @@ mod payments;
 mod requests;
 mod review;
 mod setup;
+mod shop;
 mod status;
 mod upload;
 
@@ -48,6 +49,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(upload::routes)
         .configure(menu::routes)
         .configure(review::routes)
+        .configure(shop::routes)
         .configure(audit::routes)
         .configure(setup::routes)
         .configure(status::routes)

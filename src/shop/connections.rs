@@ -29,14 +29,11 @@ pub(super) struct ConnectionFollower {
     last_read: Mutex<Read>,
 }
 
-#[derive(Default)]
 struct Read {
     /// Its place among all reads, so that a slow one never undoes a later one.
     number: u64,
     secrets: Env,
     progress: SetupProgress,
-    /// The version of staff's settings that the latest turn came with.
-    turn_version: Option<String>,
 }
 
 impl ConnectionFollower {
@@ -46,7 +43,7 @@ impl ConnectionFollower {
         Ok(Self {
             in_use: watch::Sender::new(own.with_stored(&secrets).into()),
             reads_begun: AtomicU64::new(1),
-            last_read: Mutex::new(Read { secrets, progress, ..Read::default() }),
+            last_read: Mutex::new(Read { number: 0, secrets, progress }),
         })
     }
 
@@ -85,18 +82,6 @@ impl Shop {
             self.connections.in_use.send_replace(connections.into());
         }
         (last.number, last.secrets, last.progress) = (number, secrets, progress);
-        Ok(())
-    }
-
-    /// Refreshes only if a turn's `version` is new, so that the usual answer asks Redis nothing.
-    pub async fn refresh_connections_for(
-        &self,
-        version: &Option<String>,
-    ) -> Result<(), StoreError> {
-        if self.connections.last_read().turn_version != *version {
-            self.refresh_connections().await?;
-            self.connections.last_read().turn_version.clone_from(version);
-        }
         Ok(())
     }
 

@@ -14,15 +14,15 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use arc_swap::ArcSwap;
-use tokio::sync::{Notify, mpsc};
+use tokio::sync::{Mutex, Notify, mpsc};
 
-use self::{connections::ConnectionFollower, profile::ProfileFollower, storage::StorageWatch};
+use self::{connections::ConnectionFollower, profile::Inputs, storage::StorageWatch};
 use crate::{
     agent::Agent,
     alerts::{Alerter, Faults},
     channel::Channels,
-    config::{Live, Profile, Settings, WatchedFile},
-    domain::{Channel, CustomerId, Sink},
+    config::{Live, Profile, Settings, ShopFile, WatchedFile},
+    domain::{Channel, CustomerId, Sink, Usd},
     http,
     metrics::Metrics,
     model::Model,
@@ -32,7 +32,11 @@ use crate::{
     tools::Capabilities,
 };
 
-pub use self::{connect::ConnectError, health::Checked};
+pub use self::{
+    connect::ConnectError,
+    health::Checked,
+    profile::{NotSaved, attachment, load_profile},
+};
 
 /// How many customers can wait for their names to be fetched.
 const MAX_UNNAMED: usize = 100;
@@ -48,6 +52,8 @@ pub struct Shop {
     pub metrics: Arc<Metrics>,
     /// Wakes the worker when work has become due.
     pub work_is_due: Notify,
+    /// What `profile` was made from. It is locked while the next one is made.
+    profile_inputs: Mutex<Inputs>,
     alerter: Alerter,
     connections: ConnectionFollower,
     http: reqwest::Client,
@@ -58,10 +64,10 @@ pub struct Shop {
 
 impl Shop {
     /// The shop, and the endless future that does its chores. Spawn that on the thread that takes the webhooks.
-    /// `profile` was read from `shop_file`.
+    /// `file` was read from `shop_file`.
     pub async fn open(
         settings: Settings,
-        profile: Profile,
+        mut file: Option<ShopFile>,
         shop_file: WatchedFile,
         store: &Store,
     ) -> anyhow::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
@@ -71,9 +77,9 @@ impl Shop {
         let in_use = connections.in_use();
         let model = Model::new(&settings.model, in_use.claude.as_ref(), http.clone());
         let agent = Agent::new(model, settings.max_turns);
-        let orders = Arc::new(Orders::open_with_upload(&profile, &settings.env, store).await?);
-        let (follower, profile) =
-            ProfileFollower::start(profile, shop_file, &settings.env, store).await?;
+        let mut inputs = Inputs::open(file.as_mut(), store).await?;
+        let orders = Arc::new(Orders::open_with_upload(&inputs.own, &settings.env, store).await?);
+        let (follower, profile) = inputs.start(shop_file, file, &settings.env, store).await?;
         let profile: Live<Profile> = Arc::new(ArcSwap::from_pointee(profile));
         let storage = StorageWatch::new(store.local_folder().await);
 
@@ -101,6 +107,7 @@ impl Shop {
             faults,
             metrics: Arc::default(),
             work_is_due: Notify::new(),
+            profile_inputs: Mutex::new(inputs),
             alerter,
             connections,
             http,
@@ -124,6 +131,15 @@ impl Shop {
     pub fn has_sink(&self, sink: Sink) -> bool {
         let lacks_bot = matches!(sink, Sink::Chat) && self.channels.get(Channel::ZaloBot).is_none();
         self.alerter.is_set_up(sink) && !lacks_bot
+    }
+
+    pub fn daily_budget(&self) -> Usd {
+        self.settings.daily_budget_for(&self.profile.load())
+    }
+
+    /// The part of the daily budget that one customer may spend.
+    pub fn customer_budget(&self) -> Usd {
+        Usd(self.daily_budget().0 / self.settings.budget_shares)
     }
 
     pub fn capabilities(&self) -> Capabilities {
