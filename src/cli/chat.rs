@@ -14,7 +14,10 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{data::{Data, env_with_stored_key}, stop_signal};
+use super::{
+    data::{Data, env_with_stored_key},
+    stop_signal,
+};
 use crate::{
     domain::{
         CustomerId, FlagReason,

@@ -6,7 +6,7 @@ use anyhow::ensure;
 
 use crate::{
     app::Storage,
-    config::{API_KEY, Service, Env, Profile, Settings, StoreSettings},
+    config::{API_KEY, Env, Profile, Service, Settings, StoreSettings},
     shop::load_profile,
     store::{PrivateRedis, Store, StoreError},
 };

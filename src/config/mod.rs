@@ -25,7 +25,9 @@ pub use attachment::{
     MAX_ATTACHMENTS_BYTES,
 };
 pub use bank_account::{AccountNumber, Bank, BankAccount};
-pub use connections::{API_KEY, ApiKey, Connections, Field, SecretForm, Service, SetupError, WORKSPACE_ID, Words};
+pub use connections::{
+    API_KEY, ApiKey, Connections, Field, SecretForm, Service, SetupError, WORKSPACE_ID, Words,
+};
 pub use edit::{Conflict, Edit};
 pub use env::{Env, SettingError};
 pub use file::{FileError, Live, WatchedFile, read_text, read_toml};

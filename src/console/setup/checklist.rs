@@ -77,7 +77,7 @@ impl Checklist {
             state: State::of(connections.has(service), false),
         };
         Ok(Self {
-            information: State::of(!profile.info.trim().is_empty(), false),
+            information: State::of(profile.is_named() && !profile.info.trim().is_empty(), false),
             products: State::of(
                 profile.catalogue.has_products(),
                 faults.contains(&Fault::Products),

@@ -26,7 +26,8 @@ impl<'a> OpenForm<'a> {
         let decoded = |text| html_escape::decode_html_entities(text).into_owned();
         let (mut fields, mut select) = (Vec::new(), "");
         for (tag, text) in form.split('<').filter_map(|element| element.split_once('>')) {
-            let attribute = |name: &str| tag.split_once(&format!(" {name}=\""))?.1.split('"').next();
+            let attribute =
+                |name: &str| tag.split_once(&format!(" {name}=\""))?.1.split('"').next();
             let (name, value) = (attribute("name").unwrap_or(select), attribute("value"));
             let is_choice = matches!(attribute("type"), Some("checkbox" | "radio"));
             match tag.split(' ').next().unwrap() {
@@ -34,7 +35,9 @@ impl<'a> OpenForm<'a> {
                 "textarea" => fields.push((name.to_owned(), decoded(text))),
                 "option" if !tag.contains(" selected") => {}
                 "input" if is_choice && !tag.contains(" checked") => {}
-                "input" | "option" => fields.push((name.to_owned(), decoded(value.unwrap_or("on")))),
+                "input" | "option" => {
+                    fields.push((name.to_owned(), decoded(value.unwrap_or("on"))))
+                }
                 _ => {}
             }
         }

@@ -4,7 +4,7 @@ use super::{OpenForm, assert_prompt, edits, save, undo, undoable};
 use crate::{
     catalogue::TEA_SHOP,
     ordering::offered,
-    support::{World, assert_has, assert_lacks, bank, PASSWORD, until},
+    support::{PASSWORD, World, assert_has, assert_lacks, bank, until},
 };
 
 const FORMS: [&str; 6] = ["information", "hours", "fees", "promotions", "payment", "budget"];
@@ -133,9 +133,8 @@ fn an_undo_is_done_once_and_not_over_a_later_change() {
 fn changing_the_bank_account_or_undoing_that_needs_the_password_and_is_reported() {
     let world = World::new().shop_setting(bank::SETTING).start();
     let owner = world.owner();
-    let reports = || {
-        world.audit(&[]).iter().filter(|line| line["event"] == "bank_account_changed").count()
-    };
+    let reports =
+        || world.audit(&[]).iter().filter(|line| line["event"] == "bank_account_changed").count();
     let form = OpenForm::at(&owner, "payment");
 
     let refused = form.send(&[("account", "9988776655"), ("password", "a wrong guess")]);

@@ -58,7 +58,8 @@ fn a_replaced_picture_is_kept_for_as_long_as_the_history_can_undo_that() {
 
     let form = OpenForm::at(&owner, "budget");
     for usd in 1..=100 {
-        let shown = if usd == 1 { String::new() } else { format!("daily_budget_usd = {}", usd - 1) };
+        let shown =
+            if usd == 1 { String::new() } else { format!("daily_budget_usd = {}", usd - 1) };
         form.save(&[("shown", &shown), ("daily_budget_usd", &usd.to_string())]);
     }
     assert_eq!((world.get("/pictures/menu").body.as_str(), expiring()), ("first", 1));
