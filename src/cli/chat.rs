@@ -14,9 +14,11 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{data::Data, stop_signal};
+use super::{
+    data::{Data, env_with_stored_key},
+    stop_signal,
+};
 use crate::{
-    config::Env,
     domain::{
         CustomerId, FlagReason,
         audit::{Event, Seq, ToolCall},
@@ -48,7 +50,7 @@ struct Chat<'a> {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let env = Env::load()?;
+    let env = env_with_stored_key().await?;
     let shop_file = sample::owners_shop_file(&env);
     let stop = stop_signal();
     let copy =

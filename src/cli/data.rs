@@ -6,7 +6,7 @@ use anyhow::ensure;
 
 use crate::{
     app::Storage,
-    config::{Env, Profile, Settings, StoreSettings},
+    config::{API_KEY, Env, Profile, Service, Settings, StoreSettings},
     shop::load_profile,
     store::{PrivateRedis, Store, StoreError},
 };
@@ -25,6 +25,16 @@ pub enum Usage {
 pub struct Data {
     settings: StoreSettings,
     profile: Arc<Profile>,
+}
+
+/// The environment, with the console's Claude key if it has none of its own. No other stored secret is taken.
+pub async fn env_with_stored_key() -> anyhow::Result<Env> {
+    let mut env = Env::load()?;
+    if env.get(API_KEY).is_none() {
+        let stored = Data::of(&env)?.peek(async |store| store.secrets().await.map(Some)).await;
+        env.fill_from(&stored.unwrap_or_default(), Service::CLAUDE.form.variables);
+    }
+    Ok(env)
 }
 
 impl Data {

@@ -6,9 +6,9 @@ use anyhow::{bail, ensure};
 use futures_util::{StreamExt, stream};
 use tempfile::TempDir;
 
-use super::data::Data;
+use super::data::{Data, env_with_stored_key};
 use crate::{
-    config::{Env, Profile, Settings},
+    config::{Profile, Settings},
     domain::{audit::Event, text::for_terminal},
     eval::{Case, Suite, Trial},
     report,
@@ -39,7 +39,8 @@ struct Totals {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let (env, suite, scratch) = (Env::load()?, Suite::load(&args.file)?, TempDir::new()?);
+    let env = env_with_stored_key().await?;
+    let (suite, scratch) = (Suite::load(&args.file)?, TempDir::new()?);
     let cases: Vec<_> = suite.cases.iter().filter(|case| case.name.contains(&args.only)).collect();
     ensure!(!cases.is_empty(), "{} has no such case", args.file.display());
     let settings = Settings::from_env(&env)?;
@@ -57,7 +58,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let of_file = Profile::load(&shop_file)?;
     let profile = copy.as_ref().map_or(of_file, |copy| copy.profile.clone());
     let shop_file = suite.stage(&shop_file, &profile, scratch.path())?;
-    let model = match settings.model.api_key {
+    let model = match settings.connections.claude {
         Some(_) => &settings.model.name,
         None => "the scripted model, which says nothing about Claude (set ANTHROPIC_API_KEY)",
     };

@@ -6,6 +6,7 @@
 
 mod access;
 mod account;
+mod address;
 mod assets;
 mod audit;
 mod conversation;
@@ -22,6 +23,7 @@ mod payments;
 mod requests;
 mod review;
 mod saved_replies;
+mod setup;
 mod shop;
 mod staff;
 mod status;
@@ -63,6 +65,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(account::routes)
         .configure(shop::routes)
         .configure(audit::routes)
+        .configure(setup::routes)
         .configure(status::routes)
         .configure(notifications::routes)
         .route("/overview", web::get().to(overview::show))

@@ -5,6 +5,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::access::LARGEST_MIB;
 use crate::{
+    config::Service,
     domain::{Account, AccountLink, ConversationNo, OrderNumber, Role},
     media,
 };
@@ -16,6 +17,8 @@ pub const NOTIFICATIONS: &str = "/console/notifications";
 pub const ORDERS: &str = "/console/orders";
 pub const PAYMENTS: &str = "/console/payments";
 pub const STAFF: &str = "/console/staff";
+pub const SETUP: &str = "/console/setup";
+pub const STATUS: &str = "/console/status";
 pub const SHOP: &str = "/console/shop";
 pub const SAVED_REPLIES: &str = "/console/saved-replies";
 pub const TRY: &str = "/console/try";
@@ -58,6 +61,11 @@ pub fn person(account: &Account) -> String {
 
 pub fn conversation(no: ConversationNo) -> String {
     format!("/console/conversations/{no}")
+}
+
+/// Where a service's key or token is set.
+pub fn service(service: Service) -> String {
+    format!("{SETUP}/{service}")
 }
 
 /// The form for a new order in this conversation.

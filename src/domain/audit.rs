@@ -293,6 +293,10 @@ pub enum StaffAction {
     /// Had the model read a photo or a PDF. Its detail is the file's name.
     ReadFile,
     ConnectZalo,
+    /// Its detail is the service's name.
+    SetSecret,
+    /// Its detail is the service's name.
+    RemoveSecret,
     OrderStatus,
     /// Confirmed a summary for the customer.
     ConfirmDraft,

@@ -3,6 +3,8 @@
 //! Handlers and the worker reach all shared state through it. `chores` holds what it does by the clock.
 
 mod chores;
+mod connect;
+mod connections;
 mod health;
 mod notices;
 mod profile;
@@ -14,13 +16,13 @@ use anyhow::Context;
 use arc_swap::ArcSwap;
 use tokio::sync::{Mutex, Notify, mpsc};
 
-use self::{profile::Inputs, storage::StorageWatch};
+use self::{connections::ConnectionFollower, profile::Inputs, storage::StorageWatch};
 use crate::{
     agent::Agent,
     alerts::{Alerter, Faults},
     channel::Channels,
     config::{Live, Profile, Settings, ShopFile, WatchedFile},
-    domain::{CustomerId, Usd},
+    domain::{Channel, CustomerId, Sink, Usd},
     http,
     metrics::Metrics,
     model::Model,
@@ -32,6 +34,7 @@ use crate::{
 };
 
 pub use self::{
+    connect::ConnectError,
     health::Checked,
     profile::{NotSaved, attachment, load_profile},
 };
@@ -53,6 +56,8 @@ pub struct Shop {
     /// What `profile` was made from. It is locked while the next one is made.
     profile_inputs: Mutex<Inputs>,
     pub alerter: Alerter,
+    connections: ConnectionFollower,
+    http: reqwest::Client,
     storage: StorageWatch,
     /// Customers whose names are to be asked of their platform.
     unnamed: mpsc::Sender<CustomerId>,
@@ -69,7 +74,10 @@ impl Shop {
     ) -> anyhow::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
         let http = http::client()
             .context("cannot set up HTTPS; are the system's CA certificates installed?")?;
-        let agent = Agent::new(Model::new(&settings.model, http.clone())?, settings.max_turns);
+        let connections = ConnectionFollower::start(&settings.connections, store).await?;
+        let in_use = connections.in_use();
+        let model = Model::new(&settings.model, in_use.claude.as_ref(), http.clone());
+        let agent = Agent::new(model, settings.max_turns);
         let mut inputs = Inputs::open(file.as_mut(), store).await?;
         let orders = Arc::new(Orders::open_with_upload(&inputs.own, &settings.env, store).await?);
         let (follower, profile) = inputs.start(shop_file, file, &settings.env, store).await?;
@@ -78,7 +86,7 @@ impl Shop {
 
         let store = store.detached()?;
         let faults = Arc::new(Faults::new(store.clone()));
-        let channels = Arc::new(Channels::new(&settings.channels, http.clone(), store.clone()));
+        let channels = Arc::new(Channels::new(&in_use.channels, http.clone(), store.clone()));
         let alerter = Alerter {
             settings: settings.alerts.clone(),
             console: format!("{}/console/", settings.public_url.as_deref().unwrap_or("")),
@@ -94,7 +102,7 @@ impl Shop {
                 http.clone(),
             ),
             devices: ArcSwap::default(),
-            http,
+            http: http.clone(),
         };
         let (unnamed, to_name) = mpsc::channel(MAX_UNNAMED);
         let shop = Arc::new(Self {
@@ -109,6 +117,8 @@ impl Shop {
             work_is_due: Notify::new(),
             profile_inputs: Mutex::new(inputs),
             alerter,
+            connections,
+            http,
             storage,
             unnamed,
         });
@@ -121,7 +131,14 @@ impl Shop {
     }
 
     pub fn payments<'a>(&'a self, profile: &'a Profile) -> Payments<'a> {
-        Payments { store: &self.store, profile, settings: &self.settings }
+        let has_sepay = self.connections().sepay_secret.is_some();
+        Payments { store: &self.store, profile, settings: &self.settings, has_sepay }
+    }
+
+    /// Whether alerts can be sent to this sink. The chat also needs the Zalo Bot.
+    pub fn has_sink(&self, sink: Sink) -> bool {
+        let lacks_bot = matches!(sink, Sink::Chat) && self.channels.get(Channel::ZaloBot).is_none();
+        self.alerter.is_set_up(sink) && !lacks_bot
     }
 
     pub fn daily_budget(&self) -> Usd {

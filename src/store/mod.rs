@@ -31,6 +31,8 @@
 //! | `desk`, `review` | What staff have set for the shop; replies and questions to look at |
 //! | `accounts`, `session:<digest>`, `attempts:<digest>` | Staff accounts, who is signed in, and wrong passwords |
 //! | `account-links` | One-time links that make an account or reset a password; see `lua/lib/accounts.lua` |
+//! | `secrets`, `secrets:staged:<service>` | The keys and tokens that were set in the console, by variable; for a minute, those that a platform is trying |
+//! | `setup` | The channels that have delivered an answer, and whether the checklist's banner is hidden |
 //! | `alerts:<sink>`, `quiet:<alert>` | Alerts by when they are due; until when one is not repeated |
 //! | `devices`, `vapid-key` | Browsers that take push notifications, each of which is a sink; the key that signs pushes |
 //! | `new-order` | For two minutes, when a customer last placed an order, so that an open console chimes |
@@ -69,6 +71,7 @@ mod profile;
 mod queue;
 mod script;
 mod search;
+mod secrets;
 mod staff_settings;
 mod stock;
 mod transfers;
@@ -89,6 +92,8 @@ use secrecy::SecretString;
 use tokio::sync::Notify;
 
 use self::connection::Connection;
+use crate::domain::Reason;
+
 pub use self::{
     account_changes::{AccountChange, AccountOutcome, Authority},
     accounts::Tally,
@@ -106,6 +111,7 @@ pub use self::{
     profile::{KeptFile, LastImport, ProfileWrite, StoredProfile},
     queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step},
     script::assembled_scripts,
+    secrets::SetupProgress,
     staff_settings::{REVIEW_PAGE, ReviewItem},
     stock::{StockCount, StockImport, StockSource},
     trial::{Trial, TrialEffect},
@@ -113,7 +119,6 @@ pub use self::{
     upload::{Upload, UploadKind},
     zalo_token::{RefreshLock, ZaloTokens},
 };
-use crate::domain::Reason;
 
 /// Raised, with a migration, whenever an older build could misread what a newer one stores.
 const LAYOUT_VERSION: u32 = 2;

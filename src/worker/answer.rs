@@ -99,6 +99,7 @@ impl Worker {
         if staff_settings.version != turn.settings_version {
             staff_settings = Arc::new(self.shop.store.staff_settings().await?);
             self.shop.refresh_profile().await?;
+            self.shop.refresh_connections().await?;
             self.staff_settings.store(staff_settings.clone());
         }
         Ok(staff_settings)
@@ -115,7 +116,9 @@ impl Worker {
         let any = |test: fn(&Content) -> bool| contents(waiting).any(test);
         let has_words = any(|content| content.has_words() && !is_too_long(content));
         if has_words {
-            if turn.spent_today >= self.shop.daily_budget() {
+            if !self.shop.agent.model().has_key() {
+                reply.leave_to_staff();
+            } else if turn.spent_today >= self.shop.daily_budget() {
                 self.shop.faults.raise(Fault::Budget, &Reason::BudgetSpent).await;
                 reply.tell(Notice::Budget);
             } else if turn.spent_on_customer >= self.shop.customer_budget()

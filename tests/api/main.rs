@@ -65,6 +65,7 @@ mod profile;
 mod scenarios;
 mod search;
 mod sending;
+mod setup;
 mod sign_in_limits;
 mod staff;
 mod stale_pages;

@@ -19,6 +19,7 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("conversation.css"),
             include_str!("composer.css"),
             include_str!("shop.css"),
+            include_str!("setup.css"),
             include_str!("profile.css"),
             include_str!("notifications.css"),
             include_str!("catalogue.css"),

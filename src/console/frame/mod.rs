@@ -14,7 +14,7 @@ use futures_util::future::LocalBoxFuture;
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::{HOME, paths};
+use super::{HOME, paths, setup};
 use crate::{
     domain::{Fault, Language},
     web::CurrentShop,
@@ -36,6 +36,8 @@ pub struct Frame {
     /// The bot is paused for the whole shop.
     pub paused: bool,
     pub faults: Vec<Fault>,
+    /// Of the checklist, for an owner who has not hidden its banner. Otherwise 0.
+    pub setup_steps_left: usize,
     pub flash: Option<Flash>,
     /// When a customer placed an order, if that was just now. The script chimes once for each.
     pub new_order_time: Option<u64>,
@@ -73,11 +75,12 @@ impl Frame {
             section(paths::STAFF, "people", "Nhân viên", "Staff", false),
             section("/console/audit", "list", "Nhật ký", "Audit log", false),
             section("/console/status", "pulse", "Trạng thái", "Status", false),
+            section(paths::SETUP, "plug", "Thiết lập", "Setup", false),
         ];
         sections.retain(|section| match section.path {
             paths::ORDERS | paths::PAYMENTS => self.shows_orders,
             paths::MENU => self.shows_menu(),
-            paths::SHOP | paths::STAFF | paths::TRY => self.is_owner(),
+            paths::SETUP | paths::SHOP | paths::STAFF | paths::TRY => self.is_owner(),
             _ => true,
         });
         sections
@@ -116,10 +119,17 @@ impl Frame {
         .map_err(Problem::from)?;
         let shows_orders =
             staff.profile.takes_orders() || store.has_booked().await.map_err(Problem::from)?;
+        let faults: Vec<_> =
+            Fault::VARIANTS.iter().copied().filter(|f| faults.contains_key(f)).collect();
+        let setup_steps_left = match staff.is_owner() {
+            true => setup::steps_left(&shop, &staff, &faults).await.map_err(Problem::from)?,
+            false => 0,
+        };
         Ok(Self {
             flagged: backlog.flagged,
             paused,
-            faults: Fault::VARIANTS.iter().copied().filter(|f| faults.contains_key(f)).collect(),
+            faults,
+            setup_steps_left,
             flash: Flash::waiting(&request),
             new_order_time,
             address: request.uri().path_and_query().map(ToString::to_string).unwrap_or_default(),

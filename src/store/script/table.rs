@@ -10,7 +10,7 @@ use crate::{
         conversations, devices, erasure, faults, guesses, health, inbox, migration, order_update,
         profile,
         queue::{self, Leased},
-        search, staff_settings, stock, transfers, trial, upload, zalo_token,
+        search, secrets, staff_settings, stock, transfers, trial, upload, zalo_token,
     },
 };
 
@@ -113,6 +113,8 @@ scripts! {
         flags "allow-oom", uses ["conversation", "summary"];
     "search": search::SearchArgs<'_> => search::Batch,
         flags "no-writes", uses [];
+    "secrets": secrets::SecretsArgs<'_> => Done,
+        flags "allow-oom", uses ["conversation"];
     "sent": Leased<'_, queue::SentArgs<'_>> => queue::NextReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "session": accounts::SessionArgs => Done,
