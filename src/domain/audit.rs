@@ -372,6 +372,7 @@ fn in_english<S: Serializer>(event: &Event, serializer: S) -> Result<S::Ok, S::E
         Event::Activity { what } => *what = Activity::Text(what.to_string()),
         Event::StaffAction { staff: actor, .. }
         | Event::RequestApproved { staff: actor, .. }
+        | Event::ShopEdited { by: actor, .. }
         | Event::Erased { by: actor } => *actor = Actor::Text(actor.to_string()),
         Event::Fault { cause, .. }
         | Event::Delivery { cause: Some(cause), .. }
