@@ -32,7 +32,7 @@ impl<'a> Form<'a> {
         let text = |html: &str| html_escape::decode_html_entities(html).into_owned();
         let field = |tag: &str| {
             let (attributes, content) = tag.split_once('>')?;
-            let attribute = |name| Some(attributes.split_once(name)?.1.split('"').next()?);
+            let attribute = |name| attributes.split_once(name)?.1.split('"').next();
             let value = match attribute(" type=\"") {
                 _ if tag.starts_with("textarea") => content,
                 _ if !tag.starts_with("input") => return None,
