@@ -26,21 +26,22 @@ fn on_a_desktop_the_list_stays_beside_the_chat_and_a_row_that_moves_takes_no_tap
     browser.fill("text", "Half a reply");
     browser.evaluate(
         "document.addEventListener('refreshed', () => {
-            if (!document.getElementById('c2')) return;
+            if (!document.getElementById('c3')) return;
             window.rowsAreHeld ??= [...document.querySelectorAll('#recent a')]
                 .every((row) => getComputedStyle(row).pointerEvents === 'none');
         })",
     );
 
+    // The shop's own log has taken number 2.
     world.messenger("7002").ask("the second question");
 
-    until("the new conversation", || first_in_list(&browser) == "c2");
+    until("the new conversation", || first_in_list(&browser) == "c3");
     assert_eq!(browser.evaluate("window.rowsAreHeld"), true);
     assert_eq!(browser.evaluate("document.querySelector('#recent [aria-current]').id"), "c1");
     assert_eq!(browser.evaluate("document.activeElement.value"), "Half a reply");
-    browser.click("#c2");
+    browser.click("#c3");
     browser.sees_in("#thread", &["the second question"]);
-    assert_eq!(browser.evaluate("document.querySelector('#recent [aria-current]').id"), "c2");
+    assert_eq!(browser.evaluate("document.querySelector('#recent [aria-current]').id"), "c3");
 }
 
 #[test]
