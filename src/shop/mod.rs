@@ -22,7 +22,7 @@ use crate::{
     alerts::{Alerter, Faults},
     channel::Channels,
     config::{Live, Profile, Settings, ShopFile, WatchedFile},
-    domain::{Channel, CustomerId, Sink, Usd},
+    domain::{CustomerId, Usd},
     http,
     metrics::Metrics,
     model::Model,
@@ -133,12 +133,6 @@ impl Shop {
     pub fn payments<'a>(&'a self, profile: &'a Profile) -> Payments<'a> {
         let has_sepay = self.connections().sepay_secret.is_some();
         Payments { store: &self.store, profile, settings: &self.settings, has_sepay }
-    }
-
-    /// Whether alerts can be sent to this sink. The chat also needs the Zalo Bot.
-    pub fn has_sink(&self, sink: Sink) -> bool {
-        let lacks_bot = matches!(sink, Sink::Chat) && self.channels.get(Channel::ZaloBot).is_none();
-        self.alerter.is_set_up(sink) && !lacks_bot
     }
 
     pub fn daily_budget(&self) -> Usd {

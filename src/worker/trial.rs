@@ -76,7 +76,7 @@ impl Worker {
             Some(TrialRefusal::StillAnswering)
         } else if messages.count() >= MAX_TRIAL_MESSAGES {
             Some(TrialRefusal::Full)
-        } else if figures.iter().any(|day| day.cost >= self.shop.settings.daily_budget) {
+        } else if figures.iter().any(|day| day.cost >= self.shop.daily_budget()) {
             Some(TrialRefusal::BudgetSpent)
         } else {
             None

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::{Password, RecoveryCode, guessing::check_password, require_same_origin, start_session};
 use crate::{
-    console::{HOME, PageResult, Problem, Viewer, redirect, render, with_query},
+    console::{HOME, PageResult, Problem, Viewer, paths::SETUP, redirect, render, with_query},
     crypto::random_token,
     domain::{
         Account, AccountLink, Grant, Role,
@@ -23,7 +23,6 @@ use crate::{
 };
 
 /// The checklist, where the first owner goes next.
-const SETUP: &str = "/console/setup";
 
 #[derive(Template)]
 #[template(path = "console/access/join.html")]

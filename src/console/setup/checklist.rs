@@ -3,9 +3,10 @@
 use strum::VariantArray;
 
 use crate::{
+    alerts::is_anyone_alerted,
     config::Service,
     console::{Viewer, paths},
-    domain::{Channel, Fault, Sink},
+    domain::{Channel, Fault},
     shop::Shop,
     store::StoreError,
 };
@@ -85,7 +86,10 @@ impl Checklist {
             claude: State::of(connections.claude.is_some(), faults.contains(&Fault::Model)),
             channels,
             test_message: State::of(has_answered, false),
-            notifications: State::of(notifications_work(shop, faults), false),
+            notifications: State::of(
+                is_anyone_alerted(&shop.settings.alerts, &shop.store).await?,
+                false,
+            ),
             banks: Service::BANKS.map(bank).into(),
         })
     }
@@ -122,9 +126,4 @@ pub async fn steps_left(
         let _ = shop.store.hide_setup().await;
     }
     Ok(left)
-}
-
-/// Whether an alert would reach anyone.
-fn notifications_work(shop: &Shop, faults: &[Fault]) -> bool {
-    Sink::VARIANTS.iter().any(|&sink| shop.has_sink(sink) && !faults.contains(&sink.fault()))
 }

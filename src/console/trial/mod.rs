@@ -51,7 +51,7 @@ impl TrialPage {
         let public_url = shop.settings.public_url.as_deref();
         Ok(Self {
             items: thread::items(records, Seq(u64::MAX), &page, public_url),
-            has_key: shop.settings.model.api_key.is_some(),
+            has_key: shop.agent.model().has_key(),
             page,
             trial,
             failure,
