@@ -17,7 +17,7 @@ use super::{
 use crate::{
     channel::{self, Channels},
     config::{AlertSettings, Live, Profile},
-    domain::{Device, Fault, Language, Reason, Sink},
+    domain::{Channel, Device, Fault, Language, Reason, Sink},
     orders::Orders,
     push::WebPush,
     store::{Alert, AlertSubject, Store, StoreError},
@@ -45,10 +45,12 @@ pub struct Alerter {
 /// Whether an alert would reach a person: some sink is set up, and has no fault.
 pub async fn is_anyone_alerted(
     settings: &AlertSettings,
+    channels: &Channels,
     store: &Store,
 ) -> Result<bool, StoreError> {
     let (devices, faults) = tokio::try_join!(store.devices(), store.faults())?;
-    Ok(sinks(settings, &devices).any(|sink| !faults.contains_key(&sink.fault())))
+    let can_send = |sink: &Sink| *sink != Sink::Chat || channels.get(Channel::ZaloBot).is_some();
+    Ok(sinks(settings, &devices).filter(can_send).any(|sink| !faults.contains_key(&sink.fault())))
 }
 
 /// The sinks that are set up.

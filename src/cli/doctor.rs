@@ -61,8 +61,8 @@ pub async fn run() -> anyhow::Result<()> {
     if let Some(storage) = storage {
         check_store(&storage.store, &mut report).await;
         check_faults(&storage.store, &profile, &mut report).await;
-        check_alerts(&settings, &storage.store, &mut report).await;
         let channels = Channels::new(&connections.channels, http, storage.store.clone());
+        check_alerts(&settings, &channels, &storage.store, &mut report).await;
         if let Some(problem) = picture_problem(&profile, &channels.enabled()) {
             report.line("warn", "pictures", problem);
         }
@@ -175,8 +175,13 @@ async fn check_faults(store: &Store, profile: &Profile, report: &mut Report) {
     }
 }
 
-async fn check_alerts(settings: &Settings, store: &Store, report: &mut Report) {
-    match is_anyone_alerted(&settings.alerts, store).await {
+async fn check_alerts(
+    settings: &Settings,
+    channels: &Channels,
+    store: &Store,
+    report: &mut Report,
+) {
+    match is_anyone_alerted(&settings.alerts, channels, store).await {
         Ok(true) => report.line("ok", "alerts", "someone would be alerted"),
         Ok(false) => report.line(
             "warn",

@@ -1,12 +1,18 @@
 //! Notifications and the sound for a new order, in a real browser.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use crate::{
     browser::{Chromium, PHONE},
     console::signed_in,
     console_orders::place,
-    support::{Reply, World, push::PushService, until, wait_for},
+    support::{
+        Reply, World,
+        push::{Device, PushService},
+        until, wait_for,
+    },
 };
 
 /// Counts the notes that this tab plays, where every tab can read the count.
@@ -26,8 +32,23 @@ fn a_push_from_the_bot_is_shown_by_the_service_worker() {
     let service = PushService::start();
     let world = World::new().env("PUSH_API_BASE", &service.url()).start();
     let browser = signed_in(&world, PHONE);
-    browser.devtools("Browser.grantPermissions", json!({"permissions": ["notifications"]}));
     browser.press("Notifications");
+    let device = turn_on(&browser, &service);
+
+    world.model.queue([Reply::call("call_staff", json!({"reason": "not in the shop file"}))]);
+    world.messenger("7001").ask("Có chỗ đậu xe không?");
+
+    let shown = deliver(&browser, &world.url(""), &device.messages(1)[0]);
+    assert_eq!(shown, json!([["Mộc", "Needs a person", "/console/conversations/2"]]));
+    assert_eq!(browser.evaluate("caches.keys()"), json!([]));
+    let manifest = browser.devtools("Page.getAppManifest", json!({}));
+    assert_eq!((&manifest["manifest"]["name"], &manifest["errors"]), (&json!("Mộc"), &json!([])));
+}
+
+/// Subscribes the browser, which is on the Notifications page.
+pub fn turn_on(browser: &Chromium, service: &PushService) -> Arc<Device> {
+    browser.devtools("Browser.grantPermissions", json!({"permissions": ["notifications"]}));
+    browser.open(browser.evaluate("location.href").as_str().unwrap());
     browser.sees("Off for this device");
     // A real subscription would be made at Google.
     let page = browser.evaluate("document.body.innerHTML");
@@ -42,19 +63,11 @@ fn a_push_from_the_bot_is_shown_by_the_service_worker() {
     browser.press("Turn on");
     browser.sees("Linux · Chrome");
     assert_eq!(browser.overflowing(), [""; 0]);
-
-    world.model.queue([Reply::call("call_staff", json!({"reason": "not in the shop file"}))]);
-    world.messenger("7001").ask("Có chỗ đậu xe không?");
-
-    let shown = deliver(&browser, &world.url(""), &device.messages(1)[0]);
-    assert_eq!(shown, json!([["Mộc", "Needs a person", "/console/conversations/2"]]));
-    assert_eq!(browser.evaluate("caches.keys()"), json!([]));
-    let manifest = browser.devtools("Page.getAppManifest", json!({}));
-    assert_eq!((&manifest["manifest"]["name"], &manifest["errors"]), (&json!("Mộc"), &json!([])));
+    device
 }
 
 /// Hands a decrypted push to the service worker, and gives the notifications that are then shown.
-fn deliver(browser: &Chromium, origin: &str, message: &Value) -> Value {
+pub fn deliver(browser: &Chromium, origin: &str, message: &Value) -> Value {
     browser.devtools("ServiceWorker.enable", json!({}));
     wait_for("a notification", || {
         // The driver passes on no DevTools event, so the registration's id is unknown. They count from 0.

@@ -13,6 +13,7 @@ mod console_orders;
 mod console_taps;
 mod databases;
 mod demo;
+mod first_run;
 mod installer;
 mod packaging;
 mod proxy;

@@ -11,7 +11,10 @@ use serde::Deserialize;
 
 use super::{Password, RecoveryCode, guessing::check_password, require_same_origin, start_session};
 use crate::{
-    console::{HOME, PageResult, Problem, Viewer, paths::SETUP, redirect, render, with_query},
+    console::{
+        HOME, PageResult, Problem, Viewer, frame::with_status, paths::SETUP, redirect, render,
+        with_query,
+    },
     crypto::random_token,
     domain::{
         Account, AccountLink, Grant, Role,
@@ -161,8 +164,8 @@ async fn spend(
 }
 
 fn dead_link(page: &Viewer) -> PageResult {
-    let mut response =
-        render(&JoinPage { page, link: None, form: &JoinForm::default(), refusal: None })?;
-    *response.status_mut() = StatusCode::GONE;
-    Ok(response)
+    Ok(with_status(
+        render(&JoinPage { page, link: None, form: &JoinForm::default(), refusal: None })?,
+        StatusCode::GONE,
+    ))
 }

@@ -24,7 +24,7 @@ pub use self::{
     pager::Pager,
     respond::{
         Flash, PageResult, Problem, finish, redirect, render, render_refused, with_query,
-        within_console,
+        with_status, within_console,
     },
     staff::Staff,
     viewer::Viewer,

@@ -88,9 +88,12 @@ pub fn render(page: &impl Template) -> PageResult {
 
 /// A page that gives a form back, with what was typed and why it was refused.
 pub fn render_refused(page: &impl Template) -> PageResult {
-    let mut response = render(page)?;
-    *response.status_mut() = StatusCode::UNPROCESSABLE_ENTITY;
-    Ok(response)
+    Ok(with_status(render(page)?, StatusCode::UNPROCESSABLE_ENTITY))
+}
+
+pub fn with_status(mut response: HttpResponse, status: StatusCode) -> HttpResponse {
+    *response.status_mut() = status;
+    response
 }
 
 pub fn redirect(location: &str) -> HttpResponse {
@@ -194,7 +197,5 @@ fn error_page(page: &Viewer, error: &actix_web::Error) -> PageResult {
             (refused, advice)
         }
     };
-    let mut response = render(&ErrorPage { page, heading, advice })?;
-    *response.status_mut() = status;
-    Ok(response)
+    Ok(with_status(render(&ErrorPage { page, heading, advice })?, status))
 }

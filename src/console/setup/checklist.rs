@@ -87,7 +87,7 @@ impl Checklist {
             channels,
             test_message: State::of(has_answered, false),
             notifications: State::of(
-                is_anyone_alerted(&shop.settings.alerts, &shop.store).await?,
+                is_anyone_alerted(&shop.settings.alerts, &shop.channels, &shop.store).await?,
                 false,
             ),
             banks: Service::BANKS.map(bank).into(),

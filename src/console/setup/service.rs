@@ -13,8 +13,8 @@ use askama::Template;
 use crate::{
     config::{Env, Field, Service, SetupError, Words},
     console::{
-        Flash, Frame, PageResult, Problem, access::confirm_password, address::public_url, paths,
-        render,
+        Flash, Frame, PageResult, Problem, access::confirm_password, address::public_url,
+        frame::with_status, paths, render,
     },
     shop::{ConnectError, Shop},
     web::CurrentShop,
@@ -187,9 +187,10 @@ impl ServicePage {
     }
 
     fn refuse(self, refusal: Refusal) -> PageResult {
-        let mut response = render(&Self { refusal: Some(refusal), ..self })?;
-        *response.status_mut() = StatusCode::UNPROCESSABLE_ENTITY;
-        Ok(response)
+        Ok(with_status(
+            render(&Self { refusal: Some(refusal), ..self })?,
+            StatusCode::UNPROCESSABLE_ENTITY,
+        ))
     }
 
     /// `None` unless it is HTTPS, which every platform demands.

@@ -13,7 +13,9 @@ use crate::{
         Edit,
         written::{set_value, to_text, value_at},
     },
-    console::{Flash, Frame, PageResult, Problem, access::confirm_password, paths},
+    console::{
+        Flash, Frame, PageResult, Problem, access::confirm_password, frame::with_status, paths,
+    },
     shop::{NotSaved, Shop},
     web::CurrentShop,
 };
@@ -85,9 +87,7 @@ async fn save<S: Section>(
         }
     }
     form.shown = to_text(&shown);
-    let mut response = S::render(&shop, page, form)?;
-    *response.status_mut() = status;
-    Ok(response)
+    Ok(with_status(S::render(&shop, page, form)?, status))
 }
 
 fn filled<S: Section>(shown: &Table) -> ShopForm {

@@ -19,6 +19,7 @@ use super::{
 };
 use crate::{
     config::Profile,
+    console::frame::with_status,
     products::upload::stands_in,
     shop::Shop,
     store::{Upload, UploadKind},
@@ -66,9 +67,7 @@ async fn show(kind: UploadKind, shop: CurrentShop, page: Frame) -> PageResult {
 
 /// The form again, with the reason why a file cannot be used.
 async fn refuse(kind: UploadKind, shop: &Shop, reason: String, page: Frame) -> PageResult {
-    let mut response = form(kind, shop, page, Some(reason)).await?;
-    *response.status_mut() = StatusCode::BAD_REQUEST;
-    Ok(response)
+    Ok(with_status(form(kind, shop, page, Some(reason)).await?, StatusCode::BAD_REQUEST))
 }
 
 async fn form(kind: UploadKind, shop: &Shop, page: Frame, refusal: Option<String>) -> PageResult {

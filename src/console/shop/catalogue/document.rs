@@ -10,7 +10,7 @@ use super::{
     DOCUMENTS,
     documents::{passages, references, title_and_kind},
     edit_address,
-    entry::{done, status_of, with_status},
+    entry::{done, status_of},
     reading::Draft,
 };
 use crate::{
@@ -20,7 +20,11 @@ use crate::{
     },
     config::{Attachment, Edit, Profile},
     console::{
-        Frame, PageResult, Problem, access::SentFile, frame::Pager, render, shop::form::ShopForm,
+        Frame, PageResult, Problem,
+        access::SentFile,
+        frame::{Pager, with_status},
+        render,
+        shop::form::ShopForm,
     },
     domain::Language,
     model::DocumentTranscript,

@@ -6,7 +6,7 @@ use toml::Value;
 
 use super::{
     PRODUCTS,
-    entry::{Named, done, entries, status_of, with_status},
+    entry::{Named, done, entries, status_of},
     fields::{Place, is_same_name},
     menu_item::MenuItem,
     options::{group_of, read_choices},
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     config::{Edit, OptionsEntry, Profile, written::inline},
-    console::{Frame, PageResult, render, shop::form::ShopForm},
+    console::{Frame, PageResult, frame::with_status, render, shop::form::ShopForm},
     crypto::sha256,
     domain::Dong,
     model::{MenuTranscript, PriceTranscript},

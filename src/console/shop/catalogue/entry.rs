@@ -11,7 +11,10 @@ use toml::{Table, Value};
 use super::{fields::NAME_IN_USE, photo, resource};
 use crate::{
     config::{Conflict, Edit, Profile, written::inline},
-    console::{Flash, Frame, PageResult, Problem, access::SentFile, shop::form::ShopForm},
+    console::{
+        Flash, Frame, PageResult, Problem, access::SentFile, frame::with_status,
+        shop::form::ShopForm,
+    },
     shop::{NotSaved, Shop},
     web::CurrentShop,
 };
@@ -179,9 +182,4 @@ pub fn status_of(form: &ShopForm) -> StatusCode {
     } else {
         StatusCode::OK
     }
-}
-
-pub fn with_status(mut response: HttpResponse, status: StatusCode) -> HttpResponse {
-    *response.status_mut() = status;
-    response
 }

@@ -3,9 +3,9 @@
 use actix_web::{Resource, http::StatusCode, rt::spawn, web::ReqData};
 use askama::Template;
 
-use super::{PRODUCTS, entry::with_status, resource};
+use super::{PRODUCTS, resource};
 use crate::{
-    console::{Frame, PageResult, Viewer, access::SentFile, render},
+    console::{Frame, PageResult, Viewer, access::SentFile, frame::with_status, render},
     domain::audit::{Event, StaffAction},
     model::{Media, READING_TIMEOUT, ReadError, Transcript},
     shop::Shop,
