@@ -12,6 +12,7 @@ mod audit;
 mod conversation;
 mod download;
 mod frame;
+mod guide;
 mod inbox;
 mod install;
 mod menu;
@@ -68,6 +69,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(setup::routes)
         .configure(status::routes)
         .configure(notifications::routes)
+        .configure(guide::routes)
         .route("/overview", web::get().to(overview::show))
         .route("/more", web::get().to(frame::more))
         .route("/sign-out", web::post().to(access::sign_out))

@@ -12,6 +12,8 @@ use crate::{
 
 pub const HOME: &str = "/console/";
 pub const ACCOUNT: &str = "/console/account";
+pub const OWNER_GUIDE: &str = "/console/guide/owner";
+pub const STAFF_GUIDE: &str = "/console/guide/staff";
 pub const MENU: &str = "/console/menu";
 pub const NOTIFICATIONS: &str = "/console/notifications";
 pub const ORDERS: &str = "/console/orders";

@@ -33,6 +33,7 @@ mod demo;
 mod documents;
 mod eval;
 mod fakes;
+mod guide;
 mod health;
 mod heavy_input;
 mod history;

@@ -1,9 +1,10 @@
-//! The style sheet, script and icons, at addresses that change with their content.
+//! The style sheet, script, icons and the guides' pictures, at addresses that change with their content.
 
 use std::sync::LazyLock;
 
 use actix_web::{HttpResponse, http::header};
 
+use super::guide;
 use crate::crypto::sha256;
 
 /// Each file's name, content type and text.
@@ -24,6 +25,7 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("notifications.css"),
             include_str!("catalogue.css"),
             include_str!("orders.css"),
+            include_str!("guide.css"),
             include_str!("taps.css")
         ),
     ),
@@ -75,5 +77,6 @@ pub fn serve(version: &str, name: &str) -> Option<HttpResponse> {
 
 fn all_files() -> impl Iterator<Item = (&'static str, &'static str, &'static [u8])> {
     let texts = FILES.iter().map(|&(name, kind, text)| (name, kind, text.as_bytes()));
-    texts.chain(PNG_FILES.iter().map(|&(name, bytes)| (name, "image/png", bytes)))
+    let pictures = PNG_FILES.iter().chain(guide::PICTURES);
+    texts.chain(pictures.map(|&(name, bytes)| (name, "image/png", bytes)))
 }

@@ -98,6 +98,15 @@ impl Frame {
         }
     }
 
+    /// The guide for this person's role.
+    pub fn guide_path(&self) -> &'static str {
+        if self.is_owner() { paths::OWNER_GUIDE } else { paths::STAFF_GUIDE }
+    }
+
+    pub fn guide_label(&self) -> &'static str {
+        self.t("Hướng dẫn", "Guide (Vietnamese)")
+    }
+
     pub fn is_in(&self, section: &Section) -> bool {
         let path = self.address.split('?').next().unwrap_or_default();
         if section.path == HOME { path == HOME } else { path.starts_with(section.path) }
