@@ -40,7 +40,7 @@ pub fn fault_words(fault: Fault, language: Language) -> &'static str {
         Fault::PageBlocked => {
             ("Meta đã chặn Trang nhắn tin", "Meta has blocked the Page from messaging")
         }
-        Fault::Pictures => ("Có ảnh quá lớn đối với Zalo", "A picture is too large for Zalo"),
+        Fault::Pictures => ("Có ảnh không gửi được", "A picture cannot be sent"),
         Fault::Storage => ("Không lưu được tin nhắn", "Messages cannot be stored"),
         Fault::Disk => ("Ổ đĩa sắp đầy", "The disk is nearly full"),
         Fault::Memory => ("Bộ nhớ sắp đầy", "Memory is nearly full"),

@@ -26,8 +26,16 @@ pub fn within_limits<'a>(
     }
 }
 
-/// Names the pictures that go out as links on any of the channels, for the owner.
-pub fn picture_problem(profile: &Profile, channels: &[Channel]) -> Option<Reason> {
+/// Names the pictures that go out as links on any of the channels, or not at all, for the owner.
+pub fn picture_problem(
+    profile: &Profile,
+    channels: &[Channel],
+    public_url: Option<&str>,
+) -> Option<Reason> {
+    let unsent = profile.own_pictures().find(|(name, it)| it.url(name, public_url).is_none());
+    if let Some((name, _)) = unsent.filter(|_| !channels.is_empty()) {
+        return Some(Reason::PictureHasNoAddress { name: format!("{name:?}") });
+    }
     let causes = channels.iter().flat_map(|&channel| {
         oversized(profile, channel).map(move |(name, _, max_bytes)| Reason::PictureTooLarge {
             name: format!("{name:?}"),

@@ -63,7 +63,9 @@ pub async fn run() -> anyhow::Result<()> {
         check_faults(&storage.store, &profile, &mut report).await;
         let channels = Channels::new(&connections.channels, http, storage.store.clone());
         check_alerts(&settings, &channels, &storage.store, &mut report).await;
-        if let Some(problem) = picture_problem(&profile, &channels.enabled()) {
+        if let Some(problem) =
+            picture_problem(&profile, &channels.enabled(), settings.public_url.as_deref())
+        {
             report.line("warn", "pictures", problem);
         }
         check_channels(&channels, &settings, &mut report).await;

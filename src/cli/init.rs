@@ -1,6 +1,7 @@
 //! `shopbot init`: a starter shop file, orders file and `.env`.
 
 use std::{
+    env::set_current_dir,
     fs::{self, OpenOptions},
     io::{self, ErrorKind, Write},
     os::unix::fs::OpenOptionsExt,
@@ -9,7 +10,8 @@ use std::{
 
 use anyhow::Context;
 
-use crate::{domain::text::for_terminal, sandbox::sample};
+use super::data::Data;
+use crate::{config::Env, domain::text::for_terminal, sandbox::sample};
 
 const ENV_EXAMPLE: &str = include_str!("../../.env.example");
 /// Before the umask.
@@ -23,22 +25,30 @@ pub struct Args {
     dir: PathBuf,
 }
 
-pub fn run(Args { dir }: Args) -> anyhow::Result<()> {
+pub async fn run(Args { dir }: Args) -> anyhow::Result<()> {
     let shown =
         |path: &Path| for_terminal(&path.strip_prefix(".").unwrap_or(path).to_string_lossy());
     fs::create_dir_all(&dir).with_context(|| format!("cannot make the folder {}", shown(&dir)))?;
+    set_current_dir(&dir).with_context(|| format!("cannot open the folder {}", shown(&dir)))?;
+    let is_set_up = has_stored_profile().await;
     let profile = sample::files().map(|(name, text)| (name, text, ORDINARY));
-    for (name, text, mode) in
-        profile.into_iter().chain([(".env", ENV_EXAMPLE.to_owned(), OWNER_ONLY)])
-    {
+    for (name, text, mode) in profile.into_iter().filter(|_| !is_set_up).chain([(
+        ".env",
+        ENV_EXAMPLE.to_owned(),
+        OWNER_ONLY,
+    )]) {
         let path = dir.join(name);
-        match write_new(&path, &text, mode) {
+        match write_new(Path::new(name), &text, mode) {
             Ok(()) => println!("Wrote {}", shown(&path)),
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
                 println!("Kept  {}, which was already there", shown(&path));
             }
             Err(error) => return Err(error).context(format!("cannot write {}", shown(&path))),
         }
+    }
+    if is_set_up {
+        println!("This shop is already set up, so no sample was written. Edit it in the console.");
+        return Ok(());
     }
     let place = if dir == Path::new(".") { String::new() } else { format!(", in {}", shown(&dir)) };
     println!(
@@ -50,6 +60,13 @@ Next{place}:
   4. Add your Claude key and Messenger or Zalo at /console/setup, or put them in .env."
     );
     Ok(())
+}
+
+/// A sample shop file would be imported over such a profile.
+async fn has_stored_profile() -> bool {
+    let Some(data) = Env::load().ok().and_then(|env| Data::of(&env).ok()) else { return false };
+    let version = data.peek(async |store| store.profile_version().await.map(Some)).await;
+    version.is_some_and(|version| !version.is_empty())
 }
 
 fn write_new(path: &Path, text: &str, mode: u32) -> io::Result<()> {

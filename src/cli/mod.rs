@@ -92,7 +92,7 @@ pub fn main() -> ExitCode {
 async fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Demo => demo::run().await,
-        Command::Init(args) => init::run(args),
+        Command::Init(args) => init::run(args).await,
         Command::Serve => serve::run().await,
         Command::Chat(args) => chat::run(args).await,
         Command::Shop(command) => shop::run(command).await,

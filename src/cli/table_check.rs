@@ -17,11 +17,15 @@ use crate::{
 /// The shop's profile. A file that is named on the command line can be checked without a shop file.
 pub async fn profile(env: &Env, names_a_file: bool) -> anyhow::Result<Profile> {
     let settings = Settings::from_env(env)?;
-    let is_alone = names_a_file && !settings.expects_shop_file();
-    let of_file = if is_alone { Profile::unnamed() } else { Profile::load(&settings.shop_file)? };
+    let (has_file, load) = (settings.expects_shop_file(), || Profile::load(&settings.shop_file));
+    let of_file = if has_file { load()? } else { Profile::unnamed() };
     let of_file = Arc::new(of_file);
     let stored = Data::of(env)?.peek(async |store| load_profile(store, &of_file).await).await;
-    Ok(stored.unwrap_or_else(|| Arc::unwrap_or_clone(of_file)))
+    match stored {
+        Some(profile) => Ok(profile),
+        None if has_file || names_a_file => Ok(Arc::unwrap_or_clone(of_file)),
+        None => Ok(load()?),
+    }
 }
 
 pub fn columns<F: Copy + Display + PartialEq>(columns: &ColumnReport<F>) -> Vec<String> {

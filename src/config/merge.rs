@@ -1,8 +1,11 @@
 //! Bringing what changed in the shop file into the stored profile, which the console may have changed too.
 
+use std::collections::HashMap;
+
+use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::written::inline;
+use super::{MenuEntry, PriceOr, written::inline};
 
 /// `stored`, with each single value in which `file` differs from the file that was `imported` before it.
 pub fn merge(imported: &Table, file: &Table, stored: &Table) -> Table {
@@ -26,8 +29,18 @@ fn merge_value(path: &[&str], sides: [Option<&Value>; 3]) -> Option<Value> {
     } else if file == imported {
         return stored.cloned();
     }
+    if let (["menu", _], Some(_), None) = (path, imported, stored) {
+        // A new price in the file does not put back on sale what the console removed.
+        return None;
+    }
     if let [Some(imported), Some(file), Some(stored)] = sides.map(|side| as_table(path, side)) {
-        return Some(merge_tables(path, &imported, &file, &stored).into());
+        let [imported, file] = match path {
+            ["menu"] => with_stored_names([imported, file], &stored),
+            _ => [imported, file],
+        };
+        let merged = merge_tables(path, &imported, &file, &stored);
+        let is_bare_price = is_priced(path) && merged.keys().eq(["price"]);
+        return Some(if is_bare_price { merged["price"].clone() } else { merged.into() });
     }
     if let [Some(imported), Some(file), Some(stored)] = sides.map(as_list) {
         let kept = stored.iter().filter(|item| file.contains(item) || !imported.contains(item));
@@ -37,13 +50,30 @@ fn merge_value(path: &[&str], sides: [Option<&Value>; 3]) -> Option<Value> {
     file.cloned()
 }
 
+/// The file's menus, with each item under the name that the console gave it: one of the same id, or in another case.
+fn with_stored_names(menus: [Table; 2], stored: &Table) -> [Table; 2] {
+    let id = |name: &str, entry: &Value| {
+        let entry = PriceOr::<MenuEntry>::deserialize(entry.clone()).map(PriceOr::into_table);
+        entry.unwrap_or_default().id(name).0
+    };
+    let own = stored.iter().filter(|(name, _)| !menus.iter().any(|it| it.contains_key(*name)));
+    let names: HashMap<_, _> =
+        own.flat_map(|(name, it)| [(name.to_lowercase(), name), (id(name, it), name)]).collect();
+    let renamed = |(name, entry): (String, Value)| {
+        let own = || names.get(&id(&name, &entry)).or(names.get(&name.to_lowercase()));
+        let own = if stored.contains_key(&name) { None } else { own() };
+        (own.map_or(name, |&own| own.clone()), entry)
+    };
+    menus.map(|menu| menu.into_iter().map(renamed).collect())
+}
+
 /// `None` for a value that only makes sense whole.
 fn as_table(path: &[&str], value: Option<&Value>) -> Option<Table> {
     match (path, value) {
         // Half of one account and half of another would be a stranger's.
         (["payment"], _) => None,
         (_, Some(Value::Table(table))) => Some(table.clone()),
-        (["menu", _] | ["menu", _, "variants", _], Some(price)) => {
+        (_, Some(price)) if is_priced(path) => {
             Some(Table::from_iter([("price".to_owned(), price.clone())]))
         }
         (["menu" | "options" | "pictures" | "delivery_zones" | "promotions"], None) => {
@@ -51,6 +81,11 @@ fn as_table(path: &[&str], value: Option<&Value>) -> Option<Table> {
         }
         _ => None,
     }
+}
+
+/// Whether a bare price there stands for a table that has only that.
+fn is_priced(path: &[&str]) -> bool {
+    matches!(path, ["menu", _] | ["menu", _, "variants", _])
 }
 
 fn as_list(value: Option<&Value>) -> Option<&[Value]> {

@@ -26,6 +26,8 @@ pub struct ShopFile {
     pub attachments: Vec<Attachment>,
     /// Where those were read from.
     pub attachment_paths: Vec<PathBuf>,
+    /// Set when the stored profile would not take it.
+    pub is_refused: bool,
 }
 
 impl ShopFile {
@@ -77,6 +79,7 @@ impl ShopFile {
             profile: Arc::new(profile),
             attachments,
             attachment_paths,
+            is_refused: false,
         })
     }
 }

@@ -68,7 +68,8 @@ impl Shop {
     }
 
     async fn watch_pictures(&self) {
-        let find = || channel::picture_problem(&self.profile.load(), &self.channels.enabled());
+        let url = self.settings.public_url.as_deref();
+        let find = || channel::picture_problem(&self.profile.load(), &self.channels.enabled(), url);
         loop {
             let problem = find();
             self.faults.note(Fault::Pictures, Attempt::finding(problem.as_ref())).await;

@@ -7,7 +7,7 @@ use crate::{
     ordering::delivery,
     staff::{page_sends, page_sent_ago, under_way},
     support::{
-        Browser, Customer, Mishap, Reply, Signal, World, assert_has, assert_lacks, clock,
+        Browser, Customer, Mishap, Reply, Signal, World, assert_has, assert_lacks, between, clock,
         platforms::{messenger, now_ms},
         until,
     },
@@ -115,7 +115,7 @@ fn an_old_part_of_a_conversation_resolves_and_answers_nothing_newer() {
     let customer = asked_by_staff(&world, &staff);
     customer.say("HỦY ĐƠN, mình dị ứng");
     let old = staff.page(&format!("{PAGE}?before=2"));
-    assert_lacks(&old, "dị ứng");
+    assert_lacks(between(&old, "<main", r#"class="beside""#), "dị ứng");
 
     assert_has(&staff.submit_from(&old, &format!("{PAGE}/resolve"), &[]), "Read it first");
     reply(&staff, &old, "Cảm ơn bạn");

@@ -133,6 +133,23 @@ fn a_subscription_ends_with_turning_off_signing_out_a_new_password_or_a_removed_
 }
 
 #[test]
+fn the_device_on_which_she_changes_her_password_keeps_its_notifications() {
+    let service = PushService::start();
+    let world = pushing(&service).start();
+    let lan = world.owner();
+    let ended = service.turn_on(&another_browser(&world, "Lan"), GOOGLE);
+    let kept = service.turn_on(&lan, APPLE);
+
+    let new = "a quite different password";
+    let form = [("current", PASSWORD), ("password", new), ("again", new)];
+    assert_eq!(lan.post("/console/account/password", &form).status, 303);
+    asks_for_a_person(&world, "7001");
+
+    kept.messages(1);
+    assert!(ended.messages(0).is_empty());
+}
+
+#[test]
 fn only_a_known_push_service_over_https_with_sound_keys_is_accepted() {
     let service = PushService::start();
     let world = pushing(&service).start();

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::{
     Flash, Frame, PageResult, Password, Staff,
     access::{RecoveryCode, confirm_password, own_account, start_session},
+    notifications::this_device,
     paths::ACCOUNT,
     render,
 };
@@ -72,10 +73,15 @@ async fn change_password(
         Ok(password_hash) => Account { password_hash, ..before.clone() },
         Err(words) => return refuse(words),
     };
+    let device = this_device(&shop, &staff, &request).await?;
     let change = AccountChange::Update { before: &before, after: &after };
     let event = Event::by_staff(&staff.name, StaffAction::ChangePassword, None);
     if shop.store.change_account(change, Authority::Holder, &event).await? != AccountOutcome::Done {
         return refuse_as_stale(&staff);
+    }
+    // A new password ends the account's notifications, but this device stays signed in.
+    if let Some(device) = device {
+        shop.store.add_device(&after, device).await?;
     }
     let done = staff.t(
         "Đã đổi mật khẩu và đăng xuất các thiết bị khác",

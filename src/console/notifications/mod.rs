@@ -126,6 +126,16 @@ async fn test(shop: CurrentShop, staff: Staff, id: Path<DeviceId>) -> PageResult
     Ok(flash.then(NOTIFICATIONS))
 }
 
+/// The device that sent the request, if it takes notifications for this account.
+pub async fn this_device(
+    shop: &Shop,
+    staff: &Staff,
+    request: &HttpRequest,
+) -> Result<Option<Device>, Problem> {
+    let Some(id) = asking_device(request) else { return Ok(None) };
+    own_device(shop, staff, id).await
+}
+
 fn asking_device(request: &HttpRequest) -> Option<DeviceId> {
     cookies::PUSH.read(request)?.parse().ok()
 }

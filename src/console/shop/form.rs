@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::{
     config::{Conflict, Price, written::inline},
     domain::{Language, text::clean},
+    table::typed_dong,
 };
 
 /// What was typed, or what the profile holds as it would be typed.
@@ -25,7 +26,9 @@ pub struct ShopForm {
 }
 
 impl ShopForm {
-    pub fn typed(fields: Vec<(String, String)>) -> Self {
+    /// A browser sends each line break as two characters, in hidden fields too.
+    pub fn typed(mut fields: Vec<(String, String)>) -> Self {
+        fields.iter_mut().for_each(|(_, text)| *text = text.replace("\r\n", "\n"));
         Self { fields, ..Self::default() }
     }
 
@@ -77,7 +80,7 @@ impl ShopForm {
 
     /// Tidied as the shop file's text is. `None` if it is blank.
     pub fn text(&self, name: &str) -> Option<String> {
-        let text = clean(self.get(name)).replace("\r\n", "\n").replace('\u{a0}', " ");
+        let text = clean(self.get(name)).replace('\u{a0}', " ");
         Some(String::from_iter(text.trim().nfc())).filter(|text| !text.is_empty())
     }
 
@@ -99,6 +102,16 @@ impl ShopForm {
         if let Ok(bare @ 1..1000) = self.get(name).trim().parse::<u32>() {
             let vi = format!("{bare} là {bare}.000đ phải không? Hãy ghi {bare}k, hoặc {bare}đ.");
             let en = format!("Does {bare} mean {bare}.000đ? Write {bare}k, or else {bare}đ.");
+            self.refuse(name, (&vi, &en));
+            return None;
+        }
+        let typed = self.get(name).trim().to_lowercase();
+        if let Some(huge) = typed_dong(&typed)
+            && let Some(plain) = typed.strip_suffix('k').map(str::trim_end)
+            && (plain.ends_with(".000") || plain.ends_with(",000"))
+        {
+            let vi = format!("{typed} là {huge}. Hãy ghi {plain}, hoặc {huge} nếu đúng như vậy.");
+            let en = format!("{typed} is {huge}. Write {plain}, or {huge} if you mean that.");
             self.refuse(name, (&vi, &en));
             return None;
         }

@@ -57,7 +57,6 @@ async fn save<S: Section>(
 ) -> PageResult {
     page.require_owner()?;
     let mut form = ShopForm::typed(fields);
-    // A browser sends each line break as two characters, which TOML reads as one.
     let mut shown: Table = form.get("shown").parse().map_err(|_| Problem::StaleForm)?;
     let typed = S::read(&mut form);
     if S::NEEDS_PASSWORD

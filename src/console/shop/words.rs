@@ -6,15 +6,30 @@ use toml::Value;
 
 use super::form::plain_text;
 use crate::{
-    config::{Attachment, Price},
+    config::{Attachment, Edit, Price},
     console::Viewer,
     domain::ShopChange,
 };
 
 /// `Delivery fee: 15.000đ → 20.000đ`.
 pub fn change_words(viewer: &Viewer, change: &ShopChange) -> String {
-    let [before, after] = sides(viewer, change);
-    format!("{}: {before} → {after}", label(viewer, &change.path))
+    let words = details(change).into_iter().map(|change| {
+        let [before, after] = sides(viewer, &change);
+        format!("{}: {before} → {after}", label(viewer, &change.path))
+    });
+    Vec::from_iter(words).join("; ")
+}
+
+/// The single values that a change of a product changed. Any other change stays whole.
+pub fn details(change: &ShopChange) -> Vec<ShopChange> {
+    let Edit { path, before, after } = Edit::undoing(change);
+    let (Some(Value::Table(new)), Some(Value::Table(old)), "menu") = (before, after, &*path[0])
+    else {
+        return vec![change.clone()];
+    };
+    let inside = |edit: Edit| Edit { path: [&path[..], &edit.path].concat(), ..edit }.recorded();
+    let details = Vec::from_iter(Edit::between(&old, &new, usize::MAX).into_iter().map(inside));
+    if details.is_empty() { vec![change.clone()] } else { details }
 }
 
 /// The value before the change, and after it.

@@ -12,6 +12,7 @@ use crate::{
     console::{
         Flash, Frame, PageResult, Problem, Staff,
         access::{confirm_password, link_address, sign},
+        address::public_url,
         paths, redirect, render,
     },
     domain::{Account, AccountLink, Grant, Role},
@@ -71,10 +72,7 @@ pub async fn show(
     let Some(link) = find(&shop, &id).await? else {
         return refuse(&page, AccountOutcome::LinkGone);
     };
-    let base = shop.settings.public_url.clone().unwrap_or_else(|| {
-        let connection = request.connection_info();
-        format!("{}://{}", connection.scheme(), connection.host())
-    });
+    let base = public_url(&shop, &request);
     let token = token(&page, &link.id);
     let address = link.has_token(&token).then(|| link_address(&base, &token));
     render(&LinkPage { page, link, address })

@@ -24,8 +24,8 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Messenger customers get no replies. Appeal in the Page's Support Inbox.",
         ),
         Fault::Pictures => (
-            "Khách trên Zalo OA nhận đường dẫn thay cho ảnh. Hãy lưu lại ảnh dưới 1 MB.",
-            "Zalo OA customers get a link in place of the picture. Save it again at under 1 MB.",
+            "Nếu ảnh quá lớn, hãy lưu lại dưới 1 MB. Nếu thiếu PUBLIC_URL, hãy nhờ người cài máy chủ.",
+            "Save a picture that is too large again at under 1 MB. For a missing PUBLIC_URL, ask whoever runs the server.",
         ),
         Fault::Storage => (
             "Tin nhắn mới bị từ chối, và tin từ Zalo có thể bị mất. Hãy báo ngay cho người quản lý máy chủ.",

@@ -122,6 +122,10 @@ super::phrases! {
             "tin {channel} đến từ {address} sai chữ ký và bị bỏ; hãy kiểm tra khóa bí mật của kênh",
             "{channel} events arrive from {address} with a bad signature and are dropped; check its secret"
         ),
+        PictureHasNoAddress { name: String } => (
+            "không gửi được ảnh {name} vì máy chủ chưa đặt PUBLIC_URL",
+            "the picture {name} cannot be sent, since the server has no PUBLIC_URL"
+        ),
         PictureTooLarge { name: String, max_mb: u64, channel: Channel } => (
             "ảnh {name} lớn hơn {max_mb} MB, nên khách trên {channel} nhận đường dẫn thay cho ảnh",
             "the picture {name} is over {max_mb} MB, so {channel} customers get a link to it"

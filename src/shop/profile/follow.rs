@@ -24,6 +24,8 @@ pub struct ProfileFollower {
     pub(super) shop_file: WatchedFile,
     /// The pictures and documents that it names.
     pub(super) attachments: Vec<WatchedFile>,
+    /// Whether to read the file again without waiting for a change.
+    pub(super) is_due: bool,
     pub(super) feed: Feed,
 }
 
@@ -34,9 +36,9 @@ pub(super) fn watch_all(paths: &[PathBuf]) -> Vec<WatchedFile> {
 impl Shop {
     /// Never returns. Redis's errors are passed over, since a Redis that is away has a fault of its own.
     pub(in crate::shop) async fn follow_profile(&self, follower: ProfileFollower) {
-        let ProfileFollower { shop_file, attachments, feed } = follower;
+        let ProfileFollower { shop_file, attachments, is_due, feed } = follower;
         tokio::join!(
-            self.watch_shop_file(shop_file, attachments),
+            self.watch_shop_file(shop_file, attachments, is_due),
             self.watch_products(feed),
             self.follow_product_upload(),
             self.restore_lost_stock(),
@@ -44,8 +46,12 @@ impl Shop {
     }
 
     /// Also follows other processes' edits, for what neither a turn nor a page asks for.
-    async fn watch_shop_file(&self, mut shop_file: WatchedFile, mut attachments: Vec<WatchedFile>) {
-        let mut is_due = false;
+    async fn watch_shop_file(
+        &self,
+        mut shop_file: WatchedFile,
+        mut attachments: Vec<WatchedFile>,
+        mut is_due: bool,
+    ) {
         loop {
             sleep(FILE_POLL).await;
             for file in attachments.iter_mut().chain([&mut shop_file]) {

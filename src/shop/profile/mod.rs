@@ -42,10 +42,14 @@ pub(super) struct Inputs {
 
 impl Inputs {
     /// Imports the shop file, if there is one, and reads the stored profile.
+    /// A file that is only at odds with the console's edits does not stop the start: it becomes a fault.
     pub async fn open(file: Option<&mut ShopFile>, store: &Store) -> anyhow::Result<Self> {
         let mut own = Arc::new(Profile::unnamed());
         if let Some(file) = file {
-            import_shop_file(store, file).await??;
+            if let Err(refusal) = import_shop_file(store, file).await? {
+                anyhow::ensure!(!store.profile_version().await?.is_empty(), refusal);
+                file.is_refused = true;
+            }
             own = file.profile.clone();
         }
         let own_read_at = Timestamp::now();
@@ -63,6 +67,7 @@ impl Inputs {
         env: &Env,
         store: &Store,
     ) -> Result<(ProfileFollower, Profile), StoreError> {
+        let is_due = file.as_ref().is_some_and(|file| file.is_refused);
         let attachments =
             follow::watch_all(&file.map(|it| it.attachment_paths).unwrap_or_default());
         let mut feed = Feed::new(env);
@@ -77,7 +82,7 @@ impl Inputs {
         };
         let profile = self.joined().await;
         self.import_stock(&profile, store).await?;
-        Ok((ProfileFollower { shop_file, attachments, feed }, profile))
+        Ok((ProfileFollower { shop_file, attachments, is_due, feed }, profile))
     }
 
     fn with_own(&self, own: Profile, own_read_at: Timestamp) -> Self {

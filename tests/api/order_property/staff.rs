@@ -262,6 +262,10 @@ impl Form {
         let response = browser.post(&self.path, &self.pairs());
         assert!(matches!(response.status, 303 | 422), "{}: {}", self.path, response.body);
         let page = browser.page(response.header("location")?);
-        Some(between(page.split_once("class=\"toast\"")?.1, "</svg>", "</p>").to_owned())
+        let words = |class| Some(between(page.split_once(class)?.1, "</svg>", "</p>").to_owned());
+        // An order that was saved with a warning, such as of a sold-out item, is reported in a banner.
+        let is_saved =
+            |words: &String| words.starts_with("Saved ") || words.starts_with("Entered ");
+        words(r#"class="toast""#).or_else(|| words(r#"bad" role="alert""#).filter(is_saved))
     }
 }

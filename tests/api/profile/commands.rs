@@ -39,6 +39,8 @@ fn a_shop_without_a_file_is_set_up_in_the_console_and_commands_use_a_copy_of_it(
 
     assert_eq!(world.audit(&[]).len(), logged);
     assert_has(&world.cli(&["doctor"]).stdout, "profile    Lá");
+    assert_has(&world.cli(&["init"]).success(), "already set up");
+    assert!(!world.path("shop.toml").exists());
 }
 
 #[test]

@@ -47,7 +47,10 @@ impl<'a> OpenForm<'a> {
     fn send(&self, typed: &[(&str, &str)]) -> Response {
         let kept = self.fields.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let kept = kept.filter(|(name, _)| typed.iter().all(|(other, _)| other != name));
-        self.browser.post_bare(&self.path, &Vec::from_iter(kept.chain(typed.iter().copied())))
+        let fields = kept.chain(typed.iter().copied());
+        let fields = Vec::from_iter(fields.map(|(name, text)| (name, text.replace('\n', "\r\n"))));
+        let fields = Vec::from_iter(fields.iter().map(|(name, text)| (*name, text.as_str())));
+        self.browser.post_bare(&self.path, &fields)
     }
 
     #[track_caller]

@@ -77,7 +77,9 @@ fn a_mistake_is_explained_beside_what_was_typed() {
         ("information", [("name", "Trà"), ("time_zone", "Saturn")], "Write a time zone"),
         ("hours", [("open", "daily"), ("daily", "7-25")], "Write it as 06:30"),
         ("hours", [("closed_from", "2099-02-06"), ("closed_to", "2099-02-01")], "must follow"),
-        ("fees", [("zone.2", "xa"), ("fee.2", "35")], "Write an amount"),
+        ("fees", [("zone.2", "xa"), ("fee.2", "thirty")], "Write an amount"),
+        ("fees", [("zone.2", "xa"), ("fee.2", "35")], "Does 35 mean 35.000đ?"),
+        ("fees", [("zone.2", "xa"), ("fee.2", "35.000k")], "is 35.000.000đ"),
         ("promotions", [("off.3", "5%"), ("code.3", "may20")], "already listed"),
         ("promotions", [("code.3", "NEW"), ("off.3", "120%")], "1% to 100%"),
         ("payment", [("bank", "ACB"), ("account", "12/3")], "4 to 19 digits"),
@@ -166,4 +168,15 @@ fn the_budget_stops_the_model_unless_the_environment_sets_another() {
     let page = owner.moved_to(&world.url("")).page("/console/shop/budget");
     assert_has(&page, "$3.00");
     assert_has(&page, "DAILY_BUDGET_USD is set on the server");
+}
+
+#[test]
+fn a_text_of_several_lines_can_be_edited_again() {
+    let world = World::running();
+    let owner = world.owner();
+
+    OpenForm::at(&owner, "information").save(&[("info", "Free wifi.\nNo parking.")]);
+    OpenForm::at(&owner, "information").save(&[("info", "Free wifi.\nFree parking.")]);
+
+    super::assert_prompt(&world, &["Free parking."], &["No parking."]);
 }

@@ -30,14 +30,18 @@ fn a_newer_file_changes_only_what_differs_once_and_an_older_or_missing_one_nothi
 }
 
 #[test]
-fn a_file_that_does_not_fit_the_consoles_edits_is_a_fault() {
+fn a_file_that_does_not_fit_the_consoles_edits_is_a_fault_and_stops_no_start() {
     let world = World::running();
     let owner = world.owner();
     save(&owner, "fees", &[("charge", "zones"), ("zone.0", "Quận 1"), ("fee.0", "12k")]);
 
-    let world = world.shop_setting("delivery_fee = 15000");
+    let mut world = world.shop_setting("delivery_fee = 15000");
 
     until("the fault", || owner.page("/console/status").contains("takes the place of"));
+    world.restart(Signal::SIGTERM);
+    let owner = owner.moved_to(&world.url(""));
+    assert_prompt(&world, &["Quận 1"], &[]);
+    until("the fault again", || owner.page("/console/status").contains("takes the place of"));
     assert_eq!(edits(&world).len(), 1);
 }
 

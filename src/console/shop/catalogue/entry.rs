@@ -5,10 +5,11 @@ use actix_web::{
     http::StatusCode,
     web::{Form, Query, ReqData},
 };
+use jiff::Timestamp;
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::{fields::NAME_IN_USE, photo, resource};
+use super::{fields::NAME_IN_USE, photo, rebase::rebase, resource};
 use crate::{
     config::{Conflict, Edit, Profile, written::inline},
     console::{
@@ -38,12 +39,18 @@ pub trait Entry: 'static {
 
     async fn render(shop: &Shop, page: Frame, form: ShopForm, old: Option<Named>) -> PageResult;
 
+    /// Whether `other` is `entry` under a new name.
+    fn is_renamed(_entry: &Named, _other: &Named) -> bool {
+        false
+    }
+
     /// What else must change when an entry gets a new name, or with `None` is removed.
     fn follow(_profile: &Profile, _old: &str, _new: Option<&str>) -> Vec<Edit> {
         Vec::new()
     }
 }
 
+#[derive(Clone, PartialEq)]
 pub struct Named {
     pub name: String,
     pub value: Value,
@@ -51,7 +58,7 @@ pub struct Named {
 
 impl Named {
     /// For the form's hidden field `shown`.
-    fn to_text(&self) -> String {
+    pub(super) fn to_text(&self) -> String {
         inline(&Table::from_iter([(self.name.clone(), self.value.clone())]).into())
     }
 
@@ -82,6 +89,7 @@ struct Which {
 async fn show<E: Entry>(shop: CurrentShop, page: Frame, Query(which): Query<Which>) -> PageResult {
     page.require_owner()?;
     let mut form = ShopForm::default();
+    form.set("opened_at", Timestamp::now());
     let Some(name) = which.name else { return E::render(&shop, page, form, None).await };
     let value = page.profile.written().get(E::TABLE).and_then(|table| table.get(&name));
     let stored = Named { value: value.ok_or(Problem::NotFound)?.clone(), name };
@@ -104,12 +112,14 @@ async fn save<E: Entry>(
     let is_removal = form.get("do") == "remove";
     if form.get("do") != "more" {
         let new = if is_removal { None } else { read::<E>(&mut form, old.as_ref(), &page.profile) };
-        if is_removal || !form.has_mistakes() {
-            let edits = edits::<E>(old.as_ref(), new.as_ref(), &page.profile);
+        if (is_removal || !form.has_mistakes())
+            && let Some([before, after]) = rebase::<E>(&mut form, [old.clone(), new], &page.profile)
+        {
+            let edits = edits::<E>(before.as_ref(), after.as_ref(), &page.profile);
             match shop.edit_profile(&page.name, &edits).await? {
                 Ok(()) => return Ok(done(&page, is_removal, E::LIST)),
                 Err(NotSaved::Conflict(conflicts)) if conflicts[0].path[0] == E::TABLE => {
-                    old = note_conflict(&mut form, old, &conflicts[0])
+                    old = note_conflict(&mut form, old, &conflicts[0], is_removal)
                 }
                 Err(reason) => form.refusal = Some(reason.words(page.language)),
             }
@@ -148,12 +158,18 @@ fn edits<E: Entry>(old: Option<&Named>, new: Option<&Named>, profile: &Profile) 
     edits
 }
 
-/// Gives the entry as she is now shown it, so that saving again replaces that.
-fn note_conflict(form: &mut ShopForm, old: Option<Named>, conflict: &Conflict) -> Option<Named> {
+/// Gives the entry that her next try starts from. An edit keeps its start, so that it is rebased.
+fn note_conflict(
+    form: &mut ShopForm,
+    old: Option<Named>,
+    conflict: &Conflict,
+    is_removal: bool,
+) -> Option<Named> {
     match old {
-        Some(Named { name, .. }) if conflict.path[1] == name => {
+        Some(Named { name, value: shown }) if conflict.path[1] == name => {
             form.conflicts = vec![conflict.clone()];
-            conflict.current.clone().map(|value| Named { name, value })
+            let value = conflict.current.clone()?;
+            Some(Named { name, value: if is_removal { value } else { shown } })
         }
         _ => {
             form.refuse("name", NAME_IN_USE);

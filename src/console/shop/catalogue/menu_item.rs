@@ -109,8 +109,10 @@ impl MenuItem {
 
 /// An empty stock leaves the count alone. What is left is only that field's placeholder, since each sale changes it.
 fn read_row(form: &mut ShopForm, row: &Place, old: VariantEntry) -> VariantEntry {
+    // The form's own time, so that sending it twice counts once.
+    let now = form.get("opened_at").parse().unwrap_or_else(|_| Timestamp::now());
     let (stock, counted_at) = match form.count(&row.field("stock")) {
-        Some(count) => (Some(count), Some(format!("{:.3}", Timestamp::now()))),
+        Some(count) => (Some(count), Some(format!("{now:.3}"))),
         None if form.is_ticked(row.field("stops_counting")) => (None, None),
         None => (old.stock, old.counted_at.clone()),
     };

@@ -15,6 +15,7 @@ mod pictures;
 mod product;
 mod products;
 mod reading;
+mod rebase;
 
 use actix_web::web::{self, ServiceConfig};
 

@@ -83,6 +83,10 @@ impl Entry for ProductForm {
         }
     }
 
+    fn is_renamed(entry: &Named, other: &Named) -> bool {
+        MenuItem::of(entry).entry.id == MenuItem::of(other).entry.id
+    }
+
     async fn render(shop: &Shop, page: Frame, form: ShopForm, old: Option<Named>) -> PageResult {
         let mut variants = old.as_ref().map(MenuItem::of).unwrap_or_default().variants;
         variants.retain(|(_, variant)| variant.stock.is_some());

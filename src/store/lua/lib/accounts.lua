@@ -39,7 +39,12 @@ end
 -- Stores an account's JSON, or removes the account if that is nil, and ends the links that this makes void.
 -- A reset link ends with any change, or one made for staff could come to open an owner's account.
 local function write_account(name, json)
-  if json then call('HSET', key(KEY_ACCOUNTS), name, json) else call('HDEL', key(KEY_ACCOUNTS), name) end
+  if json then
+    call('HSET', key(KEY_ACCOUNTS), name, json)
+  else
+    call('HDEL', key(KEY_ACCOUNTS), name)
+    call('DEL', key(KEY_TRIAL, name))
+  end
   local may_make_links = is_owner(read_account(name))
   drop_links(function(link) return link.is_first or link.account == name or (link.maker == name and not may_make_links) end)
 end

@@ -3,7 +3,7 @@
 use super::{DOCUMENTS, Form, PNG, PRODUCTS};
 use crate::{
     catalogue::tea_shop,
-    support::{assert_has, assert_lacks, between},
+    support::{assert_has, assert_lacks, between, until},
 };
 
 #[test]
@@ -22,6 +22,7 @@ fn a_bad_picture_loses_nothing_typed_and_a_bad_price_loses_no_picture() {
         let served = world.get(&format!("/pictures/{name}"));
         assert_eq!(served.header("content-type"), Some("image/jpeg"), "{name}");
     }
+    until("the fault", || owner.page("/console/status").contains("server has no PUBLIC_URL"));
 }
 
 #[test]

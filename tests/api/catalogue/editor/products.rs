@@ -6,7 +6,7 @@ use super::{Form, OPTIONS, PRODUCTS};
 use crate::{
     catalogue::{just, on_menu_page, order_of, place, refused, summary, tea_shop},
     order_life::book,
-    support::{Browser, Signal, World, assert_has, assert_lacks},
+    support::{Browser, Signal, World, assert_has, assert_lacks, between, until},
 };
 
 #[test]
@@ -124,4 +124,60 @@ fn the_list_is_searched_and_paged_and_imported_products_are_not_edited_in_it() {
         ["edit?name=", "Edited at its source"].map(|words| page.matches(words).count())
     };
     assert_eq!([counts(""), counts("from=40"), counts("q=tui")], [[1, 39], [0, 6], [1, 0]]);
+}
+
+#[test]
+fn two_owners_edits_of_one_product_both_stand_even_across_a_new_name() {
+    let world = tea_shop().start();
+    let owner = world.owner();
+    let open = |name| Form::open(&owner, PRODUCTS, name);
+    let sizes = [("label.0", "M"), ("price.0", "33k"), ("label.1", "L"), ("price.1", "40k")];
+    open(None).with(&[("name", "sữa dừa")]).with(&sizes).save();
+    let [large, both] = [(); 2].map(|()| open(Some("sữa dừa")));
+
+    open(Some("sữa dừa")).with(&[("name", "nước dừa"), ("price.0", "36k")]).save();
+    large.with(&[("price.1", "45k")]).save();
+    let now = open(Some("nước dừa"));
+    assert_eq!([now.get("price.0"), now.get("price.1")], ["36.000đ", "45.000đ"]);
+
+    let both = both.with(&[("price.1", "47k")]);
+    assert_lacks(&both.given_back(both.post(), "45.000đ").save(), "sữa dừa");
+    let now = open(Some("nước dừa"));
+    assert_eq!([now.get("price.0"), now.get("price.1")], ["36.000đ", "47.000đ"]);
+    assert_has(&owner.page("/console/shop/history"), "<del>45.000đ</del> → <ins>47.000đ</ins>");
+}
+
+#[test]
+fn a_count_that_is_sent_twice_is_saved_once_and_is_not_undone_to_an_older_count() {
+    let world = tea_shop().start();
+    let owner = world.owner();
+    let count =
+        |count| Form::open(&owner, PRODUCTS, Some("cà phê đen")).with(&[("stock.0", count)]);
+    count("5").save();
+
+    let slip = count("50");
+    assert_eq!([slip.post().status, slip.post().status], [303, 303]);
+
+    let history = owner.page("/console/shop/history");
+    let id = between(&history, r#"name="id" value=""#, "\"");
+    assert_has(&owner.submit("/console/shop/history/undo", &[("id", id)]), "type the right count");
+}
+
+#[test]
+fn the_shop_files_prices_follow_a_new_name_and_bring_no_removed_product_back() {
+    let file = |price| format!("name = 'Trà'\n[menu]\nflan = {price}\nkem = {price}\n");
+    let world = World::new().file("shop.toml", file(15_000)).start();
+    let owner = world.owner();
+    let open = |name| Form::open(&owner, PRODUCTS, name);
+    open(Some("flan")).with(&[("name", "bánh flan")]).save();
+    open(Some("kem")).with(&[("do", "remove")]).save();
+    open(None).with(&[("name", "Chè"), ("price.0", "25k")]).save();
+
+    world.write("shop.toml", file(18_000) + "'chè' = 20000");
+
+    until("the import", || open(Some("bánh flan")).get("price.0") == "18.000đ");
+    assert_eq!(open(Some("Chè")).get("price.0"), "20.000đ");
+    for name in ["flan", "kem", "ch%C3%A8"] {
+        assert_eq!(owner.get(&format!("{PRODUCTS}/edit?name={name}")).status, 404, "{name}");
+    }
 }

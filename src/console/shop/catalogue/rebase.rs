@@ -1,0 +1,48 @@
+//! Putting her edit of an entry on top of what someone else has saved since she opened it.
+
+use toml::Table;
+
+use super::entry::{Entry, Named, entries};
+use crate::{
+    config::{Conflict, Edit, Profile, merge},
+    console::shop::form::ShopForm,
+};
+
+/// Turns the entry as she was shown it and as she wants it into the stored one and what that becomes.
+/// `None` if both changed the same value. The form then shows theirs, and sending it again overrules them.
+pub fn rebase<E: Entry>(
+    form: &mut ShopForm,
+    sides: [Option<Named>; 2],
+    profile: &Profile,
+) -> Option<[Option<Named>; 2]> {
+    let [Some(shown), Some(hers)] = &sides else { return Some(sides) };
+    let Some(theirs) = stored::<E>(shown, profile).filter(|it| it != shown) else {
+        return Some(sides);
+    };
+    let [base, mine, other] = [shown, hers, &theirs].map(|side| {
+        let table = Table::from_iter([(theirs.name.clone(), side.value.clone())]);
+        Table::from_iter([(E::TABLE.to_owned(), table.into())])
+    });
+    let merged = merge(&base, &mine, &other);
+    let is_renamed_twice =
+        ![&shown.name, &theirs.name].contains(&&hers.name) && theirs.name != shown.name;
+    let clashes = is_renamed_twice || merged != merge(&base, &other, &mine);
+    if clashes && !form.is("overruled", theirs.to_text()) {
+        form.replace("overruled", theirs.to_text());
+        let changes = Edit::between(&base, &other, usize::MAX).into_iter();
+        form.conflicts = changes.map(|it| Conflict { path: it.path, current: it.after }).collect();
+        return None;
+    }
+    let value = merged.get(E::TABLE)?.get(&theirs.name)?.clone();
+    let name = if hers.name == shown.name { &theirs.name } else { &hers.name }.clone();
+    Some([Some(theirs), Some(Named { name, value })])
+}
+
+/// The entry as it is now, under its name or a new one.
+fn stored<E: Entry>(shown: &Named, profile: &Profile) -> Option<Named> {
+    let named =
+        |(name, value): (&String, &toml::Value)| Named { name: name.clone(), value: value.clone() };
+    let all = || entries(profile, E::TABLE);
+    let namesake = all().find(|(name, _)| **name == shown.name).map(named);
+    namesake.or_else(|| all().map(named).find(|other| E::is_renamed(shown, other)))
+}
