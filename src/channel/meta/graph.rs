@@ -79,6 +79,10 @@ impl Graph {
             .query(&[("input_token", self.token.expose_secret())])
             .bearer_auth(self.app_token());
         let answer = self.call(request).await.map_err(|error| {
+            // An outage says nothing of the app's id and secret.
+            if !matches!(error.kind, Failure::Credentials | Failure::Final) {
+                return error;
+            }
             let (id, secret) = (self.names.app_id.to_owned(), self.names.app_secret.to_owned());
             error.kind.because(Reason::CheckAppToo { cause: error.cause.into(), id, secret })
         })?;

@@ -10,7 +10,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use self::exchange::Exchange;
-pub(super) use self::form::Fingerprint;
+pub(super) use self::form::{Fingerprint, StatedCharges};
 use super::{Flash, Frame, PageResult, Staff, redirect, render};
 use crate::{
     domain::{ReviewId, StaffSettings, StaffSettingsChange, audit::Event},

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     config::Profile,
-    console::{Frame, PageResult, render},
+    console::{Frame, PageResult, render, review::StatedCharges},
     domain::Language,
     shop::Shop,
 };
@@ -20,6 +20,13 @@ use crate::{
 pub struct InformationPage {
     page: Frame,
     form: ShopForm,
+}
+
+impl InformationPage {
+    /// The pages that really set the amounts which her text states.
+    fn charge_pages(&self) -> Vec<(&'static str, &'static str)> {
+        StatedCharges::find(self.form.get("info"), "", true).pages(&self.page)
+    }
 }
 
 impl Section for InformationPage {

@@ -180,3 +180,15 @@ fn a_text_of_several_lines_can_be_edited_again() {
 
     super::assert_prompt(&world, &["Free parking."], &["No parking."]);
 }
+
+#[test]
+fn an_amount_in_the_shops_information_points_to_the_page_that_sets_it() {
+    let world = World::running();
+    let owner = world.owner();
+    let points_to_fees = |info| {
+        OpenForm::at(&owner, "information").save(&[("info", info)]);
+        owner.page("/console/shop/information").contains("Set delivery fees")
+    };
+
+    assert_eq!(["Ship 10k.", "Free wifi."].map(points_to_fees), [true, false]);
+}
