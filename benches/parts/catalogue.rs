@@ -1,4 +1,4 @@
-//! A running bot with a large catalogue and its documents: start-up, a product question and the Menu page.
+//! A running bot with a large catalogue and its documents: start-up, a product question and the console.
 
 use std::sync::Arc;
 
@@ -22,6 +22,25 @@ pub fn run() {
     {
         table::by_size(title, "variants", 20_000, |variants| measure(variants, variants_each));
     }
+    table::by_size("Catalogue: typed in the console", "variants", 20_000, measure_own_menu);
+}
+
+/// The owner's pages, with products of 8 variants in the profile itself.
+fn measure_own_menu(variants: usize) -> Figures {
+    let sizes = Vec::from_iter((1..=8).map(|size| format!("{size} = 99000"))).join(", ");
+    let menu = (0..variants / 8).map(|at| format!("'áo {at}'.variants = {{ {sizes} }}\n"));
+    let file = format!("name = 'Áo'\n[menu]\n{}", String::from_iter(menu));
+    let world = load::unlimited().file("shop.toml", file).start();
+    let owner = world.owner();
+    let page = |path: &str| milliseconds(median(RUNS, || drop(owner.page(path))));
+    let pages = ["products", "products?q=ao+7", "products/edit?name=%C3%A1o+7", "fees", "history"]
+        .map(|path| (format!("`/console/shop/{path}`"), page(&format!("/console/shop/{path}"))));
+    let mut names = (0..).map(|at| format!("mũ {at}"));
+    let save = median(RUNS, || {
+        let form = [("name", &*names.next().unwrap()), ("label.0", ""), ("price.0", "50k")];
+        assert_eq!(owner.post("/console/shop/products/edit", &form).status, 303);
+    });
+    pages.into_iter().chain(figures([("Saving a product", milliseconds(save))])).collect()
 }
 
 fn measure(variants: usize, variants_each: usize) -> Figures {
@@ -51,8 +70,15 @@ fn measure(variants: usize, variants_each: usize) -> Figures {
 
     let (owner, recounted) = (world.owner(), csv(&products, 49));
     let page = |path: &str| milliseconds(median(RUNS, || drop(owner.page(path))));
-    let pages = ["menu", "menu?q=ao", "menu?off=true", "menu/suggestions?q=ao+th", "orders/new"]
-        .map(|path| (format!("`/console/{path}`"), page(&format!("/console/{path}"))));
+    let pages = [
+        "menu",
+        "menu?q=ao",
+        "menu?off=true",
+        "menu/suggestions?q=ao+th",
+        "orders/new",
+        "shop/products",
+    ]
+    .map(|path| (format!("`/console/{path}`"), page(&format!("/console/{path}"))));
     let (_, reload) = timed(|| {
         world.write("products.csv", recounted);
         until("the new counts", || owner.page("/console/menu").contains("49 left"));
