@@ -18,9 +18,8 @@ use anyhow::Context;
 use futures_util::future::join;
 use tokio_util::sync::CancellationToken;
 
-pub use self::storage::Storage;
 use crate::{
-    config::{Profile, Settings, ShopFile, WatchedFile},
+    config::{Profile, SettingError, Settings, ShopFile, WatchedFile},
     console,
     metrics::{self, Metrics},
     shop::Shop,
@@ -28,6 +27,8 @@ use crate::{
     web::CurrentShop,
     worker::Worker,
 };
+
+pub use self::storage::Storage;
 
 pub struct App {
     address: SocketAddr,
@@ -44,6 +45,11 @@ impl App {
     ) -> anyhow::Result<Self> {
         let shop_file = WatchedFile::new(&settings.shop_file);
         let file = ShopFile::find(&settings)?;
+        let public_url = settings.public_url.as_deref();
+        if file.as_ref().is_some_and(|it| it.profile.picture_without_url(public_url).is_some()) {
+            let (what, names) = ("A picture that is a file", vec!["PUBLIC_URL"]);
+            return Err(SettingError::Missing { what, names }.into());
+        }
         let storage = Storage::own(&settings.store, Profile::unnamed().time_zone).await?;
         if let Durability::Unsure(caveat) = storage.store.check_durability().await? {
             tracing::warn!("{caveat}");

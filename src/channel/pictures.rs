@@ -32,8 +32,7 @@ pub fn picture_problem(
     channels: &[Channel],
     public_url: Option<&str>,
 ) -> Option<Reason> {
-    let unsent = profile.own_pictures().find(|(name, it)| it.url(name, public_url).is_none());
-    if let Some((name, _)) = unsent.filter(|_| !channels.is_empty()) {
+    if let Some(name) = profile.picture_without_url(public_url).filter(|_| !channels.is_empty()) {
         return Some(Reason::PictureHasNoAddress { name: format!("{name:?}") });
     }
     let causes = channels.iter().flat_map(|&channel| {

@@ -32,11 +32,8 @@ pub async fn run(Args { dir }: Args) -> anyhow::Result<()> {
     set_current_dir(&dir).with_context(|| format!("cannot open the folder {}", shown(&dir)))?;
     let is_set_up = has_stored_profile().await;
     let profile = sample::files().map(|(name, text)| (name, text, ORDINARY));
-    for (name, text, mode) in profile.into_iter().filter(|_| !is_set_up).chain([(
-        ".env",
-        ENV_EXAMPLE.to_owned(),
-        OWNER_ONLY,
-    )]) {
+    let env = (".env", ENV_EXAMPLE.to_owned(), OWNER_ONLY);
+    for (name, text, mode) in profile.into_iter().filter(|_| !is_set_up).chain([env]) {
         let path = dir.join(name);
         match write_new(Path::new(name), &text, mode) {
             Ok(()) => println!("Wrote {}", shown(&path)),

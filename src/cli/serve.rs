@@ -1,22 +1,12 @@
 use super::account_link;
 use crate::{
     app::App,
-    config::{Env, SettingError, Settings, ShopFile},
+    config::{Env, Settings},
 };
 
 pub async fn run() -> anyhow::Result<()> {
     let settings = Settings::from_env(&Env::load()?)?;
     crate::logging::start(tracing::Level::INFO, settings.log_format);
-    let has_picture_file = |file: ShopFile| {
-        file.profile.own_pictures().any(|(name, picture)| picture.url(&name, None).is_none())
-    };
-    if settings.public_url.is_none() && ShopFile::find(&settings)?.is_some_and(has_picture_file) {
-        return Err(SettingError::Missing {
-            what: "A picture that is a file",
-            names: vec!["PUBLIC_URL"],
-        }
-        .into());
-    }
     let (public_url, log_format) = (settings.public_url.clone(), settings.log_format);
     let app = App::start(settings, |_| {}).await?;
     let stop = super::stop_signal();

@@ -11,7 +11,7 @@ use arc_swap::ArcSwap;
 use serde::de::DeserializeOwned;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::domain::Reason;
+use crate::domain::{Reason, text::plain_spacing};
 
 /// A value that is replaced whole when its file changes. Readers never wait.
 pub type Live<T> = Arc<ArcSwap<T>>;
@@ -60,8 +60,7 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
             "this is not UTF-8 text; save the file as UTF-8",
         ));
     }
-    // A no-break space comes along with text that is pasted from a web page, and cannot be seen.
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "))
+    Ok(plain_spacing(&text))
 }
 
 /// Words of the TOML parser's errors, and the slip that usually lies behind each.

@@ -92,6 +92,11 @@ pub fn option_groups(entries: IndexMap<String, OptionsEntry>) -> Result<Vec<Opti
 }
 
 impl MenuEntry {
+    /// From its value in a profile that has been checked.
+    pub fn of_written(value: &toml::Value) -> Self {
+        PriceOr::<Self>::deserialize(value.clone()).map(PriceOr::into_table).unwrap_or_default()
+    }
+
     pub fn id(&self, name: &str) -> ProductId {
         let natural = || ProductId(self.code.as_deref().unwrap_or(name).to_owned());
         self.id.clone().unwrap_or_else(natural)

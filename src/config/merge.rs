@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::{MenuEntry, PriceOr, written::inline};
+use super::{MenuEntry, written::inline};
 
 /// `stored`, with each single value in which `file` differs from the file that was `imported` before it.
 pub fn merge(imported: &Table, file: &Table, stored: &Table) -> Table {
@@ -52,10 +51,7 @@ fn merge_value(path: &[&str], sides: [Option<&Value>; 3]) -> Option<Value> {
 
 /// The file's menus, with each item under the name that the console gave it: one of the same id, or in another case.
 fn with_stored_names(menus: [Table; 2], stored: &Table) -> [Table; 2] {
-    let id = |name: &str, entry: &Value| {
-        let entry = PriceOr::<MenuEntry>::deserialize(entry.clone()).map(PriceOr::into_table);
-        entry.unwrap_or_default().id(name).0
-    };
+    let id = |name: &str, entry: &Value| MenuEntry::of_written(entry).id(name).0;
     let own = stored.iter().filter(|(name, _)| !menus.iter().any(|it| it.contains_key(*name)));
     let names: HashMap<_, _> =
         own.flat_map(|(name, it)| [(name.to_lowercase(), name), (id(name, it), name)]).collect();

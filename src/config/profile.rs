@@ -208,6 +208,12 @@ impl Profile {
         named.chain(of_menu.filter_map(|id| self.product_picture(id)))
     }
 
+    /// The name of one of those that cannot be sent, since it is a file and nothing serves it.
+    pub fn picture_without_url(&self, public_url: Option<&str>) -> Option<String> {
+        let unserved = self.own_pictures().find(|(name, it)| it.url(name, public_url).is_none());
+        unserved.map(|(name, _)| name)
+    }
+
     /// A product's or variant's picture, with the name that it is logged and served under.
     pub fn product_picture(&self, id: &ProductId) -> Option<(String, &Picture)> {
         let name = format!("{PRODUCT_PICTURE}{id}");

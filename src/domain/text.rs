@@ -18,6 +18,12 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     text.chars().filter(|&character| !is_invisible(character)).nfc().collect::<String>().into()
 }
 
+/// A file's text with plain line ends and spaces.
+/// A no-break space comes along with text that is pasted from a web page, and cannot be seen.
+pub fn plain_spacing(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
+}
+
 fn is_invisible(character: char) -> bool {
     // The plain test spares Vietnamese letters the lookup.
     !matches!(character, '\0'..='\u{ac}' | '\u{ae}'..='\u{2ff}' | '\u{1e00}'..='\u{1eff}')

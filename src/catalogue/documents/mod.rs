@@ -12,8 +12,12 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{
+    domain::text::{clean, plain_spacing},
+    table,
+};
+
 pub use self::error::DocumentError;
-use crate::{domain::text::clean, table};
 
 /// Of a file. Most of a large .docx is pictures, which are never unpacked.
 pub const MAX_DOCUMENT_BYTES: usize = 20 << 20;
@@ -79,5 +83,5 @@ fn decode(bytes: &[u8]) -> Result<String, DocumentError> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(DocumentError::TooMuchText);
     }
-    Ok(clean(&text).replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "))
+    Ok(plain_spacing(&clean(&text)))
 }

@@ -64,6 +64,14 @@ impl Flash {
         Self { text: text.into(), is_bad: false }
     }
 
+    /// For a change to what the bot knows.
+    pub fn saved(viewer: &Viewer) -> Self {
+        Self::done(viewer.t(
+            "Đã lưu. Bot dùng từ tin nhắn tới.",
+            "Saved. The bot uses it from the next message.",
+        ))
+    }
+
     pub fn refused(text: impl Into<String>) -> Self {
         Self { text: text.into(), is_bad: true }
     }

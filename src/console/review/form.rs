@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     config::Profile,
-    console::{PageResult, Problem, Viewer, frame::with_status, render},
+    console::{PageResult, Problem, Viewer, frame::with_status, render, typed_text},
     crypto::sha256,
     domain::{Charge, DayNote, Lesson, StaffSettings, charges_in, phones_in},
 };
@@ -93,10 +93,7 @@ pub fn ask_again(page: &impl Template) -> PageResult {
 }
 
 pub fn tidy(typed: &str, viewer: &Viewer) -> Result<String, Problem> {
-    let (text, most) = (
-        String::from_iter(typed.trim().replace("\r\n", "\n").nfc()),
-        StaffSettings::MAX_TEXT_CHARS,
-    );
+    let (text, most) = (String::from_iter(typed_text(typed).nfc()), StaffSettings::MAX_TEXT_CHARS);
     if text.chars().count() > most {
         return Err(Problem::BadInput(viewer.t(
             format!("Mỗi ô chỉ được dài tối đa {most} ký tự."),

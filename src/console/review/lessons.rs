@@ -131,9 +131,7 @@ pub async fn teach(shop: CurrentShop, page: Frame, Form(form): Form<LessonForm>)
         }
         Err(Unsaved::Doubtful(doubts)) => return ask_again(&ConfirmPage { page, form, doubts }),
     }
-    let words = page
-        .t("Đã lưu. Bot dùng từ tin nhắn tới.", "Saved. The bot uses it from the next message.");
-    Ok(Flash::done(words).then(form.came_from()))
+    Ok(Flash::saved(&page).then(form.came_from()))
 }
 
 #[derive(Deserialize)]

@@ -4,7 +4,6 @@ use std::{collections::HashMap, panic::resume_unwind};
 
 use actix_web::{
     HttpRequest,
-    http::StatusCode,
     rt::spawn,
     web::{Form, Path},
 };
@@ -13,8 +12,8 @@ use askama::Template;
 use crate::{
     config::{Env, Field, Service, SetupError, Words},
     console::{
-        Flash, Frame, PageResult, Problem, access::confirm_password, address::public_url,
-        frame::with_status, paths, render,
+        Flash, Frame, PageResult, Problem, access::confirm_password, address::public_url, paths,
+        render, render_refused,
     },
     shop::{ConnectError, Shop},
     web::CurrentShop,
@@ -187,10 +186,7 @@ impl ServicePage {
     }
 
     fn refuse(self, refusal: Refusal) -> PageResult {
-        Ok(with_status(
-            render(&Self { refusal: Some(refusal), ..self })?,
-            StatusCode::UNPROCESSABLE_ENTITY,
-        ))
+        render_refused(&Self { refusal: Some(refusal), ..self })
     }
 
     /// `None` unless it is HTTPS, which every platform demands.

@@ -1,5 +1,6 @@
 //! A Shop page's form: its fields as text, and what is wrong with them.
 
+use actix_web::http::StatusCode;
 use jiff::civil::Date;
 use serde::Deserialize;
 use toml::{Table, Value};
@@ -151,6 +152,17 @@ impl ShopForm {
 
     pub fn has_mistakes(&self) -> bool {
         !self.mistakes.is_empty()
+    }
+
+    /// For the page that gives it back.
+    pub fn status(&self) -> StatusCode {
+        if !self.conflicts.is_empty() {
+            StatusCode::CONFLICT
+        } else if self.has_mistakes() || self.refusal.is_some() {
+            StatusCode::BAD_REQUEST
+        } else {
+            StatusCode::OK
+        }
     }
 }
 

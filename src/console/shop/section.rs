@@ -2,7 +2,6 @@
 
 use actix_web::{
     Resource,
-    http::StatusCode,
     web::{self, Form},
 };
 use toml::Table;
@@ -44,8 +43,8 @@ pub fn route<S: Section>() -> Resource {
 
 async fn show<S: Section>(shop: CurrentShop, page: Frame) -> PageResult {
     page.require_owner()?;
-    let mut shown = page.profile.written().clone();
-    shown.retain(|key, _| S::KEYS.contains(&key));
+    let own = page.profile.written().iter().filter(|(key, _)| S::KEYS.contains(&key.as_str()));
+    let shown = Table::from_iter(own.map(|(key, value)| (key.clone(), value.clone())));
     let form = filled::<S>(&shown);
     S::render(&shop, page, form)
 }
@@ -65,27 +64,23 @@ async fn save<S: Section>(
     {
         form.refuse("password", (&why, &why));
     }
-    let mut status = StatusCode::BAD_REQUEST;
     if !form.has_mistakes() {
         match shop.edit_profile(&page.name, &edits::<S>(&shown, &typed)).await? {
             Ok(()) => {
-                let words = page.t(
-                    "Đã lưu. Bot dùng từ tin nhắn tới.",
-                    "Saved. The bot uses it from the next message.",
-                );
-                return Ok(Flash::done(words).then(&format!("{}/{}", paths::SHOP, S::NAME)));
+                return Ok(Flash::saved(&page).then(&format!("{}/{}", paths::SHOP, S::NAME)));
             }
             Err(NotSaved::Conflict(conflicts)) => {
                 // She is shown these now, so saving again replaces them.
                 for conflict in &conflicts {
                     set_value(&mut shown, &conflict.path, conflict.current.clone());
                 }
-                (form.conflicts, status) = (conflicts, StatusCode::CONFLICT);
+                form.conflicts = conflicts;
             }
             Err(reason) => form.refusal = Some(reason.words(page.language)),
         }
     }
     form.shown = to_text(&shown);
+    let status = form.status();
     Ok(with_status(S::render(&shop, page, form)?, status))
 }
 

@@ -10,7 +10,7 @@ use super::{
     DOCUMENTS,
     documents::{passages, references, title_and_kind},
     edit_address,
-    entry::{done, status_of},
+    entry::done,
     reading::Draft,
 };
 use crate::{
@@ -126,7 +126,7 @@ pub async fn save(
             Err(reason) => form.refusal = Some(reason.words(page.language)),
         }
     }
-    let status = status_of(&form);
+    let status = form.status();
     render(&DocumentPage::new(&page, form, 0)).map(|response| with_status(response, status))
 }
 

@@ -6,7 +6,7 @@ use toml::Value;
 
 use super::{
     PRODUCTS,
-    entry::{Named, done, entries, status_of},
+    entry::{Named, done, entries},
     fields::{Place, is_same_name},
     menu_item::MenuItem,
     options::{group_of, read_choices},
@@ -202,5 +202,5 @@ pub async fn save(
             Err(reason) => form.refusal = Some(reason.words(page.language)),
         }
     }
-    render(&draft).map(|response| with_status(response, status_of(&draft.form)))
+    render(&draft).map(|response| with_status(response, draft.form.status()))
 }

@@ -2,7 +2,6 @@
 
 use actix_web::{
     HttpResponse, Resource,
-    http::StatusCode,
     web::{Form, Query, ReqData},
 };
 use jiff::Timestamp;
@@ -126,7 +125,7 @@ async fn save<E: Entry>(
         }
     }
     form.shown = old.as_ref().map(Named::to_text).unwrap_or_default();
-    let status = status_of(&form);
+    let status = form.status();
     E::render(&shop, page, form, old).await.map(|response| with_status(response, status))
 }
 
@@ -179,23 +178,7 @@ fn note_conflict(
 }
 
 pub fn done(page: &Frame, is_removal: bool, next: &str) -> HttpResponse {
-    let words = match is_removal {
-        true => page.t("Đã xóa. Có thể hoàn tác trong Lịch sử.", "Removed. History can undo it."),
-        false => page.t(
-            "Đã lưu. Bot dùng từ tin nhắn tới.",
-            "Saved. The bot uses it from the next message.",
-        ),
-    };
-    Flash::done(words).then(next)
-}
-
-/// For a form that is given back.
-pub fn status_of(form: &ShopForm) -> StatusCode {
-    if !form.conflicts.is_empty() {
-        StatusCode::CONFLICT
-    } else if form.has_mistakes() || form.refusal.is_some() {
-        StatusCode::BAD_REQUEST
-    } else {
-        StatusCode::OK
-    }
+    let removed = page.t("Đã xóa. Có thể hoàn tác trong Lịch sử.", "Removed. History can undo it.");
+    let flash = if is_removal { Flash::done(removed) } else { Flash::saved(page) };
+    flash.then(next)
 }

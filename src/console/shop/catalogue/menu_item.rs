@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use jiff::Timestamp;
-use serde::Deserialize;
 use toml::Value;
 
 use super::{
@@ -28,8 +27,7 @@ pub struct MenuItem {
 
 impl MenuItem {
     pub fn of(Named { name, value }: &Named) -> Self {
-        let written = PriceOr::<MenuEntry>::deserialize(value.clone());
-        let entry = written.map(PriceOr::into_table).unwrap_or_default();
+        let entry = MenuEntry::of_written(value);
         let (id, mut variants) = (entry.id(name), entry.all_variants());
         for (name, variant) in &mut variants {
             variant.id = Some(variant.id(&id, name));
