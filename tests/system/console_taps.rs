@@ -199,9 +199,12 @@ fn a_draft_outlasts_other_forms_and_is_not_shown_to_the_next_person_who_signs_in
 fn a_lock_on_lookups_is_in_view_on_a_phone() {
     let world = World::running();
     let (customer, browser) = in_a_chat(&world);
-    for number in 3101..=3106 {
+    for number in 3101..=3105 {
         customer.guess(number, "0901000002");
     }
+    // A tap on a page that lacks the last guess is refused.
+    let last = customer.guess(3106, "0901000002");
+    browser.sees(last.lines().next().unwrap());
 
     browser.press("Lift the lock");
 
