@@ -88,6 +88,7 @@ pub fn summary(event: &Event) -> String {
             content.describe()
         }
         Event::Activity { what } => what.to_string(),
+        Event::Referral(referral) => referral.words(Language::En),
         Event::ModelCall(call) => model_call(call),
         Event::ToolCall(call) => {
             let proof = call.proof.map(|proof| format!(" (proof: {proof})")).unwrap_or_default();

@@ -52,6 +52,9 @@ pub trait Adapter: Any + Send + Sync {
     /// Gets ready to reply, by showing typing or renewing a token. Fails while the token is dead.
     fn prepare<'a>(&'a self, to: &'a str) -> Call<'a>;
 
+    /// Where its API is. Media may be fetched from there too.
+    fn api_base(&self) -> &str;
+
     /// Fails unless the platform answers and accepts the token.
     fn check(&self) -> Call<'_>;
 

@@ -72,7 +72,7 @@ pub(super) fn quoted_id(id: &str) -> String {
 /// Staff will click the address, so only a web one is kept.
 pub(super) fn attachment(kind: AttachmentKind, url: Option<String>) -> Attachment {
     let url = url.filter(|url| url.starts_with("https://") || url.starts_with("http://"));
-    Attachment { kind, url: url.filter(|url| url.len() <= MAX_URL_BYTES) }
+    Attachment::new(kind, url.filter(|url| url.len() <= MAX_URL_BYTES))
 }
 
 /// A message with nothing readable in it still held something, which only a person can look at.

@@ -30,3 +30,7 @@ pub use split::{split_for, split_within};
 
 /// A webhook's body over this size is rare. It is read off the main thread, and only if it is signed.
 pub const LARGE_BODY_BYTES: usize = 64 << 10;
+
+/// Both of Zalo's products serve files from these.
+const ZALO_MEDIA_DOMAINS: &[&str] =
+    &["zdn.vn", "zadn.vn", "zalo.me", "dlfl.vn", "flchat.vn", "dlmd.me"];

@@ -20,6 +20,8 @@ pub struct Rules {
     /// How long after the customer's last message a reply is allowed and free.
     pub reply_window: Option<SignedDuration>,
     pub echo: Echo,
+    /// The domains that customers' photos and voice notes are fetched from, with their subdomains.
+    pub media_domains: &'static [&'static str],
     /// What staff are told when replies do not go out, in Vietnamese and English.
     pub fault_title: (&'static str, &'static str),
     /// What they should do then, in Vietnamese and English.

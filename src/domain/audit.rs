@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     Activity, Actor, BookedOrder, Content, CustomerId, Dong, EntryKind, Fault, FlagReason,
-    OrderDetails, Reason, Request, ShopChange, TransferId, Usd, stored,
+    OrderDetails, Reason, Referral, Request, ShopChange, TransferId, Usd, stored,
 };
 use crate::domain::Language;
 
@@ -47,6 +47,8 @@ pub enum Event {
         #[serde(with = "stored")]
         what: Activity,
     },
+    /// The customer opened the chat from an ad or a link.
+    Referral(Referral),
     ModelCall(ModelCall),
     ToolCall(ToolCall),
     /// What the bot queued for the customer.

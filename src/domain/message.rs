@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, AmountDue, CustomerId, audit::Seq};
+use super::{Activity, AmountDue, Attachment, AttachmentKind, CustomerId, Referral, audit::Seq};
 
 /// One event of a webhook that concerns one conversation.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,9 @@ pub struct Inbound {
     pub customer: CustomerId,
     /// The same for each redelivery of this event, and for no other event of this customer.
     pub id: String,
+    /// The platform's id for the message, by which a quote, an edit or an unsend names it.
+    /// An edit has the id of the message that it replaces.
+    pub message_id: Option<String>,
     pub sent_at: Timestamp,
     /// The customer's name, where the event carries it.
     pub name: Option<String>,
@@ -31,6 +34,10 @@ pub enum InboundKind {
     Echo { author: EchoAuthor, content: Content },
     /// Something to record that needs no answer, such as a reaction.
     Activity(Activity),
+    /// The customer opened the chat from an ad or a link, and has yet to write.
+    Referral(Referral),
+    /// The customer took back the message that [`Inbound::message_id`] names.
+    Unsent,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +72,8 @@ pub struct Content {
     /// The platform's id for the message that it replies to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quotes: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub referral: Option<Referral>,
 }
 
 /// A customer's message that nobody has answered yet.
@@ -109,29 +118,6 @@ impl Content {
             .collect::<Vec<_>>()
             .join(" ")
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Attachment {
-    pub kind: AttachmentKind,
-    /// On the platform's own servers. The bot never fetches it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub url: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum AttachmentKind {
-    Like,
-    Sticker,
-    Image,
-    Audio,
-    Video,
-    File,
-    Location,
-    Link,
-    Other,
 }
 
 /// One message to a customer, short enough for their channel.

@@ -4,6 +4,7 @@ mod account;
 mod account_link;
 mod action;
 mod answer;
+mod attachment;
 pub mod audit;
 mod customer;
 mod device;
@@ -43,6 +44,7 @@ pub use account::{Account, Recovery, Role, StaffName};
 pub use account_link::{AccountLink, Grant};
 pub use action::{Action, ActionOutcome};
 pub use answer::Answer;
+pub use attachment::{Attachment, AttachmentKind, Referral};
 pub use customer::{Channel, ConversationNo, ConversationState, CustomerId};
 pub use device::{Device, DeviceId, PushFailure, Subscription};
 pub use draft::{ChatOrders, Draft, Ticket};
@@ -55,8 +57,7 @@ pub use ledger::{EntryKind, Ledger, LedgerEntry};
 pub use link::Link;
 pub use mentions::{Charge, Mentions, charges_in, phones_in, without_phones};
 pub use message::{
-    Attachment, AttachmentKind, Button, Content, EchoAuthor, Inbound, InboundKind, Notification,
-    Part, PartId, WaitingMessage,
+    Button, Content, EchoAuthor, Inbound, InboundKind, Notification, Part, PartId, WaitingMessage,
 };
 pub use money::{Dong, Money, Usd};
 pub use order::{InBook, Order, Payment};

@@ -15,7 +15,7 @@ pub struct SentPhoto {
 
 impl SentPhoto {
     pub fn attachment(&self) -> Attachment {
-        Attachment { kind: AttachmentKind::Image, url: Some(self.url.clone()) }
+        Attachment::new(AttachmentKind::Image, Some(self.url.clone()))
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
     script::{json_text, retry_for},
 };
 use crate::domain::{
-    Answer, CustomerId, EchoAuthor, Inbound, InboundKind, Mentions, PartId, audit::Event,
+    Activity, Answer, CustomerId, EchoAuthor, Inbound, InboundKind, Mentions, PartId, audit::Event,
 };
 
 /// Under Meta's five seconds for an answer to its webhook.
@@ -155,6 +155,12 @@ impl<'a> From<&'a InboundKind> for ArrivalKind<'a> {
             }
             InboundKind::Activity(what) => {
                 Self::Note { entry: Entry::from(&Event::Activity { what: what.clone() }) }
+            }
+            InboundKind::Referral(referral) => {
+                Self::Note { entry: Entry::from(&Event::Referral(referral.clone())) }
+            }
+            InboundKind::Unsent => {
+                Self::Note { entry: Entry::from(&Event::Activity { what: Activity::Unsent }) }
             }
             InboundKind::Echo { author, content } => {
                 let by_staff =

@@ -51,7 +51,7 @@ impl Worker {
     /// Marks the shop's automatic replies as such, and cuts a text that is too long to store.
     fn normalize(&self, event: &mut Inbound) {
         let content = match &mut event.kind {
-            InboundKind::Activity(_) => return,
+            InboundKind::Activity(_) | InboundKind::Referral(_) | InboundKind::Unsent => return,
             InboundKind::Message(content) | InboundKind::Standby(content) => content,
             InboundKind::Echo { author, content } => {
                 if let EchoAuthor::Inbox { app } = author

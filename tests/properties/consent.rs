@@ -93,7 +93,7 @@ fn a_typed_yes_counts_only_when_it_can_only_mean_the_summary() {
     let (ok, shown) = (Content::text("ok"), draft(order()));
     let quoting = |id: &str| Content { quotes: Some(id.to_owned()), ..ok.clone() };
     let with =
-        |kind| Content { attachments: vec![Attachment { kind, url: None }], ..Content::default() };
+        |kind| Content { attachments: vec![Attachment::new(kind, None)], ..Content::default() };
 
     assert!(counts(ok.clone(), &shown));
     assert!(counts(quoting("m.summary"), &shown));

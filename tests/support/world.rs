@@ -46,6 +46,8 @@ impl World {
         let mut env = BTreeMap::from([
             ("BIND".to_owned(), "127.0.0.1:0".to_owned()),
             ("ANTHROPIC_BASE_URL".to_owned(), model.url()),
+            // An https:// address in a webhook, such as a photo's, then leads no further than the fake.
+            ("HTTPS_PROXY".to_owned(), platforms.url()),
         ]);
         env.extend(platforms::BASE_URLS.map(|name| (name.to_owned(), platforms.url())));
         let folder = tempfile::tempdir().unwrap();

@@ -51,6 +51,7 @@ impl Platform for Messenger {
         max_picture_bytes: None,
         reply_window: Some(SignedDuration::from_hours(24)),
         echo: Echo::ByPartId,
+        media_domains: meta::MEDIA_DOMAINS,
         fault_title: ("Không gửi được tin qua Messenger", "Messenger takes no replies"),
         fault_advice: (
             "Facebook từ chối tin của Trang hoặc không phản hồi. Thường do mã truy cập đã hết hiệu lực, hoặc Facebook đang gặp sự cố. Hãy trả lời khách trong hộp thư của Trang cho đến khi sửa xong.",
@@ -104,6 +105,10 @@ impl Adapter for Messenger {
 
     fn prepare<'a>(&'a self, to: &'a str) -> Call<'a> {
         Box::pin(self.show_typing(to))
+    }
+
+    fn api_base(&self) -> &str {
+        &self.settings.api_base
     }
 
     fn check(&self) -> Call<'_> {

@@ -179,8 +179,11 @@ impl Entry<'_> {
         let id = event
             .own_id()
             .unwrap_or_else(|| fingerprint(&[raw.get().as_bytes(), stamp.as_bytes()]));
+        let about = event.message.as_ref().or(event.message_edit.as_ref());
+        let message_id = about.and_then(|message| message.mid.clone().filled());
         let kind = if from_page { event.message?.into_echo()? } else { event.into_kind(wrote)? };
-        Some(Inbound { customer, id, sent_at: sent_at(stamp), name: None, alias: None, kind })
+        let sent_at = sent_at(stamp);
+        Some(Inbound { customer, id, message_id, sent_at, name: None, alias: None, kind })
     }
 }
 
@@ -196,7 +199,7 @@ impl Event {
         let activity = |what| Some(InboundKind::Activity(what));
         match self {
             Self { message: Some(Message { is_deleted: true, .. }), .. } => {
-                activity(Activity::Unsent)
+                Some(InboundKind::Unsent)
             }
             Self { message: Some(message), .. } => Some(wrote(message.into_content())),
             Self { message_edit: Some(message), .. } => {

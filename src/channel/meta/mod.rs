@@ -6,3 +6,5 @@ mod webhook;
 
 pub use graph::{Graph, Names};
 pub use webhook::{SIGNATURE_HEADER, handshake, is_signed};
+
+pub const MEDIA_DOMAINS: &[&str] = &["fbcdn.net", "fbsbx.com", "cdninstagram.com"];

@@ -32,6 +32,7 @@ impl Platform for ZaloBot {
         max_picture_bytes: None,
         reply_window: None,
         echo: Echo::Never,
+        media_domains: super::ZALO_MEDIA_DOMAINS,
         fault_title: ("Không gửi được tin qua Zalo Bot", "Zalo Bot takes no replies"),
         fault_advice: (
             "Zalo từ chối bot này hoặc không phản hồi. Nếu kéo dài, hãy kiểm tra mã và hạn mức trong Zalo Bot Creator.",
@@ -67,6 +68,10 @@ impl Adapter for ZaloBot {
 
     fn prepare<'a>(&'a self, to: &'a str) -> Call<'a> {
         Box::pin(self.show_typing(to))
+    }
+
+    fn api_base(&self) -> &str {
+        &self.settings.api_base
     }
 
     fn check(&self) -> Call<'_> {

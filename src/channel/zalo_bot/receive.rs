@@ -96,6 +96,7 @@ impl Update {
         let content = Content { group, ..content(text.into_string(), Vec::from_iter(attached)) };
         Some(Inbound {
             customer: CustomerId::new(Channel::ZaloBot, &message.chat.id).ok()?,
+            message_id: message.message_id.clone().filled(),
             id: message.message_id.filled().unwrap_or_else(|| fingerprint(&[body])),
             sent_at: sent_at(&message.date),
             name: message.from.display_name.filled(),

@@ -45,6 +45,7 @@ impl Platform for ZaloOa {
         max_picture_bytes: Some(1_000_000),
         reply_window: Some(SignedDuration::from_hours(48)),
         echo: Echo::ByMessageId,
+        media_domains: super::ZALO_MEDIA_DOMAINS,
         fault_title: ("Không gửi được tin qua Zalo OA", "Zalo OA takes no replies"),
         fault_advice: (
             "Zalo từ chối tin của OA hoặc không phản hồi. Nếu kéo dài, hãy kiểm tra gói dịch vụ và hạn mức của OA, rồi nhờ chủ cửa hàng kết nối lại.",
@@ -76,6 +77,10 @@ impl Adapter for ZaloOa {
 
     fn prepare<'a>(&'a self, _: &'a str) -> Call<'a> {
         Box::pin(self.ensure_token())
+    }
+
+    fn api_base(&self) -> &str {
+        &self.settings.api_base
     }
 
     fn check(&self) -> Call<'_> {

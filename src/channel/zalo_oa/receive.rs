@@ -128,6 +128,7 @@ impl Event {
             self.message.msg_id.filled().filter(|_| !matches!(kind, InboundKind::Activity(_)));
         Some(Notice::Event(Inbound {
             customer: customer?,
+            message_id: own_id.clone(),
             id: own_id
                 .map_or_else(|| fingerprint(&[body]), |id| format!("{}:{id}", &*self.event_name)),
             sent_at: sent_at(&self.timestamp),

@@ -18,6 +18,7 @@ pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
         "message_in" => ("Khách nhắn", "Customer wrote"),
         "standby" => ("Tin ở ứng dụng khác", "In another app"),
         "activity" => ("Hoạt động", "Activity"),
+        "referral" => ("Đến từ quảng cáo, liên kết", "Came from an ad or link"),
         "model_call" => ("Gọi AI", "Model call"),
         "tool_call" => ("Dùng công cụ", "Tool call"),
         "reply" => ("Bot trả lời", "Bot replied"),
@@ -66,6 +67,7 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
             (viewer.content(content), None)
         }
         Event::Activity { what } => (what.words(viewer.language), None),
+        Event::Referral(referral) => (referral.words(viewer.language), None),
         Event::ModelCall(call) => {
             let (time, cost) = (viewer.millis(call.ms), viewer.usd(call.cost_usd));
             (

@@ -210,9 +210,9 @@ fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
             message(Side::Customer, page.t("Gửi cho ứng dụng khác", "To another app"), content)
         }
         Event::Reply { text, pictures } => {
-            let attachment = |name: &String| Attachment {
-                kind: AttachmentKind::Image,
-                url: page.profile.picture(name).and_then(|picture| picture.url(name, public_url)),
+            let attachment = |name: &String| {
+                let url = page.profile.picture(name).and_then(|it| it.url(name, public_url));
+                Attachment::new(AttachmentKind::Image, url)
             };
             let attachments = pictures.iter().map(attachment).collect();
             message(Side::Bot, "Bot", Content { attachments, ..Content::text(text) })

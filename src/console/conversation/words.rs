@@ -58,6 +58,12 @@ impl Viewer {
             AttachmentKind::File => self.t("Tệp", "File"),
             AttachmentKind::Location => self.t("Vị trí", "Location"),
             AttachmentKind::Link => self.t("Liên kết", "Link"),
+            AttachmentKind::Post => self.t("Bài viết", "Post"),
+            AttachmentKind::Product => self.t("Sản phẩm", "Product"),
+            AttachmentKind::Story => self.t("Trả lời tin của shop", "Reply to the shop's story"),
+            AttachmentKind::StoryMention => {
+                self.t("Nhắc đến shop trong tin", "Mention in their story")
+            }
             AttachmentKind::Other => self.t("Tệp đính kèm", "Attachment"),
         }
     }

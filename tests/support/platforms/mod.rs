@@ -305,6 +305,10 @@ impl Shared {
     }
 
     fn handle(self: &Arc<Self>, request: &Request) -> Option<Response> {
+        // As the bot's HTTPS proxy, it lets nothing through.
+        if request.method == "CONNECT" {
+            return None;
+        }
         let path = request.url.path();
         let verdict = if path.starts_with("/bot") {
             zalo_bot::judge(request, &self.state())
