@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::wire::Scalar;
 use crate::{
     crypto::sha256,
-    domain::{Attachment, AttachmentKind, Content, CustomerId, Inbound},
+    domain::{Attachment, AttachmentKind, Content, CustomerId, Inbound, text::shorten},
 };
 
 /// One thing that a webhook reports.
@@ -44,6 +44,8 @@ pub enum Rejection {
 /// The most attachments that are kept of one message. Staff see the rest in the platform's inbox.
 pub(super) const MAX_ATTACHMENTS: usize = 50;
 const MAX_ID_CHARS: usize = 300;
+/// Enough of a post's words to tell what it offers.
+const MAX_LABEL_CHARS: usize = 500;
 const MAX_URL_BYTES: usize = 4096;
 /// As milliseconds this is 1973, and as seconds the year 5138.
 const FIRST_MILLISECOND_COUNT: i64 = 100_000_000_000;
@@ -64,6 +66,11 @@ pub(super) fn fingerprint(pieces: &[&[u8]]) -> String {
     hex::encode(&sha256(pieces)[..16])
 }
 
+/// A message's own id. `None` if it is blank, or too long to be real.
+pub(super) fn message_id(id: &Scalar) -> Option<String> {
+    id.clone().filled().filter(|id| id.chars().count() < MAX_ID_CHARS)
+}
+
 /// The id of a quoted message. One that is too long to be real is cut, and so matches none.
 pub(super) fn quoted_id(id: &str) -> String {
     id.chars().take(MAX_ID_CHARS).collect()
@@ -73,6 +80,16 @@ pub(super) fn quoted_id(id: &str) -> String {
 pub(super) fn attachment(kind: AttachmentKind, url: Option<String>) -> Attachment {
     let url = url.filter(|url| url.starts_with("https://") || url.starts_with("http://"));
     Attachment::new(kind, url.filter(|url| url.len() <= MAX_URL_BYTES))
+}
+
+/// `None` unless the two are numbers that name a place on Earth.
+pub(super) fn pin(latitude: &str, longitude: &str) -> Option<Attachment> {
+    Attachment::pin(latitude.trim().parse().ok()?, longitude.trim().parse().ok()?)
+}
+
+/// A title or a `ref`, cut to a length that can be stored and shown. `None` if it is blank.
+pub(super) fn label(text: &str) -> Option<String> {
+    Some(shorten(text.trim(), MAX_LABEL_CHARS)).filter(|text| !text.is_empty())
 }
 
 /// A message with nothing readable in it still held something, which only a person can look at.

@@ -5,6 +5,7 @@ mod adapter;
 mod error;
 mod exchange;
 mod incoming;
+pub mod instagram;
 mod markdown;
 pub mod messenger;
 mod meta;
@@ -23,9 +24,9 @@ pub use error::{Failure, SendError};
 pub use incoming::{Notice, PolicyNotice, Rejection};
 pub use markdown::plain_text;
 pub use pictures::{picture_problem, within_limits};
-pub use registry::{ChannelSettings, Channels, rules, setup};
+pub use registry::{ChannelSettings, Channels, host, rules, setup};
 pub use rules::{Echo, Rules, Window, is_in_window};
-pub use setup::{Setup, SetupAttempt};
+pub use setup::{ManualStep, Setup, SetupAttempt};
 pub use split::{split_for, split_within};
 
 /// A webhook's body over this size is rare. It is read off the main thread, and only if it is signed.

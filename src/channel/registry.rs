@@ -18,6 +18,7 @@ fn registration(channel: Channel) -> Registration {
         Channel::Messenger => Registration::of::<super::messenger::Messenger>(),
         Channel::ZaloOa => Registration::of::<super::zalo_oa::ZaloOa>(),
         Channel::ZaloBot => Registration::of::<super::zalo_bot::ZaloBot>(),
+        Channel::Instagram => Registration::of::<super::instagram::Instagram>(),
     }
 }
 
@@ -26,9 +27,14 @@ pub fn rules(channel: Channel) -> &'static Rules {
     registration(channel).rules
 }
 
+/// The channel whose webhook address and set-up page serve this one. For most, that is itself.
+pub fn host(channel: Channel) -> Channel {
+    rules(channel).connected_through.unwrap_or(channel)
+}
+
 /// How the console connects a channel. `None` if only the environment does.
 pub fn setup(channel: Channel) -> Option<&'static dyn Setup> {
-    registration(channel).setup
+    registration(host(channel)).setup
 }
 
 /// The checked settings of every channel that is set up.

@@ -10,6 +10,8 @@ pub struct Rules {
     pub name: &'static str,
     /// The header that holds a webhook's signature or secret.
     pub proof_header: &'static str,
+    /// The channel whose webhook address and set-up page this one shares, if it has none of its own.
+    pub connected_through: Option<Channel>,
     /// Whether a rejected webhook gets a 200 too, in place of a 400 or 403. It is dropped either way.
     pub acknowledges_rejected: bool,
     /// The longest message. Platforms count "characters" without saying of what kind, and a limit in
@@ -35,6 +37,9 @@ pub enum Echo {
     ByPartId,
     /// The echo carries no mark of ours, so the message id that the send returned is remembered.
     ByMessageId,
+    /// The echo looks the same as a reply from the platform's own inbox. It is the bot's if it has the
+    /// id or the text of a recent send, and otherwise staff's.
+    Unmarked,
     /// The platform does not report sent messages.
     Never,
 }

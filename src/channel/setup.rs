@@ -3,7 +3,7 @@
 use futures_util::future::BoxFuture;
 
 use super::SendError;
-use crate::config::{Env, SecretForm, SetupError};
+use crate::config::{Env, SecretForm, SetupError, Words};
 
 pub struct SetupAttempt {
     /// The process's variables, with what the owner pasted.
@@ -11,6 +11,14 @@ pub struct SetupAttempt {
     /// What is stored now, and stays in use unless the attempt succeeds.
     pub earlier: Env,
     pub http: reqwest::Client,
+}
+
+/// Something that the platform lets only the owner do, once the channel is connected.
+pub struct ManualStep {
+    pub title: &'static str,
+    pub help: Words,
+    /// What she copies to the platform's site, each with its label there.
+    pub values: Vec<(Words, String)>,
 }
 
 pub trait Setup: Sync {
@@ -27,6 +35,11 @@ pub trait Setup: Sync {
         attempt: &'a SetupAttempt,
         url: &'a str,
     ) -> BoxFuture<'a, Result<(), SetupError>>;
+
+    /// `connected` holds the variables in use, and `url` is the webhook's address.
+    fn manual_step(&self, _connected: &Env, _url: &str) -> Option<ManualStep> {
+        None
+    }
 }
 
 impl From<SendError> for SetupError {

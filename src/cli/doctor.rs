@@ -9,7 +9,7 @@ use crate::{
     agent::Agent,
     alerts::is_anyone_alerted,
     app::Storage,
-    channel::{Channels, Failure, picture_problem},
+    channel::{Channels, Failure, host, picture_problem},
     config::{Connections, Env, Profile, Settings, ShopFile},
     domain::{Channel, Fault, Reason, text::for_terminal},
     http,
@@ -231,7 +231,7 @@ async fn check_channels(channels: &Channels, settings: &Settings, report: &mut R
         if settings.public_url.is_some() { "" } else { " (set PUBLIC_URL to fill them in)" }
     );
     for channel in enabled {
-        println!("  {:<18} {base}/webhooks/{channel}", format!("{channel} webhook"));
+        println!("  {:<18} {base}/webhooks/{}", format!("{channel} webhook"), host(channel));
     }
     println!("  {:<18} {base}/privacy", "privacy, deletion");
 }

@@ -226,7 +226,7 @@ impl Env {
     }
 
     /// Checks that both are numeric. A wrong id would make the bot ignore every event as another account's.
-    pub fn check_ids(&self, names: [&'static str; 2]) -> Result<(), SettingError> {
+    pub fn check_ids<const N: usize>(&self, names: [&'static str; N]) -> Result<(), SettingError> {
         let digits = |id: &String| id.bytes().all(|byte| byte.is_ascii_digit());
         names
             .into_iter()

@@ -3,7 +3,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use strum::{EnumMessage, VariantArray};
 
-/// A chat platform. Its name in kebab case is in customer ids and its webhook's address, and its
+/// A chat platform. Its name in kebab case is in customer ids and its own webhook's address, and its
 /// `message` is what the platform calls a customer's id.
 #[derive(
     Clone,
@@ -29,6 +29,8 @@ pub enum Channel {
     ZaloOa,
     #[strum(message = "chat id")]
     ZaloBot,
+    #[strum(message = "id")]
+    Instagram,
 }
 
 /// One conversation: a channel and the id that the platform gives the customer there.

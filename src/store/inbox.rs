@@ -6,13 +6,17 @@ use serde::Serialize;
 use tokio::task::yield_now;
 
 use super::{
-    Claimed, Store, StoreError,
+    Claimed, Store, StoreError, UnmarkedMessage,
     entry::{Entry, Name},
     queue::ClaimToken,
     script::{json_text, retry_for},
 };
-use crate::domain::{
-    Activity, Answer, CustomerId, EchoAuthor, Inbound, InboundKind, Mentions, PartId, audit::Event,
+use crate::{
+    channel::{Echo, rules},
+    domain::{
+        Activity, Answer, CustomerId, EchoAuthor, Inbound, InboundKind, Mentions, PartId,
+        audit::Event,
+    },
 };
 
 /// Under Meta's five seconds for an answer to its webhook.
@@ -64,6 +68,8 @@ struct Arrival<'a> {
     sent_at: i64,
     name: Option<Name>,
     alias: Option<&'a str>,
+    /// Set for an echo that may be of our own send, whatever its kind says.
+    unmarked: Option<UnmarkedMessage>,
     #[serde(flatten)]
     kind: ArrivalKind<'a>,
 }
@@ -118,7 +124,8 @@ enum AnswerKind {
 
 impl Arrival<'_> {
     fn may_be_own_echo(&self) -> bool {
-        matches!(self.kind, ArrivalKind::OwnEcho { .. } | ArrivalKind::Unsigned { .. })
+        self.unmarked.is_some()
+            || matches!(self.kind, ArrivalKind::OwnEcho { .. } | ArrivalKind::Unsigned { .. })
     }
 }
 
@@ -130,9 +137,18 @@ impl<'a> From<&'a Inbound> for Arrival<'a> {
             sent_at: inbound.sent_at.as_millisecond(),
             name: inbound.name.as_deref().map(Name::new),
             alias: inbound.alias.as_deref(),
+            unmarked: unmarked_echo(inbound),
             kind: (&inbound.kind).into(),
         }
     }
+}
+
+fn unmarked_echo(inbound: &Inbound) -> Option<UnmarkedMessage> {
+    let InboundKind::Echo { author, content } = &inbound.kind else { return None };
+    let is_unmarked = rules(inbound.customer.channel()).echo == Echo::Unmarked
+        && !matches!(author, EchoAuthor::Bot(_));
+    is_unmarked
+        .then(|| UnmarkedMessage { id: inbound.message_id.clone(), text: content.text.clone() })
 }
 
 impl<'a> From<&'a InboundKind> for ArrivalKind<'a> {

@@ -109,7 +109,7 @@ pub use self::{
     order_update::UpdateOutcome,
     private::{PrivateRedis, PrivateRedisError},
     profile::{KeptFile, LastImport, ProfileWrite, StoredProfile},
-    queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step},
+    queue::{Claimed, Job, LEASE, Lease, Next, SendOutcome, Sending, Step, UnmarkedMessage},
     script::assembled_scripts,
     secrets::SetupProgress,
     staff_settings::{REVIEW_PAGE, ReviewItem},

@@ -145,6 +145,8 @@ pub enum SendOutcome {
         message_id: Option<String>,
         /// Its echo is recognised by that id.
         echoes_id: bool,
+        /// Its echo will look like staff's, and is recognised by this.
+        unmarked: Option<UnmarkedMessage>,
     },
     /// No send was made; the part may be handed out again at once.
     Unsent,
@@ -173,6 +175,13 @@ pub enum SendOutcome {
     Stale,
     /// It asks for an amount that has changed since, and was not sent.
     NotDue,
+}
+
+/// A send or an echo, on a channel whose echoes carry no mark of ours.
+#[derive(Serialize)]
+pub struct UnmarkedMessage {
+    pub id: Option<String>,
+    pub text: String,
 }
 
 #[derive(Serialize)]

@@ -13,7 +13,7 @@ mod verification;
 use actix_web::web::{self, PayloadConfig, ServiceConfig};
 use strum::VariantArray;
 
-use crate::{domain::Channel, payments::BankService};
+use crate::{channel::host, domain::Channel, payments::BankService};
 
 pub use self::current_shop::CurrentShop;
 
@@ -21,7 +21,7 @@ pub const MAX_BODY_BYTES: usize = 4 << 20;
 
 pub fn routes(config: &mut ServiceConfig) {
     let mut webhooks = web::scope("/webhooks").app_data(PayloadConfig::new(MAX_BODY_BYTES));
-    for &channel in Channel::VARIANTS {
+    for &channel in Channel::VARIANTS.iter().filter(|&&channel| host(channel) == channel) {
         let handshake = move |request, shop| verification::handshake(channel, request, shop);
         let webhook = move |request, body, shop| events::webhook(channel, request, body, shop);
         let path = format!("/{channel}");

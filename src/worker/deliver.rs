@@ -10,7 +10,7 @@ use crate::{
     channel::{self, Echo, Failure, SendError},
     domain::{CustomerId, Reason},
     http::backoff,
-    store::{Lease, Next, SendOutcome, Sending, StoreError},
+    store::{Lease, Next, SendOutcome, Sending, StoreError, UnmarkedMessage},
 };
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -108,8 +108,11 @@ impl Worker {
             tracing::info!(channel = %customer.channel(), wait_ms = wait.as_millis() as u64, "answered");
         }
         self.shop.faults.clear(customer.channel().into()).await;
-        let echoes_id = channel::rules(customer.channel()).echo == Echo::ByMessageId;
-        Ok(SendOutcome::Delivered { message_id: sent.message_id, echoes_id })
+        let echo = channel::rules(customer.channel()).echo;
+        let unmarked = (echo == Echo::Unmarked)
+            .then(|| UnmarkedMessage { id: sent.message_id.clone(), text: part.text.clone() });
+        let echoes_id = echo == Echo::ByMessageId;
+        Ok(SendOutcome::Delivered { message_id: sent.message_id, echoes_id, unmarked })
     }
 
     async fn after_failure(

@@ -46,7 +46,7 @@ fn only_a_webhook_with_the_right_proof_is_stored_and_only_once() {
     let world = World::running();
     for (channel, rules) in channels() {
         let (customer, marker) = (world.customer(channel, "7001"), Marker::new());
-        let url = world.url(&format!("/webhooks/{channel}"));
+        let url = world.url(&channel.webhook_path());
         let forgery = customer.text_event("this text is a forgery");
         let rejected = [
             world.platforms.post_signed_with(channel, &forgery, "not-the-secret"),
@@ -73,7 +73,7 @@ fn a_channel_that_is_not_set_up_has_no_webhook() {
     world.start_bot();
     for (channel, _) in channels() {
         let posted = world.platforms.post(channel, &channel.text_event("7001", "hello"));
-        let asked = get(&world.url(&format!("/webhooks/{channel}")));
+        let asked = get(&world.url(&channel.webhook_path()));
         assert_eq!([posted.status, asked.status], [404; 2], "{channel}");
     }
 }
@@ -153,7 +153,7 @@ fn doctor_checks_each_channel_and_messages_nobody() {
     let report = world.cli(&["doctor"]).success();
     for (channel, _) in channels() {
         assert_has(&report, &format!("ok    {channel}"));
-        assert_has(&report, &format!("/webhooks/{channel}"));
+        assert_has(&report, &channel.webhook_path());
     }
     assert_eq!(world.platforms.attempts().len(), 0);
 }

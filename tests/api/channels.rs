@@ -1,10 +1,10 @@
-//! What all three channels do alike.
+//! What all channels do alike.
 
 use serde_json::{Value, json};
 
 use crate::support::{
     Channel, Customer, Marker, World, assert_has, assert_lacks,
-    platforms::{messenger, zalo_bot, zalo_oa},
+    platforms::{instagram, messenger, zalo_bot, zalo_oa},
     post, until,
 };
 
@@ -18,6 +18,9 @@ fn sticker(customer: &Customer) -> Value {
             let payload = json!({"url": MEDIA, "sticker_id": 126_361_874_215_276_u64});
             messenger::batch([messenger::attachment(id, "sticker", payload)])
         }
+        Channel::Instagram => {
+            instagram::batch([messenger::attachment(id, "sticker", json!({"url": MEDIA}))])
+        }
         Channel::ZaloOa => zalo_oa::attachment(id, "sticker", json!({"id": "41", "url": MEDIA})),
         Channel::ZaloBot => zalo_bot::event(id, "sticker", json!({"sticker": "41", "url": MEDIA})),
     }
@@ -28,6 +31,7 @@ fn media(customer: &Customer, kind: &str) -> Value {
     let (id, payload) = (&customer.id, json!({"url": MEDIA}));
     match (customer.channel, kind) {
         (Channel::Messenger, _) => messenger::batch([messenger::attachment(id, kind, payload)]),
+        (Channel::Instagram, _) => instagram::batch([messenger::attachment(id, kind, payload)]),
         (Channel::ZaloOa, _) => zalo_oa::attachment(id, kind, payload),
         (Channel::ZaloBot, "image") => zalo_bot::event(id, kind, json!({"photo_url": MEDIA})),
         (Channel::ZaloBot, "audio") => zalo_bot::event(id, "voice", json!({"voice_url": MEDIA})),
@@ -45,18 +49,18 @@ fn a_signed_question_is_answered_on_its_own_channel() {
         assert_has(&reply, "coconut mocha");
         assert_has(&world.model.last().question(), "tới đâu rồi ạ? ☕ a/c");
     }
-    assert_eq!(world.platforms.delivered().len(), 3);
+    assert_eq!(world.platforms.delivered().len(), Channel::ALL.len());
 }
 
 #[test]
 fn a_forged_or_unsigned_event_is_dropped() {
     let world = World::running();
     // Zalo OA's own probe is unsigned, and must get a 200.
-    for (channel, status) in Channel::ALL.into_iter().zip([403, 200, 403]) {
+    for (channel, status) in Channel::ALL.into_iter().zip([403, 200, 403, 403]) {
         let customer = world.customer(channel, "7001");
         let event = customer.text_event("this text is a forgery");
         let forged = world.platforms.post_signed_with(channel, &event, "not-the-secret");
-        let unsigned = post(&world.url(&format!("/webhooks/{channel}")), &[], &event.to_string());
+        let unsigned = post(&world.url(&channel.webhook_path()), &[], &event.to_string());
         assert_eq!([forged.status, unsigned.status], [status; 2], "{channel}");
 
         customer.ask("hello");
@@ -164,7 +168,7 @@ fn a_photo_with_a_caption_is_both_answered_and_flagged() {
 fn the_customer_sees_typing_while_the_model_works() {
     let world = World::running();
     let _gate = world.model.hold();
-    for channel in [Channel::Messenger, Channel::ZaloBot] {
+    for channel in [Channel::Messenger, Channel::ZaloBot, Channel::Instagram] {
         world.customer(channel, "7001").say("hello");
         until("typing", || world.platforms.showed_typing(channel, "7001"));
     }

@@ -165,7 +165,9 @@ fn upset_platforms(world: &World, luck: Luck) {
     world.platforms.script(move |sent| {
         luck.dawdle();
         let (failing, throttled) = match sent.channel {
-            Channel::Messenger => (messenger::error(500, 2, 0), messenger::error(400, 613, 0)),
+            Channel::Messenger | Channel::Instagram => {
+                (messenger::error(500, 2, 0), messenger::error(400, 613, 0))
+            }
             // Its own code for throttling would hold the channel for up to a minute.
             Channel::ZaloOa => (zalo_oa::error(-200), Response::new(429, "")),
             Channel::ZaloBot => (zalo_bot::error(500), zalo_bot::error(429)),

@@ -38,6 +38,7 @@ mod health;
 mod heavy_input;
 mod history;
 mod init;
+mod instagram;
 mod limits;
 mod look_ahead;
 mod messenger;

@@ -32,6 +32,7 @@ fn a_wrong_setting_is_named_and_its_value_is_not_repeated() {
         ("ANTHROPIC_BASE_URL", "127.0.0.1"),
         ("ANTHROPIC_API_KEY", "Bearer hushhush"),
         ("MESSENGER_PAGE_ID", "my-page"),
+        ("INSTAGRAM_ACCOUNT_ID", "@my.shop"),
         ("ZALO_OA_ID", "1.357e18"),
         ("ZALO_BOT_SECRET", "short"),
     ] {

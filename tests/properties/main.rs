@@ -5,6 +5,7 @@ mod access;
 #[allow(dead_code, reason = "the benchmark uses the rest")]
 mod awkward;
 mod consent;
+mod context;
 mod languages;
 mod markdown;
 mod mention_examples;

@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 use shopbot::{
     channel::{
         Notice, Rejection,
+        instagram::{self, InstagramSettings},
         messenger::{self, MessengerSettings},
         zalo_bot::{self, ZaloBotSettings},
         zalo_oa::{self, ZaloOaSettings},
@@ -14,6 +15,7 @@ use shopbot::{
 };
 
 pub const PAGE: &str = "1001";
+pub const INSTAGRAM: &str = "17841400000000001";
 pub const OA: &str = "3330000000000000003";
 
 pub fn messenger_settings() -> MessengerSettings {
@@ -51,6 +53,17 @@ pub fn messenger_signature(body: &[u8]) -> String {
 pub fn from_messenger(body: impl AsRef<[u8]>) -> Result<Vec<Inbound>, Rejection> {
     let signature = messenger_signature(body.as_ref());
     messenger::receive(&messenger_settings(), Some(signature.as_bytes()), body.as_ref())
+}
+
+pub fn from_instagram(body: impl AsRef<[u8]>) -> Result<Vec<Inbound>, Rejection> {
+    let settings = InstagramSettings { page: messenger_settings(), account_id: INSTAGRAM.into() };
+    let signature = messenger_signature(body.as_ref());
+    instagram::receive(&settings, Some(signature.as_bytes()), body.as_ref())
+}
+
+pub fn instagram_batch(events: &[Value]) -> String {
+    json!({ "object": "instagram", "entry": [{ "id": INSTAGRAM, "messaging": events }] })
+        .to_string()
 }
 
 pub fn batch(events: &[Value]) -> String {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use shopbot::{
     channel::Notice,
-    domain::{Content, EchoAuthor, Inbound, InboundKind},
+    domain::{AttachmentKind, Content, EchoAuthor, Inbound, InboundKind},
 };
 
 use crate::webhooks::*;
@@ -47,6 +47,37 @@ fn an_oa_reads_whatever_a_customer_sends() {
         assert_eq!(event.alias.as_deref(), Some("444"));
         assert_eq!(content(event).describe(), described);
     }
+}
+
+#[test]
+fn an_oas_message_has_its_id_its_time_and_what_it_quotes() {
+    let message = json!({ "msg_id": "z2", "quote_msg_id": "z1", "text": "cái này còn ko" });
+    let event = read("user_send_text", json!({ "message": message }));
+    assert_eq!(event.message_id.as_deref(), Some("z2"));
+    assert_eq!(event.sent_at.as_second(), 1_700_000_000);
+    assert_eq!(content(event).quotes.as_deref(), Some("z1"));
+
+    let reaction = json!({ "message": { "msg_id": "z2", "react_icon": ":>" } });
+    assert_eq!(read("user_reacted_message", reaction).message_id, None);
+}
+
+#[test]
+fn an_oas_pin_is_a_map_link_and_its_link_has_words() {
+    let attachment = |kind: &str, payload: Value| {
+        let message = json!({ "attachments": [{ "type": kind, "payload": payload }] });
+        let event = read(&format!("user_send_{kind}"), json!({ "message": message }));
+        content(event).attachments.remove(0)
+    };
+    let pin = |latitude| {
+        let coordinates = json!({ "latitude": latitude, "longitude": "106.7009" });
+        attachment("location", json!({ "coordinates": coordinates }))
+    };
+    let link = "https://www.google.com/maps?q=10.776900,106.700900";
+    assert_eq!(pin("10.7769").map_link(), Some(link));
+    assert_eq!((pin("here").kind, pin("here").url), (AttachmentKind::Location, None));
+
+    let link = attachment("link", json!({ "url": "https://a.example", "description": "Áo len" }));
+    assert_eq!((link.kind, link.title.as_deref()), (AttachmentKind::Link, Some("Áo len")));
 }
 
 #[test]
@@ -100,6 +131,8 @@ fn a_bot_reads_both_body_shapes() {
     let event = from_zalo_bot(&flat).unwrap().unwrap();
     assert_eq!(from_zalo_bot(&json!({ "ok": true, "result": flat })), Ok(Some(event.clone())));
     assert_eq!(event.name.as_deref(), Some("Lan"));
+    assert_eq!(event.message_id.as_deref(), Some("b1"));
+    assert_eq!(event.sent_at.as_second(), 1_700_000_000);
     assert_eq!(content(event), Content::text("hi"));
 }
 

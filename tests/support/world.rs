@@ -54,7 +54,7 @@ impl World {
         Self { bots: Vec::new(), model, platforms, redis: Redis::start(), env, folder, clock: None }
     }
 
-    /// The [`shop`] with all three channels set up, and no bot running yet.
+    /// The [`shop`] with every channel set up, and no bot running yet.
     pub fn new() -> Self {
         let mut world = Self::blank().file("shop.toml", shop::FILE).orders(&shop::orders());
         world.set_env("REDIS_URL", &world.redis.url());
@@ -249,6 +249,10 @@ impl World {
 
     pub fn messenger(&self, psid: &str) -> Customer<'_> {
         self.customer(Channel::Messenger, psid)
+    }
+
+    pub fn instagram(&self, id: &str) -> Customer<'_> {
+        self.customer(Channel::Instagram, id)
     }
 
     pub fn zalo_oa(&self, user_id: &str) -> Customer<'_> {

@@ -2,9 +2,6 @@
 
 mod examine;
 mod policy;
-mod receive;
-mod send;
-mod settings;
 mod setup;
 
 use futures_util::{TryFutureExt, future::BoxFuture};
@@ -13,16 +10,17 @@ use jiff::SignedDuration;
 use self::policy::policy_notices;
 use super::{
     Adapter, Call, Echo, Finding, Notice, Platform, Rejection, Rules, Sent, Setup,
-    meta::{self, Graph, Names},
+    meta::{self, Account, Graph},
 };
 use crate::{
     config::{Env, SettingError},
-    domain::{Language, Part, PartId},
+    domain::{Channel, Inbound, Language, Part, PartId},
     store::{Store, StoreError},
 };
 
-pub use self::{receive::receive, settings::MessengerSettings};
-pub use super::meta::SIGNATURE_HEADER;
+pub use super::meta::{MessengerSettings, SIGNATURE_HEADER};
+
+const PERMISSIONS: [&str; 1] = ["pages_messaging"];
 
 /// The webhook fields that `receive` and `policy_notices` read.
 const FIELDS: [&str; 9] = [
@@ -38,14 +36,27 @@ const FIELDS: [&str; 9] = [
 ];
 
 pub struct Messenger {
-    settings: MessengerSettings,
     graph: Graph,
+}
+
+/// The events of this shop's Page, oldest first.
+pub fn receive(
+    settings: &MessengerSettings,
+    signature: Option<&[u8]>,
+    body: &[u8],
+) -> Result<Vec<Inbound>, Rejection> {
+    meta::receive(&account(settings), signature, body)
+}
+
+fn account(settings: &MessengerSettings) -> Account<'_> {
+    Account { channel: Channel::Messenger, object: "page", id: &settings.page_id, settings }
 }
 
 impl Platform for Messenger {
     const RULES: &'static Rules = &Rules {
         name: "Messenger",
         proof_header: SIGNATURE_HEADER,
+        connected_through: None,
         acknowledges_rejected: false,
         max_text_bytes: 1999,
         max_picture_bytes: None,
@@ -67,52 +78,31 @@ impl Platform for Messenger {
     }
 
     fn new(settings: MessengerSettings, http: reqwest::Client, _: Store) -> Self {
-        Self::with(settings, http)
-    }
-}
-
-impl Messenger {
-    fn with(settings: MessengerSettings, http: reqwest::Client) -> Self {
-        let graph = Graph {
-            names: Names {
-                platform: Self::RULES.name,
-                app_id: settings::APP_ID,
-                app_secret: settings::APP_SECRET,
-                account_id: settings::PAGE_ID,
-                token: settings::PAGE_TOKEN,
-            },
-            http,
-            api_base: settings.api_base.clone(),
-            app_id: settings.app_id.clone(),
-            app_secret: settings.app_secret.clone(),
-            account_id: settings.page_id.clone(),
-            token: settings.page_token.clone(),
-        };
-        Self { settings, graph }
+        Self { graph: Graph { platform: Self::RULES.name, settings, http } }
     }
 }
 
 impl Adapter for Messenger {
     fn receive(&self, proof: Option<&[u8]>, body: &[u8]) -> Result<Vec<Notice>, Rejection> {
-        let events = receive(&self.settings, proof, body)?.into_iter().map(Notice::Event);
-        let policies = policy_notices(&self.settings, body).into_iter().map(Notice::Policy);
+        let events = receive(&self.graph.settings, proof, body)?.into_iter().map(Notice::Event);
+        let policies = policy_notices(&self.graph.settings, body).into_iter().map(Notice::Policy);
         Ok(policies.chain(events).collect())
     }
 
     fn send<'a>(&'a self, to: &'a str, id: Option<&'a PartId>, part: &'a Part) -> Call<'a, Sent> {
-        Box::pin(self.send_part(to, id, part))
+        Box::pin(self.graph.send_part(to, id, part))
     }
 
     fn prepare<'a>(&'a self, to: &'a str) -> Call<'a> {
-        Box::pin(self.show_typing(to))
+        Box::pin(self.graph.show_typing(to))
     }
 
     fn api_base(&self) -> &str {
-        &self.settings.api_base
+        &self.graph.settings.api_base
     }
 
     fn check(&self) -> Call<'_> {
-        Box::pin(self.check_token().map_ok(drop))
+        Box::pin(self.graph.check_token(&PERMISSIONS).map_ok(drop))
     }
 
     fn examine(&self) -> BoxFuture<'_, Vec<Finding>> {
@@ -120,16 +110,18 @@ impl Adapter for Messenger {
     }
 
     fn account(&self, language: Language) -> BoxFuture<'_, Result<Option<String>, StoreError>> {
-        let page = format!("{} {}", language.pick("Trang", "Page"), self.settings.page_id);
+        let page = format!("{} {}", language.pick("Trang", "Page"), self.graph.settings.page_id);
         Box::pin(async { Ok(Some(page)) })
     }
 
     fn handshake(&self, query: &str) -> Option<Result<String, Rejection>> {
-        Some(meta::handshake(&self.settings.verify_token, query))
+        Some(meta::handshake(&self.graph.settings.verify_token, query))
     }
 
     fn name_of<'a>(&'a self, id: &'a str) -> BoxFuture<'a, Option<String>> {
-        Box::pin(self.fetch_name(id))
+        Box::pin(async {
+            Some(self.graph.profile(id, &["first_name", "last_name"]).await?.join(" "))
+        })
     }
 
     fn upkeep(&self) -> Call<'_> {

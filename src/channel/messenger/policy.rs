@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use super::{MessengerSettings, receive::Batch};
+use super::{MessengerSettings, account};
 use crate::{
-    channel::{PolicyNotice, incoming::sent_at, wire::Scalar},
+    channel::{PolicyNotice, incoming::sent_at, meta::Batch, wire::Scalar},
     domain::text::{for_terminal, shorten},
 };
 
@@ -30,7 +30,8 @@ pub fn policy_notices(settings: &MessengerSettings, body: &[u8]) -> Vec<PolicyNo
     // Nearly every body has none, and is spared a second parse.
     let text = str::from_utf8(body).ok().filter(|text| text.contains("enforcement"));
     let batch = text.and_then(|text| serde_json::from_str::<Batch>(text).ok());
-    let entries = batch.into_iter().flat_map(|batch| batch.entries_of(&settings.page_id));
+    let account = account(settings);
+    let entries = batch.into_iter().flat_map(|batch| batch.entries_of(&account));
     let raw = entries.flat_map(|entry| entry.messaging);
     let mut events: Vec<Event> =
         raw.filter_map(|raw| serde_json::from_str(raw.get()).ok()).collect();

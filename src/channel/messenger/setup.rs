@@ -2,19 +2,21 @@
 
 use futures_util::future::BoxFuture;
 
-use super::{
-    FIELDS, Messenger, MessengerSettings,
-    examine::TokenFacts,
-    settings::{APP_ID, APP_SECRET, PAGE_ID, PAGE_TOKEN, VARIABLES, VERIFY_TOKEN},
-};
+use super::{FIELDS, Messenger, MessengerSettings};
 use crate::{
-    channel::{Failure, SendError, Setup, SetupAttempt},
+    channel::{
+        Failure, ManualStep, Platform, SendError, Setup, SetupAttempt, instagram,
+        meta::{
+            Graph, TokenFacts,
+            settings::{APP_ID, APP_SECRET, PAGE_ID, PAGE_TOKEN, VERIFY_TOKEN},
+        },
+    },
     config::{Env, Field, SecretForm, SetupError, Words},
     crypto::random_token,
 };
 
 const FORM: SecretForm = SecretForm {
-    variables: &VARIABLES,
+    variables: &[APP_ID, APP_SECRET, VERIFY_TOKEN, PAGE_ID, PAGE_TOKEN, instagram::ACCOUNT_ID],
     fields: &[
         Field { is_secret: false, ..Field::secret(APP_ID, ("ID ứng dụng", "App ID")) },
         Field::secret(APP_SECRET, ("Khóa bí mật của ứng dụng", "App secret")),
@@ -42,11 +44,15 @@ impl Setup for MessengerSetup {
             attempt.env.set(VERIFY_TOKEN, &verify_token);
             // Asking about a token needs no Page.
             attempt.env.set(PAGE_ID, "0");
-            let messenger = messenger(&attempt.env, &attempt.http)?;
-            let token = messenger.token_facts().await.map_err(app_refused)?;
+            let token = graph(attempt)?.token_facts().await.map_err(app_refused)?;
             let page =
-                page_of(token).map_err(|why| SetupError::Wrong { variable: PAGE_TOKEN, why })?;
+                page_of(&token).map_err(|why| SetupError::Wrong { variable: PAGE_TOKEN, why })?;
             attempt.env.set(PAGE_ID, &page);
+            if !instagram::PERMISSIONS.iter().any(|permission| token.lacks(permission))
+                && let Some(account) = graph(attempt)?.instagram_account().await?
+            {
+                attempt.env.set(instagram::ACCOUNT_ID, &account);
+            }
             Ok(())
         })
     }
@@ -57,8 +63,8 @@ impl Setup for MessengerSetup {
         url: &'a str,
     ) -> BoxFuture<'a, Result<(), SetupError>> {
         Box::pin(async {
-            let Messenger { settings, graph } = messenger(&attempt.env, &attempt.http)?;
-            let app = graph.subscribe_app("page", url, &settings.verify_token, &FIELDS).await;
+            let graph = graph(attempt)?;
+            let app = graph.subscribe_app("page", url, &FIELDS).await;
             app.map_err(|error| match error.kind {
                 Failure::Final => SetupError::WebhookUnreachable,
                 _ => error.into(),
@@ -66,11 +72,15 @@ impl Setup for MessengerSetup {
             Ok(graph.subscribe(&FIELDS).await?)
         })
     }
+
+    fn manual_step(&self, connected: &Env, url: &str) -> Option<ManualStep> {
+        Some(instagram::manual_step(connected, url))
+    }
 }
 
-fn messenger(env: &Env, http: &reqwest::Client) -> Result<Messenger, SetupError> {
-    let settings = MessengerSettings::from_env(env)?.ok_or(SetupError::missing(APP_ID))?;
-    Ok(Messenger::with(settings, http.clone()))
+fn graph(attempt: &SetupAttempt) -> Result<Graph, SetupError> {
+    let settings = MessengerSettings::from_env(&attempt.env)?.ok_or(SetupError::missing(APP_ID))?;
+    Ok(Graph { platform: Messenger::RULES.name, settings, http: attempt.http.clone() })
 }
 
 /// Names the value that made Meta refuse to describe the token.
@@ -95,7 +105,7 @@ fn app_refused(error: SendError) -> SetupError {
 }
 
 /// The id of the token's Page, or why the token will not do.
-fn page_of(token: TokenFacts) -> Result<String, Words> {
+fn page_of(token: &TokenFacts) -> Result<String, Words> {
     if !token.is_valid {
         Err((
             "Meta báo mã này không hợp lệ. Hãy tạo mã mới và sao chép đầy đủ.",
@@ -112,7 +122,7 @@ fn page_of(token: TokenFacts) -> Result<String, Words> {
             "This token will expire. Generate a lasting one in the app's Messenger settings.",
         ))
     } else {
-        token.page_id.ok_or((
+        token.page_id.clone().ok_or((
             "Đây không phải mã của một Trang. Hãy bấm Tạo ở cạnh tên Trang.",
             "This is not a Page's token. Press Generate beside the Page's name.",
         ))

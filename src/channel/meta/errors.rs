@@ -4,7 +4,7 @@ use std::{collections::HashMap, time::Duration};
 
 use serde::Deserialize;
 
-use super::Names;
+use super::settings::{APP_SECRET, PAGE_ID, PAGE_TOKEN};
 use crate::{
     channel::{
         Failure, SendError,
@@ -36,39 +36,40 @@ struct Usage {
 }
 
 /// Fails if the answer is an error.
-pub fn check(answer: &Answer, names: &Names) -> Result<(), SendError> {
+pub fn check(answer: &Answer, platform: &str) -> Result<(), SendError> {
     let Some(error) = answer.json::<Body>().error else {
         return if answer.status.is_success() { Ok(()) } else { Err(answer.unexplained()) };
     };
     let code = error.code.number().ok_or_else(|| answer.unexplained())?;
     let subcode = error.error_subcode.number();
-    let platform = names.platform.to_owned();
+    let platform = platform.to_owned();
     let mismatch =
         |platform, setting: &str| Reason::TokenMismatch { platform, setting: setting.to_owned() };
     let (kind, cause) = match (code, subcode.unwrap_or_default()) {
         (1, _) => (Failure::Unknown, Reason::DeliveryUnknown { platform }),
-        (4 | 17 | 32 | 613 | 80001 | 80006, _) => {
+        (4 | 17 | 32 | 613 | 80001 | 80002 | 80006, _) => {
             (throttled(answer), Reason::SlowDown { platform })
         }
-        (102 | 190, _) => (
-            Failure::Credentials,
-            Reason::TokenLapsed { platform, setting: names.token.to_owned() },
-        ),
+        (102 | 190, _) => {
+            (Failure::Credentials, Reason::TokenLapsed { platform, setting: PAGE_TOKEN.to_owned() })
+        }
         (10, 2018278 | 2018065 | 2534022) => {
             (Failure::OutsideWindow, Reason::NoReplyAfterADay { platform })
         }
-        (551, _) | (200, 1545041) | (10, 2018108) | (100, 2018001) => {
+        (551, _) | (200, 1545041) | (10, 2018108) | (100, 2018001 | 2534014) => {
             (Failure::Final, Reason::PersonUnreachable { platform })
         }
-        (10, 2018300) => (Failure::Final, Reason::ThreadWithOtherApp { platform }),
+        (10, 2018300) | (100, 2534037) => (Failure::Final, Reason::ThreadWithOtherApp { platform }),
         (10, 1893063) | (368 | 2022, _) => {
             (Failure::Credentials, Reason::PageRestricted { platform })
         }
         (200, 2018028) => (Failure::Credentials, Reason::NeedsAppReview { platform }),
+        (200, 2534041) => (Failure::Credentials, Reason::InstagramAccessOff),
+        (100, 2534013) => (Failure::Credentials, Reason::InstagramNotLinked),
         (10 | 200, _) => (Failure::Credentials, Reason::PermissionMissing { platform }),
-        (100, 33) => (Failure::Credentials, mismatch(platform, names.account_id)),
+        (100, 33) => (Failure::Credentials, mismatch(platform, PAGE_ID)),
         (100, _) if error.message.contains("appsecret_proof") => {
-            (Failure::Credentials, mismatch(platform, names.app_secret))
+            (Failure::Credentials, mismatch(platform, APP_SECRET))
         }
         _ if answer.status == 429 => (throttled(answer), Reason::SlowDown { platform }),
         _ if error.is_transient || matches!(code, 2 | 1200) => {

@@ -1,18 +1,21 @@
-//! Calls to the Graph API on behalf of one account, such as a Page.
+//! Calls to the Graph API with the Page's token or the app's.
 
 use std::collections::BTreeSet;
 
 use reqwest::{Method, RequestBuilder};
-use secrecy::{ExposeSecret, SecretString};
+use secrecy::ExposeSecret;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::errors;
+use super::{
+    MessengerSettings, errors,
+    settings::{APP_ID, APP_SECRET},
+};
 use crate::{
     channel::{
         Failure, SendError,
         exchange::{self, Answer},
-        wire::Scalar,
+        wire::{Party, Scalar},
     },
     crypto::appsecret_proof,
     domain::Reason,
@@ -21,22 +24,10 @@ use crate::{
 const VERSION: &str = "v27.0";
 
 pub struct Graph {
-    pub names: Names,
-    pub http: reqwest::Client,
-    pub api_base: String,
-    pub app_id: String,
-    pub app_secret: SecretString,
-    pub account_id: String,
-    pub token: SecretString,
-}
-
-/// What errors call the platform and each of its settings.
-pub struct Names {
+    /// As errors name it.
     pub platform: &'static str,
-    pub app_id: &'static str,
-    pub app_secret: &'static str,
-    pub account_id: &'static str,
-    pub token: &'static str,
+    pub settings: MessengerSettings,
+    pub http: reqwest::Client,
 }
 
 #[derive(Default, Deserialize)]
@@ -51,39 +42,42 @@ struct Subscription {
     subscribed_fields: Vec<String>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Page {
+    instagram_business_account: Party,
+}
+
 impl Graph {
-    /// A request with the account's token.
+    /// A request with the Page's token.
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let token = self.token.expose_secret();
-        let proof = appsecret_proof(&self.app_secret, token);
-        let url = format!("{}/{VERSION}/{path}?appsecret_proof={proof}", self.api_base);
+        let token = self.settings.page_token.expose_secret();
+        let proof = appsecret_proof(&self.settings.app_secret, token);
+        let url = format!("{}/{VERSION}/{path}?appsecret_proof={proof}", self.settings.api_base);
         self.http.request(method, url).bearer_auth(token)
     }
 
-    /// A request to one of the account's edges, such as `messages`.
+    /// A request to one of the Page's edges, such as `messages`.
     pub fn edge(&self, method: Method, edge: &str) -> RequestBuilder {
-        self.request(method, &format!("{}/{edge}", self.account_id))
+        self.request(method, &format!("{}/{edge}", self.settings.page_id))
     }
 
     /// Fails unless the Graph API answers with a success.
     pub async fn call(&self, request: RequestBuilder) -> Result<Answer, SendError> {
-        let answer = exchange::call(self.names.platform, request).await?;
-        errors::check(&answer, &self.names).map(|()| answer)
+        let answer = exchange::call(self.platform, request).await?;
+        errors::check(&answer, self.platform).map(|()| answer)
     }
 
     /// What Meta knows of the token: whether it is valid, its account, scopes and expiry.
     pub async fn debug_token(&self) -> Result<Value, SendError> {
-        let request = self
-            .http
-            .get(format!("{}/{VERSION}/debug_token", self.api_base))
-            .query(&[("input_token", self.token.expose_secret())])
-            .bearer_auth(self.app_token());
+        let query = [("input_token", self.settings.page_token.expose_secret())];
+        let request = self.app_request(Method::GET, "debug_token").query(&query);
         let answer = self.call(request).await.map_err(|error| {
             // An outage says nothing of the app's id and secret.
             if !matches!(error.kind, Failure::Credentials | Failure::Final) {
                 return error;
             }
-            let (id, secret) = (self.names.app_id.to_owned(), self.names.app_secret.to_owned());
+            let (id, secret) = (APP_ID.to_owned(), APP_SECRET.to_owned());
             error.kind.because(Reason::CheckAppToo { cause: error.cause.into(), id, secret })
         })?;
         Ok(answer.json::<Value>()["data"].clone())
@@ -95,25 +89,39 @@ impl Graph {
         &self,
         object: &str,
         url: &str,
-        verify_token: &SecretString,
         fields: &[&str],
     ) -> Result<(), SendError> {
         let form = [
             ("object", object),
             ("callback_url", url),
-            ("verify_token", verify_token.expose_secret()),
+            ("verify_token", self.settings.verify_token.expose_secret()),
             ("fields", &fields.join(",")),
         ];
-        let request =
-            self.http.post(format!("{}/{VERSION}/{}/subscriptions", self.api_base, self.app_id));
-        self.call(request.bearer_auth(self.app_token()).form(&form)).await.map(drop)
+        self.call(self.app_webhooks(Method::POST).form(&form)).await.map(drop)
     }
 
-    /// The webhook fields of the account that the app is subscribed to.
+    /// Whether the app has an active webhook that brings this field of this kind of `object`.
+    pub async fn has_app_webhook(&self, object: &str, field: &str) -> Result<bool, SendError> {
+        let answer = self.call(self.app_webhooks(Method::GET)).await?;
+        let body: Value = answer.json();
+        let webhooks = body["data"].as_array().ok_or_else(|| answer.unexplained())?;
+        let active = webhooks.iter().filter(|it| it["object"] == object && it["active"] != false);
+        Ok(active.filter_map(|it| it["fields"].as_array()).flatten().any(|it| it["name"] == field))
+    }
+
+    /// The id of the Instagram account that is linked to the Page, if there is one.
+    pub async fn instagram_account(&self) -> Result<Option<String>, SendError> {
+        let query = [("fields", "instagram_business_account")];
+        let request = self.request(Method::GET, &self.settings.page_id).query(&query);
+        let page: Page = self.call(request).await?.json();
+        Ok(page.instagram_business_account.id.filled())
+    }
+
+    /// The webhook fields of the Page that the app is subscribed to.
     pub async fn subscribed_fields(&self) -> Result<BTreeSet<String>, SendError> {
         let answer = self.manage(self.edge(Method::GET, "subscribed_apps")).await?;
         let apps = answer.json::<Subscriptions>().data.ok_or_else(|| answer.unexplained())?;
-        let ours = apps.into_iter().filter(|app| *app.id == *self.app_id);
+        let ours = apps.into_iter().filter(|app| *app.id == *self.settings.app_id);
         Ok(ours.flat_map(|app| app.subscribed_fields).collect())
     }
 
@@ -131,15 +139,22 @@ impl Graph {
         Ok(())
     }
 
-    fn app_token(&self) -> String {
-        format!("{}|{}", self.app_id, self.app_secret.expose_secret())
+    /// A request with the app's own token.
+    fn app_request(&self, method: Method, path: &str) -> RequestBuilder {
+        let MessengerSettings { api_base, app_id, app_secret, .. } = &self.settings;
+        let token = format!("{app_id}|{}", app_secret.expose_secret());
+        self.http.request(method, format!("{api_base}/{VERSION}/{path}")).bearer_auth(token)
+    }
+
+    fn app_webhooks(&self, method: Method) -> RequestBuilder {
+        self.app_request(method, &format!("{}/subscriptions", self.settings.app_id))
     }
 
     /// A call about the subscription. A token may send messages without being allowed to manage the
     /// Page, so only a dead token is a fault.
     async fn manage(&self, request: RequestBuilder) -> Result<Answer, SendError> {
-        let answer = exchange::call(self.names.platform, request).await?;
-        let Err(error) = errors::check(&answer, &self.names) else { return Ok(answer) };
+        let answer = exchange::call(self.platform, request).await?;
+        let Err(error) = errors::check(&answer, self.platform) else { return Ok(answer) };
         let kind =
             if errors::is_dead_token(&answer) { Failure::Credentials } else { Failure::Retry };
         Err(kind.because(Reason::SubscriptionNotKept { cause: error.cause.into() }))

@@ -27,6 +27,7 @@ impl Platform for ZaloBot {
     const RULES: &'static Rules = &Rules {
         name: "Zalo Bot",
         proof_header: "x-bot-api-secret-token",
+        connected_through: None,
         acknowledges_rejected: false,
         max_text_bytes: 1999,
         max_picture_bytes: None,

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::ZaloBotSettings;
 use crate::{
     channel::{
-        incoming::{Rejection, attachment, content, fingerprint, sent_at},
+        incoming::{Rejection, attachment, content, fingerprint, message_id, sent_at},
         wire::{Scalar, or_default},
     },
     crypto::is_secret,
@@ -96,7 +96,7 @@ impl Update {
         let content = Content { group, ..content(text.into_string(), Vec::from_iter(attached)) };
         Some(Inbound {
             customer: CustomerId::new(Channel::ZaloBot, &message.chat.id).ok()?,
-            message_id: message.message_id.clone().filled(),
+            message_id: message_id(&message.message_id),
             id: message.message_id.filled().unwrap_or_else(|| fingerprint(&[body])),
             sent_at: sent_at(&message.date),
             name: message.from.display_name.filled(),

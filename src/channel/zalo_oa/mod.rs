@@ -39,6 +39,7 @@ impl Platform for ZaloOa {
     const RULES: &'static Rules = &Rules {
         name: "Zalo OA",
         proof_header: "x-zevent-signature",
+        connected_through: None,
         // Zalo saves a webhook's address only if its probe, which is unsigned, gets a 200.
         acknowledges_rejected: true,
         max_text_bytes: 1999,

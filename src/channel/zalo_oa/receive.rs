@@ -7,14 +7,15 @@ use super::{ANONYMOUS_SEPARATOR, ZaloOaSettings};
 use crate::{
     channel::{
         incoming::{
-            MAX_ATTACHMENTS, Notice, Rejection, attachment, content, fingerprint, quoted_id,
-            sent_at,
+            MAX_ATTACHMENTS, Notice, Rejection, attachment, content, fingerprint, label,
+            message_id, pin, quoted_id, sent_at,
         },
         wire::{FirstItems, Party, Scalar, or_default},
     },
     crypto::{is_digest, sha256},
     domain::{
-        Activity, AttachmentKind, Channel, Content, CustomerId, EchoAuthor, Inbound, InboundKind,
+        Activity, Attachment, AttachmentKind, Channel, Content, CustomerId, EchoAuthor, Inbound,
+        InboundKind,
     },
 };
 
@@ -84,8 +85,20 @@ struct Attached {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 struct Media {
     url: Scalar,
+    /// Of a link or a video.
+    description: Scalar,
+    #[serde(deserialize_with = "or_default")]
+    coordinates: Coordinates,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Coordinates {
+    latitude: Scalar,
+    longitude: Scalar,
 }
 
 #[derive(Default, Deserialize)]
@@ -125,7 +138,7 @@ impl Event {
         let kind = self.kind()?;
         // A reaction carries the id of the message that it is about.
         let own_id =
-            self.message.msg_id.filled().filter(|_| !matches!(kind, InboundKind::Activity(_)));
+            message_id(&self.message.msg_id).filter(|_| !matches!(kind, InboundKind::Activity(_)));
         Some(Notice::Event(Inbound {
             customer: customer?,
             message_id: own_id.clone(),
@@ -180,10 +193,7 @@ impl Event {
     /// `what` is the end of the event's name: `text`, `image` and so on.
     fn content(&self, what: &str) -> Content {
         let Message { text, attachments: FirstItems(attachments), .. } = &self.message;
-        let mut attached: Vec<_> = attachments
-            .iter()
-            .map(|one| attachment(attachment_kind(&one.r#type), one.payload.url.clone().filled()))
-            .collect();
+        let mut attached: Vec<_> = attachments.iter().map(Attached::to_attachment).collect();
         if attached.is_empty() && what != "text" {
             attached.push(attachment(attachment_kind(what), None));
         }
@@ -193,6 +203,16 @@ impl Event {
         }
         let quotes = Some(quoted_id(&self.message.quote_msg_id)).filter(|id| !id.is_empty());
         Content { quotes, ..content(text.to_string(), attached) }
+    }
+}
+
+impl Attached {
+    fn to_attachment(&self) -> Attachment {
+        let Media { url, description, coordinates } = &self.payload;
+        pin(&coordinates.latitude, &coordinates.longitude).unwrap_or_else(|| Attachment {
+            title: label(description),
+            ..attachment(attachment_kind(&self.r#type), url.clone().filled())
+        })
     }
 }
 

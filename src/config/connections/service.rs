@@ -26,16 +26,17 @@ impl Service {
     ];
 
     pub fn all() -> impl Iterator<Item = Self> {
-        let channels = Channel::VARIANTS.iter().copied().filter_map(Self::of_channel);
-        [Self::CLAUDE].into_iter().chain(channels).chain(Self::BANKS)
+        let hosts = Channel::VARIANTS.iter().copied().filter(|&it| channel::host(it) == it);
+        [Self::CLAUDE].into_iter().chain(hosts.filter_map(Self::of_channel)).chain(Self::BANKS)
     }
 
     pub fn with_id(id: &str) -> Option<Self> {
         Self::all().find(|service| service.id == id)
     }
 
-    /// `None` for a channel that only the environment sets up.
+    /// The service that connects a channel. `None` if only the environment does.
     pub fn of_channel(channel: Channel) -> Option<Self> {
+        let channel = channel::host(channel);
         let (name, form) = (channel::rules(channel).name, channel::setup(channel)?.form());
         Some(Self { id: channel.into(), name, form })
     }

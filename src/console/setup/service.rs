@@ -1,4 +1,4 @@
-//! One service's page: paste its secrets, or remove them. A secret is never written into a page.
+//! One service's page: paste its secrets, or remove them. A pasted secret is never written into a page.
 
 use std::{collections::HashMap, panic::resume_unwind};
 
@@ -10,6 +10,7 @@ use actix_web::{
 use askama::Template;
 
 use crate::{
+    channel::{self, ManualStep},
     config::{Env, Field, Service, SetupError, Words},
     console::{
         Flash, Frame, PageResult, Problem, access::confirm_password, address::public_url, paths,
@@ -38,6 +39,7 @@ struct ServicePage {
     /// The platform's name for a connected channel's account.
     account: Option<String>,
     public_url: String,
+    manual_step: Option<ManualStep>,
     /// What was typed, or else what is in use. Only fields that are not secret show theirs.
     values: Env,
     refusal: Option<Refusal>,
@@ -124,7 +126,7 @@ impl ServicePage {
             None => None,
         };
         let connections = shop.connections();
-        Ok(Self {
+        let mut view = Self {
             page,
             service,
             is_set_up: connections.has(service),
@@ -133,7 +135,13 @@ impl ServicePage {
             public_url: public_url(shop, request),
             values: connections.env.clone(),
             refusal: None,
-        })
+            manual_step: None,
+        };
+        let setup = service.channel().and_then(channel::setup).filter(|_| view.is_set_up);
+        view.manual_step = setup
+            .zip(view.webhook_url())
+            .and_then(|(setup, url)| setup.manual_step(&connections.env, &url));
+        Ok(view)
     }
 
     /// Why this form may not change the service, if it may not.

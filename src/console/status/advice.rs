@@ -72,6 +72,7 @@ pub fn setup_page(fault: &Fault) -> Option<String> {
     match fault {
         // It may be any channel's secret, or a bank's.
         Fault::Signature => Some(paths::SETUP.to_owned()),
+        Fault::Channel(channel) => Service::of_channel(*channel).map(paths::service),
         _ => Service::all().find(|service| service.fault() == Some(*fault)).map(paths::service),
     }
 }

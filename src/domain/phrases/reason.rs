@@ -180,6 +180,24 @@ super::phrases! {
             "MESSENGER_PAGE_TOKEN thiếu quyền pages_messaging",
             "MESSENGER_PAGE_TOKEN lacks the pages_messaging permission"
         ),
+        PageTokenLacks { permission: String } => (
+            "MESSENGER_PAGE_TOKEN thiếu quyền {permission}",
+            "MESSENGER_PAGE_TOKEN lacks the {permission} permission"
+        ),
+
+        // Instagram.
+        InstagramAccessOff => (
+            "Instagram đang tắt quyền truy cập tin nhắn; hãy bật “Cho phép truy cập tin nhắn” trong cài đặt của ứng dụng Instagram",
+            "Instagram's message access is off; turn on “Allow access to messages” in the Instagram app's settings"
+        ),
+        InstagramNotLinked => (
+            "tài khoản Instagram này không được liên kết với Trang",
+            "this Instagram account is not linked to the Page"
+        ),
+        InstagramHasNoWebhook => (
+            "ứng dụng Meta chưa có webhook cho tin nhắn Instagram; hãy thêm trong bảng điều khiển của ứng dụng",
+            "the Meta app has no webhook for Instagram's messages; add it in the app's dashboard"
+        ),
 
         // Zalo OA.
         OaMinuteLimit => (

@@ -133,7 +133,7 @@ end
 -- With `may_lease`, it gives the job of answering the event, if that can start now.
 local function accept(event, may_lease)
   local c = load(event.customer)
-  if is_own_echo(c, event) then return end
+  if is_own_echo(c, event) or event.unmarked and is_ours(event.customer, c, event.unmarked) then return end
   local erased_at = c and c.erased_at or not c and tonumber(call('GET', key('erased', digest(event.customer))))
   -- A time to come is from before the clock was set back, and would drop new messages.
   if erased_at and erased_at > now then erased_at = nil end

@@ -1,6 +1,7 @@
 -- Records what became of a part. Its echo may have said so already.
 local MOST_REFUSALS, MOST_PICTURE_REFUSALS, MOST_REWRITES = 12, 3, 6
 local c, held, fresh = leased()
+if args.unmarked then mark_as_ours(args.customer, args.unmarked) end
 if not c then return outcome('lease_lost') end
 local item = c.outbox[1]
 local on = {}

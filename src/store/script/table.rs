@@ -50,9 +50,9 @@ macro_rules! scripts {
 // With no flag, a full Redis refuses the script whole. With `allow-oom` it runs, so that the queue drains.
 scripts! {
     "accept": inbox::AcceptArgs<'_> => queue::ClaimReply,
-        flags "", uses ["conversation", "outbox", "orders", "queue", "staff"];
+        flags "", uses ["conversation", "outbox", "orders", "queue", "staff", "unmarked"];
     "accept": inbox::AcceptWhenFull<'_> => queue::ClaimReply,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "staff"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "staff", "unmarked"];
     "account": accounts::AccountArgs => Write,
         flags "allow-oom", uses ["conversation", "accounts"];
     "account_change": account_changes::ChangeArgs<'_> => account_changes::AccountOutcome,
@@ -116,7 +116,7 @@ scripts! {
     "secrets": secrets::SecretsArgs<'_> => Done,
         flags "allow-oom", uses ["conversation"];
     "sent": Leased<'_, queue::SentArgs<'_>> => queue::NextReply,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "unmarked"];
     "session": accounts::SessionArgs => Done,
         flags "allow-oom", uses ["conversation"];
     "settle": Leased<'_, commit::SettleArgs> => queue::NextReply,

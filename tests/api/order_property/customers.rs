@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{
     Channel,
-    platforms::{messenger, zalo_bot, zalo_oa},
+    platforms::{instagram, messenger, zalo_bot, zalo_oa},
 };
 
 pub struct Chat {
@@ -40,6 +40,7 @@ impl Chat {
             json!({"text": caption, "attachments": [{"type": "image", "payload": {"url": url}}]});
         match self.channel {
             Channel::Messenger => messenger::batch([messenger::message(self.id, image)]),
+            Channel::Instagram => instagram::batch([messenger::message(self.id, image)]),
             Channel::ZaloOa => zalo_oa::event(self.id, "user_send_image", image),
             Channel::ZaloBot => {
                 zalo_bot::event(self.id, "image", json!({"photo": url, "caption": caption}))
@@ -55,11 +56,11 @@ impl Chat {
 
     /// "Ok" in reply to a message. Zalo Bot has no quotes.
     pub fn yes_quoting(&self, id: &str) -> Option<Value> {
+        let on_meta =
+            || messenger::message(self.id, json!({"text": "ok", "reply_to": {"mid": id}}));
         match self.channel {
-            Channel::Messenger => {
-                let message = json!({"text": "ok", "reply_to": {"mid": id}});
-                Some(messenger::batch([messenger::message(self.id, message)]))
-            }
+            Channel::Messenger => Some(messenger::batch([on_meta()])),
+            Channel::Instagram => Some(instagram::batch([on_meta()])),
             Channel::ZaloOa => {
                 let message = json!({"text": "ok", "quote_msg_id": id});
                 Some(zalo_oa::event(self.id, "user_send_text", message))

@@ -1,4 +1,4 @@
-//! Connecting Messenger and the Zalo Bot.
+//! Connecting Messenger, Instagram and the Zalo Bot.
 
 use std::thread;
 
@@ -7,8 +7,8 @@ use super::{
     without_channels,
 };
 use crate::support::{
-    Channel, Mishap, PASSWORD, Response, assert_has, assert_lacks,
-    platforms::{PUBLIC_URL, messenger, zalo_bot},
+    Channel, Mishap, PASSWORD, Response, assert_has, assert_lacks, between,
+    platforms::{PUBLIC_URL, instagram, messenger, zalo_bot},
     status, until,
 };
 
@@ -115,4 +115,38 @@ fn a_wrong_value_is_named_and_leaves_the_working_set_up_as_it_was() {
     world.zalo_bot("7002").ask("hello");
     assert!(is_done(&owner, "channel"));
     assert_lacks(&owner.page("/console/status"), "<pre");
+}
+
+#[test]
+fn connecting_messenger_finds_instagram_and_says_what_is_left_to_do() {
+    let world = without_channels().start().start();
+    let owner = owner_over_https(&world);
+    let step = || {
+        between(&owner.page("/console/setup/messenger"), "id=\"manual-step\"", "</section>")
+            .to_owned()
+    };
+    world.platforms.change_instagram(|account| account.is_permitted = false);
+    connect(&owner, "messenger", &MESSENGER);
+    assert_has(&step(), "instagram_manage_messages");
+    assert_has(&status::part(&owner, "instagram"), "href=\"/console/setup/messenger\"");
+    world.instagram("7001").send("hello");
+    assert!(world.instagram("7001").audit().is_empty());
+
+    world.platforms.change_instagram(|it| (it.is_permitted, it.has_webhook) = (true, false));
+    connect(&owner, "messenger", &MESSENGER);
+    let webhook = world.platforms.webhook(Channel::Messenger).unwrap();
+    assert_has(&step(), &webhook.url);
+    assert_has(&step(), &webhook.secret);
+    let part = status::faulty_part(&owner, "instagram");
+    assert_has(&part, instagram::ACCOUNT_ID);
+    assert_has(&part, "no webhook");
+
+    world.platforms.change_instagram(|account| account.has_webhook = true);
+    // Webhooks go to the processes in turn.
+    ["7001", "7002"].iter().for_each(|id| drop(world.instagram(id).ask("hello")));
+    until("the fault to end", || status::part(&owner, "instagram").contains("No faults"));
+
+    world.platforms.change_instagram(|account| account.is_linked = false);
+    connect(&owner, "messenger", &MESSENGER);
+    assert_has(&status::part(&owner, "instagram"), "Not set up");
 }

@@ -21,7 +21,8 @@ const ZALO_BOT: [(&str, &str); 1] = [("ZALO_BOT_TOKEN", zalo_bot::TOKEN)];
 /// A shop whose environment has neither Messenger nor a Zalo Bot.
 fn without_channels() -> World {
     let names = platforms::SETTINGS.map(|(name, _)| name).into_iter();
-    let pasted = names.filter(|name| name.starts_with("MESSENGER") || name.starts_with("ZALO_BOT"));
+    let prefixes = ["MESSENGER", "INSTAGRAM", "ZALO_BOT"];
+    let pasted = names.filter(|name| prefixes.iter().any(|prefix| name.starts_with(prefix)));
     pasted.fold(World::new(), |world, name| world.env(name, ""))
 }
 

@@ -2,7 +2,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::Sha256;
 
-use super::{Channel, Request, Response, Sent, State, Verdict, Webhook, new_id, now_ms};
+use super::{Channel, Request, Response, Sent, State, Verdict, Webhook, instagram, new_id, now_ms};
 
 pub const APP_ID: &str = "555000111";
 pub const APP_SECRET: &str = "meta-app-hushhush";
@@ -75,11 +75,11 @@ pub(super) fn seal(body: &Value, secret: &str) -> (&'static str, String, String)
 }
 
 pub(super) fn judge(request: &Request, state: &mut State) -> Verdict {
-    let (body, subscribed_fields) = (request.json(), &mut state.page_fields);
+    let body = request.json();
     let is_reset = state.reset_tokens.contains(&Channel::Messenger);
     let page_token = if is_reset { NEW_PAGE_TOKEN } else { PAGE_TOKEN };
     if request.bearer() == Some(&format!("{APP_ID}|{APP_SECRET}")) {
-        return judge_for_app(request, page_token);
+        return judge_for_app(request, page_token, &state.instagram);
     }
     let parameter = |name| request.query(name).or(body[name].as_str().map(str::to_owned));
     match parameter("access_token").as_deref().or(request.bearer()) {
@@ -92,17 +92,31 @@ pub(super) fn judge(request: &Request, state: &mut State) -> Verdict {
     }
     match request.url.path().split('/').collect::<Vec<_>>()[..] {
         ["", version, "me" | PAGE_ID, "messages"] if version.starts_with('v') => {
-            send(&body).unwrap_or_else(|| Verdict::Refuse("bad send", error(400, 100, 0)))
+            send(&body, state).unwrap_or_else(|| Verdict::Refuse("bad send", error(400, 100, 0)))
         }
         ["", _, "me" | PAGE_ID, "subscribed_apps"] if request.method == "POST" => {
             let fields = parameter("subscribed_fields").unwrap_or_default();
-            *subscribed_fields = fields.split(',').map(str::to_owned).collect();
+            state.page_fields = fields.split(',').map(str::to_owned).collect();
             Verdict::Answer(Response::new(200, json!({"success": true})))
         }
         ["", _, "me" | PAGE_ID, "subscribed_apps"] => {
-            let app = json!({"id": APP_ID, "subscribed_fields": subscribed_fields});
-            let apps = Vec::from_iter((!subscribed_fields.is_empty()).then_some(app));
+            let app = json!({"id": APP_ID, "subscribed_fields": state.page_fields});
+            let apps = Vec::from_iter((!state.page_fields.is_empty()).then_some(app));
             Verdict::Answer(Response::new(200, json!({"data": apps})))
+        }
+        ["", _, PAGE_ID] if request.method == "GET" => {
+            let mut page = json!({"id": PAGE_ID});
+            if state.instagram.is_linked && state.instagram.is_permitted {
+                page["instagram_business_account"] = json!({"id": instagram::ACCOUNT_ID});
+            }
+            Verdict::Answer(Response::new(200, page))
+        }
+        ["", _, id] if parameter("fields").as_deref() == Some("name,username") => {
+            Verdict::Profile {
+                id: id.to_owned(),
+                known: |name| json!({"username": name}),
+                unknown: error(400, 230, 0),
+            }
         }
         ["", _, psid] if request.method == "GET" => Verdict::Profile {
             id: psid.to_owned(),
@@ -118,19 +132,31 @@ pub(super) fn judge(request: &Request, state: &mut State) -> Verdict {
 }
 
 /// A call with the app's own token.
-fn judge_for_app(request: &Request, page_token: &str) -> Verdict {
+fn judge_for_app(request: &Request, page_token: &str, account: &instagram::Account) -> Verdict {
     let verdict = match request.url.path().split('/').collect::<Vec<_>>()[..] {
         ["", _, "debug_token"] => request.query("input_token").map(|token| {
-            Verdict::Answer(Response::new(200, json!({"data": describe(&token, page_token)})))
+            Verdict::Answer(Response::new(
+                200,
+                json!({"data": describe(&token, page_token, account)}),
+            ))
         }),
         ["", _, APP_ID, "subscriptions"] if request.method == "POST" => subscription(request),
+        ["", _, APP_ID, "subscriptions"] => {
+            let objects = ["page"].into_iter().chain(account.has_webhook.then_some("instagram"));
+            let webhook = |object| json!({"object": object, "active": true, "fields": [{"name": "messages"}]});
+            let webhooks = Vec::from_iter(objects.map(webhook));
+            Some(Verdict::Answer(Response::new(200, json!({"data": webhooks}))))
+        }
         _ => None,
     };
     verdict.unwrap_or_else(|| Verdict::Refuse("bad call for the app", error(400, 100, 0)))
 }
 
-fn describe(token: &str, page_token: &str) -> Value {
-    let scopes = ["pages_messaging", "pages_manage_metadata"];
+fn describe(token: &str, page_token: &str, account: &instagram::Account) -> Value {
+    let mut scopes = vec!["pages_messaging", "pages_manage_metadata"];
+    if account.is_permitted {
+        scopes.extend(["instagram_basic", "instagram_manage_messages"]);
+    }
     let mut facts =
         json!({"is_valid": true, "profile_id": PAGE_ID, "expires_at": 0, "scopes": scopes});
     match token {
@@ -151,13 +177,17 @@ fn subscription(request: &Request) -> Option<Verdict> {
         .then_some(Verdict::SetWebhook(Channel::Messenger, webhook))
 }
 
-fn send(body: &Value) -> Option<Verdict> {
+fn send(body: &Value, state: &State) -> Option<Verdict> {
     let (to, message) = (&body["recipient"]["id"], &body["message"]);
+    let channel = state.meta_channel(to.as_str()?);
+    if channel == Channel::Instagram && !state.instagram.is_linked {
+        return Some(Verdict::Answer(error(400, 100, 2_534_013)));
+    }
     if let Some(action) = body["sender_action"].as_str() {
         let receipt = json!({"recipient_id": to});
         let to = to.as_str().filter(|_| message.is_null())?.to_owned();
         return match action {
-            "typing_on" => Some(Verdict::Typing { channel: Channel::Messenger, to, receipt }),
+            "typing_on" => Some(Verdict::Typing { channel, to, receipt }),
             "typing_off" | "mark_seen" => Some(Verdict::Answer(Response::new(200, receipt))),
             _ => None,
         };
@@ -173,12 +203,26 @@ fn send(body: &Value) -> Option<Verdict> {
         return None;
     }
     let text = message.get("text").unwrap_or(&message["attachment"]["payload"]["url"]);
-    let sent = Sent::new(Channel::Messenger, to, text, body)?;
+    let sent = Sent::new(channel, to, text, body)?;
+    let echo = echo_of(&sent, message)?;
+    let message_id = echo["entry"][0]["messaging"][0]["message"]["mid"].as_str()?.to_owned();
+    let receipt = json!({"recipient_id": to, "message_id": message_id});
+    Some(Verdict::Send { sent: Sent { message_id, ..sent }, receipt, echo: Some(echo) })
+}
+
+/// The webhook body that reports a send. `None` for a text that is too long for Instagram.
+fn echo_of(sent: &Sent, message: &Value) -> Option<Value> {
+    if sent.channel == Channel::Instagram {
+        let content = match message.get("attachment") {
+            Some(picture) => json!({"attachments": [picture]}),
+            None if sent.text.len() > instagram::MAX_TEXT_BYTES => return None,
+            None => json!({"text": sent.text}),
+        };
+        return Some(instagram::batch([instagram::echo(&sent.to, content)]));
+    }
     let mut echo = echo(&sent.to, APP_ID.parse().unwrap(), &sent.text);
     if let Some(metadata) = message.get("metadata") {
         echo["message"]["metadata"] = metadata.clone();
     }
-    let sent = Sent { message_id: echo["message"]["mid"].as_str()?.to_owned(), ..sent };
-    let receipt = json!({"recipient_id": to, "message_id": sent.message_id});
-    Some(Verdict::Send { sent, receipt, echo: Some(batch([echo])) })
+    Some(batch([echo]))
 }

@@ -1,5 +1,6 @@
-//! Fakes of Messenger, Zalo OA and Zalo Bot. This file has what they share; each has its wire format beside it.
+//! Fakes of Messenger, Instagram, Zalo OA and Zalo Bot. This file has what they share; each has its wire format beside it.
 
+pub mod instagram;
 pub mod messenger;
 mod webhooks;
 pub mod zalo_bot;
@@ -34,12 +35,13 @@ pub const BASE_URLS: [&str; 6] = [
     "ZALO_BOT_API_BASE",
 ];
 
-pub const SETTINGS: [(&str, &str); 12] = [
+pub const SETTINGS: [(&str, &str); 13] = [
     ("MESSENGER_APP_ID", messenger::APP_ID),
     ("MESSENGER_APP_SECRET", messenger::APP_SECRET),
     ("MESSENGER_VERIFY_TOKEN", messenger::VERIFY_TOKEN),
     ("MESSENGER_PAGE_ID", messenger::PAGE_ID),
     ("MESSENGER_PAGE_TOKEN", messenger::PAGE_TOKEN),
+    ("INSTAGRAM_ACCOUNT_ID", instagram::ACCOUNT_ID),
     ("ZALO_APP_ID", zalo_oa::APP_ID),
     ("ZALO_APP_SECRET", zalo_oa::APP_SECRET),
     ("ZALO_OA_ID", zalo_oa::OA_ID),
@@ -55,6 +57,7 @@ pub enum Channel {
     Messenger,
     ZaloOa,
     ZaloBot,
+    Instagram,
 }
 
 /// One call to a send API.
@@ -64,7 +67,7 @@ pub struct Sent {
     pub to: String,
     pub text: String,
     pub body: Value,
-    /// Only on Messenger.
+    /// Only on Messenger and Instagram.
     pub message_id: String,
     pub at: Instant,
 }
@@ -116,6 +119,8 @@ struct State {
     reset_tokens: Vec<Channel>,
     names: HashMap<String, String>,
     tokens: zalo_oa::Tokens,
+    instagram: instagram::Account,
+    meta_customers: HashMap<String, Channel>,
 }
 
 /// What a platform makes of one call.
@@ -143,12 +148,18 @@ enum Verdict {
 }
 
 impl Channel {
-    pub const ALL: [Self; 3] = [Self::Messenger, Self::ZaloOa, Self::ZaloBot];
+    pub const ALL: [Self; 4] = [Self::Messenger, Self::ZaloOa, Self::ZaloBot, Self::Instagram];
+
+    /// Where its events arrive.
+    pub fn webhook_path(self) -> String {
+        format!("/webhooks/{}", if self == Self::Instagram { Self::Messenger } else { self })
+    }
 
     /// The webhook body for a text from this customer, sent now.
     pub fn text_event(self, id: &str, text: &str) -> Value {
         match self {
             Self::Messenger => messenger::batch([messenger::text(id, text)]),
+            Self::Instagram => instagram::batch([messenger::text(id, text)]),
             Self::ZaloOa => zalo_oa::text(id, text),
             Self::ZaloBot => zalo_bot::text(id, text),
         }
@@ -287,6 +298,7 @@ impl Shared {
         let bot = {
             let mut state = self.state();
             collect_texts(body, &mut state.texts);
+            state.note_meta_customers(channel, body);
             let Some(bot) = state.subscribers.pop_front() else {
                 return Response::new(0, "no bot is running");
             };
@@ -294,14 +306,16 @@ impl Shared {
             bot
         };
         let (header, proof, wire) = match channel {
-            Channel::Messenger => messenger::seal(body, secret.unwrap_or(messenger::APP_SECRET)),
+            Channel::Messenger | Channel::Instagram => {
+                messenger::seal(body, secret.unwrap_or(messenger::APP_SECRET))
+            }
             Channel::ZaloOa => zalo_oa::seal(body, secret.unwrap_or(zalo_oa::SECRET_KEY)),
             Channel::ZaloBot => {
                 let set = self.state().webhooks.get(&channel).map(|it| it.secret.clone());
                 zalo_bot::seal(body, secret.or(set.as_deref()).unwrap_or(zalo_bot::SECRET))
             }
         };
-        http::post_within(limit, &format!("{bot}/webhooks/{channel}"), &[(header, &proof)], &wire)
+        http::post_within(limit, &(bot + &channel.webhook_path()), &[(header, &proof)], &wire)
     }
 
     fn handle(self: &Arc<Self>, request: &Request) -> Option<Response> {
@@ -415,7 +429,7 @@ fn new_id() -> String {
     format!("mid{:x}", MADE.fetch_add(1, Ordering::Relaxed))
 }
 
-/// Milliseconds since 1970, as all three platforms give times.
+/// Milliseconds since 1970, as all the platforms give times.
 pub fn now_ms() -> i64 {
     clock::now().as_millisecond()
 }

@@ -37,6 +37,7 @@ impl Platforms {
         match channel {
             Channel::Messenger => messenger::NEW_PAGE_TOKEN,
             Channel::ZaloBot => zalo_bot::NEW_TOKEN,
+            Channel::Instagram => panic!("Instagram uses Messenger's token"),
             Channel::ZaloOa => panic!("an OA's tokens are in `zalo_tokens`"),
         }
     }

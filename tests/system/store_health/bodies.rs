@@ -95,7 +95,7 @@ fn a_large_unsigned_body_is_refused_unread_and_a_large_signed_one_is_answered() 
     for channel in Channel::ALL {
         let mut event = channel.text_event("7001", "hello");
         event["padding"] = " ".repeat(MIB).into();
-        post(&world.url(&format!("/webhooks/{channel}")), &[], &event.to_string());
+        post(&world.url(&channel.webhook_path()), &[], &event.to_string());
         world.platforms.post(channel, &event).assert_ok();
         assert_has(&world.customer(channel, "7001").reply(0), "Heard");
     }

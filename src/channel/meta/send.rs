@@ -1,10 +1,10 @@
-//! Messages, typing and customers' names, through the Graph API.
+//! Messages, typing and customers' profiles, through the Graph API.
 
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Messenger;
+use super::Graph;
 use crate::{
     channel::{SendError, Sent, exchange::Answer, wire::Scalar},
     domain::{Button, Part, PartId},
@@ -17,7 +17,7 @@ struct Receipt {
     message_id: Scalar,
 }
 
-impl Messenger {
+impl Graph {
     pub async fn send_part(
         &self,
         to: &str,
@@ -50,20 +50,15 @@ impl Messenger {
         self.post(&body).await.map(drop)
     }
 
-    pub async fn fetch_name(&self, psid: &str) -> Option<String> {
-        let request =
-            self.graph.request(Method::GET, psid).query(&[("fields", "first_name,last_name")]);
-        let profile: Value = self.graph.call(request).await.ok()?.json();
-        Some(
-            ["first_name", "last_name"]
-                .iter()
-                .filter_map(|part| profile[part].as_str())
-                .collect::<Vec<_>>()
-                .join(" "),
-        )
+    /// Those of these fields of a customer's profile that Meta gives, in the same order.
+    pub async fn profile(&self, id: &str, fields: &[&str]) -> Option<Vec<String>> {
+        let request = self.request(Method::GET, id).query(&[("fields", fields.join(","))]);
+        let profile: Value = self.call(request).await.ok()?.json();
+        let values = fields.iter().filter_map(|field| profile[field].as_str());
+        Some(values.filter(|value| !value.is_empty()).map(str::to_owned).collect())
     }
 
     async fn post(&self, body: &Value) -> Result<Answer, SendError> {
-        self.graph.call(self.graph.edge(Method::POST, "messages").json(body)).await
+        self.call(self.edge(Method::POST, "messages").json(body)).await
     }
 }

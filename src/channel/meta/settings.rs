@@ -11,6 +11,7 @@ pub const PAGE_ID: &str = "MESSENGER_PAGE_ID";
 pub const PAGE_TOKEN: &str = "MESSENGER_PAGE_TOKEN";
 pub const VARIABLES: [&str; 5] = [APP_ID, APP_SECRET, VERIFY_TOKEN, PAGE_ID, PAGE_TOKEN];
 
+/// Instagram uses them too, since it is reached through the Page.
 #[derive(Clone)]
 pub struct MessengerSettings {
     pub app_id: String,
@@ -22,7 +23,7 @@ pub struct MessengerSettings {
 }
 
 impl MessengerSettings {
-    pub(super) fn from_env(env: &Env) -> Result<Option<Self>, SettingError> {
+    pub fn from_env(env: &Env) -> Result<Option<Self>, SettingError> {
         let Some([app_id, app_secret, verify_token, page_id, page_token]) =
             env.group("Messenger", VARIABLES)?
         else {
