@@ -1,4 +1,4 @@
-//! shopbot answers a small shop's customers on Messenger and Zalo. `docs/architecture.md` is the map.
+//! shopbot answers a small shop's customers on Messenger, Instagram and Zalo. `docs/architecture.md` is the map.
 
 pub mod access;
 pub mod agent;

@@ -26,7 +26,7 @@ use tracing::Level;
 
 use crate::{config::LogFormat, logging};
 
-/// Answers a small shop's customers on Messenger and Zalo.
+/// Answers a small shop's customers on Messenger, Instagram and Zalo.
 ///
 /// Settings come from the environment and from .env in the current folder.
 #[derive(Parser)]

@@ -1,12 +1,14 @@
 //! Setting and removing a service's secrets for the owner. Nothing is stored until it has been tried.
 
+use strum::VariantArray;
+
 use super::Shop;
 use crate::{
     agent::Agent,
     alerts::Attempt,
     channel::{self, Setup, SetupAttempt},
     config::{API_KEY, ApiKey, Env, Service, SetupError, WORKSPACE_ID},
-    domain::Reason,
+    domain::{Channel, Reason},
     model::{Model, ModelError},
     store::StoreError,
 };
@@ -94,6 +96,13 @@ impl Shop {
             // Another process may have raised it.
             self.faults.load().await?;
             self.faults.note(fault, shown).await;
+        }
+        // A channel that was connected through the service may have gone with the change.
+        for &channel in Channel::VARIANTS {
+            if Service::of_channel(channel) == Some(service) && self.channels.get(channel).is_none()
+            {
+                self.faults.clear(channel.into()).await;
+            }
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ use crate::support::{
 /// Each of `count` customers says hello.
 fn crowd(world: &World, channel: Channel, count: usize) -> Vec<(Customer<'_>, Marker)> {
     let greet = |index| {
-        let customer = world.customer(channel, &format!("71{index}"));
+        let customer = world.customer(channel, &format!("71{}{index}", channel as u8));
         let marker = customer.say("hello");
         (customer, marker)
     };

@@ -145,8 +145,18 @@ fn connecting_messenger_finds_instagram_and_says_what_is_left_to_do() {
     // Webhooks go to the processes in turn.
     ["7001", "7002"].iter().for_each(|id| drop(world.instagram(id).ask("hello")));
     until("the fault to end", || status::part(&owner, "instagram").contains("No faults"));
+}
+
+#[test]
+fn an_instagram_account_that_is_unlinked_leaves_with_its_fault_at_the_next_save() {
+    let world = without_channels().start();
+    let owner = owner_over_https(&world);
+    world.platforms.change_instagram(|account| account.has_webhook = false);
+    connect(&owner, "messenger", &MESSENGER);
+    status::faulty_part(&owner, "instagram");
 
     world.platforms.change_instagram(|account| account.is_linked = false);
     connect(&owner, "messenger", &MESSENGER);
+
     assert_has(&status::part(&owner, "instagram"), "Not set up");
 }
