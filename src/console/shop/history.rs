@@ -61,13 +61,6 @@ pub async fn undo(shop: CurrentShop, staff: Staff, Form(form): Form<Undo>) -> Pa
     }
     let refused =
         |why: String| Flash::refused(format!("{} {why}", staff.t("Chưa hoàn tác.", "Not undone.")));
-    if replaces_a_count(revision) {
-        let why = staff.t(
-            "Số đếm cũ không trừ hàng đã bán. Hãy mở sản phẩm và ghi số đúng.",
-            "The earlier count leaves out what was sold since. Open the product and type the right count.",
-        );
-        return Ok(refused(why.to_owned()).then(HISTORY));
-    }
     if needs_password(revision)
         && let Err(why) = confirm_password(&shop, &staff, &form.password).await?
     {
@@ -102,12 +95,6 @@ impl HistoryPage {
 
 fn details(revision: &Revision) -> Vec<ShopChange> {
     revision.changes.iter().flat_map(words::details).collect()
-}
-
-fn replaces_a_count(revision: &Revision) -> bool {
-    details(revision).iter().any(|change| {
-        change.before.is_some() && change.path.last().is_some_and(|key| key == "counted_at")
-    })
 }
 
 fn needs_password(revision: &Revision) -> bool {

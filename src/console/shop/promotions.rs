@@ -73,24 +73,27 @@ fn field(name: &str, row: usize) -> String {
 }
 
 fn terms(form: &mut ShopForm, row: usize) -> Table {
-    let off = field("off", row);
-    form.require(&off);
-    let read = |text: &str| match text.strip_suffix('%') {
-        Some(percent) => {
-            let percent = percent.trim().parse().ok().filter(|it: &i64| (1..=100).contains(it))?;
-            Some(("percent", percent.into()))
-        }
-        None => Some(("amount", price_value(text)?)),
+    table_of([
+        reduction(form, &field("off", row)),
+        ("from_total", form.price(&field("from_total", row))),
+        ("until", form.date(&field("until", row)).map(|date| date.to_string().into())),
+        ("once_per_customer", form.is_ticked(field("once", row)).then_some(true.into())),
+    ])
+}
+
+/// What comes off, with its key: an amount or a percentage.
+fn reduction(form: &mut ShopForm, name: &str) -> (&'static str, Option<Value>) {
+    form.require(name);
+    if form.text(name).is_some_and(|text| price_value(&text).is_some()) {
+        return ("amount", form.price(name));
+    }
+    let percent = |text: &str| {
+        let percent: i64 = text.strip_suffix('%')?.trim().parse().ok()?;
+        (1..=100).contains(&percent).then(|| percent.into())
     };
     let words = (
         "Hãy ghi từ 1% đến 100%, hoặc số tiền như 20k.",
         "Write 1% to 100%, or an amount such as 20k.",
     );
-    let (key, reduction) = form.parse(&off, read, words).unzip();
-    table_of([
-        (key.unwrap_or_default(), reduction),
-        ("from_total", form.price(&field("from_total", row))),
-        ("until", form.date(&field("until", row)).map(|date| date.to_string().into())),
-        ("once_per_customer", form.is_ticked(field("once", row)).then_some(true.into())),
-    ])
+    ("percent", form.parse(name, percent, words))
 }

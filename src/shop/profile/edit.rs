@@ -1,11 +1,13 @@
 //! The owner's edits of the profile, and undoing them.
 
+use std::collections::HashMap;
+
 use jiff::Timestamp;
 
-use super::stored;
+use super::{counts_of, stored};
 use crate::{
     config::{
-        Attachment, Conflict, Edit, MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS_BYTES,
+        Attachment, Conflict, Edit, MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS_BYTES, Profile,
         written::FILE_ONLY_KEYS,
     },
     crypto::random_token,
@@ -26,6 +28,8 @@ pub enum NotSaved {
     FileTooLarge,
     /// The pictures and documents together would pass their limit.
     NoRoom,
+    /// An undo would bring an earlier stock count back, and with it the goods that were sold since.
+    EarlierCount,
 }
 
 impl NotSaved {
@@ -51,6 +55,10 @@ impl NotSaved {
             Self::NoRoom => (
                 format!("Ảnh và tài liệu chỉ được tối đa {all} MiB tất cả. Hãy xóa bớt."),
                 format!("Pictures and documents may take {all} MiB in all. Remove some first."),
+            ),
+            Self::EarlierCount => (
+                "Số đếm cũ không trừ hàng đã bán. Hãy mở sản phẩm và ghi số đúng.".to_owned(),
+                "The earlier count leaves out what was sold since. Open the product and type the right count.".to_owned(),
             ),
         };
         language.pick(vi, en)
@@ -79,7 +87,8 @@ impl Shop {
         self.revise_profile(staff, edits, None).await
     }
 
-    /// Takes a revision back, as a new one. It is a conflict if one of its values has changed since.
+    /// Takes a revision back, as a new one. It is a conflict if one of its values has changed since, and
+    /// is refused if it would replace a stock count.
     pub async fn undo_revision(
         &self,
         staff: &str,
@@ -113,6 +122,13 @@ impl Shop {
                 Ok(profile) => profile,
                 Err(reason) => return Ok(Err(reason)),
             };
+            if undoes.is_some()
+                && let Ok(current) =
+                    stored::build(&self.store, stored::parse(&old.written)?, &in_use.own).await?
+                && replaces_a_count(&current, &profile)
+            {
+                return Ok(Err(NotSaved::EarlierCount));
+            }
             let (by, undoes) = (Actor::Text(staff.to_owned()), undoes.cloned());
             let revision = Revision { id: random_token(), time: read_at, by, changes, undoes };
             match stored::save(&self.store, &old, old.clone(), &mut profile, Some(&revision))
@@ -127,4 +143,14 @@ impl Shop {
             }
         }
     }
+}
+
+/// Whether `next` sets the stock of something that `current` has too. It goes by stock id, which outlasts a new name.
+fn replaces_a_count(current: &Profile, next: &Profile) -> bool {
+    let [current, next] = [current, next].map(|profile| counts_of(profile.catalogue.menu()));
+    let current: HashMap<_, _> =
+        current.iter().map(|it| (it.id, (it.count, it.counted_at))).collect();
+    next.iter()
+        .filter(|it| it.count.is_some())
+        .any(|it| current.get(it.id).is_some_and(|&earlier| earlier != (it.count, it.counted_at)))
 }

@@ -30,7 +30,13 @@ pub fn rebase<E: Entry>(
     if clashes && !form.is("overruled", theirs.to_text()) {
         form.replace("overruled", theirs.to_text());
         let changes = Edit::between(&base, &other, usize::MAX).into_iter();
-        form.conflicts = changes.map(|it| Conflict { path: it.path, current: it.after }).collect();
+        let changes = changes.map(|it| Conflict { path: it.path, current: it.after });
+        // The name is the entry's key, and so is not among its changed values.
+        let new_name = is_renamed_twice.then(|| Conflict {
+            path: [E::TABLE, &shown.name, "name"].map(str::to_owned).into(),
+            current: Some(theirs.name.clone().into()),
+        });
+        form.conflicts = new_name.into_iter().chain(changes).collect();
         return None;
     }
     let value = merged.get(E::TABLE)?.get(&theirs.name)?.clone();

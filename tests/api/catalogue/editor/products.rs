@@ -164,6 +164,47 @@ fn a_count_that_is_sent_twice_is_saved_once_and_is_not_undone_to_an_older_count(
 }
 
 #[test]
+fn undoing_a_save_that_renamed_and_recounted_puts_no_sold_goods_back() {
+    let world = tea_shop().start();
+    let owner = world.owner();
+    let edit = |name, changes| Form::open(&owner, PRODUCTS, Some(name)).with(changes).save();
+    let undo_latest = || {
+        let history = owner.page("/console/shop/history");
+        let id = between(&history, r#"name="id" value=""#, "\"");
+        owner.submit("/console/shop/history/undo", &[("id", id)])
+    };
+    let sold = place(&world, &world.messenger("7001"), just("bánh flan", 1));
+    owner.submit(&format!("/console/orders/{sold}/approve"), &[]);
+
+    edit("bánh flan", &[("name", "flan sữa")]);
+    assert_has(&undo_latest(), "Undone.");
+    edit("bánh flan", &[("do", "remove")]);
+    assert_has(&undo_latest(), "Undone.");
+    assert_has(&on_menu_page(&owner, "flan", "bánh flan"), "2 left");
+
+    edit("bánh flan", &[("name", "flan sữa"), ("stock.0", "1")]);
+    assert_has(&undo_latest(), "type the right count");
+    assert_has(&on_menu_page(&owner, "flan", "flan sữa"), "1 left");
+}
+
+#[test]
+fn the_second_owner_to_rename_a_product_with_a_code_is_shown_the_first_ones_name() {
+    let world = tea_shop().start();
+    let owner = world.owner();
+    let open = |name| Form::open(&owner, PRODUCTS, name);
+    open(None).with(&[("name", "sữa dừa"), ("code", "SD1"), ("price.0", "33k")]).save();
+    let second = open(Some("sữa dừa")).with(&[("name", "dừa xiêm")]);
+    open(Some("sữa dừa")).with(&[("name", "nước dừa")]).save();
+
+    let refused = second.post();
+    assert_has(&refused.body, "someone changed this");
+    let list = second.given_back(refused, "nước dừa").save();
+
+    assert_has(&list, "dừa xiêm");
+    assert_lacks(&list, "nước dừa");
+}
+
+#[test]
 fn the_shop_files_prices_follow_a_new_name_and_bring_no_removed_product_back() {
     let file = |price| format!("name = 'Trà'\n[menu]\nflan = {price}\nkem = {price}\n");
     let world = World::new().file("shop.toml", file(15_000)).start();
