@@ -14,6 +14,7 @@ mod registry;
 mod rules;
 mod setup;
 mod split;
+mod window;
 mod wire;
 pub mod zalo_bot;
 pub mod zalo_oa;
@@ -25,9 +26,10 @@ pub use incoming::{Notice, PolicyNotice, Rejection};
 pub use markdown::plain_text;
 pub use pictures::{picture_problem, within_limits};
 pub use registry::{ChannelSettings, Channels, host, rules, setup};
-pub use rules::{Echo, Rules, Window, is_in_window};
+pub use rules::{Echo, Rules};
 pub use setup::{ManualStep, Setup, SetupAttempt};
 pub use split::{split_for, split_within};
+pub use window::{Window, is_in_window, sends_templates, within_window};
 
 /// A webhook's body over this size is rare. It is read off the main thread, and only if it is signed.
 pub const LARGE_BODY_BYTES: usize = 64 << 10;

@@ -1,8 +1,7 @@
 //! How the platforms differ, as values. Other modules read these, and never test for a channel.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 
-use super::rules;
 use crate::domain::Channel;
 
 pub struct Rules {
@@ -21,6 +20,10 @@ pub struct Rules {
     pub max_picture_bytes: Option<u64>,
     /// How long after the customer's last message a reply is allowed and free.
     pub reply_window: Option<SignedDuration>,
+    /// How long staff may reply, if the platform has granted the shop a longer time for people.
+    pub staff_reply_window: Option<SignedDuration>,
+    /// Whether a template goes out after the reply window has closed.
+    pub takes_templates: bool,
     pub echo: Echo,
     /// The domains that customers' photos and voice notes are fetched from, with their subdomains.
     pub media_domains: &'static [&'static str],
@@ -42,25 +45,4 @@ pub enum Echo {
     Unmarked,
     /// The platform does not report sent messages.
     Never,
-}
-
-/// Whether the platform still lets the shop write to a customer.
-#[derive(PartialEq)]
-pub enum Window {
-    Unlimited,
-    /// For this long yet.
-    Open(SignedDuration),
-    Closed,
-}
-
-impl Window {
-    pub fn of(channel: Channel, last_heard: Option<Timestamp>) -> Self {
-        let Some(length) = rules(channel).reply_window else { return Self::Unlimited };
-        let left = last_heard.map(|heard| length - Timestamp::now().duration_since(heard));
-        left.filter(SignedDuration::is_positive).map_or(Self::Closed, Self::Open)
-    }
-}
-
-pub fn is_in_window(channel: Channel, last_heard: Option<Timestamp>) -> bool {
-    Window::of(channel, last_heard) != Window::Closed
 }

@@ -1,5 +1,6 @@
 //! What the owner sets: the environment and the shop file.
 
+mod after_24_hours;
 mod attachment;
 mod bank_account;
 mod connections;
@@ -20,6 +21,7 @@ mod settings;
 mod shop_file;
 pub mod written;
 
+pub use after_24_hours::After24Hours;
 pub use attachment::{
     Attachment, AttachmentKind, AttachmentSummaries, AttachmentSummary, MAX_ATTACHMENT_BYTES,
     MAX_ATTACHMENTS_BYTES,

@@ -16,8 +16,8 @@ use serde::{Deserialize, Deserializer, de::Error as _};
 use toml::Table;
 
 use super::{
-    AttachmentSummaries, BankAccount, FileError, OrdersConfig, ProductsConfig, ShopFile,
-    SourceConfig,
+    After24Hours, AttachmentSummaries, BankAccount, FileError, OrdersConfig, ProductsConfig,
+    ShopFile, SourceConfig,
     hours::{Hours, OpeningHours, Week, WrittenDate},
     menu::{self, Menu, OptionsEntry},
     price::Price,
@@ -61,6 +61,8 @@ pub struct Profile {
     /// The Meta apps that write for the Page with no person behind them.
     #[serde(default)]
     automatic_apps: Vec<AppId>,
+    #[serde(default)]
+    pub after_24_hours: After24Hours,
     /// When someone reads the console. `None` for always.
     staffed_hours: Option<Hours>,
     /// `None` for always.

@@ -5,7 +5,9 @@ use std::{fmt, str::FromStr};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, AmountDue, Attachment, AttachmentKind, CustomerId, Referral, audit::Seq};
+use super::{
+    Activity, AmountDue, Attachment, AttachmentKind, CustomerId, LatePermit, Referral, audit::Seq,
+};
 
 /// One event of a webhook that concerns one conversation.
 #[derive(Clone, Debug, PartialEq)]
@@ -134,11 +136,18 @@ pub struct Part {
     /// The money that it asks for. It is sent only while exactly that is due.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub asks_for: Option<AmountDue>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late_permit: Option<LatePermit>,
 }
 
 impl Part {
     pub fn picture(url: String) -> Self {
         Self { picture: Some(url), ..Self::default() }
+    }
+
+    /// Marks it as written by a member of staff.
+    pub fn by_staff(self) -> Self {
+        Self { late_permit: Some(LatePermit::StaffReply), ..self }
     }
 }
 

@@ -7,6 +7,7 @@ mod notification;
 mod order_lines;
 pub mod orders;
 pub mod payments;
+mod status_template;
 mod summary;
 
 pub use self::{
@@ -14,5 +15,6 @@ pub use self::{
     notice::{Notice, disclosure, lock_lifted, with_staffs_return},
     notification::notification,
     order_lines::{differences, new_list, order_lines, purpose, time_words, wanted_words},
+    status_template::{status_by_template, status_template},
     summary::{buttons, request_lines, summary},
 };

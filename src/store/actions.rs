@@ -57,6 +57,7 @@ impl Store {
         let detailed = |action, detail: String| Event::by_staff(staff, action, Some(detail));
         let (event, operation) = match action {
             Action::Reply { text, photo, parts, nonce } => {
+                let parts = parts.into_iter().map(Part::by_staff).collect();
                 let attachments = photo.iter().map(SentPhoto::attachment).collect();
                 let content = Content { attachments, ..Content::text(text) };
                 (

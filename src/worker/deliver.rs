@@ -82,9 +82,9 @@ impl Worker {
         customer: &CustomerId,
         sending: &Sending,
     ) -> Result<SendOutcome, SendError> {
-        if !channel::is_in_window(customer.channel(), sending.last_heard) {
-            return Err(Failure::OutsideWindow.because(Reason::WindowClosed));
-        }
+        let (channel, profile) = (customer.channel(), self.shop.profile.load_full());
+        let part = channel::within_window(&sending.part, channel, sending.last_heard, &profile)
+            .ok_or_else(|| Failure::OutsideWindow.because(Reason::WindowClosed))?;
         if sending.stale {
             // Writing it afresh costs a model call, which is wasted while the channel is still down.
             return match self.shop.channels.prepare(customer).await {
@@ -95,20 +95,15 @@ impl Worker {
             };
         }
         let public_url = self.shop.settings.public_url.as_deref();
-        let part = channel::within_limits(
-            &sending.part,
-            customer.channel(),
-            &self.shop.profile.load(),
-            public_url,
-        );
+        let part = channel::within_limits(&part, channel, &profile, public_url);
         let sent = self.shop.channels.send(customer, Some(&sending.id), &part).await?;
         if let Some(asked_at) = sending.asked_at {
             let wait = Timestamp::now().duration_since(asked_at).unsigned_abs();
             self.shop.metrics.waited(wait);
-            tracing::info!(channel = %customer.channel(), wait_ms = wait.as_millis() as u64, "answered");
+            tracing::info!(%channel, wait_ms = wait.as_millis() as u64, "answered");
         }
-        self.shop.faults.clear(customer.channel().into()).await;
-        let echo = channel::rules(customer.channel()).echo;
+        self.shop.faults.clear(channel.into()).await;
+        let echo = channel::rules(channel).echo;
         let unmarked = (echo == Echo::Unmarked)
             .then(|| UnmarkedMessage { id: sent.message_id.clone(), text: part.text.clone() });
         let echoes_id = echo == Echo::ByMessageId;

@@ -5,6 +5,7 @@ mod support;
 
 mod access;
 mod accounts;
+mod after_24_hours;
 mod alerts;
 mod approvals;
 mod attention;

@@ -50,6 +50,8 @@ impl Platform for Instagram {
         max_text_bytes: 1000,
         max_picture_bytes: Some(8_000_000),
         reply_window: Some(SignedDuration::from_hours(24)),
+        staff_reply_window: Some(meta::HUMAN_AGENT_WINDOW),
+        takes_templates: false,
         echo: Echo::Unmarked,
         media_domains: meta::MEDIA_DOMAINS,
         fault_title: ("Không gửi được tin qua Instagram", "Instagram takes no replies"),

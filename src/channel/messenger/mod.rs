@@ -3,6 +3,7 @@
 mod examine;
 mod policy;
 mod setup;
+mod templates;
 
 use futures_util::{TryFutureExt, future::BoxFuture};
 use jiff::SignedDuration;
@@ -61,6 +62,8 @@ impl Platform for Messenger {
         max_text_bytes: 1999,
         max_picture_bytes: None,
         reply_window: Some(SignedDuration::from_hours(24)),
+        staff_reply_window: Some(meta::HUMAN_AGENT_WINDOW),
+        takes_templates: true,
         echo: Echo::ByPartId,
         media_domains: meta::MEDIA_DOMAINS,
         fault_title: ("Không gửi được tin qua Messenger", "Messenger takes no replies"),

@@ -11,7 +11,7 @@ use crate::{
         exchange::{Answer, named_wait},
         wire::{Scalar, or_default},
     },
-    domain::Reason,
+    domain::{LatePermit, Reason},
 };
 
 #[derive(Default, Deserialize)]
@@ -47,6 +47,8 @@ pub fn check(answer: &Answer, platform: &str) -> Result<(), SendError> {
         |platform, setting: &str| Reason::TokenMismatch { platform, setting: setting.to_owned() };
     let (kind, cause) = match (code, subcode.unwrap_or_default()) {
         (1, _) => (Failure::Unknown, Reason::DeliveryUnknown { platform }),
+        // A misused tag, which no wait mends.
+        (613, 2018338) => (Failure::Final, Reason::RequestRefused { service: platform }),
         (4 | 17 | 32 | 613 | 80001 | 80002 | 80006, _) => {
             (throttled(answer), Reason::SlowDown { platform })
         }
@@ -81,6 +83,26 @@ pub fn check(answer: &Answer, platform: &str) -> Result<(), SendError> {
     let subcode = subcode.map(|subcode| format!("/{subcode}")).unwrap_or_default();
     let error = kind.because(cause.with_code(format!("{code}{subcode}")));
     Err(SendError { is_limit, ..error })
+}
+
+/// Turns Meta's refusal of a send's permit into a failure of that send alone. As a missing
+/// permission it would hold the chat's later replies back, and show the whole channel as broken.
+pub fn for_late_send(error: SendError, permit: &LatePermit) -> SendError {
+    let Reason::WithCode { cause, number } = &error.cause else { return error };
+    if !matches!(
+        **cause,
+        Reason::PermissionMissing { .. }
+            | Reason::NeedsAppReview { .. }
+            | Reason::NoReplyAfterADay { .. }
+            | Reason::RequestRefused { .. }
+    ) {
+        return error;
+    }
+    let cause = match permit {
+        LatePermit::StaffReply => Reason::LateReplyRefused,
+        LatePermit::Template { .. } => Reason::TemplateRefused,
+    };
+    Failure::OutsideWindow.because(cause.with_code(number.clone()))
 }
 
 pub fn is_dead_token(answer: &Answer) -> bool {

@@ -10,10 +10,13 @@ pub mod settings;
 mod token;
 mod webhook;
 
+use jiff::SignedDuration;
+
 pub use graph::Graph;
 pub use receive::{Account, Batch, receive};
 pub use settings::MessengerSettings;
 pub use token::{TokenFacts, unfit_token};
 pub use webhook::{SIGNATURE_HEADER, handshake};
 
+pub const HUMAN_AGENT_WINDOW: SignedDuration = SignedDuration::from_hours(7 * 24);
 pub const MEDIA_DOMAINS: &[&str] = &["fbcdn.net", "fbsbx.com", "cdninstagram.com"];

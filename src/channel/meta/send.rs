@@ -4,10 +4,10 @@ use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Graph;
+use super::{Graph, errors};
 use crate::{
     channel::{SendError, Sent, exchange::Answer, wire::Scalar},
-    domain::{Button, Part, PartId},
+    domain::{Button, LatePermit, Part, PartId},
 };
 
 #[derive(Default, Deserialize)]
@@ -24,20 +24,11 @@ impl Graph {
         id: Option<&PartId>,
         part: &Part,
     ) -> Result<Sent, SendError> {
-        let mut message = match &part.picture {
-            Some(url) => json!({ "attachment": { "type": "image", "payload": { "url": url } } }),
-            None => json!({ "text": part.text }),
-        };
-        if let Some(id) = id {
-            message["metadata"] = id.to_string().into();
-        }
-        if !part.buttons.is_empty() {
-            let quick_reply = |button: &Button| json!({ "content_type": "text", "title": button.title, "payload": button.payload });
-            message["quick_replies"] = part.buttons.iter().map(quick_reply).collect();
-        }
-        let body =
-            json!({ "recipient": { "id": to }, "messaging_type": "RESPONSE", "message": message });
-        let answer = self.post(&body).await?;
+        let answer = self.post(&send_body(to, id, part)).await;
+        let answer = answer.map_err(|error| match &part.late_permit {
+            Some(permit) => errors::for_late_send(error, permit),
+            None => error,
+        })?;
         let Receipt { recipient_id, message_id } = answer.json();
         if recipient_id.is_empty() && message_id.is_empty() {
             return Err(answer.unexplained());
@@ -61,4 +52,40 @@ impl Graph {
     async fn post(&self, body: &Value) -> Result<Answer, SendError> {
         self.call(self.edge(Method::POST, "messages").json(body)).await
     }
+}
+
+fn send_body(to: &str, id: Option<&PartId>, part: &Part) -> Value {
+    let mut body = json!({ "recipient": { "id": to }, "message": message(part) });
+    if let Some(id) = id {
+        body["message"]["metadata"] = id.to_string().into();
+    }
+    let (kind, tag) = match part.late_permit {
+        None => ("RESPONSE", None),
+        Some(LatePermit::StaffReply) => ("MESSAGE_TAG", Some("HUMAN_AGENT")),
+        Some(LatePermit::Template { .. }) => ("UTILITY", None),
+    };
+    body["messaging_type"] = kind.into();
+    if let Some(tag) = tag {
+        body["tag"] = tag.into();
+    }
+    body
+}
+
+fn message(part: &Part) -> Value {
+    if let Some(LatePermit::Template { name, language, values }) = &part.late_permit {
+        let parameters =
+            Vec::from_iter(values.iter().map(|it| json!({ "type": "text", "text": it })));
+        let components = json!([{ "type": "body", "parameters": parameters }]);
+        let language = json!({ "code": language });
+        return json!({ "template": { "name": name, "language": language, "components": components } });
+    }
+    let mut message = match &part.picture {
+        Some(url) => json!({ "attachment": { "type": "image", "payload": { "url": url } } }),
+        None => json!({ "text": part.text }),
+    };
+    if !part.buttons.is_empty() {
+        let quick_reply = |button: &Button| json!({ "content_type": "text", "title": button.title, "payload": button.payload });
+        message["quick_replies"] = part.buttons.iter().map(quick_reply).collect();
+    }
+    message
 }

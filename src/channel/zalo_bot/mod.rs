@@ -32,6 +32,8 @@ impl Platform for ZaloBot {
         max_text_bytes: 1999,
         max_picture_bytes: None,
         reply_window: None,
+        staff_reply_window: None,
+        takes_templates: false,
         echo: Echo::Never,
         media_domains: super::ZALO_MEDIA_DOMAINS,
         fault_title: ("Không gửi được tin qua Zalo Bot", "Zalo Bot takes no replies"),

@@ -45,6 +45,8 @@ impl Platform for ZaloOa {
         max_text_bytes: 1999,
         max_picture_bytes: Some(1_000_000),
         reply_window: Some(SignedDuration::from_hours(48)),
+        staff_reply_window: None,
+        takes_templates: false,
         echo: Echo::ByMessageId,
         media_domains: super::ZALO_MEDIA_DOMAINS,
         fault_title: ("Không gửi được tin qua Zalo OA", "Zalo OA takes no replies"),

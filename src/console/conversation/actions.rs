@@ -8,7 +8,7 @@ use super::{
     thread::{self, Item, Kind},
 };
 use crate::{
-    channel::split_for,
+    channel::{is_in_window, split_for},
     console::{Flash, HOME, PageResult, Problem, Staff},
     domain::{
         Action, ActionOutcome, Channel, ConversationNo, Link, Part,
@@ -85,7 +85,15 @@ pub async fn act(
         }
         StaffAction::Resend => {
             let reply = item_at(&shop, &staff, &conversation, form.reply).await?;
-            match resend(reply, conversation.customer.channel()) {
+            let channel = conversation.customer.channel();
+            if reply.is_by_bot() && !is_in_window(channel, conversation.last_heard) {
+                return Ok(Flash::refused(staff.t(
+                    "Chưa gửi: đã hết thời hạn gửi tin của bot cho khách này.",
+                    "Not sent: the reply window has closed for the bot's messages.",
+                ))
+                .then(&next));
+            }
+            match resend(reply, channel) {
                 Some(action) => (action, "Đang gửi lại.", "Sending it again."),
                 None => return Ok(changed_meanwhile(&staff).then(&next)),
             }
@@ -115,8 +123,8 @@ fn resend(item: Item, channel: Channel) -> Option<Action> {
     let (reply, failure, by_bot) = (item.seq, item.failure()?, item.is_by_bot());
     let Kind::Message { content, .. } = item.kind else { return None };
     let pictures = content.attachments.into_iter().filter_map(|picture| picture.url);
-    let parts =
-        split_for(channel, &content.text).into_iter().chain(pictures.map(Part::picture)).collect();
+    let parts = split_for(channel, &content.text).into_iter().chain(pictures.map(Part::picture));
+    let parts = parts.map(|part| if by_bot { part } else { part.by_staff() }).collect();
     Some(Action::Resend { reply, failure, by_bot, parts })
 }
 

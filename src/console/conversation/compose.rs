@@ -99,7 +99,7 @@ fn check(
     file: &SentFile,
 ) -> Result<(), String> {
     let channel = page.channel(conversation.customer.channel());
-    if window_of(conversation) == Window::Closed {
+    if window_of(conversation, &page.profile) == Window::Closed {
         Err(page.t(
             format!("Chưa gửi: đã hết thời hạn trả lời của {channel}. Hãy gửi lại khi khách nhắn tiếp."),
             format!("Not sent: {channel}'s reply window has closed. It opens when the customer writes again."),

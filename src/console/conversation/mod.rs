@@ -19,6 +19,7 @@ use super::{
 };
 use crate::{
     channel::Window,
+    config::Profile,
     crypto::random_token,
     domain::{
         Attachment, BookedOrder, ConversationNo, FlagReason, PhotoId, SavedReplies,
@@ -170,7 +171,7 @@ impl ConversationPage {
     }
 
     fn window(&self) -> Window {
-        window_of(&self.c)
+        window_of(&self.c, &self.page.profile)
     }
 }
 
@@ -188,8 +189,8 @@ async fn show(
     render(&ConversationPage::load(&shop, page, conversation, view, Draft::default()).await?)
 }
 
-fn window_of(conversation: &Conversation) -> Window {
-    Window::of(conversation.customer.channel(), conversation.last_heard)
+fn window_of(conversation: &Conversation, profile: &Profile) -> Window {
+    Window::of(conversation.customer.channel(), conversation.last_heard, profile)
 }
 
 async fn find(shop: &Shop, no: ConversationNo) -> Result<Conversation, Problem> {

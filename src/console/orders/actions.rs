@@ -49,7 +49,10 @@ pub async fn set_stage(
         format!("Đơn {number} đã ở trạng thái này rồi."),
         format!("{number} already had that status."),
     );
-    let has_moved = matches!(moved, Moved::AndTold | Moved::Quietly | Moved::ButNotTold);
+    let has_moved = matches!(
+        moved,
+        Moved::AndTold | Moved::AndToldStatusOnly | Moved::Quietly | Moved::ButNotTold
+    );
     let mut flash = tell_staff(&staff, moved, &done, &already);
     if has_moved && after.is_overdue() {
         let (text, left) = (flash.text.trim_end_matches('.'), after.left_to_pay());

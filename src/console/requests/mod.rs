@@ -130,6 +130,12 @@ pub fn tell_staff(page: &Viewer, moved: Moved, done: &str, already: &str) -> Fla
             format!("{done}. Đang báo cho khách."),
             format!("{done}. The customer is being told."),
         )),
+        Moved::AndToldStatusOnly => Flash::done(page.t(
+            format!("{done}. Đã quá 24 giờ, nên khách chỉ được báo trạng thái đơn."),
+            format!(
+                "{done}. 24 hours have passed, so the customer is told only the order's status."
+            ),
+        )),
         Moved::Quietly => Flash::done(done),
         Moved::ButNotTold => Flash::refused(page.t(
             format!("{done}, nhưng không báo được cho khách vì đã hết thời hạn trả lời."),

@@ -1,5 +1,6 @@
 //! The owner's pages for the shop's profile: a hub, a form for each [`Section`], and the history.
 
+mod after_24_hours;
 mod budget;
 mod catalogue;
 mod fees;
@@ -22,6 +23,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config
         .route("/shop", web::get().to(hub::show))
         .configure(catalogue::routes)
+        .service(route::<after_24_hours::After24HoursPage>())
         .service(route::<budget::BudgetPage>())
         .service(route::<fees::FeesPage>())
         .service(route::<hours::HoursPage>())

@@ -34,6 +34,11 @@ pub trait Section: 'static {
     /// The values of `KEYS` that the form holds. Any mistakes are noted in it.
     fn read(form: &mut ShopForm) -> Table;
 
+    /// Readies what a form without mistakes needs outside the profile. Fails with words for the owner.
+    async fn prepare(_shop: &Shop, _page: &Frame, _form: &ShopForm) -> Result<(), String> {
+        Ok(())
+    }
+
     fn render(shop: &Shop, page: Frame, form: ShopForm) -> PageResult;
 }
 
@@ -65,6 +70,9 @@ async fn save<S: Section>(
         form.refuse("password", (&why, &why));
     }
     if !form.has_mistakes() {
+        form.refusal = S::prepare(&shop, &page, &form).await.err();
+    }
+    if !form.has_mistakes() && form.refusal.is_none() {
         match shop.edit_profile(&page.name, &edits::<S>(&shown, &typed)).await? {
             Ok(()) => {
                 return Ok(Flash::saved(&page).then(&format!("{}/{}", paths::SHOP, S::NAME)));

@@ -104,6 +104,7 @@ fn last_key_words<'a>(viewer: &Viewer, path: &'a [String]) -> &'a str {
         // The owner chose these names.
         ["menu" | "options" | "pictures" | "delivery_zones" | "promotions", name]
         | [_, _, "variants" | "choices", name] => name,
+        [_, _, "name"] => viewer.t("Tên", "Name"),
         [.., key] => key_words(viewer, key),
         [] => "",
     }
@@ -120,6 +121,9 @@ pub fn key_words<'a>(viewer: &Viewer, key: &'a str) -> &'a str {
         "phone_lookup" => ("Tra đơn bằng số điện thoại", "Look up orders by phone"),
         "auto_replies" => ("Tin tự động của Trang", "The Page's automatic replies"),
         "automatic_apps" => ("Ứng dụng tự động", "Automatic apps"),
+        "after_24_hours" => ("Sau 24 giờ", "After 24 hours"),
+        "staff_replies" => ("Nhân viên trả lời trong 7 ngày", "Staff reply for 7 days"),
+        "order_status" => ("Báo trạng thái đơn", "Send order status"),
         "late_after_minutes" => ("Số phút tính là trễ", "Minutes until an order is late"),
         "daily_budget_usd" => ("Ngân sách mỗi ngày (USD)", "Daily budget (USD)"),
         "opening_hours" => ("Giờ mở cửa", "Opening hours"),

@@ -144,6 +144,26 @@ super::phrases! {
             "{platform} không cho trả lời sau 24 giờ",
             "{platform} allows no reply after 24 hours"
         ),
+        LateReplyRefused => (
+            "Meta từ chối câu trả lời sau 24 giờ; việc này cần ứng dụng Meta được duyệt tính năng Human Agent. Hãy trả lời trong hộp thư của Meta, hoặc chờ khách nhắn lại",
+            "Meta refused this reply after 24 hours, which needs its approval of Human Agent for the app. Reply in Meta's own inbox, or wait for the customer to write"
+        ),
+        TemplateRefused => (
+            "Meta từ chối mẫu tin trạng thái đơn. Hãy báo khách bằng cách khác, và nhờ chủ cửa hàng lưu lại trang Cửa hàng › Sau 24 giờ để kiểm tra mẫu",
+            "Meta refused the order status template. Tell the customer another way, and have the owner save Shop › After 24 hours to check the template"
+        ),
+        TemplateNeedsPermission => (
+            "mã truy cập Trang thiếu quyền pages_utility_messaging; hãy cấp quyền, tạo mã mới rồi dán vào Thiết lập › Messenger",
+            "the Page's token lacks pages_utility_messaging; allow it, generate a new token and paste it under Setup › Messenger"
+        ),
+        TemplateInReview => (
+            "Meta đang xét duyệt mẫu tin; hãy lưu lại sau vài phút",
+            "Meta is still reviewing the template; save again in a few minutes"
+        ),
+        TemplateNotApproved => (
+            "Meta không duyệt mẫu tin cho Trang này",
+            "Meta has not approved the template for this Page"
+        ),
         ThreadWithOtherApp { platform: String } => (
             "{platform} đã giao hội thoại này cho ứng dụng khác",
             "{platform} has given this thread to another app"

@@ -5,11 +5,12 @@ mod orders;
 
 pub use self::{decisions::Decision, orders::ChatAsSeen};
 use crate::{
+    channel::{is_in_window, sends_templates},
     config::Profile,
-    domain::{Language, Notification, OrderUpdate, Refusal},
+    domain::{Language, Notification, OrderUpdate, OrderWrite, Refusal},
     orders::Orders,
     payments::Payments,
-    sentences::notification,
+    sentences::{notification, status_by_template},
     store::{Conversation, Store, StoreError, UpdateOutcome},
 };
 
@@ -30,6 +31,8 @@ pub enum Moved {
     Quietly,
     /// The reply window has closed.
     ButNotTold,
+    /// The reply window has closed, and a template tells the order's status and no more.
+    AndToldStatusOnly,
     /// Someone did it first, and nothing was changed.
     Already,
     /// The order, request or draft is no longer as the page showed it, and nothing was changed.
@@ -42,11 +45,38 @@ impl StaffOrdering<'_> {
     /// Stores the update. `told` is what that means for the customer whom staff are dealing with.
     async fn save(&self, mut update: OrderUpdate, told: Moved) -> Result<Moved, StoreError> {
         self.payments.follow_up(&mut update).await?;
+        let told = self.add_status_template(&mut update, told).await?;
         Ok(match self.store.update_order(update).await? {
             UpdateOutcome::Made => told,
             UpdateOutcome::Repeated => Moved::Already,
             UpdateOutcome::Outdated => Moved::Outdated,
         })
+    }
+
+    /// Tells an order's own chat of its new stage by template, if nothing else can reach it.
+    /// Gives what has become of `told`, which is about the update's first chat.
+    async fn add_status_template(
+        &self,
+        update: &mut OrderUpdate,
+        told: Moved,
+    ) -> Result<Moved, StoreError> {
+        let Some(OrderWrite { before: Some(before), after, .. }) = &update.order else {
+            return Ok(told);
+        };
+        let place = update.chats.iter().position(|chat| {
+            Some(&chat.customer) == after.chat.as_ref()
+                && chat.notification.is_none()
+                && sends_templates(chat.customer.channel(), self.profile)
+        });
+        if let Some(place) = place.filter(|_| before.stage != after.stage)
+            && let Some(own) = self.store.conversation_of(after).await?
+            && !is_in_window(own.customer.channel(), own.last_heard)
+        {
+            let language = own.language.unwrap_or(self.profile.language);
+            update.chats[place].notification = Some(status_by_template(after, language));
+            return Ok(if place == 0 { Moved::AndToldStatusOnly } else { told });
+        }
+        Ok(told)
     }
 
     /// The notification that `write` words, if it has anything to say and can be sent, and which of those holds.

@@ -26,7 +26,7 @@ fn placed(world: &World, customer: &Customer) -> String {
 }
 
 #[track_caller]
-fn accepted(world: &World, staff: &Browser, customer: &Customer) -> String {
+pub fn accepted(world: &World, staff: &Browser, customer: &Customer) -> String {
     let number = placed(world, customer);
     approve(staff, customer);
     number

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::support::{Browser, Response, World, between};
 
 /// A Shop page's form, as a browser would send it.
-struct OpenForm<'a> {
+pub struct OpenForm<'a> {
     browser: &'a Browser,
     path: String,
     fields: Vec<(String, String)>,
@@ -17,7 +17,7 @@ struct OpenForm<'a> {
 
 impl<'a> OpenForm<'a> {
     #[track_caller]
-    fn at(browser: &'a Browser, name: &str) -> Self {
+    pub fn at(browser: &'a Browser, name: &str) -> Self {
         Self::on(browser, name, &browser.page(&format!("/console/shop/{name}")))
     }
 
@@ -44,7 +44,7 @@ impl<'a> OpenForm<'a> {
         Self { browser, path: format!("/console/shop/{name}"), fields }
     }
 
-    fn send(&self, typed: &[(&str, &str)]) -> Response {
+    pub fn send(&self, typed: &[(&str, &str)]) -> Response {
         let kept = self.fields.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let kept = kept.filter(|(name, _)| typed.iter().all(|(other, _)| other != name));
         let fields = kept.chain(typed.iter().copied());
@@ -61,7 +61,7 @@ impl<'a> OpenForm<'a> {
 }
 
 #[track_caller]
-fn save(owner: &Browser, page: &str, typed: &[(&str, &str)]) {
+pub fn save(owner: &Browser, page: &str, typed: &[(&str, &str)]) {
     OpenForm::at(owner, page).save(typed);
 }
 

@@ -7,7 +7,8 @@ use crate::{
     support::{PASSWORD, World, assert_has, assert_lacks, bank, until},
 };
 
-const FORMS: [&str; 6] = ["information", "hours", "fees", "promotions", "payment", "budget"];
+const FORMS: [&str; 7] =
+    ["information", "hours", "fees", "promotions", "payment", "after-24-hours", "budget"];
 
 #[test]
 fn only_an_owner_opens_the_pages_and_a_form_saved_untouched_changes_nothing() {
@@ -82,6 +83,7 @@ fn a_mistake_is_explained_beside_what_was_typed() {
         ("fees", [("zone.2", "xa"), ("fee.2", "35.000k")], "is 35.000.000đ"),
         ("promotions", [("off.3", "5%"), ("code.3", "may20")], "already listed"),
         ("promotions", [("code.3", "NEW"), ("off.3", "120%")], "1% to 100%"),
+        ("promotions", [("code.3", "NEW"), ("off.3", "20.000k")], "is 20.000.000đ"),
         ("payment", [("bank", "ACB"), ("account", "12/3")], "4 to 19 digits"),
         ("budget", [("other", ""), ("daily_budget_usd", "50.000")], "number of dollars"),
     ] {

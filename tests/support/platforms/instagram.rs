@@ -52,12 +52,14 @@ pub fn echo(id: &str, mut message: Value) -> Value {
 }
 
 impl State {
-    /// Notes on which of Meta's platforms the people in a webhook are.
+    /// Notes on which of Meta's platforms the people in a webhook are, and when they wrote.
     pub(super) fn note_meta_customers(&mut self, channel: Channel, body: &Value) {
         let entries = body["entry"].as_array().into_iter().flatten();
         for event in entries.filter_map(|entry| entry["messaging"].as_array()).flatten() {
-            let id = event["sender"]["id"].as_str().map(str::to_owned);
-            self.meta_customers.extend(id.map(|id| (id, channel)));
+            let Some(id) = event["sender"]["id"].as_str() else { continue };
+            self.meta_customers.insert(id.to_owned(), channel);
+            let last = self.last_wrote.entry(id.to_owned()).or_default();
+            *last = event["timestamp"].as_i64().unwrap_or_else(now_ms).max(*last);
         }
     }
 

@@ -2,7 +2,10 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::Sha256;
 
-use super::{Channel, Request, Response, Sent, State, Verdict, Webhook, instagram, new_id, now_ms};
+use super::{
+    Channel, Request, Response, Sent, State, Verdict, Webhook, instagram, late_messages, new_id,
+    now_ms,
+};
 
 pub const APP_ID: &str = "555000111";
 pub const APP_SECRET: &str = "meta-app-hushhush";
@@ -79,7 +82,7 @@ pub(super) fn judge(request: &Request, state: &mut State) -> Verdict {
     let is_reset = state.reset_tokens.contains(&Channel::Messenger);
     let page_token = if is_reset { NEW_PAGE_TOKEN } else { PAGE_TOKEN };
     if request.bearer() == Some(&format!("{APP_ID}|{APP_SECRET}")) {
-        return judge_for_app(request, page_token, &state.instagram);
+        return judge_for_app(request, page_token, state);
     }
     let parameter = |name| request.query(name).or(body[name].as_str().map(str::to_owned));
     match parameter("access_token").as_deref().or(request.bearer()) {
@@ -103,6 +106,9 @@ pub(super) fn judge(request: &Request, state: &mut State) -> Verdict {
             let app = json!({"id": APP_ID, "subscribed_fields": state.page_fields});
             let apps = Vec::from_iter((!state.page_fields.is_empty()).then_some(app));
             Verdict::Answer(Response::new(200, json!({"data": apps})))
+        }
+        ["", _, PAGE_ID, "message_templates"] => {
+            late_messages::judge_templates(request, &mut state.grants)
         }
         ["", _, PAGE_ID] if request.method == "GET" => {
             let mut page = json!({"id": PAGE_ID});
@@ -132,17 +138,18 @@ pub(super) fn judge(request: &Request, state: &mut State) -> Verdict {
 }
 
 /// A call with the app's own token.
-fn judge_for_app(request: &Request, page_token: &str, account: &instagram::Account) -> Verdict {
+fn judge_for_app(request: &Request, page_token: &str, state: &State) -> Verdict {
     let verdict = match request.url.path().split('/').collect::<Vec<_>>()[..] {
         ["", _, "debug_token"] => request.query("input_token").map(|token| {
             Verdict::Answer(Response::new(
                 200,
-                json!({"data": describe(&token, page_token, account)}),
+                json!({"data": describe(&token, page_token, state)}),
             ))
         }),
         ["", _, APP_ID, "subscriptions"] if request.method == "POST" => subscription(request),
         ["", _, APP_ID, "subscriptions"] => {
-            let objects = ["page"].into_iter().chain(account.has_webhook.then_some("instagram"));
+            let objects =
+                ["page"].into_iter().chain(state.instagram.has_webhook.then_some("instagram"));
             let webhook = |object| json!({"object": object, "active": true, "fields": [{"name": "messages"}]});
             let webhooks = Vec::from_iter(objects.map(webhook));
             Some(Verdict::Answer(Response::new(200, json!({"data": webhooks}))))
@@ -152,9 +159,10 @@ fn judge_for_app(request: &Request, page_token: &str, account: &instagram::Accou
     verdict.unwrap_or_else(|| Verdict::Refuse("bad call for the app", error(400, 100, 0)))
 }
 
-fn describe(token: &str, page_token: &str, account: &instagram::Account) -> Value {
+fn describe(token: &str, page_token: &str, state: &State) -> Value {
     let mut scopes = vec!["pages_messaging", "pages_manage_metadata"];
-    if account.is_permitted {
+    scopes.extend(state.grants.utility_messaging.then_some("pages_utility_messaging"));
+    if state.instagram.is_permitted {
         scopes.extend(["instagram_basic", "instagram_manage_messages"]);
     }
     let mut facts =
@@ -192,17 +200,20 @@ fn send(body: &Value, state: &State) -> Option<Verdict> {
             _ => None,
         };
     }
-    let typed = matches!(
-        (body["messaging_type"].as_str(), body["tag"].as_str()),
-        (Some("RESPONSE" | "UPDATE"), None) | (Some("MESSAGE_TAG"), Some("HUMAN_AGENT"))
-    );
+    if let Some(refusal) = late_messages::refusal(body, state) {
+        return Some(refusal);
+    }
     let length = |text: &Value| text.as_str().map_or(0, |text| text.chars().count());
     let buttons = message["quick_replies"].as_array().map_or(&[][..], Vec::as_slice);
     let buttons_fit = buttons.len() <= 13 && buttons.iter().all(|b| length(&b["title"]) <= 20);
-    if !typed || !buttons_fit || length(&message["metadata"]) > 1000 {
+    if !buttons_fit || length(&message["metadata"]) > 1000 {
         return None;
     }
-    let text = message.get("text").unwrap_or(&message["attachment"]["payload"]["url"]);
+    let template = late_messages::filled_template(message, &state.grants);
+    let text = message
+        .get("text")
+        .or(template.as_ref())
+        .unwrap_or(&message["attachment"]["payload"]["url"]);
     let sent = Sent::new(channel, to, text, body)?;
     let echo = echo_of(&sent, message)?;
     let message_id = echo["entry"][0]["messaging"][0]["message"]["mid"].as_str()?.to_owned();

@@ -1,6 +1,7 @@
 //! Fakes of Messenger, Instagram, Zalo OA and Zalo Bot. This file has what they share; each has its wire format beside it.
 
 pub mod instagram;
+mod late_messages;
 pub mod messenger;
 mod webhooks;
 pub mod zalo_bot;
@@ -121,6 +122,9 @@ struct State {
     tokens: zalo_oa::Tokens,
     instagram: instagram::Account,
     meta_customers: HashMap<String, Channel>,
+    /// When each of them last wrote, in milliseconds.
+    last_wrote: HashMap<String, i64>,
+    grants: late_messages::Grants,
 }
 
 /// What a platform makes of one call.
