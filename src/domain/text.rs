@@ -87,6 +87,20 @@ pub fn shorten(text: &str, most: usize) -> String {
     }
 }
 
+/// Turns square brackets, and signs that look like them, into round ones. In what the model reads, square brackets
+/// mark what the system says, so no text from outside may hold one.
+pub fn without_brackets(text: &str) -> String {
+    const OPENING: &str = "[［⁅⌈⌊⎡⎢⎣⟦❲⦋⦍⦏⦗⸢⸤【〔〖〘〚﹇﹝";
+    const CLOSING: &str = "]］⁆⌉⌋⎤⎥⎦⟧❳⦌⦎⦐⦘⸣⸥】〕〗〙〛﹈﹞";
+    let rounded = |character| match character {
+        '\0'..='Z' | '^'..='\u{2000}' => character,
+        _ if OPENING.contains(character) => '(',
+        _ if CLOSING.contains(character) => ')',
+        _ => character,
+    };
+    text.chars().map(rounded).collect()
+}
+
 /// Escapes what a terminal would obey: control codes, line breaks and direction overrides.
 pub fn for_terminal(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
