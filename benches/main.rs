@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum};
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["answers", "wide", "console", "payments", "inputs", "search", "catalogue"])]
+    #[arg(default_values = ["answers", "wide", "console", "payments", "photos", "inputs", "search", "catalogue"])]
     parts: Vec<Part>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -22,6 +22,7 @@ enum Part {
     Wide,
     Console,
     Payments,
+    Photos,
     Inputs,
     Search,
     Catalogue,
@@ -39,6 +40,7 @@ fn main() {
             }
             Part::Console => parts::console::run(),
             Part::Payments => parts::payments::run(),
+            Part::Photos => parts::photos::run(),
             Part::Inputs => parts::inputs::run(),
             Part::Search => parts::search::run(),
             Part::Catalogue => parts::catalogue::run(),

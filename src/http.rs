@@ -59,6 +59,17 @@ pub fn is_loopback(host: &str) -> bool {
     name == "localhost" || name.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
+/// The host of a service on the internet. `None` for one on this machine or its private network.
+pub fn public_host(url: &str) -> Option<String> {
+    let host = reqwest::Url::parse(url).ok()?.host_str()?.to_owned();
+    let is_private = match host.trim_matches(['[', ']']).parse() {
+        Ok(IpAddr::V4(address)) => address.is_loopback() || address.is_private(),
+        Ok(IpAddr::V6(address)) => address.is_loopback() || address.is_unique_local(),
+        Err(_) => !host.contains('.') || host.ends_with(".internal") || host.ends_with(".local"),
+    };
+    (!is_private).then_some(host)
+}
+
 /// The wait after earlier `failures`: half a second, doubling up to `longest`, less up to a quarter at random.
 pub fn backoff(failures: u32, longest: Duration) -> Duration {
     (Duration::from_millis(500) * (1 << failures.min(16)))

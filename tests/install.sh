@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs libfaketime with apt or dnf, unless it is there already. Tests move the clock with it.
+# Installs what the tests need with apt or dnf, unless it is there already: libfaketime, which moves the clock, and
+# ffmpeg, which converts voice notes.
 set -eu
 
 say() { echo "tests/install: $*" >&2; }
@@ -22,7 +23,7 @@ has_libfaketime() {
     return 1
 }
 
-if has_libfaketime; then exit 0; fi
+if has_libfaketime && command -v ffmpeg >/dev/null; then exit 0; fi
 
 if [ "$(uname -s)" != Linux ]; then
     # No error, so that the other tests still run.
@@ -30,14 +31,14 @@ if [ "$(uname -s)" != Linux ]; then
     exit 0
 fi
 
-say "the tests need libfaketime, and it is not installed"
+say "the tests need libfaketime and ffmpeg, and one is not installed"
 if command -v apt-get >/dev/null; then
     as_root apt-get update -qq
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends libfaketime
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends libfaketime ffmpeg
 elif command -v dnf >/dev/null; then
-    as_root dnf install -y libfaketime
+    as_root dnf install -y libfaketime ffmpeg-free
 else
-    fail "found no apt-get or dnf; install libfaketime, then try again"
+    fail "found no apt-get or dnf; install libfaketime and ffmpeg, then try again"
 fi
 
 has_libfaketime || fail "there is still no faketime/libfaketimeMT.so.1 in the system's library folders"

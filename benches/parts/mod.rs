@@ -5,6 +5,7 @@ pub mod console;
 pub mod inputs;
 pub mod messages;
 pub mod payments;
+pub mod photos;
 pub mod search;
 pub mod soak;
 pub mod sources;

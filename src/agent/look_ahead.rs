@@ -9,7 +9,7 @@ use crate::{
     domain::{
         Activity, Mentions, Phone,
         audit::Event,
-        text::{fold_words, has_any_phrase},
+        text::{fold_words, has_any_phrase, shorten},
     },
     tools::{Context, FindOrderByPhone, GetOrder, PlannedCall, SearchShop, Tool},
 };
@@ -54,6 +54,7 @@ const ABOUT_A_DELIVERY: [&str; 8] =
 
 /// How many of the customer's earlier messages are searched when the newest name nothing.
 const MAX_EARLIER_SEARCHES: usize = 6;
+const MAX_SUBJECT_CHARS: usize = 200;
 const SAME_TOPIC_WITHIN: SignedDuration = SignedDuration::from_hours(1);
 
 pub async fn run(
@@ -62,33 +63,57 @@ pub async fn run(
     mentions: Mentions,
     context: &Context<'_>,
 ) -> Round {
-    let text = waiting.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(";\n");
+    let text = joined(waiting.iter().map(|line| line.words.as_str()));
     let mut round = context.access.looking_ahead(look_up(&text, mentions, context)).await;
     if SearchShop::is_offered(context.capabilities) {
-        round.run_planned(search(&text, history, context), context).await;
+        round.run_planned(search(&text, history, waiting, context), context).await;
     }
     round
 }
 
-/// A follow-up such as "size M còn không?" is searched together with the last message that named a product.
-fn search(text: &str, history: &[Line], context: &Context<'_>) -> Option<PlannedCall> {
+/// A follow-up such as "size M còn không?" is searched together with the quote, ad or post that it is about, or else
+/// with the last message that named a product.
+fn search(
+    text: &str,
+    history: &[Line],
+    waiting: &[Line],
+    context: &Context<'_>,
+) -> Option<PlannedCall> {
     let catalogue = &context.profile.catalogue;
-    let names_a_product = |text: &str| {
-        let query = SearchShop::query(text);
-        !refers_back(&query) && !catalogue.search(&query).products.is_empty()
+    let finds_a_product =
+        |text: &str| !catalogue.search(&SearchShop::query(text)).products.is_empty();
+    let names_a_product =
+        |text: &str| !refers_back(&SearchShop::query(text)) && finds_a_product(text);
+    let subject = |line: &Line| {
+        // Leaves room in the query for the customer's own words.
+        let about = shorten(&line.about, MAX_SUBJECT_CHARS);
+        (!about.is_empty() && finds_a_product(&about)).then_some(about)
     };
+    let with_text = |topic: String| SearchShop::call(&joined([topic.as_str(), text]));
+    if let Some(subject) = waiting.iter().rev().find_map(subject) {
+        return Some(with_text(subject));
+    }
     if names_a_product(text) {
         return Some(SearchShop::call(text));
     }
     let since = Timestamp::now() - SAME_TOPIC_WITHIN;
     let earlier =
         history.iter().rev().filter(|line| line.speaker == Speaker::Customer && line.time > since);
-    match earlier.take(MAX_EARLIER_SEARCHES).find(|line| names_a_product(&line.text)) {
-        Some(line) => Some(SearchShop::call(&format!("{};\n{text}", line.text))),
+    let topic = |line: &Line| {
+        subject(line).or_else(|| names_a_product(&line.words).then(|| line.words.clone()))
+    };
+    // A new photo is a new topic, which only the model can name.
+    let has_photo = waiting.iter().any(|line| !line.photos.is_empty());
+    match earlier.take(if has_photo { 0 } else { MAX_EARLIER_SEARCHES }).find_map(topic) {
+        Some(topic) => Some(with_text(topic)),
         None => {
             (!catalogue.search(&SearchShop::query(text)).is_empty()).then(|| SearchShop::call(text))
         }
     }
+}
+
+fn joined<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    Vec::from_iter(texts.into_iter().filter(|text| !text.is_empty())).join(";\n")
 }
 
 /// Whether a message speaks of "that one". Without its diacritics "đó" may be "đỏ", red.

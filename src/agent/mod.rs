@@ -78,12 +78,9 @@ impl Agent {
 
     /// Tests the key and the model with one real request in the shape of an order question, with a look-ahead round that found nothing.
     pub async fn probe(&self, profile: &Profile, shop: Capabilities) -> Result<(), ModelError> {
-        let question = Line {
-            speaker: Speaker::Customer,
-            time: Timestamp::now(),
-            text: "Order #0?".to_owned(),
-        };
-        let mut dialogue = prompt::dialogue(&[], &[question], profile, &situation::clock(profile));
+        let question = Line::new(Speaker::Customer, Timestamp::now(), "Order #0?");
+        let mut dialogue =
+            prompt::dialogue(&[], &[question], profile, &situation::clock(profile), true);
         if GetOrder::is_offered(shop) {
             let call = GetOrder::call("0").into_tool_use(0);
             let text = tools::ToolOutput::from(Denied::NoMatch).text;
@@ -116,13 +113,17 @@ impl Agent {
             tools::offered(context.capabilities),
         );
         let situation = Box::pin(situation::describe(context)).await;
-        let after = |history| prompt::dialogue(history, waiting, context.profile, &situation);
+        let after = |history| {
+            let shows_photos = !context.reply_extras().has_unseen_photos;
+            prompt::dialogue(history, waiting, context.profile, &situation, shows_photos)
+        };
         let mut dialogue = after(history);
         let deadline = deadline(waiting);
         // Large futures are boxed, here and in the worker, so that a turn uses little memory while it waits for the model.
         let mut ahead = Box::pin(look_ahead::run(history, waiting, mentions, context)).await;
         let mut has_look_ahead = !ahead.calls.is_empty();
         events.append(&mut ahead.events);
+        let mut has_photos = waiting.iter().any(|line| !line.photos.is_empty());
         let calls = take(&mut ahead.calls).into_iter().map(Block::ToolUse).collect();
         dialogue.add_tool_round(calls, ahead.results);
 
@@ -140,6 +141,12 @@ impl Agent {
                 deadline,
             };
             let outcome = match self.model.complete(&request, events).await {
+                // One picture that the model cannot take fails the whole request.
+                Err(error) if error.kind == ErrorKind::BadRequest && take(&mut has_photos) => {
+                    context.reply_extras().has_unseen_photos = true;
+                    (dialogue, has_look_ahead) = (after(history), false);
+                    continue;
+                }
                 // Try once without the look-ahead's round, in case the API refuses calls that the model did not make.
                 Err(error) if error.kind == ErrorKind::BadRequest && take(&mut has_look_ahead) => {
                     dialogue = after(history);

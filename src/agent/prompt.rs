@@ -9,7 +9,7 @@ use super::listing;
 use crate::{
     config::Profile,
     domain::StaffSettings,
-    model::{Dialogue, Prefix, Role, ToolSpec},
+    model::{Dialogue, Media, Prefix, Role, ToolSpec},
 };
 
 /// After a silence this long, the transcript says when a message was sent.
@@ -18,7 +18,20 @@ const GAP: SignedDuration = SignedDuration::from_hours(1);
 pub struct Line {
     pub speaker: Speaker,
     pub time: Timestamp,
+    /// As the model reads it, with the system's notes.
     pub text: String,
+    /// For look-ahead: a customer's own words, and the quote, ad or post that they are about.
+    pub words: String,
+    pub about: String,
+    /// JPEGs, which are shown before the text.
+    pub photos: Vec<Vec<u8>>,
+}
+
+impl Line {
+    pub fn new(speaker: Speaker, time: Timestamp, text: &str) -> Self {
+        let (words, about, photos) = Default::default();
+        Self { speaker, time, text: text.to_owned(), words, about, photos }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -100,6 +113,7 @@ pub fn dialogue(
     waiting: &[Line],
     profile: &Profile,
     situation: &str,
+    shows_photos: bool,
 ) -> Dialogue {
     let now = Timestamp::now();
     let mut dialogue = Dialogue::default();
@@ -114,6 +128,14 @@ pub fn dialogue(
                 if after_gap {
                     dialogue.say(Role::User, &format!("[Sent {}]", profile.local_time(line.time)));
                     last_dated = Some(line.time);
+                }
+                for jpeg in &line.photos {
+                    match shows_photos {
+                        true => dialogue.show(Media::Jpeg(jpeg.clone())),
+                        false => {
+                            dialogue.say(Role::User, "[A picture that could not be shown to you]")
+                        }
+                    }
                 }
                 dialogue.say(Role::User, &line.text);
             }

@@ -5,7 +5,7 @@
 
 use crate::{
     config::Profile,
-    domain::{ChatOrders, Language::En, When},
+    domain::{ChatOrders, Language::En, When, text::without_brackets},
     sentences::{order_lines, purpose, request_lines},
     tools::Context,
 };
@@ -18,7 +18,8 @@ pub async fn describe(context: &Context<'_>) -> String {
         )
     });
     let notes = note.into_iter().chain(stock(context).await).chain(under_way(context.chat));
-    notes.fold(clock(context.profile), |text, note| format!("{text}\n[{note}]"))
+    notes
+        .fold(clock(context.profile), |text, note| format!("{text}\n[{}]", without_brackets(&note)))
 }
 
 pub fn clock(profile: &Profile) -> String {

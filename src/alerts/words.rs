@@ -45,6 +45,9 @@ pub fn fault_words(fault: Fault, language: Language) -> &'static str {
         Fault::Disk => ("Ổ đĩa sắp đầy", "The disk is nearly full"),
         Fault::Memory => ("Bộ nhớ sắp đầy", "Memory is nearly full"),
         Fault::Model => ("Claude không trả lời", "Claude is not answering"),
+        Fault::Transcription => {
+            ("Không chuyển được tin nhắn thoại thành chữ", "Voice notes are not being transcribed")
+        }
         Fault::Budget => ("Đã hết ngân sách AI hôm nay", "Today's AI budget is spent"),
         Fault::Orders => ("Không đọc được đơn hàng", "Orders cannot be read"),
         Fault::Products => ("Không đọc được sản phẩm", "Products cannot be read"),

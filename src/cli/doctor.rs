@@ -13,6 +13,7 @@ use crate::{
     config::{Connections, Env, Profile, Settings, ShopFile},
     domain::{Channel, Fault, Reason, text::for_terminal},
     http,
+    media::{self, Transcriber},
     model::Model,
     orders::Orders,
     products::Source,
@@ -44,6 +45,7 @@ pub async fn run() -> anyhow::Result<()> {
     };
     let connections = settings.connections.with_stored(&stored);
     check_model(&settings, &connections, &profile, &http, &mut report).await;
+    check_transcription(&settings, &http, &mut report).await;
     let orders = async {
         let orders = match &storage {
             Some(storage) => {
@@ -99,6 +101,15 @@ async fn check_model(
     report.check("model", probe.await, |()| {
         format!("{} answered a look-ahead request", settings.model.name)
     });
+}
+
+async fn check_transcription(settings: &Settings, http: &reqwest::Client, report: &mut Report) {
+    let Some(service) = &settings.transcription else { return };
+    let heard = Transcriber::new(service.clone(), http.clone()).probe().await;
+    report.check("voice notes", heard, |()| format!("{} took a test recording", service.model));
+    if !media::has_ffmpeg() {
+        report.line("warn", "voice notes", "those from Zalo go to staff until ffmpeg is installed");
+    }
 }
 
 /// Gives the stored profile, or else the shop file's.

@@ -44,5 +44,6 @@ pub use profile::Profile;
 pub use proxies::TrustedProxies;
 pub use settings::{
     AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings, TelegramSettings,
+    TranscriptionSettings,
 };
 pub use shop_file::ShopFile;

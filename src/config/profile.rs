@@ -55,6 +55,9 @@ pub struct Profile {
     /// Whether a phone alone shows the status of its latest order.
     #[serde(default = "yes")]
     pub phone_lookup: bool,
+    /// Whether customers' photos are fetched, kept and shown to the model.
+    #[serde(default = "yes")]
+    pub read_photos: bool,
     /// What the Page's inbox sends by itself, and so is not a person taking over.
     #[serde(default)]
     auto_replies: Vec<String>,
@@ -226,6 +229,15 @@ impl Profile {
             let (product, offer) = self.catalogue.by_id(name.strip_prefix(PRODUCT_PICTURE)?)?;
             offer.and_then(|offer| offer.variant.picture.as_ref()).or(product.main_picture())
         })
+    }
+
+    /// What a picture shows: the product's or variant's name, or else its own.
+    pub fn picture_subject(&self, name: &str) -> String {
+        match name.strip_prefix(PRODUCT_PICTURE).and_then(|id| self.catalogue.by_id(id)) {
+            Some((_, Some(offer))) => offer.name(),
+            Some((product, None)) => product.name.clone(),
+            None => name.to_owned(),
+        }
     }
 
     /// A shop with every default.

@@ -25,6 +25,8 @@ pub struct Settings {
     pub env: Env,
     pub store: StoreSettings,
     pub model: ModelSettings,
+    /// `None` leaves voice notes to staff.
+    pub transcription: Option<TranscriptionSettings>,
     pub max_turns: u32,
     pub max_concurrent_answers: usize,
     pub answers_per_hour: u32,
@@ -78,6 +80,14 @@ pub struct ModelSettings {
     pub name: String,
 }
 
+#[derive(Clone)]
+pub struct TranscriptionSettings {
+    /// The whole address of the endpoint.
+    pub url: String,
+    pub model: String,
+    pub api_key: Option<SecretString>,
+}
+
 const DEFAULT_DAILY_BUDGET: Usd = Usd(5.0);
 const ADDRESS: &str = "an address and port, such as 127.0.0.1:8080";
 const COUNT: &str = "a whole number from 1 to 1000000";
@@ -110,6 +120,7 @@ impl Settings {
                 base_url: env.base_url("ANTHROPIC_BASE_URL", "https://api.anthropic.com")?,
                 name: env.get("MODEL").unwrap_or("claude-sonnet-5-6").to_owned(),
             },
+            transcription: TranscriptionSettings::from_env(env)?,
             max_turns: env.count("MAX_TURNS", 5)?,
             max_concurrent_answers: env.count("MAX_CONCURRENT_ANSWERS", 256)? as usize,
             answers_per_hour: env.count("MAX_ANSWERS_PER_HOUR", 60)?,
@@ -127,6 +138,14 @@ impl Settings {
 
     pub fn daily_budget_for(&self, profile: &Profile) -> Usd {
         self.daily_budget.or(profile.daily_budget_usd).unwrap_or(DEFAULT_DAILY_BUDGET)
+    }
+}
+
+impl TranscriptionSettings {
+    fn from_env(env: &Env) -> Result<Option<Self>, SettingError> {
+        let model = env.get("TRANSCRIPTION_MODEL").unwrap_or("gpt-transcribe").to_owned();
+        let api_key = env.token("TRANSCRIPTION_API_KEY")?;
+        Ok(env.url("TRANSCRIPTION_URL")?.map(|url| Self { url, model, api_key }))
     }
 }
 

@@ -34,7 +34,6 @@ pub async fn start(owners: &Env, bind: SocketAddr) -> anyhow::Result<Sandbox> {
         if !has_key {
             customers.have_sample_chats().await?;
         }
-        customers.send_sample_photo().await?;
         Ok((app, customers))
     })
     .await

@@ -9,11 +9,10 @@ use crate::{
     console::Password,
     crypto::random_token,
     domain::{Account, Actor, CustomerId, Role, audit::Seq},
-    sandbox::Customers,
+    sandbox::{Customers, photo::SamplePhoto},
 };
 
 pub const ACCOUNT: &str = "demo";
-pub const PHOTO_PATH: &str = "/demo/photo.svg";
 
 /// Each sample customer's id, name and messages. One who is asked to confirm does so.
 const CHATS: [(&str, &str, &[&str]); 5] = [
@@ -58,13 +57,13 @@ impl Customers {
             }
             self.store.set_name(&customer, name).await?;
         }
-        Ok(())
+        self.send_sample_photo().await
     }
 
-    /// A photo goes to staff without a model call.
-    pub(super) async fn send_sample_photo(&self) -> anyhow::Result<()> {
-        let (customer, url) = (Self::with_psid("5005"), format!("http://{}{PHOTO_PATH}", self.bot));
-        self.send_photo(&customer, &url).await?;
+    async fn send_sample_photo(&self) -> anyhow::Result<()> {
+        let customer = Self::with_psid("5005");
+        self.show(&customer, SamplePhoto::Spilled, &"Ly của mình bị đổ hết rồi shop".parse()?)
+            .await?;
         self.wait_for_answer(&customer).await?;
         Ok(self.store.set_name(&customer, "Võ Minh Khoa").await?)
     }

@@ -87,7 +87,8 @@ impl Answer {
         format!("{}{}", if confirms { CONFIRM } else { WITHDRAW }, ticket.0)
     }
 
-    fn in_text(text: &str) -> Option<Self> {
+    /// `None` if the text says anything else or anything more.
+    pub fn in_text(text: &str) -> Option<Self> {
         let phrases = phrases_in(text)?;
         let has = |phrase| phrases.contains(&phrase);
         match (has(Phrase::Keep), has(Phrase::CancelOrder), has(Phrase::Drop)) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Language};
+use super::{Activity, Language, MediaId, MediaProblem};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Attachment {
@@ -13,6 +13,15 @@ pub struct Attachment {
     /// The words of a post, product or link that was shared.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    /// Our copy of its picture or sound, which outlasts the platform's link.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy: Option<MediaId>,
+    /// What the transcription service heard in a voice note. It may be wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heard: Option<String>,
+    /// Why it could not be fetched, read or transcribed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<MediaProblem>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -65,10 +74,38 @@ impl Attachment {
 
     /// The link of a pin that [`Self::pin`] made.
     pub fn map_link(&self) -> Option<&str> {
-        let is_pin =
-            |url: &&str| self.kind == AttachmentKind::Location && url.starts_with(MAP_LINK);
-        self.url.as_deref().filter(is_pin)
+        map_link_in(self.url.as_deref().filter(|_| self.kind == AttachmentKind::Location)?)
     }
+
+    /// A like or a sticker, which asks nothing.
+    pub fn is_gesture(&self) -> bool {
+        matches!(self.kind, AttachmentKind::Sticker | AttachmentKind::Like)
+    }
+
+    /// Whether its address may lead to a picture that the model can be shown.
+    pub fn may_be_picture(&self) -> bool {
+        use AttachmentKind::*;
+        matches!(self.kind, Image | Post | Product | Story)
+    }
+
+    /// Whether it has a picture or a sound to fetch.
+    pub fn has_media(&self) -> bool {
+        self.url.is_some() && (self.may_be_picture() || self.kind == AttachmentKind::Audio)
+    }
+
+    /// Whether there are words for it: a title, what was heard, or a place on the map.
+    pub fn is_described(&self) -> bool {
+        self.title.is_some() || self.heard.is_some() || self.map_link().is_some()
+    }
+}
+
+/// The first link to a pin in a text, such as an order's address.
+pub fn map_link_in(text: &str) -> Option<&str> {
+    let link = &text[text.find(MAP_LINK)?..];
+    let rest =
+        link[MAP_LINK.len()..].trim_start_matches(|c| matches!(c, '0'..='9' | '.' | ',' | '-'));
+    Some(link[..link.len() - rest.len()].trim_end_matches(['.', ',']))
+        .filter(|link| link.len() > MAP_LINK.len())
 }
 
 impl Referral {

@@ -354,15 +354,22 @@ impl Event {
         if let Self::ToolCall(call) = self { Some(&call.tool) } else { None }
     }
 
-    /// What a person wrote, or the bot replied.
-    pub fn text(&self) -> Option<&str> {
+    /// A message that the bot did not write.
+    pub fn content(&self) -> Option<&Content> {
         match self {
             Self::MessageIn(content)
             | Self::Standby(content)
             | Self::Echo(content)
-            | Self::StaffReply { content, .. } => Some(&content.text),
-            Self::Reply { text, .. } => Some(text),
+            | Self::StaffReply { content, .. } => Some(content),
             _ => None,
+        }
+    }
+
+    /// What a person wrote, or the bot replied.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Reply { text, .. } => Some(text),
+            _ => self.content().map(|content| content.text.as_str()),
         }
     }
 

@@ -34,6 +34,8 @@ pub enum Fault {
     PageWarning,
     PageBlocked,
     Model,
+    /// Voice notes are not turned into text.
+    Transcription,
     Budget,
     Orders,
     Products,

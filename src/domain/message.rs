@@ -1,6 +1,6 @@
 //! Messages in and out, in no platform's format.
 
-use std::{fmt, str::FromStr};
+use std::{borrow::Cow, fmt, str::FromStr};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -74,6 +74,23 @@ pub struct Content {
     pub quotes: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub referral: Option<Referral>,
+    /// When the customer sent it, if it arrived late.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sent_at: Option<Timestamp>,
+    /// Where the log has the message that it replies to. The store sets this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quoted: Option<Quoted>,
+    /// The earlier version of an edited message. The store sets this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<Seq>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quoted {
+    pub seq: Seq,
+    /// Which of a reply's pictures, counted from 0, if the customer quoted one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<usize>,
 }
 
 /// A customer's message that nobody has answered yet.
@@ -100,17 +117,46 @@ impl Content {
         })
     }
 
-    /// Whether it holds something that only a person can look at.
-    pub fn needs_eyes(&self) -> bool {
-        self.attachments.iter().any(|attachment| {
-            !matches!(attachment.kind, AttachmentKind::Sticker | AttachmentKind::Like)
+    /// Whether it is no more than a thumbs-up or a sticker.
+    pub fn is_gesture(&self) -> bool {
+        !self.has_words() && self.attachments.iter().all(Attachment::is_gesture)
+    }
+
+    /// Whether it replies to an earlier message, which may not be known. A story is no message.
+    pub fn is_reply(&self) -> bool {
+        let is_to_story = self.attachments.iter().any(|it| it.kind == AttachmentKind::Story);
+        self.quoted.is_some() || self.quotes.is_some() && !is_to_story
+    }
+
+    /// What was heard in its voice notes.
+    pub fn heard(&self) -> impl Iterator<Item = &str> {
+        self.attachments.iter().filter_map(|attachment| attachment.heard.as_deref())
+    }
+
+    /// The customer's own words, typed and spoken.
+    pub fn words(&self) -> Cow<'_, str> {
+        self.heard().fold(Cow::from(&self.text), |words, heard| match words.is_empty() {
+            true => heard.into(),
+            false => format!("{words}\n{heard}").into(),
         })
     }
 
-    /// The text, then each attachment as `[image]`.
+    /// Whether it shows a photo or a post and says nothing, so that a question is likely to follow.
+    pub fn awaits_question(&self) -> bool {
+        let is_shown =
+            |it: &Attachment| it.may_be_picture() && (it.copy.is_some() || it.is_described());
+        !self.has_words() && self.attachments.iter().any(is_shown)
+    }
+
+    /// The text, then each attachment as `[image]` or `[post: its title]`.
     pub fn describe(&self) -> String {
-        let attachments =
-            self.attachments.iter().map(|attachment| format!("[{}]", attachment.kind));
+        let attachments = self.attachments.iter().map(|attachment| {
+            let Attachment { kind, title, heard, .. } = attachment;
+            match title.as_deref().or(heard.as_deref()).or(attachment.map_link()) {
+                Some(words) => format!("[{kind}: {words}]"),
+                None => format!("[{kind}]"),
+            }
+        });
         self.has_text()
             .then(|| self.text.clone())
             .into_iter()

@@ -17,6 +17,7 @@ pub mod html;
 mod language;
 mod ledger;
 mod link;
+mod media;
 mod mentions;
 mod message;
 mod money;
@@ -44,7 +45,7 @@ pub use account::{Account, Recovery, Role, StaffName};
 pub use account_link::{AccountLink, Grant};
 pub use action::{Action, ActionOutcome};
 pub use answer::Answer;
-pub use attachment::{Attachment, AttachmentKind, Referral};
+pub use attachment::{Attachment, AttachmentKind, Referral, map_link_in};
 pub use customer::{Channel, ConversationNo, ConversationState, CustomerId};
 pub use device::{Device, DeviceId, PushFailure, Subscription};
 pub use draft::{ChatOrders, Draft, Ticket};
@@ -55,9 +56,11 @@ pub use guess::{Guess, GuessVerdict};
 pub use language::Language;
 pub use ledger::{EntryKind, Ledger, LedgerEntry};
 pub use link::Link;
+pub use media::{MediaCopy, MediaFormat, MediaId, MediaProblem};
 pub use mentions::{Charge, Mentions, charges_in, phones_in, without_phones};
 pub use message::{
-    Button, Content, EchoAuthor, Inbound, InboundKind, Notification, Part, PartId, WaitingMessage,
+    Button, Content, EchoAuthor, Inbound, InboundKind, Notification, Part, PartId, Quoted,
+    WaitingMessage,
 };
 pub use money::{Dong, Money, Usd};
 pub use order::{InBook, Order, Payment};

@@ -125,9 +125,12 @@ impl BookedOrder {
     /// Whether it has been delivered or picked up, and its transfer has not come in full. A refund in full settles it.
     pub fn is_overdue(&self) -> bool {
         self.stage == Stage::Delivered
-            && self.details.pay_by == Some(PayBy::Transfer)
-            && self.left_to_pay() > Dong(0)
+            && self.awaits_transfer()
             && self.payment_status() != PaymentStatus::Refunded
+    }
+
+    pub fn awaits_transfer(&self) -> bool {
+        self.details.pay_by == Some(PayBy::Transfer) && self.left_to_pay() > Dong(0)
     }
 
     /// Its next revision. It is being made again if it was ready and gains an item, or if it was ready or out and

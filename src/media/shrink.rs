@@ -1,4 +1,4 @@
-//! Turning a phone's photo into one that every platform takes.
+//! Turning a phone's photo into one that every platform takes, or one that the model reads cheaply.
 
 use std::io::Cursor;
 
@@ -8,7 +8,7 @@ use image::{
 };
 use tokio::sync::Semaphore;
 
-use crate::domain::Language;
+use crate::domain::{Language, MediaProblem};
 
 pub const MAX_UPLOAD_MIB: usize = 20;
 /// Room for a phone's 50-megapixel mode.
@@ -19,6 +19,9 @@ const MAX_DECODED_BYTES: u64 = MAX_MEGAPIXELS * 4_000_000;
 const MAX_SHRUNK_BYTES: usize = 1_000_000;
 /// The longest side and the JPEG quality to try, in turn. Even noise fits at the last.
 const ATTEMPTS: [(u32, u8); 3] = [(1600, 82), (1280, 70), (800, 60)];
+/// The model charges a token for each 750 pixels, so this many cost 1,000.
+const MODEL_PIXELS: f64 = 750_000.0;
+const MODEL_QUALITY: u8 = 75;
 
 /// Decoding takes a core and up to 200 MB, so photos wait in line and leave the bot its share.
 static DECODING: Semaphore = Semaphore::const_new(1);
@@ -35,17 +38,31 @@ pub enum PhotoError {
 
 /// Makes an upright JPEG of under 1 MB, without metadata, from a JPEG, PNG or WebP.
 pub async fn shrink(file: impl AsRef<[u8]> + Send + 'static) -> Result<Vec<u8>, PhotoError> {
+    in_line(move || encode_to_fit(&decode(file.as_ref(), f64::INFINITY)?)).await
+}
+
+/// The same, and so small that the model reads it for about 1,000 tokens.
+pub async fn shrink_for_model(
+    file: impl AsRef<[u8]> + Send + 'static,
+) -> Result<Vec<u8>, PhotoError> {
+    in_line(move || encode(&decode(file.as_ref(), MODEL_PIXELS)?, MODEL_QUALITY)).await
+}
+
+/// Runs the work beside the main thread, once the photos before it are done.
+async fn in_line(
+    work: impl FnOnce() -> Result<Vec<u8>, PhotoError> + Send + 'static,
+) -> Result<Vec<u8>, PhotoError> {
     let permit = DECODING.acquire().await;
     let work = move || {
         // Held here, since the work goes on when a client hangs up.
         let _permit = permit;
-        encode(&decode(file.as_ref())?)
+        work()
     };
     tokio::task::spawn_blocking(work).await.unwrap_or(Err(PhotoError::Damaged))
 }
 
-/// The photo upright, opaque, and no larger than the first attempt.
-fn decode(file: &[u8]) -> Result<DynamicImage, PhotoError> {
+/// The photo upright and opaque, with at most `max_pixels` and no larger than the first attempt.
+fn decode(file: &[u8], max_pixels: f64) -> Result<DynamicImage, PhotoError> {
     if file.len() > MAX_UPLOAD_MIB << 20 {
         return Err(PhotoError::TooManyBytes);
     }
@@ -62,7 +79,9 @@ fn decode(file: &[u8]) -> Result<DynamicImage, PhotoError> {
         return Err(PhotoError::TooManyPixels);
     }
     let orientation = decoder.orientation();
-    let mut photo = fit(&DynamicImage::from_decoder(decoder)?, ATTEMPTS[0].0);
+    let aspect = f64::from(width.max(height)) / f64::from(width.min(height));
+    let side = ((max_pixels * aspect).sqrt() as u32).min(ATTEMPTS[0].0);
+    let mut photo = fit(&DynamicImage::from_decoder(decoder)?, side);
     if let Ok(orientation) = orientation {
         photo.apply_orientation(orientation);
     }
@@ -100,15 +119,20 @@ fn on_white(photo: DynamicImage) -> RgbImage {
     })
 }
 
-fn encode(photo: &DynamicImage) -> Result<Vec<u8>, PhotoError> {
+fn encode_to_fit(photo: &DynamicImage) -> Result<Vec<u8>, PhotoError> {
     for (side, quality) in ATTEMPTS {
-        let mut jpeg = Vec::new();
-        fit(photo, side).write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, quality))?;
+        let jpeg = encode(&fit(photo, side), quality)?;
         if jpeg.len() < MAX_SHRUNK_BYTES {
             return Ok(jpeg);
         }
     }
     Err(PhotoError::TooManyPixels)
+}
+
+fn encode(photo: &DynamicImage, quality: u8) -> Result<Vec<u8>, PhotoError> {
+    let mut jpeg = Vec::new();
+    photo.write_with_encoder(JpegEncoder::new_with_quality(&mut jpeg, quality))?;
+    Ok(jpeg)
 }
 
 impl PhotoError {
@@ -141,6 +165,15 @@ impl PhotoError {
             ),
         };
         language.pick(vi, en).to_owned()
+    }
+}
+
+impl From<PhotoError> for MediaProblem {
+    fn from(error: PhotoError) -> Self {
+        match error {
+            PhotoError::TooManyBytes | PhotoError::TooManyPixels => Self::TooLarge,
+            PhotoError::Heic | PhotoError::UnknownFormat | PhotoError::Damaged => Self::Unreadable,
+        }
     }
 }
 

@@ -63,6 +63,11 @@ impl Dialogue {
         self.extend(role, vec![Block::Text(text.to_owned())]);
     }
 
+    /// Adds a file from the user.
+    pub fn show(&mut self, media: Media) {
+        self.extend(Role::User, vec![Block::Media(media)]);
+    }
+
     /// Adds the assistant's blocks, which hold its calls, and then all their results in one message.
     pub fn add_tool_round(&mut self, blocks: Vec<Block>, results: Vec<ToolResult>) {
         self.extend(Role::Assistant, blocks);

@@ -13,7 +13,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::webhook;
+use super::{photo::SamplePhoto, webhook};
 use crate::{
     channel::messenger::SIGNATURE_HEADER,
     config::Env,
@@ -32,6 +32,7 @@ pub struct Messenger {
     client: reqwest::Client,
     threads: Mutex<HashMap<String, Thread>>,
     subscribed_fields: OnceLock<Vec<String>>,
+    base_url: OnceLock<String>,
 }
 
 /// What Messenger lets a customer send.
@@ -128,12 +129,13 @@ impl FromStr for Text {
 impl Messenger {
     pub fn new() -> anyhow::Result<Self> {
         let client = webhook::client()?;
-        let (threads, subscribed_fields) = Default::default();
-        Ok(Self { app_secret: random_token(), client, threads, subscribed_fields })
+        let (threads, subscribed_fields, base_url) = Default::default();
+        Ok(Self { app_secret: random_token(), client, threads, subscribed_fields, base_url })
     }
 
     /// Points the bot's Messenger channel at this stand-in, which is served at `base_url`.
     pub fn connect(&self, env: &mut Env, base_url: &str) {
+        self.base_url.get_or_init(|| base_url.to_owned());
         env.set("MESSENGER_APP_ID", APP_ID);
         env.set("MESSENGER_APP_SECRET", &self.app_secret);
         env.set("MESSENGER_VERIFY_TOKEN", "demo-verify-token");
@@ -164,10 +166,20 @@ impl Messenger {
         &self,
         bot: SocketAddr,
         customer: &CustomerId,
-        url: &str,
+        photo: SamplePhoto,
+        Text(text): &Text,
     ) -> anyhow::Result<()> {
-        let photo = json!({"type": "image", "payload": {"url": url}});
-        self.post(bot, customer, json!({"mid": message_id(), "attachments": [photo]})).await
+        let picture = Bubble { picture: Some(photo.path()), ..Bubble::new(Sender::Customer, "") };
+        self.add(customer.platform_id(), picture);
+        self.add(customer.platform_id(), Bubble::new(Sender::Customer, text));
+        let url = self.base_url.get().context("no bot is connected")?.clone() + &photo.path();
+        let attachments = [json!({"type": "image", "payload": {"url": url}})];
+        self.post(
+            bot,
+            customer,
+            json!({"mid": message_id(), "text": text, "attachments": attachments}),
+        )
+        .await
     }
 
     async fn post(

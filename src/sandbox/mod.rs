@@ -3,6 +3,7 @@
 //! It runs on a throwaway Redis, with loopback stand-ins for Messenger, SePay and, without a key, for the model.
 
 mod messenger;
+pub mod photo;
 pub mod sample;
 mod scripted;
 mod sepay;
@@ -21,7 +22,7 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 pub use self::shop_copy::ShopCopy;
-use self::{messenger::Messenger, sepay::Sepay};
+use self::{messenger::Messenger, photo::SamplePhoto, sepay::Sepay};
 pub use self::{
     messenger::{Bubble, Sender, Text, Thread},
     sepay::Transfer,
@@ -193,8 +194,14 @@ impl Customers {
         self.messenger.deliver(self.bot, customer, title, Some(payload)).await
     }
 
-    pub async fn send_photo(&self, customer: &CustomerId, url: &str) -> anyhow::Result<()> {
-        self.messenger.deliver_photo(self.bot, customer, url).await
+    /// Sends a photo with a text.
+    pub async fn show(
+        &self,
+        customer: &CustomerId,
+        photo: SamplePhoto,
+        text: &Text,
+    ) -> anyhow::Result<()> {
+        self.messenger.deliver_photo(self.bot, customer, photo, text).await
     }
 
     /// Pays into the sample shop's account. Returns once the bot's webhook has taken the transfer.
@@ -252,6 +259,7 @@ fn serve_stand_ins(messenger: Arc<Messenger>) -> std::io::Result<(ServerHandle, 
     let messenger = web::Data::from(messenger);
     let routes = move || {
         let app = actix_web::App::new().app_data(messenger.clone());
+        let app = app.route(photo::ROUTE, web::get().to(photo::serve));
         app.configure(scripted::routes).configure(messenger::routes)
     };
     let server = HttpServer::new(routes).workers(1).disable_signals().bind(ANY_LOCAL_PORT)?;

@@ -11,7 +11,7 @@ mod summary;
 
 pub use self::{
     language::{count_known_words, language_of_message, language_of_reply},
-    notice::{Notice, disclosure, lock_lifted, with_staffs_return},
+    notice::{Notice, disclosure, lock_lifted, phone_read_back, with_staffs_return},
     notification::notification,
     order_lines::{differences, new_list, order_lines, purpose, time_words, wanted_words},
     summary::{buttons, request_lines, summary},

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     config::Profile,
-    domain::{FlagReason, Language},
+    domain::{FlagReason, Language, Phone},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -116,6 +116,13 @@ pub fn disclosure(profile: &Profile, language: Language) -> String {
     language.pick(
         format!("Mình là trợ lý AI của {name}.\n\n"),
         format!("I'm {name}'s AI assistant.\n\n"),
+    )
+}
+
+pub fn phone_read_back(phone: &Phone, language: Language) -> String {
+    language.pick(
+        format!("Mình nghe được số điện thoại {phone}. Nếu đúng, bạn nhắn “đúng” nhé; nếu sai, bạn gõ lại số giúp mình."),
+        format!("I heard the phone number {phone}. Reply “yes” if that is right, or else please type it."),
     )
 }
 

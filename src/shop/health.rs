@@ -89,6 +89,10 @@ impl Shop {
                     .err()
                     .map(|error| error.in_full())
             }
+            Fault::Transcription => match &self.transcriber {
+                Some(transcriber) => transcriber.probe().await.err().map(|error| error.reason),
+                None => None,
+            },
             Fault::Orders => self.orders.recheck().await,
             Fault::AlertChat | Fault::AlertPush | Fault::AlertTelegram | Fault::AlertUrl => {
                 self.alerter.check(fault).await

@@ -24,6 +24,7 @@ use crate::{
     config::{Live, Profile, Settings, ShopFile, WatchedFile},
     domain::{CustomerId, Usd},
     http,
+    media::Transcriber,
     metrics::Metrics,
     model::Model,
     orders::{AllOrders, Orders},
@@ -49,6 +50,8 @@ pub struct Shop {
     pub orders: Arc<Orders>,
     pub channels: Arc<Channels>,
     pub agent: Agent,
+    /// `None` leaves voice notes to staff.
+    pub transcriber: Option<Transcriber>,
     pub faults: Arc<Faults>,
     pub metrics: Arc<Metrics>,
     /// Wakes the worker when work has become due.
@@ -57,7 +60,7 @@ pub struct Shop {
     profile_inputs: Mutex<Inputs>,
     pub alerter: Alerter,
     connections: ConnectionFollower,
-    http: reqwest::Client,
+    pub http: reqwest::Client,
     storage: StorageWatch,
     /// Customers whose names are to be asked of their platform.
     unnamed: mpsc::Sender<CustomerId>,
@@ -78,6 +81,8 @@ impl Shop {
         let in_use = connections.in_use();
         let model = Model::new(&settings.model, in_use.claude.as_ref(), http.clone());
         let agent = Agent::new(model, settings.max_turns);
+        let transcriber =
+            settings.transcription.clone().map(|it| Transcriber::new(it, http.clone()));
         let mut inputs = Inputs::open(file.as_mut(), store).await?;
         let orders = Arc::new(Orders::open_with_upload(&inputs.own, &settings.env, store).await?);
         let (follower, profile) = inputs.start(shop_file, file, &settings.env, store).await?;
@@ -112,6 +117,7 @@ impl Shop {
             orders,
             channels,
             agent,
+            transcriber,
             faults,
             metrics: Arc::default(),
             work_is_due: Notify::new(),

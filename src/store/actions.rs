@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{
     Store, StoreError,
     entry::{Entry, NotificationArgs},
-    photos::PhotoArgs,
+    photos::FileArgs,
     script::json_text,
 };
 use crate::domain::{
@@ -30,7 +30,7 @@ pub(super) struct ActUnlessFull<'a>(ActArgs<'a>);
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
 enum Operation {
-    Reply { parts: Vec<Part>, photo: Option<PhotoArgs>, nonce: String },
+    Reply { parts: Vec<Part>, photo: Option<FileArgs>, nonce: String },
     Note { nonce: String },
     TakeOver,
     HandBack,
@@ -61,7 +61,11 @@ impl Store {
                 let content = Content { attachments, ..Content::text(text) };
                 (
                     Event::StaffReply { staff: Some(staff.to_owned()), content },
-                    Operation::Reply { parts, photo: photo.map(Into::into), nonce },
+                    Operation::Reply {
+                        parts,
+                        photo: photo.map(|photo| FileArgs::new(photo.id, &photo.jpeg)),
+                        nonce,
+                    },
                 )
             }
             Action::Note { text, nonce } => {

@@ -194,6 +194,17 @@ impl Store {
         }
     }
 
+    /// One event of a conversation, unless it has expired.
+    pub async fn event(
+        &self,
+        customer: &CustomerId,
+        seq: Seq,
+    ) -> Result<Option<Record>, StoreError> {
+        let mut records =
+            self.run(&ReadLogArgs { customer, from: seq, count: 1 }).await?.records()?;
+        Ok(records.pop().filter(|record| record.seq == seq))
+    }
+
     /// A page of one conversation's events, from `from` on; empty at the end.
     pub async fn conversation_log(
         &self,

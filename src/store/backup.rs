@@ -18,8 +18,8 @@ use super::{
     LAYOUT_VERSION, Store, StoreError, connection_config,
     migration::VERSION,
     script::shared::{
-        KEY_ACCOUNTS, KEY_AUDIT, KEY_FILE, KEY_LOG, KEY_ORDERS, KEY_PHOTO, KEY_PHOTOS,
-        KEY_REWRITE_AT, KEY_SERIAL, KEY_SETTINGS, KEY_STATE, KEY_TERMS, SHOP,
+        KEY_ACCOUNTS, KEY_AUDIT, KEY_COPIES, KEY_COPY, KEY_FILE, KEY_LOG, KEY_ORDERS, KEY_PHOTO,
+        KEY_PHOTOS, KEY_REWRITE_AT, KEY_SERIAL, KEY_SETTINGS, KEY_STATE, KEY_TERMS, SHOP,
     },
     zalo_token::TOKENS,
 };
@@ -330,13 +330,14 @@ fn layout_of(keys: &[Chunk]) -> u32 {
     version.and_then(|noted| noted.values.first()?.parse().ok()).unwrap_or(LAYOUT_VERSION)
 }
 
-/// The keys of the photos that a snapshot lists.
+/// The keys of the photos and voice notes that a snapshot lists.
 fn photo_keys(keys: &[Chunk]) -> Vec<String> {
-    let index = keys.iter().filter(|noted| noted.key == KEY_PHOTOS);
-    let members = index.flat_map(|noted| noted.values.iter().step_by(2));
-    members
-        .filter_map(|member| Some(format!("{KEY_PHOTO}:{}", member.split_once(' ')?.1)))
-        .collect()
+    let pool = |(index, family): (&'static str, &'static str)| {
+        let indexes = keys.iter().filter(move |noted| noted.key == index);
+        let members = indexes.flat_map(|noted| noted.values.iter().step_by(2));
+        members.filter_map(move |member| Some(format!("{family}:{}", member.split_once(' ')?.1)))
+    };
+    [(KEY_PHOTOS, KEY_PHOTO), (KEY_COPIES, KEY_COPY)].into_iter().flat_map(pool).collect()
 }
 
 fn is_customer_data(key: &str) -> bool {

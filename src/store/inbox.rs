@@ -16,7 +16,7 @@ use crate::domain::{
 };
 
 /// Under Meta's five seconds for an answer to its webhook.
-const ACCEPT_TIMEOUT: Duration = Duration::from_millis(3500);
+pub(super) const ACCEPT_TIMEOUT: Duration = Duration::from_millis(3500);
 
 #[derive(Serialize)]
 pub(super) struct AcceptArgs<'a> {
@@ -61,6 +61,10 @@ async fn arrivals(events: &[Inbound]) -> Vec<Arrival<'_>> {
 struct Arrival<'a> {
     customer: &'a CustomerId,
     id: &'a str,
+    /// The platform's id for the message, and for the one that it replies to.
+    platform_id: Option<&'a str>,
+    quotes: Option<&'a str>,
+    is_edit: bool,
     sent_at: i64,
     name: Option<Name>,
     alias: Option<&'a str>,
@@ -77,12 +81,18 @@ enum ArrivalKind<'a> {
         /// As JSON. It waits with the message, whose turn then need not read it again.
         mentions: String,
         answer: Option<AnswerKind>,
+        /// How many photos and voice notes it has to fetch.
+        files: usize,
+        awaits_question: bool,
     },
     Standby {
         entry: Entry,
     },
     /// Something that the customer did, which needs no answer.
     Note {
+        entry: Entry,
+    },
+    Referral {
         entry: Entry,
     },
     /// The echo of a part that we sent.
@@ -124,9 +134,16 @@ impl Arrival<'_> {
 
 impl<'a> From<&'a Inbound> for Arrival<'a> {
     fn from(inbound: &'a Inbound) -> Self {
+        let content = match &inbound.kind {
+            InboundKind::Message(content) | InboundKind::Standby(content) => Some(content),
+            _ => None,
+        };
         Self {
             customer: &inbound.customer,
             id: &inbound.id,
+            platform_id: inbound.message_id.as_deref(),
+            quotes: content.and_then(|content| content.quotes.as_deref()),
+            is_edit: content.is_some_and(|content| content.edited),
             sent_at: inbound.sent_at.as_millisecond(),
             name: inbound.name.as_deref().map(Name::new),
             alias: inbound.alias.as_deref(),
@@ -142,7 +159,9 @@ impl<'a> From<&'a InboundKind> for ArrivalKind<'a> {
                 let mentions = Mentions::in_text(&content.text);
                 Self::Message {
                     entry: Entry::message(content, &mentions),
-                    wordless: !content.has_words() && !content.needs_eyes(),
+                    wordless: content.is_gesture(),
+                    files: content.attachments.iter().filter(|it| it.has_media()).count(),
+                    awaits_question: content.awaits_question(),
                     mentions: json_text(&mentions),
                     answer: Answer::in_message(content).map(|answer| match answer {
                         Answer::Tap { .. } => AnswerKind::Tap,
@@ -157,8 +176,9 @@ impl<'a> From<&'a InboundKind> for ArrivalKind<'a> {
                 Self::Note { entry: Entry::from(&Event::Activity { what: what.clone() }) }
             }
             InboundKind::Referral(referral) => {
-                Self::Note { entry: Entry::from(&Event::Referral(referral.clone())) }
+                Self::Referral { entry: Entry::from(&Event::Referral(referral.clone())) }
             }
+            // Only if it names no message. See `Store::unsend`.
             InboundKind::Unsent => {
                 Self::Note { entry: Entry::from(&Event::Activity { what: Activity::Unsent }) }
             }

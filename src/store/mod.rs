@@ -13,7 +13,9 @@
 //! | `clock-was` | The latest time that the clock had shown before it was set back |
 //! | `flagged`, `paused`, `blocked`, `recent:<channel>`, `active:<date>` | Conversation numbers, for staff's lists |
 //! | `terms`, `terms:<no>` | Names, phones and order numbers to search by, and those of one conversation |
-//! | `photo:<id>`, `photos`, `photos:of:<no>` | The photos that staff have sent; see `lua/lib/photos.lua` |
+//! | `photo:<id>`, `photos`, `photos:of:<no>` | The photos that staff have sent; see `lua/lib/files.lua` |
+//! | `copy:<id>`, `copies`, `copies:of:<no>` | The same for copies of customers' photos and voice notes |
+//! | `ids:<no>` | Where a conversation's log has each message, by a digest of the platform's id for it |
 //! | `trial:<account>` | For a day, an owner's trial chat with the bot |
 //! | `order:<number>`, `orders`, `orders:*` | The order book and its indexes; see `lua/lib/orders.lua` |
 //! | `orders:expiring`, `orders:expired-to` | Orders to anonymise once finished; how far expiry has read the book |
@@ -56,6 +58,7 @@ mod capacity;
 mod commit;
 mod connection;
 mod conversations;
+mod copies;
 mod devices;
 mod entry;
 mod erasure;
@@ -77,6 +80,7 @@ mod stock;
 mod transfers;
 mod trial;
 mod turn;
+mod unsend;
 mod upload;
 mod zalo_token;
 
@@ -104,6 +108,7 @@ pub use self::{
     capacity::Disk,
     commit::{Commit, Reply, Settlement},
     conversations::{Conversation, ConversationFilter, ConversationPage},
+    copies::Fetching,
     devices::MAX_DEVICES,
     health::{Backlog, Durability, UnfitRedis},
     order_update::UpdateOutcome,

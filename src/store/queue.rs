@@ -12,7 +12,7 @@ use jiff::{Timestamp, fmt::serde::timestamp::millisecond};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Store, StoreError, Turn,
+    Fetching, Store, StoreError, Turn,
     entry::{Entry, entries},
     script::{Script, retry_for},
 };
@@ -113,6 +113,7 @@ pub struct Next {
 #[derive(Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
 pub enum Step {
+    Fetch(Fetching),
     Answer(Turn),
     Send(Sending),
 }

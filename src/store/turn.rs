@@ -18,6 +18,8 @@ use crate::domain::{
 pub struct Turn {
     history: Vec<Logged>,
     waiting: Vec<Logged>,
+    /// The events that the waiting messages reply to.
+    quoted: Vec<Logged>,
     /// What the last commit left for this turn.
     pub memory: Option<String>,
     /// Earlier tries at these messages that ended without a commit.
@@ -61,6 +63,10 @@ impl Turn {
         let mut waiting: Vec<_> = self.waiting.iter().collect();
         waiting.sort_by_key(|message| message.sent_at);
         readable(waiting.into_iter())
+    }
+
+    pub fn quoted(&self) -> Vec<Record> {
+        readable(self.quoted.iter())
     }
 
     /// What a waiting message was found to mention when it was stored.

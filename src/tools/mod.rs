@@ -121,6 +121,8 @@ pub struct ReplyExtras {
     pub has_called_staff: bool,
     /// Another order or change was refused in the round that ended the turn, unseen by the model.
     pub has_left_one_out: bool,
+    /// The API refused the turn's photos, so the answer was written without them.
+    pub has_unseen_photos: bool,
 }
 
 impl ReplyExtras {

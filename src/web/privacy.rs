@@ -4,14 +4,37 @@ use actix_web::{HttpResponse, Result, error::ErrorInternalServerError};
 use askama::Template;
 
 use super::CurrentShop;
-use crate::domain::Language;
+use crate::{domain::Language, http::public_host};
 
 #[derive(Template)]
 #[template(path = "web/privacy.html")]
 struct Notice<'a> {
     shop: &'a str,
     days: i64,
+    reads_photos: bool,
+    transcriber: Option<Service>,
     languages: [Language; 2],
+}
+
+/// Where customers' data is sent.
+enum Service {
+    OwnServer,
+    At(String),
+}
+
+impl Service {
+    fn at(url: &str) -> Self {
+        public_host(url).map_or(Self::OwnServer, Self::At)
+    }
+
+    fn words(&self, language: Language) -> String {
+        match self {
+            Self::OwnServer => {
+                language.pick("trên máy chủ của cửa hàng", "on the shop's own server").to_owned()
+            }
+            Self::At(host) => language.pick(format!("tại {host}"), format!("at {host}")),
+        }
+    }
 }
 
 pub async fn page(shop: CurrentShop) -> Result<HttpResponse> {
@@ -19,6 +42,8 @@ pub async fn page(shop: CurrentShop) -> Result<HttpResponse> {
     let notice = Notice {
         shop: &profile.name,
         days: shop.settings.store.retention.as_hours() / 24,
+        reads_photos: profile.read_photos,
+        transcriber: shop.settings.transcription.as_ref().map(|it| Service::at(&it.url)),
         languages: [profile.language, profile.language.pick(Language::En, Language::Vi)],
     };
     Ok(HttpResponse::Ok()

@@ -4,7 +4,13 @@ use std::{future::pending, mem::take, sync::Arc, time::Duration};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Worker, memory::is_too_long, reply::ReplyBuilder, transcript};
+use super::{
+    Worker,
+    memory::is_too_long,
+    photos::Photos,
+    reply::ReplyBuilder,
+    transcript::{self, Transcript},
+};
 use crate::{
     access::{Access, Asker},
     agent::{NoAnswer, Question},
@@ -27,6 +33,9 @@ const MAX_TRIES: u32 = 5;
 const MAX_RERUNS: u32 = 2;
 /// Once a customer has waited this long, a reply goes out even if they have written again.
 const MAX_WAIT_FOR_BURST: SignedDuration = SignedDuration::from_secs(10);
+
+const HEARD_PHONE_NOTE: &str = " [The phone may be misheard, so no lookup takes it yet. \
+    The chat reads it back after your reply: do not ask for it yourself]";
 
 /// Whom a turn answers.
 #[derive(Clone, Copy)]
@@ -113,9 +122,22 @@ impl Worker {
         waiting: &[Record],
         reply: &mut ReplyBuilder<'_>,
     ) -> bool {
-        let any = |test: fn(&Content) -> bool| contents(waiting).any(test);
-        let has_words = any(|content| content.has_words() && !is_too_long(content));
-        if has_words {
+        if reply.profile.read_photos {
+            let (store, quoted) = (&self.shop.store, turn.quoted());
+            match Box::pin(Photos::choose(store, waiting, &quoted, &reply.chat, &reply.memory))
+                .await
+            {
+                Ok(photos) => reply.photos = photos,
+                Err(error) => {
+                    self.note_lost_turn(&error);
+                    return false;
+                }
+            }
+        }
+        let is_readable = contents(waiting).any(|content| reply.photos.make_readable(content));
+        let needs_eyes = contents(waiting).any(|content| reply.photos.leave_to_staff(content));
+        let has_too_long = contents(waiting).any(is_too_long);
+        if is_readable {
             if !self.shop.agent.model().has_key() {
                 reply.leave_to_staff();
             } else if turn.spent_today >= self.shop.daily_budget() {
@@ -130,10 +152,10 @@ impl Worker {
             }
         }
         let notices = [
-            (Notice::TooLong, any(is_too_long)),
-            (Notice::Attachment, any(Content::needs_eyes)),
+            (Notice::TooLong, has_too_long),
+            (Notice::Attachment, needs_eyes),
             (Notice::Flood, turn.overflowed),
-            (Notice::Sticker, !any(Content::has_words) && !any(Content::needs_eyes)),
+            (Notice::Sticker, !is_readable && !needs_eyes && !has_too_long),
         ];
         notices
             .into_iter()
@@ -230,7 +252,7 @@ impl Worker {
         reply: &mut ReplyBuilder<'_>,
         record: impl Fn(Vec<Event>) -> F,
     ) -> Result<(String, ReplyExtras), NoAnswer> {
-        let ReplyBuilder { profile, memory, commit, chat, .. } = reply;
+        let ReplyBuilder { profile, memory, commit, chat, photos, .. } = reply;
         let staff_settings =
             self.staff_settings_as_of(turn).await.inspect_err(|error| self.note_lost_turn(error));
         let staff_settings = staff_settings.map_err(|_| NoAnswer::Unwanted)?;
@@ -262,10 +284,14 @@ impl Worker {
             chat: if in_group { &no_orders } else { chat },
             extras: Default::default(),
         };
-        let (history, waiting) = (
-            transcript::history(&history, memory, profile),
-            transcript::lines(waiting, memory, profile),
-        );
+        let quoted = turn.quoted();
+        let quotable = history.iter().chain(&quoted).collect();
+        let transcript = Transcript { memory, profile, quotable };
+        let history = transcript.history(&history);
+        let mut waiting = transcript.lines(waiting, &take(photos));
+        if let (Some(_), Some(last)) = (memory.heard_phone(), waiting.last_mut()) {
+            last.text.push_str(HEARD_PHONE_NOTE);
+        }
 
         let record = |events: Vec<Event>| {
             self.shop.metrics.model_calls(&events);

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use jiff::{SignedDuration, Timestamp};
+
 use super::Worker;
 use crate::{
     alerts::Attempt,
@@ -11,11 +13,14 @@ use crate::{
 
 /// In characters: the most that Messenger lets a person send. Anything past it is not kept.
 const MAX_STORED_CHARS: usize = 20_000;
+/// A message that is older than this on arrival keeps the time that it was sent.
+const LATE_AFTER: SignedDuration = SignedDuration::from_mins(5);
 
 impl Worker {
     /// Once this returns `Ok`, the events survive any crash.
     pub async fn accept(self: &Arc<Self>, mut events: Vec<Inbound>) -> Result<(), StoreError> {
         let shop = &self.shop;
+        self.erase_unsent(&mut events).await.inspect_err(|error| self.note_lost_webhook(error))?;
         if events.is_empty() {
             return Ok(());
         }
@@ -31,11 +36,7 @@ impl Worker {
             || events.iter().filter(|event| matches!(event.kind, InboundKind::Message(_)));
         let permits = self.free_permits(messages().take(1).count());
         let claimed = shop.store.accept(&events, permits.len()).await;
-        let claimed = claimed.inspect_err(|error| {
-            shop.metrics.failure("store");
-            tracing::error!("a webhook could not be stored: {error}");
-            shop.note_store_error(error);
-        })?;
+        let claimed = claimed.inspect_err(|error| self.note_lost_webhook(error))?;
         // A full Redis still takes echoes, so only a message proves anything.
         if messages().next().is_some() {
             shop.note_storage(Attempt::Worked);
@@ -48,7 +49,24 @@ impl Worker {
         Ok(())
     }
 
-    /// Marks the shop's automatic replies as such, and cuts a text that is too long to store.
+    /// Erases the messages that were taken back, and takes the events that say so out of `events`.
+    async fn erase_unsent(&self, events: &mut Vec<Inbound>) -> Result<(), StoreError> {
+        let names_one =
+            |event: &mut Inbound| event.kind == InboundKind::Unsent && event.message_id.is_some();
+        for event in Vec::from_iter(events.extract_if(.., names_one)) {
+            self.shop.store.unsend(&event.customer, &event.message_id.unwrap_or_default()).await?;
+            self.shop.wake_worker();
+        }
+        Ok(())
+    }
+
+    fn note_lost_webhook(&self, error: &StoreError) {
+        self.shop.metrics.failure("store");
+        tracing::error!("a webhook could not be stored: {error}");
+        self.shop.note_store_error(error);
+    }
+
+    /// Marks the shop's automatic replies and late messages as such, and cuts a text that is too long to store.
     fn normalize(&self, event: &mut Inbound) {
         let content = match &mut event.kind {
             InboundKind::Activity(_) | InboundKind::Referral(_) | InboundKind::Unsent => return,
@@ -62,6 +80,8 @@ impl Worker {
                 content
             }
         };
+        content.sent_at =
+            Some(event.sent_at).filter(|at| Timestamp::now().duration_since(*at) > LATE_AFTER);
         if let Some((end, _)) = content.text.char_indices().nth(MAX_STORED_CHARS) {
             content.text.replace_range(end.., "…");
         }

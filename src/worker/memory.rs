@@ -10,7 +10,7 @@ use tokio::task::yield_now;
 use crate::{
     access::Proof,
     domain::{
-        Content, Mentions,
+        Answer, Content, Mentions, Phone,
         audit::{Event, Record, Seq},
     },
     sentences::Notice,
@@ -22,7 +22,7 @@ const MAX_WITHHELD: usize = 40;
 /// A longer message goes to staff instead of the model.
 const MAX_MESSAGE_CHARS: usize = 4000;
 
-/// Times are Unix seconds.
+/// Times are Unix seconds. `unsend.lua` names the fields that hold nothing of a message, and drops the rest.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Memory {
@@ -37,6 +37,9 @@ pub struct Memory {
     /// Messages that broke a turn or were refused, and would do the same to every later one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     withheld: Vec<Seq>,
+    /// A phone that was heard in a voice note and read back. It joins the proof if the next message is a yes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heard_phone: Option<Phone>,
 }
 
 impl Memory {
@@ -55,20 +58,47 @@ impl Memory {
         for record in history.iter().filter(|record| record.seq >= unread) {
             self.learn_from(turn, record, unread).await;
         }
-        let mut mentioned = Vec::new();
+        let mut mentioned = Vec::from_iter(self.confirmed_phone(history, waiting));
+        mentioned.iter().for_each(|confirmed| self.proof.add(confirmed));
         for record in waiting {
             mentioned.extend(self.learn_from(turn, record, unread).await);
         }
+        let heard =
+            waiting.iter().filter_map(|record| self.readable(record)).flat_map(Content::heard);
+        self.heard_phone = heard.flat_map(|words| Mentions::in_text(words).phones).last();
+        self.heard_phone.take_if(|phone| self.proof.phones().contains(phone));
         Mentions::merge(&mentioned)
     }
 
+    /// The phone to read back to the customer, after [`Self::learn`].
+    pub fn heard_phone(&self) -> Option<&Phone> {
+        self.heard_phone.as_ref()
+    }
+
+    /// The phone that was read back, if that is the last thing said and the customer answers it with a yes.
+    fn confirmed_phone(&mut self, history: &[Record], waiting: &[Record]) -> Option<Mentions> {
+        let phone = self.heard_phone.take()?;
+        let Event::Reply { text, .. } = &history.last()?.event else { return None };
+        let answer = Answer::in_text(&self.readable(waiting.first()?)?.words());
+        let is_confirmed = answer == Some(Answer::Yes) && text.contains(phone.as_str());
+        is_confirmed.then(|| Mentions { phones: vec![phone], ..Mentions::default() })
+    }
+
     /// `None` unless it is a customer's message that the model may read.
-    async fn learn_from(&mut self, turn: &Turn, record: &Record, unread: Seq) -> Option<Mentions> {
+    pub fn readable<'a>(&self, record: &'a Record) -> Option<&'a Content> {
         let Event::MessageIn(content) = &record.event else { return None };
-        if self.is_withheld(record) || is_too_long(content) {
-            return None;
-        }
+        Some(content).filter(|content| !self.is_withheld(record) && !is_too_long(content))
+    }
+
+    /// `None` unless the message is readable.
+    async fn learn_from(&mut self, turn: &Turn, record: &Record, unread: Seq) -> Option<Mentions> {
+        let content = self.readable(record)?;
         let mentions = match turn.mentions(record.seq) {
+            // A spoken number counts. A spoken phone may be misheard, and is read back first.
+            _ if content.heard().next().is_some() => Mentions {
+                phones: Mentions::in_text(&content.text).phones,
+                ..Mentions::in_text(&content.words())
+            },
             Some(mentions) => mentions,
             // Staff answered it, and may have answered many long ones.
             None => yield_now().map(|()| Mentions::in_text(&content.text)).await,
@@ -118,5 +148,5 @@ impl Memory {
 }
 
 pub fn is_too_long(content: &Content) -> bool {
-    content.text.chars().nth(MAX_MESSAGE_CHARS).is_some()
+    content.words().chars().nth(MAX_MESSAGE_CHARS).is_some()
 }

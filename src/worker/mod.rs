@@ -1,9 +1,11 @@
-//! Claims conversations that are due and takes each through its steps: answer, commit, deliver.
+//! Claims conversations that are due and takes each through its steps: fetch media, answer, commit, deliver.
 
 mod answer;
 mod deliver;
+mod fetch;
 mod intake;
 mod memory;
+mod photos;
 mod receipts;
 mod reply;
 mod settle;
@@ -128,6 +130,10 @@ impl Worker {
         let mut reruns = 0;
         loop {
             let next = match step {
+                Step::Fetch(fetching) => tokio::select! {
+                    next = Box::pin(self.fetch(lease, fetching)) => next?,
+                    () = self.renew_until_lost(lease, &mut renewals) => return Ok(()),
+                },
                 Step::Answer(turn) => {
                     reruns += 1;
                     tokio::select! {

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use indexmap::IndexMap;
 
-use super::memory::Memory;
+use super::{memory::Memory, photos::Photos};
 use crate::{
     channel,
     config::Profile,
@@ -24,6 +24,8 @@ pub struct ReplyBuilder<'a> {
     pub memory: Memory,
     pub commit: Commit,
     pub chat: ChatOrders,
+    /// The customer's, for the model to see.
+    pub photos: Photos,
     /// What has been paid for the order that the summary would change.
     pub paid_before: Dong,
     channel: Channel,
@@ -53,6 +55,7 @@ impl<'a> ReplyBuilder<'a> {
                 language: turn.language,
                 ..Commit::default()
             },
+            photos: Photos::default(),
             paid_before: Dong(0),
             channel,
             paragraphs: Vec::new(),
@@ -67,7 +70,7 @@ impl<'a> ReplyBuilder<'a> {
 
     /// Takes up the language of the last of these messages that is clearly in one.
     pub fn note_language<'m>(&mut self, messages: impl Iterator<Item = &'m Content>) {
-        let languages = messages.filter_map(|content| language_of_message(&content.text));
+        let languages = messages.filter_map(|content| language_of_message(&content.words()));
         self.commit.language = languages.last().or(self.commit.language);
     }
 
@@ -79,7 +82,13 @@ impl<'a> ReplyBuilder<'a> {
     pub fn answer(&mut self, text: String, extras: ReplyExtras) {
         let ends_turn = extras.ends_turn();
         let ReplyExtras {
-            request, drops_draft, pictures, has_called_staff, has_left_one_out, ..
+            request,
+            drops_draft,
+            pictures,
+            has_called_staff,
+            has_left_one_out,
+            has_unseen_photos,
+            ..
         } = extras;
         self.paragraphs.extend(Some(text).filter(|text| !text.trim().is_empty()));
         (self.pictures, self.is_by_model) = (pictures, true);
@@ -92,8 +101,14 @@ impl<'a> ReplyBuilder<'a> {
             self.commit.drops_draft = Some(draft.seq);
             self.commit.effects.push(Event::RequestWithdrawn { request: draft.seq });
         }
+        if has_unseen_photos {
+            self.tell(Notice::Attachment);
+        }
         if let Some(request) = request {
             self.show(request, None);
+        } else if let Some(phone) = self.memory.heard_phone() {
+            // A summary reads the phone back itself, and a yes to that places the order.
+            self.paragraphs.push(sentences::phone_read_back(phone, self.language()));
         }
         if ends_turn {
             // The turn ended before the model could say these.

@@ -1,58 +1,179 @@
 //! From a conversation's log to the lines that the model reads.
+//!
+//! Square brackets mark what the system says there, so all other text loses its own.
 
-use super::memory::{Memory, is_too_long};
+use super::{
+    memory::{Memory, is_too_long},
+    photos::Photos,
+};
 use crate::{
     agent::{Line, Speaker},
     config::Profile,
     domain::{
-        Language,
+        Attachment, AttachmentKind, Content, Language, Quoted, Referral,
         audit::{Event, Record},
+        text::{shorten, without_brackets},
     },
     sentences::disclosure,
 };
 
 /// In characters. Every call pays for the history again.
 const MAX_HISTORY: usize = 8000;
+/// In characters, of a quoted message or a title.
+const MAX_EXCERPT: usize = 400;
 
-/// The newest lines that fit in the history together.
-pub fn history(records: &[Record], memory: &Memory, profile: &Profile) -> Vec<Line> {
-    let (mut lines, mut size) = (lines(records, memory, profile), 0);
-    let first_too_many = lines.iter().rposition(|line| {
-        size += line.text.chars().count();
-        size > MAX_HISTORY
-    });
-    lines.split_off(first_too_many.map_or(0, |index| index + 1))
+pub struct Transcript<'a> {
+    pub memory: &'a Memory,
+    pub profile: &'a Profile,
+    /// The records that a message may reply to.
+    pub quotable: Vec<&'a Record>,
 }
 
-pub fn lines(records: &[Record], memory: &Memory, profile: &Profile) -> Vec<Line> {
-    let disclosures = [Language::Vi, Language::En].map(|language| disclosure(profile, language));
-    let line = |record: &Record| {
-        let (speaker, text) = match &record.event {
-            Event::MessageIn(content) | Event::Standby(content) => {
-                match memory.is_withheld(record) || is_too_long(content) {
-                    true => (Speaker::Customer, "[A message that was passed to staff]".to_owned()),
-                    false => (Speaker::Customer, content.describe()),
-                }
+/// A customer's line in the making.
+#[derive(Default)]
+struct Message {
+    pieces: Vec<String>,
+    about: Vec<String>,
+    photos: Vec<Vec<u8>>,
+}
+
+impl Transcript<'_> {
+    /// The newest lines that fit in the history together. They hold no photo.
+    pub fn history(&self, records: &[Record]) -> Vec<Line> {
+        let (mut lines, mut size) = (self.lines(records, &Photos::default()), 0);
+        let first_too_many = lines.iter().rposition(|line| {
+            size += line.text.chars().count();
+            size > MAX_HISTORY
+        });
+        lines.split_off(first_too_many.map_or(0, |index| index + 1))
+    }
+
+    pub fn lines(&self, records: &[Record], photos: &Photos) -> Vec<Line> {
+        records.iter().filter_map(|record| self.line(record, photos)).collect()
+    }
+
+    fn line(&self, record: &Record, photos: &Photos) -> Option<Line> {
+        let line = |speaker, text: &str| Line::new(speaker, record.time, text);
+        Some(match &record.event {
+            Event::MessageIn(_) | Event::Standby(_) if self.is_withheld(record) => {
+                line(Speaker::Customer, "[A message that was passed to staff]")
             }
-            // Left in, the model would learn to repeat it.
-            Event::Reply { text, .. } => (
-                Speaker::Bot,
-                disclosures
-                    .iter()
-                    .find_map(|opening| text.strip_prefix(opening))
-                    .unwrap_or(text)
-                    .to_owned(),
-            ),
-            Event::StaffReply { content, .. } => (Speaker::Staff, content.describe()),
-            Event::Echo(content) => (Speaker::Shop, content.describe()),
+            Event::MessageIn(content) | Event::Standby(content) => {
+                let Message { pieces, about, photos } = self.message(content, photos);
+                let (words, about) = (content.words().into_owned(), about.join(";\n"));
+                Line { words, about, photos, ..line(Speaker::Customer, &pieces.join(" ")) }
+            }
+            Event::Referral(referral) => {
+                let about = referral.ad_title.clone().unwrap_or_default();
+                Line { about, ..line(Speaker::Customer, &came_from(referral)) }
+            }
+            Event::Reply { text, .. } => {
+                line(Speaker::Bot, &without_brackets(self.without_disclosure(text)))
+            }
+            Event::StaffReply { content, .. } => {
+                line(Speaker::Staff, &without_brackets(&content.describe()))
+            }
+            Event::Echo(content) => line(Speaker::Shop, &without_brackets(&content.describe())),
             Event::StaffAction { .. } => {
-                (Speaker::Customer, "[Staff have dealt with everything above]".to_owned())
+                line(Speaker::Customer, "[Staff have dealt with everything above]")
             }
             _ => return None,
+        })
+    }
+
+    /// The message's context, then its attachments, then its text.
+    fn message(&self, content: &Content, photos: &Photos) -> Message {
+        let mut message = Message::default();
+        let late = content.sent_at.map(|at| self.profile.local_time(at));
+        message.pieces.extend(late.map(|time| format!("[Sent {time}, and delivered late]")));
+        if let Some(referral) = &content.referral {
+            message.pieces.push(came_from(referral));
+            message.about.extend(referral.ad_title.clone());
+        }
+        if content.edited {
+            message.pieces.push("[Edited an earlier message, which now reads]".to_owned());
+        }
+        if content.is_reply() {
+            let known = content.quoted.and_then(|quoted| self.quote(quoted, photos, &mut message));
+            let words = known.unwrap_or_else(|| "an earlier message".to_owned());
+            message.pieces.push(format!("[Replying to {words}]"));
+        }
+        for attachment in &content.attachments {
+            let photo = photos.of(attachment);
+            message.pieces.push(describe(attachment, photo.is_some()));
+            message.about.extend(attachment.title.clone());
+            message.photos.extend(photo.cloned());
+        }
+        message.pieces.extend(content.has_text().then(|| without_brackets(&content.text)));
+        message
+    }
+
+    /// Words for the quoted message. Its topic and photos are added to `message`.
+    fn quote(&self, quoted: Quoted, photos: &Photos, message: &mut Message) -> Option<String> {
+        let record =
+            self.quotable.iter().find(|it| it.seq == quoted.seq && !self.is_withheld(it))?;
+        let (what, text) = match (&record.event, quoted.picture) {
+            (Event::Reply { pictures, .. }, Some(index)) => {
+                ("your picture of", self.profile.picture_subject(pictures.get(index)?))
+            }
+            (Event::Reply { text, .. }, None) => {
+                ("your message", self.without_disclosure(text).to_owned())
+            }
+            (Event::MessageIn(content) | Event::Standby(content), _) => {
+                message
+                    .photos
+                    .extend(content.attachments.iter().filter_map(|it| photos.of(it)).cloned());
+                ("their own message", content.describe())
+            }
+            (other, _) => ("the shop's message", other.content()?.describe()),
         };
-        Some(Line { speaker, time: record.time, text })
+        let words = format!("{what} {}", excerpt(&text));
+        message.about.push(shorten(&text, MAX_EXCERPT));
+        Some(words)
+    }
+
+    /// Left in, the model would learn to repeat it.
+    fn without_disclosure<'t>(&self, reply: &'t str) -> &'t str {
+        let rest = |language| reply.strip_prefix(&disclosure(self.profile, language));
+        rest(Language::Vi).or_else(|| rest(Language::En)).unwrap_or(reply)
+    }
+
+    fn is_withheld(&self, record: &Record) -> bool {
+        self.memory.is_withheld(record) || record.event.content().is_some_and(is_too_long)
+    }
+}
+
+fn came_from(Referral { ad_title, reference }: &Referral) -> String {
+    let source =
+        ad_title.as_ref().map_or("a link".to_owned(), |title| format!("the ad {}", excerpt(title)));
+    let reference =
+        reference.as_ref().map(|reference| format!(", with the ref {}", excerpt(reference)));
+    format!("[Came from {source}{}]", reference.unwrap_or_default())
+}
+
+fn describe(attachment: &Attachment, is_shown: bool) -> String {
+    let name = match attachment.kind {
+        AttachmentKind::Post => "Shared a post".to_owned(),
+        AttachmentKind::Product => "Shared a product".to_owned(),
+        AttachmentKind::Story => "Replying to the shop's story".to_owned(),
+        AttachmentKind::StoryMention => "Mentioned the shop in their story".to_owned(),
+        kind => kind.to_string(),
     };
-    records.iter().filter_map(line).collect()
+    let title =
+        attachment.title.as_ref().map(|title| format!(" {}", excerpt(title))).unwrap_or_default();
+    match (&attachment.heard, attachment.map_link()) {
+        (Some(heard), _) => format!("[Voice note, as heard] {}", without_brackets(heard)),
+        (_, Some(link)) => {
+            format!("[Pinned a place{title}, which can be an order's address: {link}]")
+        }
+        _ if is_shown => format!("[{name}{title}, shown above]"),
+        _ => format!("[{name}{title}]"),
+    }
+}
+
+/// Outside text for use inside a note: short, on one line and in quotes.
+fn excerpt(text: &str) -> String {
+    serde_json::json!(without_brackets(&shorten(text, MAX_EXCERPT))).to_string()
 }
 
 /// What the customer typed last that the model may read, newest first.
@@ -60,12 +181,8 @@ pub fn latest_texts<'a>(
     records: impl DoubleEndedIterator<Item = &'a Record>,
     memory: &Memory,
 ) -> Vec<&'a str> {
-    let readable = records.rev().filter_map(|record| match &record.event {
-        Event::MessageIn(content) if !memory.is_withheld(record) && !is_too_long(content) => {
-            Some(content.text.as_str())
-        }
-        _ => None,
-    });
+    let readable =
+        records.rev().filter_map(|record| memory.readable(record)).map(|it| it.text.as_str());
     let mut size = 0;
     let fits = |text: &&str| {
         size += text.chars().count();

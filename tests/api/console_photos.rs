@@ -11,7 +11,7 @@ const PAGE: &str = "/console/conversations/1";
 const PUBLIC_URL: &str = "http://127.0.0.1:9";
 
 /// 40 by 20 pixels as stored, with EXIF that says to turn it and where it was taken.
-fn sideways_jpeg() -> Vec<u8> {
+pub fn sideways_jpeg() -> Vec<u8> {
     let exif = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0at my house";
     let mut jpeg = Vec::new();
     let mut encoder = JpegEncoder::new(&mut jpeg);

@@ -39,12 +39,12 @@ impl Demo {
         format!("{}/demo/conversations/{psid}", self.url)
     }
 
-    /// The page's suggestions for this persona: each one's English label, and its message in `language`.
-    fn suggestions(&self, persona: &str, language: &str) -> BTreeMap<String, String> {
+    /// The page's suggestions for this persona: each one's English label, and what it posts in `language`.
+    fn suggestions(&self, persona: &str, language: &str) -> BTreeMap<String, Value> {
         let all = get(&format!("{}/demo/suggestions.json", self.url)).json();
-        let text = |value: &Value| value.as_str().unwrap().to_owned();
-        let listed = all[persona].as_array().unwrap().iter();
-        listed.map(|chip| (text(&chip["en"][0]), text(&chip[language][1]))).collect()
+        let label = |chip: &Value| chip["en"][0].as_str().unwrap().to_owned();
+        let message = |chip: &Value| json!({"text": chip[language][1], "photo": chip["photo"]});
+        all[persona].as_array().unwrap().iter().map(|chip| (label(chip), message(chip))).collect()
     }
 
     /// Taps the first button of the last message.
@@ -152,7 +152,7 @@ fn walk(persona: &str, steps: &[Step]) -> Vec<String> {
         for &(label, en, vi) in steps {
             let answer = match label {
                 CONFIRM => demo.confirm(psid),
-                _ => demo.ask(psid, &unused[label]),
+                _ => demo.send(psid, unused[label].clone()),
             };
             let has_picture = answer.calls.iter().any(|call| call.tool == "send_picture");
             assert_eq!(has_picture, label == "See the menu", "{label}");
@@ -167,6 +167,7 @@ fn every_suggestion_works_in_one_chat() {
     #[rustfmt::skip]
     let unused = walk("known", &[
         ("Hours", "open from 6:30", "mở cửa từ 6:30"),
+        ("Send a photo", "trà sữa: M 30.000đ", "Món trong ảnh là trà sữa"),
         ("See the menu", "bạc xỉu: 32.000đ", "bạc xỉu: 32.000đ"),
         ("No such order", "couldn't find order 1099", "chưa tìm thấy đơn 1099"),
         ("Place an order", "Total: 79.000đ\nDeliver to: 45 Le Loi", "Tổng: 79.000đ\nGiao tới: 45 Lê Lợi"),
@@ -329,7 +330,7 @@ fn the_console_starts_with_sample_chats_that_cost_nothing() {
         let waiting = demo.console().page("/console/");
 
         for words in
-            ["<title>(3) ", "Lê Quốc Bảo", "Khách phàn nàn", "Đỗ Hoàng Yến", "Sent a photo"]
+            ["<title>(3) ", "Lê Quốc Bảo", "Khách phàn nàn", "Đỗ Hoàng Yến", "Võ Minh Khoa"]
         {
             assert_has(&waiting, words);
         }

@@ -33,6 +33,8 @@ pub struct Response {
     pub status: u16,
     pub headers: Vec<(String, String)>,
     pub body: String,
+    /// In place of `body`, for what is not text.
+    pub file: Vec<u8>,
 }
 
 pub struct Server {
@@ -137,7 +139,11 @@ impl Request {
 
 impl Response {
     pub fn new(status: u16, body: impl ToString) -> Self {
-        Self { status, headers: Vec::new(), body: body.to_string() }
+        Self { status, body: body.to_string(), ..Self::default() }
+    }
+
+    pub fn file(file: impl Into<Vec<u8>>) -> Self {
+        Self { status: 200, file: file.into(), ..Self::default() }
     }
 
     pub fn with_header(mut self, name: &str, value: impl ToString) -> Self {
@@ -167,16 +173,22 @@ impl Response {
         let headers = (response.headers().iter())
             .map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_ref()).into()))
             .collect();
-        let body = response.body_mut().read_to_string().unwrap_or_default();
-        Self { status: response.status().as_u16(), headers, body }
+        let (body, file) =
+            match String::from_utf8(response.body_mut().read_to_vec().unwrap_or_default()) {
+                Ok(text) => (text, Vec::new()),
+                Err(not_text) => (String::new(), not_text.into_bytes()),
+            };
+        Self { status: response.status().as_u16(), headers, body, file }
     }
 
-    fn to_wire(&self) -> String {
+    fn to_wire(&self) -> Vec<u8> {
         let mut wire = format!("HTTP/1.1 {} \r\ncontent-type: application/json\r\n", self.status);
         for (name, value) in &self.headers {
             wire += &format!("{name}: {value}\r\n");
         }
-        format!("{wire}content-length: {}\r\n\r\n{}", self.body.len(), self.body)
+        wire +=
+            &format!("content-length: {}\r\n\r\n{}", self.body.len() + self.file.len(), self.body);
+        [wire.as_bytes(), &self.file].concat()
     }
 }
 
@@ -216,7 +228,7 @@ fn converse(
     stream.set_nodelay(true)?;
     let mut reader = BufReader::new(stream);
     while let Some(response) = handle(Request::read(&mut reader)?) {
-        stream.write_all(response.to_wire().as_bytes())?;
+        stream.write_all(&response.to_wire())?;
     }
     Ok(())
 }

@@ -31,6 +31,7 @@ mod redis;
 pub mod shop;
 pub mod status;
 pub mod telegram;
+pub mod transcription;
 mod wait;
 mod world;
 

@@ -66,6 +66,19 @@ impl Redis {
         values.iter().flatten().any(|value| String::from_utf8_lossy(value).contains(r#""lease":"#))
     }
 
+    /// The text of every key, for showing that something is gone.
+    pub fn dump(&self) -> String {
+        let values = |key: String| match &*self.query::<String>(&["TYPE", &key]) {
+            "string" => vec![self.query(&["GET", &key])],
+            "list" => self.query(&["LRANGE", &key, "0", "-1"]),
+            "hash" => self.query(&["HGETALL", &key]),
+            "zset" => self.query(&["ZRANGE", &key, "0", "-1"]),
+            _ => Vec::<String>::new(),
+        };
+        Vec::from_iter(self.query::<Vec<String>>(&["KEYS", "*"]).into_iter().flat_map(values))
+            .join("\n")
+    }
+
     pub fn process(&mut self) -> &mut Process {
         &mut self.server
     }

@@ -207,8 +207,8 @@ impl World {
     pub fn command(&self, args: &[&str]) -> Command {
         let chosen = std::env::var_os("SHOPBOT_BINARY").map(|path| fs::canonicalize(path).unwrap());
         let mut command = Command::new(chosen.unwrap_or(env!("CARGO_BIN_EXE_shopbot").into()));
-        command.args(args).current_dir(self.folder()).env_clear().envs(&self.env);
-        command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
+        command.args(args).current_dir(self.folder()).env_clear();
+        command.env("PATH", std::env::var_os("PATH").unwrap_or_default()).envs(&self.env);
         command
     }
 

@@ -2,7 +2,9 @@
 
 mod actions;
 mod compose;
+mod copies;
 mod erase;
+mod quotes;
 pub(super) mod thread;
 mod words;
 
@@ -10,7 +12,10 @@ use actix_web::web::{self, Path, Query, ServiceConfig};
 use askama::Template;
 use serde::Deserialize;
 
-use self::thread::{Item, Kind, Side, Step};
+use self::{
+    quotes::Quotes,
+    thread::{Item, Kind, Side, Step},
+};
 use super::{
     Frame, PageResult, Problem,
     paths::conversation as address,
@@ -21,7 +26,7 @@ use crate::{
     channel::Window,
     crypto::random_token,
     domain::{
-        Attachment, BookedOrder, ConversationNo, FlagReason, PhotoId, SavedReplies,
+        Attachment, BookedOrder, ConversationNo, FlagReason, MediaId, PhotoId, SavedReplies,
         audit::{Event, Seq},
     },
     shop::Shop,
@@ -36,6 +41,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config
         .service(web::resource("/conversations/{no}").get(show).post(compose::reply))
         .service(web::resource("/conversations/{no}/erase").get(erase::confirm).post(erase::erase))
+        .route("/media/{id}", web::get().to(copies::serve))
         .route("/conversations/{no}/note", web::post().to(compose::note))
         .route("/conversations/{no}/{action}", web::post().to(actions::act));
 }
@@ -55,6 +61,9 @@ struct ConversationPage {
     open_orders: Vec<BookedOrder>,
     /// The photos from staff that are still kept.
     photos: Vec<PhotoId>,
+    /// The copies of the customer's photos and voice notes that are still kept.
+    copies: Vec<MediaId>,
+    quotes: Quotes,
     saved_replies: SavedReplies,
     /// The list that a wide screen shows beside the chat.
     recent: Option<store::ConversationPage>,
@@ -106,10 +115,12 @@ impl ConversationPage {
             start = Seq(records[at].seq.0 + 1);
             records.drain(..=at);
         }
+        let quotes = Quotes::load(&shop.store, &c.customer, &records).await?;
         let items = thread::items(records, end, &page, shop.settings.public_url.as_deref());
         let cards = requests::cards(shop, &page, std::slice::from_ref(&c), true).await?;
         let open_orders = shop.store.open_orders_of(&c.customer).await?;
         let photos = shop.store.photos_of(c.no).await?;
+        let copies = shop.store.copies_of(c.no).await?;
         let saved_replies = match page.is_refresh {
             true => SavedReplies::new(),
             false => shop.store.staff_settings().await?.saved_replies,
@@ -129,6 +140,8 @@ impl ConversationPage {
             cards,
             open_orders,
             photos,
+            copies,
+            quotes,
             saved_replies,
             recent,
             start,
@@ -141,6 +154,16 @@ impl ConversationPage {
     /// The id of an attachment that staff sent from the console.
     fn own_photo(&self, side: &Side, attachment: &Attachment) -> Option<PhotoId> {
         PhotoId::in_url(attachment.url.as_ref().filter(|_| *side == Side::Staff)?)
+    }
+
+    /// Where our copy of a customer's attachment is, while it is kept.
+    fn copy_address(&self, attachment: &Attachment) -> Option<String> {
+        attachment.copy.as_ref().filter(|id| self.copies.contains(id)).map(copies::address)
+    }
+
+    /// Where a message is: further up this page, or on an earlier one.
+    fn link_to(&self, seq: &Seq) -> String {
+        if *seq >= self.start { format!("#e{}", seq.0) } else { link_to_event(self.c.no, *seq) }
     }
 
     fn address(&self) -> String {

@@ -32,6 +32,8 @@ pub struct Item {
     pub includes: Vec<Seq>,
     pub is_marked_wrong: bool,
     pub is_resent: bool,
+    /// The customer has since edited it.
+    pub is_replaced: bool,
 }
 
 pub enum Kind {
@@ -103,6 +105,7 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
     let (mut items, mut steps) = (Vec::<Item>::new(), Vec::new());
     let last_change =
         records.iter().rfind(|record| record.event.changes_order()).map(|record| record.seq);
+    let replaced: Vec<_> = records.iter().filter_map(|it| it.event.content()?.replaces).collect();
     for Record { seq, time, event, .. } in records {
         match event {
             Event::ToolCall(call) => steps.push((seq, Step::Tool(call))),
@@ -151,6 +154,7 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
                     left_out: None,
                     is_marked_wrong: false,
                     is_resent: false,
+                    is_replaced: replaced.contains(&seq),
                 });
             }
             _ => {}
@@ -253,6 +257,7 @@ fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
             ))
         }
         Event::Activity { what } => Kind::Note(what.words(page.language)),
+        Event::Referral(referral) => Kind::Note(referral.words(page.language)),
         Event::DraftDiscarded => Kind::Note(
             page.t("Bot bỏ câu trả lời đang soạn", "The bot dropped the answer it was writing")
                 .to_owned(),

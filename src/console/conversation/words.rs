@@ -183,6 +183,6 @@ impl Viewer {
     pub fn content(&self, content: &Content) -> String {
         let attachments =
             content.attachments.iter().map(|one| format!("[{}] ", self.attachment(&one.kind)));
-        attachments.chain([content.text.clone()]).collect()
+        attachments.chain([content.words().into_owned()]).collect()
     }
 }

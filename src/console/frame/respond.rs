@@ -16,9 +16,9 @@ use serde::{Deserialize, Serialize};
 use super::{Viewer, cookies};
 use crate::{console::HOME, store::StoreError, web::CurrentShop};
 
-/// Images may come from outside, since customers' photos stay on the platforms' servers.
+/// Images may come from outside, since a sticker, or a photo that was not fetched, stays on the platform's servers.
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
-    img-src 'self' https:; manifest-src 'self'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'";
+    img-src 'self' https:; media-src 'self'; manifest-src 'self'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'";
 
 pub type PageResult = Result<HttpResponse, Problem>;
 

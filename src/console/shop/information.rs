@@ -31,8 +31,16 @@ impl InformationPage {
 
 impl Section for InformationPage {
     const NAME: &str = "information";
-    const KEYS: &[&str] =
-        &["name", "language", "time_zone", "info", "tone", "ordering", "phone_lookup"];
+    const KEYS: &[&str] = &[
+        "name",
+        "language",
+        "time_zone",
+        "info",
+        "tone",
+        "ordering",
+        "phone_lookup",
+        "read_photos",
+    ];
 
     fn fill(form: &mut ShopForm, written: &Table) {
         let Profile { language, time_zone, .. } = Profile::unnamed();
@@ -41,6 +49,7 @@ impl Section for InformationPage {
             ("time_zone", time_zone.iana_name().map(Value::from)),
             ("ordering", Some(true.into())),
             ("phone_lookup", Some(true.into())),
+            ("read_photos", Some(true.into())),
         ]);
         for &key in Self::KEYS {
             form.show(key, written.get(key).or(defaults.get(key)));
@@ -70,6 +79,7 @@ impl Section for InformationPage {
             ("tone", form.text("tone").map(Value::from)),
             ("ordering", Some(form.is_ticked("ordering").into())),
             ("phone_lookup", Some(form.is_ticked("phone_lookup").into())),
+            ("read_photos", Some(form.is_ticked("read_photos").into())),
         ])
     }
 

@@ -117,6 +117,7 @@ pub fn key_words<'a>(viewer: &Viewer, key: &'a str) -> &'a str {
         "info" => ("Giới thiệu", "About the shop"),
         "tone" => ("Giọng của bot", "The bot's tone"),
         "ordering" => ("Nhận đơn trong chat", "Take orders in the chat"),
+        "read_photos" => ("Cho bot xem ảnh của khách", "Let the bot see customers' photos"),
         "phone_lookup" => ("Tra đơn bằng số điện thoại", "Look up orders by phone"),
         "auto_replies" => ("Tin tự động của Trang", "The Page's automatic replies"),
         "automatic_apps" => ("Ứng dụng tự động", "Automatic apps"),

@@ -43,6 +43,10 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Khách nhận lời xin lỗi và được chuyển cho nhân viên. Nếu kéo dài, hãy kiểm tra khóa API và số dư ở Anthropic.",
             "Customers get an apology and are passed to staff. If it lasts, check the API key and the credit at Anthropic.",
         ),
+        Fault::Transcription => (
+            "Tin nhắn thoại được chuyển cho nhân viên. Nếu kéo dài, hãy báo người quản lý máy chủ.",
+            "Voice notes go to staff. If it lasts, tell whoever runs the server.",
+        ),
         Fault::Budget => (
             "Khách được chuyển cho nhân viên đến nửa đêm, trừ khi tăng ngân sách mỗi ngày ở trang Cửa hàng.",
             "Customers are passed to staff until midnight, unless the daily budget is raised under Shop.",
@@ -81,6 +85,7 @@ pub fn button(viewer: &Viewer, fault: &Fault) -> Option<&'static str> {
     match fault {
         Fault::Channel(_)
         | Fault::Model
+        | Fault::Transcription
         | Fault::Orders
         | Fault::AlertChat
         | Fault::AlertPush

@@ -72,6 +72,11 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
             shop.agent.model().has_key().then(|| settings.model.name.clone()),
         ),
         part(viewer.t("Ngân sách AI", "AI budget"), Fault::Budget, Some(spending)),
+        part(
+            viewer.t("Tin nhắn thoại", "Voice notes"),
+            Fault::Transcription,
+            settings.transcription.as_ref().map(|it| it.model.clone()),
+        ),
         part(viewer.t("Đơn hàng", "Orders"), Fault::Orders, orders),
         part(viewer.t("Sản phẩm", "Products"), Fault::Products, products),
         part(

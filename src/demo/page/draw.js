@@ -8,14 +8,15 @@ export function element(tag, className, ...children) {
 }
 
 export function drawBubble({ from, text, picture, time }, words) {
-  const bubble = element("p", `bubble ${from}`, ...(picture ? drawPicture(picture, words) : [text]));
+  const bubble = element("p", `bubble ${from}`, ...(picture ? drawPicture(picture, from, words) : [text]));
   bubble.title = new Date(time).toLocaleTimeString(document.documentElement.lang);
   return bubble;
 }
 
-function drawPicture(address, words) {
+function drawPicture(address, from, words) {
   const isQrCode = address.startsWith("/pay/");
-  const image = Object.assign(element("img", ""), { src: address, alt: isQrCode ? words.qrCode : words.picture });
+  const alt = isQrCode ? words.qrCode : from === "shop" ? words.picture : words.photo;
+  const image = Object.assign(element("img", ""), { src: address, alt });
   if (isQrCode) return [image, element("strong", "caution", words.doNotScan)];
   return [Object.assign(element("a", "", image), { href: address, target: "_blank" })];
 }

@@ -14,22 +14,25 @@ use actix_web::{
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{next_step::NextStep, sample_chats::PHOTO_PATH};
+use super::next_step::NextStep;
 use crate::{
     domain::{Channel, CustomerId, audit::Seq},
     http::is_loopback,
-    sandbox::{Conversation, Customers, sample},
+    sandbox::{
+        Conversation, Customers,
+        photo::{self, SamplePhoto},
+        sample,
+    },
 };
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const STYLE: &str =
     concat!(include_str!("../../console/assets/palette.css"), include_str!("page.css"));
 /// Each file's path, content type and text.
-const FILES: [(&str, &str, &str); 8] = [
+const FILES: [(&str, &str, &str); 7] = [
     ("/", "text/html; charset=utf-8", include_str!("index.html")),
     ("/demo/page.css", "text/css; charset=utf-8", STYLE),
     ("/demo/icon.svg", "image/svg+xml", include_str!("icon.svg")),
-    (PHOTO_PATH, "image/svg+xml", include_str!("photo.svg")),
     ("/demo/page.js", SCRIPT, include_str!("page.js")),
     ("/demo/draw.js", SCRIPT, include_str!("draw.js")),
     ("/demo/words.js", SCRIPT, include_str!("words.js")),
@@ -44,6 +47,7 @@ struct Message {
     text: String,
     /// Of the quick reply that was tapped.
     payload: Option<String>,
+    photo: Option<SamplePhoto>,
 }
 
 #[derive(Deserialize)]
@@ -71,6 +75,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
         let file = move || async move { HttpResponse::Ok().content_type(content_type).body(text) };
         config.service(resource(path).route(web::get().to(file)));
     }
+    config.service(resource(photo::ROUTE).route(web::get().to(photo::serve)));
     config.service(resource("/demo/about").route(web::get().to(about))).service(
         resource("/demo/conversations/{psid}")
             .route(web::get().to(conversation))
@@ -124,9 +129,10 @@ async fn say(
 ) -> Result<HttpResponse> {
     let text = message.text.parse().map_err(ErrorBadRequest)?;
     let (customers, customer) = (started(&state)?, customer(&psid)?);
-    let sent = match &message.payload {
-        Some(payload) => customers.tap(&customer, &text, payload).await,
-        None => customers.say(&customer, &text).await,
+    let sent = match (&message.payload, message.photo) {
+        (Some(payload), _) => customers.tap(&customer, &text, payload).await,
+        (_, Some(photo)) => customers.show(&customer, photo, &text).await,
+        _ => customers.say(&customer, &text).await,
     };
     sent.map_err(ErrorServiceUnavailable)?;
     Ok(HttpResponse::NoContent().finish())

@@ -7,7 +7,7 @@ const BUSY_FOR_MS = 30_000;
 
 const $ = (id) => document.getElementById(id);
 const load = async (path) => (await fetch(path)).json();
-// Each persona's suggestions are a label and a message in each language.
+// Each persona's suggestions are a label and a message in each language, and may have a photo.
 const [about, suggestions] = await Promise.all(["/demo/about", "/demo/suggestions.json"].map(load));
 
 let language = sessionStorage.language ?? (navigator.language.startsWith("vi") ? "vi" : "en");
@@ -50,13 +50,13 @@ function drawChip(suggestion) {
   const [label, text] = suggestion[language];
   const chip = element("button", "", label);
   chip.title = text;
-  chip.onclick = () => send(text);
+  chip.onclick = () => send(text, { photo: suggestion.photo });
   return chip;
 }
 
 function drawQuickReply({ title, payload }) {
   const button = element("button", "", title);
-  button.onclick = () => send(title, payload);
+  button.onclick = () => send(title, { payload });
   return button;
 }
 
@@ -88,8 +88,8 @@ async function post(path, body, problem) {
   return response?.ok;
 }
 
-async function send(text, payload) {
-  const isSent = await post("", { text, payload }, "notSent");
+async function send(text, { payload, photo } = {}) {
+  const isSent = await post("", { text, payload, photo }, "notSent");
   if (!isSent && !payload) $("text").value ||= text;
 }
 

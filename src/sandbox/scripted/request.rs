@@ -29,6 +29,8 @@ pub struct Turn {
     earlier: Vec<String>,
     /// What the customer has written since the last answer.
     pub question: String,
+    /// A photo came with the question.
+    pub has_photo: bool,
     /// The calls made for this question so far, look-ahead included.
     pub calls: Vec<Call>,
     callable: Vec<String>,
@@ -69,6 +71,7 @@ impl Turn {
             system: texts(&request.system).join("\n"),
             earlier: customer_texts(earlier),
             question: customer_texts(current).join("\n"),
+            has_photo: all("image").next().is_some(),
             calls: all("tool_use").filter_map(call).collect(),
             notes: notes.to_owned(),
             callable: tools.filter_map(|tool| tool["name"].as_str().map(str::to_owned)).collect(),
@@ -129,12 +132,13 @@ pub fn section<'a>(text: &'a str, tag: &str) -> &'a str {
     before_end.rsplit_once(&format!("<{tag}>")).map_or("", |(_, inside)| inside)
 }
 
+/// Without the system's notes, which come before a message's text.
 fn customer_texts(messages: &[Message]) -> Vec<String> {
     let written = messages.iter().filter(|message| message.role == "user");
     let texts = written.flat_map(|message| texts(&message.content));
     texts
         .filter(|text| !text.starts_with(NOTES) && !text.starts_with("[Sent "))
-        .map(str::to_owned)
+        .map(|text| text.rsplit("] ").next().unwrap_or(text).to_owned())
         .collect()
 }
 

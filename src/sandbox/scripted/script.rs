@@ -53,6 +53,11 @@ const NOT_KNOWN: Phrase = Phrase(
     "The shop's information does not answer the question.",
 );
 
+/// A script cannot see, so it takes any photo for the one that the demo's page sends. Folded.
+const DISH_IN_PHOTO: &str = "tra sua";
+const SEES_DISH: Phrase =
+    Phrase("Món trong ảnh là trà sữa trân châu ạ.", "That looks like our milk tea with pearls.");
+
 const THANKS: &[&str] = &["thanks", "thank you", "ok", "okay", "oke", "bye", "cam on", "vang"];
 const GREETINGS: &[&str] = &["hello", "hi", "hey", "good morning", "chao", "alo", "oi"];
 /// A longer message than this is more than a greeting or thanks.
@@ -69,6 +74,9 @@ pub fn next_step(turn: &Turn) -> Step {
         |phrases| turn.question.split(',').any(|it| has_any_phrase(&fold_words(it), phrases));
     if let Some((reason, _)) = FOR_STAFF.iter().find(|(_, phrases)| says(phrases)) {
         return hand_over(turn, language, *reason);
+    }
+    if let Some(prices) = knowledge.on_menu(DISH_IN_PHOTO, language).filter(|_| turn.has_photo) {
+        return Step::Say(format!("{}\n\n{prices}", SEES_DISH.of(language)));
     }
     if let Some(step) = ordering::next_step(turn, &knowledge.menu, language) {
         return step;

@@ -2,6 +2,8 @@
 local REMEMBER_SEEN, MOST_WAITING, MAX_WAITING_BYTES = 48 * HOUR, 30, 32 * 1024
 -- What one customer may add to Redis in a day. An event counts with its marks and index entries.
 local MAX_DAILY_BYTES, MAX_DAILY_BYTES_IF_BLOCKED, EVENT_OVERHEAD = 2 * 1024 * 1024, 32 * 1024, 500
+-- How many of one customer's photos and voice notes are fetched in a day. Later ones go to staff.
+local MAX_DAILY_FILES = 60
 local OPENS_AFTER, GREETING_WITHIN = 12 * HOUR, 5 * SECOND
 
 local function would_open(c, event) return event.sent_at - (c.last_heard or 0) >= OPENS_AFTER end
@@ -14,6 +16,42 @@ local function undo_early_echoes(c)
   for reason in pairs(before.flags or {}) do flag(c, reason) end
 end
 
+-- Adds a field to the event's entry, at the end, since scripts read an event's name from its start.
+local function add_field(event, name, value)
+  event.entry.json = string.format('%s,"%s":%s}', string.sub(event.entry.json, 1, -2), name, encode(value))
+end
+
+-- An edit names only the new text, so it keeps the rest of the message that it replaces.
+local function replace_earlier(c, event)
+  local earlier, edit = decode(read_event(c, event.earlier))[2], decode(event.entry.json)
+  for _, name in ipairs({ 'attachments', 'referral', 'quoted' }) do
+    if earlier[name] and not edit[name] then add_field(event, name, earlier[name]) end
+  end
+  add_field(event, 'replaces', event.earlier)
+  withdraw_message(c, event.earlier)
+  return (edit.quoted or earlier.quoted or {}).seq
+end
+
+-- Ties a message to those that it quotes or replaces, and gives the seq of the quoted one.
+local function link(c, event)
+  local quoted, picture = find_id(c, event.quotes)
+  if quoted then add_field(event, 'quoted', { seq = quoted, picture = picture }) end
+  return event.earlier and replace_earlier(c, event) or quoted
+end
+
+local function append_message(c, event)
+  local seq = append(c, event.entry)
+  note_id(c, event.platform_id, seq)
+  return seq
+end
+
+local function fetch_later(c, seq, files)
+  local today = usage_today(c)
+  if c.blocked or (today.files or 0) >= MAX_DAILY_FILES then return end
+  today.files = (today.files or 0) + files
+  table.insert(c.unfetched, seq)
+end
+
 local function heard(c, event)
   if would_open(c, event) then
     c.opened_at = event.sent_at
@@ -22,7 +60,8 @@ local function heard(c, event)
   c.early_echo, c.retry_at = nil, nil
   c.last_heard = math.max(c.last_heard or 0, event.sent_at)
   if not c.blocked then touch(c) end
-  return append(c, event.entry)
+  local quoted = link(c, event)
+  return append_message(c, event), quoted
 end
 
 local function is_inbox_full(c)
@@ -45,7 +84,8 @@ end
 function on.standby(c, event) leave_to_staff(c, event, heard(c, event), FLAG_STANDBY) end
 
 function on.message(c, event)
-  local seq = heard(c, event)
+  local seq, quoted = heard(c, event)
+  if event.files > 0 then fetch_later(c, seq, event.files) end
   -- A thumbs-up may be the answer to staff's question, which the bot could add nothing to later.
   local is_for_staff = event.wordless and is_paused(c) or inbox_view(c, c.approached_at or 0).shows(event)
   local counts_anyway = is_tap(event) and not c.blocked
@@ -59,14 +99,18 @@ function on.message(c, event)
     table.insert(c.inbox, {
       seq = seq, at = now, sent_at = event.sent_at, bytes = #event.entry.json, mentions = event.mentions,
       answer = (is_tap(event) or c.offer and not c.offer.eclipsed) and event.answer or nil,
+      quoted = quoted, awaits_question = event.awaits_question or nil,
     })
   end
 end
 
 function on.note(c, event) append(c, event.entry) end
 
+-- The model is told where the customer came from. Nothing was said, so a typed yes still confirms the draft.
+function on.referral(c, event) add_to_history(c, append(c, event.entry)) end
+
 -- Something that the shop sent with no person behind it. The model is shown it, since the customer was.
-function on.automatic(c, event) remember(c, append(c, event.entry)) end
+function on.automatic(c, event) remember(c, append_message(c, event)) end
 
 -- `is_own_echo` has found that it is not ours.
 on.unsigned = on.automatic
@@ -74,7 +118,7 @@ on.unsigned = on.automatic
 function on.staff(c, event)
   c.staff_at = math.max(c.staff_at or 0, event.sent_at)
   staff_replied(c, inbox_view(c, event.sent_at), event.sent_at)
-  remember(c, append(c, event.entry))
+  remember(c, append_message(c, event))
   touch(c)
 end
 
@@ -83,7 +127,7 @@ function on.inbox(c, event)
   if not c.last_heard then
     -- Nobody has written, so it is not staff. If an earlier message turns up late, staff judge whether it was answered.
     c.approached_at = event.sent_at
-    return on.automatic(c, { entry = event.as_automatic })
+    return on.automatic(c, { entry = event.as_automatic, platform_id = event.platform_id })
   end
   local follows_another = c.early_echo and math.abs(c.early_echo.sent_at - event.sent_at) <= GREETING_WITHIN
   if would_open(c, event) and not follows_another then
@@ -102,6 +146,7 @@ local function is_own_echo(c, event)
   local awaited = item and item.tried and not known
     and (event.part == part_id(c, item) or event.message_id and event.text == item.parts[item.done + 1].text)
   if awaited then
+    note_part_id(c, item, event.platform_id)
     part_arrived(c, event.message_id)
     schedule(c)
     save(c)
@@ -109,9 +154,9 @@ local function is_own_echo(c, event)
   return awaited or known or event.kind == 'own_echo'
 end
 
-local FROM_CUSTOMER = { message = true, standby = true, note = true }
+local FROM_CUSTOMER = { message = true, standby = true, note = true, referral = true }
 -- These do not begin a new conversation with an erased customer.
-local IS_INCIDENTAL = { note = true, automatic = true, unsigned = true }
+local IS_INCIDENTAL = { note = true, referral = true, automatic = true, unsigned = true }
 
 -- Counts a customer's event against their daily bytes. False once those are used up.
 local function has_room(c, event)
@@ -124,10 +169,20 @@ end
 
 -- An event that is not kept is left to staff, who can read it in the platform's own inbox.
 local function turn_away(c, event)
-  if c.blocked or event.kind == 'note' then return end
+  if c.blocked or IS_INCIDENTAL[event.kind] then return end
   c.last_heard = math.max(c.last_heard or 0, event.sent_at)
   flag(c, FLAG_NOT_KEPT)
   save(c)
+end
+
+-- Whether a later version of the message came first, as it can when a platform retries. For an edit that is not
+-- overtaken, it sets `event.earlier` to the seq of the version that it replaces.
+local function is_overtaken(c, event)
+  local seq = c and (event.kind == 'message' or event.kind == 'standby') and find_id(c, event.platform_id)
+  if not seq then return false end
+  local waiting = filter(c.inbox, function(message) return message.seq == seq end)[1]
+  event.earlier = seq
+  return not event.is_edit or waiting and waiting.sent_at > event.sent_at
 end
 
 -- With `may_lease`, it gives the job of answering the event, if that can start now.
@@ -139,7 +194,7 @@ local function accept(event, may_lease)
   if erased_at and erased_at > now then erased_at = nil end
   if erased_at and (event.sent_at <= erased_at or not c and IS_INCIDENTAL[event.kind]) then return end
   local seen = key('seen', digest(event.customer .. ' ' .. event.id))
-  if call('EXISTS', seen) == 1 then return end
+  if call('EXISTS', seen, unsent_mark(event.customer, event.platform_id or '')) > 0 or is_overtaken(c, event) then return end
 
   c = c or create(event.customer)
   if not has_room(c, event) then return turn_away(c, event) end

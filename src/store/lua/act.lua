@@ -27,7 +27,7 @@ function on.reply()
   if not is_first_time() then return end
   crossed_news = has_news()
   staff_replied(c, view, now)
-  if args.photo then add_photo(c, c.next, args.photo) end
+  if args.photo then add_file(STAFF_PHOTOS, c, c.next, args.photo) end
   queue_reply(c, args.entry, { parts = args.parts })
   touch(c)
 end

@@ -12,14 +12,17 @@ for _, entry in ipairs(entries) do
   elseif c and first > c.first then
     call('LTRIM', key(KEY_LOG, customer), first - c.first, -1)
     c.first = first
-    drop_terms(c, first)
-    drop_photos(c, first)
+    local function has_expired(seq) return seq < first end
+    drop_terms(c, has_expired)
+    drop_files(c, has_expired)
+    call('ZREMRANGEBYSCORE', key(KEY_IDS, c.no), '-inf', '(' .. first)
     -- The next turn learns again from the messages that are left.
     if (c.memory_from or first) < first then c.memory, c.memory_from = nil end
     c.history = filter(c.history, function(seq) return seq >= first end)
     c.requests = filter(c.requests, function(seq) return seq >= first end)
     unflag(c, function(reason) return reason == FLAG_REQUEST end)
     c.inbox = filter(c.inbox, function(message) return message.seq >= first end)
+    c.unfetched = filter(c.unfetched, function(seq) return seq >= first end)
     c.outbox = filter(c.outbox, function(item) return item.reply >= first end)
     save(c)
   end

@@ -5,7 +5,10 @@ if not c then return outcome('lease_lost') end
 local item = c.outbox[1]
 local on = {}
 
-function on.delivered() part_arrived(c, args.echoes_id and args.message_id or nil) end
+function on.delivered()
+  note_part_id(c, item, args.message_id)
+  part_arrived(c, args.echoes_id and args.message_id or nil)
+end
 
 function on.unsent() item.sending = nil end
 

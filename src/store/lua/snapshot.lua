@@ -1,6 +1,6 @@
 -- Every key of the shop at one instant. Redis does nothing else meanwhile, so what can be copied afterwards is left
 -- out: a conversation's state says where its log ends and leads to its search terms, a stream only grows, and a
--- photo never changes.
+-- photo or voice note never changes.
 local read = {
   string = function(name) return { call('GET', name) } end,
   hash = function(name) return call('HGETALL', name) end,
@@ -17,7 +17,7 @@ for _, name in ipairs(call('KEYS', KEYS[1] .. '*')) do
   elseif family == KEY_STATE then
     customers[#customers + 1] = string.sub(name, #key(KEY_STATE, '') + 1)
     states[#states + 1] = call('GET', name)
-  elseif family ~= KEY_LOG and family ~= KEY_TERMS and family ~= KEY_PHOTO then
+  elseif family ~= KEY_LOG and family ~= KEY_TERMS and family ~= KEY_PHOTO and family ~= KEY_COPY then
     local kind, expires_at = call('TYPE', name).ok, call('PEXPIRETIME', name)
     if kind ~= 'none' then
       keys[#keys + 1] = {

@@ -4,7 +4,9 @@
 use super::json_text;
 use crate::{
     domain::{
-        ConversationState, FlagReason, Reason, Role, Sink, Stage, audit::DeliveryOutcome, stored,
+        ConversationState, FlagReason, Reason, Role, Sink, Stage,
+        audit::{DeliveryOutcome, SEARCH_SHOP},
+        stored,
     },
     store::LEASE,
 };
@@ -23,12 +25,15 @@ names! {
     KEY_ALERTS = "alerts";
     KEY_AUDIT = "audit";
     KEY_CHANGES_BY = "changes:by";
+    KEY_COPIES = "copies";
+    KEY_COPY = "copy";
     KEY_DAY = "day";
     KEY_DEVICES = "devices";
     KEY_DUE = "due";
     KEY_FAULTS = "faults";
     KEY_FILE = "file";
     KEY_FLAGGED = "flagged";
+    KEY_IDS = "ids";
     KEY_LOG = "log";
     KEY_NEW_ORDER = "new-order";
     KEY_ORDERS = "orders";
@@ -37,7 +42,6 @@ names! {
     KEY_OVERDUE = "orders:overdue";
     KEY_PHOTO = "photo";
     KEY_PHOTOS = "photos";
-    KEY_PHOTOS_OF = "photos:of";
     KEY_PRODUCTS_UPLOAD = "products-upload";
     KEY_PROFILE = "profile";
     KEY_REFUNDS = "orders:refund-due";
@@ -106,6 +110,7 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("DELIVERY_STALE", json_text(&DeliveryOutcome::Stale)),
         ("REASON_STOPPED_DURING_SEND", json_text(&stored::write(&Reason::StoppedDuringSend))),
         ("REASON_NO_SEND_CONFIRMED", json_text(&stored::write(&Reason::NoSendConfirmed))),
+        ("TOOL_SEARCH_SHOP", json_text(&SEARCH_SHOP)),
         ("ROLE_OWNER", json_text(&Role::Owner)),
         ("STAGE_PLACED", json_text(&Stage::Placed)),
         ("STAGE_DECLINED", json_text(&Stage::Declined)),

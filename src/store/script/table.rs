@@ -7,10 +7,10 @@ use crate::{
     domain::{ActionOutcome, GuessVerdict},
     store::{
         account_changes, account_links, accounts, actions, alerts, audit, backup, book, commit,
-        conversations, devices, erasure, faults, guesses, health, inbox, migration, order_update,
-        profile,
+        conversations, copies, devices, erasure, faults, guesses, health, inbox, migration,
+        order_update, profile,
         queue::{self, Leased},
-        search, secrets, staff_settings, stock, transfers, trial, upload, zalo_token,
+        search, secrets, staff_settings, stock, transfers, trial, unsend, upload, zalo_token,
     },
 };
 
@@ -60,9 +60,9 @@ scripts! {
     "account_link": account_links::LinkArgs<'_> => account_changes::AccountOutcome,
         flags "allow-oom", uses ["conversation", "accounts"];
     "act": actions::ActArgs<'_> => ActionOutcome,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "photos", "queue", "staff"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "files", "queue", "staff"];
     "act": actions::ActUnlessFull<'_> => ActionOutcome,
-        flags "", uses ["conversation", "outbox", "orders", "photos", "queue", "staff"];
+        flags "", uses ["conversation", "outbox", "orders", "files", "queue", "staff"];
     "alerts": alerts::AlertsArgs => alerts::DueAlerts,
         flags "allow-oom", uses ["conversation", "summary"];
     "attempt": accounts::AttemptArgs<'_> => accounts::AttemptReply,
@@ -72,19 +72,23 @@ scripts! {
     "claim": queue::ClaimArgs<'_> => queue::ClaimReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "commit": Leased<'_, commit::CommitArgs> => queue::NextReply,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "photos", "removal", "order_update"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "files", "removal", "order_update"];
     "device": devices::DeviceArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
     "erase": erasure::EraseArgs<'_> => Write,
-        flags "allow-oom", uses ["conversation", "photos", "removal"];
+        flags "allow-oom", uses ["conversation", "files", "removal"];
     "expire": erasure::ExpireArgs => erasure::ExpireReply,
-        flags "allow-oom", uses ["conversation", "photos", "removal"];
+        flags "allow-oom", uses ["conversation", "files", "removal"];
     "fault": faults::FaultArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
+    "fetched": Leased<'_, copies::FetchedArgs> => queue::NextReply,
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
     "guess": guesses::GuessArgs<'_> => GuessVerdict,
         flags "allow-oom", uses [];
     "import_stock": stock::ImportStockArgs<'_> => Done,
         flags "allow-oom", uses [];
+    "keep_copy": copies::KeepCopyArgs<'_> => Write,
+        flags "", uses ["conversation", "files"];
     "list": conversations::ListArgs<'_> => conversations::Found,
         flags "no-writes", uses ["conversation", "summary"];
     "look_up": conversations::LookUpArgs<'_> => conversations::Found,
@@ -120,7 +124,7 @@ scripts! {
     "session": accounts::SessionArgs => Done,
         flags "allow-oom", uses ["conversation"];
     "settle": Leased<'_, commit::SettleArgs> => queue::NextReply,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "photos", "removal", "order_update"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "files", "removal", "order_update"];
     "shop": staff_settings::ShopArgs => Write,
         flags "allow-oom", uses ["conversation"];
     "snapshot": backup::SnapshotArgs => backup::Snapshot,
@@ -129,10 +133,12 @@ scripts! {
         flags "", uses [];
     "trial": trial::TrialArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
+    "unsend": unsend::UnsendArgs<'_> => Write,
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "files", "removal"];
     "unsent": health::UnsentArgs => bool,
         flags "no-writes", uses ["conversation"];
     "update_order": order_update::UpdateArgs => order_update::UpdateOutcome,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "photos", "removal", "order_update"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "files", "removal", "order_update"];
     "upload": upload::UploadArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
     "token": zalo_token::TokenArgs => Write,

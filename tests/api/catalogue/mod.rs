@@ -4,7 +4,7 @@ mod editor;
 mod imports;
 mod prices;
 mod promotions;
-mod searching;
+pub mod searching;
 mod shop_file;
 mod staff;
 mod stock;

@@ -11,7 +11,7 @@ use crate::{
 const RETURNS: &str = "# Đổi trả\n\nKhách được đổi trả trong 7 ngày nếu còn nguyên tem mác.\n\n# Bảo hành\n\nKhóa kéo được bảo hành 6 tháng.\n";
 
 /// 1,000 shirts in three sizes, and one dress in 100 variants.
-fn clothes_shop() -> World {
+pub fn clothes_shop() -> World {
     let mut file = "Mã hàng,Tên hàng,Nhóm hàng,Thuộc tính,Giá bán,Tồn kho,Hình ảnh\n".to_owned();
     for (number, size) in (1000..2000).flat_map(|number| ["S", "M", "L"].map(|size| (number, size)))
     {

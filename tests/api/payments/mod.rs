@@ -22,7 +22,7 @@ const PAYMENTS: &str = "/console/payments";
 const ATTACH: &str = "/console/payments/attach";
 const REFUSED: &str = "your tap did nothing";
 
-fn shop() -> World {
+pub fn shop() -> World {
     let world = cafe().shop_setting(bank::SETTING).env("PUBLIC_URL", PUBLIC_URL);
     world.env("SEPAY_SECRET", bank::SEPAY_SECRET).env("CASSO_SECRET", bank::CASSO_SECRET)
 }
@@ -36,7 +36,7 @@ fn by_transfer() -> Value {
 
 /// An accepted order of 79.000đ that waits for its transfer. Gives its number.
 #[track_caller]
-fn unpaid(world: &World, staff: &Browser, customer: &Customer) -> String {
+pub fn unpaid(world: &World, staff: &Browser, customer: &Customer) -> String {
     confirmed(world, customer, "hello", "request_order", by_transfer());
     approve(staff, customer);
     until("the payment details to be sent", || world.is_idle());

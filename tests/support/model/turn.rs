@@ -1,5 +1,6 @@
 use std::time::Instant;
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::{Value, json};
 
 use super::Reply;
@@ -33,6 +34,13 @@ impl Turn {
     /// Whether the text is anywhere in the request.
     pub fn shows(&self, text: &str) -> bool {
         self.request.to_string().contains(text)
+    }
+
+    /// Every image in the request.
+    pub fn images(&self) -> Vec<image::DynamicImage> {
+        let images = self.messages().iter().flat_map(|message| blocks_of(message, "image"));
+        let decode = |block: &Value| STANDARD.decode(block["source"]["data"].as_str().unwrap());
+        images.map(|block| image::load_from_memory(&decode(block).unwrap()).unwrap()).collect()
     }
 
     pub fn may_call_tools(&self) -> bool {

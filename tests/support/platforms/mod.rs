@@ -1,5 +1,6 @@
 //! Fakes of Messenger, Zalo OA and Zalo Bot. This file has what they share; each has its wire format beside it.
 
+mod files;
 pub mod messenger;
 mod webhooks;
 pub mod zalo_bot;
@@ -96,6 +97,7 @@ struct Shared {
     doorway: Doorway,
     profile_doorway: Doorway,
     webhook_doorway: Doorway,
+    files: files::Files,
 }
 
 #[derive(Default)]
@@ -310,7 +312,10 @@ impl Shared {
             return None;
         }
         let path = request.url.path();
-        let verdict = if path.starts_with("/bot") {
+        let verdict = if let Some(number) = path.strip_prefix(files::FOLDER) {
+            let refuse = |why| Verdict::Refuse(why, Response::new(404, why));
+            self.files.serve(number, request).map_or_else(refuse, Verdict::Answer)
+        } else if path.starts_with("/bot") {
             zalo_bot::judge(request, &self.state())
         } else if path.contains("/oa/") {
             let bot = self.state().subscribers.front().cloned();

@@ -1,4 +1,5 @@
--- A conversation is an append-only log and a small state that points into it, so each text is stored once.
+-- A conversation is a log and a small state that points into it, so each text is stored once. The log only grows, but
+-- a customer's message is rewritten in its place when its media have been fetched, or when it is unsent.
 -- The state is `c` in every script. A field is absent when it is false or empty. Times are milliseconds.
 -- `make lint` refuses a field that is not listed here.
 --
@@ -9,15 +10,19 @@
 --   links          opaque; orders and phones that staff have vouched for
 --   blocked        staff have blocked the customer
 --   erased_at      when the customer was last erased; events sent before then are dropped
---   today          what the customer has cost on one date: {date, bytes, micro_usd}
+--   today          what the customer has cost on one date: {date, bytes, files, micro_usd}
 -- The log
 --   first          the seq of the log's oldest event
 --   next           the seq of the event to come
 --   history        seqs of the transcript, oldest first
 --   saved_at       when the state was last written, which shows a clock that was set back
 -- Messages in
---   inbox          waiting messages: {seq, at, sent_at, bytes, mentions, answer}
+--   inbox          waiting messages: {seq, at, sent_at, bytes, mentions, answer, quoted, awaits_question}
 --                  `answer` is 'tap' or 'typed' if the message may answer a summary, which counts in a pause too
+--                  `quoted` is the seq of the message that it replies to
+--                  `awaits_question` marks a photo or post without words, whose answer waits a moment for them
+--   unfetched      seqs of the messages whose photos and voice notes are yet to be fetched
+--   fetch_tries    how often the first of those has been handed to a worker
 --   overflowed     more messages came than may wait; the rest are only in the log
 --   last_heard     when the customer last wrote, on the platform's clock
 --   opened_at      when they wrote first, or after a long silence, which may set off the platform's greeting
@@ -28,6 +33,7 @@
 --   lease          the token of the worker that holds the conversation
 --   op             the number of that worker's last write
 --   tries          turns begun on the waiting messages without a commit
+--   turn_outdated  a message was unsent since the turn under way began, so its reply is discarded
 --   retry_at       the waiting messages are not answered before this
 --   discarded      replies that gave way to a newer message since the last reply
 --   parked         its messages wait for the shop to be resumed
@@ -60,7 +66,7 @@ local PAUSE = 30 * MINUTE
 -- How long staff can confirm a draft for the customer.
 local DRAFT_KEPT = DAY
 
-local COLLECTIONS = { 'inbox', 'history', 'outbox', 'flags', 'requests' }
+local COLLECTIONS = { 'inbox', 'history', 'outbox', 'flags', 'requests', 'unfetched' }
 
 -- Moves the state's times back with a clock that was set back, so that nothing waits for it to catch up.
 local function follow_clock_back(c)
@@ -179,6 +185,29 @@ local function read_event(c, seq)
   return call('LINDEX', key(KEY_LOG, c.customer), seq - saved)
 end
 
+-- Puts other JSON in the place of a saved event, which keeps its time.
+local function rewrite_event(c, seq, json)
+  local time = string.match(read_event(c, seq), '%d+')
+  call('LSET', key(KEY_LOG, c.customer), seq - c.first, string.format('[%s,%s]', time, json))
+end
+
+-- Notes where the log has the message that the platform calls `id`. A reply's pictures are messages of their own,
+-- so the first is noted as seq + 0.01, and so on.
+local function note_id(c, id, seq, nth_picture)
+  if id then call('ZADD', key(KEY_IDS, c.no), seq + (nth_picture or 0) / 100, digest(id)) end
+end
+
+-- The seq that `note_id` was given, and the index of the picture from 0 if it is one.
+local function find_id(c, id)
+  local score = id and tonumber(call('ZSCORE', key(KEY_IDS, c.no), digest(id)))
+  if not score then return nil end
+  local nth_picture = math.floor(score % 1 * 100 + 0.5)
+  return math.floor(score), nth_picture > 0 and nth_picture - 1 or nil
+end
+
+-- The key that says that a message was unsent, in case it or an edit of it is delivered afterwards.
+local function unsent_mark(customer, id) return key('seen', digest(customer .. ' unsent ' .. id)) end
+
 local function add_to_history(c, seq)
   table.insert(c.history, seq)
   if #c.history > HISTORY_LENGTH then table.remove(c.history, 1) end
@@ -192,6 +221,19 @@ end
 
 local function unremember(c, seq)
   c.history = filter(c.history, function(other) return other ~= seq end)
+end
+
+-- Takes a customer's message out of all that the model reads or is to answer.
+local function withdraw_message(c, seq)
+  local function is_other(message) return message.seq ~= seq end
+  unremember(c, seq)
+  c.inbox = filter(c.inbox, is_other)
+  c.unfetched = filter(c.unfetched, function(other) return other ~= seq end)
+  for _, item in ipairs(c.outbox) do
+    local others = item.reads and filter(item.reads, is_other)
+    -- An answer to it that has yet to go out is written afresh.
+    if others and #others < #item.reads then item.reads, item.cancelled = others, item.cancelled or item.done == 0 or nil end
+  end
 end
 
 local function flag(c, reason, entry)

@@ -94,6 +94,12 @@ local function part_failed(c, item, cause)
   next_part(c, item)
 end
 
+-- Notes the platform's id for the part that is being sent, so that the customer can quote it.
+local function note_part_id(c, item, id)
+  local pictures = filter({ unpack(item.parts, 1, item.done + 1) }, function(part) return part.picture end)
+  note_id(c, id, item.reply, is_at_picture(item) and #pictures or nil)
+end
+
 local function part_arrived(c, message_id)
   local item = c.outbox[1]
   if item.done == 0 and item.asked_at then

@@ -2,6 +2,8 @@
 -- which is how a dead process's work comes back.
 -- While the shop is paused, conversations with waiting messages are in `parked` instead.
 local STALE_AFTER = 10 * MINUTE
+-- How long a photo without words waits for its question, so that both get one answer.
+local QUESTION_WAIT = 4 * SECOND
 -- Far more than the model reads. It bounds what a turn takes out of Redis.
 local MAX_HISTORY_BYTES = 128 * 1024
 
@@ -49,8 +51,12 @@ local function due_at(c)
     local held_until = tonumber(call('GET', key('hold', channel_of(c.customer)))) or 0
     return math.max(item.retry_at or item.at, held_until)
   end
+  if c.unfetched[1] then return now end
   if message and filter(c.inbox, may_answer_summary)[1] then return math.max(message.at, c.retry_at or 0) end
-  if message and not is_shop_paused() then return math.max(message.at, c.paused_until or 0, c.retry_at or 0) end
+  if message and not is_shop_paused() then
+    local is_wordless = #filter(c.inbox, function(it) return it.awaits_question end) == #c.inbox
+    return math.max(message.at + (is_wordless and QUESTION_WAIT or 0), c.paused_until or 0, c.retry_at or 0)
+  end
 end
 
 -- Every change to a conversation ends here or in `advance`.
@@ -72,6 +78,11 @@ local function send_step(c, item)
   }
 end
 
+local function fetch_step(c)
+  c.fetch_tries = (c.fetch_tries or 0) + 1
+  return { step = 'fetch', message = read_events(c, { c.unfetched[1] })[1], tries = c.fetch_tries }
+end
+
 local function read_history(c)
   local history, bytes = {}, 0
   for index = #c.history, math.max(1, #c.history + #c.inbox - HISTORY_LENGTH + 1), -1 do
@@ -91,14 +102,16 @@ local function answer_step(c)
   end
   local draft = read_draft(c)
   if not draft then c.offer = nil end
-  local waiting = {}
+  c.turn_outdated = nil
+  local waiting, quoted = {}, {}
   for index, message in ipairs(c.inbox) do
     waiting[index] = {
       seq = message.seq, stored = read_event(c, message.seq), sent_at = message.sent_at, mentions = message.mentions,
     }
+    if (message.quoted or -1) >= c.first then quoted[#quoted + 1] = message.quoted end
   end
   return {
-    step = 'answer', history = read_history(c), waiting = waiting, memory = c.memory, tries = c.tries,
+    step = 'answer', quoted = read_events(c, quoted), history = read_history(c), waiting = waiting, memory = c.memory, tries = c.tries,
     introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
     no = c.no, is_with_staff = is_with_staff(c) and true, draft = draft, requests = read_events(c, c.requests),
     orders = read_orders(open_orders_of(c.customer)),
@@ -121,7 +134,9 @@ local function advance(c)
     return advance(c)
   end
   local at = due_at(c)
-  if at and at <= now then return { outcome = 'proceed', step = item and send_step(c, item) or answer_step(c) } end
+  if at and at <= now then
+    return { outcome = 'proceed', step = item and send_step(c, item) or c.unfetched[1] and fetch_step(c) or answer_step(c) }
+  end
   if item and at - item.at >= MINUTE then flag(c, FLAG_DELAYED) end
   c.lease, c.op = nil, nil
   return { outcome = schedule(c) and 'postponed' or 'finished' }
@@ -177,10 +192,10 @@ local function proceed(c)
   return reply(next_step)
 end
 
--- Whether staff have dealt with the messages that a turn is answering.
+-- Whether staff have dealt with the messages that a turn is answering, or the customer has taken one back.
 local function is_superseded(c, reads)
   for index, seq in ipairs(reads) do
     if not c.inbox[index] or c.inbox[index].seq ~= seq then return true end
   end
-  return is_with_staff(c)
+  return c.turn_outdated or is_with_staff(c)
 end

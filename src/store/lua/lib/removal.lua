@@ -1,8 +1,9 @@
--- All of a conversation's search terms, or those last used before the seq `before`.
-local function drop_terms(c, before)
+-- Drops a conversation's search terms: those last used in a message whose seq `is_gone`, or else all.
+local function drop_terms(c, is_gone)
   local terms = call('HGETALL', key(KEY_TERMS, c.no))
   for at = 1, #terms, 2 do
-    if not before or (tonumber(terms[at + 1]) or before) < before then
+    local seq = tonumber(terms[at + 1])
+    if not is_gone or seq and is_gone(seq) then
       call('ZREM', key(KEY_TERMS), terms[at] .. ' ' .. c.no)
       call('HDEL', key(KEY_TERMS, c.no), terms[at])
     end
@@ -54,14 +55,14 @@ end
 -- Takes a conversation out of every key. The audit index and the lists by day keep only its serial
 -- number, which now leads nowhere.
 local function remove(c)
-  call('DEL', key(KEY_STATE, c.customer), key(KEY_LOG, c.customer))
+  call('DEL', key(KEY_STATE, c.customer), key(KEY_LOG, c.customer), key(KEY_IDS, c.no))
   call('ZREM', key(KEY_DUE), c.customer)
   call('ZREM', key('parked'), c.customer)
   for _, index in ipairs({ key(KEY_FLAGGED), key('paused'), key('blocked'), key('recent', channel_of(c.customer)) }) do
     call('ZREM', index, c.no)
   end
   drop_terms(c)
-  drop_photos(c)
+  drop_files(c)
   call('HDEL', key('owners'), c.no)
   if is_in_orders(c.customer) then
     add_lapsed(c.customer, c.alias)

@@ -10,7 +10,7 @@ local function last_messages(c)
     local seq = c.history[index] or c.inbox[index - #c.history].seq
     local logged = { seq = seq, stored = read_event(c, seq) }
     local event = string.match(logged.stored or '', '^%[%d+,{"event":"([%a_]+)"')
-    if event and event ~= 'staff_action' then last = last or logged end
+    if event and event ~= 'staff_action' and event ~= 'referral' then last = last or logged end
     if event == 'message_in' then return last, logged end
   end
   return last

@@ -1,0 +1,61 @@
+-- Erases a message that the customer has taken back, in each of its versions, and leaves a note in its place.
+local REMEMBER_UNSENT = 48 * HOUR
+-- How far past a message the log is read for searches that repeat it.
+local MAX_EVENTS_AFTER = 200
+local mark, c = unsent_mark(args.customer, args.id), load(args.customer)
+if call('EXISTS', mark) == 1 then return outcome('unchanged') end
+
+-- The message's events by seq.
+local function versions()
+  local found, seq = {}, c and find_id(c, args.id)
+  while seq and seq >= c.first do
+    local event = decode(read_event(c, seq))[2]
+    if event.event ~= 'message_in' and event.event ~= 'standby' then break end
+    found[seq], seq = event, event.replaces
+  end
+  return found
+end
+
+-- Look-ahead searches the shop with a message's own words, so its record holds a copy of them.
+local function blank_searches(seq, message)
+  local openings = { string.sub(message.text or '', 1, 40) }
+  for _, attachment in ipairs(message.attachments or {}) do
+    openings[#openings + 1] = string.sub(attachment.heard or attachment.title or '', 1, 40)
+  end
+  local start = seq + 1 - c.first
+  for index, stored in ipairs(call('LRANGE', key(KEY_LOG, c.customer), start, start + MAX_EVENTS_AFTER)) do
+    local head, query, tail = string.match(stored, '^%[%d+,({"event":"tool_call","tool":"' .. TOOL_SEARCH_SHOP
+      .. '","input":)({"query":".-"})(,"result":.*)%]$')
+    local function is_repeated(opening) return opening ~= '' and string.find(decode(query).query, opening, 1, true) end
+    if head and filter(openings, is_repeated)[1] then rewrite_event(c, seq + index, head .. '{"query":"…"}' .. tail) end
+  end
+end
+
+-- The next turn learns phones and order numbers again from the messages that are left. Its counters stay.
+local function forget_what_was_learned()
+  local memory = decode(c.memory or '{}')
+  c.memory = encode({ hour = memory.hour, told = memory.told, withheld = memory.withheld })
+  c.turn_outdated = c.lease and true
+end
+
+local unsent = versions()
+local function is_unsent(seq) return unsent[seq] end
+for seq, message in pairs(unsent) do
+  blank_searches(seq, message)
+  rewrite_event(c, seq, args.note.json)
+  withdraw_message(c, seq)
+end
+if next(unsent) then
+  drop_files(c, is_unsent)
+  drop_terms(c, is_unsent)
+  forget_what_was_learned()
+  schedule_rewrite()
+elseif c then
+  append(c, args.note)
+end
+if c then
+  schedule(c)
+  save(c)
+end
+call('SET', mark, 1, 'PX', REMEMBER_UNSENT)
+return outcome('changed')

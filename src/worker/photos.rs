@@ -1,0 +1,80 @@
+//! Which photos a turn shows the model. Later turns show none of them again, unless the customer quotes one.
+
+use std::collections::HashMap;
+
+use super::memory::{Memory, is_too_long};
+use crate::{
+    domain::{
+        Attachment, AttachmentKind, BookedOrder, ChatOrders, Content, MediaId,
+        audit::Record,
+        text::{fold_words, has_any_phrase},
+    },
+    store::{Store, StoreError},
+};
+
+/// Each costs about 1,000 tokens. Staff are shown the rest.
+const MAX_PHOTOS: usize = 4;
+/// Folded. A photo that comes with one of these is taken for a bank's receipt.
+#[rustfmt::skip]
+const ABOUT_A_TRANSFER: [&str; 18] = [
+    "ck", "chuyen khoan", "chuyen tien", "chuyen roi", "da chuyen", "vua chuyen", "thanh toan roi", "da thanh toan",
+    "bill", "bien lai", "bank roi", "coc roi", "da coc", "transfer", "transferred", "paid", "payment", "receipt",
+];
+
+/// JPEGs, by the id of their copy.
+#[derive(Default)]
+pub struct Photos(HashMap<MediaId, Vec<u8>>);
+
+impl Photos {
+    /// Those of the waiting messages, and then those that they quote.
+    pub async fn choose(
+        store: &Store,
+        waiting: &[Record],
+        quoted: &[Record],
+        chat: &ChatOrders,
+        memory: &Memory,
+    ) -> Result<Self, StoreError> {
+        let messages = || waiting.iter().chain(quoted).filter_map(|record| memory.readable(record));
+        let may_be_receipt = |attachment: &Attachment| {
+            attachment.kind == AttachmentKind::Image
+                && (chat.open.iter().any(BookedOrder::awaits_transfer)
+                    || messages().any(speaks_of_transfer))
+        };
+        let attachments = messages().flat_map(|content| &content.attachments);
+        let pictures = attachments
+            .filter(|it| it.copy.is_some() && it.may_be_picture() && !may_be_receipt(it));
+        let ids: Vec<_> = pictures.filter_map(|it| it.copy.clone()).take(MAX_PHOTOS).collect();
+        let mut photos = HashMap::new();
+        for id in ids {
+            photos.extend(store.copy(&id).await?.map(|jpeg| (id, jpeg)));
+        }
+        Ok(Self(photos))
+    }
+
+    pub fn of(&self, attachment: &Attachment) -> Option<&Vec<u8>> {
+        self.0.get(attachment.copy.as_ref()?)
+    }
+
+    /// Whether the message gives the model something to answer.
+    pub fn make_readable(&self, content: &Content) -> bool {
+        !is_too_long(content)
+            && (content.has_words() || content.attachments.iter().any(|it| self.reveal(it)))
+    }
+
+    /// Whether the message holds something that only a person can look at.
+    /// A reply to a story is answered by its words, even if the story cannot be seen.
+    pub fn leave_to_staff(&self, content: &Content) -> bool {
+        let is_unseen = |it: &Attachment| {
+            !it.is_gesture() && it.kind != AttachmentKind::Story && !self.reveal(it)
+        };
+        content.attachments.iter().any(is_unseen)
+    }
+
+    fn reveal(&self, attachment: &Attachment) -> bool {
+        attachment.is_described() || self.of(attachment).is_some()
+    }
+}
+
+fn speaks_of_transfer(content: &Content) -> bool {
+    has_any_phrase(&fold_words(&content.words()), &ABOUT_A_TRANSFER)
+}
