@@ -39,6 +39,7 @@ mod health;
 mod heavy_input;
 mod history;
 mod init;
+mod instagram;
 mod limits;
 mod look_ahead;
 mod media;
