@@ -46,5 +46,6 @@ pub use profile::Profile;
 pub use proxies::TrustedProxies;
 pub use settings::{
     AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings, TelegramSettings,
+    TranscriptionSettings,
 };
 pub use shop_file::ShopFile;

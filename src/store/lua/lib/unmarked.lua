@@ -18,6 +18,7 @@ local function is_ours(customer, c, echo)
   local part = item and item.tried and item.parts[item.done + 1]
   -- A picture that is too large is sent as its address.
   if part and (echo.text == part.text or echo.text == part.picture) then
+    note_part_id(c, item, echo.id)
     part_arrived(c)
     schedule(c)
     save(c)
