@@ -149,6 +149,7 @@ fn no_page_is_wider_than_a_phone_in_either_language() {
             "review/lessons",
             "audit",
             "overview",
+            "shop/after-24-hours",
             "status",
         ] {
             browser

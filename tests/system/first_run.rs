@@ -89,6 +89,9 @@ fn the_printed_link_leads_to_an_order_at_her_price_and_a_backup_carries_all_of_i
         ("MESSENGER_PAGE_TOKEN", messenger::PAGE_TOKEN),
     ];
     connect(&world, &browser, "messenger", &meta);
+    browser.open(&world.url("/console/setup/messenger"));
+    browser.sees_in("#manual-step", &["Instagram", "Verify token"]);
+    assert_eq!(browser.overflowing(), [""; 0]);
     step(&world, &browser, "notifications");
     let device = turn_on(&browser, &push);
 
