@@ -84,9 +84,10 @@ pub fn csv<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<u
 /// What happened, without the event's name.
 pub fn summary(event: &Event) -> String {
     match event {
-        Event::MessageIn(content) | Event::Standby(content) | Event::Echo(content) => {
-            content.describe()
-        }
+        Event::MessageIn(content)
+        | Event::Standby(content)
+        | Event::Comment(content)
+        | Event::Echo(content) => content.describe(),
         Event::Activity { what } => what.to_string(),
         Event::Referral(referral) => referral.words(Language::En),
         Event::ModelCall(call) => model_call(call),

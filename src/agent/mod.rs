@@ -35,6 +35,8 @@ pub struct Agent {
     model: Model,
     max_turns: u32,
     prefixes: prompt::PrefixCache,
+    /// Comments have other tools, and so another prefix.
+    comment_prefixes: prompt::PrefixCache,
 }
 
 pub struct Question<'a> {
@@ -69,7 +71,12 @@ impl NoAnswer {
 
 impl Agent {
     pub fn new(model: Model, max_turns: u32) -> Self {
-        Self { model, max_turns, prefixes: Default::default() }
+        Self {
+            model,
+            max_turns,
+            prefixes: Default::default(),
+            comment_prefixes: Default::default(),
+        }
     }
 
     pub fn model(&self) -> &Model {
@@ -108,7 +115,12 @@ impl Agent {
         events: &mut Vec<Event>,
         record: impl Fn(Vec<Event>) -> F,
     ) -> Result<String, NoAnswer> {
-        let prefix = self.prefixes.get(
+        let prefixes = if context.capabilities.is_for_comment {
+            &self.comment_prefixes
+        } else {
+            &self.prefixes
+        };
+        let prefix = prefixes.get(
             prompt::system(context.profile, context.staff_settings),
             tools::offered(context.capabilities),
         );

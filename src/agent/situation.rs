@@ -18,7 +18,10 @@ pub async fn describe(context: &Context<'_>) -> String {
         )
     });
     let notes = note.into_iter().chain(stock(context).await).chain(under_way(context.chat));
+    let comment =
+        context.capabilities.is_for_comment.then(|| include_str!("comment.txt").to_owned());
     notes
+        .chain(comment)
         .fold(clock(context.profile), |text, note| format!("{text}\n[{}]", without_brackets(&note)))
 }
 

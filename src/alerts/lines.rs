@@ -56,6 +56,11 @@ impl Alerter {
                 );
                 self.line("bank_account", text, "payments")
             }
+            AlertSubject::Comments => {
+                let text =
+                    language.pick("Có bình luận chờ nhân viên", "Comments are waiting for staff");
+                self.line("comments", text, "comments")
+            }
             AlertSubject::Approved(_) | AlertSubject::Order { .. } | AlertSubject::Unreadable => {
                 let text = language.pick(
                     "Một lần duyệt hoặc cảnh báo bị lỗi dữ liệu nên không gửi được",

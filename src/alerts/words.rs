@@ -40,6 +40,11 @@ pub fn fault_words(fault: Fault, language: Language) -> &'static str {
         Fault::PageBlocked => {
             ("Meta đã chặn Trang nhắn tin", "Meta has blocked the Page from messaging")
         }
+        Fault::Comments => ("Không trả lời được bình luận", "Comments are not being answered"),
+        Fault::CommentModeration => (
+            "Không ẩn hoặc trả lời công khai được bình luận",
+            "Comments cannot be hidden or answered in public",
+        ),
         Fault::Pictures => ("Có ảnh không gửi được", "A picture cannot be sent"),
         Fault::Storage => ("Không lưu được tin nhắn", "Messages cannot be stored"),
         Fault::Disk => ("Ổ đĩa sắp đầy", "The disk is nearly full"),

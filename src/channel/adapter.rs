@@ -4,7 +4,7 @@ use std::any::Any;
 
 use futures_util::future::BoxFuture;
 
-use super::{Notice, Rejection, Rules, SendError, Setup};
+use super::{Comments, Notice, Rejection, Rules, SendError, Setup};
 use crate::{
     config::{Env, SettingError},
     domain::{Language, Part, PartId},
@@ -78,6 +78,11 @@ pub trait Adapter: Any + Send + Sync {
     /// Fetches a customer's name, where it does not come with their messages.
     fn name_of<'a>(&'a self, _id: &'a str) -> BoxFuture<'a, Option<String>> {
         Box::pin(async { None })
+    }
+
+    /// `None` if the platform has no posts to comment on.
+    fn comments(&self) -> Option<Comments<'_>> {
+        None
     }
 
     /// Keeps a token or subscription from lapsing. Called at start and every hour.

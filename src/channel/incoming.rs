@@ -5,13 +5,16 @@ use jiff::Timestamp;
 use super::wire::Scalar;
 use crate::{
     crypto::sha256,
-    domain::{Attachment, AttachmentKind, Content, CustomerId, Inbound, text::shorten},
+    domain::{
+        Attachment, AttachmentKind, CommentEvent, Content, CustomerId, Inbound, text::shorten,
+    },
 };
 
 /// One thing that a webhook reports.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     Event(Inbound),
+    Comment(CommentEvent),
     /// The customer asks for their data to be erased. At least one of the two names them.
     Withdrawal {
         customer: Option<CustomerId>,

@@ -24,6 +24,7 @@ pub use adapter::{Adapter, Call, Finding, Sent};
 pub use error::{Failure, SendError};
 pub use incoming::{Notice, PolicyNotice, Rejection};
 pub use markdown::plain_text;
+pub use meta::{CommentApi, CommentError, Comments, comment_events};
 pub use pictures::{picture_problem, within_limits};
 pub use registry::{ChannelSettings, Channels, host, rules, setup};
 pub use rules::{Echo, Rules};

@@ -9,7 +9,7 @@ use crate::{
     agent::Agent,
     alerts::is_anyone_alerted,
     app::Storage,
-    channel::{Channels, Failure, host, picture_problem},
+    channel::{Channels, Failure, Finding, host, picture_problem},
     config::{Connections, Env, Profile, Settings, ShopFile},
     domain::{Channel, Fault, Reason, text::for_terminal},
     http,
@@ -70,7 +70,7 @@ pub async fn run() -> anyhow::Result<()> {
         {
             report.line("warn", "pictures", problem);
         }
-        check_channels(&channels, &settings, &mut report).await;
+        check_channels(&channels, &settings, &profile, &mut report).await;
         storage.close().await;
     } else if settings.store.url.is_none() {
         // A full disk may be why the private Redis does not start.
@@ -206,7 +206,12 @@ async fn check_alerts(
     }
 }
 
-async fn check_channels(channels: &Channels, settings: &Settings, report: &mut Report) {
+async fn check_channels(
+    channels: &Channels,
+    settings: &Settings,
+    profile: &Profile,
+    report: &mut Report,
+) {
     let enabled = channels.enabled();
     if enabled.is_empty() {
         report.fail("channels", "none is set up; connect one at /console/setup, or in .env");
@@ -219,19 +224,11 @@ async fn check_channels(channels: &Channels, settings: &Settings, report: &mut R
     }
     for (channel, adapter) in channels.all() {
         for finding in adapter.examine().await {
-            match finding {
-                Ok(words) => report.line("ok", channel.into(), words),
-                Err(error) if error.kind == Failure::Credentials => {
-                    report.fail(channel.into(), error)
-                }
-                Err(error) if matches!(error.kind, Failure::Wait(_) | Failure::Unknown) => {
-                    report.fail(channel.into(), format!("gave no answer; try again: {error}"))
-                }
-                Err(error) => report.line(
-                    "warn",
-                    channel.into(),
-                    format!("could not check; try again: {error}"),
-                ),
+            report.finding(channel.into(), finding);
+        }
+        if let Some(comments) = adapter.comments().filter(|_| profile.comments.is_on()) {
+            for finding in comments.examine(&profile.comments).await {
+                report.finding("comments", finding);
             }
         }
     }
@@ -259,6 +256,17 @@ impl Report {
             Err(error) => self.fail(part, error),
         }
         outcome.ok()
+    }
+
+    fn finding(&mut self, part: &str, finding: Finding) {
+        match finding {
+            Ok(words) => self.line("ok", part, words),
+            Err(error) if error.kind == Failure::Credentials => self.fail(part, error),
+            Err(error) if matches!(error.kind, Failure::Wait(_) | Failure::Unknown) => {
+                self.fail(part, format!("gave no answer; try again: {error}"))
+            }
+            Err(error) => self.line("warn", part, format!("could not check; try again: {error}")),
+        }
     }
 
     fn fail(&mut self, part: &str, words: impl Display) {

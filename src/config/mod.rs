@@ -3,6 +3,7 @@
 mod after_24_hours;
 mod attachment;
 mod bank_account;
+mod comments;
 mod connections;
 mod edit;
 mod env;
@@ -27,6 +28,7 @@ pub use attachment::{
     MAX_ATTACHMENTS_BYTES,
 };
 pub use bank_account::{AccountNumber, Bank, BankAccount};
+pub use comments::CommentsConfig;
 pub use connections::{
     API_KEY, ApiKey, Connections, Field, SecretForm, Service, SetupError, WORKSPACE_ID, Words,
 };

@@ -16,8 +16,8 @@ use serde::{Deserialize, Deserializer, de::Error as _};
 use toml::Table;
 
 use super::{
-    After24Hours, AttachmentSummaries, BankAccount, FileError, OrdersConfig, ProductsConfig,
-    ShopFile, SourceConfig,
+    After24Hours, AttachmentSummaries, BankAccount, CommentsConfig, FileError, OrdersConfig,
+    ProductsConfig, ShopFile, SourceConfig,
     hours::{Hours, OpeningHours, Week, WrittenDate},
     menu::{self, Menu, OptionsEntry},
     price::Price,
@@ -95,6 +95,8 @@ pub struct Profile {
     /// An order with a smaller total needs no approval.
     pub auto_accept_under: Option<Price>,
     pub payment: Option<BankAccount>,
+    #[serde(default)]
+    pub comments: CommentsConfig,
     pub late_after_minutes: Option<u32>,
     #[serde(default)]
     pub pictures: IndexMap<String, Picture>,
@@ -171,6 +173,7 @@ impl Profile {
     }
 
     fn check(&self) -> Result<(), String> {
+        self.comments.check()?;
         let items = self.catalogue.menu().iter().map(|product| &product.name);
         let mut names = items.chain(self.delivery_zones.keys());
         Err(if self.name.trim().is_empty() {

@@ -9,6 +9,7 @@ mod account;
 mod address;
 mod assets;
 mod audit;
+mod comments;
 mod conversation;
 mod download;
 mod frame;
@@ -54,6 +55,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .wrap(from_fn(access::guard))
         .configure(inbox::routes)
         .configure(conversation::routes)
+        .configure(comments::routes)
         .configure(saved_replies::routes)
         .configure(trial::routes)
         .configure(requests::routes)

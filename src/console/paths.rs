@@ -12,6 +12,7 @@ use crate::{
 
 pub const HOME: &str = "/console/";
 pub const ACCOUNT: &str = "/console/account";
+pub const COMMENTS: &str = "/console/comments";
 pub const OWNER_GUIDE: &str = "/console/guide/owner";
 pub const STAFF_GUIDE: &str = "/console/guide/staff";
 pub const MENU: &str = "/console/menu";

@@ -43,6 +43,8 @@ pub enum Event {
     MessageIn(Content),
     /// A customer's message in a thread that another app owns.
     Standby(Content),
+    /// A customer's public comment. Its one attachment is the post.
+    Comment(Content),
     Activity {
         #[serde(with = "stored")]
         what: Activity,
@@ -279,6 +281,9 @@ pub enum StaffAction {
     Teach,
     Unteach,
     Dismiss,
+    /// Took one or more comments off staff's list.
+    ClearComments,
+    RetryComment,
     Note,
     PauseShop,
     ResumeShop,
@@ -359,6 +364,7 @@ impl Event {
         match self {
             Self::MessageIn(content)
             | Self::Standby(content)
+            | Self::Comment(content)
             | Self::Echo(content)
             | Self::StaffReply { content, .. } => Some(content),
             _ => None,

@@ -33,6 +33,10 @@ pub enum Fault {
     /// Meta has told the Page that it breaks a policy.
     PageWarning,
     PageBlocked,
+    /// Comments get no private replies.
+    Comments,
+    /// Comments cannot be hidden, or answered in public.
+    CommentModeration,
     Model,
     /// Voice notes are not turned into text.
     Transcription,

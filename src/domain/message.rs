@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, AmountDue, Attachment, AttachmentKind, CustomerId, LatePermit, Referral, audit::Seq,
+    Activity, AmountDue, Attachment, AttachmentKind, CommentId, CustomerId, LatePermit, Referral,
+    audit::Seq,
 };
 
 /// One event of a webhook that concerns one conversation.
@@ -209,6 +210,17 @@ pub struct PartId(String);
 
 impl PartId {
     const PREFIX: &str = "shopbot:";
+    const COMMENT: &str = "comment:";
+
+    /// Names the private reply to a comment.
+    pub fn of_comment(comment: &CommentId) -> Self {
+        Self(format!("{}{comment}", Self::COMMENT))
+    }
+
+    /// The comment whose private reply this names.
+    pub fn comment(&self) -> Option<CommentId> {
+        self.0.strip_prefix(Self::COMMENT)?.parse().ok()
+    }
 }
 
 impl fmt::Display for PartId {

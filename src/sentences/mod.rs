@@ -1,6 +1,7 @@
 //! Everything that code, and not the model, says to customers, in Vietnamese and English.
 
 pub mod checkout;
+mod comments;
 mod language;
 mod notice;
 mod notification;
@@ -11,6 +12,7 @@ mod status_template;
 mod summary;
 
 pub use self::{
+    comments::{PrivateReplyFrame, STAFF_MARK},
     language::{count_known_words, language_of_message, language_of_reply},
     notice::{Notice, disclosure, lock_lifted, phone_read_back, with_staffs_return},
     notification::notification,

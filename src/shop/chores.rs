@@ -1,16 +1,19 @@
 //! What is done by the clock rather than for a message.
 
-use std::{future::pending, sync::Arc, time::Duration};
+use std::{future::pending, mem::replace, sync::Arc, time::Duration};
 
 use strum::VariantArray;
-use tokio::{sync::mpsc::Receiver, time::sleep};
+use tokio::{
+    sync::mpsc::Receiver,
+    time::{sleep, timeout},
+};
 
 use super::{Shop, health::HEALTH_POLL, profile::ProfileFollower};
 use crate::{
     alerts::{Attempt, Cause},
     channel::{self, Adapter, Failure},
     config::BankAccount,
-    domain::{Channel, CustomerId, Fault, Sink},
+    domain::{Channel, CustomerId, Fault, Reason, Sink},
 };
 
 pub(super) const FILE_POLL: Duration = Duration::from_millis(500);
@@ -141,11 +144,19 @@ impl Shop {
         }
     }
 
-    /// Runs the adapter's upkeep every hour, and sooner after a failure. Never returns.
+    /// Runs the adapter's upkeep every hour, and sooner after a failure or when comments are turned on.
+    /// Never returns.
     async fn keep_up(&self, channel: Channel, adapter: Option<&Arc<dyn Adapter>>) {
         let Some(adapter) = adapter else { return pending().await };
+        let mut comments_problem = None;
         loop {
+            let has_comments = self.profile.load().comments.is_on();
             let wait = match adapter.upkeep().await {
+                // Not beside the upkeep, since each subscription replaces the Page's whole list of fields.
+                Ok(()) if has_comments => {
+                    self.subscribe_to_comments(&**adapter, &mut comments_problem).await;
+                    if comments_problem.is_some() { HOUR / 6 } else { HOUR }
+                }
                 Ok(()) => HOUR,
                 Err(error) => {
                     match error.kind {
@@ -164,7 +175,27 @@ impl Shop {
                     HOUR / 6
                 }
             };
-            sleep(wait).await;
+            let comments_turned_on = async {
+                while has_comments || !self.profile.load().comments.is_on() {
+                    sleep(FILE_POLL).await;
+                }
+            };
+            let _ = timeout(wait, comments_turned_on).await;
+        }
+    }
+
+    /// Without the subscription no comment arrives, so no failed reply would tell the owner.
+    /// `problem` is what the last attempt met.
+    async fn subscribe_to_comments(&self, adapter: &dyn Adapter, problem: &mut Option<Reason>) {
+        let Some(comments) = adapter.comments() else { return };
+        let earlier = replace(problem, comments.subscribe().await.err().map(|error| error.cause));
+        let is_still_shown = || self.faults.get(Fault::Comments).map(|it| it.cause) == earlier;
+        match problem {
+            Some(cause) => self.faults.raise(Fault::Comments, cause).await,
+            None if earlier.is_some() && is_still_shown() => {
+                self.faults.clear(Fault::Comments).await
+            }
+            None => {}
         }
     }
 }

@@ -11,7 +11,7 @@ use super::Shop;
 use crate::{
     alerts::Attempt,
     domain::{Channel, Fault, FaultReport, Reason},
-    store::StoreError,
+    store::{COMMENTS_STOP, StoreError},
 };
 
 pub(super) const HEALTH_POLL: Duration = Duration::from_secs(5);
@@ -52,6 +52,9 @@ impl Shop {
     pub async fn check_again(&self, fault: Fault) -> Result<Checked, StoreError> {
         if !self.faults.load().await?.contains_key(&fault) {
             return Ok(Checked::Working);
+        }
+        if fault == Fault::Comments {
+            self.store.resume_comments().await?;
         }
         self.check(fault).await
     }
@@ -98,6 +101,11 @@ impl Shop {
                 self.alerter.check(fault).await
             }
             Fault::Signature | Fault::PageWarning | Fault::PageBlocked => None,
+            // Only a real comment can try these.
+            Fault::Comments if self.store.are_comments_stopped().await? => {
+                return Ok(Checked::Failing);
+            }
+            Fault::Comments | Fault::CommentModeration => None,
             Fault::Disk | Fault::Memory if self.is_abandoned(fault) => None,
             // These are watched all the time.
             Fault::Storage
@@ -140,6 +148,7 @@ fn is_due(fault: Fault, report: &FaultReport, is_inherited: bool) -> bool {
         // These cannot be tried, and no event says that they are over, so they lapse.
         Fault::Signature => is_inherited || report.age() > SignedDuration::from_hours(1),
         Fault::PageWarning => report.age() > SignedDuration::from_hours(7 * 24),
+        Fault::Comments | Fault::CommentModeration => report.age().unsigned_abs() > COMMENTS_STOP,
         Fault::PageBlocked => false,
         _ if report.needs_real_use => false,
         _ => is_inherited || report.age() > lasted.clamp(MIN_RECHECK_WAIT, MAX_RECHECK_WAIT),

@@ -48,6 +48,8 @@ pub enum AlertSubject {
     },
     /// Customers now pay into another account.
     BankAccount,
+    /// Comments are listed for staff.
+    Comments,
     /// This build cannot read it.
     #[serde(skip)]
     Unreadable,

@@ -18,8 +18,9 @@ use super::{
     LAYOUT_VERSION, Store, StoreError, connection_config,
     migration::VERSION,
     script::shared::{
-        KEY_ACCOUNTS, KEY_AUDIT, KEY_COPIES, KEY_COPY, KEY_FILE, KEY_LOG, KEY_ORDERS, KEY_PHOTO,
-        KEY_PHOTOS, KEY_REWRITE_AT, KEY_SERIAL, KEY_SETTINGS, KEY_STATE, KEY_TERMS, SHOP,
+        KEY_ACCOUNTS, KEY_AUDIT, KEY_COMMENTS, KEY_COPIES, KEY_COPY, KEY_FILE, KEY_LOG, KEY_ORDERS,
+        KEY_PHOTO, KEY_PHOTOS, KEY_REWRITE_AT, KEY_SERIAL, KEY_SETTINGS, KEY_STATE, KEY_TERMS,
+        SHOP,
     },
     zalo_token::TOKENS,
 };
@@ -117,7 +118,7 @@ struct Extent {
 
 #[derive(Default)]
 pub struct BackupContents {
-    /// A conversation or an order.
+    /// A conversation, an order or a comment.
     pub has_customers: bool,
     pub last_event_ms: Option<u64>,
 }
@@ -342,7 +343,7 @@ fn photo_keys(keys: &[Chunk]) -> Vec<String> {
 
 fn is_customer_data(key: &str) -> bool {
     matches!(key.split_once(':'), Some((KEY_STATE, customer)) if customer != SHOP)
-        || key == KEY_ORDERS
+        || [KEY_ORDERS, KEY_COMMENTS].contains(&key)
 }
 
 fn check(file: impl BufRead) -> Result<(), BackupError> {

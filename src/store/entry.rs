@@ -96,7 +96,7 @@ impl Logged {
 
 /// Whether it is part of an ordinary answer, as most of the log is.
 pub(super) fn is_routine(event: &str, tool: Option<&str>) -> bool {
-    ["message_in", "model_call", "tool_call", "reply", "delivery"].contains(&event)
+    ["message_in", "comment", "model_call", "tool_call", "reply", "delivery"].contains(&event)
         && tool.is_none_or(|tool| ROUTINE_TOOLS.contains(&tool))
 }
 
@@ -115,6 +115,7 @@ fn terms(event: &Event) -> Vec<String> {
             detail: Some(detail),
             ..
         } => mentioned(detail),
+        Event::Comment(content) => mentioned(&content.text),
         Event::RequestApproved { order_id, .. }
         | Event::RequestConfirmed { order_id: Some(order_id), .. } => mentioned(order_id),
         // An order that the chat's id or a link led to may never have been typed.

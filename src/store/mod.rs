@@ -16,6 +16,7 @@
 //! | `photo:<id>`, `photos`, `photos:of:<no>` | The photos that staff have sent; see `lua/lib/files.lua` |
 //! | `copy:<id>`, `copies`, `copies:of:<no>` | The same for copies of customers' photos and voice notes |
 //! | `ids:<no>` | Where a conversation's log has each message, by a digest of the platform's id for it |
+//! | `comments`, `comments:*` | Comments that wait for the bot or for staff; see `lua/lib/comments.lua` |
 //! | `trial:<account>` | For a day, an owner's trial chat with the bot |
 //! | `order:<number>`, `orders`, `orders:*` | The order book and its indexes; see `lua/lib/orders.lua` |
 //! | `orders:expiring`, `orders:expired-to` | Orders to anonymise once finished; how far expiry has read the book |
@@ -55,6 +56,7 @@ mod audit;
 mod backup;
 mod book;
 mod capacity;
+mod comments;
 mod commit;
 mod connection;
 mod conversations;
@@ -106,6 +108,11 @@ pub use self::{
     backup::{BackupContents, BackupError},
     book::BookIndex,
     capacity::Disk,
+    comments::{
+        COMMENTS_STOP, CommentAction, CommentClaim, CommentJob, CommentLane, CommentList,
+        CommentPlan, CommentQueue, CommentTask, CommentTurn, ListedComment, PrivateReply,
+        ReplyPlan, Retry,
+    },
     commit::{Commit, Reply, Settlement},
     conversations::{Conversation, ConversationFilter, ConversationPage},
     copies::Fetching,

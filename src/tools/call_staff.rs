@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Context, Label, Tool, ToolOutput};
+use super::{Capabilities, Context, Label, Tool, ToolOutput};
 use crate::domain::FlagReason;
 
 const MAX_REASON_CHARS: usize = 300;
@@ -23,6 +23,10 @@ impl Tool for CallStaff {
         a payment to check, a request for a person, or anything that you cannot answer or do. It returns when a person \
         can be expected, not their answer. Do not call it again for something that staff have already been called for.";
     type Input = Input;
+
+    fn is_offered(shop: Capabilities) -> bool {
+        !shop.is_for_comment
+    }
 
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
         let note: String = input.reason.trim().chars().take(MAX_REASON_CHARS).collect();

@@ -12,9 +12,21 @@ pub struct Capabilities {
     pub has_pictures: bool,
     /// There are products or documents beyond what the prompt holds.
     pub has_search: bool,
+    /// The turn answers a public comment, where nobody can be called.
+    pub is_for_comment: bool,
 }
 
 impl Capabilities {
+    /// Whatever the shop can do, under a comment the model can only search.
+    pub const FOR_COMMENT: Self = Self {
+        has_orders: false,
+        takes_orders: false,
+        takes_transfers: false,
+        has_pictures: false,
+        has_search: true,
+        is_for_comment: true,
+    };
+
     /// Without `orders`, only the shop file counts.
     pub fn of(profile: &Profile, orders: Option<&Orders>) -> Self {
         let takes_orders = profile.takes_orders();
@@ -25,6 +37,7 @@ impl Capabilities {
             takes_transfers: takes_orders && profile.payment.is_some(),
             has_pictures: !profile.pictures.is_empty() || profile.catalogue.has_pictures(),
             has_search: profile.catalogue.is_searched(),
+            is_for_comment: false,
         }
     }
 }

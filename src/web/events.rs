@@ -57,19 +57,22 @@ async fn read(
     reading.await.unwrap_or_else(|error| resume_unwind(error.into_panic()))
 }
 
-/// The conversations' events are stored last, all in one write.
+/// The conversations' events are stored all in one write. Comments come after them, and so delay none.
 async fn store(shop: &CurrentShop, notices: Vec<Notice>) -> Result<(), StoreError> {
-    let mut events = Vec::new();
+    let (mut events, mut comments) = (Vec::new(), Vec::new());
     for notice in notices {
         match notice {
             Notice::Event(event) => events.push(event),
+            Notice::Comment(comment) => comments.push(comment),
             Notice::Withdrawal { customer, alias, platform } => {
                 shop.withdraw(customer, alias, platform).await?
             }
             Notice::Policy(notice) => shop.note_policy(notice).await?,
         }
     }
-    shop.worker.accept(events).await
+    shop.worker.take_comment_echoes(&mut events).await?;
+    shop.worker.accept(events).await?;
+    shop.worker.accept_comments(comments).await
 }
 
 fn reject(

@@ -93,7 +93,7 @@ impl Worker {
     }
 
     /// Logs a write or read that ends a turn early. Its messages stay waiting.
-    fn note_lost_turn(&self, error: &StoreError) {
+    pub(super) fn note_lost_turn(&self, error: &StoreError) {
         self.shop.note_store_error(error);
         self.shop.metrics.failure("store");
         tracing::error!("a turn was given up, and will be tried again: {error}");

@@ -60,7 +60,7 @@ impl Worker {
         Ok(())
     }
 
-    fn note_lost_webhook(&self, error: &StoreError) {
+    pub(super) fn note_lost_webhook(&self, error: &StoreError) {
         self.shop.metrics.failure("store");
         tracing::error!("a webhook could not be stored: {error}");
         self.shop.note_store_error(error);

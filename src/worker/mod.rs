@@ -1,6 +1,7 @@
 //! Claims conversations that are due and takes each through its steps: fetch media, answer, commit, deliver.
 
 mod answer;
+mod comments;
 mod deliver;
 mod fetch;
 mod intake;
@@ -44,6 +45,7 @@ pub struct Worker {
     jobs: TaskTracker,
     stopping: CancellationToken,
     receipts: receipts::Receipts,
+    comment_wakeups: comments::Wakeups,
 }
 
 impl Worker {
@@ -56,9 +58,13 @@ impl Worker {
             jobs: TaskTracker::new(),
             stopping: CancellationToken::new(),
             receipts: Default::default(),
+            comment_wakeups: Default::default(),
         });
         let running = worker.clone();
-        (worker.clone(), worker.jobs.track_future(async move { running.dispatch().await }))
+        let work = async move {
+            tokio::join!(running.dispatch(), running.dispatch_comments());
+        };
+        (worker.clone(), worker.jobs.track_future(work))
     }
 
     /// Stops claiming and finishes the answers under way. What misses the deadline is taken up after its lease.

@@ -2,6 +2,8 @@
 //!
 //! Square brackets mark what the system says there, so all other text loses its own.
 
+use jiff::Timestamp;
+
 use super::{
     memory::{Memory, is_too_long},
     photos::Photos,
@@ -21,6 +23,8 @@ use crate::{
 const MAX_HISTORY: usize = 8000;
 /// In characters, of a quoted message or a title.
 const MAX_EXCERPT: usize = 400;
+/// In characters. Anyone can comment, so a long one must not cost much.
+const MAX_COMMENT: usize = 1000;
 
 pub struct Transcript<'a> {
     pub memory: &'a Memory,
@@ -63,6 +67,7 @@ impl Transcript<'_> {
                 let (words, about) = (content.words().into_owned(), about.join(";\n"));
                 Line { words, about, photos, ..line(Speaker::Customer, &pieces.join(" ")) }
             }
+            Event::Comment(content) => comment_line(content, record.time),
             Event::Referral(referral) => {
                 let about = referral.ad_title.clone().unwrap_or_default();
                 Line { about, ..line(Speaker::Customer, &came_from(referral)) }
@@ -141,6 +146,16 @@ impl Transcript<'_> {
     fn is_withheld(&self, record: &Record) -> bool {
         self.memory.is_withheld(record) || record.event.content().is_some_and(is_too_long)
     }
+}
+
+/// A comment, as the model reads it in its own turn and in the chat that follows.
+pub fn comment_line(comment: &Content, time: Timestamp) -> Line {
+    let post = comment.attachments.first().and_then(|post| post.title.clone());
+    let quoted = post.as_deref().map(|post| serde_json::json!(without_brackets(post)).to_string());
+    let quoted = quoted.unwrap_or_else(|| "whose words are not known".to_owned());
+    let words = shorten(&comment.text, MAX_COMMENT);
+    let text = format!("[Commented under the post {quoted}] {}", without_brackets(&words));
+    Line { words, about: post.unwrap_or_default(), ..Line::new(Speaker::Customer, time, &text) }
 }
 
 fn came_from(Referral { ad_title, reference }: &Referral) -> String {

@@ -17,6 +17,7 @@ mod channels;
 mod chaos;
 mod chat;
 mod commands;
+mod comments;
 mod console_access;
 mod console_actions;
 mod console_audit;

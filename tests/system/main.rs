@@ -7,6 +7,7 @@ mod behind_proxy;
 mod browser;
 mod console;
 mod console_chat;
+mod console_comments;
 mod console_lists;
 mod console_notifications;
 mod console_orders;

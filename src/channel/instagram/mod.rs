@@ -10,7 +10,7 @@ pub use self::settings::InstagramSettings;
 pub(super) use self::{settings::ACCOUNT_ID, setup::manual_step};
 use super::{
     Adapter, Call, Echo, Failure, Finding, Notice, Platform, Rejection, Rules, SendError, Sent,
-    meta::{self, Account, Graph},
+    meta::{self, Account, CommentApi, Comments, Graph, comment_events},
 };
 use crate::{
     config::{Env, SettingError},
@@ -90,7 +90,9 @@ impl Instagram {
 
 impl Adapter for Instagram {
     fn receive(&self, proof: Option<&[u8]>, body: &[u8]) -> Result<Vec<Notice>, Rejection> {
-        Ok(receive(&self.settings, proof, body)?.into_iter().map(Notice::Event).collect())
+        let events = receive(&self.settings, proof, body)?.into_iter().map(Notice::Event);
+        let comments = comment_events(&CommentApi::INSTAGRAM, &self.settings.account_id, body);
+        Ok(events.chain(comments.into_iter().map(Notice::Comment)).collect())
     }
 
     fn send<'a>(&'a self, to: &'a str, id: Option<&'a PartId>, part: &'a Part) -> Call<'a, Sent> {
@@ -122,6 +124,10 @@ impl Adapter for Instagram {
 
     fn name_of<'a>(&'a self, id: &'a str) -> BoxFuture<'a, Option<String>> {
         Box::pin(async { self.graph.profile(id, &["name", "username"]).await?.into_iter().next() })
+    }
+
+    fn comments(&self) -> Option<Comments<'_>> {
+        Some(Comments { graph: &self.graph, api: &CommentApi::INSTAGRAM })
     }
 
     /// Only the owner can mend the link or the webhook. Without them no message arrives, so no

@@ -11,8 +11,8 @@ const HOW_TO_LINK: Words = (
     "To answer on Instagram too, link a professional Instagram account to the Page. Then generate a Page access token that also has instagram_basic and instagram_manage_messages, and paste it above.",
 );
 const HOW_TO_SUBSCRIBE: Words = (
-    "Đã tìm thấy tài khoản Instagram của Trang. Meta chỉ cho cài webhook Instagram bằng tay: trong ứng dụng Meta, mở Webhooks, chọn Instagram, nhập hai giá trị bên dưới, rồi đăng ký messages, messaging_postbacks, messaging_referral và message_reactions. Trong ứng dụng Instagram, bật “Cho phép truy cập tin nhắn”.",
-    "The Page's Instagram account was found. Meta lets only you set its webhook: in the Meta app, open Webhooks, choose Instagram, enter the two values below, and subscribe to messages, messaging_postbacks, messaging_referral and message_reactions. In the Instagram app, turn on “Allow access to messages”.",
+    "Đã tìm thấy tài khoản Instagram của Trang. Meta chỉ cho cài webhook Instagram bằng tay: trong ứng dụng Meta, mở Webhooks, chọn Instagram, nhập hai giá trị bên dưới, rồi đăng ký messages, messaging_postbacks, messaging_referral và message_reactions; thêm comments và live_comments nếu muốn bot trả lời bình luận. Trong ứng dụng Instagram, bật “Cho phép truy cập tin nhắn”.",
+    "The Page's Instagram account was found. Meta lets only you set its webhook: in the Meta app, open Webhooks, choose Instagram, enter the two values below, and subscribe to messages, messaging_postbacks, messaging_referral and message_reactions; for comments, also to comments and live_comments. In the Instagram app, turn on “Allow access to messages”.",
 );
 
 /// It shows the verify token, which only passes Meta's handshake: it neither signs nor sends.

@@ -11,7 +11,7 @@ use jiff::SignedDuration;
 use self::policy::policy_notices;
 use super::{
     Adapter, Call, Echo, Finding, Notice, Platform, Rejection, Rules, Sent, Setup,
-    meta::{self, Account, Graph},
+    meta::{self, Account, CommentApi, Comments, Graph, comment_events},
 };
 use crate::{
     config::{Env, SettingError},
@@ -89,7 +89,8 @@ impl Adapter for Messenger {
     fn receive(&self, proof: Option<&[u8]>, body: &[u8]) -> Result<Vec<Notice>, Rejection> {
         let events = receive(&self.graph.settings, proof, body)?.into_iter().map(Notice::Event);
         let policies = policy_notices(&self.graph.settings, body).into_iter().map(Notice::Policy);
-        Ok(policies.chain(events).collect())
+        let comments = comment_events(&CommentApi::PAGE, &self.graph.settings.page_id, body);
+        Ok(policies.chain(events).chain(comments.into_iter().map(Notice::Comment)).collect())
     }
 
     fn send<'a>(&'a self, to: &'a str, id: Option<&'a PartId>, part: &'a Part) -> Call<'a, Sent> {
@@ -125,6 +126,10 @@ impl Adapter for Messenger {
         Box::pin(async {
             Some(self.graph.profile(id, &["first_name", "last_name"]).await?.join(" "))
         })
+    }
+
+    fn comments(&self) -> Option<Comments<'_>> {
+        Some(Comments { graph: &self.graph, api: &CommentApi::PAGE })
     }
 
     fn upkeep(&self) -> Call<'_> {

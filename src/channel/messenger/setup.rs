@@ -7,7 +7,7 @@ use crate::{
     channel::{
         Failure, ManualStep, Platform, SendError, Setup, SetupAttempt, instagram,
         meta::{
-            Graph, TokenFacts,
+            CommentApi, Graph, TokenFacts,
             settings::{APP_ID, APP_SECRET, PAGE_ID, PAGE_TOKEN, VERIFY_TOKEN},
         },
     },
@@ -64,7 +64,9 @@ impl Setup for MessengerSetup {
     ) -> BoxFuture<'a, Result<(), SetupError>> {
         Box::pin(async {
             let graph = graph(attempt)?;
-            let app = graph.subscribe_app("page", url, &FIELDS).await;
+            // Comments come only once the Page is subscribed to them too, which waits until they are turned on.
+            let fields = [&FIELDS[..], &[CommentApi::PAGE_FEED]].concat();
+            let app = graph.subscribe_app("page", url, &fields).await;
             app.map_err(|error| match error.kind {
                 Failure::Final => SetupError::WebhookUnreachable,
                 _ => error.into(),

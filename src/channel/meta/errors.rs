@@ -105,8 +105,14 @@ pub fn for_late_send(error: SendError, permit: &LatePermit) -> SendError {
     Failure::OutsideWindow.because(cause.with_code(number.clone()))
 }
 
+/// An error's code and subcode, each 0 if it has none.
+pub fn codes(answer: &Answer) -> (i64, i64) {
+    let error = answer.json::<Body>().error.unwrap_or_default();
+    (error.code.number().unwrap_or_default(), error.error_subcode.number().unwrap_or_default())
+}
+
 pub fn is_dead_token(answer: &Answer) -> bool {
-    answer.json::<Body>().error.is_some_and(|error| matches!(error.code.number(), Some(102 | 190)))
+    matches!(codes(answer), (102 | 190, _))
 }
 
 fn throttled(answer: &Answer) -> Failure {

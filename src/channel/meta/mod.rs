@@ -1,6 +1,7 @@
 //! What Messenger and Instagram share: the Page's settings and token, the webhook and the Graph API.
 
 mod attachment;
+mod comments;
 mod errors;
 mod graph;
 mod message;
@@ -12,6 +13,7 @@ mod webhook;
 
 use jiff::SignedDuration;
 
+pub use comments::{CommentApi, CommentError, Comments, comment_events};
 pub use graph::Graph;
 pub use receive::{Account, Batch, receive};
 pub use settings::MessengerSettings;

@@ -17,6 +17,7 @@ pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
     let (vi, en) = match name {
         "message_in" => ("Khách nhắn", "Customer wrote"),
         "standby" => ("Tin ở ứng dụng khác", "In another app"),
+        "comment" => ("Khách bình luận", "Customer commented"),
         "activity" => ("Hoạt động", "Activity"),
         "referral" => ("Đến từ quảng cáo, liên kết", "Came from an ad or link"),
         "model_call" => ("Gọi AI", "Model call"),
@@ -63,9 +64,10 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
         tail.map_or(head.to_owned(), |tail| format!("{head}: {tail}"))
     };
     let (plain, technical) = match event {
-        Event::MessageIn(content) | Event::Standby(content) | Event::Echo(content) => {
-            (viewer.content(content), None)
-        }
+        Event::MessageIn(content)
+        | Event::Standby(content)
+        | Event::Comment(content)
+        | Event::Echo(content) => (viewer.content(content), None),
         Event::Activity { what } => (what.words(viewer.language), None),
         Event::Referral(referral) => (referral.words(viewer.language), None),
         Event::ModelCall(call) => {
@@ -161,6 +163,10 @@ fn action_label(viewer: &Viewer, action: StaffAction) -> &'static str {
         StaffAction::Teach => ("đã dạy bot", "taught the bot"),
         StaffAction::Unteach => ("đã xóa một bài học", "removed a lesson"),
         StaffAction::Dismiss => ("đã bỏ qua một mục cần xem", "dismissed a review item"),
+        StaffAction::ClearComments => ("đã xử lý xong bình luận", "marked comments as done"),
+        StaffAction::RetryComment => {
+            ("đã cho bot thử lại một bình luận", "had the bot try a comment again")
+        }
         StaffAction::Note => ("đã đổi ghi chú hôm nay", "changed today's note"),
         StaffAction::PauseShop => ("đã tạm dừng bot", "paused the bot"),
         StaffAction::ResumeShop => ("đã bật lại bot", "resumed the bot"),

@@ -213,6 +213,9 @@ fn kind(event: Event, page: &Viewer, public_url: Option<&str>) -> Option<Kind> {
         Event::Standby(content) => {
             message(Side::Customer, page.t("Gửi cho ứng dụng khác", "To another app"), content)
         }
+        Event::Comment(content) => {
+            message(Side::Customer, page.t("Bình luận công khai", "Public comment"), content)
+        }
         Event::Reply { text, pictures } => {
             let attachment = |name: &String| {
                 let url = page.profile.picture(name).and_then(|it| it.url(name, public_url));

@@ -25,6 +25,9 @@ impl Viewer {
     pub fn preview(&self, record: &Record) -> String {
         let line = match &record.event {
             Event::MessageIn(content) | Event::Standby(content) => self.content(content),
+            Event::Comment(content) => {
+                format!("{}: {}", self.t("Bình luận", "Comment"), content.text)
+            }
             Event::Reply { text, .. } => format!("Bot: {text}"),
             Event::StaffReply { staff, content } => {
                 format!("{}: {}", self.author(staff), self.content(content))

@@ -33,6 +33,8 @@ pub use self::{
 /// What `base.html` shows around a page. It is also the [`Staff`] and the [`Viewer`].
 pub struct Frame {
     pub flagged: u64,
+    /// How many comments are listed for staff.
+    pub listed_comments: u64,
     /// The bot is paused for the whole shop.
     pub paused: bool,
     pub faults: Vec<Fault>,
@@ -66,6 +68,7 @@ impl Frame {
             section(HOME, "inbox", "Cần xử lý", "Needs attention", true),
             section("/console/conversations", "chat", "Hội thoại", "Conversations", true),
             section(paths::ORDERS, "bag", "Đơn hàng", "Orders", true),
+            section(paths::COMMENTS, "comment", "Bình luận", "Comments", false),
             section(paths::PAYMENTS, "card", "Thanh toán", "Payments", false),
             section(paths::MENU, "cup", "Thực đơn", "Menu", false),
             section(paths::SHOP, "shop", "Cửa hàng", "Shop", false),
@@ -79,6 +82,7 @@ impl Frame {
         ];
         sections.retain(|section| match section.path {
             paths::ORDERS | paths::PAYMENTS => self.shows_orders,
+            paths::COMMENTS => self.profile.comments.is_on() || self.listed_comments > 0,
             paths::MENU => self.shows_menu(),
             paths::SETUP | paths::SHOP | paths::STAFF | paths::TRY => self.is_owner(),
             _ => true,
@@ -119,11 +123,12 @@ impl Frame {
     async fn load(request: HttpRequest) -> actix_web::Result<Self> {
         let (shop, staff) = <(CurrentShop, Staff)>::extract(&request).await?;
         let store = &shop.store;
-        let (backlog, paused, faults, new_order_time) = tokio::try_join!(
+        let (backlog, paused, faults, new_order_time, listed_comments) = tokio::try_join!(
             store.backlog(),
             store.is_shop_paused(),
             store.faults(),
-            store.new_order_time()
+            store.new_order_time(),
+            store.listed_comment_count()
         )
         .map_err(Problem::from)?;
         let shows_orders =
@@ -136,6 +141,7 @@ impl Frame {
         };
         Ok(Self {
             flagged: backlog.flagged,
+            listed_comments,
             paused,
             faults,
             setup_steps_left,

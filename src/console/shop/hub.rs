@@ -26,6 +26,7 @@ const GROUPS: [&[Link]; 3] = [
         ("fees", "truck", ["Phí giao hàng", "Fees"], ["Phí, khu vực, tự động nhận đơn", "Delivery, zones, automatic acceptance"]),
         ("promotions", "tag", ["Khuyến mãi", "Promotions"], ["Mã giảm giá", "Discount codes"]),
         ("payment", "card", ["Tài khoản nhận tiền", "Payment"], ["Nơi khách chuyển khoản", "The account that customers transfer to"]),
+        ("comments", "comment", ["Bình luận", "Comments"], ["Nhắn riêng, ẩn số điện thoại", "Private replies, hiding phone numbers"]),
         ("after-24-hours", "send", ["Sau 24 giờ", "After 24 hours"], ["Nhắn muộn trên Messenger và Instagram", "Late messages on Messenger and Instagram"]),
         ("budget", "chart", ["Ngân sách mỗi ngày", "Daily budget"], ["Mức chi tối đa cho AI", "The most that the model may cost"]),
     ],

@@ -3,6 +3,7 @@
 mod after_24_hours;
 mod budget;
 mod catalogue;
+mod comments;
 mod fees;
 mod form;
 mod history;
@@ -25,6 +26,7 @@ pub fn routes(config: &mut ServiceConfig) {
         .configure(catalogue::routes)
         .service(route::<after_24_hours::After24HoursPage>())
         .service(route::<budget::BudgetPage>())
+        .service(route::<comments::CommentsPage>())
         .service(route::<fees::FeesPage>())
         .service(route::<hours::HoursPage>())
         .service(route::<information::InformationPage>())

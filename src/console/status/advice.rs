@@ -23,6 +23,14 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Khách trên Messenger không nhận được trả lời. Hãy khiếu nại trong Hộp thư hỗ trợ của Trang.",
             "Messenger customers get no replies. Appeal in the Page's Support Inbox.",
         ),
+        Fault::Comments => (
+            "Bình luận chưa được trả lời sẽ hiện ở trang Bình luận. Hãy kiểm tra quyền của mã truy cập Trang. Nếu Meta đã hạn chế Trang, hãy xem Hộp thư hỗ trợ của Trang trước khi bấm nút bên dưới, vì nút đó cho bot chạy lại.",
+            "Comments that get no reply are listed under Comments. Check the Page token's permissions. If Meta has restricted the Page, see its Support Inbox before you press the button below, which starts the bot again.",
+        ),
+        Fault::CommentModeration => (
+            "Số điện thoại của khách có thể vẫn đang công khai; hãy xem trang Bình luận. Thường do mã truy cập Trang thiếu quyền pages_manage_engagement hoặc instagram_manage_comments.",
+            "Customers' phones may still be public; see the Comments page. Most often the Page's token lacks pages_manage_engagement or instagram_manage_comments.",
+        ),
         Fault::Pictures => (
             "Nếu ảnh quá lớn, hãy lưu lại dưới 1 MB. Nếu thiếu PUBLIC_URL, hãy nhờ người cài máy chủ.",
             "Save a picture that is too large again at under 1 MB. For a missing PUBLIC_URL, ask whoever runs the server.",
@@ -92,9 +100,11 @@ pub fn button(viewer: &Viewer, fault: &Fault) -> Option<&'static str> {
         | Fault::AlertPush
         | Fault::AlertTelegram
         | Fault::AlertUrl => Some(viewer.t("Kiểm tra lại", "Check again")),
-        Fault::Signature | Fault::PageWarning | Fault::PageBlocked => {
-            Some(viewer.t("Đã xử lý xong", "Mark as dealt with"))
-        }
+        Fault::Signature
+        | Fault::PageWarning
+        | Fault::PageBlocked
+        | Fault::Comments
+        | Fault::CommentModeration => Some(viewer.t("Đã xử lý xong", "Mark as dealt with")),
         Fault::Budget
         | Fault::Products
         | Fault::ShopFile

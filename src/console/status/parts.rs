@@ -37,13 +37,28 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
         };
         channels.push(part(viewer.channel(channel), channel.into(), account));
     }
-    let only_when_faulty = [
+    let comments = &viewer.profile.comments;
+    let replies =
+        say("Nhắn riêng cho người bình luận", "Answered in private").filter(|_| comments.reply);
+    let hiding = say("Ẩn bình luận có số điện thoại", "Those with a phone are hidden")
+        .filter(|_| comments.hide_phones);
+    let only_when_on_or_faulty = [
+        part(viewer.t("Bình luận", "Comments"), Fault::Comments, replies),
+        part(
+            viewer.t("Ẩn và trả lời công khai", "Hiding and public replies"),
+            Fault::CommentModeration,
+            hiding,
+        ),
         part(viewer.t("Tin nhắn đến", "Incoming messages"), Fault::Signature, None),
         part(viewer.t("Trang bị chặn", "Page blocked"), Fault::PageBlocked, None),
         part(viewer.t("Chính sách của Meta", "Meta's policies"), Fault::PageWarning, None),
         part(viewer.t("Ảnh", "Pictures"), Fault::Pictures, None),
     ];
-    channels.extend(only_when_faulty.into_iter().filter(|part| part.report.is_some()));
+    channels.extend(
+        only_when_on_or_faulty
+            .into_iter()
+            .filter(|part| part.summary.is_some() || part.report.is_some()),
+    );
 
     let (spent, budget) = (viewer.usd(figures[0].cost), viewer.usd(shop.daily_budget()));
     let spending = viewer.t(

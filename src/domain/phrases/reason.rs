@@ -168,6 +168,19 @@ super::phrases! {
             "{platform} đã giao hội thoại này cho ứng dụng khác",
             "{platform} has given this thread to another app"
         ),
+        CommentTakesNoReply => (
+            "bình luận này đã được nhắn riêng, hoặc không còn nhắn riêng được",
+            "this comment has had its private reply, or can no longer take one"
+        ),
+        CommentGone => (
+            "bình luận hoặc bài viết đã bị xóa, hoặc Trang không xem được",
+            "the comment or post is deleted, or the Page cannot see it"
+        ),
+        PageMessagingOff => ("Trang đang tắt tin nhắn", "the Page has messages turned off"),
+        CommentsStopped { cause: Box<Reason> } => (
+            "{cause}; bot ngừng xử lý bình luận trong một ngày",
+            "{cause}; comments are left to staff for a day"
+        ),
         PageRestricted { platform: String } => (
             "{platform} đã hạn chế Trang",
             "{platform} has restricted the Page"

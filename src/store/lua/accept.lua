@@ -1,5 +1,5 @@
 -- Stores a webhook's events, each once, then leases up to `args.claim` due conversations.
-local REMEMBER_SEEN, MOST_WAITING, MAX_WAITING_BYTES = 48 * HOUR, 30, 32 * 1024
+local MOST_WAITING, MAX_WAITING_BYTES = 30, 32 * 1024
 -- What one customer may add to Redis in a day. An event counts with its marks and index entries.
 local MAX_DAILY_BYTES, MAX_DAILY_BYTES_IF_BLOCKED, EVENT_OVERHEAD = 2 * 1024 * 1024, 32 * 1024, 500
 -- How many of one customer's photos and voice notes are fetched in a day. Later ones go to staff.
@@ -193,7 +193,7 @@ local function accept(event, may_lease)
   -- A time to come is from before the clock was set back, and would drop new messages.
   if erased_at and erased_at > now then erased_at = nil end
   if erased_at and (event.sent_at <= erased_at or not c and IS_INCIDENTAL[event.kind]) then return end
-  local seen = key('seen', digest(event.customer .. ' ' .. event.id))
+  local seen = seen_key(event.customer, event.id)
   if call('EXISTS', seen, unsent_mark(event.customer, event.platform_id or '')) > 0 or is_overtaken(c, event) then return end
 
   c = c or create(event.customer)

@@ -1,6 +1,10 @@
 -- Takes the due alerts of one sink that still matter. They come up again unless the sender removes them.
-local MOST, AGAIN_AFTER, FAULT_QUIET = 20, 30 * SECOND, 10 * MINUTE
+local MOST, AGAIN_AFTER, QUIET = 20, 30 * SECOND, 10 * MINUTE
 local queue, alerts = key(KEY_ALERTS, args.sink), {}
+
+-- What comes and goes, or keeps coming, is told once in a while and not each time.
+local function keep_quiet(id) call('SET', key('quiet', args.sink .. ' ' .. id), now + QUIET, 'PX', QUIET) end
+
 for _, id in ipairs(call('ZRANGE', queue, '-inf', now, 'BYSCORE', 'LIMIT', 0, MOST)) do
   local kind, subject = string.match(id, '(%S+) (%S+)')
   local due = { id = id, kind = kind }
@@ -8,8 +12,10 @@ for _, id in ipairs(call('ZRANGE', queue, '-inf', now, 'BYSCORE', 'LIMIT', 0, MO
   if kind == 'fault' then
     -- A sink could hear of its own fault only once that is over.
     matters, due.fault = subject ~= args.own_fault and call('HEXISTS', key(KEY_FAULTS), subject) == 1, subject
-    -- A fault that comes and goes is told once in a while, not each time.
-    if matters then call('SET', key('quiet', args.sink .. ' ' .. id), now + FAULT_QUIET, 'PX', FAULT_QUIET) end
+    if matters then keep_quiet(id) end
+  elseif kind == ALERT_COMMENTS then
+    matters = call('EXISTS', key(KEY_COMMENTS, 'listed')) == 1
+    if matters then keep_quiet(id) end
   elseif kind == ALERT_ORDER or kind == ALERT_REFUND then
     matters, due.number = true, subject
   elseif kind == ALERT_BANK_ACCOUNT then

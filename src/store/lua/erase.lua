@@ -3,7 +3,9 @@ local customer = args.operation == 'by_alias' and call('HGET', key('aliases'), a
 if not customer then return outcome('unchanged') end
 local c, log = load(customer), prepare_shop_log(args.entry)
 call('SET', key('erased', digest(customer)), now, 'PX', 48 * HOUR)
-if not c and not is_in_orders(customer) and call('HEXISTS', key('lapsed'), customer) == 0 then
+local comments = call('ZUNION', 2, comments_key('by', customer), comments_key('by', c and c.alias or customer))
+drop_comments(comments)
+if not c and not comments[1] and not is_in_orders(customer) and call('HEXISTS', key('lapsed'), customer) == 0 then
   return outcome('unchanged')
 end
 

@@ -1,4 +1,5 @@
 -- Drops the oldest events that are past the retention time, and conversations left with none.
+-- Drops the comments that are as old.
 -- Anonymises the finished orders that are as old, or whose customer was erased.
 local BATCH = 200
 local cutoff = string.format('%d', now - args.retention_ms)
@@ -47,6 +48,11 @@ if entries[1] then
   call('XTRIM', key(KEY_AUDIT, 'notable'), 'MINID', cutoff)
 end
 if #entries == BATCH then return outcome('more_to_do') end
+
+local comments = call('ZRANGE', comments_key('all'), '-inf', cutoff, 'BYSCORE', 'LIMIT', 0, BATCH)
+drop_comments(comments)
+if comments[1] then schedule_rewrite() end
+if #comments == BATCH then return outcome('more_to_do') end
 
 -- An order joins `orders:expiring` once, as it passes the retention time, and waits there until it is finished.
 local after = '(' .. (call('GET', key(KEY_ORDERS, 'expired-to')) or 0)

@@ -4,11 +4,14 @@
 use super::json_text;
 use crate::{
     domain::{
-        ConversationState, FlagReason, Reason, Role, Sink, Stage,
+        ConversationState, FlagReason, Hiding, LeftBecause, Reason, Role, Sink, Stage,
         audit::{DeliveryOutcome, SEARCH_SHOP},
         stored,
     },
-    store::LEASE,
+    store::{
+        LEASE,
+        comments::{COMMENT_LEASE, MAX_KEPT_COMMENTS},
+    },
 };
 
 macro_rules! names {
@@ -25,6 +28,7 @@ names! {
     KEY_ALERTS = "alerts";
     KEY_AUDIT = "audit";
     KEY_CHANGES_BY = "changes:by";
+    KEY_COMMENTS = "comments";
     KEY_COPIES = "copies";
     KEY_COPY = "copy";
     KEY_DAY = "day";
@@ -75,6 +79,8 @@ names! {
     FIGURE_ANSWERS = "answers";
     FIGURE_WAIT_MS = "wait_ms";
     FIGURE_MICRO_USD = "micro_usd";
+    FIGURE_COMMENTS_MICRO_USD = "comments_micro_usd";
+    FIGURE_DEAREST_COMMENT = "dearest_comment_micro_usd";
 
     // Stands for the customer in the log of the whole shop.
     SHOP = "shop";
@@ -85,6 +91,8 @@ names! {
     ALERT_ORDER = "order";
     ALERT_REFUND = "refund_due";
     ALERT_BANK_ACCOUNT = "bank_account";
+    // Starts the id of the alert that comments are listed for staff.
+    ALERT_COMMENTS = "comments";
 }
 
 /// Each name with its value as JSON, which for a word or a number is Lua too.
@@ -110,6 +118,21 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("DELIVERY_STALE", json_text(&DeliveryOutcome::Stale)),
         ("REASON_STOPPED_DURING_SEND", json_text(&stored::write(&Reason::StoppedDuringSend))),
         ("REASON_NO_SEND_CONFIRMED", json_text(&stored::write(&Reason::NoSendConfirmed))),
+        ("COMMENT_LEASE", json_text(&COMMENT_LEASE.as_millis())),
+        ("MAX_KEPT_COMMENTS", json_text(&MAX_KEPT_COMMENTS)),
+        ("HIDING_WAITING", json_text(&Hiding::Waiting)),
+        ("HIDING_FAILED", json_text(&Hiding::Failed)),
+        ("LEFT_PICTURE", json_text(&LeftBecause::Picture)),
+        ("LEFT_TURNED_OFF", json_text(&LeftBecause::TurnedOff)),
+        ("LEFT_SHOP_PAUSED", json_text(&LeftBecause::ShopPaused)),
+        ("LEFT_WITH_STAFF", json_text(&LeftBecause::WithStaff)),
+        ("LEFT_REPEAT", json_text(&LeftBecause::Repeat)),
+        ("LEFT_RATE_LIMIT", json_text(&LeftBecause::RateLimit)),
+        ("LEFT_BUDGET", json_text(&LeftBecause::Budget)),
+        ("LEFT_RESTRICTED", json_text(&LeftBecause::Restricted)),
+        ("LEFT_WAITED_TOO_LONG", json_text(&LeftBecause::WaitedTooLong)),
+        ("LEFT_NO_ANSWER", json_text(&LeftBecause::NoAnswer)),
+        ("LEFT_UNDELIVERED", json_text(&LeftBecause::Undelivered)),
         ("TOOL_SEARCH_SHOP", json_text(&SEARCH_SHOP)),
         ("ROLE_OWNER", json_text(&Role::Owner)),
         ("STAGE_PLACED", json_text(&Stage::Placed)),

@@ -6,8 +6,8 @@ use super::{Done, Script, Write, shared};
 use crate::{
     domain::{ActionOutcome, GuessVerdict},
     store::{
-        account_changes, account_links, accounts, actions, alerts, audit, backup, book, commit,
-        conversations, copies, devices, erasure, faults, guesses, health, inbox, migration,
+        account_changes, account_links, accounts, actions, alerts, audit, backup, book, comments,
+        commit, conversations, copies, devices, erasure, faults, guesses, health, inbox, migration,
         order_update, profile,
         queue::{self, Leased},
         search, secrets, staff_settings, stock, transfers, trial, unsend, upload, zalo_token,
@@ -53,6 +53,8 @@ scripts! {
         flags "", uses ["conversation", "outbox", "orders", "queue", "staff", "unmarked"];
     "accept": inbox::AcceptWhenFull<'_> => queue::ClaimReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "staff", "unmarked"];
+    "accept_comments": comments::inbox::AcceptArgs<'_> => Done,
+        flags "", uses ["conversation", "comments"];
     "account": accounts::AccountArgs => Write,
         flags "allow-oom", uses ["conversation", "accounts"];
     "account_change": account_changes::ChangeArgs<'_> => account_changes::AccountOutcome,
@@ -63,6 +65,8 @@ scripts! {
         flags "allow-oom", uses ["conversation", "outbox", "orders", "files", "queue", "staff"];
     "act": actions::ActUnlessFull<'_> => ActionOutcome,
         flags "", uses ["conversation", "outbox", "orders", "files", "queue", "staff"];
+    "act_on_comments": comments::CommentAction => Write,
+        flags "allow-oom", uses ["conversation", "files", "removal", "comments"];
     "alerts": alerts::AlertsArgs => alerts::DueAlerts,
         flags "allow-oom", uses ["conversation", "summary"];
     "attempt": accounts::AttemptArgs<'_> => accounts::AttemptReply,
@@ -71,14 +75,20 @@ scripts! {
         flags "allow-oom", uses ["conversation"];
     "claim": queue::ClaimArgs<'_> => queue::ClaimReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
+    "claim_comment": comments::queue::ClaimArgs<'_> => comments::CommentClaim,
+        flags "allow-oom", uses ["conversation", "comments"];
+    "comment_echoes": comments::inbox::EchoesArgs<'_> => Vec<bool>,
+        flags "allow-oom", uses ["conversation", "outbox", "files", "removal", "comments", "comment_chat"];
+    "comment_step": comments::steps::StepArgs<'_> => Write,
+        flags "allow-oom", uses ["conversation", "outbox", "files", "removal", "comments", "comment_chat"];
     "commit": Leased<'_, commit::CommitArgs> => queue::NextReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "files", "removal", "order_update"];
     "device": devices::DeviceArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
     "erase": erasure::EraseArgs<'_> => Write,
-        flags "allow-oom", uses ["conversation", "files", "removal"];
+        flags "allow-oom", uses ["conversation", "files", "removal", "comments"];
     "expire": erasure::ExpireArgs => erasure::ExpireReply,
-        flags "allow-oom", uses ["conversation", "files", "removal"];
+        flags "allow-oom", uses ["conversation", "files", "removal", "comments"];
     "fault": faults::FaultArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
     "fetched": Leased<'_, copies::FetchedArgs> => queue::NextReply,
@@ -91,6 +101,8 @@ scripts! {
         flags "", uses ["conversation", "files"];
     "list": conversations::ListArgs<'_> => conversations::Found,
         flags "no-writes", uses ["conversation", "summary"];
+    "list_comments": comments::list::ListArgs => comments::CommentList,
+        flags "no-writes", uses ["conversation", "comments"];
     "look_up": conversations::LookUpArgs<'_> => conversations::Found,
         flags "no-writes", uses ["conversation", "summary"];
     "migrate": migration::MigrateArgs<'_> => Done,

@@ -3,8 +3,8 @@ use serde_json::{Value, json};
 use sha2::Sha256;
 
 use super::{
-    Channel, Request, Response, Sent, State, Verdict, Webhook, instagram, late_messages, new_id,
-    now_ms,
+    Channel, Request, Response, Sent, State, Verdict, Webhook, comments, instagram, late_messages,
+    new_id, now_ms,
 };
 
 pub const APP_ID: &str = "555000111";
@@ -93,6 +93,9 @@ pub(super) fn judge(request: &Request, state: &mut State) -> Verdict {
     if parameter("appsecret_proof") != Some(hmac_hex(APP_SECRET, page_token)) {
         return Verdict::Refuse("wrong appsecret_proof", error(400, 100, 0));
     }
+    if let Some(verdict) = comments::judge(request, state) {
+        return verdict;
+    }
     match request.url.path().split('/').collect::<Vec<_>>()[..] {
         ["", version, "me" | PAGE_ID, "messages"] if version.starts_with('v') => {
             send(&body, state).unwrap_or_else(|| Verdict::Refuse("bad send", error(400, 100, 0)))
@@ -150,7 +153,9 @@ fn judge_for_app(request: &Request, page_token: &str, state: &State) -> Verdict 
         ["", _, APP_ID, "subscriptions"] => {
             let objects =
                 ["page"].into_iter().chain(state.instagram.has_webhook.then_some("instagram"));
-            let webhook = |object| json!({"object": object, "active": true, "fields": [{"name": "messages"}]});
+            let fields = state.board.granted(&["messages", "feed", "comments", "live_comments"]);
+            let fields = Vec::from_iter(fields.map(|name| json!({"name": name})));
+            let webhook = |object| json!({"object": object, "active": true, "fields": fields});
             let webhooks = Vec::from_iter(objects.map(webhook));
             Some(Verdict::Answer(Response::new(200, json!({"data": webhooks}))))
         }
@@ -161,6 +166,7 @@ fn judge_for_app(request: &Request, page_token: &str, state: &State) -> Verdict 
 
 fn describe(token: &str, page_token: &str, state: &State) -> Value {
     let mut scopes = vec!["pages_messaging", "pages_manage_metadata"];
+    scopes.extend(state.board.granted(&comments::PERMISSIONS));
     scopes.extend(state.grants.utility_messaging.then_some("pages_utility_messaging"));
     if state.instagram.is_permitted {
         scopes.extend(["instagram_basic", "instagram_manage_messages"]);
@@ -179,8 +185,9 @@ fn describe(token: &str, page_token: &str, state: &State) -> Value {
 fn subscription(request: &Request) -> Option<Verdict> {
     let webhook =
         Webhook { url: request.form("callback_url")?, secret: request.form("verify_token")? };
+    let fields = request.form("fields")?;
     let is_whole = request.form("object")? == "page"
-        && request.form("fields")?.split(',').any(|field| field == "messages");
+        && ["messages", "feed"].iter().all(|&needed| fields.split(',').any(|it| it == needed));
     (is_whole && webhook.url.starts_with("https://"))
         .then_some(Verdict::SetWebhook(Channel::Messenger, webhook))
 }
@@ -222,7 +229,7 @@ fn send(body: &Value, state: &State) -> Option<Verdict> {
 }
 
 /// The webhook body that reports a send. `None` for a text that is too long for Instagram.
-fn echo_of(sent: &Sent, message: &Value) -> Option<Value> {
+pub(super) fn echo_of(sent: &Sent, message: &Value) -> Option<Value> {
     if sent.channel == Channel::Instagram {
         let content = match message.get("attachment") {
             Some(picture) => json!({"attachments": [picture]}),

@@ -1,5 +1,6 @@
 //! Fakes of Messenger, Instagram, Zalo OA and Zalo Bot. This file has what they share; each has its wire format beside it.
 
+pub mod comments;
 mod files;
 pub mod instagram;
 mod late_messages;
@@ -101,6 +102,7 @@ struct Shared {
     doorway: Doorway,
     profile_doorway: Doorway,
     webhook_doorway: Doorway,
+    moderation_doorway: Doorway,
     files: files::Files,
 }
 
@@ -123,6 +125,7 @@ struct State {
     names: HashMap<String, String>,
     tokens: zalo_oa::Tokens,
     instagram: instagram::Account,
+    board: comments::Board,
     meta_customers: HashMap<String, Channel>,
     /// When each of them last wrote, in milliseconds.
     last_wrote: HashMap<String, i64>,
@@ -130,7 +133,6 @@ struct State {
 }
 
 /// What a platform makes of one call.
-#[expect(clippy::large_enum_variant, reason = "it lives for one call")]
 enum Verdict {
     Send {
         sent: Sent,
@@ -148,6 +150,7 @@ enum Verdict {
         unknown: Response,
     },
     SetWebhook(Channel, Webhook),
+    OnComment(comments::Call),
     Answer(Response),
     /// The call is wrong, and so is the bot that made it.
     Refuse(&'static str, Response),
@@ -358,6 +361,7 @@ impl Shared {
                 )
             }
             Verdict::SetWebhook(channel, webhook) => self.set_webhook(channel, webhook),
+            Verdict::OnComment(call) => self.act_on_comment(call),
             Verdict::Answer(response) => Some(response),
             Verdict::Refuse(why, response) => {
                 self.state().refusals.push(format!("{path}: {why}: {}", request.body));

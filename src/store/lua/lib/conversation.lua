@@ -6,7 +6,7 @@
 -- Who it is
 --   no             a serial number that stands for the customer in indexes
 --   name           the customer's name on the platform
---   alias          a second id that the platform has for the customer
+--   alias          a second id that the platform has for the customer, such as the one on their comments
 --   links          opaque; orders and phones that staff have vouched for
 --   blocked        staff have blocked the customer
 --   erased_at      when the customer was last erased; events sent before then are dropped
@@ -65,6 +65,11 @@ local HISTORY_LENGTH, REMIND_AFTER = 40, 3 * MINUTE
 local PAUSE = 30 * MINUTE
 -- How long staff can confirm a draft for the customer.
 local DRAFT_KEPT = DAY
+
+-- An event that is stored leaves a mark for this long, so that its redelivery is dropped.
+local REMEMBER_SEEN = 48 * HOUR
+
+local function seen_key(subject, id) return key('seen', digest(subject .. ' ' .. id)) end
 
 local COLLECTIONS = { 'inbox', 'history', 'outbox', 'flags', 'requests', 'unfetched' }
 

@@ -11,7 +11,7 @@ local function last_messages(c)
     local logged = { seq = seq, stored = read_event(c, seq) }
     local event = string.match(logged.stored or '', '^%[%d+,{"event":"([%a_]+)"')
     if event and event ~= 'staff_action' and event ~= 'referral' then last = last or logged end
-    if event == 'message_in' then return last, logged end
+    if event == 'message_in' or event == 'comment' then return last, logged end
   end
   return last
 end

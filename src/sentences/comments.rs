@@ -1,0 +1,44 @@
+//! A private reply to a comment: the model's words between ours, in one message.
+
+use super::{Notice, disclosure, language_of_reply};
+use crate::{
+    config::Profile,
+    domain::text::{fold_words, has_any_phrase},
+};
+
+/// What the model ends a reply with when a person is needed. It has no tool for that under a comment.
+pub const STAFF_MARK: &str = "<staff/>";
+/// Folded words by which a reply may promise a person, although it lacks the mark.
+#[rustfmt::skip]
+const ABOUT_STAFF: [&str; 16] = [
+    "nhan vien", "chu shop", "chu quan", "quan ly", "se lien he", "se goi", "bao lai", "staff", "our team", "someone",
+    "a person", "colleague", "the owner", "get back to you", "will contact", "will call",
+];
+
+/// What goes around the model's words.
+pub struct PrivateReplyFrame {
+    pub opening: String,
+    /// Empty unless the reply calls staff.
+    pub closing: String,
+}
+
+impl PrivateReplyFrame {
+    /// `answer` is all that the model wrote.
+    pub fn around(answer: &str, profile: &Profile) -> Self {
+        let language = language_of_reply(&answer.replace(STAFF_MARK, ""));
+        let mut closing = String::new();
+        if answer.contains(STAFF_MARK) || has_any_phrase(&fold_words(answer), &ABOUT_STAFF) {
+            // Staff cannot write until the person has.
+            let invitation = language.pick(
+                "Bạn nhắn lại một tin ở đây để nhân viên trả lời được nhé.",
+                "Please send a message here, so that they can answer you.",
+            );
+            closing = format!("\n\n{} {invitation}", Notice::StaffCalled.text(profile, language));
+        }
+        Self { opening: disclosure(profile, language), closing }
+    }
+
+    pub fn calls_staff(&self) -> bool {
+        !self.closing.is_empty()
+    }
+}
