@@ -13,7 +13,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{photo::SamplePhoto, webhook};
+use super::{comments::Comments, photo::SamplePhoto, webhook};
 use crate::{
     channel::messenger::SIGNATURE_HEADER,
     config::Env,
@@ -22,7 +22,7 @@ use crate::{
 };
 
 const APP_ID: &str = "3003";
-const PAGE_ID: &str = "1001";
+pub(super) const PAGE_ID: &str = "1001";
 /// The bot has no port yet when it is given this, so pictures under it are kept as paths.
 const PUBLIC_URL: &str = "http://sandbox.invalid";
 const MAX_TEXT_CHARS: usize = 2000;
@@ -31,7 +31,8 @@ pub struct Messenger {
     app_secret: String,
     client: reqwest::Client,
     threads: Mutex<HashMap<String, Thread>>,
-    subscribed_fields: OnceLock<Vec<String>>,
+    subscribed_fields: Mutex<Vec<String>>,
+    pub(super) comments: Comments,
     base_url: OnceLock<String>,
 }
 
@@ -59,16 +60,19 @@ pub struct Bubble {
     /// An address, or a path on the bot.
     pub picture: Option<String>,
     pub buttons: Vec<Button>,
+    /// The words of the post, if the text is a comment under one.
+    pub post: Option<String>,
     pub time: Timestamp,
 }
 
 impl Bubble {
-    fn new(from: Sender, text: &str) -> Self {
+    pub(super) fn new(from: Sender, text: &str) -> Self {
         Self {
             from,
             text: text.to_owned(),
             picture: None,
             buttons: Vec::new(),
+            post: None,
             time: Timestamp::now(),
         }
     }
@@ -89,8 +93,10 @@ struct SendRequest {
 }
 
 #[derive(Deserialize)]
-struct Recipient {
-    id: String,
+#[serde(rename_all = "snake_case")]
+enum Recipient {
+    Id(String),
+    CommentId(String),
 }
 
 #[derive(Deserialize)]
@@ -106,6 +112,12 @@ struct Message {
 #[derive(Deserialize)]
 struct Subscription {
     subscribed_fields: String,
+}
+
+impl Text {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
 }
 
 impl TryFrom<String> for Text {
@@ -129,8 +141,15 @@ impl FromStr for Text {
 impl Messenger {
     pub fn new() -> anyhow::Result<Self> {
         let client = webhook::client()?;
-        let (threads, subscribed_fields, base_url) = Default::default();
-        Ok(Self { app_secret: random_token(), client, threads, subscribed_fields, base_url })
+        let (threads, subscribed_fields, base_url, comments) = Default::default();
+        Ok(Self {
+            app_secret: random_token(),
+            client,
+            threads,
+            subscribed_fields,
+            base_url,
+            comments,
+        })
     }
 
     /// Points the bot's Messenger channel at this stand-in, which is served at `base_url`.
@@ -189,13 +208,17 @@ impl Messenger {
         message: Value,
     ) -> anyhow::Result<()> {
         let now = Timestamp::now().as_millisecond();
-        let body = json!({"object": "page", "entry": [{"id": PAGE_ID, "time": now, "messaging": [{
+        let entry = json!({"id": PAGE_ID, "time": now, "messaging": [{
             "sender": {"id": customer.platform_id()},
             "recipient": {"id": PAGE_ID},
             "timestamp": now,
             "message": message,
-        }]}]})
-        .to_string();
+        }]});
+        self.post_entry(bot, entry).await
+    }
+
+    pub(super) async fn post_entry(&self, bot: SocketAddr, entry: Value) -> anyhow::Result<()> {
+        let body = json!({"object": "page", "entry": [entry]}).to_string();
         let signature = body_signature(&self.app_secret.as_str().into(), &body);
 
         let request = self.client.post(format!("http://{bot}/webhooks/messenger"));
@@ -207,7 +230,7 @@ impl Messenger {
         self.threads().get(customer.platform_id()).cloned().unwrap_or_default()
     }
 
-    fn add(&self, psid: &str, bubble: Bubble) {
+    pub(super) fn add(&self, psid: &str, bubble: Bubble) {
         let mut threads = self.threads();
         let thread = threads.entry(psid.to_owned()).or_default();
         thread.typing &= bubble.from == Sender::Customer;
@@ -220,6 +243,10 @@ impl Messenger {
             let waiting = thread.bubbles.last().is_some_and(|last| last.from == Sender::Customer);
             thread.typing = typing && waiting;
         }
+    }
+
+    fn subscribed_fields(&self) -> MutexGuard<'_, Vec<String>> {
+        self.subscribed_fields.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn threads(&self) -> MutexGuard<'_, HashMap<String, Thread>> {
@@ -235,7 +262,11 @@ pub fn routes(config: &mut web::ServiceConfig) {
 }
 
 async fn send(messenger: web::Data<Messenger>, request: web::Json<SendRequest>) -> HttpResponse {
-    let psid = &request.recipient.id;
+    let psid = &match &request.recipient {
+        Recipient::Id(psid) => psid.clone(),
+        Recipient::CommentId(id) if let Some(author) = messenger.comments.author_of(id) => author,
+        Recipient::CommentId(_) => return HttpResponse::BadRequest().finish(),
+    };
     if let Some(message) = &request.message {
         let url = message.attachment["payload"]["url"].as_str();
         let picture = url.map(|url| url.strip_prefix(PUBLIC_URL).unwrap_or(url).to_owned());
@@ -255,12 +286,12 @@ async fn subscribe(
     query: web::Query<Subscription>,
 ) -> HttpResponse {
     let fields = query.subscribed_fields.split(',').map(str::to_owned);
-    messenger.subscribed_fields.get_or_init(|| fields.collect());
+    *messenger.subscribed_fields() = fields.collect();
     HttpResponse::Ok().json(json!({"success": true}))
 }
 
 async fn subscriptions(messenger: web::Data<Messenger>) -> HttpResponse {
-    let fields = messenger.subscribed_fields.get().cloned().unwrap_or_default();
+    let fields = messenger.subscribed_fields().clone();
     HttpResponse::Ok().json(json!({"data": [{"id": APP_ID, "subscribed_fields": fields}]}))
 }
 

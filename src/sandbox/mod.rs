@@ -2,6 +2,7 @@
 //!
 //! It runs on a throwaway Redis, with loopback stand-ins for Messenger, SePay and, without a key, for the model.
 
+mod comments;
 mod messenger;
 pub mod photo;
 pub mod sample;
@@ -204,6 +205,16 @@ impl Customers {
         self.messenger.deliver_photo(self.bot, customer, photo, text).await
     }
 
+    /// Comments under a new post that says `post`.
+    pub async fn comment(
+        &self,
+        customer: &CustomerId,
+        post: &Text,
+        text: &Text,
+    ) -> anyhow::Result<()> {
+        self.messenger.deliver_comment(self.bot, customer, post, text).await
+    }
+
     /// Pays into the sample shop's account. Returns once the bot's webhook has taken the transfer.
     pub async fn pay(&self, transfer: &Transfer) -> anyhow::Result<()> {
         self.sepay.report(self.bot, transfer).await
@@ -260,7 +271,7 @@ fn serve_stand_ins(messenger: Arc<Messenger>) -> std::io::Result<(ServerHandle, 
     let routes = move || {
         let app = actix_web::App::new().app_data(messenger.clone());
         let app = app.route(photo::ROUTE, web::get().to(photo::serve));
-        app.configure(scripted::routes).configure(messenger::routes)
+        app.configure(scripted::routes).configure(messenger::routes).configure(comments::routes)
     };
     let server = HttpServer::new(routes).workers(1).disable_signals().bind(ANY_LOCAL_PORT)?;
     let url = format!("http://{}", server.addrs()[0]);

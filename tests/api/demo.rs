@@ -10,6 +10,7 @@ use crate::{
     },
 };
 
+mod comment;
 mod milk_tea;
 
 const KNOWN: &str = "2002";

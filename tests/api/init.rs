@@ -39,6 +39,7 @@ fn the_shop_files_commented_settings_work_once_they_are_uncommented() {
     let settings = [
         "opening_hours =", "closed_on =", "auto_accept_under =", "documents =", "[delivery_zones]", "\"nội thành\" =",
         "[promotions.", "percent =", "[products]", "file =", "[payment]", "bank =", "account =", "holder =",
+        "[comments]", "reply =", "hide_phones =",
     ];
     for setting in settings {
         assert_has(&shop, &format!("# {setting}"));

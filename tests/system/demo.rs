@@ -128,3 +128,15 @@ fn the_menus_picture_loads_and_fits_a_phone() {
     sees_a_picture(&browser);
     assert_eq!(browser.evaluate("document.documentElement.scrollWidth"), PHONE);
 }
+
+#[test]
+fn a_comment_is_shown_under_its_post_and_answered_on_a_phone() {
+    let world = World::blank();
+    let (_demo, _, browser) = open_demo(&world, PHONE);
+
+    browser.press("Comment on a post");
+
+    browser.sees("New this week: salt coffee");
+    browser.sees("cà phê muối: 35.000đ");
+    assert_eq!(browser.evaluate("document.documentElement.scrollWidth"), PHONE);
+}

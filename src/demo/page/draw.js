@@ -7,8 +7,9 @@ export function element(tag, className, ...children) {
   return node;
 }
 
-export function drawBubble({ from, text, picture, time }, words) {
+export function drawBubble({ from, text, picture, post, time }, words) {
   const bubble = element("p", `bubble ${from}`, ...(picture ? drawPicture(picture, from, words) : [text]));
+  if (post) bubble.prepend(element("span", "post", element("b", "", words.commentOn), post));
   bubble.title = new Date(time).toLocaleTimeString(document.documentElement.lang);
   return bubble;
 }
@@ -26,6 +27,8 @@ export function drawStep(record, earlier, words) {
   switch (record.event) {
     case "message_in":
       return element("li", "asked", element("q", "", record.text));
+    case "comment":
+      return element("li", "asked", `${words.comment} `, element("q", "", record.text));
     case "tool_call":
       return drawToolCall(record, words);
     case "model_call": {

@@ -1,5 +1,7 @@
 //! The demo's chat page, and the JSON that it polls.
 
+mod comment;
+
 use std::sync::OnceLock;
 
 use actix_web::{
@@ -82,6 +84,9 @@ pub fn routes(config: &mut web::ServiceConfig) {
             .route(web::post().to(say)),
     );
     config.service(resource("/demo/conversations/{psid}/pay").route(web::post().to(pay)));
+    config.service(
+        resource("/demo/conversations/{psid}/comment").route(web::post().to(comment::write)),
+    );
 }
 
 /// Another site open in the same browser could otherwise spend the owner's API key, by posting here or

@@ -54,6 +54,20 @@ function drawChip(suggestion) {
   return chip;
 }
 
+/** Its comment comes from a new stranger each time, since one person gets only a few private replies a day. */
+function drawCommentChip() {
+  const { label, post: words, text } = suggestions.comment[language];
+  const chip = element("button", "", label);
+  chip.id = "comment";
+  chip.title = text;
+  chip.onclick = () => {
+    newStranger();
+    setPersona("stranger");
+    post("/comment", { post: words, text }, "notSent");
+  };
+  return chip;
+}
+
 function drawQuickReply({ title, payload }) {
   const button = element("button", "", title);
   button.onclick = () => send(title, { payload });
@@ -66,6 +80,7 @@ function setPersona(chosen) {
   $("who").textContent = words().who[persona];
   $("welcome-more").textContent = words().welcomeMore[persona];
   $("chips").replaceChildren(...suggestions[persona].map(drawChip));
+  $("chips").children[0].after(drawCommentChip());
   $("chips").scrollLeft = 0;
   $("restart").hidden = persona === "known";
   const psid = persona === "known" ? about.known_customer : sessionStorage.stranger;

@@ -56,12 +56,15 @@ pub fn files() -> [(&'static str, String); 2] {
     [(SHOP_FILE, include_str!("shop.toml").to_owned()), ("orders.csv", orders_csv())]
 }
 
-/// Writes the files with two things that `init` leaves out: the menu's picture, which needs `PUBLIC_URL`, and a
-/// bank account, which no real customer must be asked to pay into.
+/// Writes the files with what `init` leaves out: the menu's picture, which needs `PUBLIC_URL`, replies to comments,
+/// and a bank account, which no real customer must be asked to pay into.
 pub fn write_for_sandbox(folder: &Path) -> io::Result<()> {
     let extras = toml::toml! {
         [pictures]
         menu = "menu.png"
+
+        [comments]
+        reply = true
 
         [payment]
         bank = BANK

@@ -5,6 +5,8 @@ use serde_json::Value;
 
 /// Starts the block of notes that follows the customer's last message.
 const NOTES: &str = "[Now: ";
+/// Starts the note that comes before a comment.
+const COMMENT: &str = "[Commented under the post ";
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -31,6 +33,8 @@ pub struct Turn {
     pub question: String,
     /// A photo came with the question.
     pub has_photo: bool,
+    /// The words of the post, if the question is a comment under one.
+    pub post: Option<String>,
     /// The calls made for this question so far, look-ahead included.
     pub calls: Vec<Call>,
     callable: Vec<String>,
@@ -72,6 +76,7 @@ impl Turn {
             earlier: customer_texts(earlier),
             question: customer_texts(current).join("\n"),
             has_photo: all("image").next().is_some(),
+            post: all("text").find_map(|block| post_in(block["text"].as_str()?)),
             calls: all("tool_use").filter_map(call).collect(),
             notes: notes.to_owned(),
             callable: tools.filter_map(|tool| tool["name"].as_str().map(str::to_owned)).collect(),
@@ -130,6 +135,10 @@ impl Turn {
 pub fn section<'a>(text: &'a str, tag: &str) -> &'a str {
     let before_end = text.rsplit_once(&format!("</{tag}>")).map_or("", |(before, _)| before);
     before_end.rsplit_once(&format!("<{tag}>")).map_or("", |(_, inside)| inside)
+}
+
+fn post_in(text: &str) -> Option<String> {
+    Some(text.strip_prefix(COMMENT)?.split_once("] ")?.0.to_owned())
 }
 
 /// Without the system's notes, which come before a message's text.

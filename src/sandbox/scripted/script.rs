@@ -78,6 +78,11 @@ pub fn next_step(turn: &Turn) -> Step {
     if let Some(prices) = knowledge.on_menu(DISH_IN_PHOTO, language).filter(|_| turn.has_photo) {
         return Step::Say(format!("{}\n\n{prices}", SEES_DISH.of(language)));
     }
+    if let Some(prices) =
+        turn.post.as_deref().and_then(|post| knowledge.on_menu(&fold_words(post), language))
+    {
+        return Step::Say(prices);
+    }
     if let Some(step) = ordering::next_step(turn, &knowledge.menu, language) {
         return step;
     }
