@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum};
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["answers", "wide", "console", "payments", "photos", "inputs", "search", "catalogue"])]
+    #[arg(default_values = ["answers", "wide", "console", "payments", "photos", "inputs", "search", "catalogue", "comments"])]
     parts: Vec<Part>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -26,6 +26,7 @@ enum Part {
     Inputs,
     Search,
     Catalogue,
+    Comments,
     Soak,
 }
 
@@ -44,6 +45,7 @@ fn main() {
             Part::Inputs => parts::inputs::run(),
             Part::Search => parts::search::run(),
             Part::Catalogue => parts::catalogue::run(),
+            Part::Comments => parts::comments::run(),
             Part::Soak => parts::soak::run(),
         }
     }

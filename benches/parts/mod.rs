@@ -1,6 +1,7 @@
 pub mod answers;
 pub mod catalogue;
 pub mod commands;
+pub mod comments;
 pub mod console;
 pub mod inputs;
 pub mod messages;
