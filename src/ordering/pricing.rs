@@ -8,7 +8,7 @@ use crate::{
     config::Profile,
     domain::{
         Dong, Item, OrderDetails, Promotion, Refusal, When,
-        text::{clean, fold_words},
+        text::{clean, fold_words, without_brackets},
     },
 };
 
@@ -125,13 +125,14 @@ impl<'a> Pricing<'a> {
     }
 }
 
-/// Puts free text on one line, so that it cannot pass for another line of the summary. Blank text becomes `None`.
+/// Puts free text on one line and without square brackets, so that it cannot pass for another line of the summary,
+/// or for the system's words when the model reads the order. Blank text becomes `None`.
 pub fn one_line(text: Option<String>) -> Result<Option<String>, Refusal> {
     let line = clean(&text.unwrap_or_default()).split_whitespace().collect::<Vec<_>>().join(" ");
     if line.chars().count() > MAX_TEXT_CHARS {
         return Err(Refusal::TextTooLong);
     }
-    Ok(Some(line).filter(|line| !line.is_empty()))
+    Ok(Some(without_brackets(&line)).filter(|line| !line.is_empty()))
 }
 
 /// An address as an order holds it: `None` for pick-up.

@@ -146,7 +146,10 @@ fn a_run_of_photos_is_acknowledged_once_and_the_bot_goes_on_helping() {
         customer.ask("hello");
         assert_eq!(customer.replies().len(), 2);
         let first = customer.events("message_in").remove(0);
-        assert_eq!(first["attachments"], json!([{"kind": "image", "url": MEDIA}]));
+        assert_eq!(
+            first["attachments"],
+            json!([{"kind": "image", "url": MEDIA, "problem": "foreign_host"}])
+        );
     }
 }
 

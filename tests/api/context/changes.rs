@@ -67,7 +67,7 @@ fn an_answered_message_that_is_edited_leaves_the_history_whichever_webhook_comes
 fn an_unsent_message_is_erased_in_every_version_with_its_photo_and_the_searches_that_repeat_it() {
     let world = clothes_shop();
     world.model.script(|_| Reply::text("Yes."));
-    let (customer, staff) = (world.messenger("7001"), world.staff());
+    let customer = world.messenger("7001");
     let photo = with_files(
         &world,
         &customer,
@@ -78,6 +78,7 @@ fn an_unsent_message_is_erased_in_every_version_with_its_photo_and_the_searches_
     answer(&customer, &photo);
     answer(&customer, &edit(&customer, id_of(&photo), "váy hoa nhí cho bé Tuyết"));
     answer(&customer, &quoting(&customer, id_of(&photo), "size M?"));
+    let staff = world.staff();
     let copy = copy_on(&staff.page(PAGE));
     until("the chat to rest", || world.is_idle());
     assert_eq!(customer.events("tool_call").len(), 3);
@@ -89,7 +90,7 @@ fn an_unsent_message_is_erased_in_every_version_with_its_photo_and_the_searches_
     assert_lacks(&world.redis.dump(), "Tuyết");
     assert_eq!(staff.get(&copy).status, 404);
     assert_eq!(staff.page(PAGE).matches("unsent a message").count(), 2);
-    assert_lacks(&staff.page("/console/search?q=0901000007"), &format!("href=\"{PAGE}"));
+    assert_lacks(&staff.page("/console/conversations?q=0901000007"), &format!("href=\"{PAGE}"));
     assert_eq!(customer.events("tool_call").len(), 3);
     answer(&customer, &quoting(&customer, id_of(&photo), "and that?"));
     assert!(!world.model.last().shows("Tuyết") && world.model.last().images().is_empty());

@@ -63,13 +63,14 @@ fn a_shared_post_is_seen_and_searched_and_its_words_prove_nothing() {
 fn a_pin_is_a_map_link_that_can_be_an_orders_address() {
     const LINK: &str = "https://www.google.com/maps?q=10.776889,106.700806";
     let world = cafe().start();
-    let (customer, staff) = (world.zalo_oa("7001"), world.staff());
+    let customer = world.zalo_oa("7001");
     let pin = json!({"coordinates": {"latitude": "10.776889", "longitude": "106.700806"}});
 
     answer(&customer, &zalo_oa::attachment("7001", "location", pin));
 
     assert_has(&world.model.last().question(), &format!("can be an order's address: {LINK}]"));
     assert!(customer.events("tool_call").is_empty() && customer.events("handover").is_empty());
+    let staff = world.staff();
     assert_has(&staff.page(PAGE), &format!("href=\"{LINK}\""));
     let mut to_the_pin = delivery("bac xiu", 1);
     to_the_pin["address"] = format!("Blue gate, {LINK}.").into();

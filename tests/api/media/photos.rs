@@ -117,12 +117,12 @@ fn a_transfers_screenshot_goes_to_staff_and_not_to_the_model() {
     payments::unpaid(&world, &staff, &payer);
 
     assert_has(&show(&world, &payer, ""), PASSED_TO_STAFF);
-    assert_has(&show(&world, &other, "mình ck rồi nhé"), PASSED_TO_STAFF);
+    assert_has(&show(&world, &other, "mình ck rồi nhé"), "cho nhân viên xem");
 
     payer.flagged("attachment");
     other.flagged("attachment");
     assert!(world.model.turns().iter().all(|turn| turn.images().is_empty()));
-    assert_eq!(staff.get(&copy_on(&staff.page(PAGE))).status, 200);
+    assert_eq!(staff.get(&copy_on(&staff.page("/console/conversations/2"))).status, 200);
 }
 
 #[test]
@@ -232,8 +232,9 @@ fn a_model_that_refuses_the_photo_answers_without_it_and_staff_are_called() {
 #[test]
 fn a_photo_sent_while_staff_have_the_chat_is_kept_for_them_until_it_expires() {
     let mut world = World::new().env("RETENTION_DAYS", "7").movable_clock().start();
-    let (customer, staff) = (world.messenger("7001"), world.staff());
+    let customer = world.messenger("7001");
     customer.ask("hello");
+    let staff = world.staff();
     staff.submit(PAGE, &[("text", "Lan here"), ("nonce", "a")]);
 
     customer.post(&with_files(&world, &customer, "image", &[png(8, 8)], "this one"));

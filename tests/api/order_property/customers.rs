@@ -34,8 +34,7 @@ impl Chat {
         self.channel.text_event(self.id, text)
     }
 
-    pub fn photo(&self, caption: &str, platform_url: &str) -> Value {
-        let url = format!("{platform_url}/photo.jpg");
+    pub fn photo(&self, caption: &str, url: &str) -> Value {
         let image =
             json!({"text": caption, "attachments": [{"type": "image", "payload": {"url": url}}]});
         match self.channel {

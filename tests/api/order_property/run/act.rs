@@ -136,7 +136,8 @@ impl Run {
                 (customer.tap(&buttons[usize::from(!confirms)]), meaning)
             }
             Message::Photo { caption } => {
-                other(Some(customer.photo(caption, &self.world.platforms.url())))
+                let lapsed = self.world.platforms.host(crate::support::Response::new(403, ""));
+                other(Some(customer.photo(caption, &lapsed)))
             }
             Message::EditedYes => other(customer.edited_yes()),
             Message::YesQuotingAnother => other(customer.yes_quoting("older")),
