@@ -10,6 +10,7 @@ use crate::{
 
 /// One thing that a webhook reports.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "nearly every notice is an event")]
 pub enum Notice {
     Event(Inbound),
     /// The customer asks for their data to be erased. At least one of the two names them.

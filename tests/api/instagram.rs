@@ -199,7 +199,8 @@ fn doctor_names_what_the_owner_has_left_undone() {
     until("the Page's subscription", || !world.platforms.page_fields().is_empty());
     let complaint = || {
         let report = world.cli(&["doctor"]);
-        report.stdout.lines().find(|line| line.starts_with("FAIL  instagram")).unwrap().to_owned()
+        // The last is doctor's own finding. The running bot may have reported a fault above it.
+        report.stdout.lines().rfind(|line| line.starts_with("FAIL  instagram")).unwrap().to_owned()
     };
 
     world.platforms.change_instagram(|account| account.has_webhook = false);

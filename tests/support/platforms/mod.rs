@@ -130,7 +130,6 @@ struct State {
 }
 
 /// What a platform makes of one call.
-#[expect(clippy::large_enum_variant, reason = "it lives for one call")]
 enum Verdict {
     Send {
         sent: Sent,

@@ -111,8 +111,8 @@ local function answer_step(c)
     if (message.quoted or -1) >= c.first then quoted[#quoted + 1] = message.quoted end
   end
   return {
-    step = 'answer', quoted = read_events(c, quoted), history = read_history(c), waiting = waiting, memory = c.memory, tries = c.tries,
-    introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
+    step = 'answer', quoted = read_events(c, quoted), history = read_history(c), waiting = waiting,
+    memory = c.memory, tries = c.tries, introduced = c.introduced, overflowed = c.overflowed, last_heard = c.last_heard,
     no = c.no, is_with_staff = is_with_staff(c) and true, draft = draft, requests = read_events(c, c.requests),
     orders = read_orders(open_orders_of(c.customer)),
     links = c.links, has_name = c.name ~= nil, language = c.language, settings_version = shop_settings()[2] or nil,
