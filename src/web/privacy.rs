@@ -4,7 +4,7 @@ use actix_web::{HttpResponse, Result, error::ErrorInternalServerError};
 use askama::Template;
 
 use super::CurrentShop;
-use crate::{domain::Language, http::public_host};
+use crate::{config::CommentsConfig, domain::Language, http::public_host};
 
 #[derive(Template)]
 #[template(path = "web/privacy.html")]
@@ -12,6 +12,7 @@ struct Notice<'a> {
     shop: &'a str,
     days: i64,
     reads_photos: bool,
+    comments: &'a CommentsConfig,
     transcriber: Option<Service>,
     languages: [Language; 2],
 }
@@ -43,6 +44,7 @@ pub async fn page(shop: CurrentShop) -> Result<HttpResponse> {
         shop: &profile.name,
         days: shop.settings.store.retention.as_hours() / 24,
         reads_photos: profile.read_photos,
+        comments: &profile.comments,
         transcriber: shop.settings.transcription.as_ref().map(|it| Service::at(&it.url)),
         languages: [profile.language, profile.language.pick(Language::En, Language::Vi)],
     };
