@@ -1,5 +1,6 @@
 //! Running the Lua scripts, which take and return JSON. `table.rs` lists them.
 
+mod assemble;
 pub(super) mod shared;
 mod table;
 

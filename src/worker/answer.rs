@@ -288,7 +288,7 @@ impl Worker {
         let quotable = history.iter().chain(&quoted).collect();
         let transcript = Transcript { memory, profile, quotable };
         let history = transcript.history(&history);
-        let mut waiting = transcript.lines(waiting, &take(photos));
+        let mut waiting = transcript.lines(waiting, take(photos));
         if let (Some(_), Some(last)) = (memory.heard_phone(), waiting.last_mut()) {
             last.text.push_str(HEARD_PHONE_NOTE);
         }

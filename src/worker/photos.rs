@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
+
 use super::memory::{Memory, is_too_long};
 use crate::{
     domain::{
@@ -43,16 +45,17 @@ impl Photos {
         let attachments = messages().flat_map(|content| &content.attachments);
         let pictures = attachments
             .filter(|it| it.copy.is_some() && it.may_be_picture() && !may_be_receipt(it));
-        let ids: Vec<_> = pictures.filter_map(|it| it.copy.clone()).take(MAX_PHOTOS).collect();
+        let ids: IndexSet<_> = pictures.filter_map(|it| it.copy.clone()).collect();
         let mut photos = HashMap::new();
-        for id in ids {
+        for id in ids.into_iter().take(MAX_PHOTOS) {
             photos.extend(store.copy(&id).await?.map(|jpeg| (id, jpeg)));
         }
         Ok(Self(photos))
     }
 
-    pub fn of(&self, attachment: &Attachment) -> Option<&Vec<u8>> {
-        self.0.get(attachment.copy.as_ref()?)
+    /// Gives each photo once, however many messages quote it.
+    pub fn take(&mut self, attachment: &Attachment) -> Option<Vec<u8>> {
+        self.0.remove(attachment.copy.as_ref()?)
     }
 
     /// Whether the message gives the model something to answer.
@@ -71,7 +74,8 @@ impl Photos {
     }
 
     fn reveal(&self, attachment: &Attachment) -> bool {
-        attachment.is_described() || self.of(attachment).is_some()
+        attachment.is_described()
+            || attachment.copy.as_ref().is_some_and(|id| self.0.contains_key(id))
     }
 }
 

@@ -44,7 +44,7 @@ struct Message {
 impl Transcript<'_> {
     /// The newest lines that fit in the history together. They hold no photo.
     pub fn history(&self, records: &[Record]) -> Vec<Line> {
-        let (mut lines, mut size) = (self.lines(records, &Photos::default()), 0);
+        let (mut lines, mut size) = (self.lines(records, Photos::default()), 0);
         let first_too_many = lines.iter().rposition(|line| {
             size += line.text.chars().count();
             size > MAX_HISTORY
@@ -52,11 +52,11 @@ impl Transcript<'_> {
         lines.split_off(first_too_many.map_or(0, |index| index + 1))
     }
 
-    pub fn lines(&self, records: &[Record], photos: &Photos) -> Vec<Line> {
-        records.iter().filter_map(|record| self.line(record, photos)).collect()
+    pub fn lines(&self, records: &[Record], mut photos: Photos) -> Vec<Line> {
+        records.iter().filter_map(|record| self.line(record, &mut photos)).collect()
     }
 
-    fn line(&self, record: &Record, photos: &Photos) -> Option<Line> {
+    fn line(&self, record: &Record, photos: &mut Photos) -> Option<Line> {
         let line = |speaker, text: &str| Line::new(speaker, record.time, text);
         Some(match &record.event {
             Event::MessageIn(_) | Event::Standby(_) if self.is_withheld(record) => {
@@ -87,7 +87,7 @@ impl Transcript<'_> {
     }
 
     /// The message's context, then its attachments, then its text.
-    fn message(&self, content: &Content, photos: &Photos) -> Message {
+    fn message(&self, content: &Content, photos: &mut Photos) -> Message {
         let mut message = Message::default();
         let late = content.sent_at.map(|at| self.profile.local_time(at));
         message.pieces.extend(late.map(|time| format!("[Sent {time}, and delivered late]")));
@@ -104,17 +104,17 @@ impl Transcript<'_> {
             message.pieces.push(format!("[Replying to {words}]"));
         }
         for attachment in &content.attachments {
-            let photo = photos.of(attachment);
+            let photo = photos.take(attachment);
             message.pieces.push(describe(attachment, photo.is_some()));
             message.about.extend(attachment.title.clone());
-            message.photos.extend(photo.cloned());
+            message.photos.extend(photo);
         }
         message.pieces.extend(content.has_text().then(|| without_brackets(&content.text)));
         message
     }
 
     /// Words for the quoted message. Its topic and photos are added to `message`.
-    fn quote(&self, quoted: Quoted, photos: &Photos, message: &mut Message) -> Option<String> {
+    fn quote(&self, quoted: Quoted, photos: &mut Photos, message: &mut Message) -> Option<String> {
         let record =
             self.quotable.iter().find(|it| it.seq == quoted.seq && !self.is_withheld(it))?;
         let (what, text) = match (&record.event, quoted.picture) {
@@ -125,9 +125,7 @@ impl Transcript<'_> {
                 ("your message", self.without_disclosure(text).to_owned())
             }
             (Event::MessageIn(content) | Event::Standby(content), _) => {
-                message
-                    .photos
-                    .extend(content.attachments.iter().filter_map(|it| photos.of(it)).cloned());
+                message.photos.extend(content.attachments.iter().filter_map(|it| photos.take(it)));
                 ("their own message", content.describe())
             }
             (other, _) => ("the shop's message", other.content()?.describe()),

@@ -169,3 +169,11 @@ fn where_apt_has_only_redis_6_the_installer_says_how_to_get_a_newer_one() {
     assert_has(&advice, "Ubuntu 22.04");
     assert_has(&advice, "https://packages.redis.io/deb");
 }
+
+#[test]
+fn redis_compiles_every_script() {
+    let world = World::new();
+    for (_, script) in shopbot::store::assembled_scripts() {
+        assert_eq!(world.redis.query::<String>(&["SCRIPT", "LOAD", &script]).len(), 40);
+    }
+}

@@ -1,7 +1,5 @@
 -- Stores a webhook's events, each once, then leases up to `args.claim` due conversations.
 local MOST_WAITING, MAX_WAITING_BYTES = 30, 32 * 1024
--- What one customer may add to Redis in a day. An event counts with its marks and index entries.
-local MAX_DAILY_BYTES, MAX_DAILY_BYTES_IF_BLOCKED, EVENT_OVERHEAD = 2 * 1024 * 1024, 32 * 1024, 500
 -- How many of one customer's photos and voice notes are fetched in a day. Later ones go to staff.
 local MAX_DAILY_FILES = 60
 local OPENS_AFTER, GREETING_WITHIN = 12 * HOUR, 5 * SECOND
@@ -28,6 +26,7 @@ local function replace_earlier(c, event)
     if earlier[name] and not edit[name] then add_field(event, name, earlier[name]) end
   end
   add_field(event, 'replaces', event.earlier)
+  event.is_unfetched = filter(c.unfetched, function(seq) return seq == event.earlier end)[1] ~= nil
   withdraw_message(c, event.earlier)
   return (edit.quoted or earlier.quoted or {}).seq
 end
@@ -85,7 +84,7 @@ function on.standby(c, event) leave_to_staff(c, event, heard(c, event), FLAG_STA
 
 function on.message(c, event)
   local seq, quoted = heard(c, event)
-  if event.files > 0 then fetch_later(c, seq, event.files) end
+  if event.files > 0 or event.is_unfetched then fetch_later(c, seq, event.files) end
   -- A thumbs-up may be the answer to staff's question, which the bot could add nothing to later.
   local is_for_staff = event.wordless and is_paused(c) or inbox_view(c, c.approached_at or 0).shows(event)
   local counts_anyway = is_tap(event) and not c.blocked
@@ -158,15 +157,6 @@ local FROM_CUSTOMER = { message = true, standby = true, note = true, referral = 
 -- These do not begin a new conversation with an erased customer.
 local IS_INCIDENTAL = { note = true, referral = true, automatic = true, unsigned = true }
 
--- Counts a customer's event against their daily bytes. False once those are used up.
-local function has_room(c, event)
-  if not FROM_CUSTOMER[event.kind] then return true end
-  local today = usage_today(c)
-  if today.bytes >= (c.blocked and MAX_DAILY_BYTES_IF_BLOCKED or MAX_DAILY_BYTES) then return false end
-  today.bytes = today.bytes + #event.entry.json + EVENT_OVERHEAD
-  return true
-end
-
 -- An event that is not kept is left to staff, who can read it in the platform's own inbox.
 local function turn_away(c, event)
   if c.blocked or IS_INCIDENTAL[event.kind] then return end
@@ -175,14 +165,16 @@ local function turn_away(c, event)
   save(c)
 end
 
+-- The key that says when a message's newest edit was made.
+local function edit_mark(event) return seen_key(event.customer, 'edited ' .. event.platform_id) end
+
 -- Whether a later version of the message came first, as it can when a platform retries. For an edit that is not
 -- overtaken, it sets `event.earlier` to the seq of the version that it replaces.
 local function is_overtaken(c, event)
   local seq = c and (event.kind == 'message' or event.kind == 'standby') and find_id(c, event.platform_id)
   if not seq then return false end
-  local waiting = filter(c.inbox, function(message) return message.seq == seq end)[1]
   event.earlier = seq
-  return not event.is_edit or waiting and waiting.sent_at > event.sent_at
+  return not event.is_edit or (tonumber(call('GET', edit_mark(event))) or 0) > event.sent_at
 end
 
 -- With `may_lease`, it gives the job of answering the event, if that can start now.
@@ -197,7 +189,7 @@ local function accept(event, may_lease)
   if call('EXISTS', seen, unsent_mark(event.customer, event.platform_id or '')) > 0 or is_overtaken(c, event) then return end
 
   c = c or create(event.customer)
-  if not has_room(c, event) then return turn_away(c, event) end
+  if FROM_CUSTOMER[event.kind] and not take_room(c, event.entry) then return turn_away(c, event) end
   c.erased_at = erased_at or nil
   set_name(c, event.name)
   if event.alias and event.alias ~= c.alias then
@@ -212,6 +204,7 @@ local function accept(event, may_lease)
     schedule(c)
     save(c)
   end
+  if event.is_edit and event.platform_id then call('SET', edit_mark(event), event.sent_at, 'PX', REMEMBER_SEEN) end
   -- Last, because scripts do not roll back: an event counts as seen only once it is stored.
   call('SET', seen, 1, 'PX', REMEMBER_SEEN)
   return job

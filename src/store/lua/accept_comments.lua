@@ -5,7 +5,7 @@ local on = {}
 local function open_comment(event)
   local comment = load_comment(event.id)
   if comment then return comment end
-  call('ZADD', comments_key('all'), now, event.id)
+  call('ZADD', comments_key('all'), rank(event, now), event.id)
   call('ZADD', comments_key('by', event.author), 0, event.id)
   return {
     id = event.id, post = event.post, author = event.author, has_author = event.has_author, json = event.json,
@@ -42,13 +42,22 @@ function on.edited(event)
   if is_erased(event) then return end
   local comment = open_comment(event)
   comment.json, comment.has_phone = event.json, event.has_phone
+  call('ZADD', comments_key('all'), rank(comment, comment.at), comment.id)
   begin_hiding(comment, event.hiding)
   save_comment(comment)
 end
 
 function on.removed(event)
   local comment = load_comment(event.id)
-  if comment then drop_comment(comment) end
+  if comment and comment.step == 'send' and (comment.unknown_sends or 0) > 0 then
+    -- Its reply may be arriving, and must then be recorded.
+    comment.is_removed = true
+    unlist(comment)
+    finish_hiding(comment, nil)
+    save_comment(comment)
+  elseif comment then
+    drop_comment(comment)
+  end
   -- Its own webhook may still be on the way.
   call('SET', seen_key(event.id, 'added'), 1, 'PX', REMEMBER_SEEN)
 end

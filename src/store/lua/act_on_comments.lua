@@ -2,11 +2,6 @@
 local BATCH = 100
 local on = {}
 
-local function unlist(comment)
-  comment.is_listed = nil
-  call('ZREM', comments_key('listed'), comment.id)
-end
-
 function on.done()
   local comment = load_comment(args.id)
   if not comment or not comment.is_listed then return 'unchanged' end

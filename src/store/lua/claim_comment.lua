@@ -81,7 +81,7 @@ end
 local function begin_step(comment, lane, is_held)
   if comment.step == 'publish' then return begin_publishing(comment, lane) end
   local c = load(chat_of(comment))
-  if c and c.blocked then return set_step(comment, nil) end
+  if comment.is_removed or c and c.blocked then return set_step(comment, nil) end
   local because = why_not_reply(comment, lane) or c and is_paused(c) and LEFT_WITH_STAFF
   if because then return leave_comment(comment, because, comment.cause) end
   if is_held then return 'later' end

@@ -38,7 +38,7 @@ end
 function on.delivered()
   local customer = args.recipient or comment and chat_of(comment)
   if customer and args.message_id then call('SET', seen_key(customer, args.message_id), 1, 'PX', REMEMBER_SEEN) end
-  if not comment or comment.step ~= 'send' then return false end
+  if not comment or not comment.reply then return false end
   reply_arrived(comment, customer, args.message_id)
   return true
 end

@@ -49,7 +49,11 @@ if entries[1] then
 end
 if #entries == BATCH then return outcome('more_to_do') end
 
-local comments = call('ZRANGE', comments_key('all'), '-inf', cutoff, 'BYSCORE', 'LIMIT', 0, BATCH)
+local function old_comments(from)
+  return call('ZRANGE', comments_key('all'), from, from + cutoff, 'BYSCORE', 'LIMIT', 0, BATCH)
+end
+local comments = old_comments(0)
+if not comments[1] then comments = old_comments(PHONE_RANK) end
 drop_comments(comments)
 if comments[1] then schedule_rewrite() end
 if #comments == BATCH then return outcome('more_to_do') end

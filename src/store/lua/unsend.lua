@@ -2,6 +2,7 @@
 local REMEMBER_UNSENT = 48 * HOUR
 -- How far past a message the log is read for searches that repeat it.
 local MAX_EVENTS_AFTER = 200
+local MIN_DISTINCT_BYTES = 12
 local mark, c = unsent_mark(args.customer, args.id), load(args.customer)
 if call('EXISTS', mark) == 1 then return outcome('unchanged') end
 
@@ -16,6 +17,12 @@ local function versions()
   return found
 end
 
+-- A few letters are in many queries by chance, so those count only as a whole line of one.
+local function repeats(query, words)
+  if #words < MIN_DISTINCT_BYTES then query, words = '\n' .. string.gsub(query, ';\n', '\n') .. '\n', '\n' .. words .. '\n' end
+  return string.find(query, words, 1, true)
+end
+
 -- Look-ahead searches the shop with a message's own words, so its record holds a copy of them.
 local function blank_searches(seq, message)
   local openings = { string.sub(message.text or '', 1, 40) }
@@ -24,10 +31,10 @@ local function blank_searches(seq, message)
   end
   local start = seq + 1 - c.first
   for index, stored in ipairs(call('LRANGE', key(KEY_LOG, c.customer), start, start + MAX_EVENTS_AFTER)) do
-    local head, query, tail = string.match(stored, '^%[%d+,({"event":"tool_call","tool":"' .. TOOL_SEARCH_SHOP
-      .. '","input":)({"query":".-"})(,"result":.*)%]$')
-    local function is_repeated(opening) return opening ~= '' and string.find(decode(query).query, opening, 1, true) end
-    if head and filter(openings, is_repeated)[1] then rewrite_event(c, seq + index, head .. '{"query":"…"}' .. tail) end
+    local blanked, query = without_query(string.match(stored, '^%[%d+,(.*)%]$'))
+    if blanked and filter(openings, function(opening) return repeats(query, opening) end)[1] then
+      rewrite_event(c, seq + index, blanked)
+    end
   end
 end
 
@@ -50,7 +57,7 @@ if next(unsent) then
   drop_terms(c, is_unsent)
   forget_what_was_learned()
   schedule_rewrite()
-elseif c then
+elseif c and take_room(c, args.note) then
   append(c, args.note)
 end
 if c then

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Done, Script, Write, shared};
+use super::{Done, Script, Write, assemble::assemble};
 use crate::{
     domain::{ActionOutcome, GuessVerdict},
     store::{
@@ -50,9 +50,9 @@ macro_rules! scripts {
 // With no flag, a full Redis refuses the script whole. With `allow-oom` it runs, so that the queue drains.
 scripts! {
     "accept": inbox::AcceptArgs<'_> => queue::ClaimReply,
-        flags "", uses ["conversation", "outbox", "orders", "queue", "staff", "unmarked"];
+        flags "", uses ["conversation", "outbox", "orders", "queue", "staff", "unmarked", "allowance"];
     "accept": inbox::AcceptWhenFull<'_> => queue::ClaimReply,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "staff", "unmarked"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "staff", "unmarked", "allowance"];
     "accept_comments": comments::inbox::AcceptArgs<'_> => Done,
         flags "", uses ["conversation", "comments"];
     "account": accounts::AccountArgs => Write,
@@ -146,7 +146,7 @@ scripts! {
     "trial": trial::TrialArgs<'_> => Write,
         flags "allow-oom", uses ["conversation"];
     "unsend": unsend::UnsendArgs<'_> => Write,
-        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "files", "removal"];
+        flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "files", "removal", "allowance"];
     "unsent": health::UnsentArgs => bool,
         flags "no-writes", uses ["conversation"];
     "update_order": order_update::UpdateArgs => order_update::UpdateOutcome,
@@ -155,12 +155,4 @@ scripts! {
         flags "allow-oom", uses ["conversation"];
     "token": zalo_token::TokenArgs => Write,
         flags "allow-oom", uses [];
-}
-
-fn assemble(flags: &str, libraries: &str, body: &str) -> String {
-    let constants = shared::declarations(&[libraries, body].concat());
-    // No script uses all of a library, so luacheck reports unused variables (211) only in the script's own file.
-    format!(
-        "#!lua flags={flags}\n-- luacheck: push ignore 211\n{constants}{libraries}-- luacheck: pop\n{body}"
-    )
 }

@@ -225,3 +225,19 @@ fn two_processes_answer_each_comment_once() {
     assert_eq!((world.model.calls(), world.platforms.attempts().len()), (40, 40));
     assert!(comments.iter().all(|comment| world.platforms.private_reply(comment).is_some()));
 }
+
+#[test]
+fn a_reply_that_arrives_as_its_comment_is_deleted_is_still_on_record() {
+    let world = shop_with(&[REPLY, PUBLIC]).start();
+    let (sending, comment) = (world.platforms.hold(), question("7001"));
+    world.platforms.comment([&comment]);
+    sending.wait_for(1);
+
+    world.platforms.comment_with(&comment, json!({"verb": "remove"}));
+    sending.open();
+
+    world.messenger("7001").audited(json!({"event": "delivery", "outcome": "delivered"}));
+    until_settled(&world);
+    assert!(world.platforms.tried(Action::PublicReply).is_empty());
+    assert_eq!(world.redis.query::<u32>(&["HLEN", "{shopbot}:comments"]), 0);
+}

@@ -89,9 +89,11 @@ fn a_post_gets_twenty_public_lines_in_a_day() {
 }
 
 #[test]
-fn beyond_10000_kept_comments_the_oldest_go() {
+fn beyond_10000_kept_comments_the_oldest_without_a_phone_go() {
     let world = shop_with(&[REPLY]).env("DAILY_BUDGET_USD", "0").start();
     let comments = crowd(Channel::Messenger, 10_200);
+    let phone = Comment::new(Channel::Messenger, "7001", "2 cups, 0901000007");
+    world.platforms.comment([&phone]);
 
     comments.chunks(200).for_each(|some| world.platforms.comment(some));
     until_settled(&world);
@@ -103,4 +105,5 @@ fn beyond_10000_kept_comments_the_oldest_go() {
         (listed_count(&world), is_kept(&comments[0]), is_kept(&comments[10_199])),
         (10_000, false, true)
     );
+    assert!(is_kept(&phone));
 }

@@ -185,3 +185,86 @@ fn a_late_message_says_when_it_was_sent() {
     customer.ask("hello?");
     assert_lacks(&world.model.last().question(), "late");
 }
+
+#[test]
+fn an_older_edit_that_comes_late_does_not_undo_an_answered_newer_one() {
+    let world = World::one_at_a_time();
+    let customer = world.messenger("7001");
+    let (original, id) = text(&customer, "to 45 Le Loi");
+    let [mut older, mut newer] =
+        ["to 54 Le Loi", "to 64 Le Loi"].map(|to| edit(&customer, &id, to));
+    older["entry"][0]["messaging"][0]["timestamp"] =
+        (crate::support::platforms::now_ms() - 500).into();
+    newer["entry"][0]["messaging"][0]["message_edit"]["num_edit"] = 2.into();
+    answer(&customer, &original);
+    answer(&customer, &newer);
+
+    customer.post(&older);
+
+    customer.ask("where to?");
+    assert!(world.model.last().shows("64 Le Loi") && !world.model.last().shows("54 Le Loi"));
+}
+
+#[test]
+fn a_photo_is_still_seen_when_its_words_are_edited_during_the_download() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    let gate = world.platforms.hold_files();
+    let photo = with_files(&world, &customer, "image", &[png(8, 8)], "how mich?");
+    customer.post(&photo);
+    gate.wait_for(1);
+
+    customer.post(&edit(&customer, id_of(&photo), "how much?"));
+    gate.open();
+
+    customer.reply(0);
+    assert_eq!(world.model.last().images().len(), 1);
+    assert!(customer.events("handover").is_empty());
+}
+
+#[test]
+fn a_photo_that_several_waiting_messages_quote_is_paid_for_once() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    let gate = world.platforms.hold_files();
+    let photo = with_files(&world, &customer, "image", &[png(8, 8)], "this");
+    customer.post(&photo);
+    gate.wait_for(1);
+
+    for question in ["price?", "size?", "colour?", "stock?"] {
+        customer.post(&quoting(&customer, id_of(&photo), question));
+    }
+    gate.open();
+
+    customer.reply(0);
+    assert_eq!(world.model.last().images().len(), 1);
+}
+
+#[test]
+fn a_search_that_a_turn_makes_after_an_unsending_does_not_bring_the_words_back() {
+    let world = clothes_shop();
+    world.model.queue([Reply::call("search_shop", json!({"query": "váy cho bé Tuyết"}))]);
+    let customer = world.messenger("7001");
+    let (gate, (event, id)) = (world.model.hold(), text(&customer, "váy cho bé Tuyết"));
+    customer.post(&event);
+    gate.wait_for(1);
+
+    customer.post(&unsend(&customer, &id));
+    gate.open();
+
+    until("the chat to rest", || world.is_idle());
+    assert_lacks(&world.redis.dump(), "Tuyết");
+}
+
+#[test]
+fn unsending_a_few_letters_leaves_other_messages_searches_on_record() {
+    let world = clothes_shop();
+    let customer = world.messenger("7001");
+    let (slip, id) = text(&customer, "h");
+    answer(&customer, &slip);
+    answer(&customer, &customer.text_event("váy hoa nhí"));
+
+    customer.post(&unsend(&customer, &id));
+
+    assert_eq!(customer.events("tool_call").pop().unwrap()["input"]["query"], "váy hoa nhí");
+}

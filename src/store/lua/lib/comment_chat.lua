@@ -49,6 +49,7 @@ local function reply_arrived(comment, customer, message_id)
   touch(c)
   if sent.call then flag(c, sent.call.flag, sent.call) end
   save(c)
-  comment.is_answered = true
-  set_step(comment, sent.is_published and 'publish' or nil)
+  if comment.left and not comment.hiding then unlist(comment) end
+  comment.is_answered, comment.left, comment.cause = true, nil, nil
+  set_step(comment, sent.is_published and not comment.is_removed and 'publish' or nil)
 end

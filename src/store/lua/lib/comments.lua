@@ -2,7 +2,7 @@
 -- Once it is answered, its conversation's log holds it.
 --
 --   comments                  each comment by its id, `<channel>:<id>`
---   comments:all              ids by arrival, for expiry
+--   comments:all              ids by arrival, for expiry; those with a phone rank above the rest
 --   comments:by:<author>      the ids of one person, for erasure
 --   comments:due:<channel>    ids by when their reply next needs a worker, or its lease lapses
 --   comments:hiding           the same for hiding
@@ -23,7 +23,9 @@
 --   lease              the token of the worker that is taking that step
 --   tries              how often that step was begun        is_counted  it has counted against the caps
 --   logged             where its event is: {no, seq}        post_text   the post's words
---   reply              the reply to send: {text, entry, comment, call, name, is_published}
+--   is_removed         it was deleted while its reply may have been arriving
+--   reply              the reply to send, or one that may have arrived:
+--                      {text, entry, comment, call, name, is_published}
 --   unknown_sends      sends that may have arrived          is_answered the reply has arrived
 --   hiding, hide_tries, hide_cause   a `Hiding`; how often it was begun; why it failed
 --   is_listed, left, cause           staff are shown it; the `LeftBecause`, and what went wrong
@@ -58,10 +60,18 @@ local function save_comment(comment)
   call('HSET', key(KEY_COMMENTS), comment.id, encode(comment))
 end
 
+local function rank(comment, time) return time + (comment.has_phone and PHONE_RANK or 0) end
+
+local function unlist(comment)
+  comment.is_listed = nil
+  call('ZREM', comments_key('listed'), comment.id)
+end
+
 local function list_for_staff(comment)
+  if comment.is_removed then return end
   comment.is_listed = true
   comment.post_text = comment.post_text or call('GET', comments_key('post', comment.post)) or nil
-  call('ZADD', comments_key('listed'), now + (comment.has_phone and PHONE_RANK or 0), comment.id)
+  call('ZADD', comments_key('listed'), rank(comment, now), comment.id)
   alert(ALERT_COMMENTS .. ' listed', now)
 end
 
@@ -79,7 +89,10 @@ local function answered_key(comment) return mark_key('answered', comment.author,
 -- Gives up on the reply. The person's next comment under the post may then have one.
 local function leave_comment(comment, because, cause)
   if call('GET', answered_key(comment)) == digest(comment.id) then call('DEL', answered_key(comment)) end
+  -- A send that was begun may yet prove to have arrived.
+  local reply_sent = (comment.unknown_sends or 0) > 0 and comment.reply or nil
   set_step(comment, nil)
+  comment.reply = reply_sent
   comment.left, comment.cause, comment.is_counted = because, cause, nil
   list_for_staff(comment)
 end

@@ -287,9 +287,18 @@ end
 
 local function is_tap(message) return message.answer == 'tap' end
 
+-- If the event is a search of the shop: its JSON without the query, and the query.
+local function without_query(json)
+  local head, input, tail = string.match(json, '^({"event":"tool_call","tool":"' .. TOOL_SEARCH_SHOP
+    .. '","input":)({"query":".-"})(,"result":.*)$')
+  if head then return head .. '{"query":"…"}' .. tail, decode(input).query end
+end
+
 -- Logs the worker's events. A hand-over among them flags the conversation, unless `superseded`.
 local function record(c, entries, superseded)
   for _, entry in ipairs(entries) do
+    -- The turn may have searched with words that the customer has since unsent.
+    if c.turn_outdated then entry.json = without_query(entry.json) or entry.json end
     if not entry.flag then
       append(c, entry)
     elseif not superseded then

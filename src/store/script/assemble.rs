@@ -1,0 +1,55 @@
+//! Putting a script's text together from its libraries, since Redis has no `require`.
+
+use std::collections::HashSet;
+
+use super::shared;
+
+/// The first line, the shared constants, the libraries and the script's own file.
+pub(super) fn assemble(flags: &str, libraries: &str, body: &str) -> String {
+    let libraries = without_unused_functions(libraries, body);
+    let constants = shared::declarations(&[&libraries, body].concat());
+    // No script uses all of a library's constants, so luacheck reports unused variables (211) only in its own file.
+    format!(
+        "#!lua flags={flags}\n-- luacheck: push ignore 211\n{constants}{libraries}-- luacheck: pop\n{body}"
+    )
+}
+
+/// Redis builds each of a script's functions on every call, and Lua allows a script only 200 local names.
+fn without_unused_functions(libraries: &str, body: &str) -> String {
+    let mut used: HashSet<_> = names(body).collect();
+    let mut kept = Vec::new();
+    // A local function comes before all that use it, so one pass from the end finds them all.
+    for piece in pieces(libraries).iter().rev() {
+        if function_name(piece).is_none_or(|name| used.contains(name)) {
+            used.extend(names(piece));
+            kept.push(*piece);
+        }
+    }
+    kept.into_iter().rev().collect()
+}
+
+/// Each top-level function whole, and each line between them.
+fn pieces(mut source: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    while let Some(line) = source.split_inclusive('\n').next() {
+        let length = if function_name(line).is_some() && !line.ends_with(" end\n") {
+            source.find("\nend\n").expect("a function ends") + "\nend\n".len()
+        } else {
+            line.len()
+        };
+        let (piece, rest) = source.split_at(length);
+        pieces.push(piece);
+        source = rest;
+    }
+    pieces
+}
+
+fn function_name(piece: &str) -> Option<&str> {
+    names(piece.strip_prefix("local function ")?).next()
+}
+
+/// The words outside comment lines.
+fn names(source: &str) -> impl Iterator<Item = &str> {
+    let code = source.lines().filter(|line| !line.trim_start().starts_with("--"));
+    code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'))
+}
