@@ -146,7 +146,8 @@ fn with(head: String, tail: &Option<impl Display>) -> String {
 }
 
 fn model_call(call: &ModelCall) -> String {
-    let ModelCall { model, tokens, cost_usd, ms, .. } = call;
+    let ModelCall { tokens, cost_usd, ms, .. } = call;
+    let model = call.model_words(Language::En);
     let error = call.error.as_ref().map(ToString::to_string);
     let ending = error.as_deref().or(call.stop_reason.as_deref()).unwrap_or("no stop reason");
     let input = tokens.input + tokens.cache_write + tokens.cache_read;

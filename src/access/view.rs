@@ -7,8 +7,8 @@ use super::{Denied, LATEST};
 use crate::{
     config::Profile,
     domain::{
-        Change, Item, Link, Money, Order, OrderChange, OrderNumber, Stage, Status, When,
-        audit::ProofKind, without_phones,
+        Change, Item, Link, Money, Order, OrderChange, OrderFacts, OrderNumber, PaymentStatus,
+        Stage, Status, When, audit::ProofKind, without_phones,
     },
 };
 
@@ -38,6 +38,9 @@ pub struct View {
     pub proof: ProofKind,
     #[serde(skip)]
     pub in_book: bool,
+    /// What the fields above bear out.
+    #[serde(skip)]
+    pub facts: OrderFacts,
     #[serde(skip)]
     stage: Option<Stage>,
     #[serde(skip)]
@@ -148,7 +151,12 @@ impl View {
             ),
             Change::Other(_) => "a change that the customer described".to_owned(),
         };
+        let mut facts = OrderFacts::from(order);
+        if proof == ProofKind::PhoneOnly {
+            facts.payment = PaymentStatus::Unpaid;
+        }
         Self {
+            facts,
             stage: order.stage(),
             in_book: order.in_book.is_some(),
             approved_changes: order.changes.iter().map(mention).collect(),

@@ -1,5 +1,6 @@
 //! The tool loop. It knows neither Redis nor any platform.
 
+mod claims;
 mod listing;
 mod look_ahead;
 mod preamble;
@@ -17,7 +18,9 @@ use crate::{
     access::Denied,
     config::Profile,
     domain::{Mentions, Reason, StaffSettings, audit::Event},
-    model::{Block, Completion, ErrorKind, Model, ModelError, Request, Role, ToolResult},
+    model::{
+        Completion, ErrorKind, Model, ModelError, Place, Request, Role, ToolResult, ToolRound,
+    },
     tools::{self, Capabilities, Context, GetOrder, Tool},
 };
 
@@ -28,8 +31,10 @@ const DEFAULT_MAX_TOKENS: u32 = 4096;
 /// The limit once a response has been cut off.
 const RAISED_MAX_TOKENS: u32 = 16_000;
 
-/// The time for all of a turn's model calls, so that an apology is out within Meta's 30 seconds.
-const TURN_TIMEOUT: Duration = Duration::from_secs(27);
+/// A comment's lease is not renewed, so even a slow model gets no longer for one.
+const MAX_COMMENT_TURN: Duration = Duration::from_secs(40);
+
+const UNSEEN_PICTURE: &str = "[A picture that could not be shown to you]";
 
 pub struct Agent {
     model: Model,
@@ -54,6 +59,7 @@ pub enum NoAnswer {
     Refused,
     OutOfTurns,
     UnknownStop,
+    UnfoundedClaim,
     Unwanted,
 }
 
@@ -64,6 +70,7 @@ impl NoAnswer {
             Self::Refused => Reason::ModelRefused,
             Self::OutOfTurns => Reason::OutOfTurns,
             Self::UnknownStop => Reason::UnknownStop,
+            Self::UnfoundedClaim => Reason::UnfoundedClaim,
             Self::Unwanted => Reason::AnswerUnwanted,
         }
     }
@@ -84,15 +91,23 @@ impl Agent {
     }
 
     /// Tests the key and the model with one real request in the shape of an order question, with a look-ahead round that found nothing.
-    pub async fn probe(&self, profile: &Profile, shop: Capabilities) -> Result<(), ModelError> {
+    pub async fn probe(
+        &self,
+        place: Place,
+        profile: &Profile,
+        shop: Capabilities,
+    ) -> Result<(), ModelError> {
         let question = Line::new(Speaker::Customer, Timestamp::now(), "Order #0?");
-        let mut dialogue =
-            prompt::dialogue(&[], &[question], profile, &situation::clock(profile), true);
+        let mut dialogue = prompt::dialogue(&[], &[question], profile, &situation::clock(profile));
         if GetOrder::is_offered(shop) {
             let call = GetOrder::call("0").into_tool_use(0);
             let text = tools::ToolOutput::from(Denied::NoMatch).text;
-            let result = ToolResult { id: call.id.clone(), text, is_error: true };
-            dialogue.add_tool_round(vec![Block::ToolUse(call)], vec![result]);
+            let result = ToolResult { text, is_error: true };
+            dialogue.add_tool_round(ToolRound {
+                response: None,
+                calls: vec![call],
+                results: vec![result],
+            });
         }
         let prefix = self
             .prefixes
@@ -102,9 +117,9 @@ impl Agent {
             dialogue: &dialogue,
             max_tokens: DEFAULT_MAX_TOKENS,
             may_use_tools: true,
-            deadline: deadline(&[]),
+            deadline: self.deadline(&[], shop),
         };
-        self.model.complete(&request, &mut Vec::new()).await.map(drop)
+        self.model.probe(place, &request).await
     }
 
     /// Answers the waiting messages. Before each model call the events so far go to `record`, which says
@@ -125,21 +140,16 @@ impl Agent {
             tools::offered(context.capabilities),
         );
         let situation = Box::pin(situation::describe(context)).await;
-        let after = |history| {
-            let shows_photos = !context.reply_extras().has_unseen_photos;
-            prompt::dialogue(history, waiting, context.profile, &situation, shows_photos)
-        };
+        let after = |history| prompt::dialogue(history, waiting, context.profile, &situation);
         let mut dialogue = after(history);
-        let deadline = deadline(waiting);
+        let deadline = self.deadline(waiting, context.capabilities);
         // Large futures are boxed, here and in the worker, so that a turn uses little memory while it waits for the model.
         let mut ahead = Box::pin(look_ahead::run(history, waiting, mentions, context)).await;
-        let mut has_look_ahead = !ahead.calls.is_empty();
         events.append(&mut ahead.events);
-        let mut has_photos = waiting.iter().any(|line| !line.photos.is_empty());
-        let calls = take(&mut ahead.calls).into_iter().map(Block::ToolUse).collect();
-        dialogue.add_tool_round(calls, ahead.results);
+        dialogue.add_tool_round(ahead.into_dialogue(None));
 
         let (mut max_tokens, mut calls_left) = (DEFAULT_MAX_TOKENS, self.max_turns);
+        let mut may_rewrite = true;
         while calls_left > 0 {
             if !events.is_empty() && !Box::pin(record(take(events))).await {
                 return Err(NoAnswer::Unwanted);
@@ -154,31 +164,39 @@ impl Agent {
             };
             let outcome = match self.model.complete(&request, events).await {
                 // One picture that the model cannot take fails the whole request.
-                Err(error) if error.kind == ErrorKind::BadRequest && take(&mut has_photos) => {
+                Err(error)
+                    if error.kind == ErrorKind::BadRequest
+                        && dialogue.hide_media(UNSEEN_PICTURE) =>
+                {
                     context.reply_extras().has_unseen_photos = true;
-                    (dialogue, has_look_ahead) = (after(history), false);
-                    continue;
-                }
-                // Try once without the look-ahead's round, in case the API refuses calls that the model did not make.
-                Err(error) if error.kind == ErrorKind::BadRequest && take(&mut has_look_ahead) => {
-                    dialogue = after(history);
                     continue;
                 }
                 outcome => outcome.map_err(NoAnswer::ModelFailed)?,
             };
             calls_left -= 1;
             match outcome {
-                Completion::Answer(text) => return Ok(text),
-                Completion::ToolUse { blocks, calls, text } if may_use_tools => {
+                Completion::Answer(text) => {
+                    let Some(claim) = claims::unfounded(&text, context).pop() else {
+                        return Ok(text);
+                    };
+                    events.push(claim.withheld());
+                    if !take(&mut may_rewrite) || calls_left == 0 {
+                        return Err(NoAnswer::UnfoundedClaim);
+                    }
+                    dialogue.say(Role::Assistant, &text);
+                    dialogue.say(Role::User, &claim.correction());
+                }
+                Completion::ToolUse { response, calls, text } if may_use_tools => {
                     let mut round = Round::default();
                     Box::pin(round.run(calls, context)).await;
                     events.append(&mut round.events);
-                    let mut extras = context.reply_extras();
-                    if extras.ends_turn() {
-                        extras.has_left_one_out = round.has_refused_another_request();
+                    if context.reply_extras().ends_turn() {
+                        context.reply_extras().has_left_one_out =
+                            round.has_refused_another_request();
+                        let text = claims::without_unfounded(&text, context, events);
                         return Ok(preamble::without_questions(&text));
                     }
-                    dialogue.add_tool_round(blocks, round.results);
+                    dialogue.add_tool_round(round.into_dialogue(Some(response)));
                 }
                 Completion::Empty => {
                     dialogue.say(Role::User, "[Now write your reply to the customer]")
@@ -192,12 +210,13 @@ impl Agent {
         }
         Err(NoAnswer::OutOfTurns)
     }
-}
 
-/// When the turn must end: `TURN_TIMEOUT` after the first message, or from now if half of it has already gone.
-fn deadline(waiting: &[Line]) -> Instant {
-    let waited =
-        waiting.first().map(|line| Timestamp::now().duration_since(line.time).unsigned_abs());
-    Instant::now() + TURN_TIMEOUT
-        - waited.filter(|waited| *waited < TURN_TIMEOUT / 2).unwrap_or_default()
+    /// When the turn must end. Its time counts from the first message, or from now if half of it has already gone.
+    fn deadline(&self, waiting: &[Line], shop: Capabilities) -> Instant {
+        let most = if shop.is_for_comment { MAX_COMMENT_TURN } else { Duration::MAX };
+        let time = self.model.turn_timeout().min(most);
+        let waited =
+            waiting.first().map(|line| Timestamp::now().duration_since(line.time).unsigned_abs());
+        Instant::now() + time - waited.filter(|waited| *waited < time / 2).unwrap_or_default()
+    }
 }

@@ -113,7 +113,6 @@ pub fn dialogue(
     waiting: &[Line],
     profile: &Profile,
     situation: &str,
-    shows_photos: bool,
 ) -> Dialogue {
     let now = Timestamp::now();
     let mut dialogue = Dialogue::default();
@@ -129,14 +128,7 @@ pub fn dialogue(
                     dialogue.say(Role::User, &format!("[Sent {}]", profile.local_time(line.time)));
                     last_dated = Some(line.time);
                 }
-                for jpeg in &line.photos {
-                    match shows_photos {
-                        true => dialogue.show(Media::Jpeg(jpeg.clone())),
-                        false => {
-                            dialogue.say(Role::User, "[A picture that could not be shown to you]")
-                        }
-                    }
-                }
+                line.photos.iter().for_each(|jpeg| dialogue.show(Media::Jpeg(jpeg.clone())));
                 dialogue.say(Role::User, &line.text);
             }
             Speaker::Bot => dialogue.say(Role::Assistant, &line.text),

@@ -4,7 +4,7 @@ use futures_util::future::join_all;
 
 use crate::{
     domain::audit::{Event, ToolCall},
-    model::{ToolResult, ToolUse},
+    model::{ToolResult, ToolRound, ToolUse, Verbatim},
     tools::{self, Context, PlannedCall, RequestOrder, RequestOrderChange, Tool, ToolOutput},
 };
 
@@ -62,7 +62,7 @@ impl Round {
                 look_ahead: self.look_ahead,
             }));
             self.events.extend(flag.map(|(reason, note)| Event::Handover { reason, note }));
-            self.results.push(ToolResult { id: call.id.clone(), text, is_error });
+            self.results.push(ToolResult { text, is_error });
             self.calls.push(call);
         }
     }
@@ -80,6 +80,11 @@ impl Round {
             })
         };
         calls(true).any(|refused| calls(false).all(|made| made.input != refused.input))
+    }
+
+    /// `response` is the one that made the calls, if a model did.
+    pub fn into_dialogue(self, response: Option<Verbatim>) -> ToolRound {
+        ToolRound { response, calls: self.calls, results: self.results }
     }
 
     pub fn first_error(&self) -> Option<&ToolUse> {

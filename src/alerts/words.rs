@@ -8,6 +8,7 @@ use crate::{
 pub fn flag_words(reason: FlagReason, language: Language) -> &'static str {
     let (vi, en) = match reason {
         FlagReason::StaffCalled => ("Cần nhân viên", "Needs a person"),
+        FlagReason::Promised => ("Bot đã hứa có người hỗ trợ", "The bot promised a person"),
         FlagReason::Attachment => ("Gửi ảnh hoặc tệp", "Sent a photo or file"),
         FlagReason::NoAnswer => ("Bot không trả lời được", "The bot could not answer"),
         FlagReason::Delayed => ("Trả lời bị chậm", "A reply is held up"),
@@ -49,7 +50,10 @@ pub fn fault_words(fault: Fault, language: Language) -> &'static str {
         Fault::Storage => ("Không lưu được tin nhắn", "Messages cannot be stored"),
         Fault::Disk => ("Ổ đĩa sắp đầy", "The disk is nearly full"),
         Fault::Memory => ("Bộ nhớ sắp đầy", "Memory is nearly full"),
-        Fault::Model => ("Claude không trả lời", "Claude is not answering"),
+        Fault::Model => ("Mô hình AI không trả lời", "The AI model is not answering"),
+        Fault::FallbackModel => {
+            ("Mô hình dự phòng không trả lời", "The fallback model is not answering")
+        }
         Fault::Transcription => {
             ("Không chuyển được tin nhắn thoại thành chữ", "Voice notes are not being transcribed")
         }

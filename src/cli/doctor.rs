@@ -10,11 +10,11 @@ use crate::{
     alerts::is_anyone_alerted,
     app::Storage,
     channel::{Channels, Failure, Finding, host, picture_problem},
-    config::{Connections, Env, Profile, Settings, ShopFile},
+    config::{Connections, Env, KeySource, Profile, Settings, ShopFile},
     domain::{Channel, Fault, Reason, text::for_terminal},
     http,
     media::{self, Transcriber},
-    model::Model,
+    model::{Model, Place, Tariff},
     orders::Orders,
     products::Source,
     shop::load_profile,
@@ -87,20 +87,34 @@ async fn check_model(
     http: &reqwest::Client,
     report: &mut Report,
 ) {
-    let Some(key) = &connections.claude else {
-        let fix = "add one at /console/setup, or set ANTHROPIC_API_KEY";
-        return report.fail("model", format!("{}; {fix}", Reason::NoApiKey));
-    };
-    let probe = async {
-        let agent = Agent::new(Model::new(&settings.model, Some(key), http.clone()), 1);
-        agent
-            .probe(profile, Capabilities::of(profile, None))
-            .await
-            .map_err(|error| anyhow::anyhow!(error.in_full()))
-    };
-    report.check("model", probe.await, |()| {
-        format!("{} answered a look-ahead request", settings.model.name)
-    });
+    let models = &settings.model;
+    let agent = Agent::new(Model::new(models, connections.claude.as_ref(), http.clone()), 1);
+    let checks = [
+        (Place::First, Some(&models.first), "model", "MODEL_PRICES"),
+        (Place::Fallback, models.fallback.as_ref(), "fallback model", "FALLBACK_MODEL_PRICES"),
+    ];
+    for (place, server, part, prices) in checks {
+        let Some(server) = server else { continue };
+        if !agent.model().is_set_up(place) {
+            let fix = "add one at /console/setup, or set ANTHROPIC_API_KEY";
+            match server.key {
+                KeySource::Claudes => report.fail(part, format!("{}; {fix}", Reason::NoApiKey)),
+                KeySource::Own(_) => report.fail(part, "it has no key; set FALLBACK_API_KEY"),
+            }
+            continue;
+        }
+        let outcome = agent.probe(place, profile, Capabilities::of(profile, None)).await;
+        report.check(part, outcome.map_err(|error| error.in_full()), |()| {
+            format!("{} answered a look-ahead request", server.name)
+        });
+        let counts_as = match Tariff::of(server) {
+            Tariff::Known(_) => continue,
+            Tariff::OwnServer => "as free",
+            Tariff::Unknown => "at the highest price",
+        };
+        let note = format!("unless its server reports a cost, it counts {counts_as}; see {prices}");
+        report.line("note", part, note);
+    }
 }
 
 async fn check_transcription(settings: &Settings, http: &reqwest::Client, report: &mut Report) {

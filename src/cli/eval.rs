@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::data::{Data, env_with_stored_key};
 use crate::{
-    config::{Profile, Settings},
+    config::{ModelSettings, Profile, Settings},
     domain::{audit::Event, text::for_terminal},
     eval::{Case, Suite, Trial},
     report,
@@ -58,9 +58,9 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     let of_file = Profile::load(&shop_file)?;
     let profile = copy.as_ref().map_or(of_file, |copy| copy.profile.clone());
     let shop_file = suite.stage(&shop_file, &profile, scratch.path())?;
-    let model = match settings.connections.claude {
-        Some(_) => &settings.model.name,
-        None => "the scripted model, which says nothing about Claude (set ANTHROPIC_API_KEY)",
+    let model = match ModelSettings::is_usable_in(&env) {
+        true => &settings.model.first.name,
+        false => "the scripted model, which says nothing about Claude (set ANTHROPIC_API_KEY)",
     };
     eprintln!("{}", for_terminal(&format!("Testing {} with {model}", profile.name)));
 

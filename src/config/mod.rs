@@ -11,6 +11,7 @@ mod file;
 mod hours;
 mod menu;
 mod merge;
+mod models;
 mod order_systems;
 mod orders;
 mod price;
@@ -38,6 +39,7 @@ pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
 pub use hours::{Hours, WEEKDAYS};
 pub use menu::{MenuEntry, OptionsEntry, PriceOr, VariantEntry};
 pub use merge::merge;
+pub use models::{KeySource, ModelServer, ModelSettings, TokenPrices};
 pub use order_systems::{
     Auth, Clock, HttpConfig, KiotVietConfig, OneOrMore, OrderField, Preset, SheetConfig, SqlConfig,
 };
@@ -47,7 +49,6 @@ pub use products::{ProductSourceConfig, ProductsConfig};
 pub use profile::Profile;
 pub use proxies::TrustedProxies;
 pub use settings::{
-    AlertSettings, LogFormat, ModelSettings, Settings, StoreSettings, TelegramSettings,
-    TranscriptionSettings,
+    AlertSettings, LogFormat, Settings, StoreSettings, TelegramSettings, TranscriptionSettings,
 };
 pub use shop_file::ShopFile;

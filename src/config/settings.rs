@@ -9,7 +9,7 @@ use jiff::SignedDuration;
 use reqwest::Url;
 use secrecy::SecretString;
 
-use super::{Connections, Env, Profile, SettingError, TrustedProxies};
+use super::{Connections, Env, ModelSettings, Profile, SettingError, TrustedProxies};
 use crate::domain::{Channel, CustomerId, Sink, Usd};
 
 #[derive(Clone)]
@@ -75,12 +75,6 @@ pub struct StoreSettings {
 }
 
 #[derive(Clone)]
-pub struct ModelSettings {
-    pub base_url: String,
-    pub name: String,
-}
-
-#[derive(Clone)]
 pub struct TranscriptionSettings {
     /// The whole address of the endpoint.
     pub url: String,
@@ -116,10 +110,7 @@ impl Settings {
             env: env.clone(),
             shop_file: env.get("SHOP_FILE").unwrap_or("shop.toml").into(),
             store: StoreSettings::from_env(env)?,
-            model: ModelSettings {
-                base_url: env.base_url("ANTHROPIC_BASE_URL", "https://api.anthropic.com")?,
-                name: env.get("MODEL").unwrap_or("claude-sonnet-5-6").to_owned(),
-            },
+            model: ModelSettings::from_env(env)?,
             transcription: TranscriptionSettings::from_env(env)?,
             max_turns: env.count("MAX_TURNS", 5)?,
             max_concurrent_answers: env.count("MAX_CONCURRENT_ANSWERS", 256)? as usize,

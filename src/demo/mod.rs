@@ -10,7 +10,7 @@ use actix_web::web::{Data, ServiceConfig};
 
 pub use self::sample_chats::ACCOUNT;
 use crate::{
-    config::Env,
+    config::{Env, ModelSettings},
     sandbox::{ANY_LOCAL_PORT, Sandbox},
 };
 
@@ -21,8 +21,8 @@ pub async fn start(owners: &Env, bind: SocketAddr) -> anyhow::Result<Sandbox> {
     let routes = move |config: &mut ServiceConfig| page::routes(config.app_data(state.clone()));
 
     Sandbox::start_with(async |services| {
-        let has_key = owners.get("ANTHROPIC_API_KEY").is_some();
-        if has_key {
+        let has_model = ModelSettings::is_usable_in(owners);
+        if has_model {
             // The scripted model has the sample chats, so that starting the demo costs nothing.
             let (app, customers) =
                 services.start_bot(&Env::default(), None, ANY_LOCAL_PORT, |_| {}).await?;
@@ -31,7 +31,7 @@ pub async fn start(owners: &Env, bind: SocketAddr) -> anyhow::Result<Sandbox> {
         }
         let (app, customers) = services.start_bot(owners, None, bind, routes).await?;
         for_page.get_or_init(|| customers.clone());
-        if !has_key {
+        if !has_model {
             customers.have_sample_chats().await?;
         }
         Ok((app, customers))

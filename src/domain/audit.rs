@@ -185,6 +185,9 @@ pub enum Event {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ModelCall {
     pub model: String,
+    /// It went to `FALLBACK_MODEL`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_fallback: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stop_reason: Option<String>,
     #[serde(default, with = "stored::optional", skip_serializing_if = "Option::is_none")]
@@ -197,6 +200,13 @@ pub struct ModelCall {
 }
 
 impl ModelCall {
+    /// The model's name, which says so if it is the fallback.
+    pub fn model_words(&self, language: Language) -> String {
+        let mark =
+            if self.is_fallback { language.pick(" (dự phòng)", " (fallback)") } else { "" };
+        format!("{}{mark}", self.model)
+    }
+
     pub fn asked_for_tools(&self) -> bool {
         self.stop_reason.as_deref() == Some("tool_use")
     }

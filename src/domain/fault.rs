@@ -38,6 +38,7 @@ pub enum Fault {
     /// Comments cannot be hidden, or answered in public.
     CommentModeration,
     Model,
+    FallbackModel,
     /// Voice notes are not turned into text.
     Transcription,
     Budget,

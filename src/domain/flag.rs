@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub enum FlagReason {
     /// The model asked for a person.
     StaffCalled,
+    /// The model's reply promised a person, and it had called none.
+    Promised,
     /// A photo, voice note, file or the like.
     Attachment,
     /// The customer got an apology instead of an answer.

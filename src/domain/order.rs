@@ -32,6 +32,7 @@ pub struct Order {
 pub struct InBook {
     pub stage: Stage,
     pub wanted: When,
+    pub is_revised: bool,
 }
 
 impl Order {

@@ -1,21 +1,17 @@
 //! What each model costs and accepts.
 
-use crate::domain::{Usd, audit::Tokens};
+use crate::{
+    config::{ModelServer, TokenPrices},
+    domain::{Usd, audit::Tokens},
+};
 
-/// US dollars for a million tokens.
-#[derive(Clone, Copy)]
-struct Price {
-    input: f64,
-    output: f64,
-    cache_read: f64,
+const fn price(input: f64, output: f64, cache_read: f64) -> TokenPrices {
+    TokenPrices { input, output, cache_read }
 }
 
-const fn price(input: f64, output: f64, cache_read: f64) -> Price {
-    Price { input, output, cache_read }
-}
-
-const HIGHEST: Price = price(10.0, 50.0, 0.25);
-const PRICES: [(&str, Price); 8] = [
+const FREE: TokenPrices = price(0.0, 0.0, 0.0);
+const HIGHEST: TokenPrices = price(10.0, 50.0, 0.25);
+const PRICES: [(&str, TokenPrices); 8] = [
     ("claude-sonnet-5-6", price(2.0, 10.0, 0.10)),
     ("claude-opus-5-6", price(4.0, 20.0, 0.20)),
     ("claude-fable-5-2", price(8.0, 40.0, 0.20)),
@@ -28,19 +24,43 @@ const PRICES: [(&str, Price); 8] = [
 /// A write to the one-hour cache, as a multiple of the input price.
 const CACHE_WRITE: f64 = 2.0;
 
-/// A model that is not listed counts at the highest price, so that the budget still holds.
-pub fn cost(model: &str, tokens: Tokens) -> Usd {
-    let price = PRICES
-        .iter()
-        .find(|(name, _)| model.starts_with(name))
-        .map_or(HIGHEST, |(_, price)| *price);
-    let input = tokens.input as f64 + tokens.cache_write as f64 * CACHE_WRITE;
-    let millionths = input * price.input
-        + tokens.cache_read as f64 * price.cache_read
-        + tokens.output as f64 * price.output;
-    Usd(millionths.round() / 1e6)
+/// How a model's calls count towards the budget.
+#[derive(Clone, Copy)]
+pub enum Tariff {
+    Known(TokenPrices),
+    /// It runs on the shop's own server. A call is free, unless that server reports a cost.
+    OwnServer,
+    /// A call costs what its server reports, or else the highest price, so that the budget still holds.
+    Unknown,
 }
 
-pub fn accepts_effort(model: &str) -> bool {
-    !model.contains("haiku-4-5")
+impl Tariff {
+    pub fn of(server: &ModelServer) -> Self {
+        // A gateway writes a name such as anthropic/claude-sonnet-5.6.
+        let name = server.name.replace('.', "-");
+        let listed = PRICES.iter().find(|(id, _)| name.contains(id)).map(|(_, prices)| *prices);
+        match server.prices.or(listed) {
+            Some(prices) => Self::Known(prices),
+            None if server.is_own_server() && !name.contains("claude") => Self::OwnServer,
+            None => Self::Unknown,
+        }
+    }
+
+    pub(super) fn cost(self, tokens: Tokens, reported: Option<Usd>) -> Usd {
+        let price = match (self, reported) {
+            (Self::Known(prices), _) => prices,
+            (_, Some(cost)) => return cost,
+            (Self::OwnServer, None) => FREE,
+            (Self::Unknown, None) => HIGHEST,
+        };
+        let input = tokens.input as f64 + tokens.cache_write as f64 * CACHE_WRITE;
+        let millionths = input * price.input
+            + tokens.cache_read as f64 * price.cache_read
+            + tokens.output as f64 * price.output;
+        Usd(millionths.round() / 1e6)
+    }
+}
+
+pub fn accepts_effort(server: &ModelServer) -> bool {
+    server.is_claude() && !server.name.contains("haiku-4-5")
 }

@@ -1,19 +1,14 @@
-//! A conversation with the model, as plain blocks. `request` turns it into the API's JSON.
+//! A conversation with the model, in no server's format. `request` turns it into the API's JSON.
 
 use serde_json::Value;
 
-#[derive(Clone, Copy, PartialEq)]
+use super::Place;
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Role {
     User,
     Assistant,
-}
-
-pub enum Block {
-    Text(String),
-    Media(Media),
-    ToolUse(ToolUse),
-    ToolResult(ToolResult),
-    Verbatim(Verbatim),
 }
 
 /// A file for the model to look at.
@@ -38,53 +33,62 @@ impl ToolUse {
 }
 
 pub struct ToolResult {
-    /// The id of the [`ToolUse`] that this answers.
-    pub id: String,
     pub text: String,
     pub is_error: bool,
 }
 
-/// A block of a response, unreadable outside `model`. It goes back unchanged, since thinking is signed.
-pub struct Verbatim(pub(super) Value);
-
-pub(super) struct Message {
-    pub role: Role,
-    pub blocks: Vec<Block>,
+/// The whole response that made a round's calls, unreadable outside `model`. It goes back unchanged to the model
+/// that wrote it, since thinking is signed.
+pub struct Verbatim {
+    pub(super) by: Place,
+    pub(super) blocks: Vec<Value>,
 }
 
-/// Messages that alternate between the roles, start with the user and hold no blank text, as the API requires.
+/// Calls of tools, with their results in the same order.
+pub struct ToolRound {
+    /// `None` if code made the calls.
+    pub response: Option<Verbatim>,
+    pub calls: Vec<ToolUse>,
+    pub results: Vec<ToolResult>,
+}
+
+pub(super) enum Entry {
+    Text(Role, String),
+    Media(Media),
+    Round(ToolRound),
+}
+
 #[derive(Default)]
 pub struct Dialogue {
-    pub(super) messages: Vec<Message>,
+    pub(super) entries: Vec<Entry>,
 }
 
 impl Dialogue {
+    /// Blank text is left out, since the API refuses it.
     pub fn say(&mut self, role: Role, text: &str) {
-        self.extend(role, vec![Block::Text(text.to_owned())]);
+        if !text.trim().is_empty() {
+            self.entries.push(Entry::Text(role, text.to_owned()));
+        }
     }
 
     /// Adds a file from the user.
     pub fn show(&mut self, media: Media) {
-        self.extend(Role::User, vec![Block::Media(media)]);
+        self.entries.push(Entry::Media(media));
     }
 
-    /// Adds the assistant's blocks, which hold its calls, and then all their results in one message.
-    pub fn add_tool_round(&mut self, blocks: Vec<Block>, results: Vec<ToolResult>) {
-        self.extend(Role::Assistant, blocks);
-        self.extend(Role::User, results.into_iter().map(Block::ToolResult).collect());
+    /// Puts `note` in the place of each file. False if there was none.
+    pub fn hide_media(&mut self, note: &str) -> bool {
+        let files = self.entries.iter_mut().filter(|entry| matches!(entry, Entry::Media(_)));
+        files.map(|file| *file = Entry::Text(Role::User, note.to_owned())).count() > 0
     }
 
-    pub(super) fn extend(&mut self, role: Role, mut blocks: Vec<Block>) {
-        blocks.retain(|block| !matches!(block, Block::Text(text) if text.trim().is_empty()));
-        if blocks.is_empty() {
-            return;
+    pub fn add_tool_round(&mut self, round: ToolRound) {
+        if !round.calls.is_empty() {
+            self.entries.push(Entry::Round(round));
         }
-        if self.messages.is_empty() && role == Role::Assistant {
-            self.say(Role::User, "[Earlier messages are not shown]");
-        }
-        match self.messages.last_mut() {
-            Some(last) if last.role == role => last.blocks.append(&mut blocks),
-            _ => self.messages.push(Message { role, blocks }),
-        }
+    }
+
+    pub(super) fn has_look_ahead(&self) -> bool {
+        self.entries.iter().any(|it| matches!(it, Entry::Round(ToolRound { response: None, .. })))
     }
 }

@@ -6,7 +6,11 @@ use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
 use reqwest::{StatusCode, header::HeaderMap};
 use serde_json::Value;
 
-use crate::domain::Reason;
+use super::Place;
+use crate::{
+    config::{KeySource, ModelServer},
+    domain::Reason,
+};
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{summary}")]
@@ -38,6 +42,31 @@ impl ModelError {
         Self { kind: ErrorKind::Transient(None), summary, in_full: None }
     }
 
+    /// For a server that is not Anthropic's or has its own settings, which the usual advice would not fit.
+    pub(super) fn worded_for(self, server: &ModelServer, place: Place) -> Self {
+        let Reason::WithStatus { cause, status } = &self.summary else { return self };
+        let setting = |first: &str, fallback: &str| match place {
+            Place::First => first.to_owned(),
+            Place::Fallback => fallback.to_owned(),
+        };
+        let advice = match **cause {
+            Reason::ApiRefusedKey if matches!(server.key, KeySource::Own(_)) => {
+                Reason::FallbackRefusedKey
+            }
+            Reason::NoSuchModel if place == Place::Fallback || !server.is_claude() => {
+                Reason::NoModelAtServer {
+                    model: setting("MODEL", "FALLBACK_MODEL"),
+                    address: setting("ANTHROPIC_BASE_URL", "FALLBACK_BASE_URL"),
+                }
+            }
+            Reason::PaymentNeeded | Reason::OutOfCredit if !server.is_claude() => {
+                Reason::ProviderNeedsPayment
+            }
+            _ => return self,
+        };
+        Self { summary: advice.with_status(*status), ..self }
+    }
+
     pub(super) fn no_key() -> Self {
         Self { kind: ErrorKind::Account, summary: Reason::NoApiKey, in_full: None }
     }
@@ -56,7 +85,7 @@ impl ModelError {
                 (ErrorKind::Account, advice)
             }
             _ if should_retry => (ErrorKind::Transient(retry_after(headers)), Reason::ApiBusy),
-            400 | 413 => (ErrorKind::BadRequest, Reason::ApiRefusedRequest),
+            400 | 413 | 422 => (ErrorKind::BadRequest, Reason::ApiRefusedRequest),
             401 | 403 => (ErrorKind::Account, Reason::ApiRefusedKey),
             402 => (ErrorKind::Account, Reason::PaymentNeeded),
             404 => (ErrorKind::Account, Reason::NoSuchModel),
@@ -80,7 +109,7 @@ fn account_problem(code: &str, message: &str) -> Option<Reason> {
         Some(Reason::OutOfCredit)
     } else if code == "organization_on_hold" {
         Some(Reason::OrganisationOnHold)
-    } else if message.contains(super::WORKSPACE_HEADER) {
+    } else if message.contains(super::endpoint::WORKSPACE_HEADER) {
         Some(Reason::WorkspaceNeeded)
     } else {
         None

@@ -1,22 +1,26 @@
-//! Claude's Messages API. Its JSON stays in here: callers speak in [`Block`]s and get a [`Completion`].
+//! The Messages API, at Anthropic or any other server. Its JSON stays in here: callers send a [`Dialogue`] and get
+//! a [`Completion`]. This file chooses between the first model and its fallback.
 
 mod catalogue;
 mod dialogue;
+mod endpoint;
 mod error;
+mod messages;
 mod reading;
 mod request;
 mod response;
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
+};
 
-use arc_swap::ArcSwapOption;
-use reqwest::header::{CONTENT_TYPE, HeaderValue};
-use secrecy::ExposeSecret;
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 
-use self::response::Response;
+use self::endpoint::{Endpoint, Patience};
 pub use self::{
-    dialogue::{Block, Dialogue, Media, Role, ToolResult, ToolUse},
+    catalogue::Tariff,
+    dialogue::{Dialogue, Media, Role, ToolResult, ToolRound, ToolUse, Verbatim},
     error::{ErrorKind, ModelError},
     reading::{
         DocumentTranscript, MenuTranscript, PriceTranscript, READING_TIMEOUT, ReadError, Transcript,
@@ -26,54 +30,93 @@ pub use self::{
 };
 use crate::{
     config::{ApiKey, ModelSettings},
-    domain::{
-        Reason,
-        audit::{Event, ModelCall},
-    },
-    http,
+    domain::audit::Event,
 };
 
-const API_VERSION: &str = "2026-10-21";
-const WORKSPACE_HEADER: &str = "anthropic-workspace-id";
 const MAX_RETRIES: u32 = 2;
-/// Shorter than a turn's deadline, so that a request that hangs is tried once more.
+/// Shorter than a turn's time, so that a request that hangs is tried once more.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
+/// The time for all of a turn's model calls, so that an apology is out within Meta's 30 seconds.
+const TURN_TIMEOUT: Duration = Duration::from_secs(27);
+
+/// Which of the two models.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    First,
+    Fallback,
+}
 
 pub struct Model {
-    http: reqwest::Client,
-    url: reqwest::Url,
-    key: ArcSwapOption<ApiKey>,
-    name: String,
+    first: Endpoint,
+    fallback: Option<Endpoint>,
+    /// The first has failed, so calls go straight to the fallback until a probe passes.
+    is_first_set_aside: AtomicBool,
+    request_timeout: Duration,
+    turn_timeout: Duration,
 }
 
 impl Model {
     pub fn new(settings: &ModelSettings, key: Option<&ApiKey>, http: reqwest::Client) -> Self {
-        Self {
-            http,
-            url: format!("{}/v1/messages", settings.base_url)
-                .parse()
-                .expect("the settings hold a URL"),
-            key: ArcSwapOption::from_pointee(key.cloned()),
-            name: settings.name.clone(),
-        }
+        let fallback =
+            settings.fallback.as_ref().map(|it| Endpoint::new(it, Place::Fallback, http.clone()));
+        // A slow model gets the time for a lookup and then its answer, or for its try and then the fallback's.
+        let turn_timeout = settings.timeout.map_or(TURN_TIMEOUT, |it| TURN_TIMEOUT.max(2 * it));
+        let model = Self {
+            first: Endpoint::new(&settings.first, Place::First, http),
+            fallback,
+            is_first_set_aside: false.into(),
+            request_timeout: settings.timeout.unwrap_or(REQUEST_TIMEOUT),
+            turn_timeout,
+        };
+        model.set_key(key);
+        model
     }
 
-    /// Without a key, every call fails and nothing is sent.
+    /// Whether any model has the key that it needs. Otherwise every call fails and nothing is sent.
     pub fn has_key(&self) -> bool {
-        self.key.load().is_some()
+        self.is_set_up(Place::First) || self.is_set_up(Place::Fallback)
+    }
+
+    pub fn is_set_up(&self, place: Place) -> bool {
+        self.endpoint(place).is_some_and(Endpoint::is_set_up)
     }
 
     pub fn set_key(&self, key: Option<&ApiKey>) {
-        self.key.store(key.cloned().map(Into::into));
+        [&self.first].into_iter().chain(&self.fallback).for_each(|it| it.set_claude_key(key));
     }
 
-    /// Makes the call, and retries by the rules of Anthropic's SDK. Every attempt is added to `log`.
+    pub fn turn_timeout(&self) -> Duration {
+        self.turn_timeout
+    }
+
+    /// The model that the next call goes to.
+    pub fn in_use(&self) -> Place {
+        let skips_first = self.is_first_set_aside.load(Relaxed) || !self.first.is_set_up();
+        if skips_first && self.is_set_up(Place::Fallback) { Place::Fallback } else { Place::First }
+    }
+
+    /// How this model's last call ended, if nobody has asked since.
+    pub fn take_outcome(&self, place: Place) -> Option<Result<(), ModelError>> {
+        self.endpoint(place)?.take_outcome()
+    }
+
+    /// Asks the model in use, and the other if that fails. Every attempt is added to `log`.
     pub async fn complete(
         &self,
         request: &Request<'_>,
         log: &mut Vec<Event>,
     ) -> Result<Completion, ModelError> {
-        self.complete_with_timeout(request, REQUEST_TIMEOUT, log).await
+        self.complete_with_timeout(request, self.request_timeout, log).await
+    }
+
+    /// Asks one model alone, with the time that a customer's call would give it.
+    pub async fn probe(&self, place: Place, request: &Request<'_>) -> Result<(), ModelError> {
+        let timeout = match (place, &self.fallback) {
+            (Place::First, Some(_)) => self.request_timeout.min(self.turn_timeout / 2),
+            _ => self.request_timeout,
+        };
+        let patience = Patience { timeout, retries: MAX_RETRIES };
+        self.ask(place, request, patience, &mut Vec::new()).await.map(drop)
     }
 
     /// `timeout` is for each attempt.
@@ -83,64 +126,48 @@ impl Model {
         timeout: Duration,
         log: &mut Vec<Event>,
     ) -> Result<Completion, ModelError> {
-        let deadline = request.deadline;
-        let mut retries = 0;
-        loop {
-            let began = Instant::now();
-            let mut call = ModelCall { model: self.name.clone(), ..ModelCall::default() };
-            let outcome = self.attempt(request, timeout.min(deadline - began), &mut call).await;
-            call.ms = began.elapsed().as_millis() as u64;
-            call.error = outcome.as_ref().err().map(ModelError::in_full);
-            log.push(Event::ModelCall(call));
-
-            let Err(ModelError { kind: ErrorKind::Transient(retry_after), .. }) = &outcome else {
-                return outcome;
-            };
-            let wait =
-                retry_after.unwrap_or_else(|| http::backoff(retries, Duration::from_secs(8)));
-            if retries == MAX_RETRIES || wait >= deadline - Instant::now() {
-                return outcome;
-            }
-            sleep(wait).await;
-            retries += 1;
+        let (in_use, patience) = (self.in_use(), Patience { timeout, retries: MAX_RETRIES });
+        let other = if in_use == Place::First { Place::Fallback } else { Place::First };
+        if !self.is_set_up(other) {
+            return self.ask(in_use, request, patience, log).await;
         }
+        let first_try = match in_use {
+            // The fallback is the first's retry, and keeps half of the time.
+            Place::First => {
+                let half = (request.deadline - Instant::now()) / 2;
+                Patience { timeout: timeout.min(half), retries: 0 }
+            }
+            Place::Fallback => patience,
+        };
+        let error = match Box::pin(self.ask(in_use, request, first_try, log)).await {
+            Err(error) if Instant::now() < request.deadline => error,
+            outcome => return outcome,
+        };
+        let outcome = Box::pin(self.ask(other, request, patience, log)).await;
+        // A refusal of the request is the one error that the caller can mend.
+        outcome.map_err(|second| if error.kind == ErrorKind::BadRequest { error } else { second })
     }
 
-    async fn attempt(
+    async fn ask(
         &self,
+        place: Place,
         request: &Request<'_>,
-        timeout: Duration,
-        call: &mut ModelCall,
+        patience: Patience,
+        log: &mut Vec<Event>,
     ) -> Result<Completion, ModelError> {
-        let key = self.key.load_full().ok_or_else(ModelError::no_key)?;
-        let mut secret = HeaderValue::from_str(key.key.expose_secret())
-            .expect("the settings hold a printable key");
-        secret.set_sensitive(true);
-        let unreachable =
-            |error| ModelError::transient(Reason::ApiUnreachable { error: http::cause(error) });
-        let post = self
-            .http
-            .post(self.url.clone())
-            .timeout(timeout)
-            .header(CONTENT_TYPE, "application/json");
-        let mut post = post.header("x-api-key", secret).header("anthropic-version", API_VERSION);
-        if let Some(id) = &key.workspace_id {
-            post = post.header(WORKSPACE_HEADER, id);
+        let endpoint = self.endpoint(place).ok_or_else(ModelError::no_key)?;
+        let outcome = endpoint.complete(request, patience, log).await;
+        if place == Place::First {
+            let is_down = outcome.as_ref().is_err_and(|error| error.kind != ErrorKind::BadRequest);
+            self.is_first_set_aside.store(is_down, Relaxed);
         }
-        // A wrapped body is freed once sent. Otherwise reqwest keeps it for as long as the model thinks.
-        let body = reqwest::Body::wrap(request.to_json(&self.name));
-        let mut response = post.body(body).send().await.map_err(unreachable)?;
-        let (status, headers) = (response.status(), std::mem::take(response.headers_mut()));
-        call.request_id = error::header(&headers, "request-id").map(str::to_owned);
-        let body = response.bytes().await.map_err(unreachable)?;
-        if !status.is_success() {
-            return Err(ModelError::from_response(status, &headers, &body));
+        outcome
+    }
+
+    fn endpoint(&self, place: Place) -> Option<&Endpoint> {
+        match place {
+            Place::First => Some(&self.first),
+            Place::Fallback => self.fallback.as_ref(),
         }
-        let response: Response = serde_json::from_slice(&body)
-            .map_err(|_| ModelError::transient(Reason::ApiAnswerUnreadable))?;
-        call.stop_reason = response.stop_reason();
-        call.tokens = response.tokens();
-        call.cost_usd = catalogue::cost(&self.name, call.tokens);
-        Ok(response.into_completion())
     }
 }

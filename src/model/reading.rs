@@ -7,8 +7,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use tokio::time::Instant;
 
 use super::{
-    Block, Completion, Dialogue, ErrorKind, Media, Model, ModelError, Prefix, Request, Role,
-    ToolSpec,
+    Completion, Dialogue, ErrorKind, Media, Model, ModelError, Prefix, Request, Role, ToolSpec,
 };
 use crate::domain::audit::Event;
 
@@ -114,7 +113,7 @@ impl Model {
     ) -> Result<T, ReadError> {
         let prefix = Prefix::new(SYSTEM, &[&ToolSpec::new::<T>(T::TOOL, T::DESCRIPTION, true)]);
         let mut dialogue = Dialogue::default();
-        dialogue.extend(Role::User, vec![Block::Media(file)]);
+        dialogue.show(file);
         // Current models refuse a request that forces a tool.
         dialogue.say(Role::User, &format!("Copy this out with {}.", T::TOOL));
         let deadline = Instant::now() + READING_TIMEOUT;

@@ -1,6 +1,5 @@
 //! Writing a request in the API's JSON.
 
-use base64::{Engine, engine::general_purpose::STANDARD};
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde::Serialize;
 use serde_json::{
@@ -10,9 +9,10 @@ use serde_json::{
 use tokio::time::Instant;
 
 use super::{
-    Block, Dialogue, Media, Role, ToolResult, ToolUse, catalogue,
-    dialogue::{Message, Verbatim},
+    Dialogue, catalogue,
+    messages::{Messages, Reader},
 };
+use crate::config::ModelServer;
 
 /// A tool as the model is told of it.
 #[derive(Serialize)]
@@ -61,6 +61,7 @@ impl Prefix {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub prefix: &'a Prefix,
     pub dialogue: &'a Dialogue,
@@ -71,15 +72,15 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    pub(super) fn to_json(&self, model: &str) -> String {
+    pub(super) fn to_json(&self, server: &ModelServer, reader: Reader) -> String {
         let body = Body {
-            model,
+            model: &server.name,
             max_tokens: self.max_tokens,
             system: &self.prefix.system,
             tools: &self.prefix.tools,
-            messages: self.dialogue.messages.iter().map(WireMessage::from).collect(),
+            messages: Messages::new(self.dialogue, reader),
             tool_choice: (!self.may_use_tools).then(|| json!({ "type": "none" })),
-            output_config: catalogue::accepts_effort(model).then(|| json!({ "effort": "low" })),
+            output_config: catalogue::accepts_effort(server).then(|| json!({ "effort": "low" })),
         };
         serde_json::to_string(&body).expect("a request is plain data")
     }
@@ -91,84 +92,9 @@ struct Body<'a> {
     max_tokens: u32,
     system: &'a RawValue,
     tools: &'a RawValue,
-    messages: Vec<WireMessage<'a>>,
+    messages: Messages<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tool_choice: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output_config: Option<Value>,
-}
-
-#[derive(Serialize)]
-struct WireMessage<'a> {
-    role: &'static str,
-    content: Vec<WireBlock<'a>>,
-}
-
-impl<'a> From<&'a Message> for WireMessage<'a> {
-    fn from(message: &'a Message) -> Self {
-        let role = match message.role {
-            Role::User => "user",
-            Role::Assistant => "assistant",
-        };
-        Self { role, content: message.blocks.iter().map(WireBlock::from).collect() }
-    }
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-enum WireBlock<'a> {
-    Text {
-        text: &'a str,
-    },
-    Image {
-        source: Source,
-    },
-    Document {
-        source: Source,
-    },
-    ToolUse {
-        id: &'a str,
-        name: &'a str,
-        input: &'a Value,
-    },
-    ToolResult {
-        tool_use_id: &'a str,
-        content: &'a str,
-        #[serde(skip_serializing_if = "std::ops::Not::not")]
-        is_error: bool,
-    },
-    #[serde(untagged)]
-    Verbatim(&'a Value),
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "base64")]
-struct Source {
-    media_type: &'static str,
-    data: String,
-}
-
-impl Source {
-    fn new(media_type: &'static str, bytes: &[u8]) -> Self {
-        Self { media_type, data: STANDARD.encode(bytes) }
-    }
-}
-
-impl<'a> From<&'a Block> for WireBlock<'a> {
-    fn from(block: &'a Block) -> Self {
-        match block {
-            Block::Text(text) => Self::Text { text },
-            Block::Media(Media::Jpeg(bytes)) => {
-                Self::Image { source: Source::new("image/jpeg", bytes) }
-            }
-            Block::Media(Media::Pdf(bytes)) => {
-                Self::Document { source: Source::new("application/pdf", bytes) }
-            }
-            Block::ToolUse(ToolUse { id, name, input }) => Self::ToolUse { id, name, input },
-            Block::ToolResult(ToolResult { id, text, is_error }) => {
-                Self::ToolResult { tool_use_id: id, content: text, is_error: *is_error }
-            }
-            Block::Verbatim(Verbatim(json)) => Self::Verbatim(json),
-        }
-    }
 }

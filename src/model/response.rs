@@ -3,15 +3,14 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Block, ToolUse, dialogue::Verbatim};
-use crate::domain::audit::Tokens;
+use super::{Place, ToolUse, Verbatim};
+use crate::domain::{Usd, audit::Tokens};
 
 /// What a response means for the loop. Partial output is never part of it.
 pub enum Completion {
     Answer(String),
     ToolUse {
-        /// The whole response, to be sent back with the results.
-        blocks: Vec<Block>,
+        response: Verbatim,
         calls: Vec<ToolUse>,
         /// What the model wrote beside its calls.
         text: String,
@@ -46,6 +45,11 @@ impl Response {
         }
     }
 
+    /// Some gateways, such as OpenRouter, say what the call cost.
+    pub fn reported_cost(&self) -> Option<Usd> {
+        self.usage["cost"].as_f64().filter(|usd| *usd >= 0.0).map(Usd)
+    }
+
     /// The stop reason for the audit log, followed by a refusal's category if there is one.
     pub fn stop_reason(&self) -> Option<String> {
         let reason = self.stop_reason.clone()?;
@@ -57,7 +61,7 @@ impl Response {
         )
     }
 
-    pub fn into_completion(self) -> Completion {
+    pub fn into_completion(self, by: Place) -> Completion {
         let blocks =
             |kind: &'static str| self.content.iter().filter(move |block| block["type"] == kind);
         let text: String = blocks("text").filter_map(|block| block["text"].as_str()).collect();
@@ -72,7 +76,7 @@ impl Response {
             Some("tool_use") => {
                 match blocks("tool_use").map(tool_use).collect::<Option<Vec<_>>>() {
                     Some(calls) if !calls.is_empty() => {
-                        Completion::ToolUse { blocks: verbatim(self.content), calls, text }
+                        Completion::ToolUse { response: verbatim(self.content, by), calls, text }
                     }
                     _ => Completion::Malformed,
                 }
@@ -87,12 +91,12 @@ impl Response {
 }
 
 /// Keeps each block as it came, except blank text, which the API sends but does not accept.
-fn verbatim(content: Vec<Value>) -> Vec<Block> {
+fn verbatim(content: Vec<Value>, by: Place) -> Verbatim {
     let is_accepted = |block: &Value| {
         block["type"] != "text"
             || block["text"].as_str().is_some_and(|text| !text.trim().is_empty())
     };
-    content.into_iter().filter(is_accepted).map(|json| Block::Verbatim(Verbatim(json))).collect()
+    Verbatim { by, blocks: content.into_iter().filter(is_accepted).collect() }
 }
 
 fn tool_use(block: &Value) -> Option<ToolUse> {

@@ -65,7 +65,7 @@ impl From<BookedOrder> for Order {
         let status = Some(order.payment_status().words(Language::En).to_owned());
         let payment = Payment { status, paid: Some(order.paid().into()), cod: None };
         let status = order.stage_words(Language::En).to_owned();
-        let BookedOrder { number, placed_at, stage, details, chat, .. } = order;
+        let BookedOrder { number, placed_at, stage, revision, details, chat, .. } = order;
         let wanted = details.wanted();
         Self {
             label: number.to_string(),
@@ -82,7 +82,7 @@ impl From<BookedOrder> for Order {
             tracking_code: details.tracking_code,
             eta: details.when.filter(|_| matches!(wanted, When::At(_))),
             as_of: None,
-            in_book: Some(InBook { stage, wanted }),
+            in_book: Some(InBook { stage, wanted, is_revised: revision > 1 }),
         }
     }
 }

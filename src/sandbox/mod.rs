@@ -30,7 +30,7 @@ pub use self::{
 };
 use crate::{
     app::App,
-    config::{Env, Settings},
+    config::{Env, ModelSettings, Settings},
     domain::{
         Channel, CustomerId,
         audit::{Record, Seq},
@@ -41,15 +41,10 @@ use crate::{
 pub const ANY_LOCAL_PORT: SocketAddr =
     SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
 
-/// Beside these, only the order source sees the owner's settings, so the live Redis and real customers are out of reach.
-const OWNERS_SETTINGS: [&str; 6] = [
-    "ANTHROPIC_API_KEY",
-    "ANTHROPIC_WORKSPACE_ID",
-    "ANTHROPIC_BASE_URL",
-    "MODEL",
-    "MAX_TURNS",
-    "DAILY_BUDGET_USD",
-];
+/// Beside these and the models', only the order source sees the owner's settings, so the live Redis and real customers
+/// are out of reach.
+const OWNERS_SETTINGS: [&str; 4] =
+    ["ANTHROPIC_API_KEY", "ANTHROPIC_WORKSPACE_ID", "MAX_TURNS", "DAILY_BUDGET_USD"];
 
 pub struct Sandbox {
     pub customers: Customers,
@@ -147,7 +142,7 @@ impl Services {
             shop_file.unwrap_or_else(|| self.sample.path().join(sample::SHOP_FILE));
         settings.store.url = Some(self.redis.url().into());
 
-        let claude = owners.get("ANTHROPIC_API_KEY").map(|_| settings.model.name.clone());
+        let claude = ModelSettings::is_usable_in(owners).then(|| settings.model.first.name.clone());
         let app = App::start(settings, extra_routes).await?;
         let (messenger, sepay) = (self.messenger.clone(), self.sepay.clone());
         let customers =
@@ -247,11 +242,10 @@ impl Customers {
 
 fn sandbox_env(owners: &Env, stand_ins_url: &str) -> Env {
     let mut env = Env::default();
-    for name in OWNERS_SETTINGS {
-        env.set(name, owners.get(name).unwrap_or_default());
-    }
-    if env.get("ANTHROPIC_API_KEY").is_none() {
-        env.set("ANTHROPIC_API_KEY", scripted::NAME);
+    env.fill_from(owners, &OWNERS_SETTINGS);
+    if ModelSettings::is_usable_in(owners) {
+        env.fill_from(owners, &ModelSettings::VARIABLES);
+    } else {
         env.set("ANTHROPIC_BASE_URL", stand_ins_url);
         env.set("MODEL", scripted::NAME);
     }

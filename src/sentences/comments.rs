@@ -1,19 +1,10 @@
 //! A private reply to a comment: the model's words between ours, in one message.
 
 use super::{Notice, disclosure, language_of_reply};
-use crate::{
-    config::Profile,
-    domain::text::{fold_words, has_any_phrase},
-};
+use crate::{config::Profile, domain::promise_in};
 
 /// What the model ends a reply with when a person is needed. It has no tool for that under a comment.
 pub const STAFF_MARK: &str = "<staff/>";
-/// Folded words by which a reply may promise a person, although it lacks the mark.
-#[rustfmt::skip]
-const ABOUT_STAFF: [&str; 16] = [
-    "nhan vien", "chu shop", "chu quan", "quan ly", "se lien he", "se goi", "bao lai", "staff", "our team", "someone",
-    "a person", "colleague", "the owner", "get back to you", "will contact", "will call",
-];
 
 /// What goes around the model's words.
 pub struct PrivateReplyFrame {
@@ -27,7 +18,7 @@ impl PrivateReplyFrame {
     pub fn around(answer: &str, profile: &Profile) -> Self {
         let language = language_of_reply(&answer.replace(STAFF_MARK, ""));
         let mut closing = String::new();
-        if answer.contains(STAFF_MARK) || has_any_phrase(&fold_words(answer), &ABOUT_STAFF) {
+        if answer.contains(STAFF_MARK) || promise_in(answer).is_some() {
             // Staff cannot write until the person has.
             let invitation = language.pick(
                 "Bạn nhắn lại một tin ở đây để nhân viên trả lời được nhé.",

@@ -43,6 +43,7 @@ impl Shop {
             self.watch_budget(),
             self.watch_storage(),
             self.recheck_faults(),
+            self.take_back_first_model(),
             self.sweep_hourly(),
             self.fetch_names(to_name),
             self.alerter.run(),

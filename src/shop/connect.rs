@@ -9,7 +9,7 @@ use crate::{
     channel::{self, Setup, SetupAttempt},
     config::{API_KEY, ApiKey, Env, Service, SetupError, WORKSPACE_ID},
     domain::{Channel, Reason},
-    model::{Model, ModelError},
+    model::{Model, ModelError, Place},
     store::StoreError,
 };
 
@@ -86,7 +86,10 @@ impl Shop {
 
     async fn try_key(&self, key: Option<&ApiKey>) -> Result<(), SetupError> {
         let agent = Agent::new(Model::new(&self.settings.model, key, self.http.clone()), 1);
-        agent.probe(&self.profile.load_full(), self.capabilities()).await.map_err(key_refused)
+        agent
+            .probe(Place::First, &self.profile.load_full(), self.capabilities())
+            .await
+            .map_err(key_refused)
     }
 
     /// Uses the change here at once, and tells the service's fault what it showed.

@@ -11,6 +11,7 @@ use super::Shop;
 use crate::{
     alerts::Attempt,
     domain::{Channel, Fault, FaultReport, Reason},
+    model::Place,
     store::{COMMENTS_STOP, StoreError},
 };
 
@@ -81,17 +82,8 @@ impl Shop {
     async fn check(&self, fault: Fault) -> Result<Checked, StoreError> {
         let problem = match fault {
             Fault::Channel(channel) => return self.check_channel(channel).await,
-            // Status says that it is not set up.
-            Fault::Model if !self.agent.model().has_key() => None,
-            // The probe holds no customer's words for the API's message to quote.
-            Fault::Model => {
-                let profile = self.profile.load_full();
-                self.agent
-                    .probe(&profile, self.capabilities())
-                    .await
-                    .err()
-                    .map(|error| error.in_full())
-            }
+            Fault::Model => self.probe_model(Place::First).await,
+            Fault::FallbackModel => self.probe_model(Place::Fallback).await,
             Fault::Transcription => match &self.transcriber {
                 Some(transcriber) => transcriber.probe().await.err().map(|error| error.reason),
                 None => None,

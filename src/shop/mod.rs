@@ -6,6 +6,7 @@ mod chores;
 mod connect;
 mod connections;
 mod health;
+mod models;
 mod notices;
 mod profile;
 mod storage;

@@ -7,7 +7,7 @@ use crate::{
     access::{LATEST, View},
     config::Profile,
     domain::{
-        BookedOrder, FlagReason, Item, Language,
+        BookedOrder, FlagReason, Item, Language, OrderFacts,
         audit::{GET_ORDER, ProofKind},
     },
     sentences::order_lines,
@@ -50,12 +50,14 @@ impl Tool for GetOrder {
     async fn run(input: Input, context: &Context<'_>) -> Result<ToolOutput, ToolOutput> {
         let view = context.access.order(input.order_id.trim()).await?;
         let flag = view.is_late().then_some((FlagReason::Late, None));
+        context.reply_extras().looked_up.push(view.facts.clone());
         let mut found = Found { view: &view, details: None, other_orders: Vec::new() };
         if view.proof == ProofKind::ChatId && view.in_book {
             found.details = Some(details(&context.access.booked(&view).await?));
         }
         if input.order_id.trim() == LATEST {
             let own = context.access.own_booked().await?;
+            context.reply_extras().looked_up.extend(own.iter().map(OrderFacts::from));
             let others = own.iter().filter(|order| order.number.as_str() != view.order_id);
             found.other_orders = others.map(|order| headline(order, context.profile)).collect();
         }

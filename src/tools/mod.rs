@@ -25,7 +25,7 @@ use crate::{
     catalogue::Offer,
     config::Profile,
     domain::{
-        BookedOrder, ChatOrders, CustomerId, FlagReason, Phone, Request, StaffSettings,
+        BookedOrder, ChatOrders, CustomerId, FlagReason, OrderFacts, Phone, Request, StaffSettings,
         audit::ProofKind,
     },
     model::ToolUse,
@@ -118,6 +118,8 @@ pub struct ReplyExtras {
     pub orders_to_pay: Vec<BookedOrder>,
     /// Each picture's URL, by its name.
     pub pictures: IndexMap<String, String>,
+    /// The orders that the turn's lookups have shown, which the reply may speak of.
+    pub looked_up: Vec<OrderFacts>,
     pub has_called_staff: bool,
     /// Another order or change was refused in the round that ended the turn, unseen by the model.
     pub has_left_one_out: bool,

@@ -4,7 +4,11 @@ use actix_web::{HttpResponse, Result, error::ErrorInternalServerError};
 use askama::Template;
 
 use super::CurrentShop;
-use crate::{config::CommentsConfig, domain::Language, http::public_host};
+use crate::{
+    config::{CommentsConfig, ModelServer, ModelSettings},
+    domain::Language,
+    http::public_host,
+};
 
 #[derive(Template)]
 #[template(path = "web/privacy.html")]
@@ -13,6 +17,7 @@ struct Notice<'a> {
     days: i64,
     reads_photos: bool,
     comments: &'a CommentsConfig,
+    models: &'a ModelSettings,
     transcriber: Option<Service>,
     languages: [Language; 2],
 }
@@ -38,6 +43,28 @@ impl Service {
     }
 }
 
+/// A model, who runs it and where.
+fn model_words(server: &ModelServer, language: &Language) -> String {
+    let place = Service::at(&server.base_url);
+    if !server.is_at_anthropic() && !server.name.contains("claude") {
+        let (name, place) = (&server.name, place.words(*language));
+        return language.pick(
+            format!("mô hình AI {name}, chạy {place}"),
+            format!("the AI model {name}, which runs {place}"),
+        );
+    }
+    let claude = language.pick(
+        "Claude, mô hình AI của Anthropic, chạy trên máy chủ của Anthropic ở ngoài Việt Nam",
+        "Claude, an AI model that runs on Anthropic's servers outside Vietnam",
+    );
+    match place {
+        Service::At(host) if !server.is_at_anthropic() => {
+            language.pick(format!("{claude}, qua {host}"), format!("{claude}, by way of {host}"))
+        }
+        _ => claude.to_owned(),
+    }
+}
+
 pub async fn page(shop: CurrentShop) -> Result<HttpResponse> {
     let profile = shop.profile.load();
     let notice = Notice {
@@ -45,6 +72,7 @@ pub async fn page(shop: CurrentShop) -> Result<HttpResponse> {
         days: shop.settings.store.retention.as_hours() / 24,
         reads_photos: profile.read_photos,
         comments: &profile.comments,
+        models: &shop.settings.model,
         transcriber: shop.settings.transcription.as_ref().map(|it| Service::at(&it.url)),
         languages: [profile.language, profile.language.pick(Language::En, Language::Vi)],
     };

@@ -14,13 +14,11 @@ use super::{
 use crate::{
     access::{Access, Asker},
     agent::{NoAnswer, Question},
-    alerts::Attempt,
     channel,
     domain::{
         ChatOrders, Content, CustomerId, Fault, FlagReason, Reason, StaffSettings,
         audit::{Event, Record},
     },
-    model::ErrorKind,
     ordering::Consent,
     orders::AllOrders,
     payments::switch_to_transfer,
@@ -186,12 +184,10 @@ impl Worker {
             answer = self.ask_agent(lease.into(), turn, waiting, reply, record) => answer,
             never = typing => never,
         };
+        Box::pin(self.shop.note_model_calls(&lease.customer)).await;
         match answer {
             Ok(answer) => match self.add_answer(&lease.customer, answer, reply).await {
-                Ok(()) if reply.is_by_model() => {
-                    self.shop.faults.clear(Fault::Model).await;
-                    self.shop.faults.clear(Fault::Budget).await;
-                }
+                Ok(()) if reply.is_by_model() => self.shop.faults.clear(Fault::Budget).await,
                 Ok(()) => {}
                 Err(error) => {
                     self.note_lost_turn(&error);
@@ -203,14 +199,6 @@ impl Worker {
                 self.shop.metrics.failure("no_answer");
                 match &why {
                     NoAnswer::Refused => reply.memory.withhold(&reply.commit.reads),
-                    NoAnswer::ModelFailed(error) if error.kind != ErrorKind::BadRequest => {
-                        self.shop.faults.raise(Fault::Model, &error.summary).await;
-                    }
-                    NoAnswer::ModelFailed(error) => {
-                        tracing::warn!("no answer: {why}");
-                        let refused = Attempt::Refused(&lease.customer, &error.summary);
-                        self.shop.faults.note(Fault::Model, refused).await;
-                    }
                     _ => tracing::warn!("no answer: {why}"),
                 }
                 reply.commit.is_outage = matches!(why, NoAnswer::ModelFailed(_));

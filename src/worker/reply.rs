@@ -9,8 +9,8 @@ use crate::{
     channel,
     config::Profile,
     domain::{
-        Channel, ChatOrders, Content, Dong, Language, OrderUpdate, Part, Reason, Request, Ticket,
-        audit::Event, stored,
+        Channel, ChatOrders, Content, Dong, FlagReason, Language, OrderUpdate, Part, Reason,
+        Request, Ticket, audit::Event, promise_in, stored, text::shorten,
     },
     ordering::Outcome,
     payments::PaymentRequest,
@@ -18,6 +18,8 @@ use crate::{
     store::{Commit, Reply, Turn},
     tools::ReplyExtras,
 };
+
+const MAX_NOTE_CHARS: usize = 300;
 
 pub struct ReplyBuilder<'a> {
     pub profile: &'a Profile,
@@ -90,6 +92,10 @@ impl<'a> ReplyBuilder<'a> {
             has_unseen_photos,
             ..
         } = extras;
+        if let Some(sentence) = promise_in(&text).filter(|_| !has_called_staff) {
+            let note = Some(shorten(sentence, MAX_NOTE_CHARS));
+            self.commit.effects.push(Event::Handover { reason: FlagReason::Promised, note });
+        }
         self.paragraphs.extend(Some(text).filter(|text| !text.trim().is_empty()));
         (self.pictures, self.is_by_model) = (pictures, true);
         self.memory.answered();

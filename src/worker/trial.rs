@@ -15,14 +15,15 @@ use crate::{
         Channel, Content, CustomerId, OrderUpdate, StaffName, Stage,
         audit::{Event, SEARCH_SHOP, StaffAction, ToolCall},
     },
+    model::Model,
     ordering::Consent,
     store::{StoreError, Trial, TrialEffect, Turn},
 };
 
 /// As many as a customer's history holds answers to, which also bounds what is stored.
 pub const MAX_TRIAL_MESSAGES: usize = 20;
-/// A message with no answer after this long has lost its turn, to a crash or to Redis.
-const ANSWER_TIMEOUT: SignedDuration = SignedDuration::from_secs(40);
+/// A turn that has outlasted the model's time by this much was lost in a crash.
+const TIME_BESIDE_THE_MODEL: SignedDuration = SignedDuration::from_secs(13);
 /// Replies are laid out as for this channel, which has buttons.
 const CHANNEL: Channel = Channel::Messenger;
 
@@ -72,7 +73,7 @@ impl Worker {
         let figures = self.shop.store.day_figures(&[today]).await?;
         let records = trial.records();
         let messages = records.iter().filter(|record| matches!(record.event, Event::MessageIn(_)));
-        Ok(if is_answering(trial) {
+        Ok(if is_answering(trial, self.shop.agent.model()) {
             Some(TrialRefusal::StillAnswering)
         } else if messages.count() >= MAX_TRIAL_MESSAGES {
             Some(TrialRefusal::Full)
@@ -152,10 +153,10 @@ impl Worker {
 }
 
 /// Whether the last message's turn is under way.
-pub fn is_answering(trial: &Trial) -> bool {
+pub fn is_answering(trial: &Trial, model: &Model) -> bool {
     trial.records().last().is_some_and(|last| {
         matches!(last.event, Event::MessageIn(_))
-            && Timestamp::now().duration_since(last.time) < ANSWER_TIMEOUT
+            && Timestamp::now() < last.time + model.turn_timeout() + TIME_BESIDE_THE_MODEL
     })
 }
 

@@ -1,7 +1,5 @@
 //! Lookups that code makes before the first model call.
 
-use serde_json::json;
-
 use crate::support::{
     Reply, World, assert_has,
     model::Call,
@@ -101,15 +99,24 @@ fn an_order_over_a_day_old_is_not_offered_unasked() {
 }
 
 #[test]
-fn a_request_refused_for_its_prepared_round_is_tried_without_it() {
+fn a_server_that_refuses_the_prepared_round_gets_its_results_as_text_from_then_on() {
     let world = World::running();
-    world.model.queue([
-        Reply::error(400, "this round is not accepted"),
-        Reply::call("get_order", json!({"order_id": "1043"})),
-    ]);
+    world.model.queue([Reply::error(400, "this round is not accepted")]);
 
-    assert_has(&world.messenger("7003").ask("#1043"), "ginger soda");
+    for _ in 0..2 {
+        world.messenger("7003").ask("#1043");
+        assert_has(&world.model.last().question(), "ginger soda");
+    }
 
     let rounds: Vec<_> = world.model.turns().iter().map(|turn| turn.calls().len()).collect();
-    assert_eq!(rounds, [1, 0, 1]);
+    assert_eq!(rounds, [1, 0, 0]);
+}
+
+#[test]
+fn a_request_that_is_refused_either_way_says_nothing_about_the_prepared_round() {
+    let world = World::running();
+    world.model.queue([Reply::error(400, "no"), Reply::error(400, "no")]);
+    world.messenger("7003").exchange("#1043");
+
+    assert_has(&world.messenger("7003").ask("#1043"), "ginger soda");
 }

@@ -73,7 +73,7 @@ pub fn describe(viewer: &Viewer, event: &Event) -> (String, Option<String>) {
         Event::ModelCall(call) => {
             let (time, cost) = (viewer.millis(call.ms), viewer.usd(call.cost_usd));
             (
-                format!("{} · {time} · {cost}", call.model),
+                format!("{} · {time} · {cost}", call.model_words(viewer.language)),
                 call.error.as_ref().map(|error| viewer.cause(error)),
             )
         }

@@ -83,7 +83,7 @@ impl Checklist {
                 profile.catalogue.has_products(),
                 faults.contains(&Fault::Products),
             ),
-            claude: State::of(connections.claude.is_some(), faults.contains(&Fault::Model)),
+            claude: State::of(shop.agent.model().has_key(), faults.contains(&Fault::Model)),
             channels,
             test_message: State::of(has_answered, false),
             notifications: State::of(

@@ -48,8 +48,12 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Once it is full, the bot takes no messages. Add memory, or lower RETENTION_DAYS.",
         ),
         Fault::Model => (
-            "Khách nhận lời xin lỗi và được chuyển cho nhân viên. Nếu kéo dài, hãy kiểm tra khóa API và số dư ở Anthropic.",
-            "Customers get an apology and are passed to staff. If it lasts, check the API key and the credit at Anthropic.",
+            "Nếu không có mô hình dự phòng trả lời thay, khách nhận lời xin lỗi và được chuyển cho nhân viên. Nếu kéo dài, hãy kiểm tra khóa API và số dư.",
+            "Unless a fallback model answers, customers get an apology and are passed to staff. If it lasts, check the API key and its credit.",
+        ),
+        Fault::FallbackModel => (
+            "Khi mô hình chính gặp sự cố, sẽ không có mô hình nào trả lời thay. Hãy báo người quản lý máy chủ.",
+            "While the first model fails, none answers in its place. Tell whoever runs the server.",
         ),
         Fault::Transcription => (
             "Tin nhắn thoại được chuyển cho nhân viên. Nếu kéo dài, hãy báo người quản lý máy chủ.",
@@ -94,6 +98,7 @@ pub fn button(viewer: &Viewer, fault: &Fault) -> Option<&'static str> {
     match fault {
         Fault::Channel(_)
         | Fault::Model
+        | Fault::FallbackModel
         | Fault::Transcription
         | Fault::Orders
         | Fault::AlertChat

@@ -36,6 +36,7 @@ struct StatusPage {
     page: Frame,
     groups: [Group; 4],
     backlog: Backlog,
+    has_model: bool,
     is_anyone_alerted: bool,
     /// `None` unless the viewer can connect an OA.
     zalo_callback: Option<String>,
@@ -47,7 +48,8 @@ async fn show(shop: CurrentShop, page: Frame, request: HttpRequest) -> PageResul
         is_anyone_alerted(&shop.settings.alerts, &shop.channels, &shop.store).await?;
     let can_connect = page.is_owner() && zalo::oa(&shop).is_some();
     let zalo_callback = can_connect.then(|| zalo::callback_url(&shop, &request));
-    render(&StatusPage { page, groups, backlog, is_anyone_alerted, zalo_callback })
+    let has_model = shop.agent.model().has_key();
+    render(&StatusPage { page, groups, backlog, has_model, is_anyone_alerted, zalo_callback })
 }
 
 #[derive(Deserialize)]

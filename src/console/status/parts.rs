@@ -5,6 +5,7 @@ use strum::VariantArray;
 use crate::{
     console::Viewer,
     domain::{Channel, Device, Fault, FaultReport},
+    model::Place,
     shop::Shop,
     store::StoreError,
 };
@@ -80,12 +81,20 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
         };
         format!("{}: {count}{unpriced}", viewer.t("Số sản phẩm", "Products on file"))
     });
-    let answering = vec![
-        part(
-            "Claude",
-            Fault::Model,
-            shop.agent.model().has_key().then(|| settings.model.name.clone()),
-        ),
+    let (model, first) = (shop.agent.model(), &settings.model.first);
+    let name = if first.is_claude() { "Claude" } else { viewer.t("Mô hình AI", "AI model") };
+    let mut answering =
+        vec![part(name, Fault::Model, model.is_set_up(Place::First).then(|| first.name.clone()))];
+    answering.extend(settings.model.fallback.as_ref().map(|fallback| {
+        let state = match model.in_use() == Place::Fallback || faults.contains_key(&Fault::Model) {
+            true => viewer.t("đang trả lời thay", "answering in the first's place"),
+            false => viewer.t("đang chờ sẵn", "standing by"),
+        };
+        let summary =
+            model.is_set_up(Place::Fallback).then(|| format!("{} · {state}", fallback.name));
+        part(viewer.t("Mô hình dự phòng", "Fallback model"), Fault::FallbackModel, summary)
+    }));
+    answering.extend([
         part(viewer.t("Ngân sách AI", "AI budget"), Fault::Budget, Some(spending)),
         part(
             viewer.t("Tin nhắn thoại", "Voice notes"),
@@ -99,7 +108,7 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
             Fault::ShopFile,
             Some(viewer.profile.name.clone()),
         ),
-    ];
+    ]);
 
     let chat = settings.alerts.chat.as_ref().and(say("Gửi qua Zalo Bot", "Sent by the Zalo Bot"));
     let url = settings.alerts.url.as_ref().and(say("Gửi tới ALERT_URL", "Posted to ALERT_URL"));

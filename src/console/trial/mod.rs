@@ -38,6 +38,7 @@ struct TrialPage {
     /// Why the model gave no answer to the last message.
     failure: Option<String>,
     has_key: bool,
+    is_answering: bool,
     /// A message that was refused, and why.
     text: String,
     refusal: Option<String>,
@@ -52,6 +53,7 @@ impl TrialPage {
         Ok(Self {
             items: thread::items(records, Seq(u64::MAX), &page, public_url),
             has_key: shop.agent.model().has_key(),
+            is_answering: is_answering(&trial, shop.agent.model()),
             page,
             trial,
             failure,
@@ -63,10 +65,6 @@ impl TrialPage {
     /// The same until the chat goes on, so that a refresh alters no button.
     fn nonce(&self) -> usize {
         self.items.len()
-    }
-
-    fn is_answering(&self) -> bool {
-        is_answering(&self.trial)
     }
 
     /// What the yes that this item answers would have done.

@@ -13,6 +13,10 @@ super::phrases! {
         ThreadPassed => ("hội thoại đã được chuyển giao", "the thread was passed on"),
         ThreadTaken => ("một ứng dụng khác đã nhận hội thoại", "another app took the thread"),
         ThreadRequested => ("một ứng dụng khác xin nhận hội thoại", "another app asked for the thread"),
+        ClaimWithheld { sentence: String } => (
+            "bot không gửi câu này, vì hệ thống không ghi nhận như vậy: “{sentence}”",
+            "the bot did not send this, since the records do not show it: “{sentence}”"
+        ),
         NoRecentOrder { phone: String } => (
             "bot đã tra trước, không thấy đơn nào của số {phone} trong một ngày qua",
             "look-ahead found no order of the last day for {phone}"

@@ -324,6 +324,18 @@ super::phrases! {
             "không có mô hình hoặc workspace này; hãy kiểm tra MODEL, ANTHROPIC_WORKSPACE_ID và ANTHROPIC_BASE_URL",
             "no such model or workspace; check MODEL, ANTHROPIC_WORKSPACE_ID and ANTHROPIC_BASE_URL"
         ),
+        FallbackRefusedKey => (
+            "máy chủ của mô hình dự phòng từ chối khóa; hãy kiểm tra FALLBACK_API_KEY",
+            "the fallback's server refused the key; check FALLBACK_API_KEY"
+        ),
+        NoModelAtServer { model: String, address: String } => (
+            "máy chủ không có mô hình này hoặc không có Messages API; hãy kiểm tra {model} và {address}",
+            "the server has no such model, or no Messages API; check {model} and {address}"
+        ),
+        ProviderNeedsPayment => (
+            "tài khoản ở nhà cung cấp mô hình đã hết số dư hoặc cần được thanh toán",
+            "the account with the model's provider is out of credit, or needs payment"
+        ),
         WorkspaceNeeded => (
             "hãy đặt ANTHROPIC_WORKSPACE_ID là mã workspace của khóa",
             "set ANTHROPIC_WORKSPACE_ID to the id of the key's workspace"
@@ -361,6 +373,10 @@ super::phrases! {
             "the model gave no answer within MAX_TURNS calls"
         ),
         UnknownStop => ("mô hình dừng không rõ lý do", "the model stopped for an unknown reason"),
+        UnfoundedClaim => (
+            "mô hình nói về đơn hàng một điều mà hệ thống không ghi nhận, nên câu trả lời không được gửi",
+            "the model said something of an order that the records do not show, so its reply was not sent"
+        ),
         AnswerUnwanted => ("không còn cần câu trả lời này", "the answer is no longer wanted"),
 
         // An order system over HTTP.

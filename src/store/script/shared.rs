@@ -100,6 +100,8 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
     let values = [
         ("LEASE", json_text(&LEASE.as_millis())),
         ("FLAG_STAFF_CALLED", json_text(&FlagReason::StaffCalled)),
+        ("FLAG_PROMISED", json_text(&FlagReason::Promised)),
+        ("FLAG_LATE", json_text(&FlagReason::Late)),
         ("FLAG_DELAYED", json_text(&FlagReason::Delayed)),
         ("FLAG_UNDELIVERED", json_text(&FlagReason::Undelivered)),
         ("FLAG_UNANSWERED", json_text(&FlagReason::Unanswered)),

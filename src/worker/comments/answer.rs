@@ -13,7 +13,6 @@ use crate::{
     domain::{
         Channel, ChatOrders, Fault, LeftBecause, Mentions, Reason, audit::Event, text::shorten,
     },
-    model::ErrorKind,
     orders::AllOrders,
     sentences::{PrivateReplyFrame, STAFF_MARK},
     store::{CommentJob, CommentTurn, PrivateReply, StoreError},
@@ -47,24 +46,18 @@ impl Worker {
             None => return Ok(()),
         };
         let (turn, profile) = (CommentTurn::new(job, &post_text), self.shop.profile.load_full());
-        let cause = match self.ask_about_comment(job, &turn, &profile).await? {
+        let answer = self.ask_about_comment(job, &turn, &profile).await?;
+        self.shop.note_model_calls(&job.comment.chat()).await;
+        let cause = match answer {
             Ok(answer) => match compose(&answer, job.comment.id.channel, &profile) {
                 Some(mut reply) => {
-                    self.shop.faults.clear(Fault::Model).await;
                     reply.is_published &= !job.comment.is_fleeting;
                     return store.queue_private_reply(&turn, &reply).await;
                 }
                 None => Reason::AnswerHadNoText,
             },
             Err(NoAnswer::Unwanted) => return Ok(()),
-            Err(why) => {
-                if let NoAnswer::ModelFailed(error) = &why
-                    && error.kind != ErrorKind::BadRequest
-                {
-                    self.shop.faults.raise(Fault::Model, &error.summary).await;
-                }
-                why.reason()
-            }
+            Err(why) => why.reason(),
         };
         self.shop.metrics.failure("no_answer");
         store.leave_comment(job, LeftBecause::NoAnswer, &cause).await
