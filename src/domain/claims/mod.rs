@@ -50,6 +50,8 @@ pub fn speaks_of_a_balance(reply: &str) -> bool {
 struct Grammar {
     claims: Vec<(Claim, Pattern)>,
     hedge: Pattern,
+    future: Pattern,
+    about_the_shop: Pattern,
     condition: Pattern,
     trailing_condition: Pattern,
     question_tag: Pattern,
@@ -76,6 +78,8 @@ impl Grammar {
         Self {
             claims: wordings::CLAIMS.iter().map(|(claim, text)| (*claim, pattern(text))).collect(),
             hedge: pattern(wordings::HEDGE),
+            future: pattern(wordings::FUTURE),
+            about_the_shop: pattern(wordings::ABOUT_THE_SHOP),
             condition: pattern(wordings::CONDITION),
             trailing_condition: pattern(wordings::TRAILING_CONDITION),
             question_tag: pattern(wordings::QUESTION_TAG),
@@ -95,9 +99,10 @@ impl Grammar {
         if self.question_tag.ends(last) {
             return Vec::new();
         }
-        if text.contains('?') || self.question_ending.ends(last) {
+        if text.contains('?') {
             clauses.pop();
         }
+        clauses.retain(|clause| !self.question_ending.ends(clause));
         let mut claims = Vec::new();
         for clause in &mut clauses {
             while let Some(span) = self.harmless.find(clause) {
@@ -125,11 +130,13 @@ impl Grammar {
             return false;
         }
         let rest = &after[..self.conjunction.find(after).map_or(after.len(), |at| at.start)];
-        match claim {
-            Claim::Person => !self.trailing_condition.is_in(rest) && !self.courier.is_in(up_to),
+        let is_about_something_else = match claim {
+            Claim::Person => self.courier.is_in(up_to),
+            Claim::Changed if self.about_the_shop.is_in(clause) => true,
             // "Đơn đã thanh toán sẽ được hoàn tiền" is a rule about any such order.
-            _ => !self.trailing_condition.is_in(rest) && !self.rule_verb.is_in(rest),
-        }
+            _ => self.future.is_in(up_to) || self.rule_verb.is_in(rest),
+        };
+        !is_about_something_else && !self.trailing_condition.is_in(rest)
     }
 }
 
@@ -149,9 +156,12 @@ fn clauses(sentence: &str) -> impl Iterator<Item = &str> {
 
 /// Lower case, with one spelling of "hủy" and English's contractions written out.
 fn normalised(text: &str) -> String {
-    const SPELLINGS: [(&str, &str); 9] = [
+    const SPELLINGS: [(&str, &str); 11] = [
         ("’", "'"),
         ("huỷ", "hủy"),
+        // An address, which would be read as "chỉ", only.
+        ("địa chỉ", "address"),
+        ("dia chi", "address"),
         ("canceled", "cancelled"),
         ("n't", " not"),
         ("'ll", " will"),

@@ -7,17 +7,21 @@ const LISTS: [(&str, &str); 12] = [
     (
         "STAFF",
         "nhân viên|nv|quản lý|quản lí|chủ shop|chủ quán|chủ tiệm|chủ cửa hàng|bộ phận|cskh|phụ trách|tư vấn viên|\
-         admin|đồng nghiệp|kế toán|kỹ thuật|người thật|có người|đội ngũ|anh chủ|chị chủ",
+         admin|đồng nghiệp|kế toán|kỹ thuật|người thật|có người|đội ngũ|anh chủ|chị chủ|chuyên viên|bếp trưởng|\
+         người bên|bạn bên|bạn trực|người của shop",
     ),
     (
         "ATTEND",
         "liên hệ|liên lạc|gọi|hỗ trợ|kiểm tra|xem|trả lời|phản hồi|nhắn|xử lý|xử lí|vào|giúp|báo|giải quyết|tư vấn|\
-         tiếp nhận|check|đối soát|giải đáp|trao đổi|nói chuyện",
+         tiếp nhận|check|đối soát|giải đáp|trao đổi|nói chuyện|rep|alo",
     ),
     ("SUMMON", "báo|gọi|nhờ|chuyển|kết nối|nối máy|hỏi|liên hệ|nhắn|gửi|mời|nhắc"),
     ("DONE", "đã|vừa"),
     ("OVER", "rồi|xong|thành công|hoàn tất"),
-    ("ALTER", "đổi|sửa|cập nhật|điều chỉnh|chỉnh|thêm|bớt|bổ sung|dời|giảm|tăng|bỏ"),
+    (
+        "ALTER",
+        "đổi|sửa|cập nhật|điều chỉnh|chỉnh|thêm|bớt|bổ sung|dời|bỏ|giảm số lượng|tăng số lượng|chuyển đơn|chuyển sang",
+    ),
     ("MONEY", "tiền|thanh toán|chuyển khoản|khoản|ck|cọc"),
     (
         "PERSON",
@@ -41,7 +45,10 @@ pub const CLAIMS: &[(Claim, &str)] = &[
     (Person, "STAFF ~6 sẽ|đang|sắp ~3 ATTEND"),
     (Person, "STAFF ~3 ATTEND ~5 ngay|sớm|liền|nhé|nha|sau"),
     (Person, "STAFF ~3 DONE ~2 báo|thông báo|gọi|nhận được|tiếp nhận|nắm"),
-    (Person, "sẽ có|sắp có ~2 STAFF|người"),
+    (Person, "sẽ có|sắp có|sẽ do|nữa có ~2 STAFF|người"),
+    (Person, "cho người|cử người ~1 qua|đến|tới|ATTEND"),
+    (Person, "expect ~1 call|reply|message"),
+    (Person, "BEEN ~1 forwarded|passed|escalated|sent ~4 PERSON"),
     (Person, "DONE|sẽ|đang|để|xin ~3 SUMMON ~8 STAFF"),
     (Person, "mình|em|tôi|shop ~0 SUMMON ~8 STAFF"),
     (Person, "chờ|đợi ~4 STAFF ~3 ATTEND"),
@@ -72,26 +79,36 @@ pub const CLAIMS: &[(Claim, &str)] = &[
     ),
     (Placed, "đơn ~7 DONE ~2 tạo|lên|xác nhận|ghi nhận|tiếp nhận"),
     (Placed, "đặt|lên đơn|chốt|tạo đơn|nhận đơn ~6 OVER"),
+    (Placed, "chốt đơn|lên đơn ~0 cho"),
+    (Placed, "đơn|order ~6 đang|đã ~1 đóng gói|chuẩn bị|pha|vào bếp"),
+    (Placed, "DONE ~1 gửi đơn|chuyển đơn"),
+    (Placed, "đơn ~4 lên ~1 OVER"),
+    (Placed, "mã đơn ~3 là"),
+    (Placed, "mình|em|shop|quán ~0 đặt|lên đơn ~9 OVER"),
+    (Placed, "you are all set|reordered|your order number is|your order is being"),
     (Placed, "ORDER ~7 BEEN ~1 placed|confirmed|booked|submitted|created|accepted|all set"),
     (Placed, "i|we ~2 placed|booked|submitted|ordered|put in|put through"),
     (Placed, "i|we ~2 confirmed|created|received|got ~2 order"),
     (Placed, "order ~1 placed|confirmed|received|went through|has gone through"),
     (Changed, "DONE ~2 ALTER"),
     (Changed, "ALTER ~8 OVER"),
+    (Changed, "thay đổi ~3 DONE ~1 lưu|áp dụng|ghi nhận|xác nhận"),
+    (Changed, "đơn ~4 giờ là|giờ gồm|giờ thành"),
     (Changed, "i|we ~2 ALTERED"),
     (Changed, "has been|have been|is now|has now been|was ~1 ALTERED"),
     (Changed, "order|address ~1 ALTERED"),
-    (Cancelled, "DONE ~2 hủy"),
-    (Cancelled, "hủy ~6 OVER"),
-    (Cancelled, "BEEN|i|we|order ~2 cancelled"),
+    (Cancelled, "DONE ~2 hủy|cancel|dừng đơn|xóa đơn"),
+    (Cancelled, "hủy|cancel|xóa ~6 OVER"),
+    (Cancelled, "hủy ~2 luôn cho"),
+    (Cancelled, "BEEN|i|we|order|consider ~2 cancelled|void|voided"),
     (Cancelled, "cancellation ~1 BEEN ~1 confirmed|complete|completed|done|processed"),
     (Paid, "DONE ~2 thanh toán|trả tiền|trả đủ|chuyển khoản|chuyển tiền|thu đủ"),
     (Paid, "DONE ~1 nhận|thấy|ghi nhận|xác nhận ~3 MONEY|đủ"),
     (Paid, "nhận|thấy ~2 MONEY ~5 OVER"),
-    (Paid, "thanh toán|chuyển khoản|giao dịch ~4 OVER"),
-    (Paid, "MONEY ~5 DONE ~1 về|vào|tới|đến|nhận|ghi nhận|xác nhận"),
+    (Paid, "thanh toán|chuyển khoản|giao dịch|trả tiền ~4 OVER"),
+    (Paid, "MONEY|giao dịch ~5 DONE ~1 khớp|về|vào|tới|đến|nhận|ghi nhận|xác nhận"),
     (Paid, "tiền ~1 về|vào ~3 rồi"),
-    (Paid, "BEEN ~2 paid"),
+    (Paid, "BEEN ~2 paid|settled"),
     (Paid, "i|we ~2 received|got|confirmed ~3 payment|transfer|money|deposit"),
     (
         Paid,
@@ -102,8 +119,14 @@ pub const CLAIMS: &[(Claim, &str)] = &[
 /// Before a claim's last word, these make it a denial, an offer, a request or someone else's words.
 pub const HEDGE: &str = "không|chưa|chẳng|ko|có thể|muốn|cần|hãy|vui lòng|cứ|cho mình xin|cho em xin|bạn nói|bạn báo|\
     bạn cho biết|anh báo|chị báo|liệu|chỉ|\
-    not|no|never|cannot|nothing|unable|can|could|may|might|would|want|whether|only|you said|you say|you mentioned|\
-    will be|to be";
+    not|no|never|cannot|nothing|unable|can|could|may|might|would|want|whether|only|you said|you say|you mentioned";
+
+/// What will happen to an order has not happened.
+pub const FUTURE: &str = "sẽ|will|to be";
+
+/// With one of these, it is the shop that has changed and not an order.
+pub const ABOUT_THE_SHOP: &str =
+    "thực đơn|menu|món mới|mẫu mới|hàng mới|mở cửa|bảng giá|chính sách|hours|policy|prices";
 
 /// These govern the rest of their sentence.
 pub const CONDITION: &str = "nếu|khi|trường hợp|hễ|miễn là|trừ khi|xong thì|rồi thì|\
@@ -125,8 +148,9 @@ pub const RULE_VERB: &str = "sẽ|không|vẫn|chỉ|có thể|là|mới|will|ca
 pub const CONJUNCTION: &str = "và|nên|rồi|ạ|nhé|and|so";
 
 /// Left out before a clause is read, since each holds a word of a pattern in another sense.
-pub const HARMLESS: &str =
-    "không sao|đã bao gồm|thêm gì|vừa vặn|vừa người|bảng giá|no problem|no worries";
+pub const HARMLESS: &str = "không sao|đã bao gồm|thêm gì|vừa vặn|vừa người|đã dùng|thoại đã đặt|sđt đã đặt|\
+    thoại bạn đã đặt|cập nhật lúc|cập nhật lần cuối|cập nhật từ|cập nhật vào|cập nhật gần nhất|mã đơn là gì|\
+    no problem|no worries|placed with|placed under|last updated|updated at|updated on|updated as of";
 
 /// A courier's call is no promise of the shop's staff.
 pub const COURIER: &str = "shipper|tài xế|bưu tá|viên giao|đơn vị vận chuyển|bên giao|courier|driver|rider|delivery staff";

@@ -243,7 +243,7 @@ end
 
 local function flag(c, reason, entry)
   -- The promised person has been called already.
-  if reason == FLAG_PROMISED and (c.flags[FLAG_STAFF_CALLED] or c.flags[FLAG_LATE]) then return end
+  if reason == FLAG_PROMISED and (c.flags[FLAG_STAFF_CALLED] or c.flags[FLAG_LATE] or c.flags[FLAG_GUESSING]) then return end
   local raised = c.flags[reason]
   c.flags[reason] = now
   -- Each call for staff has its own reason to show, but a turn that runs again calls once.
