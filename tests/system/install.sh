@@ -5,9 +5,12 @@ cd "$(dirname "$0")/../.."
 
 # Each is a program and the package that has it.
 NEEDS="nginx:nginx openssl:openssl objdump:binutils systemd-analyze:systemd docker-compose:docker-compose
-    chromium:chromium chromedriver:chromium-driver mariadbd:mariadb-server unshare:util-linux"
+    chromium:chromium chromedriver:chromium-driver mariadbd:mariadb-server unshare:util-linux npm:npm"
 # The Makefile puts its bin folder on PATH.
 TOOLS=$PWD/target/tools
+# What sdk_types.rs compiles the bot's requests with.
+SDK=$PWD/target/anthropic-sdk
+SDK_PACKAGES="@anthropic-ai/sdk@1.25.0 typescript@7.1.2"
 
 fail() { echo "install: $*" >&2; exit 1; }
 
@@ -32,6 +35,13 @@ done
 # Debian keeps PostgreSQL's server off PATH, and the Makefile adds it.
 command -v initdb >/dev/null || set -- "$@" postgresql
 [ $# -eq 0 ] || apt_install "$@"
+
+if [ "$(cat "$SDK/installed" 2>/dev/null)" != "$SDK_PACKAGES" ]; then
+    mkdir -p "$SDK"
+    # shellcheck disable=SC2086 # One word for each package.
+    npm install --prefix "$SDK" --ignore-scripts --no-audit --no-fund $SDK_PACKAGES
+    echo "$SDK_PACKAGES" >"$SDK/installed"
+fi
 
 has_caddy && exit 0
 for conda in micromamba mamba conda; do
