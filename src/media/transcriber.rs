@@ -56,6 +56,9 @@ impl Transcriber {
         }
         let Transcript { text } = serde_json::from_slice(&response.bytes().await?)
             .map_err(|_| TranscriptionError { reason: Reason::AnswerIsError, is_setting: false })?;
+        if !has_speech(&text) {
+            return Ok(String::new());
+        }
         Ok(text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
@@ -63,6 +66,12 @@ impl Transcriber {
     pub async fn probe(&self) -> Result<(), TranscriptionError> {
         self.transcribe(&Sound::silence()).await.map(drop)
     }
+}
+
+/// Whether there is a word outside brackets. Whisper writes silence and noise as `[BLANK_AUDIO]` or `(music)`.
+fn has_speech(text: &str) -> bool {
+    let before_bracket = |part| str::split(part, ['[', '(']).next();
+    text.split([']', ')']).filter_map(before_bracket).any(|it| it.contains(char::is_alphanumeric))
 }
 
 impl TranscriptionError {

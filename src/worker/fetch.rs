@@ -108,7 +108,7 @@ impl Worker {
         };
         self.shop.faults.note(Fault::Transcription, attempt).await;
         let heard = outcome.map_err(|_| MediaProblem::NotTranscribed)?;
-        heard.contains(char::is_alphanumeric).then_some(heard).ok_or(MediaProblem::NoSpeech)
+        Some(heard).filter(|heard| !heard.is_empty()).ok_or(MediaProblem::NoSpeech)
     }
 
     async fn keep(

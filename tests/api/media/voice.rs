@@ -188,6 +188,19 @@ fn silence_or_a_file_that_is_no_sound_goes_to_staff() {
 }
 
 #[test]
+fn whispers_labels_for_silence_and_noise_are_not_speech() {
+    let (world, service) = listening(World::new());
+    for (label, psid) in ["[BLANK_AUDIO]", "[Âm nhạc] (wind blowing)."].into_iter().zip(7001..) {
+        let customer = world.messenger(&psid.to_string());
+        service.will_hear(label);
+        assert_has(&speak(&world, &customer), PASSED_TO_STAFF);
+        assert_eq!(last_attachment(&customer)["problem"], "no_speech");
+    }
+    service.will_hear("[Music] hello");
+    assert_has(&speak(&world, &world.messenger("7003")), "Heard");
+}
+
+#[test]
 fn a_service_that_hangs_delays_nobody_else_and_a_wrong_key_is_named() {
     let (mut world, service) = listening(World::new());
     let (customer, gate) = (world.messenger("7001"), service.hold());
