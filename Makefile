@@ -1,4 +1,4 @@
-.PHONY: bench chaos demo soak test test-system lint dist redis
+.PHONY: bench chaos demo soak test test-models test-system lint dist redis
 
 demo: redis
 	cargo run --locked --no-default-features -- demo
@@ -11,6 +11,12 @@ test-system: export PATH := $(CURDIR)/target/tools/bin:$(PATH):/usr/sbin$(addpre
 test-system: redis
 	@tests/system/install.sh
 	PATH="$$PATH$$(printf :%s /usr/lib/postgresql/*/bin)" cargo test --locked --test system
+
+# One test at a time, since each runs a model.
+test-models: redis
+	@tests/install.sh
+	@tests/models/install.sh
+	cargo test --locked --test models -- --test-threads 1
 
 # Takes CHAOS_SECONDS and CHAOS_SEED; the seed is new each time unless given.
 chaos: redis
@@ -26,7 +32,7 @@ soak: redis
 
 lint:
 	cargo fmt --check
-	cargo clippy --locked --all-targets --test system -- -D warnings
+	cargo clippy --locked --all-targets --test system --test models -- -D warnings
 	.ci/lint-lua
 
 dist:

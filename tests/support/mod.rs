@@ -43,7 +43,7 @@ pub use model::{Reply, Turn};
 pub use nix::sys::signal::Signal;
 pub use platforms::{Channel, Mishap, Sent};
 pub use process::{Output, Process};
-pub use wait::{until, wait_for};
+pub use wait::{until, wait_for, within};
 pub use world::World;
 
 /// Every key and token of the fakes holds this, so that one search finds a leak of any of them.
