@@ -124,6 +124,11 @@ impl ModelServer {
         self.is_claude() || !self.is_own_server()
     }
 
+    /// llama.cpp drops a PDF without an error, and its model would then make up the copy.
+    pub fn takes_pdfs(&self) -> bool {
+        self.is_claude() || !self.is_own_server()
+    }
+
     pub fn messages_url(&self) -> Url {
         format!("{}/v1/messages", self.base_url).parse().expect("the settings hold a URL")
     }

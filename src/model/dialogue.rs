@@ -88,6 +88,15 @@ impl Dialogue {
         }
     }
 
+    pub(super) fn has_pdf(&self) -> bool {
+        self.entries.iter().any(|it| matches!(it, Entry::Media(Media::Pdf(_))))
+    }
+
+    /// Whether it holds an earlier reply.
+    pub(super) fn has_history(&self) -> bool {
+        self.entries.iter().any(|it| matches!(it, Entry::Text(Role::Assistant, _)))
+    }
+
     pub(super) fn has_look_ahead(&self) -> bool {
         self.entries.iter().any(|it| matches!(it, Entry::Round(ToolRound { response: None, .. })))
     }

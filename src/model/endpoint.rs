@@ -66,7 +66,8 @@ impl Endpoint {
             url: server.messages_url(),
             tariff: Tariff::of(server),
             key: ArcSwapOption::from_pointee(own_key),
-            takes_look_ahead: true.into(),
+            // llama.cpp drops such a round without an error if the model's chat template has no place for it.
+            takes_look_ahead: server.is_claude().into(),
             unreported: Mutex::default(),
             server: server.clone(),
         }
@@ -93,8 +94,15 @@ impl Endpoint {
         patience: Patience,
         log: &mut Vec<Event>,
     ) -> Result<Completion, ModelError> {
-        let reader =
-            Reader { place: self.place, takes_look_ahead: self.takes_look_ahead.load(Relaxed) };
+        if request.dialogue.has_pdf() && !self.server.takes_pdfs() {
+            return Err(ModelError::refused(Reason::ModelTakesNoSuchFile));
+        }
+        let reader = Reader {
+            place: self.place,
+            takes_look_ahead: self.takes_look_ahead.load(Relaxed),
+            // llama.cpp ignores `tool_choice: none`, so other models are not offered tools that they may not use.
+            has_tools: request.may_use_tools || self.server.is_claude(),
+        };
         let mut outcome = self.retry(request, reader, patience, log).await;
         let is_refused = outcome.as_ref().is_err_and(|error| error.kind == ErrorKind::BadRequest);
         // Some servers refuse tool calls that their model did not make.
@@ -127,7 +135,9 @@ impl Endpoint {
             let timeout = patience.timeout.min(request.deadline - began);
             let outcome = self.attempt(request, reader, timeout, &mut call).await;
             call.ms = began.elapsed().as_millis() as u64;
-            call.error = outcome.as_ref().err().map(ModelError::in_full);
+            if let Err(error) = &outcome {
+                call.error = Some(error.in_full());
+            }
             log.push(Event::ModelCall(call));
 
             let Err(ModelError { kind: ErrorKind::Transient(retry_after), .. }) = &outcome else {
@@ -161,6 +171,11 @@ impl Endpoint {
         let body = response.bytes().await.map_err(unreachable)?;
         if !status.is_success() {
             let error = ModelError::from_response(status, &headers, &body);
+            // Claude says this in a response, and the caller then leaves the history out.
+            if error.summary == Reason::ContextTooSmall && request.dialogue.has_history() {
+                call.error = Some(error.summary);
+                return Ok(Completion::ContextFull);
+            }
             return Err(error.worded_for(&self.server, self.place));
         }
         let response: Response = serde_json::from_slice(&body)

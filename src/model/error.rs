@@ -42,6 +42,10 @@ impl ModelError {
         Self { kind: ErrorKind::Transient(None), summary, in_full: None }
     }
 
+    pub(super) fn refused(summary: Reason) -> Self {
+        Self { kind: ErrorKind::BadRequest, summary, in_full: None }
+    }
+
     /// For a server that is not Anthropic's or has its own settings, which the usual advice would not fit.
     pub(super) fn worded_for(self, server: &ModelServer, place: Place) -> Self {
         let Reason::WithStatus { cause, status } = &self.summary else { return self };
@@ -73,6 +77,9 @@ impl ModelError {
 
     pub(super) fn from_response(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
         let body: Value = serde_json::from_slice(body).unwrap_or_default();
+        if let Some(reason) = llama_cpp_refusal(&body["error"]) {
+            return Self::refused(reason);
+        }
         let message = body["error"]["message"].as_str();
         let code = body["error"]["details"]["error_code"].as_str().unwrap_or("");
         let should_retry = match header(headers, "x-should-retry") {
@@ -97,6 +104,15 @@ impl ModelError {
         });
         Self { kind, summary: advice.with_status(status), in_full }
     }
+}
+
+/// What llama.cpp's server refuses for good. It answers a picture with a 500, which looks like a passing fault.
+fn llama_cpp_refusal(error: &Value) -> Option<Reason> {
+    if error["type"] == "exceed_context_size_error" {
+        return Some(Reason::ContextTooSmall);
+    }
+    let is_blind = error["message"].as_str()?.starts_with("image input is not supported");
+    is_blind.then_some(Reason::ModelTakesNoSuchFile)
 }
 
 /// Faults of the account that come as a 400 or 429, and so look like a fault of one request.

@@ -15,6 +15,8 @@ pub(super) struct Reader {
     pub place: Place,
     /// Whether it accepts calls that no model made.
     pub takes_look_ahead: bool,
+    /// Whether the request has tools. Without them, every round is told as text.
+    pub has_tools: bool,
 }
 
 /// They start with the user and alternate between the roles, as the API requires.
@@ -40,14 +42,14 @@ impl<'a> Messages<'a> {
         messages
     }
 
-    /// A round that the reader would refuse is told as text: another model's, or look-ahead's for some servers.
+    /// A round that the reader would refuse or drop is told as text: another model's, or look-ahead's for some servers.
     fn add_round(&mut self, round: &'a ToolRound, reader: Reader) {
         let pairs = round.calls.iter().zip(&round.results);
         match &round.response {
-            Some(response) if response.by == reader.place => {
+            Some(response) if reader.has_tools && response.by == reader.place => {
                 self.add(Role::Assistant, response.blocks.iter().map(Block::Verbatim))
             }
-            None if reader.takes_look_ahead => {
+            None if reader.has_tools && reader.takes_look_ahead => {
                 self.add(Role::Assistant, round.calls.iter().map(Block::from))
             }
             _ => return self.add(Role::User, pairs.map(Block::told_result)),

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use super::{
     Completion, Dialogue, ErrorKind, Media, Model, ModelError, Prefix, Request, Role, ToolSpec,
 };
-use crate::domain::audit::Event;
+use crate::domain::{Reason, audit::Event};
 
 /// For a reading and its retries. The owner's page waits for it, and nginx gives up on a page after 60 s.
 pub const READING_TIMEOUT: Duration = Duration::from_secs(50);
@@ -97,6 +97,8 @@ pub enum ReadError {
     NothingFound,
     /// The API did not take the file, as with a damaged or locked PDF.
     BadFile,
+    /// The model reads no file of this kind.
+    Unsupported,
     /// It holds more than can be copied in one answer, or in time.
     TooLong,
     /// The answer did not fit the tool. Another try may.
@@ -126,6 +128,10 @@ impl Model {
         };
         match self.complete_with_timeout(&request, READING_TIMEOUT, log).await {
             Ok(completion) => transcript(completion),
+            Err(error) if error.summary == Reason::ModelTakesNoSuchFile => {
+                Err(ReadError::Unsupported)
+            }
+            Err(error) if error.summary == Reason::ContextTooSmall => Err(ReadError::TooLong),
             Err(error) if error.kind == ErrorKind::BadRequest => Err(ReadError::BadFile),
             Err(_) if Instant::now() >= deadline => Err(ReadError::TooLong),
             Err(error) => Err(ReadError::Failed(error)),

@@ -77,9 +77,10 @@ impl Request<'_> {
             model: &server.name,
             max_tokens: self.max_tokens,
             system: &self.prefix.system,
-            tools: &self.prefix.tools,
+            tools: reader.has_tools.then_some(&self.prefix.tools),
             messages: Messages::new(self.dialogue, reader),
-            tool_choice: (!self.may_use_tools).then(|| json!({ "type": "none" })),
+            tool_choice: (reader.has_tools && !self.may_use_tools)
+                .then(|| json!({ "type": "none" })),
             output_config: catalogue::accepts_effort(server).then(|| json!({ "effort": "low" })),
         };
         serde_json::to_string(&body).expect("a request is plain data")
@@ -91,7 +92,8 @@ struct Body<'a> {
     model: &'a str,
     max_tokens: u32,
     system: &'a RawValue,
-    tools: &'a RawValue,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tools: Option<&'a RawValue>,
     messages: Messages<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tool_choice: Option<Value>,

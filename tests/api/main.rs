@@ -45,6 +45,7 @@ mod history;
 mod init;
 mod instagram;
 mod limits;
+mod llama_cpp;
 mod look_ahead;
 mod media;
 mod messenger;

@@ -311,6 +311,14 @@ super::phrases! {
         ),
         ApiBusy => ("API đang quá tải hoặc gặp sự cố", "the API is busy or failing"),
         ApiRefusedRequest => ("API từ chối yêu cầu", "the API refused the request"),
+        ModelTakesNoSuchFile => (
+            "mô hình không đọc được loại tệp này",
+            "the model cannot read this kind of file"
+        ),
+        ContextTooSmall => (
+            "yêu cầu dài hơn ngữ cảnh của mô hình; hãy tăng --ctx-size ở máy chủ của mô hình",
+            "the request does not fit the model's context; raise --ctx-size at its server"
+        ),
         ApiExplainedRefusal { status: u16, message: String } => (
             "API từ chối yêu cầu (HTTP {status}): {message}",
             "the API refused the request (HTTP {status}): {message}"

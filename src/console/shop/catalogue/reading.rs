@@ -108,6 +108,10 @@ fn error_words(error: &ReadError, page: &Viewer) -> String {
             "AI không mở được tệp này. Tệp có thể bị hỏng, có mật khẩu hoặc quá nhiều trang.",
             "The AI could not open that file. It may be damaged, have a password or be too long.",
         ),
+        ReadError::Unsupported => (
+            "Mô hình AI của shop không đọc được loại tệp này. Nếu là PDF, hãy thử ảnh chụp từng trang.",
+            "The shop's AI model cannot read this kind of file. For a PDF, try a photo of each page.",
+        ),
         ReadError::TooLong => (
             "AI không kịp đọc hết. Hãy thử lại với từng trang, hoặc từng phần của trang.",
             "The AI did not finish. Try again with one page, or a part of one, at a time.",
