@@ -18,10 +18,8 @@ const QUESTION: &str = "Where is order 1041? My phone is 0901000001";
 const ORDERED: &str = "coconut mocha";
 /// One slow core takes minutes to read a prompt.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(600);
-const WITH_TOOLS: [&str; 2] = [
-    "--chat-template-file",
-    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/models/with_tools.jinja"),
-];
+const WITH_TOOLS: [&str; 2] =
+    ["--chat-template-file", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/models/with_tools.jinja")];
 
 struct Llama {
     url: String,
@@ -58,7 +56,8 @@ impl Llama {
     #[track_caller]
     fn answered(&self, customer: &Customer) -> Value {
         let reply = within(ANSWER_TIMEOUT, || customer.replies().into_iter().next());
-        let (reply, call) = (reply.expect("no reply"), customer.events("model_call").pop().unwrap());
+        let (reply, call) =
+            (reply.expect("no reply"), customer.events("model_call").pop().unwrap());
         println!("{reply}\n{call}");
         assert_eq!((&call["model"], &call["stop_reason"]), (&json!(MODEL), &json!("end_turn")));
         assert!(call["tokens"]["output"].as_u64() > Some(0) && call["cost_usd"] == 0.0, "{call}");
