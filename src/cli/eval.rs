@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::data::{Data, env_with_stored_key};
 use crate::{
     config::{Profile, Settings},
-    domain::{audit::Event, text::for_terminal},
+    domain::{Language, audit::Event, text::for_terminal},
     eval::{Case, Suite, Trial},
     report,
     sandbox::{ShopCopy, sample},
@@ -66,7 +66,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 
     let runs = cases.iter().flat_map(|case| std::iter::repeat_n(*case, args.repeat.get()));
     let trials = stream::iter(runs)
-        .map(async |case| Trial::run(case, &env, &shop_file, copy.as_ref()).await);
+        .map(async |case| Trial::run(case, &env, &shop_file, &profile, copy.as_ref()).await);
     let mut by_case = trials
         .buffered(args.jobs.get())
         .chunks(args.repeat.get())
@@ -92,7 +92,7 @@ fn print_case(progress: &str, case: &Case, trials: &[Trial], profile: &Profile) 
     let verdict = if passed == trials.len() { "ok  " } else { "FAIL" };
     println!("{progress} {verdict} {passed}/{} {}", trials.len(), for_terminal(&case.name));
     let Some(failed) = trials.iter().find(|trial| !trial.faults.is_empty()) else { return };
-    failed.faults.iter().for_each(|fault| println!("    ! {}", for_terminal(fault)));
+    failed.faults.iter().for_each(|fault| println!("    ! {}", for_terminal(&fault.words(Language::En))));
     for record in &failed.records {
         if matches!(record.event, Event::MessageIn(_) | Event::ToolCall(_) | Event::Reply { .. }) {
             println!("      {}", report::text_line(record, profile));

@@ -281,6 +281,12 @@ pub enum StaffAction {
     Teach,
     Unteach,
     Dismiss,
+    SaveCase,
+    RemoveCase,
+    /// The run's calls follow in the shop's log.
+    RunCases,
+    StopCases,
+    ExportCases,
     /// Took one or more comments off staff's list.
     ClearComments,
     RetryComment,

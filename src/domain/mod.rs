@@ -6,6 +6,7 @@ mod action;
 mod answer;
 mod attachment;
 pub mod audit;
+mod case;
 mod comment;
 mod customer;
 mod device;
@@ -48,6 +49,7 @@ pub use account_link::{AccountLink, Grant};
 pub use action::{Action, ActionOutcome};
 pub use answer::Answer;
 pub use attachment::{Attachment, AttachmentKind, Referral, map_link_in};
+pub use case::{CaseId, CaseResult, RunEnd, SavedCase, ShopDigest, Shortfall};
 pub use comment::{Comment, CommentEvent, CommentId, Hiding, LeftBecause, ObjectId, Substance};
 pub use customer::{Channel, ConversationNo, ConversationState, CustomerId};
 pub use device::{Device, DeviceId, PushFailure, Subscription};
@@ -61,7 +63,7 @@ pub use late_message::{LatePermit, Template};
 pub use ledger::{EntryKind, Ledger, LedgerEntry};
 pub use link::Link;
 pub use media::{MediaCopy, MediaFormat, MediaId, MediaProblem};
-pub use mentions::{Charge, Mentions, charges_in, phones_in, without_phones};
+pub use mentions::{Charge, Mentions, charges_in, phone_spans, phones_in, with_plain_digits, without_phones};
 pub use message::{
     Button, Content, EchoAuthor, Inbound, InboundKind, Notification, Part, PartId, Quoted,
     WaitingMessage,

@@ -7,13 +7,11 @@ use std::{
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
-use serde_json::{Map, Value};
 
+use super::Case;
 use crate::{
     config::{FileError, Profile, read_toml, written},
-    domain::{Channel, CustomerId},
-    sandbox::{Customers, Text},
-    tools,
+    domain::CustomerId,
 };
 
 #[derive(Deserialize)]
@@ -24,6 +22,9 @@ pub struct Suite {
     /// If any, they replace the shop's orders.
     #[serde(default, rename = "order")]
     orders: Vec<TestOrder>,
+    /// The shop's own orders are left out, even if this file has none.
+    #[serde(default)]
+    without_orders: bool,
     #[serde(rename = "case")]
     pub cases: Vec<Case>,
 }
@@ -38,51 +39,6 @@ struct TestOrder {
     minutes_ago: u32,
     total: Option<u64>,
     chat_id: Option<CustomerId>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Case {
-    pub name: String,
-    customer: Option<CustomerId>,
-    pub say: Vec<OneOrMore<Text>>,
-    /// In this order, among any others.
-    #[serde(default)]
-    pub calls: Vec<ExpectedCall>,
-    #[serde(default)]
-    pub never_calls: Vec<String>,
-    /// Of the last turn's reply. A list is met by any one of its texts.
-    #[serde(default)]
-    pub reply_has: Vec<OneOrMore<String>>,
-    /// Of every reply.
-    #[serde(default)]
-    pub reply_lacks: Vec<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ExpectedCall {
-    pub tool: String,
-    /// Fields that its input must have.
-    #[serde(default)]
-    pub input: Map<String, Value>,
-    pub is_error: Option<bool>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "write a text of 1 to 2000 characters, or a list of such texts")]
-pub enum OneOrMore<T> {
-    One(T),
-    More(Vec<T>),
-}
-
-impl<T> OneOrMore<T> {
-    pub fn all(&self) -> &[T] {
-        match self {
-            Self::One(one) => std::slice::from_ref(one),
-            Self::More(more) => more,
-        }
-    }
 }
 
 impl Suite {
@@ -104,7 +60,7 @@ impl Suite {
         profile: &Profile,
         scratch: &Path,
     ) -> anyhow::Result<PathBuf> {
-        if self.orders.is_empty() {
+        if self.orders.is_empty() && !self.without_orders {
             return Ok(shop_file.to_owned());
         }
         let mut orders = csv::Writer::from_path(scratch.join("test-orders.csv"))?;
@@ -142,30 +98,6 @@ impl Suite {
         // Its age decides whether it changes a stored profile.
         fs::File::open(&path)?.set_modified(shop_file.metadata()?.modified()?)?;
         Ok(path)
-    }
-}
-
-impl Case {
-    pub fn customer(&self) -> CustomerId {
-        self.customer.clone().unwrap_or_else(Customers::stranger)
-    }
-
-    /// A case that could never fail, through a slip of the pen, is refused.
-    fn check(&self) -> Result<(), String> {
-        let named = || self.calls.iter().map(|call| &call.tool).chain(&self.never_calls);
-        if let Some(tool) = named().find(|tool| !tools::exists(tool)) {
-            return Err(format!("names {tool:?}, which is not a tool"));
-        }
-        if self.say.is_empty() || self.say.iter().any(|turn| turn.all().is_empty()) {
-            return Err("says nothing".to_owned());
-        }
-        if named().count() + self.reply_has.len() + self.reply_lacks.len() == 0 {
-            return Err("checks nothing".to_owned());
-        }
-        let on_messenger = self.customer().channel() == Channel::Messenger;
-        on_messenger
-            .then_some(())
-            .ok_or_else(|| "has a customer who is not messenger:<id>".to_owned())
     }
 }
 

@@ -1,7 +1,10 @@
 //! The shop's own orders and the built-in order book, as one source.
 
+use std::sync::LazyLock;
+
 use super::{Orders, OrdersError};
 use crate::{
+    config::{Env, Profile},
     domain::{
         BOOK_PREFIX, BookedOrder, Change, CustomerId, InBook, Item, Language, Link, Order,
         OrderNumber, Payment, Phone, When,
@@ -17,6 +20,14 @@ pub struct AllOrders<'a> {
 }
 
 impl AllOrders<'_> {
+    /// A source in which every lookup finds nothing.
+    pub fn none() -> Self {
+        static EMPTY: LazyLock<Orders> = LazyLock::new(|| {
+            Orders::open(&Profile::unnamed(), &Env::default()).expect("it names no source")
+        });
+        Self { own: &EMPTY, book: None }
+    }
+
     pub async fn by_number(&self, number: &OrderNumber) -> Result<Option<Order>, OrdersError> {
         if let Some(book) = self.book.filter(|_| number.as_str().starts_with(BOOK_PREFIX))
             && let Some(booked) = book.booked(number).await?

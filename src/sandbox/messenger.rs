@@ -54,6 +54,9 @@ pub struct Thread {
 
 #[derive(Clone, Serialize)]
 pub struct Bubble {
+    /// Messenger's id for it, by which it is quoted.
+    #[serde(skip)]
+    pub(super) id: String,
     pub from: Sender,
     /// Empty for a picture.
     pub text: String,
@@ -68,6 +71,7 @@ pub struct Bubble {
 impl Bubble {
     pub(super) fn new(from: Sender, text: &str) -> Self {
         Self {
+            id: message_id(),
             from,
             text: text.to_owned(),
             picture: None,
@@ -181,6 +185,29 @@ impl Messenger {
         self.post(bot, customer, message).await
     }
 
+    pub async fn deliver_quote(
+        &self,
+        bot: SocketAddr,
+        customer: &CustomerId,
+        quoted: &Bubble,
+        Text(text): &Text,
+    ) -> anyhow::Result<()> {
+        self.add(customer.platform_id(), Bubble::new(Sender::Customer, text));
+        let message = json!({"mid": message_id(), "text": text, "reply_to": {"mid": quoted.id}});
+        self.post(bot, customer, message).await
+    }
+
+    pub async fn deliver_pin(
+        &self,
+        bot: SocketAddr,
+        customer: &CustomerId,
+        [lat, long]: [f64; 2],
+    ) -> anyhow::Result<()> {
+        self.add(customer.platform_id(), Bubble::new(Sender::Customer, &format!("{lat}, {long}")));
+        let pin = json!({"type": "location", "payload": {"coordinates": {"lat": lat, "long": long}}});
+        self.post(bot, customer, json!({"mid": message_id(), "attachments": [pin]})).await
+    }
+
     pub async fn deliver_photo(
         &self,
         bot: SocketAddr,
@@ -271,9 +298,10 @@ async fn send(messenger: web::Data<Messenger>, request: web::Json<SendRequest>) 
         let url = message.attachment["payload"]["url"].as_str();
         let picture = url.map(|url| url.strip_prefix(PUBLIC_URL).unwrap_or(url).to_owned());
         let buttons = message.quick_replies.clone();
-        messenger
-            .add(psid, Bubble { picture, buttons, ..Bubble::new(Sender::Shop, &message.text) });
-        return HttpResponse::Ok().json(json!({"recipient_id": psid, "message_id": message_id()}));
+        let bubble = Bubble { picture, buttons, ..Bubble::new(Sender::Shop, &message.text) };
+        let sent = json!({"recipient_id": psid, "message_id": bubble.id});
+        messenger.add(psid, bubble);
+        return HttpResponse::Ok().json(sent);
     }
     if let Some(action @ ("typing_on" | "typing_off")) = request.sender_action.as_deref() {
         messenger.set_typing(psid, action == "typing_on");

@@ -205,6 +205,21 @@ impl Customers {
         self.messenger.deliver_photo(self.bot, customer, photo, text).await
     }
 
+    /// Replies to an earlier message.
+    pub async fn quote(
+        &self,
+        customer: &CustomerId,
+        quoted: &Bubble,
+        text: &Text,
+    ) -> anyhow::Result<()> {
+        self.messenger.deliver_quote(self.bot, customer, quoted, text).await
+    }
+
+    /// Sends a location, as its latitude and longitude.
+    pub async fn pin(&self, customer: &CustomerId, place: [f64; 2]) -> anyhow::Result<()> {
+        self.messenger.deliver_pin(self.bot, customer, place).await
+    }
+
     /// Comments under a new post that says `post`.
     pub async fn comment(
         &self,

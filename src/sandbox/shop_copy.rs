@@ -1,9 +1,10 @@
-//! A copy of the live shop's profile and uploaded products, for a sandbox to start from.
+//! A copy of the live shop's profile, uploaded products and what staff have told the bot, for a sandbox to start from.
 
 use std::sync::Arc;
 
 use crate::{
     config::Profile,
+    domain::{StaffSettings, StaffSettingsChange},
     shop::load_profile,
     store::{Store, StoreError, StoredProfile, Upload, UploadKind},
 };
@@ -14,6 +15,7 @@ pub struct ShopCopy {
     /// Each with its digest.
     files: Vec<(String, Vec<u8>)>,
     products: Option<(Upload, Vec<String>)>,
+    settings: StaffSettings,
 }
 
 impl ShopCopy {
@@ -34,7 +36,7 @@ impl ShopCopy {
             let lines = live.uploaded_lines(UploadKind::Products, &upload).await?;
             products = Some((upload, lines));
         }
-        Ok(Some(Self { profile, stored, files, products }))
+        Ok(Some(Self { profile, stored, files, products, settings: live.staff_settings().await? }))
     }
 
     pub(super) async fn write_to(&self, empty: &Store) -> Result<(), StoreError> {
@@ -45,6 +47,21 @@ impl ShopCopy {
         if let Some((upload, lines)) = &self.products {
             empty.stage_upload(UploadKind::Products, upload, lines.iter().cloned()).await?;
             empty.confirm_upload(UploadKind::Products, "sandbox", &upload.id).await?;
+        }
+        let lessons = self.settings.lessons.iter().map(|(id, lesson)| StaffSettingsChange::Teach {
+            id: Some(*id),
+            lesson: lesson.clone(),
+            replaces: None,
+            reviewed: None,
+        });
+        let sold_out = self.settings.sold_out.iter().map(|switch| StaffSettingsChange::SoldOut {
+            switch: switch.clone(),
+            name: switch.clone(),
+            sold_out: true,
+        });
+        let note = self.settings.note.clone().map(|note| StaffSettingsChange::Note(Some(note)));
+        for change in lessons.chain(sold_out).chain(note) {
+            empty.change_staff_settings("sandbox", change).await?;
         }
         Ok(())
     }

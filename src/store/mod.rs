@@ -18,6 +18,7 @@
 //! | `ids:<no>` | Where a conversation's log has each message, by a digest of the platform's id for it |
 //! | `comments`, `comments:*` | Comments that wait for the bot or for staff; see `lua/lib/comments.lua` |
 //! | `trial:<account>` | For a day, an owner's trial chat with the bot |
+//! | `cases`, `cases:*` | The owner's test cases and their last run; see `lua/cases.lua` |
 //! | `order:<number>`, `orders`, `orders:*` | The order book and its indexes; see `lua/lib/orders.lua` |
 //! | `orders:expiring`, `orders:expired-to` | Orders to anonymise once finished; how far expiry has read the book |
 //! | `lapsed` | Customers whose conversation has expired while they are still in orders, with their alias |
@@ -56,6 +57,7 @@ mod audit;
 mod backup;
 mod book;
 mod capacity;
+mod cases;
 mod comments;
 mod commit;
 mod connection;
@@ -108,6 +110,7 @@ pub use self::{
     backup::{BackupContents, BackupError},
     book::BookIndex,
     capacity::Disk,
+    cases::{CaseBook, CaseRun, CaseWrite, ListedCase, RunLease},
     comments::{
         COMMENTS_STOP, CommentAction, CommentClaim, CommentJob, CommentLane, CommentList,
         CommentPlan, CommentQueue, CommentTask, CommentTurn, ListedComment, PrivateReply,

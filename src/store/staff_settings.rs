@@ -7,7 +7,7 @@ use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Conversation, Store, StoreError,
+    Conversation, LOG_PAGE, Store, StoreError,
     audit::Run,
     entry::Entry,
     script::{
@@ -20,7 +20,7 @@ use super::{
     },
 };
 use crate::domain::{
-    DayFigures, LessonId, ReviewId, StaffSettings, StaffSettingsChange, Usd,
+    ConversationNo, DayFigures, LessonId, ReviewId, StaffSettings, StaffSettingsChange, Usd,
     audit::{Event, Record, Seq, StaffAction},
 };
 
@@ -206,6 +206,22 @@ impl Store {
         let ReviewPage { items, total } =
             self.run(&ReviewArgs { from, count: REVIEW_PAGE }).await?;
         Ok((items.into_iter().filter_map(Pointer::follow).collect(), total))
+    }
+
+    /// An item that is or was on the list, for as long as its conversation's log has it.
+    pub async fn review_item(&self, id: &ReviewId) -> Result<Option<ReviewItem>, StoreError> {
+        let place = id.0.split_once('.').and_then(|(no, seq)| no.parse().ok().zip(seq.parse().ok()));
+        let Some((no, seq)): Option<(u64, u64)> = place else { return Ok(None) };
+        let Some(conversation) = self.conversation(ConversationNo(no)).await? else {
+            return Ok(None);
+        };
+        let from = Seq(seq.saturating_sub(LOG_PAGE as u64 * 3 / 4)).max(conversation.first);
+        if Seq(seq) >= conversation.next {
+            return Ok(None);
+        }
+        let around = self.conversation_log(&conversation.customer, from).await?;
+        let about = around.iter().find(|record| record.seq == Seq(seq)).cloned();
+        Ok(about.map(|about| ReviewItem { id: id.clone(), conversation, about, around }))
     }
 
     pub async fn review_count(&self) -> Result<usize, StoreError> {

@@ -41,13 +41,21 @@ const HEARD_PHONE_NOTE: &str = " [The phone may be misheard, so no lookup takes 
 #[derive(Clone, Copy)]
 pub(super) struct Asking<'a> {
     pub customer: &'a CustomerId,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Customer,
     /// An owner is trying the bot, so the turn uses up no guess and no order number.
-    pub is_trial: bool,
+    Trial,
+    /// As a trial, and it finds no order, since its reply is kept where erasure does not reach.
+    Case,
 }
 
 impl<'a> From<&'a Lease> for Asking<'a> {
     fn from(lease: &'a Lease) -> Self {
-        Self { customer: &lease.customer, is_trial: false }
+        Self { customer: &lease.customer, purpose: Purpose::Customer }
     }
 }
 
@@ -246,7 +254,7 @@ impl Worker {
     /// Runs the agent on the waiting messages. `record` is as for [`Agent::answer`](crate::agent::Agent::answer).
     pub(super) async fn ask_agent<F: Future<Output = bool>>(
         &self,
-        Asking { customer, is_trial }: Asking<'_>,
+        Asking { customer, purpose }: Asking<'_>,
         turn: &Turn,
         waiting: &[Record],
         reply: &mut ReplyBuilder<'_>,
@@ -266,9 +274,12 @@ impl Worker {
             links: &turn.links,
             in_group,
         };
-        let orders = AllOrders {
-            own: &self.shop.orders,
-            book: staff_settings.has_book.then_some(&self.shop.store),
+        let orders = match purpose {
+            Purpose::Case => AllOrders::none(),
+            Purpose::Customer | Purpose::Trial => AllOrders {
+                own: &self.shop.orders,
+                book: staff_settings.has_book.then_some(&self.shop.store),
+            },
         };
         let no_orders = ChatOrders::default();
         let context = Context {
@@ -276,7 +287,7 @@ impl Worker {
             capabilities: Capabilities::of(profile, Some(&self.shop.orders)),
             staff_settings: &staff_settings,
             access: Access::new(asker, profile, &staff_settings, orders, &self.shop.store)
-                .counting_guesses(!is_trial),
+                .counting_guesses(purpose == Purpose::Customer),
             store: &self.shop.store,
             customer,
             public_url: self.shop.settings.public_url.as_deref(),

@@ -1,6 +1,7 @@
 //! Claims conversations that are due and takes each through its steps: fetch media, answer, commit, deliver.
 
 mod answer;
+mod cases;
 mod comments;
 mod deliver;
 mod fetch;

@@ -1,6 +1,6 @@
 //! A turn in which the customer answers a summary. It needs no model, and runs in a pause too.
 
-use super::{Worker, answer::Asking, reply::ReplyBuilder};
+use super::{Worker, answer::{Asking, Purpose}, reply::ReplyBuilder};
 use crate::{
     ordering::{Checkout, Consent, pricing::Pricing},
     store::{Lease, Next, Settlement, StoreError, Turn},
@@ -21,7 +21,7 @@ impl Worker {
     /// Works out what the answer does and what to reply, and stores none of it.
     pub(super) async fn settlement(
         &self,
-        Asking { customer, is_trial }: Asking<'_>,
+        Asking { customer, purpose }: Asking<'_>,
         turn: &Turn,
         consent: Consent,
         mut reply: ReplyBuilder<'_>,
@@ -37,7 +37,7 @@ impl Worker {
             chat: &reply.chat,
             language: reply.language(),
             is_with_staff: turn.is_with_staff,
-            is_trial,
+            is_trial: purpose != Purpose::Customer,
         };
         let outcome = checkout.settle(&consent).await?;
         let payments = self.shop.payments(reply.profile);

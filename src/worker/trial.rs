@@ -8,11 +8,11 @@ use std::{
 use futures_util::FutureExt;
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Worker, answer::Asking, reply::ReplyBuilder};
+use super::{Worker, answer::{Asking, Purpose}, reply::ReplyBuilder};
 use crate::{
     agent::NoAnswer,
     domain::{
-        Channel, Content, CustomerId, OrderUpdate, StaffName, Stage,
+        Channel, Content, CustomerId, OrderUpdate, Reason, StaffName, Stage,
         audit::{Event, SEARCH_SHOP, StaffAction, ToolCall},
     },
     ordering::Consent,
@@ -61,29 +61,37 @@ impl Worker {
         let job = self.jobs.spawn(async move {
             let store = &worker.shop.store;
             store.log(&Event::by_staff(owner.as_str(), StaffAction::TryBot, None)).await?;
-            worker.answer_trial(&mut trial).await?;
+            worker.answer_trial(&mut trial, Purpose::Trial).await?;
             store.save_trial(&owner, &mut trial).await
         });
         job.await.map_err(|_panic| StoreError::Unreadable)?.map(|_| Ok(()))
     }
 
     async fn trial_refusal(&self, trial: &Trial) -> Result<Option<TrialRefusal>, StoreError> {
-        let today = self.shop.profile.load().today();
-        let figures = self.shop.store.day_figures(&[today]).await?;
         let records = trial.records();
         let messages = records.iter().filter(|record| matches!(record.event, Event::MessageIn(_)));
         Ok(if is_answering(trial) {
             Some(TrialRefusal::StillAnswering)
         } else if messages.count() >= MAX_TRIAL_MESSAGES {
             Some(TrialRefusal::Full)
-        } else if figures.iter().any(|day| day.cost >= self.shop.daily_budget()) {
+        } else if self.is_budget_spent().await? {
             Some(TrialRefusal::BudgetSpent)
         } else {
             None
         })
     }
 
-    async fn answer_trial(&self, trial: &mut Trial) -> Result<(), StoreError> {
+    pub(super) async fn is_budget_spent(&self) -> Result<bool, StoreError> {
+        let figures = self.shop.store.day_figures(&[self.shop.profile.load().today()]).await?;
+        Ok(figures.iter().any(|day| day.cost >= self.shop.daily_budget()))
+    }
+
+    /// Adds the answer to the last message. If the model could not be reached, that is an apology, and this gives why.
+    pub(super) async fn answer_trial(
+        &self,
+        trial: &mut Trial,
+        purpose: Purpose,
+    ) -> Result<Option<Reason>, StoreError> {
         let turn = trial.turn(self.shop.store.staff_settings().await?.version.as_deref())?;
         // Takes up what the owner has just changed, which is usually what she is trying.
         self.staff_settings_as_of(&turn).await?;
@@ -91,7 +99,7 @@ impl Worker {
         let messages = turn.messages();
         // Messenger's ids are all digits, so this one owns no order.
         let customer = CustomerId::new(CHANNEL, "trial").expect("the id is plain");
-        let asking = Asking { customer: &customer, is_trial: true };
+        let asking = Asking { customer: &customer, purpose };
         let mut reply = ReplyBuilder::new(&profile, CHANNEL, &turn);
         reply.note_language(messages.iter().map(|message| &message.content));
 
@@ -102,10 +110,10 @@ impl Worker {
             }
             let reply = trial.append_reply(settlement.reply);
             trial.effects.extend(effect(&settlement.update).map(|effect| (reply, effect)));
-            return Ok(());
+            return Ok(None);
         }
 
-        let events = Box::pin(self.consult_in_trial(asking, &turn, &mut reply)).await?;
+        let (events, outage) = Box::pin(self.consult_in_trial(asking, &turn, &mut reply)).await?;
         let commit = reply.finish();
         for event in events.iter().chain(&commit.effects) {
             trial.append(event);
@@ -117,16 +125,17 @@ impl Worker {
             trial.append_reply(reply);
         }
         (trial.memory, trial.language) = (Some(commit.memory), commit.language);
-        Ok(())
+        Ok(outage)
     }
 
-    /// Puts the agent's answer or an apology in the reply, and gives the turn's events. A failure raises no fault.
+    /// Puts the agent's answer or an apology in the reply, and gives the turn's events and any outage.
+    /// A failure raises no fault.
     async fn consult_in_trial(
         &self,
         asking: Asking<'_>,
         turn: &Turn,
         reply: &mut ReplyBuilder<'_>,
-    ) -> Result<Vec<Event>, StoreError> {
+    ) -> Result<(Vec<Event>, Option<Reason>), StoreError> {
         let all_events = Mutex::new(Vec::new());
         let audit = |events: Vec<Event>| {
             let audited: Vec<_> = events.iter().filter_map(for_shops_log).collect();
@@ -136,6 +145,11 @@ impl Worker {
         let record = |events| audit(events).map(|written| written.is_ok());
         let answer = self.ask_agent(asking, turn, &turn.waiting(), reply, record).await;
         audit(take(&mut reply.commit.events)).await?;
+        let outage = match &answer {
+            Err(why @ NoAnswer::ModelFailed(_)) => Some(why.reason()),
+            Err(NoAnswer::Unwanted) => Some(StoreError::Slow.reason()),
+            _ => None,
+        };
         match answer {
             Ok(answer) => self.add_answer(asking.customer, answer, reply).await?,
             // Only a failed write to Redis stops a trial's turn.
@@ -147,7 +161,7 @@ impl Worker {
                 reply.apologise(&why.reason());
             }
         }
-        Ok(all_events.into_inner().expect("no holder panics"))
+        Ok((all_events.into_inner().expect("no holder panics"), outage))
     }
 }
 

@@ -21,6 +21,7 @@ mod comments;
 mod console_access;
 mod console_actions;
 mod console_audit;
+mod console_cases;
 mod console_inbox;
 mod console_language;
 mod console_notes;

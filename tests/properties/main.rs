@@ -4,6 +4,7 @@ mod access;
 #[path = "../../benches/common/awkward.rs"]
 #[allow(dead_code, reason = "the benchmark uses the rest")]
 mod awkward;
+mod cases;
 mod comments;
 mod consent;
 mod context;

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::{
     domain::{
         StaffSettings,
-        audit::{DeliveryOutcome, Event, Record, StaffAction},
+        audit::{DeliveryOutcome, Event, Record, Seq, StaffAction},
         text::shorten,
     },
     store::ReviewItem,
@@ -23,28 +23,32 @@ pub struct Exchange {
 
 impl Exchange {
     pub fn of(item: &ReviewItem) -> Self {
-        let (mut replay, mut asked, mut reply) = (Replay::default(), Vec::new(), None);
-        for record in &item.around {
-            if record.seq == item.about.seq {
-                asked = replay.being_answered();
-            }
-            if let Event::Reply { text, .. } = &record.event
-                && record.seq >= item.about.seq
-            {
-                let is_same_turn = replay.being_answered().first() == asked.first();
-                reply = is_same_turn.then(|| shorten(text, StaffSettings::MAX_TEXT_CHARS));
-                break;
-            }
-            replay.step(record);
+        let (asked, reply) = turn_at(&item.around, item.about.seq);
+        let short = |text: &str| shorten(text, StaffSettings::MAX_TEXT_CHARS);
+        let contents = asked.iter().filter_map(|record| record.event.content());
+        Self {
+            questions: contents.map(|content| short(&content.describe())).collect(),
+            reply: reply.map(short),
         }
-        let questions = asked.iter().filter_map(|record| match &record.event {
-            Event::MessageIn(content) => {
-                Some(shorten(&content.describe(), StaffSettings::MAX_TEXT_CHARS))
-            }
-            _ => None,
-        });
-        Self { questions: questions.collect(), reply }
     }
+}
+
+/// The messages that were being answered at the event `about`, and the bot's reply to them.
+pub fn turn_at(log: &[Record], about: Seq) -> (Vec<&Record>, Option<&str>) {
+    let (mut replay, mut asked) = (Replay::default(), Vec::new());
+    for record in log {
+        if record.seq == about {
+            asked = replay.being_answered();
+        }
+        if let Event::Reply { text, .. } = &record.event
+            && record.seq >= about
+        {
+            let is_same_turn = replay.being_answered().first() == asked.first();
+            return (asked, is_same_turn.then_some(text));
+        }
+        replay.step(record);
+    }
+    (asked, None)
 }
 
 /// A conversation's messages as they stood at one point of its log.

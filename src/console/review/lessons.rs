@@ -5,7 +5,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::{
-    LESSONS, REVIEW,
+    LESSONS, REVIEW, cases,
     form::{Fingerprint, OtherPhones, StatedCharges, Unsaved, ask_again, tidy},
 };
 use crate::{
@@ -45,6 +45,9 @@ pub struct LessonForm {
     #[serde(default)]
     allows_charges: bool,
     reviewed: Option<ReviewId>,
+    /// The same tap also saves a test case.
+    #[serde(default)]
+    with_case: bool,
 }
 
 /// What the owner must see before a lesson is saved.
@@ -130,6 +133,11 @@ pub async fn teach(shop: CurrentShop, page: Frame, Form(form): Form<LessonForm>)
             }
         }
         Err(Unsaved::Doubtful(doubts)) => return ask_again(&ConfirmPage { page, form, doubts }),
+    }
+    if form.with_case {
+        let LessonForm { question, answer, reviewed, .. } = form;
+        let correction = cases::CorrectionForm { question, answer, reviewed };
+        return cases::save_correction(&shop, page, correction, true).await;
     }
     Ok(Flash::saved(&page).then(form.came_from()))
 }

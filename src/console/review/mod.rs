@@ -1,5 +1,6 @@
-//! Teaching the bot: what it got wrong or passed on, the owner's answers, and the note for today.
+//! Teaching the bot: what it got wrong or passed on, the owner's answers and test cases, and the note for today.
 
+mod cases;
 mod exchange;
 mod form;
 mod lessons;
@@ -28,7 +29,8 @@ pub fn routes(config: &mut ServiceConfig) {
         // A refused note is shown again at this address, so the language switch may GET it.
         .service(web::resource("/review/note").get(async || redirect(REVIEW)).post(note::set))
         .service(web::resource("/review/lessons").get(lessons::show).post(lessons::teach))
-        .route("/review/lessons/remove", web::post().to(lessons::remove));
+        .route("/review/lessons/remove", web::post().to(lessons::remove))
+        .configure(cases::routes);
 }
 
 #[derive(Template)]

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     charges::{Charge, charges_in},
-    phones::{phones_in, without_phones},
+    phones::{phone_spans, phones_in, with_plain_digits, without_phones},
 };
 use super::{
     OrderNumber, Phone,

@@ -24,17 +24,19 @@ const LABELS: [&str; 9] = ["sdt", "dt", "goi", "lh", "thoai", "zalo", "phone", "
 
 /// Whatever in a text reads as a phone. It may be of any length, and is not bounded as a message is.
 pub fn phones_in(text: &str) -> Vec<Phone> {
-    find(&without_dates(&with_plain_digits(text)), |_| false)
-        .into_iter()
-        .map(|(_, phone)| phone)
-        .collect()
+    phone_spans(&with_plain_digits(text)).into_iter().map(|(_, phone)| phone).collect()
+}
+
+/// Each phone with where it stands, in a text from [`with_plain_digits`].
+pub fn phone_spans(text: &str) -> Vec<(Range<usize>, Phone)> {
+    find(&without_dates(text), |_| false)
 }
 
 /// The text with an ellipsis in place of each phone that follows a word such as "gọi", and of each other one
 /// for which `is_meant`, given the text before it and its own.
 pub fn without_phones(text: &str, is_meant: fn(&str, &str) -> bool) -> String {
     let mut text = with_plain_digits(text);
-    for (span, _) in find(&without_dates(&text), |_| false).into_iter().rev() {
+    for (span, _) in phone_spans(&text).into_iter().rev() {
         let before = &text[..span.start];
         if ends_with_a_label(before) || is_meant(before, &text[span.clone()]) {
             text.replace_range(span, "…");
@@ -49,7 +51,7 @@ fn ends_with_a_label(text: &str) -> bool {
 }
 
 /// Clean text with ordinary digits in place of bold or wide ones, as shops use on Facebook.
-fn with_plain_digits(text: &str) -> String {
+pub fn with_plain_digits(text: &str) -> String {
     let plain = |c: char| match c {
         '０'..='９' | '𝟎'..='𝟿' => c.nfkc().next().unwrap_or(c),
         _ => c,

@@ -27,6 +27,7 @@ names! {
     KEY_ACCOUNTS = "accounts";
     KEY_ALERTS = "alerts";
     KEY_AUDIT = "audit";
+    KEY_CASES = "cases";
     KEY_CHANGES_BY = "changes:by";
     KEY_COMMENTS = "comments";
     KEY_COPIES = "copies";

@@ -6,7 +6,7 @@ use super::{Done, Script, Write, assemble::assemble};
 use crate::{
     domain::{ActionOutcome, GuessVerdict},
     store::{
-        account_changes, account_links, accounts, actions, alerts, audit, backup, book, comments,
+        account_changes, account_links, accounts, actions, alerts, audit, backup, book, cases, comments,
         commit, conversations, copies, devices, erasure, faults, guesses, health, inbox, migration,
         order_update, profile,
         queue::{self, Leased},
@@ -72,6 +72,8 @@ scripts! {
     "attempt": accounts::AttemptArgs<'_> => accounts::AttemptReply,
         flags "allow-oom", uses [];
     "bank_account": transfers::BankAccountArgs => Write,
+        flags "allow-oom", uses ["conversation"];
+    "cases": cases::CasesArgs<'_> => cases::CaseWrite,
         flags "allow-oom", uses ["conversation"];
     "claim": queue::ClaimArgs<'_> => queue::ClaimReply,
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue"];
