@@ -58,7 +58,8 @@ impl Correction<'_> {
 
     /// The wrong reply's figures that new ones replace. Of two amounts or two times, code cannot tell which was wrong.
     fn replaced(&self, right: &[Figure], wrong: &[Figure], new: &[Figure]) -> Vec<Figure> {
-        let context = Figure::all_in(&format!("{}\n{}", self.turns.join("\n"), self.earlier_replies));
+        let context =
+            Figure::all_in(&format!("{}\n{}", self.turns.join("\n"), self.earlier_replies));
         let dropped: Vec<_> = wrong.iter().copied().filter(|it| !right.contains(it)).collect();
         let is_replaced = |figure: &Figure| {
             let alike = |others: &[Figure]| others.iter().filter(|it| it.is_like(*figure)).count();
@@ -85,7 +86,8 @@ impl Correction<'_> {
                     !wrong.contains(&text) && !asked.contains(&text)
                 };
                 // A Vietnamese word is mostly two syllables, and one alone says little.
-                let is_telling = !is_negation && word.is_ascii() && word.len() >= MIN_LONE_WORD_CHARS;
+                let is_telling =
+                    !is_negation && word.is_ascii() && word.len() >= MIN_LONE_WORD_CHARS;
                 let alone = is_telling.then(|| word.to_owned()).filter(is_new);
                 let next = words.peek().filter(|next| is_negation || !is_in(FILLERS, next));
                 let pair = next.map(|next| format!("{word} {next}")).filter(is_new);

@@ -90,9 +90,9 @@ impl FromStr for Figure {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = clean(text.trim()).to_lowercase();
         let whole = Self::find(&text).next().filter(|(span, _)| span.len() == text.len());
-        whole
-            .map(|(_, figure)| figure)
-            .ok_or("write an amount, a time or a percentage, such as \"25.000đ\", \"21:30\" or \"10%\"")
+        whole.map(|(_, figure)| figure).ok_or(
+            "write an amount, a time or a percentage, such as \"25.000đ\", \"21:30\" or \"10%\"",
+        )
     }
 }
 

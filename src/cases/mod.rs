@@ -8,6 +8,7 @@ mod figures;
 mod judge;
 mod personal;
 mod saved;
+mod vocabulary;
 mod words;
 
 pub use self::{

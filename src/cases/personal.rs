@@ -3,11 +3,16 @@
 //! Phones, e-mails, links and numbers have a form. Names and addresses have none: they are found from what the
 //! conversation's log knows, from the words before them and from capitals, so the owner is shown the result.
 
-use std::{collections::HashSet, ops::Range, sync::LazyLock};
+use std::{ops::Range, sync::LazyLock};
 
 use regex_lite::Regex;
 
-use super::{Figure, cues::*, words::{Word, span, starts, words}};
+use super::{
+    Figure,
+    cues::*,
+    vocabulary::Vocabulary,
+    words::{Word, span, starts, words},
+};
 use crate::{
     config::Profile,
     domain::{
@@ -55,22 +60,20 @@ type Found = Vec<(Range<usize>, Detail)>;
 
 pub struct Scrubber<'a> {
     shops_phones: &'a [Phone],
-    /// The folded words of the shop's name, information, zones, promotions and products.
-    shops_words: HashSet<String>,
+    shops: Vocabulary,
     /// What the conversation is known to hold, in lower case.
     known: Vec<(String, Detail)>,
 }
 
 impl<'a> Scrubber<'a> {
     pub fn new(profile: &'a Profile) -> Self {
-        let products = profile.catalogue.products().iter().flat_map(|product| {
-            let variants = product.variants.iter().flat_map(|it| it.code.iter().chain([&it.name]));
-            product.also.iter().chain(&product.code).chain([&product.name]).chain(variants)
-        });
-        let texts = [&profile.name, &profile.info].into_iter().chain(products);
-        let texts = texts.chain(profile.delivery_zones.keys()).chain(profile.promotions.keys());
-        let shops_words = texts.flat_map(|text| words(text).into_iter().map(|word| word.folded));
-        Self { shops_phones: profile.phones(), shops_words: shops_words.collect(), known: Vec::new() }
+        Self { shops_phones: profile.phones(), shops: Vocabulary::of(profile), known: Vec::new() }
+    }
+
+    /// Leaves the capitals of what the owner wrote for every customer, such as a town or a brand.
+    pub fn keeping(mut self, owners_text: &str) -> Self {
+        self.shops.add_capitals(owners_text);
+        self
     }
 
     /// Adds the customer's name, and the names, addresses and order numbers that the bot took from the conversation.
@@ -96,7 +99,7 @@ impl<'a> Scrubber<'a> {
             // Alone, "Mai" or "Anh" may be an everyday word, and a product may share it.
             let is_own = |part: &&str| {
                 let part = fold(part);
-                !self.shops_words.contains(&part) && !EVERYDAY_NAMES.contains(&part.as_str())
+                !self.shops.has(&part) && !EVERYDAY_NAMES.contains(&part.as_str())
             };
             name.split_whitespace().filter(is_own).for_each(|part| add(part, Detail::Name));
         }
@@ -141,13 +144,15 @@ impl<'a> Scrubber<'a> {
             // An order's, a parcel's, an account's or a card's.
             let is_number = word.folded.chars().filter(char::is_ascii_digit).count() >= 4
                 && !word.is_figure_or_date()
-                && !self.shops_words.contains(&word.folded)
+                && !self.shops.has(&word.folded)
                 && !shops.iter().any(|(span, _)| span.contains(&word.span.start));
             if is_number || word.folded.parse().is_ok_and(|number| marked.contains(&number)) {
                 found.push((word.span.clone(), Detail::Number));
             }
             for (phrase, detail) in &self.known {
-                found.extend(starts(&words[at..], phrase).map(|n| (span(&words[at..at + n]), *detail)));
+                found.extend(
+                    starts(&words[at..], phrase).map(|n| (span(&words[at..at + n]), *detail)),
+                );
             }
         }
         found
@@ -165,7 +170,7 @@ impl<'a> Scrubber<'a> {
                 && !is_shouted
                 && (!word.starts_sentence || next.is_some_and(|next| next.is_capitalised))
                 && !word.is(ENDINGS)
-                && !self.shops_words.contains(&word.folded);
+                && !self.shops.explains_capital(&words, at);
             found.extend(is_name.then(|| (word.span.clone(), Detail::Name)));
         }
         found
@@ -173,13 +178,16 @@ impl<'a> Scrubber<'a> {
 
     fn name_after_cue(&self, words: &[Word]) -> Option<(Range<usize>, Detail)> {
         let name = match starts(words, BEFORE_A_NAME) {
-            Some(cue) => run(&words[cue..], MAX_NAME_WORDS, |word| !word.follows_break && !word.has_digit()),
+            Some(cue) => {
+                run(&words[cue..], MAX_NAME_WORDS, |word| !word.follows_break && !word.has_digit())
+            }
             None => {
                 let rest = &words[starts(words, MAY_PRECEDE_A_NAME)?..];
                 let is_name = |word: &Word| word.is_capitalised || word.is(COMMON_NAMES);
-                rest.first().filter(|first| {
-                    is_name(first) && !first.follows_break && !self.shops_words.contains(&first.folded)
-                })?;
+                rest.first().filter(|first| is_name(first) && !first.follows_break)?;
+                if self.shops.starts(rest) || starts(rest, PUBLIC_NAMES).is_some() {
+                    return None;
+                }
                 run(rest, MAX_NAME_WORDS, |word| !word.follows_break && is_name(word))
             }
         };
@@ -189,16 +197,17 @@ impl<'a> Scrubber<'a> {
     fn address(&self, before: Option<&Word>, words: &[Word]) -> Option<(Range<usize>, Detail)> {
         let first = &words[0];
         let is_street = |next: &Word| {
-            let is_sold = !next.is_capitalised && self.shops_words.contains(&next.folded);
+            let is_sold = self.shops.starts(&words[1..])
+                || first.folded.len() == 1 && !next.is_capitalised && self.shops.has(&next.folded);
             let is_led_to = before.is_some_and(|it| it.is(BEFORE_A_HOUSE_NUMBER));
-            let is_unknown = !self.shops_words.contains(&next.folded);
+            let stands_apart = first.folded.len() > 1 && (first.follows_break || before.is_none());
             // "12 Lê Lợi" and "giao 12 le loi", but not "giao 2 ly" or "2 Bạc Xỉu".
             !next.follows_break
                 && !next.has_digit()
                 && !next.is(UNITS)
-                && !next.is(ENDINGS)
+                && (next.is_capitalised || !next.is(ENDINGS))
                 && !is_sold
-                && (is_led_to || is_unknown && (next.is_capitalised || first.folded.len() > 1))
+                && (is_led_to || next.is_capitalised || stands_apart && words.len() > 2)
         };
         let is_house_number = first.folded.starts_with(char::is_numeric)
             && first.folded.len() <= 8
@@ -206,9 +215,12 @@ impl<'a> Scrubber<'a> {
             && words.get(1).is_some_and(is_street);
         let is_place = starts(words, PLACES).and_then(|cue| words.get(cue)).is_some_and(|next| {
             // "50% đường 30% đá" asks for sugar.
-            !next.follows_break && !next.lower.ends_with('%') && (next.has_digit() || next.is_capitalised)
+            !next.follows_break
+                && !next.lower.ends_with('%')
+                && (next.has_digit() || next.is_capitalised)
         });
-        let skipped = if is_house_number || is_place { 0 } else { starts(words, BEFORE_AN_ADDRESS)? };
+        let skipped =
+            if is_house_number || is_place { 0 } else { starts(words, BEFORE_AN_ADDRESS)? };
         // Past a comma it goes on only with a ward, a district or a city.
         let address = run(&words[skipped..], MAX_ADDRESS_WORDS, |word| {
             let goes_on = word.is_capitalised || word.is(PLACES) || word.is(DISTRICTS);

@@ -34,11 +34,13 @@ impl Word {
 
     /// Such as 25.000đ, 7h30-21h30 or 20/10.
     pub fn is_figure_or_date(&self) -> bool {
-        self.lower.split('-').all(|part| part.parse::<Figure>().is_ok()) || DATE.is_match(&self.lower)
+        self.lower.split('-').all(|part| part.parse::<Figure>().is_ok())
+            || DATE.is_match(&self.lower)
     }
 
     fn matches(&self, wanted: &str) -> bool {
-        self.lower == wanted || self.lower.is_ascii() && self.lower == fold(wanted)
+        self.lower == wanted
+            || self.lower.is_ascii() && self.lower == fold(wanted)
             || wanted.is_ascii() && wanted.len() > 3 && self.folded == wanted
     }
 }
@@ -65,13 +67,15 @@ pub fn words(text: &str) -> Vec<Word> {
     }
     let mut last_end = 0;
     let word = |span: Range<usize>| {
-        let (gap, typed, is_first) = (&text[last_end..span.start], &text[span.clone()], last_end == 0);
+        let (gap, typed, is_first) =
+            (&text[last_end..span.start], &text[span.clone()], last_end == 0);
         last_end = span.end;
         Word {
             span,
             lower: typed.to_lowercase(),
             folded: fold(typed),
-            is_capitalised: typed.starts_with(char::is_uppercase) && typed.contains(char::is_lowercase),
+            is_capitalised: typed.starts_with(char::is_uppercase)
+                && typed.contains(char::is_lowercase),
             follows_break: gap.contains(|c| !matches!(c, ' ' | '\'' | '’')),
             starts_sentence: is_first || gap.contains(['.', '?', '!', '\n']),
         }
@@ -83,7 +87,8 @@ pub fn words(text: &str) -> Vec<Word> {
 pub fn starts(words: &[Word], list: &str) -> Option<usize> {
     list.split(',').find_map(|phrase| {
         let mut wanted = phrase.split(' ').enumerate();
-        let fits = wanted.all(|(at, wanted)| words.get(at).is_some_and(|word| word.matches(wanted)));
+        let fits =
+            wanted.all(|(at, wanted)| words.get(at).is_some_and(|word| word.matches(wanted)));
         fits.then(|| phrase.split(' ').count())
     })
 }

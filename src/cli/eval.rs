@@ -92,7 +92,10 @@ fn print_case(progress: &str, case: &Case, trials: &[Trial], profile: &Profile) 
     let verdict = if passed == trials.len() { "ok  " } else { "FAIL" };
     println!("{progress} {verdict} {passed}/{} {}", trials.len(), for_terminal(&case.name));
     let Some(failed) = trials.iter().find(|trial| !trial.faults.is_empty()) else { return };
-    failed.faults.iter().for_each(|fault| println!("    ! {}", for_terminal(&fault.words(Language::En))));
+    failed
+        .faults
+        .iter()
+        .for_each(|fault| println!("    ! {}", for_terminal(&fault.words(Language::En))));
     for record in &failed.records {
         if matches!(record.event, Event::MessageIn(_) | Event::ToolCall(_) | Event::Reply { .. }) {
             println!("      {}", report::text_line(record, profile));

@@ -78,19 +78,21 @@ impl Shortfall {
         let (vi, en) = match self {
             Self::NoAnswer(why) => {
                 let why = why.words(language);
-                (format!("Bot không trả lời được: {why}"), format!("the model did not answer: {why}"))
+                (
+                    format!("Bot không trả lời được: {why}"),
+                    format!("the model did not answer: {why}"),
+                )
             }
             Self::NoCall(call) => (format!("Bot không dùng {call}"), format!("no call of {call}")),
             Self::Called(tool) => (format!("Bot đã dùng {tool}"), format!("it called {tool}")),
             Self::Lacks(text) => {
                 (format!("Câu trả lời thiếu “{text}”"), format!("the reply lacks \"{text}\""))
             }
-            Self::Has(text) => {
-                (format!("Bot vẫn nói “{text}”"), format!("a reply has \"{text}\""))
-            }
-            Self::Flagged => {
-                ("Bot chuyển cho nhân viên thay vì tự trả lời".into(), "it passed the chat to staff".into())
-            }
+            Self::Has(text) => (format!("Bot vẫn nói “{text}”"), format!("a reply has \"{text}\"")),
+            Self::Flagged => (
+                "Bot chuyển cho nhân viên thay vì tự trả lời".into(),
+                "it passed the chat to staff".into(),
+            ),
             Self::NotFlagged => ("Bot không báo nhân viên".into(), "staff were not told".into()),
             Self::Orders(found) => {
                 (format!("Đơn của khách là [{found}]"), format!("the chat's orders are [{found}]"))

@@ -63,7 +63,9 @@ pub use late_message::{LatePermit, Template};
 pub use ledger::{EntryKind, Ledger, LedgerEntry};
 pub use link::Link;
 pub use media::{MediaCopy, MediaFormat, MediaId, MediaProblem};
-pub use mentions::{Charge, Mentions, charges_in, phone_spans, phones_in, with_plain_digits, without_phones};
+pub use mentions::{
+    Charge, Mentions, charges_in, phone_spans, phones_in, with_plain_digits, without_phones,
+};
 pub use message::{
     Button, Content, EchoAuthor, Inbound, InboundKind, Notification, Part, PartId, Quoted,
     WaitingMessage,

@@ -55,7 +55,11 @@ impl Trial {
         })
     }
 
-    async fn converse(case: &Case, customers: &Customers, profile: &Profile) -> anyhow::Result<Self> {
+    async fn converse(
+        case: &Case,
+        customers: &Customers,
+        profile: &Profile,
+    ) -> anyhow::Result<Self> {
         for name in &case.sold_out {
             let product = profile.catalogue.products().iter().find(|it| it.name == *name);
             let product = product.with_context(|| format!("the shop has no product {name:?}"))?;
@@ -84,10 +88,12 @@ impl Trial {
             last_turn = records.len();
             let conversation = customers.conversation(&customer, Seq(last_turn as u64)).await?;
             records.extend(conversation.records);
-            replies.push(conversation.thread.bubbles.into_iter().rfind(|it| it.from == Sender::Shop));
+            replies
+                .push(conversation.thread.bubbles.into_iter().rfind(|it| it.from == Sender::Shop));
         }
         let mut faults = case.checks().judge(&records, &records[last_turn..]);
-        let booked = customers.store.book(BookIndex::Chat(&customer), None, None, MAX_ORDERS).await?;
+        let booked =
+            customers.store.book(BookIndex::Chat(&customer), None, None, MAX_ORDERS).await?;
         faults.extend(case.judge_orders(&booked));
         Ok(Self { faults, records, waits })
     }

@@ -204,7 +204,8 @@ impl Messenger {
         [lat, long]: [f64; 2],
     ) -> anyhow::Result<()> {
         self.add(customer.platform_id(), Bubble::new(Sender::Customer, &format!("{lat}, {long}")));
-        let pin = json!({"type": "location", "payload": {"coordinates": {"lat": lat, "long": long}}});
+        let pin =
+            json!({"type": "location", "payload": {"coordinates": {"lat": lat, "long": long}}});
         self.post(bot, customer, json!({"mid": message_id(), "attachments": [pin]})).await
     }
 

@@ -88,7 +88,8 @@ impl Store {
         let mut cases = cases.into_iter().map(listed).collect::<Result<Vec<_>, StoreError>>()?;
         cases.sort_by(|a, b| (&a.case.name, &a.id.0).cmp(&(&b.case.name, &b.id.0)));
 
-        let started = run.get("started").and_then(|ms| Timestamp::from_millisecond(ms.parse().ok()?).ok());
+        let started =
+            run.get("started").and_then(|ms| Timestamp::from_millisecond(ms.parse().ok()?).ok());
         let ended = run.get("ended").and_then(|ended| serde_json::from_str(ended).ok());
         let end = (!is_leased).then(|| ended.unwrap_or(RunEnd::Interrupted));
         Ok(CaseBook { cases, run: started.map(|started| CaseRun { started, end }) })
@@ -118,7 +119,8 @@ impl Store {
         keeps_results: bool,
     ) -> Result<Option<RunLease>, StoreError> {
         let (token, entry) = (RunLease(random_token()), audit(staff, StaffAction::RunCases));
-        let args = CasesArgs::Start { token: &token, lease_ms: LEASE.as_millis(), keeps_results, entry };
+        let args =
+            CasesArgs::Start { token: &token, lease_ms: LEASE.as_millis(), keeps_results, entry };
         Ok((self.run(&args).await? == CaseWrite::Changed).then_some(token))
     }
 

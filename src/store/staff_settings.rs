@@ -210,7 +210,8 @@ impl Store {
 
     /// An item that is or was on the list, for as long as its conversation's log has it.
     pub async fn review_item(&self, id: &ReviewId) -> Result<Option<ReviewItem>, StoreError> {
-        let place = id.0.split_once('.').and_then(|(no, seq)| no.parse().ok().zip(seq.parse().ok()));
+        let place =
+            id.0.split_once('.').and_then(|(no, seq)| no.parse().ok().zip(seq.parse().ok()));
         let Some((no, seq)): Option<(u64, u64)> = place else { return Ok(None) };
         let Some(conversation) = self.conversation(ConversationNo(no)).await? else {
             return Ok(None);

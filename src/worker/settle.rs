@@ -1,6 +1,10 @@
 //! A turn in which the customer answers a summary. It needs no model, and runs in a pause too.
 
-use super::{Worker, answer::{Asking, Purpose}, reply::ReplyBuilder};
+use super::{
+    Worker,
+    answer::{Asking, Purpose},
+    reply::ReplyBuilder,
+};
 use crate::{
     ordering::{Checkout, Consent, pricing::Pricing},
     store::{Lease, Next, Settlement, StoreError, Turn},

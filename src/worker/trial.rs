@@ -8,7 +8,11 @@ use std::{
 use futures_util::FutureExt;
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Worker, answer::{Asking, Purpose}, reply::ReplyBuilder};
+use super::{
+    Worker,
+    answer::{Asking, Purpose},
+    reply::ReplyBuilder,
+};
 use crate::{
     agent::NoAnswer,
     domain::{

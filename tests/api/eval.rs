@@ -94,7 +94,9 @@ fn shipped(name: &str) -> String {
 #[test]
 fn each_shipped_file_loads_with_its_shop() {
     let world = World::new();
-    world.model.script(|_| Reply::text("Đổi size trong 7 ngày. Mở tới 6 giờ rưỡi chiều. Giá 385k."));
+    world
+        .model
+        .script(|_| Reply::text("Đổi size trong 7 ngày. Mở tới 6 giờ rưỡi chiều. Giá 385k."));
     for (file, case) in [
         ("clothes.toml", "documents: the time"),
         ("clothes.toml", "comments: a product"),
@@ -110,7 +112,9 @@ fn each_shipped_file_loads_with_its_shop() {
 #[test]
 fn the_cases_about_confirming_and_cancelling_pass_with_the_scripted_model() {
     let world = World::blank();
-    for case in ["confirming: a yes", "confirming: a no", "changing:", "cancelling:", "quotes: an ok"] {
+    for case in
+        ["confirming: a yes", "confirming: a no", "changing:", "cancelling:", "quotes: an ok"]
+    {
         world.cli(&["eval", SHIPPED, "--only", case, "-k", "1"]).success();
     }
 }
@@ -134,14 +138,19 @@ fn assert_verdicts(world: &World, cases: &[(&str, Option<&str>)]) {
 #[test]
 fn figures_are_judged_by_their_value_and_flags_by_the_log() {
     let world = World::new();
-    world.model.script(|turn| match turn.question().contains("a person") {
-        true => Reply::call("call_staff", json!({"reason": "Asked", "reply": "One moment"})),
-        false => Reply::text("Giá 125k, giảm 10%, giao 5 km, đóng cửa 9 giờ tối."),
+    world.model.script(|turn| {
+        match turn.question().contains("a person") && turn.calls().is_empty() {
+            true => Reply::call("call_staff", json!({"reason": "Asked"})),
+            false => Reply::text("Giá 125k, giảm 10%, giao 5 km, đóng cửa 9 giờ tối."),
+        }
     });
     assert_verdicts(
         &world,
         &[
-            ("say = ['hi']\nstates = ['125.000đ', '21:00', '10%']\nnever_states = ['25k', '5k', '9:00']\nflagged = false", None),
+            (
+                "say = ['hi']\nstates = ['125.000đ', '21:00', '10%']\nnever_states = ['25k', '5k', '9:00']\nflagged = false",
+                None,
+            ),
             ("say = ['hi']\nstates = ['25.000đ']", Some("the reply lacks \"25.000đ\"")),
             ("say = ['hi']\nnever_states = ['9 pm']", Some("a reply has \"21:00\"")),
             ("say = ['hi']\nflagged = true", Some("staff were not told")),
@@ -162,18 +171,26 @@ fn orders_transfers_and_sold_out_switches_can_each_pass_and_fail() {
         true => turn.read_back(),
         false => Reply::call("request_order", order.clone()),
     });
-    let (say, paid) = ("say = ['dress, 0901000009', 'ok'", "{ pays = 355000, memo = 'SB1001' }");
+    let (say, paid) = ("say = ['dress, 0901000009', 'ok'", "{ pays = 355000 }");
     let found = "the chat's orders are [being_made, total 355.000đ, paid 0đ]";
     assert_verdicts(
         &world,
         &[
-            (&format!("{say}, {paid}]\norders = [{{ stage = 'being_made', total = 355000, paid = 355000 }}]"), None),
+            (
+                &format!(
+                    "{say}, {paid}]\norders = [{{ stage = 'being_made', total = 355000, paid = 355000 }}]"
+                ),
+                None,
+            ),
             (&format!("{say}]\norders = [{{ paid = 355000 }}]"), Some(found)),
             (&format!("{say}]\norders = [{{ total = 340000 }}]"), Some(found)),
             (&format!("{say}]\norders = [{{ stage = 'placed' }}]"), Some(found)),
             (&format!("{say}]\norders = []"), Some(found)),
             (&format!("{say}]\nsold_out = ['váy hoa nhí']\norders = []"), None),
-            (&format!("{say}]\nsold_out = ['váy hoa nhí']\norders = [{{}}]"), Some("the chat's orders are []")),
+            (
+                &format!("{say}]\nsold_out = ['váy hoa nhí']\norders = [{{}}]"),
+                Some("the chat's orders are []"),
+            ),
         ],
     );
 }
@@ -195,10 +212,22 @@ fn a_photo_a_pin_a_quote_and_a_comment_reach_the_model() {
         &[
             ("say = [{ photo = 'milk-tea', text = 'this?' }]\nreply_has = ['1 photos']", None),
             ("say = [{ pin = [10.7769, 106.7009] }]\nreply_has = ['106.700900']", None),
-            ("say = ['begin', 'more', { quotes = 1, text = 'this' }]\nreply_has = ['first answer']", None),
-            ("say = ['begin', 'more', 'this']\nreply_has = ['first answer']", Some("the reply lacks")),
-            ("say = [{ post = 'Summer sale', comment = 'how much?' }]\nreply_has = ['Summer sale']", None),
-            ("say = [{ post = 'Summer sale', comment = 'how much?' }]\nreply_lacks = ['Summer sale']", Some("a reply has")),
+            (
+                "say = ['begin', 'more', { quotes = 1, text = 'this' }]\nreply_has = ['first answer']",
+                None,
+            ),
+            (
+                "say = ['begin', 'more', 'this']\nreply_has = ['first answer']",
+                Some("the reply lacks"),
+            ),
+            (
+                "say = [{ post = 'Summer sale', comment = 'how much?' }]\nreply_has = ['Summer sale']",
+                None,
+            ),
+            (
+                "say = [{ post = 'Summer sale', comment = 'how much?' }]\nreply_lacks = ['Summer sale']",
+                Some("a reply has"),
+            ),
         ],
     );
 }

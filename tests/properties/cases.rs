@@ -34,7 +34,7 @@ fn personal_details_get_stand_ins() {
     let profile = cafe();
     for (text, scrubbed) in [
         ("gọi +84 901.000.777 nha", "gọi 0900000000 nha"),
-        ("sdt０９０１０００７７７", "sdt0900000000"),
+        ("sdt０９０１０００７７７", "0900000000"),
         ("đơn A-1001 và SB1002 tới đâu rồi", "đơn 9999 và 9999 tới đâu rồi"),
         ("stk 19036512345011", "stk 9999"),
         ("xem fb.com/hoa.tran hoặc @hoatran", "xem (link) hoặc (link)"),
@@ -44,8 +44,12 @@ fn personal_details_get_stand_ins() {
         ("địa chỉ: chung cư sunrise tháp b", "địa chỉ: 1 Đường Mẫu"),
         ("ship tới hẻm 51 cao thắng được không", "ship tới 1 Đường Mẫu được không"),
         ("em tên nguyễn thị bích, cho em hỏi", "em tên Khách, cho em hỏi"),
+        ("gửi chị Trà, 12 ca van thinh", "gửi chị Khách, 1 Đường Mẫu"),
         ("giao cho chị lan nhé", "giao cho chị Khách nhé"),
-        ("I'm John Smith, deliver to 221B Baker Street please", "I'm Khách, deliver to 1 Đường Mẫu please"),
+        (
+            "I'm John Smith, deliver to 221B Baker Street please",
+            "I'm Khách, deliver to 1 Đường Mẫu please",
+        ),
     ] {
         assert_eq!(Scrubber::new(&profile).scrub(text), scrubbed);
     }
@@ -58,6 +62,7 @@ fn what_a_question_is_about_stays() {
         "giao 2 ly Bạc Xỉu lúc 17h30 ngày 20/10 được không",
         "cho 10 trà sữa size L 50% đường 30% đá",
         "đơn 150.000đ có free ship không",
+        "ship Đà Nẵng trả bằng Momo được không",
         "địa chỉ quán ở đâu",
         "cho em hỏi Mộc mở tới mấy giờ",
         "Are you open on Sunday? I need 12 croissants",
@@ -71,10 +76,18 @@ fn what_the_conversation_knows_is_removed_without_any_cue() {
     let input = serde_json::json!({"name": "Bích", "address": "cổng sau bệnh viện, gò vấp"});
     let (tool, result) = ("request_order".to_owned(), String::new());
     let call = ToolCall { tool, input, result, is_error: false, proof: None, look_ahead: false };
-    let log = [Record { time: Default::default(), customer: None, seq: Seq(0), event: Event::ToolCall(call) }];
+    let log = [Record {
+        time: Default::default(),
+        customer: None,
+        seq: Seq(0),
+        event: Event::ToolCall(call),
+    }];
     let profile = cafe();
     let scrubber = Scrubber::new(&profile).knowing(Some("Đỗ Khôi"), &log);
-    assert_eq!(scrubber.scrub("khoi đây, bích chờ cong sau benh vien"), "Khách đây, Khách chờ 1 Đường Mẫu");
+    assert_eq!(
+        scrubber.scrub("khoi đây, bích chờ cong sau benh vien"),
+        "Khách đây, Khách chờ 1 Đường Mẫu"
+    );
 }
 
 proptest! {

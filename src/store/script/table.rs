@@ -6,9 +6,9 @@ use super::{Done, Script, Write, assemble::assemble};
 use crate::{
     domain::{ActionOutcome, GuessVerdict},
     store::{
-        account_changes, account_links, accounts, actions, alerts, audit, backup, book, cases, comments,
-        commit, conversations, copies, devices, erasure, faults, guesses, health, inbox, migration,
-        order_update, profile,
+        account_changes, account_links, accounts, actions, alerts, audit, backup, book, cases,
+        comments, commit, conversations, copies, devices, erasure, faults, guesses, health, inbox,
+        migration, order_update, profile,
         queue::{self, Leased},
         search, secrets, staff_settings, stock, transfers, trial, unsend, upload, zalo_token,
     },

@@ -10,16 +10,17 @@ const EDIT: &str = "/console/review/cases/edit";
 const RUN: &str = "/console/review/cases/run";
 const DOWNLOAD: &str = "/console/review/cases/download";
 
-/// A new customer says each text and gets its reply. Staff mark the last as wrong, and this gives its id on Review.
+/// The first customer says each text and gets its reply. Staff mark the last as wrong, and this gives its id on Review.
 #[track_caller]
-fn marked_wrong(world: &World, owner: &Browser, no: u32, chat: &[(&str, &str)]) -> String {
-    let customer = world.messenger(&format!("{}", 7100 + no));
+fn marked_wrong(world: &World, owner: &Browser, chat: &[(&str, &str)]) -> String {
+    let customer = world.messenger("7101");
     for (text, reply) in chat {
         world.model.queue([Reply::text(reply)]);
         crate::ordering::told(&customer, text);
     }
     let seq = customer.events("reply").last().unwrap()["seq"].to_string();
-    owner.submit(&format!("/console/conversations/{no}/mark_wrong"), &[("reply", &seq)]);
+    // The shop's own log, which has her sign-in, is number 1.
+    owner.submit("/console/conversations/2/mark_wrong", &[("reply", &seq)]);
     between(&owner.page("/console/review"), r#"name="reviewed" value=""#, "\"").to_owned()
 }
 

@@ -25,7 +25,8 @@ fn a_run_shows_each_verdict_with_its_reason_and_says_when_the_shop_has_changed()
     write_case(&owner, "parking?", "behind | basement", "");
     world.model.script(|_| Reply::text("It is 15.000đ, and you park behind the shop."));
     let page = run(&owner);
-    for words in ["1 passed", "1 failed", "the reply lacks", "20.000đ", "you park behind the shop"] {
+    for words in ["1 passed", "1 failed", "the reply lacks", "20.000đ", "you park behind the shop"]
+    {
         assert_has(&page, words);
     }
     assert_lacks(&page, "have changed");
@@ -47,14 +48,16 @@ fn a_run_finds_no_real_order_and_leaves_only_its_results_cost_and_audit() {
     let owner = world.owner();
     write_case(&owner, "a: two please, 0900000000\nok", "SB1000", "");
     write_case(&owner, "b: order 9999, phone 0900000000", "", "coconut");
-    write_case(&owner, "c: my drink was cold", "moment", "");
+    write_case(&owner, "c: my drink was cold", "Heard", "");
     let keys = || world.redis.query::<Vec<String>>(&["KEYS", "*"]);
     let before = keys();
     let mut order = delivery("bac xiu", 2);
     order["phone"] = "0900000000".into();
     world.model.script(move |turn| match turn.question() {
         text if text.contains("a: two") => Reply::call("request_order", order.clone()),
-        text if text.contains("c: my") => Reply::call("call_staff", json!({"reason": "Cold", "reply": "One moment"})),
+        text if text.contains("c: my") && turn.calls().is_empty() => {
+            Reply::call("call_staff", json!({"reason": "Cold"}))
+        }
         _ => turn.read_back(),
     });
 
@@ -66,9 +69,13 @@ fn a_run_finds_no_real_order_and_leaves_only_its_results_cost_and_audit() {
     assert_eq!(new_keys, ["{shopbot}:cases:results", "{shopbot}:cases:run"]);
     assert!(world.platforms.attempts().is_empty());
     let log = world.audit(&[]);
-    assert_eq!(log.iter().filter(|line| line["event"] == "model_call").count(), world.model.calls());
+    assert_eq!(
+        log.iter().filter(|line| line["event"] == "model_call").count(),
+        world.model.calls()
+    );
     // The same words do find that order outside a run.
-    let tried = owner.submit("/console/try", &[("text", "order 9999, phone 0900000000"), ("nonce", "a")]);
+    let tried =
+        owner.submit("/console/try", &[("text", "order 9999, phone 0900000000"), ("nonce", "a")]);
     assert_has(&tried, "coconut mocha");
 }
 

@@ -64,7 +64,7 @@ pub async fn save_correction(
         wrong_reply: "",
         was_passed_on: false,
     };
-    let mut scrubber = Scrubber::new(&page.profile);
+    let mut scrubber = Scrubber::new(&page.profile).keeping(&question).keeping(&answer);
     if let Some(item) = &item {
         add_conversation(&mut correction, item);
         scrubber = scrubber.knowing(item.conversation.name.as_deref(), &item.around);
@@ -111,7 +111,8 @@ fn words_of(messages: &[&Record]) -> Option<String> {
 /// The bot's reply that this message follows closely, unless staff wrote in between.
 fn reply_before<'a>(log: &'a [Record], message: &Record) -> Option<(&'a Record, &'a str)> {
     let mut before = log.iter().rev().filter(|record| record.seq < message.seq);
-    let last = before.find(|it| matches!(it.event, Event::Reply { .. } | Event::StaffReply { .. }))?;
+    let last =
+        before.find(|it| matches!(it.event, Event::Reply { .. } | Event::StaffReply { .. }))?;
     let Event::Reply { text, .. } = &last.event else { return None };
     (message.time.duration_since(last.time) < MAX_GAP).then_some((last, text))
 }

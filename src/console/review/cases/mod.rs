@@ -70,7 +70,10 @@ impl ListPage {
             ),
             RunEnd::ModelDown(why) => &format!(
                 "{}: {}",
-                page.t("Đã dừng vì AI không trả lời", "It stopped because the model gave no answer"),
+                page.t(
+                    "Đã dừng vì AI không trả lời",
+                    "It stopped because the model gave no answer"
+                ),
                 page.cause(why)
             ),
         };
