@@ -5,6 +5,7 @@ mod access;
 #[allow(dead_code, reason = "the benchmark uses the rest")]
 mod awkward;
 mod cases;
+mod claims;
 mod comments;
 mod consent;
 mod context;
