@@ -38,6 +38,8 @@ pub struct CaseResult {
     /// One for each turn.
     pub replies: Vec<String>,
     pub shop: ShopDigest,
+    /// The fallback model answered, so this says nothing about the first.
+    pub is_by_fallback: bool,
 }
 
 /// Stands for all that the bot knew of the shop at one time.

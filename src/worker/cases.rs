@@ -41,7 +41,7 @@ impl Worker {
     pub async fn shop_digest(&self) -> Result<ShopDigest, StoreError> {
         let (shop, settings) = (&self.shop, self.shop.store.staff_settings().await?);
         shop.refresh_profile().await?;
-        Ok(shop_digest(&shop.profile.load(), &settings, &shop.settings.model.name))
+        Ok(shop_digest(&shop.profile.load(), &settings, &shop.settings.model.first.name))
     }
 
     /// One at a time, so that customers keep nearly all of the model's rate limit.
@@ -81,7 +81,10 @@ impl Worker {
         }
         let records = chat.records();
         let shortfalls = Checks::from(case).judge(&records, &records[last_turn..]);
-        Ok(Ok(CaseResult { shortfalls, replies, shop }))
+        let is_by_fallback = records
+            .iter()
+            .any(|it| matches!(&it.event, Event::ModelCall(call) if call.is_fallback));
+        Ok(Ok(CaseResult { shortfalls, replies, shop, is_by_fallback }))
     }
 
     async fn reason_to_end(&self, lease: &RunLease) -> Result<Option<RunEnd>, StoreError> {

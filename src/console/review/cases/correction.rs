@@ -77,8 +77,10 @@ pub async fn save_correction(
 fn add_conversation<'a>(correction: &mut Correction<'a>, item: &'a ReviewItem) {
     let (mut asked, reply) = turn_at(&item.around, item.about.seq);
     correction.wrong_reply = reply.unwrap_or_default();
-    correction.was_passed_on =
-        matches!(item.about.event, Event::Handover { reason: FlagReason::StaffCalled, .. });
+    correction.was_passed_on = matches!(
+        item.about.event,
+        Event::Handover { reason: FlagReason::StaffCalled | FlagReason::Promised, .. }
+    );
     while let (Some(text), Some(first)) = (words_of(&asked), asked.first().copied()) {
         let earlier = reply_before(&item.around, first).filter(|(_, reply)| leans_on(&text, reply));
         correction.turns.insert(0, text);
