@@ -1,6 +1,10 @@
 //! Telling staff who are not watching: each sink's queue is sent, and what fails is tried again.
 
-use std::{mem::replace, sync::Arc, time::Duration};
+use std::{
+    mem::replace,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use arc_swap::ArcSwap;
 use futures_util::future::join_all;
@@ -137,10 +141,12 @@ impl Alerter {
         }
     }
 
+    /// An alert may tell of an order or a payment, so it waits until a replica has all that it was made from.
     async fn send_due(&self, sink: Sink, failures: &mut u32) -> Result<(), StoreError> {
+        let began = Instant::now();
         let due = self.store.take_alerts(sink).await?;
         if let Sink::Push(_) = sink {
-            return self.push_each(sink, due, failures).await;
+            return self.push_each(sink, due, began, failures).await;
         }
         let language = self.language_of(sink);
         let (mut alerts, mut lines) = (Vec::new(), Vec::new());
@@ -148,6 +154,7 @@ impl Alerter {
             if sink == Sink::Url
                 && let Some(event) = self.order_event(&alert, language).await?
             {
+                self.store.wait_for_replica(began).await?;
                 self.settle(sink, &[alert], self.post(event).await, failures).await?;
             } else {
                 lines.push(self.line_for(&alert.subject, sink, language).await?);
@@ -157,6 +164,7 @@ impl Alerter {
         if alerts.is_empty() {
             return Ok(());
         }
+        self.store.wait_for_replica(began).await?;
         self.settle(sink, &alerts, self.send(sink, &lines).await, failures).await
     }
 

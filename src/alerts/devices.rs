@@ -1,6 +1,6 @@
 //! Pushing alerts to staff's devices. Each device is a sink, with its own queue and retries.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::HashSet, sync::Arc, time::Instant};
 
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
 use jiff::Timestamp;
@@ -60,6 +60,7 @@ impl Alerter {
         &self,
         sink: Sink,
         due: Vec<Alert>,
+        taken_after: Instant,
         failures: &mut u32,
     ) -> Result<(), StoreError> {
         if due.is_empty() {
@@ -81,6 +82,7 @@ impl Alerter {
         for alert in &wanted {
             lines.push(self.line_for(&alert.subject, sink, device.language).await?);
         }
+        self.store.wait_for_replica(taken_after).await?;
         let outcomes = join_all(lines.iter().map(|line| self.push(&device, line))).await;
         let (mut failed, mut sent) = (Vec::new(), Ok(()));
         for (alert, outcome) in wanted.into_iter().zip(outcomes) {

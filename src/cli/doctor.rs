@@ -18,7 +18,7 @@ use crate::{
     orders::Orders,
     products::Source,
     shop::load_profile,
-    store::{Disk, Durability, Store},
+    store::{Disk, Durability, Replicas, Store},
     tools::Capabilities,
 };
 
@@ -62,6 +62,7 @@ pub async fn run() -> anyhow::Result<()> {
     }
     if let Some(storage) = storage {
         check_store(&storage.store, &mut report).await;
+        check_replicas(&storage.store, &mut report).await;
         check_faults(&storage.store, &profile, &mut report).await;
         let channels = Channels::new(&connections.channels, http, storage.store.clone());
         check_alerts(&settings, &channels, &storage.store, &mut report).await;
@@ -149,6 +150,20 @@ async fn check_store(store: &Store, report: &mut Report) {
         let advice = "cannot store a message; give it more memory or disk, or use the primary";
         let written = store.test_write().await.map_err(|error| format!("{advice}: {error}"));
         report.check("Redis", written, |()| "stored a test write".to_owned());
+    }
+}
+
+/// Says nothing of a Redis that was never meant to have any.
+async fn check_replicas(store: &Store, report: &mut Report) {
+    match store.check_replicas().await {
+        Ok(Replicas::Following(count)) => {
+            report.line("ok", "replica", format!("{count} following the primary"))
+        }
+        Ok(Replicas::Missing(cause)) if store.has_sentinels() => {
+            report.line("warn", "replica", format!("{cause}, so none can take over from it"))
+        }
+        // A Redis that cannot be asked has failed the checks above.
+        Ok(Replicas::Missing(_)) | Err(_) => {}
     }
 }
 

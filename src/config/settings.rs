@@ -10,7 +10,10 @@ use reqwest::Url;
 use secrecy::SecretString;
 
 use super::{Connections, Env, Profile, SettingError, TrustedProxies};
-use crate::domain::{Channel, CustomerId, Sink, Usd};
+use crate::{
+    domain::{Channel, CustomerId, Sink, Usd},
+    store::RedisAddress,
+};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -197,10 +200,10 @@ impl TelegramSettings {
 
 impl StoreSettings {
     fn from_env(env: &Env) -> Result<Self, SettingError> {
+        let expected =
+            "a redis://, rediss:// or unix:// URL, or redis+sentinel://host:port,host:port/master";
         let url =
-            env.parse("REDIS_URL", "a redis://, rediss:// or unix:// URL", |url: &String| {
-                redis::Client::open(url.as_str()).is_ok()
-            })?;
+            env.parse("REDIS_URL", expected, |url: &String| url.parse::<RedisAddress>().is_ok())?;
         let days =
             env.parse("RETENTION_DAYS", "a whole number of days from 1 to 3650", |days| {
                 (1..=3650).contains(days)

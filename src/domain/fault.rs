@@ -55,12 +55,17 @@ pub enum Fault {
     Storage,
     Disk,
     Memory,
+    /// Redis had replicas, or has Sentinels, and no replica takes its writes.
+    Replica,
 }
 
 impl Fault {
     /// Whether the part still works.
     pub fn is_warning(self) -> bool {
-        matches!(self, Self::PageWarning | Self::Pictures | Self::Disk | Self::Memory)
+        matches!(
+            self,
+            Self::PageWarning | Self::Pictures | Self::Disk | Self::Memory | Self::Replica
+        )
     }
 }
 

@@ -42,6 +42,7 @@ impl Shop {
             self.watch_bank_account(),
             self.watch_budget(),
             self.watch_storage(),
+            self.watch_replicas(),
             self.recheck_faults(),
             self.sweep_hourly(),
             self.fetch_names(to_name),

@@ -11,7 +11,7 @@ use super::Shop;
 use crate::{
     alerts::Attempt,
     domain::{Channel, Fault, FaultReport, Reason},
-    store::{COMMENTS_STOP, StoreError},
+    store::{COMMENTS_STOP, Replicas, StoreError},
 };
 
 pub(super) const HEALTH_POLL: Duration = Duration::from_secs(5);
@@ -106,6 +106,11 @@ impl Shop {
                 return Ok(Checked::Failing);
             }
             Fault::Comments | Fault::CommentModeration => None,
+            Fault::Replica => match self.store.check_replicas().await? {
+                Replicas::Missing(cause) if self.store.has_sentinels() => Some(cause),
+                // Staff say that they were removed on purpose.
+                _ => None,
+            },
             Fault::Disk | Fault::Memory if self.is_abandoned(fault) => None,
             // These are watched all the time.
             Fault::Storage
@@ -149,7 +154,7 @@ fn is_due(fault: Fault, report: &FaultReport, is_inherited: bool) -> bool {
         Fault::Signature => is_inherited || report.age() > SignedDuration::from_hours(1),
         Fault::PageWarning => report.age() > SignedDuration::from_hours(7 * 24),
         Fault::Comments | Fault::CommentModeration => report.age().unsigned_abs() > COMMENTS_STOP,
-        Fault::PageBlocked => false,
+        Fault::PageBlocked | Fault::Replica => false,
         _ if report.needs_real_use => false,
         _ => is_inherited || report.age() > lasted.clamp(MIN_RECHECK_WAIT, MAX_RECHECK_WAIT),
     }

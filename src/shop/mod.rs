@@ -8,6 +8,7 @@ mod connections;
 mod health;
 mod notices;
 mod profile;
+mod replicas;
 mod storage;
 
 use std::sync::Arc;

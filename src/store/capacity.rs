@@ -6,10 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use redis::ConnectionAddr;
-
 use super::{Store, StoreError};
-use crate::{domain::Reason, http};
+use crate::domain::Reason;
 
 const MIB: u64 = 1 << 20;
 /// A disk is low with less than a tenth free, unless that is still this much.
@@ -61,11 +59,7 @@ impl fmt::Display for Disk {
 impl Store {
     /// The folder of Redis's files, if Redis runs on this machine and tells it.
     pub async fn local_folder(&self) -> Option<PathBuf> {
-        let is_local = match self.client.get_connection_info().addr() {
-            ConnectionAddr::Unix(_) => true,
-            address => http::is_loopback(&address.to_string()),
-        };
-        if !is_local {
+        if !self.redis.address().is_local() {
             return None;
         }
         let ask = redis::cmd("CONFIG").arg(&["GET", "dir"]).to_owned();

@@ -81,9 +81,12 @@ impl Store {
         let problems: Vec<_> =
             problems.into_iter().filter(|(found, _)| *found).map(|(_, words)| words).collect();
         if !problems.is_empty() {
-            let fix = "redis-cli -u \"$REDIS_URL\" CONFIG SET maxmemory-policy noeviction appendonly yes \
-                       appendfsync always\nand put the same in its configuration file, or your provider's settings";
-            return Err(UnfitRedis::Lossy { problem: problems.join(" and "), fix: fix.to_owned() });
+            let server = if self.has_sentinels() { "-h EACH_SERVER" } else { "-u \"$REDIS_URL\"" };
+            let fix = format!(
+                "redis-cli {server} CONFIG SET maxmemory-policy noeviction appendonly yes \
+                 appendfsync always\nand put the same in its configuration file, or your provider's settings"
+            );
+            return Err(UnfitRedis::Lossy { problem: problems.join(" and "), fix });
         }
         Ok(match setting("appendfsync") {
             Some("always") => Durability::Full,

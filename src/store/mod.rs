@@ -44,6 +44,7 @@
 //! | `hold:<channel>` | Until when a platform has asked us to wait |
 //! | `day:<date>`, `faults` | A day's figures; what is broken now |
 //! | `test-write` | Written and deleted in one script, to prove that Redis can store a message |
+//! | `replica-marker` | Written and deleted in one script, so that there is a write to wait for |
 //! | `zalo:tokens`, `zalo:refreshing` | The OA's token pair and the lock on spending it |
 //! | `zalo:attempt:<digest>` | For ten minutes, the PKCE verifier of an attempt to connect the OA |
 
@@ -74,6 +75,7 @@ mod photos;
 mod private;
 mod profile;
 mod queue;
+mod replication;
 mod script;
 mod search;
 mod secrets;
@@ -90,10 +92,7 @@ use std::{sync::Arc, time::Duration};
 
 use arc_swap::ArcSwap;
 use jiff::tz::TimeZone;
-use redis::{
-    AsyncCommands,
-    aio::{ConnectionLike, ConnectionManagerConfig},
-};
+use redis::{AsyncCommands, AsyncConnectionConfig, aio::ConnectionLike};
 use secrecy::SecretString;
 use tokio::sync::Notify;
 
@@ -114,6 +113,7 @@ pub use self::{
         ReplyPlan, Retry,
     },
     commit::{Commit, Reply, Settlement},
+    connection::{RedisAddress, Replicas},
     conversations::{Conversation, ConversationFilter, ConversationPage},
     copies::Fetching,
     devices::MAX_DEVICES,
@@ -137,7 +137,6 @@ const LAYOUT_VERSION: u32 = 2;
 
 #[derive(Clone)]
 pub struct Store {
-    client: Arc<redis::Client>,
     redis: Connection,
     /// `{prefix}:`, the hash tag that every key of this shop starts with.
     prefix: Arc<str>,
@@ -182,12 +181,10 @@ impl From<serde_json::Error> for StoreError {
 
 impl Store {
     pub async fn connect(url: &str, prefix: &str, time_zone: TimeZone) -> Result<Self, StoreError> {
-        let client = redis::Client::open(url)?;
-        let mut redis = Connection::new(client.clone(), connection_config())?;
+        let mut redis = Connection::new(Arc::new(url.parse()?), connection_config());
         // A wrong address fails at once, while a Redis that is loading its data is waited for below.
         redis.req_packed_command(&redis::cmd("PING")).await?;
         let store = Self {
-            client: client.into(),
             redis,
             prefix: format!("{{{prefix}}}:").into(),
             time_zone: Arc::new(ArcSwap::from_pointee(time_zone)),
@@ -206,8 +203,8 @@ impl Store {
         self.reconnected(connection_config())
     }
 
-    fn reconnected(&self, config: ConnectionManagerConfig) -> Result<Self, StoreError> {
-        let redis = Connection::new((*self.client).clone(), config)?;
+    fn reconnected(&self, config: AsyncConnectionConfig) -> Result<Self, StoreError> {
+        let redis = Connection::new(self.redis.address().clone(), config);
         Ok(Self { redis, ..self.clone() })
     }
 
@@ -245,9 +242,8 @@ impl Store {
 }
 
 /// A lost connection fails fast and is made again by the next command; callers decide how long to retry.
-fn connection_config() -> ConnectionManagerConfig {
-    ConnectionManagerConfig::new()
+fn connection_config() -> AsyncConnectionConfig {
+    AsyncConnectionConfig::new()
         .set_connection_timeout(Some(Duration::from_secs(3)))
         .set_response_timeout(Some(Duration::from_secs(5)))
-        .set_number_of_retries(0)
 }

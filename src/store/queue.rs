@@ -33,6 +33,8 @@ const WRITE_TIMEOUT: Duration = Duration::from_secs(120);
 /// The right to work on one conversation.
 pub struct Lease {
     pub customer: CustomerId,
+    /// A moment before the claim.
+    pub claimed_at: Instant,
     token: String,
     writes: AtomicU32,
     /// A moment no later than the last claim or renewal.
@@ -89,6 +91,7 @@ impl Claimed {
         let job = |ClaimedStep { customer, step }| Job {
             lease: Lease {
                 customer,
+                claimed_at: claim_token.issued,
                 token: claim_token.token.clone(),
                 writes: AtomicU32::new(0),
                 confirmed: claim_token.issued.into(),

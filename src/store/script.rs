@@ -47,6 +47,7 @@ pub(super) fn json_text(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("stored values are plain data")
 }
 
+pub(super) const RETRY_DELAY: Duration = Duration::from_millis(100);
 /// Too short for a person to notice.
 const SHARING_WAIT: Duration = Duration::from_millis(20);
 
@@ -81,7 +82,7 @@ where
                 Err(StoreError::Redis(error)) if is_passing(&error) => last_error = error.into(),
                 outcome => return outcome,
             }
-            sleep(Duration::from_millis(100)).await;
+            sleep(RETRY_DELAY).await;
         }
     };
     timeout(patience, attempts).await.unwrap_or(Err(last_error))

@@ -52,7 +52,10 @@ pub async fn webhook(
     };
     let profile = shop.profile.load_full();
     let has_paid = match transfer {
-        Some(transfer) => shop.payments(&profile).receive(transfer).await,
+        Some(transfer) => {
+            let payments = shop.payments(&profile);
+            shop.store.replicated(async || payments.receive(transfer.clone()).await).await
+        }
         None => Ok(false),
     };
     shop.wake_worker();

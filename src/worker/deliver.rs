@@ -1,6 +1,6 @@
 //! Sending one part from the outbox.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
@@ -19,10 +19,12 @@ const MAX_WAIT_FOR_OWNER: Duration = Duration::from_secs(15);
 const WAIT_FOR_SETUP: Duration = Duration::from_secs(1);
 
 impl Worker {
+    /// Redis handed the part out after the moment `handed_after`.
     pub(super) async fn deliver(
         &self,
         lease: &Lease,
         sending: Sending,
+        handed_after: Instant,
     ) -> Result<Next, StoreError> {
         let is_due = match &sending.part.asks_for {
             Some(asked) => {
@@ -30,10 +32,12 @@ impl Worker {
             }
             None => true,
         };
+        // Any part may tell of an order or a payment, which a failover must not undo afterwards.
+        let is_replicated = self.shop.store.wait_for_replica(handed_after).await.is_ok();
         let is_echoed = channel::rules(lease.customer.channel()).echo == Echo::ByPartId;
         let receipt = is_echoed.then(|| self.receipts.expect(&sending.id));
-        let outcome = if lease.may_have_lapsed() {
-            // Another process may have sent it meanwhile, so Redis is asked for it again.
+        let outcome = if lease.may_have_lapsed() || !is_replicated {
+            // Another process may have sent it, or a new primary may lack it, so Redis is asked for it again.
             self.shop.store.renew(lease).await?;
             SendOutcome::Unsent
         } else if !is_due {

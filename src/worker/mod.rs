@@ -133,8 +133,10 @@ impl Worker {
     async fn work(&self, lease: &Lease, mut step: Step) -> Result<(), StoreError> {
         let mut renewals = interval_at(Instant::now() + LEASE / 3, LEASE / 3);
         renewals.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let mut reruns = 0;
+        let (mut reruns, mut began) = (0, lease.claimed_at);
         loop {
+            // Redis handed this step out during the one before it.
+            let handed_after = std::mem::replace(&mut began, std::time::Instant::now());
             let next = match step {
                 Step::Fetch(fetching) => tokio::select! {
                     next = Box::pin(self.fetch(lease, fetching)) => next?,
@@ -151,7 +153,7 @@ impl Worker {
                     reruns = 0;
                     // A send is never abandoned: its outcome prevents a repeat even if the lease is lost.
                     tokio::select! {
-                        next = Box::pin(self.deliver(lease, sending)) => next?,
+                        next = Box::pin(self.deliver(lease, sending, handed_after)) => next?,
                         never = self.renew_until_lost(lease, &mut renewals).then(|()| pending()) => never,
                     }
                 }

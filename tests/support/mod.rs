@@ -37,7 +37,7 @@ mod world;
 
 pub use console::{Browser, PASSWORD, between};
 pub use customer::{Customer, Marker};
-pub use gate::Gate;
+pub use gate::{Doorway, Gate};
 pub use http::{Request, Response, Server, get, post};
 pub use model::{Reply, Turn};
 pub use nix::sys::signal::Signal;

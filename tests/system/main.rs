@@ -18,6 +18,7 @@ mod first_run;
 mod installer;
 mod packaging;
 mod proxy;
+mod sentinel;
 mod servers;
 mod shared_redis;
 mod store_health;

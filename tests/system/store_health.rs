@@ -2,6 +2,7 @@
 
 mod bodies;
 mod failover;
+mod replicas;
 
 use std::{fs, io, process::Command};
 

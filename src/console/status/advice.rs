@@ -47,6 +47,10 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Khi bộ nhớ đầy, bot không nhận được tin nhắn. Hãy tăng bộ nhớ hoặc giảm RETENTION_DAYS.",
             "Once it is full, the bot takes no messages. Add memory, or lower RETENTION_DAYS.",
         ),
+        Fault::Replica => (
+            "Bot vẫn trả lời, nhưng nếu máy Redis chính hỏng lúc này thì tin nhắn và đơn mới có thể bị mất. Hãy báo người quản lý máy chủ. Lỗi tự hết khi có lại bản sao; chỉ bấm nút bên dưới nếu đã chủ ý bỏ bản sao.",
+            "The bot still answers, but if the Redis primary fails now, new messages and orders can be lost. Tell whoever runs the server. This ends when a replica is back; press the button below only if the replicas were removed on purpose.",
+        ),
         Fault::Model => (
             "Khách nhận lời xin lỗi và được chuyển cho nhân viên. Nếu kéo dài, hãy kiểm tra khóa API và số dư ở Anthropic.",
             "Customers get an apology and are passed to staff. If it lasts, check the API key and the credit at Anthropic.",
@@ -103,6 +107,7 @@ pub fn button(viewer: &Viewer, fault: &Fault) -> Option<&'static str> {
         Fault::Signature
         | Fault::PageWarning
         | Fault::PageBlocked
+        | Fault::Replica
         | Fault::Comments
         | Fault::CommentModeration => Some(viewer.t("Đã xử lý xong", "Mark as dealt with")),
         Fault::Budget

@@ -6,7 +6,7 @@ use crate::{
     console::Viewer,
     domain::{Channel, Device, Fault, FaultReport},
     shop::Shop,
-    store::StoreError,
+    store::{Replicas, StoreError},
 };
 
 pub struct Group {
@@ -118,6 +118,12 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
     let free = shop.disk().map(|disk| {
         format!("{}: {} MiB", viewer.t("Còn trống", "Free"), viewer.number(disk.free >> 20))
     });
+    let replicas = match store.check_replicas().await? {
+        Replicas::Following(count) => {
+            Some(format!("{}: {count}", viewer.t("Đang kết nối", "Connected")))
+        }
+        Replicas::Missing(_) => None,
+    };
     let mut server = vec![
         part(
             viewer.t("Lưu tin nhắn", "Storing messages"),
@@ -130,8 +136,9 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
             Fault::Memory,
             say("Bộ nhớ dành cho Redis", "Available to Redis"),
         ),
+        part(viewer.t("Bản sao Redis", "Redis replicas"), Fault::Replica, replicas),
     ];
-    // The disk of a Redis on another machine cannot be seen.
+    // The disk of a Redis on another machine cannot be seen, and most have no replicas.
     server.retain(|part| part.summary.is_some() || part.report.is_some());
     Ok([
         Group { title: viewer.t("Kênh", "Channels"), parts: channels },

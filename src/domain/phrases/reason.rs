@@ -568,6 +568,14 @@ super::phrases! {
             "Redis đang dùng {used_mib} MiB, còn máy chạy Redis có {max_mib} MiB bộ nhớ",
             "Redis uses {used_mib} MiB, and its machine's memory is {max_mib} MiB"
         ),
+        NoReplica => (
+            "không có bản sao nào đang theo kịp máy Redis chính",
+            "no replica is following the Redis primary"
+        ),
+        ReplicasSlow { timeout_ms: u64 } => (
+            "không bản sao Redis nào xác nhận dữ liệu trong {timeout_ms} ms",
+            "no Redis replica confirms a write within {timeout_ms} ms"
+        ),
         MachineLowOnMemory { free_mib: u64, total_mib: u64 } => (
             "máy này còn trống {free_mib} trên {total_mib} MiB bộ nhớ",
             "this machine has {free_mib} MiB of memory free of {total_mib}"

@@ -4,7 +4,7 @@
 //! least one sees the other. A subscription writes nothing, is in no backup, lasts while its process is frozen,
 //! and ends when its process does.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use futures_util::StreamExt;
 use redis::{AsyncCommands, aio::PubSub};
@@ -12,6 +12,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{BackupError, Store, StoreError};
+use crate::store::connection::Link;
 
 const BOTS: &str = "bots";
 const RESTORES: &str = "restores";
@@ -20,6 +21,12 @@ const SUBSCRIBE_TIMEOUT: Duration = Duration::from_secs(5);
 const RETRY_DELAY: Duration = Duration::from_millis(200);
 /// A subscription is made anew this often, since a failover or a firewall can end one unnoticed.
 const RENEW_INTERVAL: Duration = Duration::from_secs(60);
+
+pub(super) struct Subscription {
+    messages: PubSub,
+    /// To the server that it is on. Only the primary's subscribers are counted.
+    link: Arc<Link>,
+}
 
 impl Store {
     /// Shows that a bot runs on this store, until the guard is dropped. Fails during a restore.
@@ -50,7 +57,7 @@ impl Store {
     pub(super) async fn announce_restore(
         &self,
         assume_stopped: bool,
-    ) -> Result<Option<PubSub>, BackupError> {
+    ) -> Result<Option<Subscription>, BackupError> {
         let subscription = unless_refused(self.subscribe(RESTORES).await)?;
         let (restores, bots) = (self.subscribers(RESTORES).await?, self.subscribers(BOTS).await?);
         match (restores, bots) {
@@ -63,9 +70,12 @@ impl Store {
         }
     }
 
-    async fn stay_subscribed(self, mut subscription: PubSub) {
+    async fn stay_subscribed(self, mut subscription: Subscription) {
         loop {
-            let _ = timeout(RENEW_INTERVAL, subscription.on_message().count()).await;
+            tokio::select! {
+                _ = timeout(RENEW_INTERVAL, subscription.messages.on_message().count()) => {}
+                () = subscription.link.until_deposed() => {}
+            }
             // The old one is held until the new one stands.
             subscription = loop {
                 sleep(RETRY_DELAY).await;
@@ -76,11 +86,12 @@ impl Store {
         }
     }
 
-    async fn subscribe(&self, name: &str) -> Result<PubSub, StoreError> {
+    async fn subscribe(&self, name: &str) -> Result<Subscription, StoreError> {
         let attempt = async {
-            let mut subscription = self.client.get_async_pubsub().await?;
-            subscription.subscribe(self.channel(name)).await?;
-            Ok(subscription)
+            let link = self.redis.link().await?;
+            let mut messages = link.client.get_async_pubsub().await?;
+            messages.subscribe(self.channel(name)).await?;
+            Ok(Subscription { messages, link })
         };
         timeout(SUBSCRIBE_TIMEOUT, attempt).await.unwrap_or(Err(StoreError::Slow))
     }
@@ -92,7 +103,7 @@ impl Store {
 
     /// Unlike keys, channels are common to all of a server's databases.
     fn channel(&self, name: &str) -> String {
-        let database = self.client.get_connection_info().redis_settings().db();
+        let database = self.redis.address().database();
         self.key(&format!("{name}:{database}"))
     }
 }

@@ -1,7 +1,7 @@
 //! A replica takes over from the primary, behind an address that stays the same.
 
 use std::{
-    io,
+    io::{Read, Write},
     net::{Shutdown, TcpListener},
     os::unix::net::{UnixListener, UnixStream},
     path::{Path, PathBuf},
@@ -9,22 +9,24 @@ use std::{
     thread,
 };
 
-use crate::support::{Channel, Signal, World, assert_has, until, wait_for};
+use crate::support::{Channel, Doorway, Signal, World, assert_has, until, wait_for};
 
 /// A running bot whose Redis has a replica.
-struct Pair {
-    world: World,
+pub struct Pair {
+    pub world: World,
     /// Only its Redis is used.
-    standby: World,
-    endpoint: Arc<Mutex<PathBuf>>,
+    pub standby: World,
+    pub endpoint: Arc<Mutex<PathBuf>>,
+    /// Every `WAIT` passes it on its way to Redis, with its marker.
+    pub waits: Arc<Doorway>,
     primary_port: String,
 }
 
 impl Pair {
-    fn start() -> Self {
-        let (world, standby) = (World::new(), World::blank());
+    pub fn of(world: World) -> Self {
+        let (standby, waits) = (World::blank(), Arc::<Doorway>::default());
         let endpoint = Arc::new(Mutex::new(socket_of(&world)));
-        relay(&world.path("endpoint.sock"), endpoint.clone());
+        relay(&world.path("endpoint.sock"), endpoint.clone(), waits.clone());
         // A replica can only follow a TCP port.
         let primary_port = wait_for("a free port", || {
             let port = TcpListener::bind("127.0.0.1:0").ok()?.local_addr().ok()?.port().to_string();
@@ -34,8 +36,20 @@ impl Pair {
             Some(port)
         });
         let () = standby.redis.query(&["REPLICAOF", "127.0.0.1", &primary_port]);
+        until("the replica to follow", || {
+            let mut commands = redis::pipe();
+            commands.publish("following", "").ignore().cmd("WAIT").arg(1).arg(100);
+            commands.query(&mut world.redis.connect().unwrap()) == Ok((1,))
+        });
+        let () = world.redis.query(&["CONFIG", "RESETSTAT"]);
         let address = format!("unix://{}", world.path("endpoint.sock").display());
-        Self { world: world.env("REDIS_URL", &address).start(), standby, endpoint, primary_port }
+        Self {
+            world: world.env("REDIS_URL", &address).start(),
+            standby,
+            endpoint,
+            waits,
+            primary_port,
+        }
     }
 
     /// Connections that are open stay with the old primary.
@@ -52,32 +66,40 @@ impl Pair {
     }
 }
 
-fn socket_of(world: &World) -> PathBuf {
+pub fn socket_of(world: &World) -> PathBuf {
     world.redis.url().replace("unix://", "").into()
 }
 
 /// Joins each new connection to the socket that `target` names then, as a provider's endpoint does.
-fn relay(socket: &Path, target: Arc<Mutex<PathBuf>>) {
+fn relay(socket: &Path, target: Arc<Mutex<PathBuf>>, waits: Arc<Doorway>) {
     let listener = UnixListener::bind(socket).unwrap();
     thread::spawn(move || {
         for client in listener.incoming().flatten() {
             let Ok(server) = UnixStream::connect(&*target.lock().unwrap()) else { continue };
-            pipe(client.try_clone().unwrap(), server.try_clone().unwrap());
-            pipe(server, client);
+            pipe(client.try_clone().unwrap(), server.try_clone().unwrap(), waits.clone());
+            pipe(server, client, Arc::default());
         }
     });
 }
 
-fn pipe(mut from: UnixStream, mut to: UnixStream) {
+fn pipe(mut from: UnixStream, mut to: UnixStream, waits: Arc<Doorway>) {
     thread::spawn(move || {
-        drop(io::copy(&mut from, &mut to));
+        let mut buffer = vec![0; 1 << 16];
+        while let Ok(length @ 1..) = from.read(&mut buffer) {
+            if String::from_utf8_lossy(&buffer[..length]).contains("\r\nWAIT\r\n") {
+                waits.pass();
+            }
+            if to.write_all(&buffer[..length]).is_err() {
+                break;
+            }
+        }
         drop(to.shutdown(Shutdown::Both));
     });
 }
 
 #[test]
 fn the_bot_leaves_a_demoted_primary_and_refuses_no_webhook() {
-    let pair = Pair::start();
+    let pair = Pair::of(World::new());
     let (world, customer) = (&pair.world, pair.world.messenger("7001"));
     customer.ask("remember the lychee");
     until("the reply to be recorded", || world.is_idle());
@@ -100,7 +122,7 @@ fn the_bot_leaves_a_demoted_primary_and_refuses_no_webhook() {
 
 #[test]
 fn the_bot_leaves_a_primary_that_has_stopped_answering() {
-    let mut pair = Pair::start();
+    let mut pair = Pair::of(World::new());
     pair.promote_the_replica();
     pair.world.redis.process().signal(Signal::SIGSTOP);
 
