@@ -156,6 +156,11 @@ pub enum StoreError {
 }
 
 impl StoreError {
+    /// Whether Redis is only away, starting or failing over.
+    pub fn is_passing(&self) -> bool {
+        matches!(self, Self::Redis(error) if script::is_passing(error))
+    }
+
     pub fn reason(&self) -> Reason {
         match self {
             Self::Redis(error) => Reason::Redis { error: error.to_string() },

@@ -88,7 +88,7 @@ where
     timeout(patience, attempts).await.unwrap_or(Err(last_error))
 }
 
-fn is_passing(error: &redis::RedisError) -> bool {
+pub(super) fn is_passing(error: &redis::RedisError) -> bool {
     error.is_io_error()
         || error.is_connection_dropped()
         || matches!(error.code(), Some("LOADING" | "BUSY"))

@@ -26,24 +26,16 @@ impl Worker {
         sending: Sending,
         handed_after: Instant,
     ) -> Result<Next, StoreError> {
-        let is_due = match &sending.part.asks_for {
-            Some(asked) => {
-                self.shop.payments(&self.shop.profile.load_full()).is_still_due(asked).await?
-            }
-            None => true,
+        let instead = match self.check_before_send(lease, &sending, handed_after).await {
+            // Recording this waits for Redis, which then hands the part out again if it still has it.
+            Err(error) if error.is_passing() => Some(SendOutcome::Unsent),
+            checked => checked?,
         };
-        // Any part may tell of an order or a payment, which a failover must not undo afterwards.
-        let is_replicated = self.shop.store.wait_for_replica(handed_after).await.is_ok();
         let is_echoed = channel::rules(lease.customer.channel()).echo == Echo::ByPartId;
         let receipt = is_echoed.then(|| self.receipts.expect(&sending.id));
-        let outcome = if lease.may_have_lapsed() || !is_replicated {
-            // Another process may have sent it, or a new primary may lack it, so Redis is asked for it again.
-            self.shop.store.renew(lease).await?;
-            SendOutcome::Unsent
-        } else if !is_due {
-            SendOutcome::NotDue
-        } else {
-            self.send(&lease.customer, &sending).await
+        let outcome = match instead {
+            Some(outcome) => outcome,
+            None => self.send(&lease.customer, &sending).await,
         };
         let is_delivered = matches!(outcome, SendOutcome::Delivered { .. });
         let receipt = receipt.filter(|_| is_delivered);
@@ -57,6 +49,29 @@ impl Worker {
             self.shop.note_answered(lease.customer.channel()).await;
         }
         Ok(next)
+    }
+
+    /// Gives an outcome if the part must not be sent now.
+    async fn check_before_send(
+        &self,
+        lease: &Lease,
+        sending: &Sending,
+        handed_after: Instant,
+    ) -> Result<Option<SendOutcome>, StoreError> {
+        let is_due = match &sending.part.asks_for {
+            Some(asked) => {
+                self.shop.payments(&self.shop.profile.load_full()).is_still_due(asked).await?
+            }
+            None => true,
+        };
+        // Any part may tell of an order or a payment, which a failover must not undo afterwards.
+        self.shop.store.wait_for_replica(handed_after).await?;
+        if lease.may_have_lapsed() {
+            // Another process may have sent it meanwhile, so Redis is asked for it again.
+            self.shop.store.renew(lease).await?;
+            return Ok(Some(SendOutcome::Unsent));
+        }
+        Ok((!is_due).then_some(SendOutcome::NotDue))
     }
 
     async fn send(&self, customer: &CustomerId, sending: &Sending) -> SendOutcome {

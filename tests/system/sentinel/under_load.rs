@@ -62,7 +62,7 @@ impl<'a> Load<'a> {
         questions
     }
 
-    /// Each customer orders and pays. Gives the numbers that they were told.
+    /// Each customer orders and pays. Gives the numbers that they were told to put in the memo.
     fn buy(&self) -> Vec<String> {
         let mut numbers = Vec::new();
         while let Some(customer) = self.next_customer() {
@@ -117,6 +117,10 @@ fn told(customer: &Customer, words: &str) -> String {
     wait_for(&format!("{customer} to be told {words:?}"), || {
         customer.replies().into_iter().find(|reply| reply.contains(words))
     }) + "\n"
+}
+
+fn as_memo(order_number: &str) -> String {
+    order_number.replace('-', "")
 }
 
 fn shop(cluster: &Cluster, url: &AlertUrl) -> World {
@@ -184,7 +188,8 @@ fn assert_each_order_is_booked_and_paid_once(world: &World, numbers: &[String]) 
     let csv = world.owner().post("/console/orders/export", &[]).body;
     let rows = csv::Reader::from_reader(csv.trim_start_matches('\u{feff}').as_bytes());
     let rows = rows.into_deserialize::<BTreeMap<String, String>>().map(Result::unwrap);
-    let mut booked = Vec::from_iter(rows.map(|row| (row["order_id"].clone(), row["paid"].clone())));
+    let mut booked =
+        Vec::from_iter(rows.map(|row| (as_memo(&row["order_id"]), row["paid"].clone())));
     let mut told = Vec::from_iter(numbers.iter().map(|it| (it.clone(), PRICE.to_string())));
     booked.sort();
     told.sort();
@@ -198,7 +203,7 @@ fn assert_only_real_orders_were_posted(url: &AlertUrl, numbers: &[String]) {
     let events = url.accepted().into_iter().map(|post| post.json());
     let mut ids = BTreeMap::<String, Value>::new();
     for event in events.filter(|event| event["event"] == "request_approved") {
-        let number = event["order_id"].as_str().unwrap().to_owned();
+        let number = as_memo(event["order_id"].as_str().unwrap());
         assert!(numbers.contains(&number), "{event}");
         assert_eq!(*ids.entry(number).or_insert(event["id"].clone()), event["id"]);
     }

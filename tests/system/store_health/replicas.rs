@@ -156,7 +156,7 @@ fn with_its_replica_frozen_the_bot_answers_and_reports_a_fault_until_it_is_back(
     pair.standby.redis.process().signal(Signal::SIGSTOP);
 
     world.messenger("7001").ask("hello");
-    assert_has(&alerted(&url, "replica"), "Redis has no working replica");
+    assert_has(&alerted(&url, "fault_replica"), "Redis has no working replica");
     faulty_part(&staff, "replica");
     assert_has(&world.cli(&["doctor"]).success(), "warn  replica");
 
