@@ -44,6 +44,7 @@ impl Shop {
             self.watch_storage(),
             self.watch_replicas(),
             self.recheck_faults(),
+            self.take_back_first_model(),
             self.sweep_hourly(),
             self.fetch_names(to_name),
             self.alerter.run(),
