@@ -50,6 +50,7 @@ pub fn fault_words(fault: Fault, language: Language) -> &'static str {
         Fault::Storage => ("Không lưu được tin nhắn", "Messages cannot be stored"),
         Fault::Disk => ("Ổ đĩa sắp đầy", "The disk is nearly full"),
         Fault::Memory => ("Bộ nhớ sắp đầy", "Memory is nearly full"),
+        Fault::Replica => ("Redis không còn bản sao dự phòng", "Redis has no working replica"),
         Fault::Model => ("Mô hình AI không trả lời", "The AI model is not answering"),
         Fault::FallbackModel => {
             ("Mô hình dự phòng không trả lời", "The fallback model is not answering")

@@ -9,6 +9,7 @@ mod health;
 mod models;
 mod notices;
 mod profile;
+mod replicas;
 mod storage;
 
 use std::sync::Arc;

@@ -19,6 +19,7 @@ mod installer;
 mod packaging;
 mod proxy;
 mod sdk_types;
+mod sentinel;
 mod servers;
 mod shared_redis;
 mod store_health;
