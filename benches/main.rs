@@ -28,6 +28,8 @@ enum Part {
     Catalogue,
     Comments,
     Soak,
+    Commands,
+    Capacity,
 }
 
 fn main() {
@@ -46,6 +48,8 @@ fn main() {
             Part::Search => parts::search::run(),
             Part::Catalogue => parts::catalogue::run(),
             Part::Comments => parts::comments::run(),
+            Part::Commands => parts::commands::run(),
+            Part::Capacity => parts::capacity::run(),
             Part::Soak => parts::soak::run(),
         }
     }

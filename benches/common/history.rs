@@ -14,7 +14,11 @@ const SPAN: SignedDuration = SignedDuration::from_hours(80 * 24);
 pub fn fill(world: &World, events: usize) {
     converse(world);
     let seeded = world.audit(&[]).iter().filter(|line| line["customer"] != "shop").count();
-    let copies = events.div_ceil(seeded) - 1;
+    multiply(world, events.div_ceil(seeded) - 1, |_| true);
+}
+
+/// Copies every conversation up to `copies` times, oldest first. `goes_on` is told how many are made so far.
+pub fn multiply(world: &World, copies: usize, mut goes_on: impl FnMut(usize) -> bool) {
     let key = |name: &str| format!("{PREFIX}{name}");
     let redis = &world.redis;
     // Rewriting the append-only file would compete with what is measured.
@@ -32,6 +36,9 @@ pub fn fill(world: &World, events: usize) {
         let mut call = script.arg(PREFIX);
         call.arg(copy).arg(age.as_millis().to_string()).arg(date_ago(age));
         call.invoke::<()>(&mut connection).unwrap();
+        if !goes_on(copies - copy + 1) {
+            break;
+        }
     }
 
     // A stream only grows at its end, so the originals go back last.

@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::measure::{mebibytes, median_of, resident_memory};
+use super::measure::{mebibytes, median_of, resident_memory, timed};
 use crate::support::{Channel, Customer, Marker, Reply, Turn, World, until};
 
 const MODEL_TIME: Duration = Duration::from_millis(800);
@@ -38,6 +38,10 @@ pub fn bot_memory(world: &World) -> String {
 
 pub fn redis_bytes(world: &World) -> u64 {
     world.redis.query::<redis::InfoDict>(&["INFO", "memory"]).get("used_memory").unwrap()
+}
+
+pub fn redis_process(world: &World) -> u32 {
+    world.redis.query::<redis::InfoDict>(&["INFO", "server"]).get("process_id").unwrap()
 }
 
 /// Sends `count` messages at `rate` a second, and gives the wait for each answer, shortest first.
@@ -93,4 +97,19 @@ pub fn median_wait<'a>(
         sent.at - start
     };
     median_of((0..runs).map(wait).collect())
+}
+
+/// Also gives the longest that a webhook took to get its 200 while the work ran, redeliveries included.
+pub fn beside_webhooks<T: Send>(world: &World, work: impl FnOnce() -> T + Send) -> (T, Duration) {
+    thread::scope(|scope| {
+        let (work, mut longest) = (scope.spawn(work), Duration::ZERO);
+        for number in (0..).take_while(|_| !work.is_finished()) {
+            let customer = customer(world, number);
+            let event = customer.text_event("hello");
+            let deliver = || world.platforms.post(customer.channel, &event).status == 200;
+            longest = longest.max(timed(|| until("a webhook to be taken", deliver)).1);
+            thread::sleep(Duration::from_millis(20));
+        }
+        (work.join().unwrap(), longest)
+    })
 }

@@ -3,11 +3,13 @@
 pub mod awkward;
 pub mod book;
 pub mod catalogue;
+pub mod cgroup;
 pub mod history;
 pub mod load;
 pub mod measure;
 pub mod orders;
 pub mod table;
+pub mod traffic;
 #[path = "../../tests/properties/webhooks.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod webhooks;

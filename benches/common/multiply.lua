@@ -25,6 +25,8 @@ local function clone(no)
   call('ZADD', key('active:' .. date), score, new)
   if call('ZSCORE', key('flagged'), no) then call('ZADD', key('flagged'), score, new) end
   if c.call then call('ZADD', key('review'), score, new .. '.' .. c.call) end
+  call('COPY', key('ids:' .. no), key('ids:' .. new))
+  if c.alias then call('HSET', key('aliases'), c.alias .. copy, customer) end
   call('COPY', key('terms:' .. no), key('terms:' .. new))
   for _, term in ipairs(call('HKEYS', key('terms:' .. no))) do call('ZADD', key('terms'), 0, term .. ' ' .. new) end
   return new

@@ -10,10 +10,10 @@ use std::{
 use crate::{
     common::{
         history, load,
-        measure::{mebibytes, milliseconds, peak_memory, timed},
+        measure::{mebibytes, milliseconds, peak_memory, reset_peak_memory, resident_memory},
         table::{self, Figures, figures},
     },
-    support::{Signal, World, until},
+    support::{Signal, World},
 };
 
 pub fn run() {
@@ -26,10 +26,12 @@ fn measure(events: usize) -> Figures {
     let mut rows = figures([("Redis's memory", mebibytes(load::redis_bytes(&world)))]);
     rows.push(command(&world, "audit --format jsonl"));
     rows.push(command(&world, "audit --customer messenger:7001"));
-    let (backup, longest) = beside_webhooks(&world, || command(&world, "backup FILE"));
+    let back_up = || load::beside_webhooks(&world, || command(&world, "backup FILE"));
+    let ((backup, longest), growth) = redis_growth(&world, back_up);
     rows.push(backup);
     rows.extend(figures([
         ("The longest wait of a webhook meanwhile", milliseconds(longest)),
+        ("The growth of Redis's memory meanwhile", growth),
         ("The backup's size", mebibytes(fs::metadata(world.path("FILE")).unwrap().len())),
     ]));
     rows.push(command(&world, "forget messenger:7001 --yes"));
@@ -51,17 +53,11 @@ fn command(world: &World, line: &str) -> (String, String) {
     (format!("`{line}`"), format!("{}, {}", milliseconds(start.elapsed()), mebibytes(peak)))
 }
 
-/// Also gives the longest that a webhook took to get its 200 while the work ran, redeliveries included.
-fn beside_webhooks<T: Send>(world: &World, work: impl FnOnce() -> T + Send) -> (T, Duration) {
-    thread::scope(|scope| {
-        let (work, mut longest) = (scope.spawn(work), Duration::ZERO);
-        for number in (0..).take_while(|_| !work.is_finished()) {
-            let customer = load::customer(world, number);
-            let event = customer.text_event("hello");
-            let deliver = || world.platforms.post(customer.channel, &event).status == 200;
-            longest = longest.max(timed(|| until("a webhook to be taken", deliver)).1);
-            thread::sleep(Duration::from_millis(20));
-        }
-        (work.join().unwrap(), longest)
-    })
+/// Also gives how far Redis's resident memory rose meanwhile. Unlike `used_memory`, that counts Lua's.
+fn redis_growth<T>(world: &World, work: impl FnOnce() -> T) -> (T, String) {
+    let redis = load::redis_process(world);
+    reset_peak_memory(redis);
+    let (before, result) = (resident_memory(redis).unwrap(), work());
+    let growth = peak_memory(redis).unwrap().saturating_sub(before);
+    (result, format!("{}, {:.1}%", mebibytes(growth), 100.0 * growth as f64 / before as f64))
 }

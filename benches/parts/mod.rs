@@ -1,4 +1,5 @@
 pub mod answers;
+pub mod capacity;
 pub mod catalogue;
 pub mod commands;
 pub mod comments;

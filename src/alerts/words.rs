@@ -49,6 +49,7 @@ pub fn fault_words(fault: Fault, language: Language) -> &'static str {
         Fault::Storage => ("Không lưu được tin nhắn", "Messages cannot be stored"),
         Fault::Disk => ("Ổ đĩa sắp đầy", "The disk is nearly full"),
         Fault::Memory => ("Bộ nhớ sắp đầy", "Memory is nearly full"),
+        Fault::Backup => ("Sao lưu hằng đêm bị lỗi", "The nightly backup failed"),
         Fault::Model => ("Claude không trả lời", "Claude is not answering"),
         Fault::Transcription => {
             ("Không chuyển được tin nhắn thoại thành chữ", "Voice notes are not being transcribed")

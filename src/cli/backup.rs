@@ -2,17 +2,16 @@
 
 use std::{
     fs::File,
-    io::{self, BufReader, BufWriter},
+    io::{self, BufReader},
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, bail};
-use tempfile::NamedTempFile;
 
 use super::data::{Data, Usage};
 use crate::{
     config::Env,
-    store::{BackupContents, Store},
+    store::{BackupContents, BackupFile, Store},
 };
 
 #[derive(clap::Args)]
@@ -34,21 +33,18 @@ pub struct RestoreArgs {
 pub async fn back_up(BackupArgs { file }: BackupArgs) -> anyhow::Result<()> {
     let data = Data::locate()?;
     let work = data.with_store(Usage::SetUp, async |store| {
-        // Readable only by its owner, and put in place whole, so that a failure leaves an earlier backup.
         let folder =
             file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut out = BufWriter::new(NamedTempFile::new_in(folder)?);
-        store.back_up(&mut out).await?;
-        let written = out.into_inner()?;
-        if let Some(loss) = loss(contents(&file)?, contents(written.path())?) {
+        let mut out = BackupFile::create(folder, 0)?;
+        let written = store.back_up(&mut out).await?;
+        if let Some(loss) = loss(contents(&file)?, written) {
             bail!(
                 "that backup holds {loss} and {data} holds none, so it was kept. {}. \
                  To back up all the same, name another file",
                 data.likely_cause()
             );
         }
-        written.as_file().sync_all()?;
-        Ok(written.persist(&file)?)
+        Ok(out.put_at(&file)?)
     });
     work.await.with_context(|| format!("cannot back up to {}", file.display()))?;
     println!(

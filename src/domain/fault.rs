@@ -55,12 +55,17 @@ pub enum Fault {
     Storage,
     Disk,
     Memory,
+    /// The nightly backup was not made.
+    Backup,
 }
 
 impl Fault {
     /// Whether the part still works.
     pub fn is_warning(self) -> bool {
-        matches!(self, Self::PageWarning | Self::Pictures | Self::Disk | Self::Memory)
+        matches!(
+            self,
+            Self::PageWarning | Self::Pictures | Self::Disk | Self::Memory | Self::Backup
+        )
     }
 }
 

@@ -44,6 +44,7 @@ impl Shop {
             self.watch_storage(),
             self.recheck_faults(),
             self.sweep_hourly(),
+            self.back_up_nightly(),
             self.fetch_names(to_name),
             self.alerter.run(),
             channels

@@ -111,6 +111,7 @@ impl Shop {
             Fault::Storage
             | Fault::Disk
             | Fault::Memory
+            | Fault::Backup
             | Fault::Pictures
             | Fault::Products
             | Fault::ShopFile

@@ -2,6 +2,7 @@
 //!
 //! Handlers and the worker reach all shared state through it. `chores` holds what it does by the clock.
 
+mod backups;
 mod chores;
 mod connect;
 mod connections;

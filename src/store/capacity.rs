@@ -35,7 +35,11 @@ impl Disk {
     }
 
     pub fn is_low(&self) -> bool {
-        self.free < AMPLE_DISK.min(self.total / 10)
+        self.free < self.low_mark()
+    }
+
+    pub(super) fn low_mark(&self) -> u64 {
+        AMPLE_DISK.min(self.total / 10)
     }
 
     pub fn is_full(&self) -> bool {

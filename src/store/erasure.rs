@@ -26,6 +26,7 @@ pub(super) struct ExpireArgs {
 #[serde(tag = "outcome", rename_all = "snake_case")]
 pub(super) enum ExpireReply {
     MoreToDo,
+    BackupRuns,
     Finished,
 }
 
@@ -86,7 +87,13 @@ impl Store {
             expired_days,
             posts_approvals,
         };
-        while let ExpireReply::MoreToDo = self.run(&args).await? {}
+        loop {
+            match self.run(&args).await? {
+                ExpireReply::MoreToDo => {}
+                ExpireReply::BackupRuns => self.wait_for_backup_to_end().await?,
+                ExpireReply::Finished => break,
+            }
+        }
         self.purge_or_warn().await;
         Ok(())
     }

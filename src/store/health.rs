@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::{
     Store, StoreError,
+    script::shared::KEY_RESTORING,
     script::shared::{KEY_DUE, KEY_FLAGGED},
 };
 use crate::domain::Channel;
@@ -53,7 +54,7 @@ pub(super) struct UnsentArgs {
 impl Store {
     pub async fn check_durability(&self) -> Result<Durability, UnfitRedis> {
         let mut redis = self.redis.clone();
-        if redis.exists(self.key(super::backup::RESTORING)).await.map_err(StoreError::from)? {
+        if redis.exists(self.key(KEY_RESTORING)).await.map_err(StoreError::from)? {
             return Err(UnfitRedis::HalfRestored);
         }
         let info: String = self.describe(&redis::cmd("INFO")).await?;

@@ -12,10 +12,10 @@ use serde::Serialize;
 
 use super::{
     BackupError, Conversation, LAYOUT_VERSION, Store, StoreError,
-    backup::RESTORING,
     book::ORDERS_IN_A_READ,
     entry::Entry,
     order_update::UpdateArgs,
+    script::shared::KEY_RESTORING,
     script::{
         json_text,
         shared::{KEY_CHANGES_BY, KEY_FLAGGED, KEY_ORDERS},
@@ -29,7 +29,7 @@ use crate::domain::{
 
 pub(super) const VERSION: &str = "version";
 /// Marks a store that a migration has begun on and not finished.
-const MIGRATING: &str = "migrating";
+pub(super) const MIGRATING: &str = "migrating";
 
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
@@ -59,7 +59,7 @@ impl Store {
     pub async fn migrate(&self) -> Result<(), BackupError> {
         let mut redis = self.redis.clone();
         let (version, is_under_way, is_restoring): (Option<u32>, Option<u8>, Option<u8>) =
-            redis.mget(&[VERSION, MIGRATING, RESTORING].map(|name| self.key(name))).await?;
+            redis.mget(&[VERSION, MIGRATING, KEY_RESTORING].map(|name| self.key(name))).await?;
         if version.is_none_or(|version| version >= LAYOUT_VERSION) && is_under_way.is_none() {
             return Ok(());
         }

@@ -40,6 +40,8 @@
 //! | `devices`, `vapid-key` | Browsers that take push notifications, each of which is a sink; the key that signs pushes |
 //! | `new-order` | For two minutes, when a customer last placed an order, so that an open console chimes |
 //! | `seen:`, `erased:`, `guesses:<digest>` | Expiring marks that hold no id |
+//! | `backup` | While a backup runs, what scripts have overwritten since it began; see `lua/lib/backup.lua` |
+//! | `restoring` | A mark while a restore has begun and not finished |
 //! | `rewrite-at` | When Redis's file is next rewritten, to be rid of deleted text |
 //! | `hold:<channel>` | Until when a platform has asked us to wait |
 //! | `day:<date>`, `faults` | A day's figures; what is broken now |
@@ -105,7 +107,7 @@ pub use self::{
     accounts::Tally,
     alerts::{Alert, AlertSubject, Approval},
     audit::{AuditFilter, AuditPage, AuditRange, LOG_PAGE, Position},
-    backup::{BackupContents, BackupError},
+    backup::{BackupContents, BackupError, BackupFile, NightlyBackups},
     book::BookIndex,
     capacity::Disk,
     comments::{

@@ -4,13 +4,15 @@ use actix_web::{HttpResponse, Result, error::ErrorInternalServerError};
 use askama::Template;
 
 use super::CurrentShop;
-use crate::{config::CommentsConfig, domain::Language, http::public_host};
+use crate::{config::CommentsConfig, domain::Language, http::public_host, store::NightlyBackups};
 
 #[derive(Template)]
 #[template(path = "web/privacy.html")]
 struct Notice<'a> {
     shop: &'a str,
     days: i64,
+    /// `None` if shopbot makes no backups by itself.
+    backup_days: Option<usize>,
     reads_photos: bool,
     comments: &'a CommentsConfig,
     transcriber: Option<Service>,
@@ -43,6 +45,7 @@ pub async fn page(shop: CurrentShop) -> Result<HttpResponse> {
     let notice = Notice {
         shop: &profile.name,
         days: shop.settings.store.retention.as_hours() / 24,
+        backup_days: shop.nightly_backups().map(|_| NightlyBackups::KEPT),
         reads_photos: profile.read_photos,
         comments: &profile.comments,
         transcriber: shop.settings.transcription.as_ref().map(|it| Service::at(&it.url)),

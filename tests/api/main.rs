@@ -11,6 +11,7 @@ mod approvals;
 mod attention;
 mod attention_property;
 mod audit;
+mod backups;
 mod catalogue;
 mod channel_contract;
 mod channels;

@@ -1,4 +1,4 @@
-use std::process::Command;
+use std::{fs, os::unix::fs::symlink, path::Path, process::Command};
 
 use redis::{Connection, FromRedisValue, RedisResult};
 use tempfile::TempDir;
@@ -22,6 +22,14 @@ impl Redis {
 
     pub fn url(&self) -> String {
         format!("unix://{}/redis.sock", self.folder.path().display())
+    }
+
+    /// Stops this server, and sends the test's queries to the one at `socket`, such as a bot's private Redis.
+    pub fn give_way_to(&mut self, socket: &Path) {
+        self.kill();
+        let own = self.folder.path().join("redis.sock");
+        fs::remove_file(&own).unwrap();
+        symlink(socket, own).unwrap();
     }
 
     pub fn kill(&mut self) {

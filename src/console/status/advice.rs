@@ -47,6 +47,10 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Khi bộ nhớ đầy, bot không nhận được tin nhắn. Hãy tăng bộ nhớ hoặc giảm RETENTION_DAYS.",
             "Once it is full, the bot takes no messages. Add memory, or lower RETENTION_DAYS.",
         ),
+        Fault::Backup => (
+            "Bot vẫn trả lời, và thử sao lưu lại mỗi nửa giờ. Các bản cũ vẫn bị xóa sau 7 ngày, nên hãy báo người quản lý máy chủ.",
+            "The bot still answers, and tries again every half hour. Earlier backups are still deleted after 7 days, so tell whoever runs the server.",
+        ),
         Fault::Model => (
             "Khách nhận lời xin lỗi và được chuyển cho nhân viên. Nếu kéo dài, hãy kiểm tra khóa API và số dư ở Anthropic.",
             "Customers get an apology and are passed to staff. If it lasts, check the API key and the credit at Anthropic.",
@@ -111,6 +115,7 @@ pub fn button(viewer: &Viewer, fault: &Fault) -> Option<&'static str> {
         | Fault::Pictures
         | Fault::Storage
         | Fault::Disk
-        | Fault::Memory => None,
+        | Fault::Memory
+        | Fault::Backup => None,
     }
 }

@@ -118,6 +118,16 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
     let free = shop.disk().map(|disk| {
         format!("{}: {} MiB", viewer.t("Còn trống", "Free"), viewer.number(disk.free >> 20))
     });
+    let backup = shop.nightly_backups().map(|backups| match backups.last() {
+        Some(time) => {
+            format!(
+                "{}: {}",
+                viewer.t("Lần gần nhất", "Last made"),
+                viewer.profile.local_time(time)
+            )
+        }
+        None => viewer.t("Chưa có bản nào", "None yet").to_owned(),
+    });
     let mut server = vec![
         part(
             viewer.t("Lưu tin nhắn", "Storing messages"),
@@ -130,6 +140,7 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
             Fault::Memory,
             say("Bộ nhớ dành cho Redis", "Available to Redis"),
         ),
+        part(viewer.t("Sao lưu hằng đêm", "Nightly backup"), Fault::Backup, backup),
     ];
     // The disk of a Redis on another machine cannot be seen.
     server.retain(|part| part.summary.is_some() || part.report.is_some());

@@ -552,6 +552,14 @@ super::phrases! {
             "dữ liệu được lưu theo cấu trúc phiên bản {found}, còn shopbot này chỉ biết phiên bản {known}; hãy nâng cấp shopbot",
             "the stored data has layout version {found}, and this shopbot knows only {known}; upgrade shopbot"
         ),
+        NoRoomForBackup { reserve_mib: u64 } => (
+            "ổ đĩa không đủ chỗ cho bản sao lưu, vì phải chừa {reserve_mib} MiB cho tin nhắn",
+            "the disk has no room for a backup beside the {reserve_mib} MiB that are left free for messages"
+        ),
+        BackupFailed { error: String } => (
+            "không sao lưu được vào DATA_DIR/backups: {error}",
+            "cannot back up to DATA_DIR/backups: {error}"
+        ),
         DiskFull { folder: String } => (
             "ổ đĩa chứa {folder} đã đầy",
             "the disk that holds {folder} is full"

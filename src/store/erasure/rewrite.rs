@@ -50,6 +50,8 @@ impl Store {
     async fn rewrite_while_due(&self) -> Result<(), RewriteError> {
         let mut redis = self.redis.clone();
         while let Some(due) = self.due_rewrite().await? {
+            // A backup keeps deleted text in Redis until it ends.
+            self.wait_for_backup_to_end().await?;
             let started = match redis::cmd("BGREWRITEAOF").exec_async(&mut redis).await {
                 // That one may have begun before the deletion, so another follows it.
                 Err(error) if error.to_string().contains("in progress") => false,

@@ -2,6 +2,8 @@
 -- Drops the comments that are as old.
 -- Anonymises the finished orders that are as old, or whose customer was erased.
 local BATCH = 200
+-- A backup would have to keep all that this drops.
+if call('EXISTS', key(KEY_BACKUP)) == 1 then return outcome('backup_runs') end
 local cutoff = string.format('%d', now - args.retention_ms)
 local entries = call('XRANGE', key(KEY_AUDIT), '-', '(' .. cutoff .. '-0', 'COUNT', BATCH)
 for _, entry in ipairs(entries) do

@@ -101,6 +101,12 @@ impl PrivateRedis {
         folder.join(append_only::FOLDER).try_exists().unwrap_or(true)
     }
 
+    /// The size of the server's files in the folder.
+    pub(super) fn bytes_in(folder: &Path) -> u64 {
+        let files = fs::read_dir(folder.join(append_only::FOLDER)).into_iter().flatten().flatten();
+        files.filter_map(|file| Some(file.metadata().ok()?.len())).sum()
+    }
+
     pub fn url(&self) -> String {
         self.url.clone()
     }

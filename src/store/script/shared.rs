@@ -27,6 +27,7 @@ names! {
     KEY_ACCOUNTS = "accounts";
     KEY_ALERTS = "alerts";
     KEY_AUDIT = "audit";
+    KEY_BACKUP = "backup";
     KEY_CHANGES_BY = "changes:by";
     KEY_COMMENTS = "comments";
     KEY_COPIES = "copies";
@@ -49,6 +50,7 @@ names! {
     KEY_PRODUCTS_UPLOAD = "products-upload";
     KEY_PROFILE = "profile";
     KEY_REFUNDS = "orders:refund-due";
+    KEY_RESTORING = "restoring";
     KEY_REVIEW = "review";
     KEY_REWRITE_AT = "rewrite-at";
     KEY_SECRETS = "secrets";

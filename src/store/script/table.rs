@@ -14,13 +14,14 @@ use crate::{
     },
 };
 
-/// The text of `lua/NAME.lua`, after the shared constants, `lua/lib/base.lua` and the named files of `lua/lib`.
+/// The text of `lua/NAME.lua`, after the shared constants, `base`, `backup` and the named files of `lua/lib`.
 macro_rules! source {
     ($name:literal, $flags:literal, $($lib:literal),*) => {
         assemble(
             $flags,
             concat!(
                 include_str!("../lua/lib/base.lua"),
+                include_str!("../lua/lib/backup.lua"),
                 $(include_str!(concat!("../lua/lib/", $lib, ".lua")),)*
             ),
             include_str!(concat!("../lua/", $name, ".lua")),
@@ -70,6 +71,8 @@ scripts! {
     "alerts": alerts::AlertsArgs => alerts::DueAlerts,
         flags "allow-oom", uses ["conversation", "summary"];
     "attempt": accounts::AttemptArgs<'_> => accounts::AttemptReply,
+        flags "allow-oom", uses [];
+    "backup": backup::BackupArgs<'_> => backup::BackupStep,
         flags "allow-oom", uses [];
     "bank_account": transfers::BankAccountArgs => Write,
         flags "allow-oom", uses ["conversation"];
@@ -139,8 +142,6 @@ scripts! {
         flags "allow-oom", uses ["conversation", "outbox", "orders", "queue", "files", "removal", "order_update"];
     "shop": staff_settings::ShopArgs => Write,
         flags "allow-oom", uses ["conversation"];
-    "snapshot": backup::SnapshotArgs => backup::Snapshot,
-        flags "no-writes", uses [];
     "test_write": health::TestWriteArgs => Done,
         flags "", uses [];
     "trial": trial::TrialArgs<'_> => Write,

@@ -1,0 +1,56 @@
+//! Writing a backup to disk without harm to what is there.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use tempfile::NamedTempFile;
+
+use crate::store::Disk;
+
+/// Starts the name of a file that is not whole yet.
+pub(super) const PARTIAL: &str = ".shopbot-partial-";
+/// Synced this often, so that Redis's own fsync never waits behind a large one.
+const SYNC_BYTES: usize = 4 << 20;
+
+/// Readable only by its owner, and put in place whole, so that a failure leaves an earlier backup.
+pub struct BackupFile {
+    file: NamedTempFile,
+    unsynced: usize,
+    reserve: u64,
+}
+
+impl BackupFile {
+    /// A write fails if it would leave the disk with less than `reserve` bytes free.
+    pub fn create(folder: &Path, reserve: u64) -> io::Result<Self> {
+        Ok(Self { file: NamedTempFile::with_prefix_in(PARTIAL, folder)?, unsynced: 0, reserve })
+    }
+
+    pub fn put_at(self, path: &Path) -> io::Result<()> {
+        self.file.as_file().sync_all()?;
+        let folder = self.file.path().parent().map(std::fs::File::open);
+        self.file.persist(path)?;
+        folder.map_or(Ok(()), |folder| folder?.sync_all())
+    }
+}
+
+impl Write for BackupFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let needed = self.reserve + bytes.len() as u64;
+        if Disk::of(self.file.path()).is_some_and(|disk| disk.free < needed) {
+            return Err(io::ErrorKind::StorageFull.into());
+        }
+        let written = self.file.write(bytes)?;
+        self.unsynced += written;
+        if self.unsynced >= SYNC_BYTES {
+            self.file.as_file().sync_data()?;
+            self.unsynced = 0;
+        }
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}

@@ -1,0 +1,226 @@
+//! Reading the store as it was at one instant, in steps too short to hold up a webhook.
+//!
+//! From `Begin` on, every script keeps what it overwrites, as `lua/lib/backup.lua` describes. The backup walks
+//! over the keys that are there, then over what was kept. A write that is made without a script is not kept, so
+//! it must be one that stands alone, such as taking the next order number.
+
+use std::{collections::HashSet, io, time::Duration};
+
+use redis::AsyncCommands;
+use serde::{Deserialize, Serialize};
+use tokio::time::{sleep, timeout};
+
+use super::{BackupError, Chunk, Kind};
+use crate::{
+    crypto::random_token,
+    store::{
+        Store, StoreError,
+        migration::{MIGRATING, VERSION},
+        script::shared::KEY_BACKUP,
+    },
+};
+
+const KEYS_IN_A_STEP: usize = 200;
+const POLL: Duration = Duration::from_millis(100);
+const MAX_WAIT_FOR_ANOTHER: Duration = Duration::from_secs(600);
+
+#[derive(Serialize)]
+#[serde(tag = "operation", rename_all = "snake_case")]
+pub(in crate::store) enum BackupArgs<'a> {
+    Begin { id: &'a str },
+    Read { id: &'a str, keys: &'a [String], from: Option<String> },
+    Finish { id: &'a str },
+}
+
+/// A struct, since serde would hold each page twice to find an enum's tag.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::store) struct BackupStep {
+    outcome: Outcome,
+    #[serde(default)]
+    pages: Vec<Chunk>,
+    /// Strings that are too long to pass through a script. They come without their value.
+    #[serde(default)]
+    large: Vec<Chunk>,
+    #[serde(default)]
+    finished: usize,
+    from: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Outcome {
+    Done,
+    Read,
+    Busy,
+    HalfRestored,
+    Lapsed,
+    OlderBot,
+}
+
+pub(super) struct Snapshot<'a> {
+    store: &'a Store,
+    id: String,
+    ground: Ground,
+    /// The lists and streams read so far. A key can come up twice, and only these would then restore wrongly.
+    sequences: HashSet<String>,
+}
+
+/// What must not change under a backup.
+#[derive(PartialEq)]
+struct Ground {
+    /// Differs after a restart or a failover, when a scan's cursor would skip keys. `None` if Redis will not tell.
+    run_id: Option<String>,
+    /// A migration writes these without a script.
+    layout_marks: Vec<Option<String>>,
+}
+
+impl Store {
+    pub(in crate::store) async fn wait_for_backup_to_end(&self) -> Result<(), StoreError> {
+        while self.redis.clone().exists(self.key(KEY_BACKUP)).await? {
+            sleep(POLL).await;
+        }
+        Ok(())
+    }
+
+    async fn backup_step(&self, args: BackupArgs<'_>) -> Result<BackupStep, BackupError> {
+        let step = self.run(&args).await?;
+        match step.outcome {
+            Outcome::Done | Outcome::Read => Ok(step),
+            Outcome::Busy => Err(BackupError::AnotherBackup),
+            Outcome::HalfRestored => Err(BackupError::HalfRestored),
+            Outcome::Lapsed => Err(BackupError::Interrupted),
+            Outcome::OlderBot => Err(BackupError::OlderBot),
+        }
+    }
+
+    async fn ground(&self) -> Result<Ground, StoreError> {
+        let info: String = self.describe(redis::cmd("INFO").arg("server")).await?;
+        let run_id = info.lines().find(|line| line.starts_with("run_id:")).map(str::to_owned);
+        let marks = [VERSION, MIGRATING].map(|name| self.key(name));
+        Ok(Ground { run_id, layout_marks: self.redis.clone().mget(&marks).await? })
+    }
+}
+
+impl<'a> Snapshot<'a> {
+    /// Waits for any other backup to end.
+    pub async fn begin(store: &'a Store) -> Result<Self, BackupError> {
+        let (id, ground) = (random_token(), store.ground().await?);
+        loop {
+            match store.backup_step(BackupArgs::Begin { id: &id }).await {
+                Err(BackupError::AnotherBackup) => {
+                    let ended = timeout(MAX_WAIT_FOR_ANOTHER, store.wait_for_backup_to_end());
+                    ended.await.map_err(|_| BackupError::AnotherBackup)??;
+                }
+                begun => return begun.map(|_| Self { store, id, ground, sequences: [].into() }),
+            }
+        }
+    }
+
+    /// Lets go of what was kept. What was read counts only if this succeeds.
+    pub async fn finish(self) -> Result<(), BackupError> {
+        self.store.backup_step(BackupArgs::Finish { id: &self.id }).await?;
+        if self.store.ground().await? != self.ground {
+            return Err(BackupError::Interrupted);
+        }
+        Ok(())
+    }
+
+    /// Hands over every key, a long one in pieces.
+    pub async fn read(
+        &mut self,
+        take: &mut impl FnMut(Chunk) -> io::Result<()>,
+    ) -> Result<(), BackupError> {
+        self.read_present(take).await?;
+        self.read_kept(take).await
+    }
+
+    async fn read_present(
+        &mut self,
+        take: &mut impl FnMut(Chunk) -> io::Result<()>,
+    ) -> Result<(), BackupError> {
+        let (store, mut cursor) = (self.store, 0);
+        loop {
+            let mut scan = redis::cmd("SCAN");
+            scan.arg(cursor).arg("MATCH").arg(store.key("*")).arg("COUNT").arg(KEYS_IN_A_STEP);
+            let names: Vec<String>;
+            (cursor, names) = scan.query_async::<(u64, _)>(&mut store.redis.clone()).await?;
+            self.read_keys(names.iter().map(String::as_str).collect(), take).await?;
+            if cursor == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The members that have changed, and the keys, since one that was deleted may have been missed.
+    async fn read_kept(
+        &mut self,
+        take: &mut impl FnMut(Chunk) -> io::Result<()>,
+    ) -> Result<(), BackupError> {
+        let (store, mut cursor) = (self.store, 0);
+        loop {
+            let mut scan = redis::cmd("HSCAN");
+            scan.arg(store.key(KEY_BACKUP)).arg(cursor).arg("COUNT").arg(KEYS_IN_A_STEP);
+            let fields: Vec<(String, String)>;
+            (cursor, fields) = scan.query_async::<(u64, _)>(&mut store.redis.clone()).await?;
+            let mut names = Vec::new();
+            for (field, kept) in &fields {
+                match field.split_once(' ') {
+                    Some(("values", name)) => names.push(name),
+                    Some(("member", _)) if !kept.is_empty() => {
+                        take(serde_json::from_str(kept).map_err(StoreError::from)?)?;
+                    }
+                    _ => {}
+                }
+            }
+            self.read_keys(names, take).await?;
+            if cursor == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes a step even for no names, which renews the lease.
+    async fn read_keys(
+        &mut self,
+        mut names: Vec<&str>,
+        take: &mut impl FnMut(Chunk) -> io::Result<()>,
+    ) -> Result<(), BackupError> {
+        names.sort_unstable();
+        names.dedup();
+        let keys = names.iter().map(|name| &name[self.store.prefix.len()..]);
+        let keys: Vec<_> =
+            keys.filter(|key| !self.sequences.contains(*key)).map(str::to_owned).collect();
+        let (mut keys, mut from) = (&keys[..], None);
+        loop {
+            let step =
+                self.store.backup_step(BackupArgs::Read { id: &self.id, keys, from }).await?;
+            for page in step.pages {
+                if matches!(page.kind, Kind::List | Kind::Stream) {
+                    self.sequences.insert(page.key.clone());
+                }
+                take(page)?;
+            }
+            for string in step.large {
+                if let Some(value) = self.large_value(&string.key).await? {
+                    take(Chunk { values: vec![value], ..string })?;
+                }
+            }
+            (keys, from) = (&keys[step.finished..], step.from);
+            if keys.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// `None` if it has just changed, since it is then among what was kept.
+    async fn large_value(&self, key: &str) -> Result<Option<String>, StoreError> {
+        let name = self.store.key(key);
+        let (value, was_kept): (Option<String>, bool) = redis::pipe()
+            .get(&name)
+            .hexists(self.store.key(KEY_BACKUP), format!("values {name}"))
+            .query_async(&mut self.store.redis.clone())
+            .await?;
+        Ok(value.filter(|_| !was_kept))
+    }
+}
