@@ -17,6 +17,7 @@ services:
     environment:
       BIND: 0.0.0.0:8080
       PUBLIC_URL: https://${SHOPBOT_DOMAIN:?put SHOPBOT_DOMAIN=your.domain in .env beside compose.yaml}
+      # With this set, the bot makes no nightly backups; docs/operations.md has a line for cron.
       REDIS_URL: redis://redis:6379
       TRUSTED_PROXIES: 172.29.80.0/24
     # The folder, not its files: a mounted file goes stale when an editor replaces it.

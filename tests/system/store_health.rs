@@ -5,6 +5,7 @@ mod failover;
 
 use std::{fs, io, process::Command};
 
+use jiff::SignedDuration;
 use serde_json::json;
 
 use crate::support::{
@@ -87,6 +88,25 @@ fn a_disk_is_warned_of_before_it_is_full_and_named_everywhere_once_it_is() {
     until("readiness", || readiness() == 200);
     world.messenger("7001").ask("hello");
     until("both faults to end", || !staff.page("/console/status").contains("<pre"));
+}
+
+#[test]
+fn a_nightly_backup_leaves_the_disk_that_messages_need() {
+    let url = AlertUrl::start();
+    let world = alerting(&url).env("REDIS_URL", "").movable_clock();
+    let mount = r#"mkdir data && mount -t tmpfs -o size=32m tmpfs data && exec "$@""#;
+    let (bot, _) = world.serve_through(&["unshare", "-Urm", "sh", "-c", mount, "sh"]);
+    world.messenger("7001").ask("hello");
+    let data = format!("/proc/{}/cwd/data", bot.id());
+    // The backup would fit in the rest, but that is under a tenth of the disk.
+    fs::write(format!("{data}/filler"), vec![0; 29 * MIB]).unwrap();
+
+    world.advance_clock(SignedDuration::from_hours(24));
+
+    assert_eq!(alerted(&url, "fault_backup"), "The nightly backup failed");
+    assert_has(&bot.stderr(), "no room for a backup");
+    assert_eq!(fs::read_dir(format!("{data}/backups")).unwrap().count(), 0);
+    world.messenger("7002").ask("hello");
 }
 
 #[test]
