@@ -58,6 +58,8 @@ pub enum Fault {
     Memory,
     /// Redis had replicas, or has Sentinels, and no replica takes its writes.
     Replica,
+    /// The nightly backup was not made.
+    Backup,
 }
 
 impl Fault {
@@ -65,7 +67,12 @@ impl Fault {
     pub fn is_warning(self) -> bool {
         matches!(
             self,
-            Self::PageWarning | Self::Pictures | Self::Disk | Self::Memory | Self::Replica
+            Self::PageWarning
+                | Self::Pictures
+                | Self::Disk
+                | Self::Memory
+                | Self::Replica
+                | Self::Backup
         )
     }
 }

@@ -46,6 +46,7 @@ impl Shop {
             self.recheck_faults(),
             self.take_back_first_model(),
             self.sweep_hourly(),
+            self.back_up_nightly(),
             self.fetch_names(to_name),
             self.alerter.run(),
             channels

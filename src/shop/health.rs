@@ -108,6 +108,7 @@ impl Shop {
             Fault::Storage
             | Fault::Disk
             | Fault::Memory
+            | Fault::Backup
             | Fault::Pictures
             | Fault::Products
             | Fault::ShopFile

@@ -8,6 +8,7 @@ use crate::{
     config::{CommentsConfig, ModelServer, ModelSettings},
     domain::Language,
     http::public_host,
+    store::NightlyBackups,
 };
 
 #[derive(Template)]
@@ -15,6 +16,8 @@ use crate::{
 struct Notice<'a> {
     shop: &'a str,
     days: i64,
+    /// `None` if shopbot makes no backups by itself.
+    backup_days: Option<usize>,
     reads_photos: bool,
     comments: &'a CommentsConfig,
     models: &'a ModelSettings,
@@ -70,6 +73,7 @@ pub async fn page(shop: CurrentShop) -> Result<HttpResponse> {
     let notice = Notice {
         shop: &profile.name,
         days: shop.settings.store.retention.as_hours() / 24,
+        backup_days: shop.nightly_backups().map(|_| NightlyBackups::KEPT),
         reads_photos: profile.read_photos,
         comments: &profile.comments,
         models: &shop.settings.model,

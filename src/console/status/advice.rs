@@ -51,6 +51,10 @@ pub fn advice(viewer: &Viewer, fault: &Fault) -> &'static str {
             "Bot vẫn trả lời, nhưng nếu máy Redis chính hỏng lúc này thì tin nhắn và đơn mới có thể bị mất. Hãy báo người quản lý máy chủ. Lỗi tự hết khi có lại bản sao; chỉ bấm nút bên dưới nếu đã chủ ý bỏ bản sao.",
             "The bot still answers, but if the Redis primary fails now, new messages and orders can be lost. Tell whoever runs the server. This ends when a replica is back; press the button below only if the replicas were removed on purpose.",
         ),
+        Fault::Backup => (
+            "Bot vẫn trả lời, và thử sao lưu lại mỗi nửa giờ. Các bản cũ vẫn bị xóa sau 7 ngày, nên hãy báo người quản lý máy chủ.",
+            "The bot still answers, and tries again every half hour. Earlier backups are still deleted after 7 days, so tell whoever runs the server.",
+        ),
         Fault::Model => (
             "Nếu không có mô hình dự phòng trả lời thay, khách nhận lời xin lỗi và được chuyển cho nhân viên. Nếu kéo dài, hãy kiểm tra khóa API và số dư.",
             "Unless a fallback model answers, customers get an apology and are passed to staff. If it lasts, check the API key and its credit.",
@@ -121,6 +125,7 @@ pub fn button(viewer: &Viewer, fault: &Fault) -> Option<&'static str> {
         | Fault::Pictures
         | Fault::Storage
         | Fault::Disk
-        | Fault::Memory => None,
+        | Fault::Memory
+        | Fault::Backup => None,
     }
 }

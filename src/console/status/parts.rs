@@ -133,6 +133,16 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
         }
         Replicas::Missing(_) => None,
     };
+    let backup = shop.nightly_backups().map(|backups| match backups.last() {
+        Some(time) => {
+            format!(
+                "{}: {}",
+                viewer.t("Lần gần nhất", "Last made"),
+                viewer.profile.local_time(time)
+            )
+        }
+        None => viewer.t("Chưa có bản nào", "None yet").to_owned(),
+    });
     let mut server = vec![
         part(
             viewer.t("Lưu tin nhắn", "Storing messages"),
@@ -146,6 +156,7 @@ pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreEr
             say("Bộ nhớ dành cho Redis", "Available to Redis"),
         ),
         part(viewer.t("Bản sao Redis", "Redis replicas"), Fault::Replica, replicas),
+        part(viewer.t("Sao lưu hằng đêm", "Nightly backup"), Fault::Backup, backup),
     ];
     // The disk of a Redis on another machine cannot be seen, and most have no replicas.
     server.retain(|part| part.summary.is_some() || part.report.is_some());
