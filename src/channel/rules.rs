@@ -7,6 +7,8 @@ use crate::domain::Channel;
 pub struct Rules {
     /// As staff read it.
     pub name: &'static str,
+    /// Where the shop's posts and their comments are.
+    pub site: &'static str,
     /// The header that holds a webhook's signature or secret.
     pub proof_header: &'static str,
     /// The channel whose webhook address and set-up page this one shares, if it has none of its own.

@@ -108,6 +108,10 @@ pub fn map_link_in(text: &str) -> Option<&str> {
         .filter(|link| link.len() > MAP_LINK.len())
 }
 
+pub fn without_map_link(text: &str) -> String {
+    map_link_in(text).map_or(text.to_owned(), |link| text.replace(link, ""))
+}
+
 impl Referral {
     pub fn words(&self, language: Language) -> String {
         let source = match &self.ad_title {

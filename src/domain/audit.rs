@@ -403,9 +403,10 @@ impl Event {
     /// the model's own words.
     pub fn note(&self, language: Language) -> Option<String> {
         match self {
-            Self::Handover { reason: FlagReason::NoAnswer, note: Some(note) } => {
-                Some(stored::read::<Reason>(note).words(language))
-            }
+            Self::Handover {
+                reason: FlagReason::NoAnswer | FlagReason::Attachment,
+                note: Some(note),
+            } => Some(stored::read::<Reason>(note).words(language)),
             Self::Handover { note, .. } => note.clone(),
             _ => None,
         }

@@ -50,7 +50,7 @@ pub use account::{Account, Recovery, Role, StaffName};
 pub use account_link::{AccountLink, Grant};
 pub use action::{Action, ActionOutcome};
 pub use answer::Answer;
-pub use attachment::{Attachment, AttachmentKind, Referral, map_link_in};
+pub use attachment::{Attachment, AttachmentKind, Referral, map_link_in, without_map_link};
 pub use case::{CaseId, CaseResult, RunEnd, SavedCase, ShopDigest, Shortfall};
 pub use claims::{Claim, Statement, promise_in, speaks_of_a_balance, statements_in};
 pub use comment::{Comment, CommentEvent, CommentId, Hiding, LeftBecause, ObjectId, Substance};

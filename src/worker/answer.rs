@@ -129,8 +129,12 @@ impl Worker {
         reply: &mut ReplyBuilder<'_>,
     ) -> bool {
         if reply.profile.read_photos {
-            let (store, quoted) = (&self.shop.store, turn.quoted());
-            match Box::pin(Photos::choose(store, waiting, &quoted, &reply.chat, &reply.memory))
+            let (store, mut earlier, unseen) =
+                (&self.shop.store, turn.quoted(), &reply.memory.unseen);
+            if !unseen.is_empty() {
+                earlier.extend(turn.history().into_iter().filter(|it| unseen.contains(&it.seq)));
+            }
+            match Box::pin(Photos::choose(store, waiting, &earlier, &reply.chat, &reply.memory))
                 .await
             {
                 Ok(photos) => reply.photos = photos,
@@ -210,6 +214,9 @@ impl Worker {
                     _ => tracing::warn!("no answer: {why}"),
                 }
                 reply.commit.is_outage = matches!(why, NoAnswer::ModelFailed(_));
+                if reply.commit.is_outage {
+                    reply.memory.note_unseen(waiting);
+                }
                 reply.apologise(&why.reason());
             }
         }
@@ -286,8 +293,9 @@ impl Worker {
         let quoted = turn.quoted();
         let quotable = history.iter().chain(&quoted).collect();
         let transcript = Transcript { memory, profile, quotable };
-        let history = transcript.history(&history);
-        let mut waiting = transcript.lines(waiting, take(photos));
+        // The waiting messages come first, so that a photo which they quote stands beside the question.
+        let mut waiting = transcript.lines(waiting, photos);
+        let history = transcript.history(&history, photos);
         if let (Some(_), Some(last)) = (memory.heard_phone(), waiting.last_mut()) {
             last.text.push_str(HEARD_PHONE_NOTE);
         }

@@ -40,6 +40,9 @@ pub struct Memory {
     /// A phone that was heard in a voice note and read back. It joins the proof if the next message is a yes.
     #[serde(skip_serializing_if = "Option::is_none")]
     heard_phone: Option<Phone>,
+    /// Messages with attachments whose turn found the model down. The next turn shows it their photos.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unseen: Vec<Seq>,
 }
 
 impl Memory {
@@ -130,11 +133,19 @@ impl Memory {
         is_news
     }
 
-    /// After a real answer, these are worth saying again.
+    /// After a real answer, some notices are worth saying again.
     pub fn answered(&mut self) {
+        self.unseen.clear();
         self.told.retain(|notice, _| {
             !matches!(notice, Notice::Sticker | Notice::Budget | Notice::NoModel)
         });
+    }
+
+    pub fn note_unseen(&mut self, messages: &[Record]) {
+        let has_attachment =
+            |record: &&Record| record.event.content().is_some_and(|it| !it.attachments.is_empty());
+        self.unseen.splice(..0, messages.iter().filter(has_attachment).map(|record| record.seq));
+        self.unseen.truncate(MAX_WITHHELD);
     }
 
     pub fn withhold(&mut self, messages: &[Seq]) {

@@ -1,4 +1,4 @@
-//! Which photos a turn shows the model. Later turns show none of them again, unless the customer quotes one.
+//! Which photos a turn shows the model. A later turn shows one only if the customer quotes it, or the model was down.
 
 use std::collections::HashMap;
 
@@ -23,39 +23,51 @@ const ABOUT_A_TRANSFER: [&str; 18] = [
     "bill", "bien lai", "bank roi", "coc roi", "da coc", "transfer", "transferred", "paid", "payment", "receipt",
 ];
 
-/// JPEGs, by the id of their copy.
+/// Folded. With one of these, the customer only asks whether they can pay by transfer.
+#[rustfmt::skip]
+const ASKS_PERMISSION: [&str; 10] = [
+    "duoc khong", "duoc ko", "duoc k", "dc khong", "dc ko", "dc k", "can i", "could i", "do you take", "do you accept",
+];
+
 #[derive(Default)]
-pub struct Photos(HashMap<MediaId, Vec<u8>>);
+pub struct Photos {
+    /// By the id of their copy.
+    jpegs: HashMap<MediaId, Vec<u8>>,
+    /// A photo was kept from the model, since it may be a bank's receipt.
+    pub has_receipt: bool,
+}
 
 impl Photos {
-    /// Those of the waiting messages, and then those that they quote.
+    /// Those of the waiting messages, and then those of `earlier` ones.
     pub async fn choose(
         store: &Store,
         waiting: &[Record],
-        quoted: &[Record],
+        earlier: &[Record],
         chat: &ChatOrders,
         memory: &Memory,
     ) -> Result<Self, StoreError> {
-        let messages = || waiting.iter().chain(quoted).filter_map(|record| memory.readable(record));
+        let messages =
+            || waiting.iter().chain(earlier).filter_map(|record| memory.readable(record));
         let may_be_receipt = |attachment: &Attachment| {
             attachment.kind == AttachmentKind::Image
                 && (chat.open.iter().any(BookedOrder::awaits_transfer)
                     || messages().any(speaks_of_transfer))
         };
         let attachments = messages().flat_map(|content| &content.attachments);
-        let pictures = attachments
-            .filter(|it| it.copy.is_some() && it.may_be_picture() && !may_be_receipt(it));
-        let ids: IndexSet<_> = pictures.filter_map(|it| it.copy.clone()).collect();
-        let mut photos = HashMap::new();
+        let (receipts, pictures): (Vec<_>, Vec<_>) = attachments
+            .filter(|it| it.copy.is_some() && it.may_be_picture())
+            .partition(|it| may_be_receipt(it));
+        let ids: IndexSet<_> = pictures.iter().filter_map(|it| it.copy.clone()).collect();
+        let mut jpegs = HashMap::new();
         for id in ids.into_iter().take(MAX_PHOTOS) {
-            photos.extend(store.copy(&id).await?.map(|jpeg| (id, jpeg)));
+            jpegs.extend(store.copy(&id).await?.map(|jpeg| (id, jpeg)));
         }
-        Ok(Self(photos))
+        Ok(Self { jpegs, has_receipt: !receipts.is_empty() })
     }
 
     /// Gives each photo once, however many messages quote it.
     pub fn take(&mut self, attachment: &Attachment) -> Option<Vec<u8>> {
-        self.0.remove(attachment.copy.as_ref()?)
+        self.jpegs.remove(attachment.copy.as_ref()?)
     }
 
     /// Whether the message gives the model something to answer.
@@ -75,10 +87,11 @@ impl Photos {
 
     fn reveal(&self, attachment: &Attachment) -> bool {
         attachment.is_described()
-            || attachment.copy.as_ref().is_some_and(|id| self.0.contains_key(id))
+            || attachment.copy.as_ref().is_some_and(|id| self.jpegs.contains_key(id))
     }
 }
 
 fn speaks_of_transfer(content: &Content) -> bool {
-    has_any_phrase(&fold_words(&content.words()), &ABOUT_A_TRANSFER)
+    let words = fold_words(&content.words());
+    has_any_phrase(&words, &ABOUT_A_TRANSFER) && !has_any_phrase(&words, &ASKS_PERMISSION)
 }

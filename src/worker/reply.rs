@@ -148,7 +148,8 @@ impl<'a> ReplyBuilder<'a> {
 
     /// The flag is raised every time; the sentence is not repeated.
     pub fn tell(&mut self, notice: Notice) {
-        self.tell_with_note(notice, None);
+        let is_receipt = notice == Notice::Attachment && self.photos.has_receipt;
+        self.tell_with_note(notice, is_receipt.then(|| stored::write(&Reason::MayBeReceipt)));
     }
 
     pub fn apologise(&mut self, why: &Reason) {

@@ -42,9 +42,9 @@ struct Message {
 }
 
 impl Transcript<'_> {
-    /// The newest lines that fit in the history together. They hold no photo.
-    pub fn history(&self, records: &[Record]) -> Vec<Line> {
-        let (mut lines, mut size) = (self.lines(records, Photos::default()), 0);
+    /// The newest lines that fit in the history together.
+    pub fn history(&self, records: &[Record], photos: &mut Photos) -> Vec<Line> {
+        let (mut lines, mut size) = (self.lines(records, photos), 0);
         let first_too_many = lines.iter().rposition(|line| {
             size += line.text.chars().count();
             size > MAX_HISTORY
@@ -52,8 +52,8 @@ impl Transcript<'_> {
         lines.split_off(first_too_many.map_or(0, |index| index + 1))
     }
 
-    pub fn lines(&self, records: &[Record], mut photos: Photos) -> Vec<Line> {
-        records.iter().filter_map(|record| self.line(record, &mut photos)).collect()
+    pub fn lines(&self, records: &[Record], photos: &mut Photos) -> Vec<Line> {
+        records.iter().filter_map(|record| self.line(record, photos)).collect()
     }
 
     fn line(&self, record: &Record, photos: &mut Photos) -> Option<Line> {

@@ -145,8 +145,8 @@ fn other_words_and_the_model_confirm_nothing() {
     for text in ["ok nhưng ít đường", "ok?", "vắng nhà", "dạ bận", "dạ 👎", "Huy"]
     {
         order(&world, &customer, 1);
-        world.model.queue([Reply::text("OK. Your order is confirmed.")]);
-        assert_eq!(told(&customer, text), "OK. Your order is confirmed.");
+        world.model.queue([Reply::text("OK.")]);
+        assert_eq!(told(&customer, text), "OK.");
     }
     order(&world, &customer, 1);
     assert_has(&told(&customer, "hủy"), "dropped");

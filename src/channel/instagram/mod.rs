@@ -44,6 +44,7 @@ fn account(InstagramSettings { page, account_id }: &InstagramSettings) -> Accoun
 impl Platform for Instagram {
     const RULES: &'static Rules = &Rules {
         name: "Instagram",
+        site: "Instagram",
         proof_header: meta::SIGNATURE_HEADER,
         connected_through: Some(Channel::Messenger),
         acknowledges_rejected: false,

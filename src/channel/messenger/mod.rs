@@ -56,6 +56,7 @@ fn account(settings: &MessengerSettings) -> Account<'_> {
 impl Platform for Messenger {
     const RULES: &'static Rules = &Rules {
         name: "Messenger",
+        site: "Facebook",
         proof_header: SIGNATURE_HEADER,
         connected_through: None,
         acknowledges_rejected: false,

@@ -26,6 +26,7 @@ pub struct ZaloBot {
 impl Platform for ZaloBot {
     const RULES: &'static Rules = &Rules {
         name: "Zalo Bot",
+        site: "Zalo",
         proof_header: "x-bot-api-secret-token",
         connected_through: None,
         acknowledges_rejected: false,

@@ -38,6 +38,7 @@ pub struct ZaloOa {
 impl Platform for ZaloOa {
     const RULES: &'static Rules = &Rules {
         name: "Zalo OA",
+        site: "Zalo",
         proof_header: "x-zevent-signature",
         connected_through: None,
         // Zalo saves a webhook's address only if its probe, which is unsigned, gets a 200.

@@ -34,7 +34,9 @@ struct CommentsPage {
 
 impl CommentsPage {
     fn can_retry(&self, item: &ListedComment) -> bool {
-        self.page.profile.comments.reply && item.left.is_some_and(|because| because.can_retry())
+        self.page.profile.comments.reply
+            && !self.page.paused
+            && item.left.is_some_and(|because| because.can_retry())
     }
 }
 
@@ -47,6 +49,8 @@ struct Offset {
 #[derive(Deserialize)]
 struct One {
     id: CommentId,
+    #[serde(default)]
+    version: String,
     /// Where the page that had the button began.
     #[serde(default)]
     from: u32,
@@ -67,11 +71,24 @@ async fn show(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResu
     render(&CommentsPage { page, list, pager })
 }
 
-async fn done(shop: CurrentShop, staff: Staff, Form(One { id, from }): Form<One>) -> PageResult {
-    act(&shop, &staff, CommentAction::Done { id }, from).await
+async fn done(
+    shop: CurrentShop,
+    staff: Staff,
+    Form(One { id, version, from }): Form<One>,
+) -> PageResult {
+    act(&shop, &staff, CommentAction::Done { id, version }, from).await
 }
 
-async fn retry(shop: CurrentShop, staff: Staff, Form(One { id, from }): Form<One>) -> PageResult {
+async fn retry(
+    shop: CurrentShop,
+    staff: Staff,
+    Form(One { id, from, .. }): Form<One>,
+) -> PageResult {
+    if shop.store.is_shop_paused().await? {
+        let words = staff
+            .t("Bot đang tạm dừng. Hãy bật lại bot trước.", "The bot is paused. Resume it first.");
+        return Ok(Flash::refused(words).then(&address(from as usize)));
+    }
     act(&shop, &staff, CommentAction::Retry { id }, from).await
 }
 
@@ -82,7 +99,10 @@ async fn clear(shop: CurrentShop, staff: Staff, Form(All { up_to }): Form<All>) 
 async fn act(shop: &CurrentShop, staff: &Staff, action: CommentAction, from: u32) -> PageResult {
     let back = address(from as usize);
     if !shop.store.act_on_comments(&action).await? {
-        let words = staff.t("Đã có người xử lý trước bạn.", "Someone has dealt with that already.");
+        let words = staff.t(
+            "Đã có người xử lý trước bạn, hoặc bình luận vừa được sửa.",
+            "Someone has dealt with that already, or the comment has been edited.",
+        );
         return Ok(Flash::refused(words).then(&back));
     }
     let (logged, words) = match action {

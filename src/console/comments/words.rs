@@ -10,6 +10,9 @@ pub fn left(viewer: &Viewer, because: &LeftBecause) -> &'static str {
         LeftBecause::WithStaff => {
             ("Nhân viên đang tiếp khách này", "Staff have this customer's chat")
         }
+        LeftBecause::InChat => {
+            ("Khách đang nhắn tin với bot", "The customer is chatting with the bot")
+        }
         LeftBecause::Repeat => {
             ("Hôm nay đã nhắn cho người này", "This person has had a reply today")
         }

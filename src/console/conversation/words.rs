@@ -87,9 +87,10 @@ impl Viewer {
                 "Không gửi thông tin chuyển khoản, vì số tiền đã thay đổi",
                 "The payment details were not sent, as the amount had changed",
             ),
-            DeliveryOutcome::Cancelled => {
-                self.t("Không gửi, vì nhân viên đã tiếp", "Not sent, as staff took over")
-            }
+            DeliveryOutcome::Cancelled => self.t(
+                "Không gửi, vì nhân viên đã tiếp hoặc khách đã sửa hay thu hồi tin",
+                "Not sent, as staff took over or the customer took their message back",
+            ),
             DeliveryOutcome::Stale => {
                 self.t("Không gửi, vì đã cũ", "Not sent, as it was out of date")
             }

@@ -66,6 +66,8 @@ pub enum LeftBecause {
     ShopPaused,
     /// Staff have the commenter's chat.
     WithStaff,
+    /// The commenter has written in the chat since, or has a summary to confirm there.
+    InChat,
     /// The commenter has had a reply under this post today, or several in all.
     Repeat,
     /// The hour's replies are used up.

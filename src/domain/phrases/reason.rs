@@ -369,6 +369,11 @@ super::phrases! {
             "today's DAILY_BUDGET_USD is spent; customers go to staff"
         ),
 
+        MayBeReceipt => (
+            "ảnh có thể là biên lai chuyển khoản, nên bot không xem",
+            "the photo may be a transfer's receipt, so the bot did not look at it"
+        ),
+
         // A turn that ends in an apology.
         TurnKeptFailing => ("bot thử trả lời nhiều lần đều lỗi", "the turn kept failing"),
         AnswerHadNoText => (

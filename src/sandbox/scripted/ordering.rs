@@ -28,7 +28,7 @@ const THE_USUAL: &[&str] = &["the usual", "my usual", "nhu cu"];
 /// Each is a whole message.
 const YES: &[&str] = &["ok", "yes", "da", "chot"];
 #[rustfmt::skip]
-const ABOUT_ORDERING: &[&str] = &["to order", "can i order", "place an order", "can i get", "add", "change", "remove", "muon dat", "dat mon", "minh dat", "em dat", "them mon", "doi mon", "doi don", "doi dia chi"];
+const ABOUT_ORDERING: &[&str] = &["to order", "can i order", "place an order", "can i get", "ll take", "add", "change", "remove", "muon dat", "dat mon", "minh dat", "em dat", "them mon", "doi mon", "doi don", "doi dia chi"];
 const ASKS_A_PRICE: &[&str] = &["how much", "price", "cost", "bao nhieu", "gia"];
 
 /// `{}` stands for an item of the menu.
@@ -130,8 +130,12 @@ fn wish_in(message: &str, menu: &[Dish]) -> Option<Wish> {
     } else if let Some(slip) = Slip::from_message(message, menu) {
         Some(Wish::Order(slip))
     } else {
+        let is_a_quantity = |word: &str| matches!(word.parse(), Ok(1..=9));
         let has_a_quantity = items::one_in(message, menu).is_some()
-            || words.split_once(' ').is_some_and(|(first, _)| matches!(first.parse(), Ok(1..=9)));
+            || words.split_once(' ').is_some_and(|(first, _)| is_a_quantity(first))
+            || words
+                .split_once(" ly")
+                .is_some_and(|(before, _)| before.rsplit(' ').next().is_some_and(is_a_quantity));
         let is_about_ordering = says(ABOUT_ORDERING) || has_a_quantity;
         (is_about_ordering && !says(ASKS_A_PRICE)).then_some(Wish::Unclear)
     }

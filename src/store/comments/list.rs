@@ -28,6 +28,8 @@ pub struct CommentList {
 pub struct ListedComment {
     #[serde(deserialize_with = "stored_comment")]
     pub comment: Comment,
+    /// Changes when the comment is edited.
+    pub version: String,
     /// Empty if the post's words are not known.
     #[serde(default)]
     pub post_text: String,
@@ -49,17 +51,12 @@ pub struct ListedComment {
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
 pub enum CommentAction {
-    Done {
-        id: CommentId,
-    },
+    /// Takes the comment off, unless it has been edited since this [`ListedComment::version`].
+    Done { id: CommentId, version: String },
     /// Gives the comment back to the bot.
-    Retry {
-        id: CommentId,
-    },
+    Retry { id: CommentId },
     /// Takes off all that hold no phone and were listed `up_to` a [`CommentList::newest`].
-    Clear {
-        up_to: u64,
-    },
+    Clear { up_to: u64 },
 }
 
 #[derive(Serialize)]

@@ -43,6 +43,9 @@ function on.edited(event)
   local comment = open_comment(event)
   comment.json, comment.has_phone = event.json, event.has_phone
   call('ZADD', comments_key('all'), rank(comment, comment.at), comment.id)
+  -- An answered comment is not kept, but its mark is.
+  if not comment.step and call('GET', answered_key(comment)) == digest(comment.id) then comment.is_answered = true end
+  if comment.is_listed then list_for_staff(comment) end
   begin_hiding(comment, event.hiding)
   save_comment(comment)
 end

@@ -4,7 +4,7 @@ local on = {}
 
 function on.done()
   local comment = load_comment(args.id)
-  if not comment or not comment.is_listed then return 'unchanged' end
+  if not comment or not comment.is_listed or digest(comment.json) ~= args.version then return 'unchanged' end
   unlist(comment)
   save_comment(comment)
   schedule_rewrite()

@@ -78,11 +78,17 @@ local function begin_publishing(comment, lane)
   return is_allowed and { comment = comment.json, tries = 1, task = { step = 'publish' } } or nil
 end
 
+-- A private reply could repeat an answer that the chat has given, or come between a summary and its yes.
+local function is_chatting(c, comment)
+  return (c.last_heard or 0) > comment.at or c.offer and not c.offer.eclipsed and now - (c.offer.shown_at or now) < PAUSE
+end
+
 local function begin_step(comment, lane, is_held)
   if comment.step == 'publish' then return begin_publishing(comment, lane) end
   local c = load(chat_of(comment))
   if comment.is_removed or c and c.blocked then return set_step(comment, nil) end
   local because = why_not_reply(comment, lane) or c and is_paused(c) and LEFT_WITH_STAFF
+    or c and (comment.unknown_sends or 0) == 0 and is_chatting(c, comment) and LEFT_IN_CHAT
   if because then return leave_comment(comment, because, comment.cause) end
   if is_held then return 'later' end
   if (comment.tries or 0) >= MAX_TRIES then

@@ -4,7 +4,7 @@ for index, id in ipairs(call('ZRANGE', comments_key('listed'), args.from, args.f
   local comment = load_comment(id)
   local c = load(chat_of(comment))
   items[index] = {
-    comment = comment.json, post_text = comment.post_text, has_phone = comment.has_phone,
+    comment = comment.json, version = digest(comment.json), post_text = comment.post_text, has_phone = comment.has_phone,
     hiding = comment.hiding, hide_cause = comment.hide_cause, left = comment.left, cause = comment.cause,
     is_answered = comment.is_answered, is_waiting = comment.step ~= nil,
     conversation = c and (c.last_heard or c.history[1]) and c.no or nil,

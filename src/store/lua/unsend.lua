@@ -45,7 +45,13 @@ local function forget_what_was_learned()
   c.turn_outdated = c.lease and true
 end
 
-local unsent = versions()
+-- Whether nothing is left of what waited for staff.
+local function is_all_answered()
+  local last = c.history[1] and read_event(c, c.history[#c.history]) or ''
+  return not c.inbox[1] and not string.find(last, '^%[%d+,{"event":"message_in"')
+end
+
+local unsent, was_waiting = versions(), c and c.inbox[1] and is_with_staff(c)
 local function is_unsent(seq) return unsent[seq] end
 for seq, message in pairs(unsent) do
   blank_searches(seq, message)
@@ -56,6 +62,7 @@ if next(unsent) then
   drop_files(c, is_unsent)
   drop_terms(c, is_unsent)
   forget_what_was_learned()
+  if was_waiting and is_all_answered() then unflag(c, function(reason) return reason == FLAG_UNANSWERED end) end
   schedule_rewrite()
 elseif c and take_room(c, args.note) then
   append(c, args.note)

@@ -130,6 +130,7 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("LEFT_PICTURE", json_text(&LeftBecause::Picture)),
         ("LEFT_TURNED_OFF", json_text(&LeftBecause::TurnedOff)),
         ("LEFT_SHOP_PAUSED", json_text(&LeftBecause::ShopPaused)),
+        ("LEFT_IN_CHAT", json_text(&LeftBecause::InChat)),
         ("LEFT_WITH_STAFF", json_text(&LeftBecause::WithStaff)),
         ("LEFT_REPEAT", json_text(&LeftBecause::Repeat)),
         ("LEFT_RATE_LIMIT", json_text(&LeftBecause::RateLimit)),

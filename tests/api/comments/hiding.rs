@@ -70,7 +70,9 @@ fn a_phone_that_an_edit_adds_is_hidden_and_the_edit_gets_no_reply() {
 
     world.platforms.comment_with(&comment, json!({"verb": "edited", "message": "call 0901000007"}));
 
-    assert_has(&listed(&world.staff(), &comment, "Has a phone, hidden"), "call 0901000007");
+    let entry = listed(&world.staff(), &comment, "Has a phone, hidden");
+    assert_has(&entry, "call 0901000007");
+    assert_has(&entry, "Answered in private");
     assert_eq!(world.model.calls(), 1);
 }
 

@@ -1,5 +1,7 @@
 //! The pause, chats that staff have, and the Comments page.
 
+use serde_json::json;
+
 use super::*;
 use crate::support::{
     alerts::{self, AlertUrl},
@@ -8,6 +10,42 @@ use crate::support::{
 
 fn pause(staff: &Browser, paused: &str) {
     staff.submit("/console/status/pause", &[("paused", paused)]);
+}
+
+/// Presses Done in the comment's entry, as that was `shown`.
+fn done(staff: &Browser, comment: &Comment, shown: &str) -> String {
+    let version = between(shown, "name=\"version\" value=\"", "\"");
+    staff.submit("/console/comments/done", &[("id", &stored_id(comment)), ("version", version)])
+}
+
+#[test]
+fn a_page_from_before_an_edit_cannot_take_the_comments_new_phone_off_the_list() {
+    let world = shop_with(&[REPLY]).start();
+    let (staff, comment) = (world.staff(), question("7001"));
+    pause(&staff, "true");
+    world.platforms.comment([&comment]);
+    let shown = listed(&staff, &comment, "Facebook");
+
+    world.platforms.comment_with(&comment, json!({"verb": "edited", "message": "call 0901000007"}));
+
+    assert_has(&done(&staff, &comment, &shown), "has been edited");
+    staff.submit("/console/comments/clear", &[("up_to", "9999999999999")]);
+    listed(&staff, &comment, "0901000007");
+}
+
+#[test]
+fn a_private_reply_gives_way_to_a_chat_that_has_gone_on_meanwhile() {
+    let world = shop_with(&[REPLY]).start();
+    let (staff, comment, model) = (world.staff(), question("7001"), world.model.hold());
+    world.platforms.comment([&comment]);
+    model.wait_for(1);
+
+    world.messenger("7001").send("how much?");
+    model.wait_for(2);
+    model.open();
+
+    listed(&staff, &comment, "chatting with the bot");
+    assert!(world.platforms.private_reply(&comment).is_none());
 }
 
 #[test]
@@ -22,8 +60,10 @@ fn a_paused_shop_hides_phones_and_lists_comments_which_staff_can_give_back_to_th
     listed(&staff, &plain, "The bot was paused");
     listed(&staff, &phone, "Has a phone, hidden");
     assert_eq!(world.model.calls(), 0);
+    let retry = || staff.submit("/console/comments/retry", &[("id", &stored_id(&plain))]);
+    assert_has(&retry(), "Resume it first");
     pause(&staff, "false");
-    staff.submit("/console/comments/retry", &[("id", &stored_id(&plain))]);
+    retry();
     reply_to(&world, &plain);
     assert_eq!(entry(&staff, &plain), None);
 }
@@ -85,9 +125,9 @@ fn staff_take_comments_off_the_list_but_never_a_phone_or_a_newer_one_unseen() {
 
     assert_eq!(listed_count(&world), 2);
     assert!(entry(&staff, &newer).is_some());
-    let id = stored_id(&phone);
-    assert_lacks(&staff.submit("/console/comments/done", &[("id", &id)]), "0901000007");
-    assert_has(&staff.submit("/console/comments/done", &[("id", &id)]), "dealt with that already");
+    let shown = entry(&staff, &phone).unwrap();
+    assert_lacks(&done(&staff, &phone, &shown), "0901000007");
+    assert_has(&done(&staff, &phone, &shown), "dealt with that already");
     assert_eq!(world.redis.query::<u64>(&["HLEN", "{shopbot}:comments"]), 1);
 }
 

@@ -154,6 +154,22 @@ fn a_message_that_is_unsent_before_its_answer_goes_out_gets_none() {
 }
 
 #[test]
+fn unsending_the_last_message_that_waits_for_staff_leaves_nothing_to_attend_to() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    customer.ask("hello");
+    let staff = world.staff();
+    staff.submit_from(&staff.page(PAGE), &format!("{PAGE}/take_over"), &[]);
+    let messages = ["wrong chat", "sorry"].map(|words| text(&customer, words));
+    messages.iter().for_each(|(event, _)| customer.post(event));
+
+    for ((_, id), is_waiting) in messages.iter().zip([true, false]) {
+        customer.post(&unsend(&customer, id));
+        assert_eq!(staff.needs_attention(PAGE), is_waiting);
+    }
+}
+
+#[test]
 fn unsending_does_not_reset_the_hours_limit() {
     let world = World::new().env("MAX_ANSWERS_PER_HOUR", "1").start();
     let customer = world.messenger("7001");

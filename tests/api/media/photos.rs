@@ -121,8 +121,33 @@ fn a_transfers_screenshot_goes_to_staff_and_not_to_the_model() {
 
     payer.flagged("attachment");
     other.flagged("attachment");
+    assert_has(&staff.page("/console/conversations/2"), "so the bot did not look at it");
     assert!(world.model.turns().iter().all(|turn| turn.images().is_empty()));
     assert_eq!(staff.get(&copy_on(&staff.page("/console/conversations/2"))).status, 200);
+}
+
+#[test]
+fn asking_whether_one_can_pay_by_transfer_does_not_make_a_photo_a_receipt() {
+    let world = World::running();
+    for (psid, text) in
+        [("7001", "cái này ck được ko"), ("7002", "can I pay for this by transfer?")]
+    {
+        show(&world, &world.messenger(psid), text);
+        assert_eq!(world.model.last().images().len(), 1, "{text}");
+    }
+}
+
+#[test]
+fn a_photo_that_came_while_the_model_was_down_is_seen_in_the_next_turn() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    world.model.queue([Reply::error(401, "invalid x-api-key")]);
+    show(&world, &customer, "this?");
+
+    for images in [1, 0] {
+        customer.ask("well?");
+        assert_eq!(world.model.last().images().len(), images);
+    }
 }
 
 #[test]
