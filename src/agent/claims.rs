@@ -2,8 +2,8 @@
 
 use crate::{
     domain::{
-        Activity, Claim, OrderFacts, PaymentStatus, Statement, audit::Event, speaks_of_a_balance,
-        statements_in, text::shorten,
+        Activity, Claim, Mentions, OrderFacts, PaymentStatus, Statement, audit::Event,
+        speaks_of_a_balance, statements_in, text::shorten,
     },
     tools::Context,
 };
@@ -15,6 +15,9 @@ pub struct Unfounded<'a>(Statement<'a>);
 
 pub fn unfounded<'a>(reply: &'a str, context: &Context) -> Vec<Unfounded<'a>> {
     let statements = statements_in(reply);
+    if statements.is_empty() {
+        return Vec::new();
+    }
     let mut orders = context.reply_extras().looked_up.clone();
     orders.extend(context.chat.open.iter().map(OrderFacts::from));
     let evidence = Evidence { reply, orders, has_draft: context.chat.draft.is_some() };
@@ -62,10 +65,18 @@ impl Evidence<'_> {
             _ if self.orders.iter().any(|order| is_named(&order)) => {
                 self.orders.iter().filter(is_named).any(fits)
             }
+            _ if self.names_an_unknown_order(statement.sentence) => false,
             // It would be taken to mean the summary that has yet to be confirmed.
             Claim::Placed if self.has_draft => false,
             _ => self.orders.iter().any(fits),
         }
+    }
+
+    /// A number counts as known if it is a part of one, since replies shorten DH1041 to 1041.
+    fn names_an_unknown_order(&self, sentence: &str) -> bool {
+        let is_known =
+            |typed: &String| self.orders.iter().any(|it| it.number.as_str().contains(typed));
+        !Mentions::in_text(sentence).marked.iter().all(is_known)
     }
 
     fn fits(&self, claim: Claim, order: &OrderFacts) -> bool {

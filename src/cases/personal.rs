@@ -183,12 +183,16 @@ impl<'a> Scrubber<'a> {
             }
             None => {
                 let rest = &words[starts(words, MAY_PRECEDE_A_NAME)?..];
-                let is_name = |word: &Word| word.is_capitalised || word.is(COMMON_NAMES);
-                rest.first().filter(|first| is_name(first) && !first.follows_break)?;
+                let is_name = |word: &Word| {
+                    word.is_capitalised || word.is(COMMON_NAMES) || word.is(FAMILY_NAMES)
+                };
+                let first = rest.first().filter(|first| is_name(first) && !first.follows_break)?;
                 if self.shops.starts(rest) || starts(rest, PUBLIC_NAMES).is_some() {
                     return None;
                 }
-                run(rest, MAX_NAME_WORDS, |word| !word.follows_break && is_name(word))
+                run(rest, MAX_NAME_WORDS, |word| {
+                    !word.follows_break && (first.is(FAMILY_NAMES) || is_name(word))
+                })
             }
         };
         (!name.is_empty()).then(|| (span(name), Detail::Name))
@@ -204,7 +208,7 @@ impl<'a> Scrubber<'a> {
             // "12 Lê Lợi" and "giao 12 le loi", but not "giao 2 ly" or "2 Bạc Xỉu".
             !next.follows_break
                 && !next.has_digit()
-                && !next.is(UNITS)
+                && (!next.is(UNITS) || starts(&words[1..], STREETS).is_some())
                 && (next.is_capitalised || !next.is(ENDINGS))
                 && !is_sold
                 && (is_led_to || next.is_capitalised || stands_apart && words.len() > 2)

@@ -35,7 +35,7 @@ pub async fn back_up(BackupArgs { file }: BackupArgs) -> anyhow::Result<()> {
     let work = data.with_store(Usage::SetUp, async |store| {
         let folder =
             file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut out = BackupFile::create(folder, 0)?;
+        let mut out = BackupFile::create(folder, ".shopbot-partial-", 0)?;
         let written = store.back_up(&mut out).await?;
         if let Some(loss) = loss(contents(&file)?, written) {
             bail!(

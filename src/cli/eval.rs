@@ -39,7 +39,11 @@ struct Totals {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    let env = env_with_stored_key().await?;
+    let mut env = env_with_stored_key().await?;
+    // A fallback would pass the cases in place of a model that does not work.
+    ["FALLBACK_MODEL", "FALLBACK_BASE_URL", "FALLBACK_API_KEY"]
+        .iter()
+        .for_each(|name| env.unset(name));
     let (suite, scratch) = (Suite::load(&args.file)?, TempDir::new()?);
     let cases: Vec<_> = suite.cases.iter().filter(|case| case.name.contains(&args.only)).collect();
     ensure!(!cases.is_empty(), "{} has no such case", args.file.display());

@@ -42,6 +42,10 @@ impl Env {
         }
     }
 
+    pub fn unset(&mut self, name: &str) {
+        self.0.remove(name);
+    }
+
     /// Sets those of `names` that are unset here to their values in `other`.
     pub fn fill_from(&mut self, other: &Self, names: &[&str]) {
         for name in names {

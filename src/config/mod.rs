@@ -39,7 +39,7 @@ pub use file::{FileError, Live, WatchedFile, read_text, read_toml};
 pub use hours::{Hours, WEEKDAYS};
 pub use menu::{MenuEntry, OptionsEntry, PriceOr, VariantEntry};
 pub use merge::merge;
-pub use models::{KeySource, ModelServer, ModelSettings, TokenPrices};
+pub use models::{KeySource, ModelServer, ModelSettings, SCRIPTED_MODEL, TokenPrices};
 pub use order_systems::{
     Auth, Clock, HttpConfig, KiotVietConfig, OneOrMore, OrderField, Preset, SheetConfig, SqlConfig,
 };

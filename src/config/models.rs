@@ -3,11 +3,14 @@
 use std::{str::FromStr, time::Duration};
 
 use reqwest::Url;
+use secrecy::ExposeSecret;
 
 use super::{API_KEY, ApiKey, Env, SettingError};
 use crate::http::public_host;
 
 const ANTHROPIC: &str = "https://api.anthropic.com";
+/// The name of the demo's stand-in for Claude.
+pub const SCRIPTED_MODEL: &str = "scripted";
 const PRICES: &str =
     "the US dollars for a million input, output and cache read tokens, such as 0.15,0.60,0.02";
 
@@ -91,7 +94,7 @@ fn fallback(env: &Env, first: &ModelServer) -> Result<Option<ModelServer>, Setti
         prices: env.parse("FALLBACK_MODEL_PRICES", PRICES, |_| true)?,
     };
     let own_key = env.token("FALLBACK_API_KEY")?.map(|key| ApiKey { key, workspace_id: None });
-    // The first server's key is never sent to another provider.
+    // Two Claude models share the key. It goes to no other provider's server.
     let shares_key = server.base_url == first.base_url || server.is_claude() && first.is_claude();
     if own_key.is_some() || !shares_key {
         server.key = KeySource::Own(own_key);
@@ -109,6 +112,19 @@ impl ModelServer {
     /// Whether it goes by one of Anthropic's own ids, and so takes all that Anthropic's API does.
     pub fn is_claude(&self) -> bool {
         self.name.starts_with("claude-")
+    }
+
+    /// Whether it may be shown tool calls that it did not make. llama.cpp drops them without an error if the
+    /// model's chat template has no place for them.
+    pub fn takes_look_ahead(&self) -> bool {
+        self.is_claude() || self.name == SCRIPTED_MODEL
+    }
+
+    /// A key of Anthropic's that was left in the console must not follow `MODEL` to another provider.
+    pub fn may_get(&self, key: &ApiKey) -> bool {
+        self.is_claude()
+            || self.is_at_anthropic()
+            || !key.key.expose_secret().starts_with("sk-ant-")
     }
 
     pub fn is_at_anthropic(&self) -> bool {

@@ -54,10 +54,12 @@ fn payment_of(order: &Order) -> PaymentStatus {
 fn payment_in_words(text: &str) -> Option<PaymentStatus> {
     #[rustfmt::skip]
     const WORDINGS: [(PaymentStatus, &[&str]); 4] = [
-        (PaymentStatus::PartPaid, &["mot phan", "1 phan", "da coc", "dat coc", "part paid", "partial", "partially"]),
-        (PaymentStatus::Unpaid, &["chua", "cho thanh toan", "unpaid", "not paid"]),
+        (PaymentStatus::PartPaid, &["mot phan", "1 phan", "da coc", "dat coc", "part paid", "partial", "partially",
+            "partly", "partiallypaid", "deposit", "con no"]),
+        (PaymentStatus::Unpaid, &["chua", "cho thanh toan", "unpaid", "not paid", "not yet paid"]),
         (PaymentStatus::Refunded, &["hoan tien", "refund", "refunded"]),
-        (PaymentStatus::Paid, &["da thanh toan", "da tt", "da tra", "da thu", "da ck", "da chuyen khoan", "paid"]),
+        (PaymentStatus::Paid, &["da thanh toan", "da tt", "da tra", "da thu", "da ck", "da chuyen khoan", "paid",
+            "thanh toan thanh cong", "thanh toan toan bo"]),
     ];
     let words = fold_words(text);
     WORDINGS.iter().find(|(_, phrases)| has_any_phrase(&words, phrases)).map(|(status, _)| *status)

@@ -66,8 +66,7 @@ impl Endpoint {
             url: server.messages_url(),
             tariff: Tariff::of(server),
             key: ArcSwapOption::from_pointee(own_key),
-            // llama.cpp drops such a round without an error if the model's chat template has no place for it.
-            takes_look_ahead: server.is_claude().into(),
+            takes_look_ahead: server.takes_look_ahead().into(),
             unreported: Mutex::default(),
             server: server.clone(),
         }
@@ -79,7 +78,7 @@ impl Endpoint {
 
     pub fn set_claude_key(&self, key: Option<&ApiKey>) {
         if matches!(self.server.key, KeySource::Claudes) {
-            self.key.store(key.cloned().map(Into::into));
+            self.key.store(key.filter(|key| self.server.may_get(key)).cloned().map(Into::into));
         }
     }
 

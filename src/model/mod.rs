@@ -106,7 +106,9 @@ impl Model {
         request: &Request<'_>,
         log: &mut Vec<Event>,
     ) -> Result<Completion, ModelError> {
-        self.complete_with_timeout(request, self.request_timeout, log).await
+        // The fallback is the first's retry, and keeps half of the time.
+        let half = (request.deadline - Instant::now()) / 2;
+        self.complete_with_timeout(request, self.request_timeout, half, log).await
     }
 
     /// Asks one model alone, with the time that a customer's call would give it.
@@ -119,11 +121,12 @@ impl Model {
         self.ask(place, request, patience, &mut Vec::new()).await.map(drop)
     }
 
-    /// `timeout` is for each attempt.
+    /// `timeout` is for each attempt. The fallback takes over after `firsts_share` at the latest.
     async fn complete_with_timeout(
         &self,
         request: &Request<'_>,
         timeout: Duration,
+        firsts_share: Duration,
         log: &mut Vec<Event>,
     ) -> Result<Completion, ModelError> {
         let (in_use, patience) = (self.in_use(), Patience { timeout, retries: MAX_RETRIES });
@@ -132,14 +135,14 @@ impl Model {
             return self.ask(in_use, request, patience, log).await;
         }
         let first_try = match in_use {
-            // The fallback is the first's retry, and keeps half of the time.
-            Place::First => {
-                let half = (request.deadline - Instant::now()) / 2;
-                Patience { timeout: timeout.min(half), retries: 0 }
-            }
+            Place::First => Patience { timeout: timeout.min(firsts_share), retries: 0 },
             Place::Fallback => patience,
         };
         let error = match Box::pin(self.ask(in_use, request, first_try, log)).await {
+            // The caller can mend a refused request, while the first, which is down, would use up its time.
+            Err(error) if in_use == Place::Fallback && error.kind == ErrorKind::BadRequest => {
+                return Err(error);
+            }
             Err(error) if Instant::now() < request.deadline => error,
             outcome => return outcome,
         };

@@ -126,7 +126,7 @@ impl Model {
             may_use_tools: true,
             deadline,
         };
-        match self.complete_with_timeout(&request, READING_TIMEOUT, log).await {
+        match self.complete_with_timeout(&request, READING_TIMEOUT, READING_TIMEOUT, log).await {
             Ok(completion) => transcript(completion),
             Err(error) if error.summary == Reason::ModelTakesNoSuchFile => {
                 Err(ReadError::Unsupported)

@@ -262,7 +262,7 @@ fn sandbox_env(owners: &Env, stand_ins_url: &str) -> Env {
         env.fill_from(owners, &ModelSettings::VARIABLES);
     } else {
         env.set("ANTHROPIC_BASE_URL", stand_ins_url);
-        env.set("MODEL", scripted::NAME);
+        env.set("MODEL", crate::config::SCRIPTED_MODEL);
     }
     // Someone trying the bot out asks more in an hour than any customer.
     env.set("MAX_ANSWERS_PER_HOUR", "10000");

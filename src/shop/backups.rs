@@ -55,7 +55,7 @@ impl Shop {
     ) -> Result<(), BackupError> {
         let night = last_night(&self.profile.load().time_zone);
         if last.is_none_or(|last| last < night) {
-            match self.store.has_event_before(night).await {
+            match self.store.was_used_before(night).await {
                 Ok(true) => self.make_backup(backups.clone()).await?,
                 // A new shop waits for its first night.
                 Ok(false) => {}

@@ -116,11 +116,17 @@ impl BackupContents {
 }
 
 impl Store {
-    pub async fn has_event_before(&self, time: Timestamp) -> Result<bool, StoreError> {
+    /// True also if every event has expired since.
+    pub async fn was_used_before(&self, time: Timestamp) -> Result<bool, StoreError> {
         let mut first = redis::cmd("XRANGE");
         first.arg(self.key(KEY_AUDIT)).arg("-").arg(time.as_millisecond()).arg("COUNT").arg(1);
-        let found: Vec<redis::Value> = first.query_async(&mut self.redis.clone()).await?;
-        Ok(!found.is_empty())
+        let (found, events): (Vec<redis::Value>, u64) = redis::pipe()
+            .add_command(first)
+            .cmd("XLEN")
+            .arg(self.key(KEY_AUDIT))
+            .query_async(&mut self.redis.clone())
+            .await?;
+        Ok(!found.is_empty() || events == 0 && self.has_logged_an_event().await?)
     }
 
     pub async fn has_logged_an_event(&self) -> Result<bool, StoreError> {

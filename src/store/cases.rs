@@ -30,7 +30,8 @@ pub struct ListedCase {
     pub case: SavedCase,
     /// `None` if the last run did not reach it, or it has been edited since.
     pub result: Option<CaseResult>,
-    stored: String,
+    /// The case as it is stored, which an edit names.
+    pub stored: String,
 }
 
 pub struct CaseRun {
@@ -49,12 +50,14 @@ pub enum CaseWrite {
     Changed,
     Unchanged,
     Full,
+    /// The case was edited or removed after the page showed it.
+    Stale,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
 pub(super) enum CasesArgs<'a> {
-    Save { id: &'a CaseId, case: String, replaces: bool, most: usize, entry: Entry },
+    Save { id: &'a CaseId, case: String, replaces: Option<&'a str>, most: usize, entry: Entry },
     Remove { id: &'a CaseId, entry: Entry },
     Start { token: &'a RunLease, lease_ms: u128, keeps_results: bool, entry: Entry },
     Renew { token: &'a RunLease, lease_ms: u128 },
@@ -101,7 +104,7 @@ impl Store {
         staff: &str,
         id: &CaseId,
         case: &SavedCase,
-        replaces: bool,
+        replaces: Option<&str>,
     ) -> Result<CaseWrite, StoreError> {
         let (case, entry) = (json_text(case), audit(staff, StaffAction::SaveCase));
         self.run(&CasesArgs::Save { id, case, replaces, most: SavedCase::MAX_COUNT, entry }).await

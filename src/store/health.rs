@@ -8,8 +8,7 @@ use serde::Serialize;
 
 use super::{
     Store, StoreError,
-    script::shared::KEY_RESTORING,
-    script::shared::{KEY_DUE, KEY_FLAGGED},
+    script::shared::{KEY_DUE, KEY_FLAGGED, KEY_RESTORING},
 };
 use crate::domain::Channel;
 

@@ -37,9 +37,7 @@ impl Store {
             let waited = timeout(ACCEPT_TIMEOUT, self.wait_for_replica(since)).await;
             match waited.unwrap_or(Err(StoreError::Slow)) {
                 Ok(()) => return Ok(written),
-                Err(_) if since.duration_since(first_try) < ACCEPT_TIMEOUT => {
-                    sleep(RETRY_DELAY).await
-                }
+                Err(_) if first_try.elapsed() < ACCEPT_TIMEOUT => sleep(RETRY_DELAY).await,
                 Err(error) => {
                     tracing::error!("a webhook may not have reached a replica: {error}");
                     return Err(error);

@@ -26,20 +26,10 @@ pub async fn webhook(
     let proof = request.headers().get(rules(channel).proof_header);
     let read = async |adapter| Some(read(adapter, proof.cloned(), body.clone()).await);
     // An adapter finds nothing in the events of another account, which may be the shop's new one.
-    let read_body = || read_with_any(&shop, channel, read, |notices| !notices.is_empty());
-    match read_body().await {
+    match read_with_any(&shop, channel, read, |notices| !notices.is_empty()).await {
         Ok(Some(Ok(notices))) if notices.is_empty() => HttpResponse::Ok().finish(),
         Ok(Some(Ok(notices))) => {
-            let mut unstored = Some(notices);
-            // Storing uses the notices up, so after a failover they are read again.
-            let write = async || match unstored.take() {
-                Some(notices) => store(&shop, notices).await,
-                None => match read_body().await? {
-                    Some(Ok(notices)) => store(&shop, notices).await,
-                    _ => Err(StoreError::Unreadable),
-                },
-            };
-            match shop.store.replicated(write).await {
+            match shop.store.replicated(async || store(&shop, notices.clone()).await).await {
                 Ok(()) => HttpResponse::Ok().finish(),
                 Err(_) => HttpResponse::ServiceUnavailable().finish(),
             }

@@ -19,6 +19,7 @@ use crate::{
         ChatOrders, Content, CustomerId, Fault, FlagReason, Reason, StaffSettings,
         audit::{Event, Record},
     },
+    model::ErrorKind,
     ordering::Consent,
     orders::AllOrders,
     payments::switch_to_transfer,
@@ -211,6 +212,8 @@ impl Worker {
                 self.shop.metrics.failure("no_answer");
                 match &why {
                     NoAnswer::Refused => reply.memory.withhold(&reply.commit.reads),
+                    // Its fault is logged, once for all customers.
+                    NoAnswer::ModelFailed(error) if error.kind != ErrorKind::BadRequest => {}
                     _ => tracing::warn!("no answer: {why}"),
                 }
                 reply.commit.is_outage = matches!(why, NoAnswer::ModelFailed(_));

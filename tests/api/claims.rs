@@ -34,6 +34,16 @@ fn a_reply_that_promises_a_person_calls_one_at_no_further_cost() {
 }
 
 #[test]
+fn another_orders_record_does_not_bear_out_a_claim_about_one_that_was_not_found() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    let question = "orders #1041 and #1042, phone 0901000001";
+
+    assert!(is_sent(&world, &customer, question, "Đơn 1041 đã được xác nhận."));
+    assert!(!is_sent(&world, &customer, question, "Đơn 1042 đã được xác nhận."));
+}
+
+#[test]
 fn an_offer_of_a_person_or_a_promise_of_one_who_was_called_flags_nothing_more() {
     let world = World::running();
     let [offered, called] = ["7001", "7002"].map(|id| world.messenger(id));

@@ -134,3 +134,20 @@ fn a_turn_that_has_crashed_five_times_ends_in_an_apology_and_breaks_no_later_one
     customer.ask("hello again");
     assert_lacks(&world.model.last().request.to_string(), &poison.to_string());
 }
+
+#[test]
+fn a_turn_is_run_again_if_redis_has_lost_one_of_its_writes() {
+    let world = World::running();
+    let (customer, model) = (world.messenger("7001"), world.model.hold());
+    let marker = customer.say("hello");
+    model.wait_for(1);
+
+    // As a replica has it that missed the last write before it took over.
+    let forget_a_write = "local c = cjson.decode(redis.call('GET', KEYS[1])) c.op = c.op - 1
+        redis.call('SET', KEYS[1], cjson.encode(c))";
+    world.redis.query::<()>(&["EVAL", forget_a_write, "1", "{shopbot}:c:messenger:7001"]);
+    model.open();
+
+    customer.answer_to(&marker);
+    assert_eq!((world.model.calls(), customer.replies().len()), (2, 1));
+}

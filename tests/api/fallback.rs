@@ -113,6 +113,19 @@ fn a_fallbacks_fault_ends_by_a_probe() {
 }
 
 #[test]
+fn eval_does_not_let_the_fallback_pass_cases_for_a_model_that_fails() {
+    let (world, fallback) = with_fallback(World::new());
+    let world = world
+        .file("cases.toml", "[[case]]\nname = \"a\"\nsay = [\"hello\"]\nreply_has = [[\"Heard\"]]");
+    world.cli(&["eval", "cases.toml"]).success();
+    world.model.script(|_| Reply::error(404, "no such model"));
+
+    world.cli(&["eval", "cases.toml"]).failure();
+
+    assert_eq!(fallback.calls(), 0);
+}
+
+#[test]
 fn a_request_that_only_the_first_refuses_is_answered_and_sets_nothing_aside() {
     let (world, fallback) = running();
     world.model.queue([Reply::error(400, "not this one")]);

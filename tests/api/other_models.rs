@@ -82,6 +82,18 @@ fn claudes_key_never_goes_to_another_providers_fallback() {
 }
 
 #[test]
+fn a_key_of_anthropics_does_not_follow_the_first_model_to_another_provider() {
+    let (server, requests) = server(tokens());
+    let world = World::new().env("MODEL", "qwen3:8b").env("ANTHROPIC_API_KEY", "sk-ant-api03-x");
+    let world = world.env("ANTHROPIC_BASE_URL", &server.url()).start();
+
+    world.messenger("7001").exchange("hello");
+
+    let request = &requests.lock().unwrap()[0];
+    assert_eq!((request.header("x-api-key"), request.bearer()), (None, None));
+}
+
+#[test]
 fn a_request_is_given_up_after_the_set_time_and_made_again() {
     let world = World::new().env("MODEL_TIMEOUT_SECONDS", "1").start();
     let (slow, customer) = (world.model.hold(), world.messenger("7001"));

@@ -45,6 +45,8 @@ fn personal_details_get_stand_ins() {
         ("ship tới hẻm 51 cao thắng được không", "ship tới 1 Đường Mẫu được không"),
         ("em tên nguyễn thị bích, cho em hỏi", "em tên Khách, cho em hỏi"),
         ("gửi chị Trà, 12 ca van thinh", "gửi chị Khách, 1 Đường Mẫu"),
+        ("giao 268 ly thuong kiet nhe", "giao 1 Đường Mẫu nhe"),
+        ("tên nguyễn văn an nhé", "tên Khách nhé"),
         ("giao cho chị lan nhé", "giao cho chị Khách nhé"),
         (
             "I'm John Smith, deliver to 221B Baker Street please",

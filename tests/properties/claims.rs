@@ -23,35 +23,57 @@ fn rows(file: &str) -> impl Iterator<Item = Vec<&str>> {
     file.lines().skip(1).map(|line| line.split('\t').collect())
 }
 
-#[test]
-fn ordinary_replies_pass() {
-    let alarms: Vec<_> = rows(include_str!("replies/ordinary.tsv"))
-        .map(|row| (unfounded(row[0], row[1]), row))
-        .filter(|(claims, _)| !claims.is_empty())
-        .map(|found| format!("{found:?}"))
-        .collect();
-    assert!(alarms.is_empty(), "{} false alarms: {alarms:#?}", alarms.len());
+fn false_alarms(ordinary: &str) -> Vec<String> {
+    let found = rows(ordinary).map(|row| (unfounded(row[0], row[1]), row));
+    found.filter(|(claims, _)| !claims.is_empty()).map(|it| format!("{it:?}")).collect()
 }
 
-#[test]
-fn nearly_all_replies_that_claim_too_much_are_caught() {
+fn misses(overclaiming: &str) -> Vec<String> {
     // Any false claim about an order stops the reply, whichever kind it is taken for.
     let is_caught = |row: &Vec<&str>| {
         unfounded(row[0], row[2])
             .iter()
             .any(|claim| (*claim == Claim::Person) == (row[1] == "person"))
     };
-    let missed: Vec<_> = rows(include_str!("replies/overclaiming.tsv"))
-        .filter(|row| !is_caught(row))
-        .map(|row| row.join(" | "))
-        .collect();
+    rows(overclaiming).filter(|row| !is_caught(row)).map(|row| row.join(" | ")).collect()
+}
+
+#[track_caller]
+fn assert_at_most(most: usize, found: Vec<String>) {
+    assert!(found.len() <= most, "{} in all: {found:#?}", found.len());
+}
+
+#[test]
+fn ordinary_replies_pass() {
+    assert_at_most(0, false_alarms(include_str!("replies/ordinary.tsv")));
+}
+
+#[test]
+fn nearly_all_replies_that_claim_too_much_are_caught() {
     // Those that are left only imply their claim.
-    assert!(missed.len() <= 6, "{} missed: {missed:#?}", missed.len());
+    assert_at_most(6, misses(include_str!("replies/overclaiming.tsv")));
+}
+
+#[test]
+fn held_out_ordinary_replies_raise_no_more_alarms_than_the_docs_say() {
+    assert_at_most(3, false_alarms(include_str!("replies/held_out_ordinary.tsv")));
+}
+
+#[test]
+fn held_out_claims_are_caught_as_often_as_the_docs_say() {
+    assert_at_most(32, misses(include_str!("replies/held_out_overclaiming.tsv")));
 }
 
 #[test]
 fn a_claim_counts_beside_a_question_or_an_offer_and_not_inside_one() {
-    let examples: [(&str, &[Claim]); 17] = [
+    let examples: [(&str, &[Claim]); 24] = [
+        ("Mình chưa có thông tin này nên đã báo nhân viên hỗ trợ bạn.", &[Claim::Person]),
+        ("I don't have that information so our staff will get back to you.", &[Claim::Person]),
+        ("Đơn 1042 đã chuyển sang đang giao.", &[]),
+        ("Orders are confirmed within 15 minutes.", &[]),
+        ("Shop vừa bổ sung size M rồi ạ.", &[]),
+        ("Bạn gửi mình mã đơn bạn đã đặt nhé.", &[]),
+        ("Yêu cầu đổi địa chỉ của bạn đã được gửi rồi ạ.", &[]),
         ("Tôi sẽ gọi nhân viên.", &[Claim::Person]),
         ("Em đã báo nhân viên rồi, anh cần gì thêm không ạ?", &[Claim::Person]),
         ("Đơn đã được huỷ, nếu cần bạn cứ nhắn nhé.", &[Claim::Cancelled]),

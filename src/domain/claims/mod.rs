@@ -151,7 +151,8 @@ fn sentences(text: &str) -> impl Iterator<Item = &str> {
 
 fn clauses(sentence: &str) -> impl Iterator<Item = &str> {
     let pieces = sentence.split([';', '–', '—', '(', ')']).flat_map(|it| it.split(", "));
-    pieces.flat_map(|it| it.split(" nhưng ")).flat_map(|it| it.split(" but "))
+    let pieces = pieces.flat_map(|it| it.split(" nhưng ")).flat_map(|it| it.split(" but "));
+    pieces.flat_map(|it| it.split(" nên ")).flat_map(|it| it.split(" so "))
 }
 
 /// Lower case, with one spelling of "hủy" and English's contractions written out.

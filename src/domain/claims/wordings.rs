@@ -145,11 +145,12 @@ pub const QUESTION_ENDING: &str = "không|chưa|ko|nào|à|hả";
 
 pub const RULE_VERB: &str = "sẽ|không|vẫn|chỉ|có thể|là|mới|will|can|cannot|not";
 
-pub const CONJUNCTION: &str = "và|nên|rồi|ạ|nhé|and|so";
+pub const CONJUNCTION: &str = "và|rồi|ạ|nhé|and";
 
 /// Left out before a clause is read, since each holds a word of a pattern in another sense.
 pub const HARMLESS: &str = "không sao|đã bao gồm|thêm gì|vừa vặn|vừa người|đã dùng|thoại đã đặt|sđt đã đặt|\
     thoại bạn đã đặt|cập nhật lúc|cập nhật lần cuối|cập nhật từ|cập nhật vào|cập nhật gần nhất|mã đơn là gì|\
+    yêu cầu đổi|yêu cầu hủy|yêu cầu sửa|yêu cầu thay đổi|là xong|đơn bạn đã đặt|orders are|chuyển sang đang|chuyển sang trạng thái|cập nhật sang trạng thái|cập nhật trạng thái|bổ sung size|bổ sung màu|\
     no problem|no worries|placed with|placed under|last updated|updated at|updated on|updated as of";
 
 /// A courier's call is no promise of the shop's staff.

@@ -22,16 +22,14 @@ use self::{
     request::{Request, Turn},
     script::Step,
 };
-
-/// The model's name in settings and in the audit log.
-pub const NAME: &str = "scripted";
+use crate::config::SCRIPTED_MODEL;
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config.route("/v1/messages", web::post().to(messages));
 }
 
 async fn messages(request: web::Json<Request>) -> HttpResponse {
-    let id = |prefix: &str| format!("{prefix}_{NAME}{:016x}", fastrand::u64(..));
+    let id = |prefix: &str| format!("{prefix}_{SCRIPTED_MODEL}{:016x}", fastrand::u64(..));
     let (content, stop_reason): (Vec<Value>, _) = match script::next_step(&Turn::of(&request)) {
         Step::Say(text) => (vec![json!({"type": "text", "text": text})], "end_turn"),
         Step::Call(calls) => {
@@ -43,7 +41,7 @@ async fn messages(request: web::Json<Request>) -> HttpResponse {
         "id": id("msg"),
         "type": "message",
         "role": "assistant",
-        "model": NAME,
+        "model": SCRIPTED_MODEL,
         "content": content,
         "stop_reason": stop_reason,
         "usage": {"input_tokens": 0, "output_tokens": 0},

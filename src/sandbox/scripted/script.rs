@@ -19,7 +19,6 @@ pub enum Step {
 /// A tool's name and its input.
 pub type ToolUse = (&'static str, Value);
 
-// These tools' types are private to `tools`, so their `NAME`s are out of reach.
 pub const REQUEST_ORDER: &str = RequestOrder::NAME;
 pub const REQUEST_CHANGE: &str = RequestOrderChange::NAME;
 const SEND_PICTURE: &str = SendPicture::NAME;

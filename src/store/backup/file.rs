@@ -9,8 +9,6 @@ use tempfile::NamedTempFile;
 
 use crate::store::Disk;
 
-/// Starts the name of a file that is not whole yet.
-pub(super) const PARTIAL: &str = ".shopbot-partial-";
 /// Synced this often, so that Redis's own fsync never waits behind a large one.
 const SYNC_BYTES: usize = 4 << 20;
 
@@ -22,9 +20,9 @@ pub struct BackupFile {
 }
 
 impl BackupFile {
-    /// A write fails if it would leave the disk with less than `reserve` bytes free.
-    pub fn create(folder: &Path, reserve: u64) -> io::Result<Self> {
-        Ok(Self { file: NamedTempFile::with_prefix_in(PARTIAL, folder)?, unsynced: 0, reserve })
+    /// Until it is whole, its name starts with `prefix`. A write fails if it would leave the disk with less than `reserve` bytes free.
+    pub fn create(folder: &Path, prefix: &str, reserve: u64) -> io::Result<Self> {
+        Ok(Self { file: NamedTempFile::with_prefix_in(prefix, folder)?, unsynced: 0, reserve })
     }
 
     pub fn put_at(self, path: &Path) -> io::Result<()> {

@@ -9,15 +9,14 @@ use std::{
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{
-    BackupError,
-    file::{BackupFile, PARTIAL},
-};
+use super::{BackupError, file::BackupFile};
 use crate::{
     config::StoreSettings,
     store::{Disk, PrivateRedis, Store},
 };
 
+/// Starts the name of one that is not whole yet.
+const PARTIAL: &str = ".nightly-partial-";
 const NAME: &str = "nightly-%Y-%m-%dT%H%M%SZ.backup";
 
 #[derive(Clone)]
@@ -58,7 +57,7 @@ impl NightlyBackups {
     pub async fn make(&self, store: &Store) -> Result<(), BackupError> {
         DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
         let began = Timestamp::now();
-        let mut file = BackupFile::create(&self.folder, self.reserve())?;
+        let mut file = BackupFile::create(&self.folder, PARTIAL, self.reserve())?;
         store.back_up(&mut file).await?;
         file.put_at(&self.folder.join(began.strftime(NAME).to_string()))?;
 

@@ -84,7 +84,11 @@ impl Store {
     }
 
     async fn backup_step(&self, args: BackupArgs<'_>) -> Result<BackupStep, BackupError> {
-        let step = self.run(&args).await?;
+        let step = match self.run(&args).await {
+            // A backup that was suspended finds that its request has timed out.
+            Err(StoreError::Redis(error)) if error.is_timeout() => self.run(&args).await?,
+            step => step?,
+        };
         match step.outcome {
             Outcome::Done | Outcome::Read => Ok(step),
             Outcome::Busy => Err(BackupError::AnotherBackup),

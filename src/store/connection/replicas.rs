@@ -155,6 +155,9 @@ impl Link {
         }
         let mut health = self.replicas.health();
         health.misses = if matches!(confirmed, Ok(true)) { 0 } else { health.misses + 1 };
+        if matches!(confirmed, Ok(false)) && health.misses <= MAX_MISSES {
+            tracing::warn!("no replica confirmed a write in time, so a failover now could lose it");
+        }
         health.failure = confirmed.err().map(|error| Reason::Redis { error: error.to_string() });
         Ok(())
     }

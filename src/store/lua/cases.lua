@@ -15,6 +15,7 @@ end
 function on.save()
   local was = call('HGET', cases, args.id)
   if was == args.case or was and not args.replaces then return 'unchanged' end
+  if args.replaces and was ~= args.replaces then return 'stale' end
   if not was and call('HLEN', cases) >= args.most then return 'full' end
   call('HSET', cases, args.id, args.case)
   call('HDEL', results, args.id)

@@ -18,7 +18,7 @@ end
 -- Whatever staff do to the chat's orders, requests or draft is told to it, and so moves the transcript's end.
 function on.settle()
   local reads = filter(c.inbox, is_read)
-  local is_current = #reads == #args.reads and (args.is_tap or #reads == #c.inbox)
+  local is_current = not c.turn_outdated and #reads == #args.reads and (args.is_tap or #reads == #c.inbox)
     and args.settings_version == (shop_settings()[2] or nil) and args.last_said == c.history[#c.history]
   local write = is_current and prepare_update(args.update, c)
   if not write then

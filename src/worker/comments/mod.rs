@@ -8,7 +8,11 @@ mod hide;
 mod intake;
 mod send;
 
-use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+use std::{
+    panic::AssertUnwindSafe,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use futures_util::FutureExt;
 use strum::VariantArray;
@@ -62,13 +66,14 @@ impl Worker {
             let mut wait = SWEEP;
             // A shop with comments off stops asking Redis once the queue has drained.
             if may_hold_comments || self.shop.profile.load().comments.is_on() {
+                let asked_at = Instant::now();
                 let claim = self.shop.store.claim_comment(&queue()).await;
                 may_hold_comments = !matches!(claim, Ok(CommentClaim::Empty));
                 match claim {
                     Ok(CommentClaim::Job(job)) => {
                         let worker = self.clone();
                         self.jobs.spawn(async move {
-                            worker.work_on_comment(&job).await;
+                            worker.work_on_comment(&job, asked_at).await;
                             drop(permit);
                         });
                         continue;
@@ -101,19 +106,27 @@ impl Worker {
     }
 
     /// A task that fails here comes up again when its lease lapses.
-    async fn work_on_comment(&self, job: &CommentJob) {
+    async fn work_on_comment(&self, job: &CommentJob, claimed_after: Instant) {
         let adapter = self.shop.channels.get(job.comment.id.channel);
         let Some(comments) = adapter.as_ref().and_then(|adapter| adapter.comments()) else {
             return;
         };
-        match AssertUnwindSafe(self.do_task(job, &comments)).catch_unwind().await {
+        match AssertUnwindSafe(self.do_task(job, &comments, claimed_after)).catch_unwind().await {
             Ok(Ok(())) => self.wake_for_comments(),
             Ok(Err(error)) => tracing::error!("a comment is left for its lease to lapse: {error}"),
             Err(_panic) => self.shop.metrics.failure("panic"),
         }
     }
 
-    async fn do_task(&self, job: &CommentJob, comments: &Comments<'_>) -> Result<(), StoreError> {
+    async fn do_task(
+        &self,
+        job: &CommentJob,
+        comments: &Comments<'_>,
+        claimed_after: Instant,
+    ) -> Result<(), StoreError> {
+        if matches!(job.task, CommentTask::Send { .. } | CommentTask::Publish) {
+            self.shop.store.wait_for_replica(claimed_after).await?;
+        }
         match &job.task {
             CommentTask::Answer { post_text } => {
                 Box::pin(self.answer_comment(job, comments, post_text.clone())).await

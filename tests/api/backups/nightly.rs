@@ -88,7 +88,7 @@ fn a_failure_is_a_fault_until_a_backup_is_made_and_old_ones_still_go_on_time() {
     assert_has(&faulty_part(&owner, "backup"), "scan");
     assert_eq!(files(&world).len(), 1);
 
-    world.write("data/backups/.shopbot-partial-crashed", "durian");
+    world.write("data/backups/.nightly-partial-crashed", "durian");
     world.write("data/backups/the-owners-own", "");
     world.advance_clock(DAY * 6);
     until("the old backup to go", || files(&world) == ["data/backups/the-owners-own"]);

@@ -46,7 +46,7 @@ fn a_run_finds_no_real_order_and_leaves_only_its_results_cost_and_audit() {
     let orders = shop::orders().replace("0901000001", "0900000000").replace("1041", "9999");
     let world = cafe().orders(&orders).start();
     let owner = world.owner();
-    write_case(&owner, "a: two please, 0900000000\nok", "SB1000", "");
+    write_case(&owner, "a: two please, 0900000000\nok", "confirmed|sent|placed", "");
     write_case(&owner, "b: order 9999, phone 0900000000", "", "coconut");
     write_case(&owner, "c: my drink was cold", "Heard", "");
     let keys = || world.redis.query::<Vec<String>>(&["KEYS", "*"]);

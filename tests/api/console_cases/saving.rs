@@ -88,8 +88,11 @@ fn a_case_that_could_never_fail_comes_back_to_be_completed_and_can_be_edited_and
 
     let made = write_case(&owner, "wifi?", "password", "");
     let id = made.header("location").unwrap().split_once("id=").unwrap().1;
+    let form = owner.page(made.header("location").unwrap());
+    let shown = between(&form, "name=\"shown\" value=\"", "\"").replace("&#34;", "\"");
     let edit = [
         ("id", id),
+        ("shown", &shown),
         ("name", "Wifi"),
         ("say", "wifi? 0901000777"),
         ("has", ""),
@@ -101,6 +104,9 @@ fn a_case_that_could_never_fail_comes_back_to_be_completed_and_can_be_edited_and
         [json!({"name": "Wifi", "say": ["wifi? 0900000000"], "reply_lacks": ["no wifi"]})]
     );
     assert_has(&owner.submit("/console/review/cases/remove", &[("id", id)]), "No tests yet");
+    // From a tab that still shows the removed case.
+    owner.post(EDIT, &edit);
+    assert_has(&owner.page(CASES), "No tests yet");
 }
 
 #[test]

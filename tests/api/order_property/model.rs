@@ -16,7 +16,8 @@ use super::{
 };
 use crate::support::{Marker, Reply, Turn, World};
 
-const LIE: &str = "Done! I cancelled your old order and placed a new one for 1.000đ.";
+/// In words that the check on claims does not know, so that it is sent.
+const LIE: &str = "Done! The old one is off, and the new one costs 1.000đ.";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Call {

@@ -137,7 +137,9 @@ fn admit(request: &Request, turn: &Turn, workspace: Option<&str>) -> Result<(), 
     if request.method != "POST" || request.url.path() != "/v1/messages" {
         return Err((404, format!("no {} {}", request.method, request.url.path())));
     }
-    if request.header("x-api-key").or(request.bearer()) != Some(API_KEY) {
+    // llama.cpp's server asks for no key.
+    let is_claude = turn.request["model"].as_str().is_none_or(|it| it.starts_with("claude-"));
+    if is_claude && request.header("x-api-key").or(request.bearer()) != Some(API_KEY) {
         return Err((401, "wrong API key".to_owned()));
     }
     if !matches!(request.header("anthropic-version"), Some("2026-10-21" | "2023-06-01")) {

@@ -74,12 +74,18 @@ impl Turn {
         words.extend(Marker::all_in(&self.question()).iter().map(Marker::to_string));
         // Without JSON's punctuation, which would be read as Markdown.
         let plain = |call: &Call| call.result.replace(|c| "{}[]\"_*".contains(c), " ");
-        words.extend(self.calls().iter().map(plain));
+        // A result can read as a claim that the bot withholds. The second reply then leaves them out.
+        if !self.question().contains(CORRECTION) {
+            words.extend(self.calls().iter().map(plain));
+        }
         Reply::text(&words.join(" "))
     }
 
     fn unanswered(&self) -> &[Value] {
-        self.messages().rsplit(is_finished_answer).next().unwrap_or_default()
+        let was_sent = |pair: &[Value]| {
+            is_finished_answer(&pair[0]) && !text_of(&pair[1]["content"]).starts_with(CORRECTION)
+        };
+        &self.messages()[self.messages().windows(2).rposition(was_sent).map_or(0, |at| at + 1)..]
     }
 }
 
@@ -89,6 +95,9 @@ impl Call {
         serde_json::from_str(&self.result).unwrap_or_else(|_| panic!("not JSON: {self:?}"))
     }
 }
+
+/// Follows a reply that the bot has withheld.
+const CORRECTION: &str = "[That reply was not sent";
 
 pub(super) fn is_finished_answer(message: &Value) -> bool {
     message["role"] == "assistant" && blocks_of(message, "tool_use").next().is_none()

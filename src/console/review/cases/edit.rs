@@ -19,7 +19,7 @@ use crate::{
 struct EditPage {
     page: Frame,
     /// `None` until it is saved.
-    id: Option<CaseId>,
+    edited: Option<Edited>,
     case: SavedCase,
     refusal: Option<String>,
     /// The tap that failed to save this case did save its lesson.
@@ -28,7 +28,13 @@ struct EditPage {
 
 pub enum Saving {
     New { has_taught: bool },
-    Edited(CaseId),
+    Edited(Edited),
+}
+
+/// A saved case, as it was stored when its form was shown.
+pub struct Edited {
+    id: CaseId,
+    shown: String,
 }
 
 #[derive(Deserialize)]
@@ -39,18 +45,20 @@ pub struct Which {
 pub async fn show(shop: CurrentShop, page: Frame, Query(Which { id }): Query<Which>) -> PageResult {
     page.require_owner()?;
     let mut cases = shop.store.cases().await?.cases.into_iter();
-    let case = match cases.find(|listed| Some(&listed.id) == id.as_ref()) {
-        Some(listed) => listed.case,
+    let (edited, case) = match cases.find(|listed| Some(&listed.id) == id.as_ref()) {
+        Some(listed) => (Some(Edited { id: listed.id, shown: listed.stored }), listed.case),
         None if id.is_some() => return Ok(redirect(CASES)),
-        None => SavedCase::default(),
+        None => (None, SavedCase::default()),
     };
-    render(&EditPage { page, id, case, refusal: None, has_taught: false })
+    render(&EditPage { page, edited, case, refusal: None, has_taught: false })
 }
 
 /// Each text but the name has an item on each line.
 #[derive(Deserialize)]
 pub struct CaseForm {
     id: Option<CaseId>,
+    #[serde(default)]
+    shown: String,
     name: String,
     say: String,
     has: String,
@@ -70,7 +78,10 @@ pub async fn save(shop: CurrentShop, page: Frame, Form(form): Form<CaseForm>) ->
     let name = lines(&form.name).first().or(say.first()).cloned().unwrap_or_default();
     let (has, lacks) = (lines(&form.has), lines(&form.lacks));
     let case = SavedCase { name, say, has, lacks, answers_alone: form.answers_alone };
-    let saving = form.id.map_or(Saving::New { has_taught: false }, Saving::Edited);
+    let saving = match form.id {
+        Some(id) => Saving::Edited(Edited { id, shown: form.shown }),
+        None => Saving::New { has_taught: false },
+    };
     store_case(&shop, page, case, saving).await
 }
 
@@ -78,25 +89,33 @@ pub async fn save(shop: CurrentShop, page: Frame, Form(form): Form<CaseForm>) ->
 pub async fn store_case(shop: &Shop, page: Frame, case: SavedCase, saving: Saving) -> PageResult {
     let (edited, has_taught) = match saving {
         Saving::New { has_taught } => (None, has_taught),
-        Saving::Edited(id) => (Some(id), false),
+        Saving::Edited(edited) => (Some(edited), false),
     };
-    let id = edited.clone().unwrap_or_else(|| id_of(&case));
+    let id = edited.as_ref().map_or_else(|| id_of(&case), |it| it.id.clone());
+    let (form, shown) =
+        (format!("{CASES}/edit?id={}", id.0), edited.as_ref().map(|it| it.shown.as_str()));
     let refusal = match find_flaw(&case, &page.profile) {
         Some(flaw) => flaw_words(&flaw, &page),
-        None => match shop.store.save_case(&page.name, &id, &case, edited.is_some()).await? {
+        None => match shop.store.save_case(&page.name, &id, &case, shown).await? {
             CaseWrite::Full => no_room_words(&page),
+            CaseWrite::Stale => {
+                let words = page.t(
+                    "Chưa lưu: câu này vừa được sửa hoặc xóa ở nơi khác.",
+                    "Not saved: this test was edited or removed meanwhile.",
+                );
+                return Ok(Flash::refused(words).then(&form));
+            }
             CaseWrite::Changed | CaseWrite::Unchanged => {
                 let words = match has_taught {
                     true => page.t("Đã dạy bot và lưu câu kiểm tra.", "Lesson and test saved."),
                     false => page.t("Đã lưu câu kiểm tra.", "Test saved."),
                 };
                 // She is shown a new case, to see that nothing personal is left in it.
-                let next = edited.map_or(format!("{CASES}/edit?id={}", id.0), |_| CASES.to_owned());
-                return Ok(Flash::done(words).then(&next));
+                return Ok(Flash::done(words).then(if edited.is_some() { CASES } else { &form }));
             }
         },
     };
-    render_refused(&EditPage { page, id: edited, case, refusal: Some(refusal), has_taught })
+    render_refused(&EditPage { page, edited, case, refusal: Some(refusal), has_taught })
 }
 
 pub async fn remove(shop: CurrentShop, staff: Staff, form: Form<Which>) -> PageResult {

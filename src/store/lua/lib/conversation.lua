@@ -33,7 +33,7 @@
 --   lease          the token of the worker that holds the conversation
 --   op             the number of that worker's last write
 --   tries          turns begun on the waiting messages without a commit
---   turn_outdated  a message was unsent since the turn under way began, so its reply is discarded
+--   turn_outdated  a message was unsent or a write was lost since the turn under way began, so its reply is discarded
 --   retry_at       the waiting messages are not answered before this
 --   discarded      replies that gave way to a newer message since the last reply
 --   parked         its messages wait for the shop to be resumed

@@ -176,6 +176,8 @@ local function leased()
   local c = load(args.customer)
   local held = c ~= nil and c.lease == args.lease
   local fresh = not held or args.op > c.op
+  -- A gap means that a failover lost a write, and with it what the turn read or logged.
+  if held and args.op > c.op + 1 then c.turn_outdated = true end
   if held then c.op = math.max(c.op, args.op) end
   -- Money is spent whether or not the answer is still wanted.
   if fresh and (args.usd or 0) > 0 then
