@@ -72,7 +72,7 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    pub(super) fn to_json(&self, server: &ModelServer, reader: Reader) -> String {
+    pub(super) fn to_json(self, server: &ModelServer, reader: Reader) -> String {
         let body = Body {
             model: &server.name,
             max_tokens: self.max_tokens,
