@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum};
 
 #[derive(Parser)]
 struct Args {
-    #[arg(default_values = ["answers", "wide", "console", "payments", "photos", "inputs", "search", "catalogue", "comments"])]
+    #[arg(default_values = ["answers", "day", "wide", "console", "payments", "photos", "inputs", "search", "catalogue", "comments"])]
     parts: Vec<Part>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -19,6 +19,7 @@ struct Args {
 #[derive(Clone, ValueEnum)]
 enum Part {
     Answers,
+    Day,
     Wide,
     Console,
     Payments,
@@ -36,6 +37,7 @@ fn main() {
     for part in Args::parse().parts {
         match part {
             Part::Answers => parts::answers::run(),
+            Part::Day => parts::day::run(),
             Part::Wide => {
                 parts::messages::run();
                 parts::sources::run();

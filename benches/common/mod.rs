@@ -1,6 +1,7 @@
 //! What the parts share, on top of the tests' `support`.
 
 pub mod awkward;
+pub mod bill;
 pub mod book;
 pub mod catalogue;
 pub mod cgroup;

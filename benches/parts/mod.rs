@@ -4,6 +4,7 @@ pub mod catalogue;
 pub mod commands;
 pub mod comments;
 pub mod console;
+pub mod day;
 pub mod inputs;
 pub mod messages;
 pub mod payments;

@@ -123,7 +123,8 @@ impl Agent {
     }
 
     /// Answers the waiting messages. Before each model call the events so far go to `record`, which says
-    /// whether to go on; those after the last call are left in `events`. A tool that makes a summary ends the turn.
+    /// whether to go on; those after the last call are left in `events`. A tool that makes a summary
+    /// ends the turn, and so does one that carries the reply.
     pub async fn answer<F: Future<Output = bool>>(
         &self,
         Question { history, waiting, mentions, context }: Question<'_>,
@@ -174,18 +175,9 @@ impl Agent {
                 outcome => outcome.map_err(NoAnswer::ModelFailed)?,
             };
             calls_left -= 1;
+            let mut reply = None;
             match outcome {
-                Completion::Answer(text) => {
-                    let Some(claim) = claims::unfounded(&text, context).pop() else {
-                        return Ok(text);
-                    };
-                    events.push(claim.withheld());
-                    if !take(&mut may_rewrite) || calls_left == 0 {
-                        return Err(NoAnswer::UnfoundedClaim);
-                    }
-                    dialogue.say(Role::Assistant, &text);
-                    dialogue.say(Role::User, &claim.correction());
-                }
+                Completion::Answer(text) => reply = Some(text),
                 Completion::ToolUse { response, calls, text } if may_use_tools => {
                     let mut round = Round::default();
                     Box::pin(round.run(calls, context)).await;
@@ -196,6 +188,7 @@ impl Agent {
                         let text = claims::without_unfounded(&text, context, events);
                         return Ok(preamble::without_questions(&text));
                     }
+                    reply = round.reply();
                     dialogue.add_tool_round(round.into_dialogue(Some(response)));
                 }
                 Completion::Empty => {
@@ -207,6 +200,14 @@ impl Agent {
                 Completion::Refusal => return Err(NoAnswer::Refused),
                 Completion::Unknown => return Err(NoAnswer::UnknownStop),
             }
+            let Some(reply) = reply else { continue };
+            let Some(claim) = claims::unfounded(&reply, context).pop() else { return Ok(reply) };
+            events.push(claim.withheld());
+            if !take(&mut may_rewrite) || calls_left == 0 {
+                return Err(NoAnswer::UnfoundedClaim);
+            }
+            dialogue.say(Role::Assistant, &reply);
+            dialogue.say(Role::User, &claim.correction());
         }
         Err(NoAnswer::OutOfTurns)
     }

@@ -117,7 +117,10 @@ pub fn dialogue(
     let now = Timestamp::now();
     let mut dialogue = Dialogue::default();
     let mut last_dated: Option<Timestamp> = None;
-    for line in history.iter().chain(waiting) {
+    for (index, line) in history.iter().chain(waiting).enumerate() {
+        if index == history.len() {
+            dialogue.cache_so_far();
+        }
         match line.speaker {
             Speaker::Customer => {
                 let after_gap = match last_dated {

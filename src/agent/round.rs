@@ -1,11 +1,15 @@
 //! One round of tool calls, with their results and their audit events.
 
 use futures_util::future::join_all;
+use indexmap::IndexSet;
 
 use crate::{
     domain::audit::{Event, ToolCall},
     model::{ToolResult, ToolRound, ToolUse, Verbatim},
-    tools::{self, Context, PlannedCall, RequestOrder, RequestOrderChange, Tool, ToolOutput},
+    tools::{
+        self, CallStaff, Context, PlannedCall, RequestOrder, RequestOrderChange, SendPicture, Tool,
+        ToolOutput,
+    },
 };
 
 /// The most calls in one round. No real question needs more, and each call can cost a request to the shop's order system.
@@ -16,6 +20,8 @@ pub struct Round {
     pub calls: Vec<ToolUse>,
     pub results: Vec<ToolResult>,
     pub events: Vec<Event>,
+    /// The replies that the model wrote into its calls, each once.
+    replies: IndexSet<String>,
     look_ahead: bool,
     /// How many calls code has chosen, deferred ones too.
     planned: usize,
@@ -52,7 +58,9 @@ impl Round {
         for (call, outcome) in calls.into_iter().zip(outcomes) {
             let is_error = outcome.is_err();
             let (Ok(outcome) | Err(outcome)) = outcome;
-            let ToolOutput { text, proof, flag, is_deferred: false } = outcome else { continue };
+            let ToolOutput { text, proof, flag, reply, is_deferred: false } = outcome else {
+                continue;
+            };
             self.events.push(Event::ToolCall(ToolCall {
                 tool: call.name.clone(),
                 input: call.input.clone(),
@@ -64,7 +72,17 @@ impl Round {
             self.events.extend(flag.map(|(reason, note)| Event::Handover { reason, note }));
             self.results.push(ToolResult { text, is_error });
             self.calls.push(call);
+            self.replies.extend(reply);
         }
+    }
+
+    /// The reply that came with the calls, unless the model has a lookup or a failure to read first.
+    pub fn reply(&self) -> Option<String> {
+        let only_acts =
+            |call: &ToolUse| [CallStaff::NAME, SendPicture::NAME].contains(&&*call.name);
+        let is_final = self.calls.iter().all(only_acts) && self.first_error().is_none();
+        let replies: Vec<_> = self.replies.iter().map(String::as_str).collect();
+        (is_final && !replies.is_empty()).then(|| replies.join("\n\n"))
     }
 
     /// Whether an order or change failed that is not just a repeat of one that succeeded.

@@ -61,6 +61,8 @@ pub(super) enum Entry {
 #[derive(Default)]
 pub struct Dialogue {
     pub(super) entries: Vec<Entry>,
+    /// How many of the entries the server is asked to cache.
+    pub(super) cached: usize,
 }
 
 impl Dialogue {
@@ -69,6 +71,11 @@ impl Dialogue {
         if !text.trim().is_empty() {
             self.entries.push(Entry::Text(role, text.to_owned()));
         }
+    }
+
+    /// Asks the server to cache all that has been said so far, since the next turn will start with it too.
+    pub fn cache_so_far(&mut self) {
+        self.cached = self.entries.len();
     }
 
     /// Adds a file from the user.

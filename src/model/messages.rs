@@ -32,8 +32,13 @@ struct Message<'a> {
 impl<'a> Messages<'a> {
     pub fn new(dialogue: &'a Dialogue, reader: Reader) -> Self {
         let mut messages = Self::default();
-        for entry in &dialogue.entries {
+        for (entry, count) in dialogue.entries.iter().zip(1..) {
             match entry {
+                Entry::Text(role, text) if count == dialogue.cached => {
+                    let block =
+                        Block::Text { text: text.into(), cache_control: Some(Cache::Ephemeral) };
+                    messages.add(*role, [block])
+                }
                 Entry::Text(role, text) => messages.add(*role, [Block::text(text)]),
                 Entry::Media(media) => messages.add(Role::User, [media.into()]),
                 Entry::Round(round) => messages.add_round(round, reader),
@@ -74,6 +79,8 @@ impl<'a> Messages<'a> {
 enum Block<'a> {
     Text {
         text: Cow<'a, str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cache_control: Option<Cache>,
     },
     Image {
         source: Source,
@@ -96,6 +103,13 @@ enum Block<'a> {
     Verbatim(&'a Value),
 }
 
+/// For the default of five minutes. A chat's next message mostly comes sooner, and a longer time costs more.
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Cache {
+    Ephemeral,
+}
+
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "base64")]
 struct Source {
@@ -111,7 +125,7 @@ impl Source {
 
 impl<'a> Block<'a> {
     fn text(text: impl Into<Cow<'a, str>>) -> Self {
-        Self::Text { text: text.into() }
+        Self::Text { text: text.into(), cache_control: None }
     }
 
     fn result((call, result): (&'a ToolUse, &'a ToolResult)) -> Self {

@@ -2,8 +2,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Capabilities, Context, Label, Tool, ToolOutput};
-use crate::domain::FlagReason;
+use super::{Capabilities, Context, Label, Tool, ToolOutput, unless_blank};
+use crate::{
+    domain::FlagReason,
+    sentences::{language_of_reply, with_staffs_return},
+};
 
 const MAX_REASON_CHARS: usize = 300;
 
@@ -14,14 +17,16 @@ pub struct CallStaff;
 pub struct Input {
     /// One sentence for staff, in the language of the shop's information: what the customer needs
     reason: String,
+    /// Your whole reply, which ends your turn. The chat adds when staff are back
+    reply: Option<String>,
 }
 
 impl Tool for CallStaff {
     const NAME: &'static str = "call_staff";
     const LABEL: Label = Label { vi: "Gọi nhân viên", en: "Call staff" };
     const DESCRIPTION: &'static str = "Asks a person at the shop to look at this chat. Call it for a complaint, a refund, \
-        a payment to check, a request for a person, or anything that you cannot answer or do. It returns when a person \
-        can be expected, not their answer. Do not call it again for something that staff have already been called for.";
+        a payment to check, a request for a person, or anything that you cannot answer or do. Give your reply with it, \
+        unless you must first see another tool's result. Do not call it again for something that staff have already been called for.";
     type Input = Input;
 
     fn is_offered(shop: Capabilities) -> bool {
@@ -40,9 +45,14 @@ impl Tool for CallStaff {
             None => "as soon as someone is free".to_owned(),
         };
         context.reply_extras().has_called_staff = true;
+        let with_time = |reply: String| {
+            let language = language_of_reply(&reply);
+            with_staffs_return(reply, context.profile, language)
+        };
         let result = json!({ "status": "staff called", "expect": expect });
         Ok(ToolOutput {
             flag: Some((FlagReason::StaffCalled, Some(note))),
+            reply: unless_blank(input.reply).map(with_time),
             ..ToolOutput::json(&result)
         })
     }

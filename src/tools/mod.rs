@@ -160,6 +160,8 @@ pub struct ToolOutput {
     pub flag: Option<(FlagReason, Option<String>)>,
     /// The look-ahead left this lookup to the model, so the call is dropped from its round.
     pub is_deferred: bool,
+    /// The model's reply, if it wrote that into the call. It saves the model call that would follow.
+    pub reply: Option<String>,
 }
 
 impl ToolOutput {
@@ -179,6 +181,10 @@ impl From<StoreError> for ToolOutput {
             "That cannot be checked just now. Ask the customer to try again shortly, or call staff.",
         )
     }
+}
+
+fn unless_blank(reply: Option<String>) -> Option<String> {
+    reply.filter(|reply| !reply.trim().is_empty())
 }
 
 fn read_phone(typed: &str) -> Result<Phone, ToolOutput> {

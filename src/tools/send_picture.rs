@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Capabilities, Context, Label, Tool, ToolOutput};
+use super::{Capabilities, Context, Label, Tool, ToolOutput, unless_blank};
 use crate::{
     catalogue::{Picture, spelling},
     config::Profile,
@@ -15,6 +15,8 @@ pub struct SendPicture;
 pub struct Input {
     /// One of the names in <pictures>, or the name or code of a product that has a picture
     name: String,
+    /// Your whole reply, which ends your turn. Give it unless you must first see another tool's result
+    reply: Option<String>,
 }
 
 impl Tool for SendPicture {
@@ -37,7 +39,8 @@ impl Tool for SendPicture {
             ToolOutput::say("Pictures cannot be sent now. Answer in words, or call staff.")
         })?;
         context.reply_extras().pictures.insert(name, url);
-        Ok(ToolOutput::json(&json!({ "status": "the picture goes with your reply" })))
+        let result = json!({ "status": "the picture goes with your reply" });
+        Ok(ToolOutput { reply: unless_blank(input.reply), ..ToolOutput::json(&result) })
     }
 }
 

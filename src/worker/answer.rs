@@ -298,7 +298,8 @@ impl Worker {
         let transcript = Transcript { memory, profile, quotable };
         // The waiting messages come first, so that a photo which they quote stands beside the question.
         let mut waiting = transcript.lines(waiting, photos);
-        let history = transcript.history(&history, photos);
+        let (history, history_from) = transcript.history(&history, photos);
+        memory.history_from = history_from;
         if let (Some(_), Some(last)) = (memory.heard_phone(), waiting.last_mut()) {
             last.text.push_str(HEARD_PHONE_NOTE);
         }

@@ -43,6 +43,9 @@ pub struct Memory {
     /// Messages with attachments whose turn found the model down. The next turn shows it their photos.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unseen: Vec<Seq>,
+    /// Where the history that the model is shown starts, once a long one has been cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub history_from: Option<Seq>,
 }
 
 impl Memory {

@@ -13,13 +13,15 @@ use crate::{
     config::Profile,
     domain::{
         Attachment, AttachmentKind, Content, Language, Quoted, Referral,
-        audit::{Event, Record},
+        audit::{Event, Record, Seq},
         text::{shorten, without_brackets},
     },
     sentences::disclosure,
 };
 
-/// In characters. Every call pays for the history again.
+/// The store gives 40 messages at most, the waiting ones included.
+const MAX_HISTORY_LINES: usize = 38;
+/// In characters.
 const MAX_HISTORY: usize = 8000;
 /// In characters, of a quoted message or a title.
 const MAX_EXCERPT: usize = 400;
@@ -42,14 +44,18 @@ struct Message {
 }
 
 impl Transcript<'_> {
-    /// The newest lines that fit in the history together.
-    pub fn history(&self, records: &[Record], photos: &mut Photos) -> Vec<Line> {
-        let (mut lines, mut size) = (self.lines(records, photos), 0);
-        let first_too_many = lines.iter().rposition(|line| {
-            size += line.text.chars().count();
-            size > MAX_HISTORY
-        });
-        lines.split_off(first_too_many.map_or(0, |index| index + 1))
+    /// The lines that the model is shown of the history, and the record that they start at if some are left out.
+    /// Once they outgrow the limits, the older half goes at once: a start that moved with each turn could not be cached.
+    pub fn history(&self, records: &[Record], photos: &mut Photos) -> (Vec<Line>, Option<Seq>) {
+        let start = records.iter().position(|it| Some(it.seq) == self.memory.history_from);
+        let numbered = |record: &Record| Some((record.seq, self.line(record, photos)?));
+        let (seqs, mut lines): (Vec<_>, Vec<_>) =
+            records[start.unwrap_or(0)..].iter().filter_map(numbered).unzip();
+        if count_too_old(&lines, MAX_HISTORY_LINES, MAX_HISTORY) == 0 {
+            return (lines, start.map(|start| records[start].seq));
+        }
+        let dropped = count_too_old(&lines, MAX_HISTORY_LINES / 2 + 1, MAX_HISTORY / 2);
+        (lines.split_off(dropped), seqs.get(dropped).copied())
     }
 
     pub fn lines(&self, records: &[Record], photos: &mut Photos) -> Vec<Line> {
@@ -144,6 +150,16 @@ impl Transcript<'_> {
     fn is_withheld(&self, record: &Record) -> bool {
         self.memory.is_withheld(record) || record.event.content().is_some_and(is_too_long)
     }
+}
+
+/// How many of the oldest lines must go for the rest to fit.
+fn count_too_old(lines: &[Line], max_lines: usize, max_chars: usize) -> usize {
+    let mut chars = 0;
+    let fits = |line: &&Line| {
+        chars += line.text.chars().count();
+        chars <= max_chars
+    };
+    lines.len() - lines.iter().rev().take(max_lines).take_while(fits).count()
 }
 
 /// A comment, as the model reads it in its own turn and in the chat that follows.

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{Marker, Reply, Signal, World, assert_has, assert_lacks};
+use crate::support::{Marker, Reply, Signal, Turn, World, assert_has, assert_lacks};
 
 #[test]
 fn history_survives_a_restart_and_stays_with_its_customer() {
@@ -40,7 +40,8 @@ fn an_earlier_turns_tool_results_are_not_replayed() {
 }
 
 #[test]
-fn the_model_sees_40_messages_at_most_and_proof_outlives_them() {
+fn a_long_history_loses_its_older_half_at_once_so_that_the_rest_stays_cached_and_proof_outlives_it()
+{
     let world = World::running();
     let customer = world.messenger("7001");
     customer.ask("I am the oldest message: 1041, 0901000001");
@@ -54,7 +55,12 @@ fn the_model_sees_40_messages_at_most_and_proof_outlives_them() {
 
     let turn = world.model.last();
     // Each question and each answer holds one marker.
-    assert_eq!(Marker::all_in(&turn.request.to_string()).len(), 40);
+    let shown = |turn: &Turn| Marker::all_in(&turn.request.to_string()).len();
+    let turns = world.model.turns();
+    assert_eq!(Vec::from_iter(turns[18..].iter().map(shown)), [37, 39, 21, 23, 25, 27, 29]);
+    let [.., last_reply, _] = turn.messages() else { panic!("no history") };
+    assert_eq!(last_reply["content"][0]["cache_control"], json!({"type": "ephemeral"}));
+    assert_eq!(turns[20].messages()[0], turn.messages()[0]);
     assert!(!turn.shows("oldest message"));
     assert!(markers[10..].iter().all(|marker| turn.shows(&marker.to_string())));
 

@@ -54,6 +54,7 @@ mod messenger;
 mod migration;
 mod model_errors;
 mod notifications;
+mod one_call;
 mod operations;
 mod order_book;
 mod order_crashes;

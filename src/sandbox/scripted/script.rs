@@ -52,6 +52,15 @@ const NOT_KNOWN: Phrase = Phrase(
     "The shop's information does not answer the question.",
 );
 
+const PASSED_ON: Phrase = Phrase(
+    "Dạ, việc này mình đã chuyển cho nhân viên. Nhân viên sẽ trả lời bạn ngay tại đây ạ.",
+    "I've passed this on to our staff. Someone will reply to you here.",
+);
+const CANNOT_HELP: Phrase = Phrase(
+    "Xin lỗi bạn, việc này mình chưa giúp được ạ.",
+    "Sorry, I can't help with that right now.",
+);
+
 /// A script cannot see, so it takes any photo for the one that the demo's page sends. Folded.
 const DISH_IN_PHOTO: &str = "tra sua";
 const SEES_DISH: Phrase =
@@ -92,10 +101,6 @@ pub fn next_step(turn: &Turn) -> Step {
     }
     let picture =
         knowledge.picture(&words).filter(|_| !names_an_order && turn.can_call(SEND_PICTURE));
-    let sent = turn.calls_of(SEND_PICTURE).next();
-    if let (Some(name), None) = (picture, sent) {
-        return Step::Call(vec![(SEND_PICTURE, json!({"name": name}))]);
-    }
     let mut answer = knowledge.on_topics(&words, language);
     if names_an_order || answer.is_empty() && orders::is_asked_about(&words) {
         let lookups = orders::lookups(turn);
@@ -110,8 +115,15 @@ pub fn next_step(turn: &Turn) -> Step {
     } else {
         answer.extend(knowledge.on_menu(&words, language));
     }
-    if answer.is_empty() && sent.is_some_and(|call| call.result.is_ok()) {
-        answer.push(language.pick("Dạ, mình gửi bạn ạ.", "Here it is.").to_owned());
+    // A picture that is sent ends the turn, so one that the script gets to see has failed.
+    if let Some(name) = picture.filter(|_| turn.calls_of(SEND_PICTURE).next().is_none()) {
+        if answer.is_empty() {
+            answer.push(language.pick("Dạ, mình gửi bạn ạ.", "Here it is.").to_owned());
+        }
+        return Step::Call(vec![(
+            SEND_PICTURE,
+            json!({"name": name, "reply": answer.join("\n\n")}),
+        )]);
     }
     if answer.is_empty() {
         let closest = knowledge.closest(&words, language);
@@ -124,23 +136,13 @@ pub fn next_step(turn: &Turn) -> Step {
     Step::Say(answer.join("\n\n"))
 }
 
-/// Calls staff, and promises a person only once that has worked.
+/// Calls staff, with a reply that is sent only if that works.
 pub fn hand_over(turn: &Turn, language: Language, reason: Phrase) -> Step {
-    let sentence = match turn.calls_of(CallStaff::NAME).next() {
-        None if turn.can_call(CallStaff::NAME) => {
-            let reason = reason.of(Knowledge::of(turn).language().unwrap_or(language));
-            return Step::Call(vec![(CallStaff::NAME, json!({"reason": reason}))]);
-        }
-        Some(call) if call.result.is_ok() => language.pick(
-            "Dạ, việc này mình đã chuyển cho nhân viên. Nhân viên sẽ trả lời bạn ngay tại đây ạ.",
-            "I've passed this on to our staff. Someone will reply to you here.",
-        ),
-        _ => language.pick(
-            "Xin lỗi bạn, việc này mình chưa giúp được ạ.",
-            "Sorry, I can't help with that right now.",
-        ),
-    };
-    Step::Say(sentence.to_owned())
+    if turn.calls_of(CallStaff::NAME).next().is_some() || !turn.can_call(CallStaff::NAME) {
+        return CANNOT_HELP.say(language);
+    }
+    let reason = reason.of(Knowledge::of(turn).language().unwrap_or(language));
+    Step::Call(vec![(CallStaff::NAME, json!({"reason": reason, "reply": PASSED_ON.of(language)}))])
 }
 
 fn small_talk(words: &str, language: Language) -> Option<String> {

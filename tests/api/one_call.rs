@@ -1,0 +1,74 @@
+//! Calls that carry the model's reply, and so need no second model call.
+
+use serde_json::{Value, json};
+
+use crate::support::{Reply, World, assert_has, assert_lacks, shop};
+
+fn call_staff(reply: &str) -> (&'static str, Value) {
+    ("call_staff", json!({"reason": "a broken cup", "reply": reply}))
+}
+
+fn picture(name: &str, reply: &str) -> (&'static str, Value) {
+    ("send_picture", json!({"name": name, "reply": reply}))
+}
+
+fn with_pictures() -> World {
+    let pictures = "[pictures]\nmenu = \"https://cdn.example.com/menu.png\"\nmap = \"https://cdn.example.com/map.png\"";
+    World::new().file("shop.toml", format!("{}\n{pictures}\n", shop::FILE)).start()
+}
+
+#[test]
+fn calling_staff_takes_one_model_call_and_is_audited() {
+    let world = World::running();
+    let customer = world.messenger("7001");
+    world.model.queue([Reply::calls([call_staff("**Sorry.** Our staff will reply.")])]);
+
+    assert!(customer.exchange("my cup broke").ends_with("Sorry. Our staff will reply."));
+
+    assert_eq!(customer.flagged("staff_called")["note"], "a broken cup");
+    customer.audited(json!({"event": "tool_call", "tool": "call_staff"}));
+    assert_eq!((world.model.calls(), customer.events("handover").len()), (1, 1));
+}
+
+#[test]
+fn the_reply_says_when_staff_are_back() {
+    let later = |minutes: i64| shop::minutes_ago(-minutes).split_once(' ').unwrap().1.to_owned();
+    let hours = format!("staff_hours = \"{}-{}\"", later(120), later(180));
+    let world = World::new().shop_setting(&hours).start();
+    world.model.queue([Reply::calls([call_staff("Dạ, mình đã báo nhân viên ạ.")])]);
+
+    assert_has(&world.messenger("7001").exchange("ly bị vỡ"), "ạ. Nhân viên làm việc lại từ");
+}
+
+#[test]
+fn two_pictures_with_one_reply_take_one_model_call() {
+    let world = with_pictures();
+    let customer = world.messenger("7001");
+    world.model.queue([Reply::calls([picture("menu", "Here."), picture("map", "Here.")])]);
+
+    assert_eq!(customer.exchange("menu and map please").matches("Here.").count(), 1);
+
+    assert_eq!(customer.events("reply")[0]["pictures"], json!(["menu", "map"]));
+    assert_eq!(world.model.calls(), 1);
+}
+
+#[test]
+fn the_model_is_asked_again_after_a_failure_a_lookup_a_blank_reply_or_a_false_claim() {
+    let world = with_pictures();
+    let lookup = ("get_order", json!({"order_id": "1043"}));
+    let rounds = [
+        vec![picture("cake", "Too early.")],
+        vec![picture("menu", "Too early."), picture("cake", "")],
+        vec![call_staff("Too early."), lookup],
+        vec![call_staff(" ")],
+        vec![call_staff("Too early. Your order has been cancelled.")],
+    ];
+    for (round, psid) in rounds.into_iter().zip(7100..) {
+        world.model.queue([Reply::calls(round), Reply::text("Second thoughts.")]);
+
+        let reply = world.messenger(&psid.to_string()).exchange("hello");
+
+        assert_has(&reply, "Second thoughts.");
+        assert_lacks(&reply, "Too early");
+    }
+}
