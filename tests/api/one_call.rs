@@ -33,7 +33,7 @@ fn calling_staff_takes_one_model_call_and_is_audited() {
 #[test]
 fn the_reply_says_when_staff_are_back() {
     let later = |minutes: i64| shop::minutes_ago(-minutes).split_once(' ').unwrap().1.to_owned();
-    let hours = format!("staff_hours = \"{}-{}\"", later(120), later(180));
+    let hours = format!("staffed_hours = \"{}-{}\"", later(120), later(180));
     let world = World::new().shop_setting(&hours).start();
     world.model.queue([Reply::calls([call_staff("Dạ, mình đã báo nhân viên ạ.")])]);
 
