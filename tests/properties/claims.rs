@@ -66,7 +66,12 @@ fn held_out_claims_are_caught_as_often_as_the_docs_say() {
 
 #[test]
 fn a_claim_counts_beside_a_question_or_an_offer_and_not_inside_one() {
-    let examples: [(&str, &[Claim]); 24] = [
+    let examples: [(&str, &[Claim]); 29] = [
+        ("Dạ đơn đã hủy rồi 😊 Chị cần gì thêm không ạ?", &[Claim::Cancelled]),
+        ("Your order has been cancelled ❤️ Anything else?", &[Claim::Cancelled]),
+        ("Shop đã nhận được tiền rồi ạ mình cần gì thêm không?", &[Claim::Paid]),
+        ("Dạ em sẽ gọi nhân viên ngay nhé chị chờ chút được không ạ?", &[Claim::Person]),
+        ("Chị đã thanh toán chưa ạ 😊", &[]),
         ("Mình chưa có thông tin này nên đã báo nhân viên hỗ trợ bạn.", &[Claim::Person]),
         ("I don't have that information so our staff will get back to you.", &[Claim::Person]),
         ("Đơn 1042 đã chuyển sang đang giao.", &[]),

@@ -140,12 +140,14 @@ impl Grammar {
     }
 }
 
-/// Each with its closing mark. A mark ends a sentence only before a space, since prices hold dots.
+/// Each with its closing mark or emoji. That ends a sentence only before a space, since prices hold dots.
 fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let closes =
+        |mark| matches!(mark, '.' | '!' | '?' | '…' | '☀'..='➿' | '\u{fe0f}' | '🌀'..='🫿');
     let mut previous = ' ';
     text.split_inclusive(move |character: char| {
         let before = std::mem::replace(&mut previous, character);
-        character == '\n' || character.is_whitespace() && matches!(before, '.' | '!' | '?' | '…')
+        character == '\n' || character.is_whitespace() && closes(before)
     })
 }
 
@@ -157,12 +159,15 @@ fn clauses(sentence: &str) -> impl Iterator<Item = &str> {
 
 /// Lower case, with one spelling of "hủy" and English's contractions written out.
 fn normalised(text: &str) -> String {
-    const SPELLINGS: [(&str, &str); 11] = [
+    const SPELLINGS: [(&str, &str); 13] = [
         ("’", "'"),
         ("huỷ", "hủy"),
         // An address, which would be read as "chỉ", only.
         ("địa chỉ", "address"),
         ("dia chi", "address"),
+        // These end a clause, with or without a comma.
+        (" ạ ", " ạ, "),
+        (" nhé ", " nhé, "),
         ("canceled", "cancelled"),
         ("n't", " not"),
         ("'ll", " will"),
@@ -171,7 +176,14 @@ fn normalised(text: &str) -> String {
         ("i'm", "i am"),
         ("'s", " is"),
     ];
-    SPELLINGS.iter().fold(clean(text).to_lowercase(), |text, (from, to)| text.replace(from, to))
+    let mut text = clean(text).to_lowercase();
+    for (from, to) in SPELLINGS {
+        // The test is far quicker than a copy.
+        if text.contains(from) {
+            text = text.replace(from, to);
+        }
+    }
+    text
 }
 
 /// A price or a code counts as one word.
