@@ -4,14 +4,23 @@ use std::collections::HashSet;
 
 use super::shared;
 
-/// The first line, the shared constants, the libraries and the script's own file.
+/// The first line, the libraries and the script's own file.
 pub(super) fn assemble(flags: &str, libraries: &str, body: &str) -> String {
     let libraries = without_unused_functions(libraries, body);
-    let constants = shared::declarations(&[&libraries, body].concat());
     // No script uses all of a library's constants, so luacheck reports unused variables (211) only in its own file.
-    format!(
-        "#!lua flags={flags}\n-- luacheck: push ignore 211\n{constants}{libraries}-- luacheck: pop\n{body}"
-    )
+    with_shared_values(&format!(
+        "#!lua flags={flags}\n-- luacheck: push ignore 211\n{libraries}-- luacheck: pop\n{body}"
+    ))
+}
+
+/// Puts each shared constant's value in the place of its name. As locals they would be bound to every function that
+/// uses them, on every call.
+fn with_shared_values(source: &str) -> String {
+    let name_and_rest = |piece| {
+        let name = str::trim_end_matches(piece, ends_a_name);
+        [shared::value_of(name).unwrap_or(name), &piece[name.len()..]]
+    };
+    source.split_inclusive(ends_a_name).flat_map(name_and_rest).collect()
 }
 
 /// Redis builds each of a script's functions on every call, and Lua allows a script only 200 local names.
@@ -51,5 +60,9 @@ fn function_name(piece: &str) -> Option<&str> {
 /// The words outside comment lines.
 fn names(source: &str) -> impl Iterator<Item = &str> {
     let code = source.lines().filter(|line| !line.trim_start().starts_with("--"));
-    code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'))
+    code.flat_map(|line| line.split(ends_a_name))
+}
+
+fn ends_a_name(character: char) -> bool {
+    !character.is_ascii_alphanumeric() && character != '_'
 }

@@ -1,5 +1,7 @@
-//! The names and numbers that Rust and Lua both use. Each becomes a Lua local of the same name, so luacheck
-//! and Redis refuse a misspelt one.
+//! The names and numbers that Rust and Lua both use. Each is replaced by its value when a script is assembled, so
+//! luacheck and Redis refuse a misspelt one.
+
+use std::{collections::HashMap, sync::LazyLock};
 
 use super::json_text;
 use crate::{
@@ -154,10 +156,8 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
     NAMES.iter().map(|(name, text)| (*name, json_text(text))).chain(values)
 }
 
-/// Declares the constants that `code` mentions. Lua allows a script only 200 locals.
-pub(super) fn declarations(code: &str) -> String {
-    constants()
-        .filter(|(name, _)| code.contains(name))
-        .map(|(name, value)| format!("local {name} = {value}\n"))
-        .collect()
+/// The value of a shared constant, as Lua.
+pub(super) fn value_of(name: &str) -> Option<&'static str> {
+    static VALUES: LazyLock<HashMap<&str, String>> = LazyLock::new(|| constants().collect());
+    VALUES.get(name).map(String::as_str)
 }

@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-/// The text of `lua/NAME.lua`, after the shared constants, `base`, `backup` and the named files of `lua/lib`.
+/// The text of `lua/NAME.lua`, after `base`, `backup` and the named files of `lua/lib`.
 macro_rules! source {
     ($name:literal, $flags:literal, $($lib:literal),*) => {
         assemble(

@@ -1,4 +1,4 @@
--- Every script starts with this, after the constants that it uses from script/shared.rs.
+-- Every script starts with this. Constants that no file here declares are in script/shared.rs.
 -- KEYS[1] is the shop's key prefix, ARGV[1] the arguments as JSON and
 -- ARGV[2] today's date on the shop's clock. cjson rounds long numbers, so ids are strings and events
 -- stay opaque text. Times are milliseconds on Redis's clock, which all processes share.
