@@ -80,7 +80,10 @@ impl<'a> Scrubber<'a> {
     pub fn knowing(mut self, name: Option<&str>, log: &[Record]) -> Self {
         let mut names = Vec::from_iter(name);
         let mut add = |text: &str, detail| {
-            let phrase = Vec::from_iter(words(text).into_iter().map(|word| word.lower)).join(" ");
+            // Normalised like the text that is scrubbed: a name whose diacritics are separate characters
+            // would otherwise fall into pieces that match nothing.
+            let words = words(&with_plain_digits(text));
+            let phrase = Vec::from_iter(words.into_iter().map(|word| word.lower)).join(" ");
             self.known.extend(Some((phrase, detail)).filter(|(phrase, _)| phrase.len() > 1));
         };
         for record in log {

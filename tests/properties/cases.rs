@@ -92,6 +92,13 @@ fn what_the_conversation_knows_is_removed_without_any_cue() {
     );
 }
 
+#[test]
+fn a_known_name_with_separate_diacritics_is_removed() {
+    let profile = cafe();
+    let scrubber = Scrubber::new(&profile).knowing(Some("Đo\u{302}\u{303} Kho\u{302}i"), &[]);
+    assert_eq!(scrubber.scrub("khôi đây"), "Khách đây");
+}
+
 proptest! {
     #![proptest_config(crate::seeded(128))]
 
