@@ -68,7 +68,7 @@ impl Figure {
                 (hour @ 1..=11, Some("chiều" | "tối" | "pm" | "p.m"))
                 | (hour @ 1..=2, Some("trưa"))
                 | (hour @ 7..=11, Some("đêm")) => hour + 12,
-                (12, Some("đêm" | "am" | "a.m")) | (24, _) => 0,
+                (12, Some("tối" | "đêm" | "am" | "a.m")) | (24, _) => 0,
                 (hour, _) => hour,
             };
             return (hour < 24 && minute < 60).then_some(Self::Time { hour, minute });
