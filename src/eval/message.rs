@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use crate::{
     domain::{CustomerId, Dong},
+    payments::memo,
     sandbox::{Bubble, Customers, Text, Transfer, photo::SamplePhoto},
     store::BookIndex,
 };
@@ -58,8 +59,7 @@ impl Message {
             Self::Transfer { pays } => {
                 let latest = customers.store.book(BookIndex::Chat(customer), None, None, 1).await?;
                 // Without an order it names none, and the case's checks say what is missing.
-                let memo =
-                    latest.iter().map(|order| order.number.as_str().replace('-', "")).collect();
+                let memo = latest.iter().map(|order| memo::for_order(&order.number)).collect();
                 let id = fastrand::u32(1..).into();
                 customers.pay(&Transfer { id, amount: *pays, memo }).await
             }

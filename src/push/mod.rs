@@ -15,7 +15,7 @@ use self::{
     vapid::Vapid,
 };
 use crate::{
-    domain::{Reason, Subscription},
+    domain::{Reason, Subscription, text::shorten},
     http,
     store::{Store, StoreError},
 };
@@ -64,10 +64,6 @@ pub enum PushError {
 
 impl PushMessage {
     pub fn new(title: &str, body: &str, url: String, tag: String) -> Self {
-        let shorten = |text: &str, most| match text.char_indices().nth(most) {
-            Some((end, _)) => format!("{}…", &text[..end]),
-            None => text.to_owned(),
-        };
         let (title, body) = (shorten(title, MAX_TITLE_CHARS), shorten(body, MAX_BODY_CHARS));
         Self { title, body, url, tag }
     }

@@ -27,11 +27,8 @@ struct Enforcement {
 
 /// The notices for this shop's Page in a body that [`super::receive`] has verified, oldest first.
 pub fn policy_notices(settings: &MessengerSettings, body: &[u8]) -> Vec<PolicyNotice> {
-    // Nearly every body has none, and is spared a second parse.
-    let text = str::from_utf8(body).ok().filter(|text| text.contains("enforcement"));
-    let batch = text.and_then(|text| serde_json::from_str::<Batch>(text).ok());
     let account = account(settings);
-    let entries = batch.into_iter().flat_map(|batch| batch.entries_of(&account));
+    let entries = Batch::if_containing("enforcement", body).entries_of(&account);
     let raw = entries.flat_map(|entry| entry.messaging);
     let mut events: Vec<Event> =
         raw.filter_map(|raw| serde_json::from_str(raw.get()).ok()).collect();

@@ -96,9 +96,20 @@ struct Reaction {
 }
 
 impl<'a> Batch<'a> {
+    /// Parses the body only if it contains `word`, which spares most bodies a second parse.
+    /// Otherwise, or if it is malformed, the batch is empty.
+    pub fn if_containing(word: &str, body: &'a [u8]) -> Self {
+        let text = str::from_utf8(body).ok().filter(|text| text.contains(word));
+        text.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+    }
+
+    /// The unparsed entries, or none if the batch is about another kind of `object`.
+    pub fn raw_entries(self, object: &str) -> Vec<&'a RawValue> {
+        if &*self.object == object { self.entry } else { Vec::new() }
+    }
+
     pub fn entries_of(self, account: &Account) -> impl Iterator<Item = Entry<'a>> {
-        let entries = if &*self.object == account.object { self.entry } else { Vec::new() };
-        entries
+        self.raw_entries(account.object)
             .into_iter()
             .filter_map(|raw| serde_json::from_str::<Entry>(raw.get()).ok())
             .filter(move |entry| &*entry.id == account.id)

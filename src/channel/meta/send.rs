@@ -10,11 +10,23 @@ use crate::{
     domain::{Button, LatePermit, Part, PartId},
 };
 
+/// Meta's answer to a message that it took.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Receipt {
-    recipient_id: Scalar,
-    message_id: Scalar,
+pub struct Receipt {
+    pub recipient_id: Scalar,
+    pub message_id: Scalar,
+}
+
+impl Receipt {
+    /// Fails if the answer has neither id, since the message may then not have gone out.
+    pub fn read(answer: &Answer) -> Result<Self, SendError> {
+        let receipt: Self = answer.json();
+        if receipt.recipient_id.is_empty() && receipt.message_id.is_empty() {
+            return Err(answer.unexplained());
+        }
+        Ok(receipt)
+    }
 }
 
 impl Graph {
@@ -29,11 +41,7 @@ impl Graph {
             Some(permit) => errors::for_late_send(error, permit),
             None => error,
         })?;
-        let Receipt { recipient_id, message_id } = answer.json();
-        if recipient_id.is_empty() && message_id.is_empty() {
-            return Err(answer.unexplained());
-        }
-        Ok(Sent { message_id: message_id.filled() })
+        Ok(Sent { message_id: Receipt::read(&answer)?.message_id.filled() })
     }
 
     pub async fn show_typing(&self, to: &str) -> Result<(), SendError> {

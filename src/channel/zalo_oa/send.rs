@@ -18,6 +18,9 @@ use crate::{
 
 /// Leaves the hourly upkeep a few tries before a token lapses.
 const RENEW_AHEAD: SignedDuration = SignedDuration::from_hours(3);
+/// Zalo's error codes for an access token that must be refreshed.
+const TOKEN_INVALID: i64 = -216;
+const TOKEN_EXPIRED: i64 = -220;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -44,7 +47,7 @@ impl ZaloOa {
                 self.tokens.note_accepted();
                 Ok(Sent { message_id: outcome.data.message_id.filled() })
             }
-            -216 | -220 => {
+            TOKEN_INVALID | TOKEN_EXPIRED => {
                 self.tokens.note_rejected(token);
                 Err(self.refresh_instead().await)
             }
@@ -72,7 +75,7 @@ impl ZaloOa {
         match answer.json::<ApiResponse>().error.number().ok_or_else(|| answer.unexplained())? {
             // An app may send messages without the permission to read the OA's details.
             0 | -212 | -223 => Ok(()),
-            -216 | -220 => {
+            TOKEN_INVALID | TOKEN_EXPIRED => {
                 self.tokens.note_rejected(token);
                 self.ensure_token().await
             }
@@ -144,6 +147,7 @@ fn refusal(code: i64, answer: &Answer) -> SendError {
         ),
         _ => answer.by_status(),
     };
-    let is_limit = matches!(code, -211 | -320 | -321 | -212 | -223 | -221 | -224 | -235);
+    let is_limit =
+        matches!(cause, Reason::OaOutOfQuota | Reason::OaPermissionMissing | Reason::OaNeedsPlan);
     SendError { is_limit, ..kind.because(cause.with_code(code)) }
 }

@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     channel::{Failure, SendError, exchange},
-    crypto::sha256,
+    crypto::secret_digest,
     domain::Reason,
     store::{RefreshLock, Store, StoreError, ZaloTokens},
 };
@@ -191,7 +191,7 @@ impl TokenKeeper {
             None => Failure::Credentials.because(Reason::OaHasNoToken),
         };
         let Some(configured) = &settings.first_refresh_token else { return Err(refusal) };
-        let digest = Some(hex::encode(sha256(&[configured.expose_secret().as_bytes()])));
+        let digest = Some(secret_digest(configured.expose_secret()));
         if digest == spent {
             return Err(refusal);
         }

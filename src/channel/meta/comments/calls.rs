@@ -1,7 +1,6 @@
 //! Reading a post, and replying to or hiding a comment. Each call makes one attempt.
 
 use reqwest::{Method, RequestBuilder};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Comments;
@@ -9,8 +8,7 @@ use crate::{
     channel::{
         Failure, SendError,
         exchange::{self, Answer},
-        meta::errors,
-        wire::Scalar,
+        meta::{errors, send::Receipt},
     },
     domain::{CommentId, CustomerId, ObjectId, PartId, Reason},
 };
@@ -30,13 +28,6 @@ pub enum CommentError {
     Other(SendError),
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Receipt {
-    recipient_id: Scalar,
-    message_id: Scalar,
-}
-
 impl Comments<'_> {
     /// Empty for a post without words.
     pub async fn post_text(&self, post: &ObjectId) -> Result<String, CommentError> {
@@ -53,10 +44,8 @@ impl Comments<'_> {
         let message = json!({ "text": text, "metadata": PartId::of_comment(comment).to_string() });
         let body = json!({ "recipient": { "comment_id": comment.id }, "message": message });
         let answer = self.call(self.graph.edge(Method::POST, "messages").json(&body)).await?;
-        let Receipt { recipient_id, message_id } = answer.json();
-        if recipient_id.is_empty() && message_id.is_empty() {
-            return Err(CommentError::Other(answer.unexplained()));
-        }
+        let Receipt { recipient_id, message_id } =
+            Receipt::read(&answer).map_err(CommentError::Other)?;
         let recipient = CustomerId::new(comment.channel, &recipient_id).ok();
         Ok(PrivateReceipt { recipient, message_id: message_id.filled() })
     }

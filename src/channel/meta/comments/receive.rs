@@ -8,6 +8,7 @@ use super::CommentApi;
 use crate::{
     channel::{
         incoming::sent_at,
+        meta::Batch,
         wire::{FirstItems, Party, Scalar, or_default},
     },
     domain::{Channel, Comment, CommentEvent, CommentId, CustomerId, Substance, text::shorten},
@@ -24,23 +25,12 @@ const INSTAGRAM: &str = "https://www.instagram.com/";
 /// What a body says of other people's comments on `account`'s posts, in the body's order.
 /// It does not check the signature.
 pub fn comment_events(api: &CommentApi, account: &str, body: &[u8]) -> Vec<CommentEvent> {
-    // Nearly every body of a chat has none, and is spared a second parse.
-    let text = str::from_utf8(body).ok().filter(|text| text.contains("comment"));
-    let batch = text.and_then(|text| serde_json::from_str::<Batch>(text).ok());
-    let entries = batch.filter(|batch| &*batch.object == api.object).into_iter();
-    let entries = entries.flat_map(|batch| batch.entry).filter_map(parse::<Entry>);
+    let entries = Batch::if_containing("comment", body).raw_entries(api.object);
+    let entries = entries.into_iter().filter_map(parse::<Entry>);
     entries.filter(|entry| &*entry.id == account).flat_map(|entry| entry.events(api)).collect()
 }
 
-/// Entries and changes stay unparsed until their turn, so that an odd one costs only itself.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Batch<'a> {
-    object: Scalar,
-    #[serde(borrow)]
-    entry: Vec<&'a RawValue>,
-}
-
+/// Each change is parsed separately, so that a malformed one does not lose the others.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Entry<'a> {
