@@ -15,7 +15,7 @@ use super::{
     Attempt, Cause, Faults, alert_url,
     lines::Line,
     order_events,
-    retry::{SendError, retry_wait},
+    retry::{SinkError, retry_wait},
     telegram,
 };
 use crate::{
@@ -155,7 +155,7 @@ impl Alerter {
                 && let Some(event) = self.order_event(&alert, language).await?
             {
                 self.store.wait_for_replica(began).await?;
-                self.settle(sink, &[alert], self.post(event).await, failures).await?;
+                self.record_attempt(sink, &[alert], self.post(event).await, failures).await?;
             } else {
                 lines.push(self.line_for(&alert.subject, sink, language).await?);
                 alerts.push(alert);
@@ -165,7 +165,7 @@ impl Alerter {
             return Ok(());
         }
         self.store.wait_for_replica(began).await?;
-        self.settle(sink, &alerts, self.send(sink, &lines).await, failures).await
+        self.record_attempt(sink, &alerts, self.send(sink, &lines).await, failures).await
     }
 
     /// What the shop's own system is told, if the alert is news of an order.
@@ -186,11 +186,11 @@ impl Alerter {
         }
     }
 
-    async fn settle(
+    async fn record_attempt(
         &self,
         sink: Sink,
         alerts: &[Alert],
-        sent: Result<(), SendError>,
+        sent: Result<(), SinkError>,
         failures: &mut u32,
     ) -> Result<(), StoreError> {
         let attempt = match &sent {
@@ -201,12 +201,12 @@ impl Alerter {
         self.store.settle_alerts(sink, alerts, retry_wait(sink, &sent, failures)).await
     }
 
-    async fn send(&self, sink: Sink, lines: &[Line]) -> Result<(), SendError> {
+    async fn send(&self, sink: Sink, lines: &[Line]) -> Result<(), SinkError> {
         let name = self.profile.load().name.clone();
         let text =
             lines.iter().fold(name, |text, line| format!("{text}\n{}: {}", line.text, line.link));
         match sink {
-            Sink::Chat => self.message(&text).await,
+            Sink::Chat => self.send_to_chat(&text).await,
             Sink::Push(_) => {
                 let Some(device) = self.device(sink) else { return Ok(()) };
                 join_all(lines.iter().map(|line| self.push(&device, line)))
@@ -224,7 +224,7 @@ impl Alerter {
         }
     }
 
-    async fn message(&self, text: &str) -> Result<(), SendError> {
+    async fn send_to_chat(&self, text: &str) -> Result<(), SinkError> {
         let Some(chat) = &self.settings.chat else { return Ok(()) };
         for part in channel::split_for(chat.channel(), text) {
             self.channels.send(chat, None, &part).await.map_err(|error| error.cause)?;
@@ -232,7 +232,7 @@ impl Alerter {
         Ok(())
     }
 
-    async fn post(&self, event: Value) -> Result<(), SendError> {
+    async fn post(&self, event: Value) -> Result<(), SinkError> {
         let Some(url) = &self.settings.url else { return Ok(()) };
         Ok(alert_url::post(&self.http, url, event).await?)
     }

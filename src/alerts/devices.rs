@@ -10,7 +10,7 @@ use super::{
     Alerter, Attempt, Cause,
     alerter::POLL,
     lines::Line,
-    retry::{SendError, retry_wait},
+    retry::{SinkError, retry_wait},
 };
 use crate::{
     console::paths::HOME,
@@ -86,7 +86,7 @@ impl Alerter {
         let outcomes = join_all(lines.iter().map(|line| self.push(&device, line))).await;
         let (mut failed, mut sent) = (Vec::new(), Ok(()));
         for (alert, outcome) in wanted.into_iter().zip(outcomes) {
-            match outcome.is_ok() || is_hopeless(&device) {
+            match outcome.is_ok() || is_failing_for_good(&device) {
                 true => done.push(alert),
                 false => failed.push(alert),
             }
@@ -98,12 +98,12 @@ impl Alerter {
     }
 
     /// Removes the device if its subscription has ended.
-    pub(super) async fn push(&self, device: &Device, line: &Line) -> Result<(), SendError> {
+    pub(super) async fn push(&self, device: &Device, line: &Line) -> Result<(), SinkError> {
         let (url, name) = (format!("{HOME}{}", line.page), self.profile.load().name.clone());
         let message = PushMessage::new(&name, &line.text, url, line.topic.clone());
         match self.push.send(&device.subscription, &message).await {
             Ok(()) => Ok(()),
-            Err(PushError::Failed { cause, retry_after }) => Err(SendError { cause, retry_after }),
+            Err(PushError::Failed { cause, retry_after }) => Err(SinkError { cause, retry_after }),
             Err(PushError::Gone) => {
                 let removed = self.store.remove_device(device.id(), None).await;
                 Err(removed
@@ -175,6 +175,6 @@ fn are_all_failing(devices: &[Device]) -> bool {
 }
 
 /// Whether it has failed for so long that each alert gets one try, or else its queue would grow for ever.
-fn is_hopeless(device: &Device) -> bool {
+fn is_failing_for_good(device: &Device) -> bool {
     device.failure.as_ref().is_some_and(|failure| failure.since + TIME_TO_LIVE < Timestamp::now())
 }

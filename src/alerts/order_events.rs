@@ -42,7 +42,7 @@ pub async fn approved(
         "staff": staff.to_string(),
         "total": request.total(),
         "request": request,
-        "order": booked.as_ref().map(whole),
+        "order": booked.as_ref().map(order_json),
     })))
 }
 
@@ -55,7 +55,7 @@ pub fn updated(alert_id: &str, order: &BookedOrder, language: Language) -> Value
         "text": format!("{} {} ({stage})", language.pick("Đã cập nhật đơn", "Updated"), headline(order)),
         "order_id": order.number,
         "customer": order.chat,
-        "order": whole(order),
+        "order": order_json(order),
     })
 }
 
@@ -65,7 +65,7 @@ pub fn headline(order: &BookedOrder) -> String {
 }
 
 /// The order as it is when the event is sent.
-fn whole(order: &BookedOrder) -> Value {
+fn order_json(order: &BookedOrder) -> Value {
     let mut details = OrderDetails { contact_by: None, ..order.details.clone() };
     details.items.iter_mut().for_each(|item| (item.by, item.shared_stock) = (None, None));
     details.remarks.iter_mut().for_each(|remark| remark.by = None);

@@ -9,13 +9,13 @@ use crate::{
 
 const MAX_WAIT: Duration = Duration::from_secs(300);
 
-pub struct SendError {
+pub struct SinkError {
     pub cause: Reason,
     /// The wait that the service asked for.
     pub retry_after: Option<Duration>,
 }
 
-impl From<Reason> for SendError {
+impl From<Reason> for SinkError {
     fn from(cause: Reason) -> Self {
         Self { cause, retry_after: None }
     }
@@ -24,11 +24,11 @@ impl From<Reason> for SendError {
 /// Counts a sink's `failures` in a row, and gives the wait before the next try. `None` after a success.
 pub fn retry_wait(
     sink: Sink,
-    sent: &Result<(), SendError>,
+    sent: &Result<(), SinkError>,
     failures: &mut u32,
 ) -> Option<Duration> {
     let earlier = replace(failures, if sent.is_ok() { 0 } else { *failures + 1 });
-    let SendError { cause, retry_after } = sent.as_ref().err()?;
+    let SinkError { cause, retry_after } = sent.as_ref().err()?;
     if earlier == 0 {
         tracing::warn!(%sink, "an alert did not go out and will be tried again: {cause}");
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 
-use super::retry::SendError;
+use super::retry::SinkError;
 use crate::{channel, config::TelegramSettings, domain::Reason, http};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -17,7 +17,7 @@ pub async fn send(
     http: &reqwest::Client,
     TelegramSettings { base_url, token, chat_id }: &TelegramSettings,
     text: &str,
-) -> Result<(), SendError> {
+) -> Result<(), SinkError> {
     let token = token.expose_secret();
     for part in channel::split_within(text, MAX_TEXT_BYTES) {
         let message = json!({
@@ -34,7 +34,7 @@ pub async fn send(
             // A relay's answer may quote the address, which holds the token.
             let description = answer["description"].as_str().map(|text| text.replace(token, "…"));
             let answer_text = description.unwrap_or_else(|| status.to_string());
-            return Err(SendError {
+            return Err(SinkError {
                 cause: Reason::TelegramAnswered { answer: answer_text },
                 retry_after: answer["parameters"]["retry_after"].as_u64().map(Duration::from_secs),
             });

@@ -2,19 +2,19 @@
 //!
 //! `shopbot eval` and the console's runs both end in [`Checks::judge`].
 
+mod correction;
 mod cues;
-mod derive;
 mod figures;
 mod judge;
-mod personal;
 mod saved;
+mod scrubber;
 mod vocabulary;
 mod words;
 
 pub use self::{
-    derive::Correction,
+    correction::Correction,
     figures::Figure,
     judge::{Checks, ExpectedCall},
-    personal::Scrubber,
     saved::{Flaw, eval_file, find_flaw, id_of, shop_digest},
+    scrubber::Scrubber,
 };

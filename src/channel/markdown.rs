@@ -63,7 +63,7 @@ impl Editor<'_> {
         let first = |length: usize| range.start..range.start + length;
         match tag {
             Tag::Emphasis | Tag::Strong => {
-                let (width, kept) = self.stress_mark(tag, &range);
+                let (width, kept) = self.emphasis_mark(tag, &range);
                 self.replace(first(width), kept);
             }
             Tag::Heading { .. } => {
@@ -97,7 +97,7 @@ impl Editor<'_> {
     fn end(&mut self, tag: &Tag, range: Range<usize>, content_start: usize) {
         match tag {
             Tag::Emphasis | Tag::Strong => {
-                let (width, kept) = self.stress_mark(tag, &range);
+                let (width, kept) = self.emphasis_mark(tag, &range);
                 self.replace(range.end - width..range.end, kept);
             }
             Tag::Heading { .. } | Tag::CodeBlock(CodeBlockKind::Fenced(_)) => {
@@ -134,7 +134,7 @@ impl Editor<'_> {
     }
 
     /// The mark's width, and what stays of it: the stars of `2*3 + 4*5` are no emphasis.
-    fn stress_mark(&self, tag: &Tag, range: &Range<usize>) -> (usize, &'static str) {
+    fn emphasis_mark(&self, tag: &Tag, range: &Range<usize>) -> (usize, &'static str) {
         let before = &self.source[..range.start];
         match tag {
             Tag::Strong if before.ends_with(char::is_numeric) => (2, "**"),

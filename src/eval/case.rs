@@ -103,7 +103,7 @@ impl Case {
     }
 
     /// A case that could never fail, through a slip of the pen, is refused.
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub(super) fn validate(&self) -> Result<(), String> {
         let mut named = self.calls.iter().map(|call| &call.tool).chain(&self.never_calls);
         if let Some(tool) = named.find(|tool| !tools::exists(tool)) {
             return Err(format!("names {tool:?}, which is not a tool"));

@@ -45,7 +45,7 @@ impl Suite {
     pub fn load(path: &Path) -> Result<Self, FileError> {
         let mut suite: Self = read_toml(path)?;
         for case in &suite.cases {
-            case.check().map_err(|cause| {
+            case.validate().map_err(|cause| {
                 FileError::new(path, None, format!("the case {:?} {cause}", case.name))
             })?;
         }

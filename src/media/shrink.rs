@@ -38,18 +38,18 @@ pub enum PhotoError {
 
 /// Makes an upright JPEG of under 1 MB, without metadata, from a JPEG, PNG or WebP.
 pub async fn shrink(file: impl AsRef<[u8]> + Send + 'static) -> Result<Vec<u8>, PhotoError> {
-    in_line(move || encode_to_fit(&decode(file.as_ref(), f64::INFINITY)?)).await
+    run_queued(move || encode_to_fit(&decode(file.as_ref(), f64::INFINITY)?)).await
 }
 
 /// The same, and so small that the model reads it for about 1,000 tokens.
 pub async fn shrink_for_model(
     file: impl AsRef<[u8]> + Send + 'static,
 ) -> Result<Vec<u8>, PhotoError> {
-    in_line(move || encode(&decode(file.as_ref(), MODEL_PIXELS)?, MODEL_QUALITY)).await
+    run_queued(move || encode(&decode(file.as_ref(), MODEL_PIXELS)?, MODEL_QUALITY)).await
 }
 
 /// Runs the work beside the main thread, once the photos before it are done.
-async fn in_line(
+async fn run_queued(
     work: impl FnOnce() -> Result<Vec<u8>, PhotoError> + Send + 'static,
 ) -> Result<Vec<u8>, PhotoError> {
     let permit = DECODING.acquire().await;

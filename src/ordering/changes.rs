@@ -110,7 +110,7 @@ pub fn revise(
     let mut base = was.clone();
     for (_, earlier) in chat.waiting_changes().filter(|(_, it)| it.order_id == asked.order_id) {
         match earlier.revision() {
-            Some((seen, revised)) if is_same_but_for_paying(seen, &was) => {
+            Some((seen, revised)) if is_same_except_pay_by(seen, &was) => {
                 let pay_by =
                     if revised.pay_by == seen.pay_by { was.pay_by } else { revised.pay_by };
                 base = OrderDetails { pay_by, ..revised.clone() };
@@ -184,7 +184,7 @@ pub fn apply(
     } else if !order.stage.is_in_shop() {
         return Err(Refusal::LeftTheShop);
     }
-    let stranger = Some(asker).filter(|&asker| order.chat.as_ref() != Some(asker));
+    let other_chat = Some(asker).filter(|&asker| order.chat.as_ref() != Some(asker));
     let mut details = order.details.clone();
     match (asked.revision(), &asked.change) {
         (Some((was, revised)), _) => {
@@ -193,18 +193,18 @@ pub fn apply(
                 true => revised.clone(),
                 false => pricing.with_fee(rebase(was, revised, &now, &details)?, Some(&now)),
             };
-            details = merge(&revised, details, stranger);
-            if stranger.is_some() && !now.has_same_contact(&revised) {
-                details.contact_by = stranger.cloned();
+            details = restore_hidden(&revised, details, other_chat);
+            if other_chat.is_some() && !now.has_same_contact(&revised) {
+                details.contact_by = other_chat.cloned();
             }
         }
         (None, Change::Cancel) => return Ok(order.at_stage(Stage::Cancelled)),
         (None, Change::Add(items)) => {
-            details.items.extend(items.iter().map(|item| signed(item, stranger)));
+            details.items.extend(items.iter().map(|item| with_note_author(item, other_chat)));
             details = pricing.with_fee(details, Some(&order.details));
         }
         (None, Change::Other(words)) => {
-            details.remarks.push(Remark { text: words.clone(), by: stranger.cloned() })
+            details.remarks.push(Remark { text: words.clone(), by: other_chat.cloned() })
         }
     }
     Ok(order.with_details(details))
@@ -215,7 +215,7 @@ pub fn check_unchanged(asked: &OrderChange, order: &BookedOrder) -> Result<(), R
     let now = as_seen(order, asked.proof);
     match asked.revision() {
         _ if !order.stage.is_in_shop() => Err(Refusal::LeftTheShop),
-        Some((was, _)) if !is_same_but_for_paying(was, &now) => Err(Refusal::OrderChanged),
+        Some((was, _)) if !is_same_except_pay_by(was, &now) => Err(Refusal::OrderChanged),
         _ => Ok(()),
     }
 }
@@ -262,28 +262,28 @@ fn is_same(seen: &OrderDetails, now: &OrderDetails) -> bool {
 }
 
 /// Asking for the QR code or sending a transfer changes the way of paying, and a change carries over that.
-fn is_same_but_for_paying(seen: &OrderDetails, now: &OrderDetails) -> bool {
+fn is_same_except_pay_by(seen: &OrderDetails, now: &OrderDetails) -> bool {
     is_same(seen, &OrderDetails { pay_by: seen.pay_by, ..now.clone() })
 }
 
 /// The revised order, with all that was hidden from its author put back.
-fn merge(
+fn restore_hidden(
     revised: &OrderDetails,
     current: OrderDetails,
-    stranger: Option<&CustomerId>,
+    other_chat: Option<&CustomerId>,
 ) -> OrderDetails {
     let unless_hidden =
         |new: &Option<String>, old| if new.as_deref() == Some("") { old } else { new.clone() };
     let mut unclaimed = current.items;
     let mut line = |item: &Item| {
         let is_hidden =
-            |old: &Item| item.note.is_none() && (stranger.is_some() || old.by.is_some());
+            |old: &Item| item.note.is_none() && (other_chat.is_some() || old.by.is_some());
         let same = unclaimed
             .iter()
             .position(|old| old.is_same_kind(item) && (old.note == item.note || is_hidden(old)));
         match same.map(|place| unclaimed.remove(place)) {
             Some(Item { note, by, .. }) => Item { note, by, ..item.clone() },
-            None => signed(item, stranger),
+            None => with_note_author(item, other_chat),
         }
     };
     OrderDetails {
@@ -302,6 +302,6 @@ fn merge(
 }
 
 /// Notes who wrote the item's note, so that erasing them finds it.
-fn signed(item: &Item, stranger: Option<&CustomerId>) -> Item {
-    Item { by: stranger.filter(|_| item.note.is_some()).cloned(), ..item.clone() }
+fn with_note_author(item: &Item, other_chat: Option<&CustomerId>) -> Item {
+    Item { by: other_chat.filter(|_| item.note.is_some()).cloned(), ..item.clone() }
 }

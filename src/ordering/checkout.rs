@@ -75,7 +75,7 @@ impl Checkout<'_> {
             Err(refusal) => return Ok(self.refuse(draft, &refusal)),
         };
         if let Some(outcome) =
-            self.without_lapsed_promotion(draft, &request, order.as_ref()).await?
+            self.outcome_if_promotion_lapsed(draft, &request, order.as_ref()).await?
         {
             return Ok(outcome);
         }
@@ -104,7 +104,7 @@ impl Checkout<'_> {
 
     /// What to say if the request's new promotion is over, has other terms or is used up. A new order is shown
     /// again at its full price.
-    async fn without_lapsed_promotion(
+    async fn outcome_if_promotion_lapsed(
         &self,
         draft: &Draft,
         request: &Request,
@@ -256,18 +256,18 @@ impl Checkout<'_> {
             Refusal::LeftTheShop | Refusal::OrderChanged | Refusal::NothingToChange => {
                 self.drop_draft(draft, text)
             }
-            _ => Outcome { lines: self.with_what_stands(text), ..Outcome::default() },
+            _ => Outcome { lines: self.with_open_orders(text), ..Outcome::default() },
         }
     }
 
     fn drop_draft(&self, draft: &Draft, text: String) -> Outcome {
         let chat = self.closing(draft, Event::RequestWithdrawn { request: draft.seq });
-        Outcome::of(chat, None, self.with_what_stands(text))
+        Outcome::of(chat, None, self.with_open_orders(text))
     }
 
     fn old_button(&self) -> Outcome {
         Outcome {
-            lines: self.with_what_stands(say::old_button(self.language)),
+            lines: self.with_open_orders(say::old_button(self.language)),
             ..Outcome::default()
         }
     }
@@ -285,7 +285,7 @@ impl Checkout<'_> {
         }
     }
 
-    fn with_what_stands(&self, text: String) -> Vec<String> {
+    fn with_open_orders(&self, text: String) -> Vec<String> {
         [vec![text], say::standing(self.chat, self.language)].concat()
     }
 

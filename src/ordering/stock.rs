@@ -81,7 +81,8 @@ impl<'a> Availability<'a> {
 
     /// Of what `items` add to those that the order `had`.
     pub fn shortages(&self, items: &[Item], had: &[Item]) -> Vec<Shortage> {
-        let options = more(items, had, |item| item.options.iter().map(String::as_str).collect());
+        let options =
+            added_units(items, had, |item| item.options.iter().map(String::as_str).collect());
         self.short_of(self.added(items, had), options.into_keys())
     }
 
@@ -119,8 +120,8 @@ impl<'a> Availability<'a> {
         items: &'i [Item],
         had: &'i [Item],
     ) -> impl Iterator<Item = (Offer<'a>, u32)> {
-        let by_stock = more(items, had, |item| vec![item.stock_id()]);
-        let variants = more(items, had, |item| vec![item.id()]).into_keys();
+        let by_stock = added_units(items, had, |item| vec![item.stock_id()]);
+        let variants = added_units(items, had, |item| vec![item.id()]).into_keys();
         variants.filter_map(move |id| {
             let stock_id = items.iter().find(|item| item.id() == id)?.stock_id();
             Some((self.catalogue.offer(id)?, by_stock.get(stock_id).copied().unwrap_or(0)))
@@ -129,7 +130,7 @@ impl<'a> Availability<'a> {
 }
 
 /// How many more units `items` have than `had`, of each thing that `things` finds on a line.
-fn more<'i>(
+fn added_units<'i>(
     items: &'i [Item],
     had: &'i [Item],
     things: impl Fn(&'i Item) -> Vec<&'i str>,

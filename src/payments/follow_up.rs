@@ -14,17 +14,17 @@ impl Payments<'_> {
     /// Adds to the update what the order's own chat and staff must be told of its money, if anything.
     pub async fn follow_up(&self, update: &mut OrderUpdate) -> Result<(), StoreError> {
         let Some(write) = &mut update.order else { return Ok(()) };
-        let owes_more =
+        let is_refund_due =
             write.after.left_over() > write.before.as_ref().map_or(Dong(0), BookedOrder::left_over);
-        if !owes_more && !asks_for_transfer(write) {
+        if !is_refund_due && !asks_for_transfer(write) {
             return Ok(());
         }
         let Some(conversation) = self.store.conversation_of(&write.after).await? else {
-            write.announcements.extend(owes_more.then_some(Announcement::RefundDue));
+            write.announcements.extend(is_refund_due.then_some(Announcement::RefundDue));
             return Ok(());
         };
         let language = conversation.language.unwrap_or(self.profile.language);
-        let more = if owes_more {
+        let more = if is_refund_due {
             let text = |language| sentences::payments::refund_due(&write.after, language);
             sentences::notification(&conversation, self.profile, text)
         } else {
@@ -39,7 +39,7 @@ impl Payments<'_> {
             update.chats.len() - 1
         });
         let chat = &mut update.chats[place];
-        chat.flag = owes_more.then_some(FlagReason::Refund);
+        chat.flag = is_refund_due.then_some(FlagReason::Refund);
         // One reply, so that staff can send all of it again if it fails.
         if let Some(more) = more {
             let notification = chat.notification.get_or_insert_default();

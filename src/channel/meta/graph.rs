@@ -119,7 +119,7 @@ impl Graph {
 
     /// The webhook fields of the Page that the app is subscribed to.
     pub async fn subscribed_fields(&self) -> Result<BTreeSet<String>, SendError> {
-        let answer = self.manage(self.edge(Method::GET, "subscribed_apps")).await?;
+        let answer = self.call_subscribed_apps(self.edge(Method::GET, "subscribed_apps")).await?;
         let apps = answer.json::<Subscriptions>().data.ok_or_else(|| answer.unexplained())?;
         let ours = apps.into_iter().filter(|app| *app.id == *self.settings.app_id);
         Ok(ours.flat_map(|app| app.subscribed_fields).collect())
@@ -134,7 +134,10 @@ impl Graph {
         }
         fields.extend(wanted.iter().map(|&field| field.to_owned()));
         let query = [("subscribed_fields", Vec::from_iter(fields).join(","))];
-        self.manage(self.edge(Method::POST, "subscribed_apps").query(&query).body("")).await?;
+        self.call_subscribed_apps(
+            self.edge(Method::POST, "subscribed_apps").query(&query).body(""),
+        )
+        .await?;
         tracing::info!("subscribed the app to the Page's messages");
         Ok(())
     }
@@ -152,7 +155,7 @@ impl Graph {
 
     /// A call about the subscription. A token may send messages without being allowed to manage the
     /// Page, so only a dead token is a fault.
-    async fn manage(&self, request: RequestBuilder) -> Result<Answer, SendError> {
+    async fn call_subscribed_apps(&self, request: RequestBuilder) -> Result<Answer, SendError> {
         let answer = exchange::call(self.platform, request).await?;
         let Err(error) = errors::check(&answer, self.platform) else { return Ok(answer) };
         let kind =

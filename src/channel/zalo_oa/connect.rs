@@ -47,7 +47,7 @@ impl Connector {
     /// Zalo's page that asks for permission. Only `staff` can finish what this begins.
     pub async fn begin(&self, staff: &str, callback_url: &str) -> Result<Url, StoreError> {
         let (state, verifier) = (random_alphanumeric(VERIFIER_LENGTH), random_verifier());
-        self.store.save_zalo_verifier(&attempt(&state, staff), &verifier).await?;
+        self.store.save_zalo_verifier(&verifier_key(&state, staff), &verifier).await?;
         let challenge = BASE64_URL_SAFE_NO_PAD.encode(sha256(&[verifier.as_bytes()]));
         let query = [
             ("app_id", self.settings.app_id.as_str()),
@@ -60,7 +60,7 @@ impl Connector {
     }
 
     pub async fn finish(&self, staff: &str, callback: Callback) -> Result<(), ConnectError> {
-        let verifier = self.store.take_zalo_verifier(&attempt(&callback.state, staff)).await?;
+        let verifier = self.store.take_zalo_verifier(&verifier_key(&callback.state, staff)).await?;
         let verifier = verifier.ok_or(ConnectError::Stale)?;
         if callback.code.is_empty() {
             return Err(ConnectError::Declined);
@@ -72,7 +72,7 @@ impl Connector {
     }
 }
 
-fn attempt(state: &str, staff: &str) -> String {
+fn verifier_key(state: &str, staff: &str) -> String {
     hex::encode(sha256(&[&sha256(&[state.as_bytes()]), staff.as_bytes()]))
 }
 

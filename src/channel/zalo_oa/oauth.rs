@@ -30,7 +30,7 @@ struct Grant {
 }
 
 /// Fails with `Credentials` when Zalo refuses the credential, and otherwise with `Wait`.
-pub async fn spend(
+pub async fn request_tokens(
     settings: &ZaloOaSettings,
     http: &reqwest::Client,
     credential: Credential<'_>,

@@ -99,7 +99,7 @@ impl TokenKeeper {
             let stored = store.zalo_tokens().await.map_err(store_failure)?;
             let spent = stored.and_then(|tokens| tokens.spent_setting);
             let credential = Credential::Code { code: &code, verifier: &verifier };
-            keeper.save(&oauth::spend(settings, http, credential, spent).await?).await;
+            keeper.save(&oauth::request_tokens(settings, http, credential, spent).await?).await;
             *keeper.memory() = Memory::default();
             Ok(())
         };
@@ -177,7 +177,7 @@ impl TokenKeeper {
         let Shared { settings, http, .. } = &*self.0;
         let spent = stored.as_ref().and_then(|tokens| tokens.spent_setting.clone());
         let refusal = match stored {
-            Some(old) => match oauth::spend(
+            Some(old) => match oauth::request_tokens(
                 settings,
                 http,
                 Credential::RefreshToken(&old.refresh),
@@ -195,8 +195,13 @@ impl TokenKeeper {
         if digest == spent {
             return Err(refusal);
         }
-        oauth::spend(settings, http, Credential::RefreshToken(configured.expose_secret()), digest)
-            .await
+        oauth::request_tokens(
+            settings,
+            http,
+            Credential::RefreshToken(configured.expose_secret()),
+            digest,
+        )
+        .await
     }
 
     /// Never gives up: this is the only copy of the pair.

@@ -33,8 +33,9 @@ impl StaffOrdering<'_> {
         let placed = BookedOrder::placed(number.clone(), details, chat);
         let order = BookedOrder { seller: Seller::Staff, stage: Stage::BeingMade, ..placed };
         let event = Event::by_staff(self.staff, StaffAction::CreateOrder, Some(number.to_string()));
-        let (mut update, told) = self
-            .logged(&order, conversation, event, |language| Some(news::entered(&order, language)));
+        let (mut update, told) = self.update_with_event(&order, conversation, event, |language| {
+            Some(news::entered(&order, language))
+        });
         for chat in &mut update.chats {
             (chat.closes_draft, chat.open_orders_seen) = (seen.draft, seen.open_orders.clone());
         }
@@ -54,9 +55,10 @@ impl StaffOrdering<'_> {
             (before.with_details(details), self.store.conversation_of(before).await?);
         let event =
             Event::by_staff(self.staff, StaffAction::EditOrder, Some(after.number.to_string()));
-        let (mut update, told) = self.logged(before, conversation.as_ref(), event, |language| {
-            news::changed(before, &after, language)
-        });
+        let (mut update, told) =
+            self.update_with_event(before, conversation.as_ref(), event, |language| {
+                news::changed(before, &after, language)
+            });
         // Until it is accepted, the shop's own system has not heard of it.
         update.order = Some(match after.was_accepted() {
             true => announced(Some(before), after),
@@ -85,14 +87,15 @@ impl StaffOrdering<'_> {
             Some(request) => Event::RequestDeclined { request, staff: self.staff.to_owned() },
             None => self.status_event(&after),
         };
-        let (mut update, told) = self.logged(before, conversation.as_ref(), event, |language| {
-            Some(match &decision {
-                Decision::Approve => news::accepted(&after, language),
-                Decision::Decline { reason } => {
-                    news::order_declined(&after, reason.as_deref(), language)
-                }
-            })
-        });
+        let (mut update, told) =
+            self.update_with_event(before, conversation.as_ref(), event, |language| {
+                Some(match &decision {
+                    Decision::Approve => news::accepted(&after, language),
+                    Decision::Decline { reason } => {
+                        news::order_declined(&after, reason.as_deref(), language)
+                    }
+                })
+            });
         update.chats.iter_mut().for_each(|chat| chat.closes_requests.extend(request));
         update.order = Some(match accepts && request.is_none() {
             true => announced(Some(before), after),
@@ -116,9 +119,10 @@ impl StaffOrdering<'_> {
         }
         let (conversation, event) =
             (self.store.conversation_of(before).await?, self.status_event(&after));
-        let (mut update, told) = self.logged(before, conversation.as_ref(), event, |language| {
-            Some(news::moved(&after, language))
-        });
+        let (mut update, told) =
+            self.update_with_event(before, conversation.as_ref(), event, |language| {
+                Some(news::moved(&after, language))
+            });
         update.order = Some(match before.stage.is_sold() == after.stage.is_sold() {
             true => OrderWrite::new(Some(before), after),
             false => announced(Some(before), after),
@@ -127,7 +131,7 @@ impl StaffOrdering<'_> {
     }
 
     /// An update that logs `event` in the order's conversation and tells the customer, or else logs it for the shop.
-    fn logged(
+    fn update_with_event(
         &self,
         order: &BookedOrder,
         conversation: Option<&Conversation>,

@@ -17,7 +17,7 @@ const POLITE: &[&str] = &["please", "thanks", "da", "cho", "minh", "lay", "nhe",
 
 /// An item in the input of the ordering tools.
 #[derive(Clone, Default, Serialize)]
-pub struct Wanted {
+pub struct ItemInput {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     variant: Option<String>,
@@ -29,7 +29,7 @@ pub struct Wanted {
 }
 
 /// `None` unless every item can be read, so that none is left out unnoticed.
-pub fn all_in(text: &str, menu: &[Dish]) -> Option<Vec<Wanted>> {
+pub fn all_in(text: &str, menu: &[Dish]) -> Option<Vec<ItemInput>> {
     let words: Vec<_> = text.split_whitespace().collect();
     let (mut pieces, mut start) = (Vec::new(), 0);
     for (at, word) in words.iter().enumerate() {
@@ -45,12 +45,12 @@ pub fn all_in(text: &str, menu: &[Dish]) -> Option<Vec<Wanted>> {
 }
 
 /// The first quantity, the dish after it, and then its variant, options and note in any order.
-pub fn one_in(text: &str, menu: &[Dish]) -> Option<Wanted> {
+pub fn one_in(text: &str, menu: &[Dish]) -> Option<ItemInput> {
     let mut words = text.split_whitespace();
     let quantity = words.find_map(quantity)?;
     let words: Vec<_> = words.skip_while(|word| is_one_of(word, UNITS)).collect();
     let (dish, rest) = leading(&words, |name| menu.iter().find(|dish| dish.is_called(name)))?;
-    let item = Wanted { quantity, ..with_choices(dish, rest) };
+    let item = ItemInput { quantity, ..with_choices(dish, rest) };
     let hides_an_item = item.note.as_ref().is_some_and(|note| one_in(note, menu).is_some());
     (!hides_an_item).then_some(item)
 }
@@ -64,8 +64,8 @@ pub fn only_a_variant<'a>(message: &str, menu: &[Dish<'a>]) -> Option<&'a str> {
 }
 
 /// Gives `variant` to the first item that still needs one. `None` if none does.
-pub fn give_variant(items: &mut [Wanted], variant: &str, menu: &[Dish]) -> Option<()> {
-    let needs_one = |item: &&mut Wanted| {
+pub fn give_variant(items: &mut [ItemInput], variant: &str, menu: &[Dish]) -> Option<()> {
+    let needs_one = |item: &&mut ItemInput| {
         let chosen = item.variant.as_deref().unwrap_or_default();
         let dish = menu.iter().find(|dish| dish.name == item.name);
         dish.is_some_and(|dish| dish.variants.iter().all(|variant| variant.name != chosen))
@@ -75,8 +75,8 @@ pub fn give_variant(items: &mut [Wanted], variant: &str, menu: &[Dish]) -> Optio
 }
 
 /// Takes the dish's variant and options out of `words`. What is left is the note.
-fn with_choices<'w>(dish: &Dish, mut words: &'w [&'w str]) -> Wanted {
-    let mut item = Wanted { name: dish.name.to_owned(), ..Wanted::default() };
+fn with_choices<'w>(dish: &Dish, mut words: &'w [&'w str]) -> ItemInput {
+    let mut item = ItemInput { name: dish.name.to_owned(), ..ItemInput::default() };
     let mut note: Vec<&str> = Vec::new();
     while let [word, rest @ ..] = words {
         let next = &words[words.iter().take_while(|it| is_one_of(it, BEFORE_A_CHOICE)).count()..];
@@ -96,7 +96,7 @@ fn with_choices<'w>(dish: &Dish, mut words: &'w [&'w str]) -> Wanted {
         }
     }
     let note = note.join(" ").trim_matches(['(', ')']).to_owned();
-    Wanted { note: Some(note).filter(|note| !note.is_empty()), ..item }
+    ItemInput { note: Some(note).filter(|note| !note.is_empty()), ..item }
 }
 
 /// A size that the dish lacks is passed on, so that the tool refuses it and it does not become a note.

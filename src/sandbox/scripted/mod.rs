@@ -7,13 +7,13 @@ mod items;
 mod knowledge;
 mod language;
 mod menu;
+mod order_input;
 mod ordering;
 mod orders;
 mod refusals;
 mod request;
 mod script;
 mod search;
-mod slip;
 
 use actix_web::{HttpResponse, web};
 use serde_json::{Value, json};

@@ -4,13 +4,13 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{
-    items::{self, Wanted},
+    items::{self, ItemInput},
     menu::Dish,
+    order_input::{self, OrderInput},
     orders,
     refusals::{self, ASK_PROOF},
     request::Turn,
     script::{Phrase, REQUEST_CHANGE, REQUEST_ORDER, Step, hand_over},
-    slip::{self, Slip},
 };
 use crate::{
     access::LATEST,
@@ -51,8 +51,8 @@ const FOR_STAFF: Phrase = Phrase(
     "The customer wants to place, change or cancel an order.",
 );
 
-enum Wish {
-    Order(Slip),
+enum Intent {
+    Order(OrderInput),
     TheUsual,
     Change(Change),
     /// It is about ordering, in words that the script does not know.
@@ -63,22 +63,22 @@ enum Wish {
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Change {
-    AddItems(Vec<Wanted>),
+    AddItems(Vec<ItemInput>),
     Address(String),
     Cancel(bool),
 }
 
 /// `None` if the message is not about placing or changing an order.
 pub fn next_step(turn: &Turn, menu: &[Dish], language: Language) -> Option<Step> {
-    let draft = turn.draft().and_then(|lines| Slip::from_lines(lines, menu));
+    let draft = turn.draft().and_then(|lines| OrderInput::from_lines(lines, menu));
     // A yes that comes too late to confirm a summary gets that summary again.
     let is_late_yes = turn.has_summary() && YES.contains(&&*fold_words(&turn.question));
     let messages: Vec<_> = turn.newest_first().collect();
-    let wish_at = |age: usize| wish_of_newest(&messages[age..], menu);
-    let (wish, draft) = match draft {
-        Some(draft) if is_late_yes => (Wish::Order(draft), None),
-        None if is_late_yes => ((1..messages.len()).find_map(wish_at)?, None),
-        draft => (wish_at(0)?, draft),
+    let intent_at = |age: usize| intent_of_newest(&messages[age..], menu);
+    let (intent, draft) = match draft {
+        Some(draft) if is_late_yes => (Intent::Order(draft), None),
+        None if is_late_yes => ((1..messages.len()).find_map(intent_at)?, None),
+        draft => (intent_at(0)?, draft),
     };
     // A request that succeeds ends the turn, so one that the script gets to see has failed.
     let mut requests = turn.calls_of(REQUEST_ORDER).chain(turn.calls_of(REQUEST_CHANGE));
@@ -89,46 +89,47 @@ pub fn next_step(turn: &Turn, menu: &[Dish], language: Language) -> Option<Step>
     if !turn.can_call(REQUEST_ORDER) {
         return Some(hand_over(turn, language, FOR_STAFF));
     }
-    Some(match wish {
-        Wish::Order(slip) => place(&slip),
-        Wish::TheUsual => repeat(turn, menu, language),
-        Wish::Change(asked) => change(turn, asked, draft, language),
-        Wish::Unclear => Step::Say(ONLY_A_SCRIPT.of(language).replace("{}", menu.first()?.name)),
+    Some(match intent {
+        Intent::Order(order) => place(&order),
+        Intent::TheUsual => repeat(turn, menu, language),
+        Intent::Change(asked) => change(turn, asked, draft, language),
+        Intent::Unclear => Step::Say(ONLY_A_SCRIPT.of(language).replace("{}", menu.first()?.name)),
     })
 }
 
-/// The wish in the first of `messages`, which are newest first. One that is only a size answers our asking for it,
-/// so it completes the wish before.
-fn wish_of_newest(messages: &[&str], menu: &[Dish]) -> Option<Wish> {
+/// The intent of the first of `messages`, which are newest first. One that is only a size answers our asking for it,
+/// so it completes the intent of the message before.
+fn intent_of_newest(messages: &[&str], menu: &[Dish]) -> Option<Intent> {
     let sizes: Vec<_> =
         messages.iter().map_while(|text| items::only_a_variant(text, menu)).collect();
-    let mut wish = wish_in(messages.get(sizes.len())?, menu)?;
+    let mut intent = intent_in(messages.get(sizes.len())?, menu)?;
     for size in sizes.iter().rev() {
-        let (Wish::Order(Slip { items, .. }) | Wish::Change(Change::AddItems(items))) = &mut wish
+        let (Intent::Order(OrderInput { items, .. }) | Intent::Change(Change::AddItems(items))) =
+            &mut intent
         else {
             return None;
         };
         items::give_variant(items, size, menu)?;
     }
-    Some(wish)
+    Some(intent)
 }
 
-fn wish_in(message: &str, menu: &[Dish]) -> Option<Wish> {
+fn intent_in(message: &str, menu: &[Dish]) -> Option<Intent> {
     let words = fold_words(message);
     let says = |phrases| has_any_phrase(&words, phrases);
-    let added = slip::text_after(message, ADDS).and_then(|rest| items::all_in(&rest, menu));
+    let added = order_input::text_after(message, ADDS).and_then(|rest| items::all_in(&rest, menu));
     if let Some(mut items) = added {
         // What follows an added item, such as "to my order", is no note.
         items.iter_mut().for_each(|item| item.note = None);
-        Some(Wish::Change(Change::AddItems(items)))
-    } else if let Some(address) = slip::text_after(message, MOVES) {
-        Some(Wish::Change(Change::Address(address)))
+        Some(Intent::Change(Change::AddItems(items)))
+    } else if let Some(address) = order_input::text_after(message, MOVES) {
+        Some(Intent::Change(Change::Address(address)))
     } else if says(CANCELS) {
-        Some(Wish::Change(Change::Cancel(true)))
+        Some(Intent::Change(Change::Cancel(true)))
     } else if says(THE_USUAL) {
-        Some(Wish::TheUsual)
-    } else if let Some(slip) = Slip::from_message(message, menu) {
-        Some(Wish::Order(slip))
+        Some(Intent::TheUsual)
+    } else if let Some(order) = OrderInput::from_message(message, menu) {
+        Some(Intent::Order(order))
     } else {
         let is_a_quantity = |word: &str| matches!(word.parse(), Ok(1..=9));
         let has_a_quantity = items::one_in(message, menu).is_some()
@@ -137,12 +138,12 @@ fn wish_in(message: &str, menu: &[Dish]) -> Option<Wish> {
                 .split_once(" ly")
                 .is_some_and(|(before, _)| before.rsplit(' ').next().is_some_and(is_a_quantity));
         let is_about_ordering = says(ABOUT_ORDERING) || has_a_quantity;
-        (is_about_ordering && !says(ASKS_A_PRICE)).then_some(Wish::Unclear)
+        (is_about_ordering && !says(ASKS_A_PRICE)).then_some(Intent::Unclear)
     }
 }
 
-fn place(slip: &Slip) -> Step {
-    Step::Call(vec![(REQUEST_ORDER, json!(slip))])
+fn place(order: &OrderInput) -> Step {
+    Step::Call(vec![(REQUEST_ORDER, json!(order))])
 }
 
 fn repeat(turn: &Turn, menu: &[Dish], language: Language) -> Step {
@@ -151,22 +152,22 @@ fn repeat(turn: &Turn, menu: &[Dish], language: Language) -> Step {
         return Step::Call(vec![orders::get(LATEST)]);
     };
     let details = latest.result.as_ref().ok().and_then(|order| order["details"].as_str());
-    match details.and_then(|lines| Slip::from_lines(lines, menu)) {
-        Some(slip) => place(&slip),
+    match details.and_then(|lines| OrderInput::from_lines(lines, menu)) {
+        Some(order) => place(&order),
         None => NO_USUAL.say(language),
     }
 }
 
 /// Changes the order that the message names, or else the draft, the chat's newest open order or its latest.
-fn change(turn: &Turn, asked: Change, draft: Option<Slip>, language: Language) -> Step {
+fn change(turn: &Turn, asked: Change, draft: Option<OrderInput>, language: Language) -> Step {
     let names_none = !orders::is_named_in(&turn.question);
     let open = turn.newest_open_order().filter(|_| names_none);
     match (draft.filter(|_| names_none), &asked) {
         (Some(draft), Change::AddItems(added)) => {
-            return place(&Slip { items: [&draft.items[..], added].concat(), ..draft });
+            return place(&OrderInput { items: [&draft.items[..], added].concat(), ..draft });
         }
         (Some(draft), Change::Address(address)) => {
-            return place(&Slip { address: Some(address.clone()), ..draft });
+            return place(&OrderInput { address: Some(address.clone()), ..draft });
         }
         (Some(_), Change::Cancel(_)) if open.is_none() => return NOT_PLACED.say(language),
         _ => {}

@@ -60,19 +60,23 @@ type Found = Vec<(Range<usize>, Detail)>;
 
 pub struct Scrubber<'a> {
     shops_phones: &'a [Phone],
-    shops: Vocabulary,
+    vocabulary: Vocabulary,
     /// What the conversation is known to hold, in lower case.
     known: Vec<(String, Detail)>,
 }
 
 impl<'a> Scrubber<'a> {
     pub fn new(profile: &'a Profile) -> Self {
-        Self { shops_phones: profile.phones(), shops: Vocabulary::of(profile), known: Vec::new() }
+        Self {
+            shops_phones: profile.phones(),
+            vocabulary: Vocabulary::of(profile),
+            known: Vec::new(),
+        }
     }
 
     /// Leaves the capitals of what the owner wrote for every customer, such as a town or a brand.
     pub fn keeping(mut self, owners_text: &str) -> Self {
-        self.shops.add_capitals(owners_text);
+        self.vocabulary.add_capitals(owners_text);
         self
     }
 
@@ -102,7 +106,7 @@ impl<'a> Scrubber<'a> {
             // Alone, "Mai" or "Anh" may be an everyday word, and a product may share it.
             let is_own = |part: &&str| {
                 let part = fold(part);
-                !self.shops.has(&part) && !EVERYDAY_NAMES.contains(&part.as_str())
+                !self.vocabulary.has(&part) && !EVERYDAY_NAMES.contains(&part.as_str())
             };
             name.split_whitespace().filter(is_own).for_each(|part| add(part, Detail::Name));
         }
@@ -112,26 +116,26 @@ impl<'a> Scrubber<'a> {
     /// The text on one line, with a stand-in for each detail.
     pub fn scrub(&self, text: &str) -> String {
         let text = with_plain_digits(text);
-        let mut found = self.certain(&text);
-        found.extend(self.likely(&text));
+        let mut found = self.certain_details(&text);
+        found.extend(self.likely_details(&text));
         replace(&text, found, Detail::stand_in)
     }
 
     /// For what the owner types, who may be putting back a word that was taken for a name.
     pub fn scrub_certain(&self, text: &str) -> String {
         let text = with_plain_digits(text);
-        replace(&text, self.certain(&text), Detail::stand_in)
+        replace(&text, self.certain_details(&text), Detail::stand_in)
     }
 
     /// With a break in place of each detail, so that no check is made of one.
     pub(super) fn blank_out(&self, text: &str) -> String {
         let text = with_plain_digits(text).replace('\n', ". ");
-        let (words, mut found) = (words(&text), self.certain(&text));
+        let (words, mut found) = (words(&text), self.certain_details(&text));
         found.extend((0..words.len()).filter_map(|at| self.name_after_cue(&words[at..])));
         replace(&text, found, |_| ";")
     }
 
-    fn certain(&self, text: &str) -> Found {
+    fn certain_details(&self, text: &str) -> Found {
         let mut found = Found::new();
         for link in LINK_OR_EMAIL.captures_iter(text) {
             let detail = if link.name("email").is_some() { Detail::Email } else { Detail::Link };
@@ -147,7 +151,7 @@ impl<'a> Scrubber<'a> {
             // An order's, a parcel's, an account's or a card's.
             let is_number = word.folded.chars().filter(char::is_ascii_digit).count() >= 4
                 && !word.is_figure_or_date()
-                && !self.shops.has(&word.folded)
+                && !self.vocabulary.has(&word.folded)
                 && !shops.iter().any(|(span, _)| span.contains(&word.span.start));
             if is_number || word.folded.parse().is_ok_and(|number| marked.contains(&number)) {
                 found.push((word.span.clone(), Detail::Number));
@@ -161,7 +165,7 @@ impl<'a> Scrubber<'a> {
         found
     }
 
-    fn likely(&self, text: &str) -> Found {
+    fn likely_details(&self, text: &str) -> Found {
         let (words, mut found) = (words(text), Found::new());
         let is_shouted = !text.contains(char::is_lowercase);
         for (at, word) in words.iter().enumerate() {
@@ -173,7 +177,7 @@ impl<'a> Scrubber<'a> {
                 && !is_shouted
                 && (!word.starts_sentence || next.is_some_and(|next| next.is_capitalised))
                 && !word.is(ENDINGS)
-                && !self.shops.explains_capital(&words, at);
+                && !self.vocabulary.explains_capital(&words, at);
             found.extend(is_name.then(|| (word.span.clone(), Detail::Name)));
         }
         found
@@ -181,19 +185,19 @@ impl<'a> Scrubber<'a> {
 
     fn name_after_cue(&self, words: &[Word]) -> Option<(Range<usize>, Detail)> {
         let name = match starts(words, BEFORE_A_NAME) {
-            Some(cue) => {
-                run(&words[cue..], MAX_NAME_WORDS, |word| !word.follows_break && !word.has_digit())
-            }
+            Some(cue) => take_phrase(&words[cue..], MAX_NAME_WORDS, |word| {
+                !word.follows_break && !word.has_digit()
+            }),
             None => {
                 let rest = &words[starts(words, MAY_PRECEDE_A_NAME)?..];
                 let is_name = |word: &Word| {
                     word.is_capitalised || word.is(COMMON_NAMES) || word.is(FAMILY_NAMES)
                 };
                 let first = rest.first().filter(|first| is_name(first) && !first.follows_break)?;
-                if self.shops.starts(rest) || starts(rest, PUBLIC_NAMES).is_some() {
+                if self.vocabulary.starts(rest) || starts(rest, PUBLIC_NAMES).is_some() {
                     return None;
                 }
-                run(rest, MAX_NAME_WORDS, |word| {
+                take_phrase(rest, MAX_NAME_WORDS, |word| {
                     !word.follows_break && (first.is(FAMILY_NAMES) || is_name(word))
                 })
             }
@@ -204,8 +208,10 @@ impl<'a> Scrubber<'a> {
     fn address(&self, before: Option<&Word>, words: &[Word]) -> Option<(Range<usize>, Detail)> {
         let first = &words[0];
         let is_street = |next: &Word| {
-            let is_sold = self.shops.starts(&words[1..])
-                || first.folded.len() == 1 && !next.is_capitalised && self.shops.has(&next.folded);
+            let is_sold = self.vocabulary.starts(&words[1..])
+                || first.folded.len() == 1
+                    && !next.is_capitalised
+                    && self.vocabulary.has(&next.folded);
             let is_led_to = before.is_some_and(|it| it.is(BEFORE_A_HOUSE_NUMBER));
             let stands_apart = first.folded.len() > 1 && (first.follows_break || before.is_none());
             // "12 Lê Lợi" and "giao 12 le loi", but not "giao 2 ly" or "2 Bạc Xỉu".
@@ -229,7 +235,7 @@ impl<'a> Scrubber<'a> {
         let skipped =
             if is_house_number || is_place { 0 } else { starts(words, BEFORE_AN_ADDRESS)? };
         // Past a comma it goes on only with a ward, a district or a city.
-        let address = run(&words[skipped..], MAX_ADDRESS_WORDS, |word| {
+        let address = take_phrase(&words[skipped..], MAX_ADDRESS_WORDS, |word| {
             let goes_on = word.is_capitalised || word.is(PLACES) || word.is(DISTRICTS);
             !word.starts_sentence && (!word.follows_break || goes_on) && word.folded.len() < 9
         });
@@ -238,7 +244,7 @@ impl<'a> Scrubber<'a> {
 }
 
 /// The words up to an ending, or to the first after the start that does not go on.
-fn run(words: &[Word], most: usize, goes_on: impl Fn(&Word) -> bool) -> &[Word] {
+fn take_phrase(words: &[Word], most: usize, goes_on: impl Fn(&Word) -> bool) -> &[Word] {
     let belongs = |(at, word): &(usize, &Word)| {
         (word.is_capitalised || !word.is(ENDINGS)) && (*at == 0 || goes_on(word))
     };

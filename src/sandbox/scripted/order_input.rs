@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{
-    items::{self, Wanted},
+    items::{self, ItemInput},
     menu::Dish,
 };
 use crate::domain::{
@@ -17,8 +17,8 @@ const BY_TRANSFER: &[&str] = &["transfer", "chuyen khoan", "ck"];
 
 /// The input of `request_order`.
 #[derive(Serialize)]
-pub struct Slip {
-    pub items: Vec<Wanted>,
+pub struct OrderInput {
+    pub items: Vec<ItemInput>,
     /// `None` for pick-up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub address: Option<String>,
@@ -27,7 +27,7 @@ pub struct Slip {
     pub pay_by: Option<PayBy>,
 }
 
-impl Slip {
+impl OrderInput {
     /// From "2 trà sữa L trân châu và 1 cà phê đen, 45 Lê Lợi, 0901000003, chuyển khoản": items, place and phone,
     /// in that order. The way to pay is optional, and may stand anywhere.
     pub fn from_message(message: &str, menu: &[Dish]) -> Option<Self> {
