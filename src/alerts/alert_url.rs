@@ -47,7 +47,7 @@ pub async fn post(
 }
 
 impl Format {
-    /// Told by the path, so that it holds for each of a service's hosts and behind a relay.
+    /// Recognises the receiver by the URL's path, which works for each of a service's hosts and behind a relay.
     fn of(url: &str) -> Self {
         let Ok(url) = Url::parse(url) else { return Self::Event };
         let has = |name| url.query_pairs().any(|(key, _)| key == name);

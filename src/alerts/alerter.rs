@@ -41,7 +41,7 @@ pub struct Alerter {
     pub orders: Arc<Orders>,
     pub channels: Arc<Channels>,
     pub push: WebPush,
-    /// As last read, so that a fault of Redis can be pushed to them.
+    /// Staff's devices as last read from Redis, kept so that a fault of Redis can still be pushed to them.
     pub devices: ArcSwap<Vec<Device>>,
     pub http: reqwest::Client,
 }
@@ -94,7 +94,7 @@ impl Alerter {
         Ok(false)
     }
 
-    /// Never returns.
+    /// Sends one sink's queued alerts and any fault of Redis. Never returns.
     pub(super) async fn serve(&self, sink: Sink) {
         tokio::join!(self.send_queued(sink), self.send_storage_faults(sink));
     }
@@ -126,7 +126,7 @@ impl Alerter {
         }
     }
 
-    /// The queue is in Redis, so each process alerts a fault of Redis by itself.
+    /// Alerts a fault of Redis directly from this process, since the queue is in Redis too.
     async fn send_storage_faults(&self, sink: Sink) {
         let mut failures = 0;
         loop {
@@ -141,7 +141,8 @@ impl Alerter {
         }
     }
 
-    /// An alert may tell of an order or a payment, so it waits until a replica has all that it was made from.
+    /// Sends the sink's due alerts. An alert may tell of an order or a payment, so it first waits until a
+    /// replica has the data that it was made from.
     async fn send_due(&self, sink: Sink, failures: &mut u32) -> Result<(), StoreError> {
         let began = Instant::now();
         let due = self.store.take_alerts(sink).await?;

@@ -97,7 +97,7 @@ impl Alerter {
         self.note_outcome(&device, sent.as_ref().err().map(|error| &error.cause)).await
     }
 
-    /// Removes the device if its subscription has ended.
+    /// Pushes one line to a device, and removes the device if its subscription has ended.
     pub(super) async fn push(&self, device: &Device, line: &Line) -> Result<(), SinkError> {
         let (url, name) = (format!("{HOME}{}", line.page), self.profile.load().name.clone());
         let message = PushMessage::new(&name, &line.text, url, line.topic.clone());
@@ -174,7 +174,8 @@ fn are_all_failing(devices: &[Device]) -> bool {
     !devices.is_empty() && devices.iter().all(|device| device.failure.is_some())
 }
 
-/// Whether it has failed for so long that each alert gets one try, or else its queue would grow for ever.
+/// Whether the device has failed for longer than a push lives. Each alert then gets only one try, so that its
+/// queue does not grow for ever.
 fn is_failing_for_good(device: &Device) -> bool {
     device.failure.as_ref().is_some_and(|failure| failure.since + TIME_TO_LIVE < Timestamp::now())
 }

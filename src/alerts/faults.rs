@@ -37,7 +37,7 @@ pub enum Attempt<'a> {
 #[derive(Clone, Copy)]
 pub struct Cause<'a> {
     pub reason: &'a Reason,
-    /// No check meets it, so only a real answer or send can show that it is over.
+    /// No health check can detect this cause, so only a real answer or send can show that it is over.
     pub needs_real_use: bool,
 }
 
@@ -129,13 +129,14 @@ impl Faults {
         self.state().active.get(&fault).cloned()
     }
 
-    /// Whether the part's last attempt failed.
+    /// Whether the part has a fault, or has failed since its last success.
     pub fn is_in_doubt(&self, fault: Fault) -> bool {
         let state = self.state();
         state.active.contains_key(&fault) || state.streaks.contains_key(&fault)
     }
 
-    /// True once for failures that began `wait` ago, and that have led to neither a success nor a fault.
+    /// Whether failures that began at least `wait` ago have led to neither a success nor a fault, so that the
+    /// part should be checked. It is not true again until the part fails again.
     pub fn take_doubt(&self, fault: Fault, wait: Duration) -> bool {
         let mut state = self.state();
         let since = state.streaks.get_mut(&fault).map(|streak| &mut streak.unchecked_since);

@@ -75,7 +75,7 @@ impl Alerter {
         self.line(&format!("fault_{fault}"), fault_words(fault, language), "status")
     }
 
-    /// Only says that alerts arrive.
+    /// The line of a test alert.
     pub(super) fn test_line(&self, language: Language) -> Line {
         let text = language.pick("Cảnh báo đã gửi được tới đây", "Alerts are arriving here");
         self.line("test", text, "status")

@@ -10,7 +10,7 @@ use crate::{
     store::{Approval, Store, StoreError},
 };
 
-/// `None` if its audit events cannot be read.
+/// The `request_approved` event. `None` if the approval's audit events cannot be read.
 pub async fn approved(
     approval: &Approval,
     store: &Store,
@@ -46,7 +46,7 @@ pub async fn approved(
     })))
 }
 
-/// Staff have entered, edited, cancelled or reopened the order.
+/// The `order_updated` event: the order was entered, edited, cancelled or reopened, or its payment changed.
 pub fn updated(alert_id: &str, order: &BookedOrder, language: Language) -> Value {
     let stage = order.stage_words(language);
     json!({
@@ -59,7 +59,7 @@ pub fn updated(alert_id: &str, order: &BookedOrder, language: Language) -> Value
     })
 }
 
-/// One line, without the customer's words.
+/// The order's number, items and total on one line, without the customer's words.
 pub fn headline(order: &BookedOrder) -> String {
     format!("{}: {} = {}", order.number, Item::labels(&order.details.items), order.total())
 }

@@ -24,10 +24,10 @@ const FILLERS: &str = "à ạ anh bạn bên bị các cái cần chị cho ch�
 
 /// What the owner has said the bot should have answered.
 pub struct Correction<'a> {
-    /// In her own words.
+    /// The question, as the owner worded it.
     pub question: &'a str,
     pub answer: &'a str,
-    /// The customer's, as they were written. Without any, the case asks `question`.
+    /// The customer's messages, as they were written. Without any, the case asks `question`.
     pub turns: Vec<String>,
     /// The bot's replies to all but the last of those.
     pub earlier_replies: String,
@@ -36,7 +36,7 @@ pub struct Correction<'a> {
 }
 
 impl Correction<'_> {
-    /// The case has no checks if nothing tells the right answer from the wrong one.
+    /// Makes a case without personal details. It has no checks if nothing tells the right answer from the wrong one.
     pub fn to_case(&self, scrubber: &Scrubber) -> SavedCase {
         let line = |text: &str| shorten(&scrubber.scrub(text), SavedCase::MAX_LINE_CHARS);
         let name = line(self.question);

@@ -28,7 +28,7 @@ pub enum Figure {
 }
 
 impl Figure {
-    /// Each once, in the order of the text.
+    /// The figures in a text, each once, in the order that they appear.
     pub fn all_in(text: &str) -> Vec<Self> {
         let mut all = Vec::new();
         for (_, figure) in Self::find(&clean(text).to_lowercase()) {

@@ -32,7 +32,7 @@ static LINK_OR_EMAIL: LazyLock<Regex> = LazyLock::new(|| {
 const MAX_NAME_WORDS: usize = 4;
 const MAX_ADDRESS_WORDS: usize = 12;
 
-/// Where two overlap, the first in this list names both.
+/// A kind of personal detail. Where two overlap, both get the stand-in of the kind that is listed first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Detail {
     Email,
@@ -74,7 +74,7 @@ impl<'a> Scrubber<'a> {
         }
     }
 
-    /// Leaves the capitals of what the owner wrote for every customer, such as a town or a brand.
+    /// Spares the capitalised words of a text that the owner wrote for every customer, such as a town or a brand.
     pub fn keeping(mut self, owners_text: &str) -> Self {
         self.vocabulary.add_capitals(owners_text);
         self
@@ -121,13 +121,14 @@ impl<'a> Scrubber<'a> {
         replace(&text, found, Detail::stand_in)
     }
 
-    /// For what the owner types, who may be putting back a word that was taken for a name.
+    /// As [`Self::scrub`], but without guessing at names and addresses. It is for what the owner types, since
+    /// she may be putting back a word that was taken for a name.
     pub fn scrub_certain(&self, text: &str) -> String {
         let text = with_plain_digits(text);
         replace(&text, self.certain_details(&text), Detail::stand_in)
     }
 
-    /// With a break in place of each detail, so that no check is made of one.
+    /// Replaces each detail with a semicolon, so that no check is derived from it.
     pub(super) fn blank_out(&self, text: &str) -> String {
         let text = with_plain_digits(text).replace('\n', ". ");
         let (words, mut found) = (words(&text), self.certain_details(&text));

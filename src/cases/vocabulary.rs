@@ -11,7 +11,7 @@ use crate::config::Profile;
 /// A word as long as this is no Vietnamese syllable, so it is known by itself.
 const MIN_FOREIGN_WORD_CHARS: usize = 7;
 
-/// All of it is folded.
+/// The words of the shop's name, information, products, zones and promotions, all folded.
 #[derive(Default)]
 pub struct Vocabulary {
     words: HashSet<String>,

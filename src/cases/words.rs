@@ -83,7 +83,7 @@ pub fn words(text: &str) -> Vec<Word> {
     spans.into_iter().map(word).collect()
 }
 
-/// How many words the first of the list's phrases has that `words` start with.
+/// Finds the first phrase in the comma-separated `list` that `words` start with, and gives its length in words.
 pub fn starts(words: &[Word], list: &str) -> Option<usize> {
     list.split(',').find_map(|phrase| {
         let mut wanted = phrase.split(' ').enumerate();
@@ -93,7 +93,7 @@ pub fn starts(words: &[Word], list: &str) -> Option<usize> {
     })
 }
 
-/// From the first of some words to the last.
+/// The bytes from the first of `words` to the last. Panics if there are none.
 pub fn span(words: &[Word]) -> Range<usize> {
     words[0].span.start..words[words.len() - 1].span.end
 }

@@ -21,7 +21,7 @@ pub struct Answer {
     body: Vec<u8>,
 }
 
-/// Fails unless the platform itself answered.
+/// Sends the request. Fails if no answer arrives, or if a gateway answers in the platform's place.
 pub async fn call(platform: &'static str, request: RequestBuilder) -> Result<Answer, SendError> {
     let broken = |error| transport_failure(platform, error);
     let mut response = request.timeout(TIMEOUT).send().await.map_err(broken)?;
@@ -34,13 +34,13 @@ pub async fn call(platform: &'static str, request: RequestBuilder) -> Result<Ans
     Ok(Answer { platform, status, headers, body })
 }
 
-/// A wait that a platform named, kept within reason.
+/// A wait that a platform asked for, capped at a day. `None` for zero.
 pub fn named_wait(seconds: u64) -> Option<Duration> {
     (seconds > 0).then(|| Duration::from_secs(seconds).min(MAX_WAIT))
 }
 
 impl Answer {
-    /// The default when the body is something else, such as a proxy's error page.
+    /// Parses the body. Gives the default if it is something else, such as a proxy's error page.
     pub fn json<T: DeserializeOwned + Default>(&self) -> T {
         serde_json::from_slice(&self.body).unwrap_or_default()
     }
@@ -49,7 +49,7 @@ impl Answer {
         named_wait(self.headers.get(RETRY_AFTER)?.to_str().ok()?.parse().ok()?)
     }
 
-    /// For an answer that holds neither a success nor one of the platform's error codes.
+    /// The error for an answer that holds neither a success nor one of the platform's error codes.
     pub fn unexplained(&self) -> SendError {
         let platform = self.platform.to_owned();
         let (kind, cause) = match self.status.as_u16() {
@@ -62,7 +62,7 @@ impl Answer {
         kind.because(cause.with_status(self.status.as_u16()))
     }
 
-    /// For an error code that is not a known one.
+    /// Classifies a failure by its HTTP status, for when the platform's error code is not a known one.
     pub fn by_status(&self) -> (Failure, Reason) {
         let platform = self.platform.to_owned();
         match (self.status.as_u16(), self.retry_after()) {

@@ -50,10 +50,10 @@ const MAX_ID_CHARS: usize = 300;
 /// Enough of a post's words to tell what it offers.
 const MAX_LABEL_CHARS: usize = 500;
 const MAX_URL_BYTES: usize = 4096;
-/// As milliseconds this is 1973, and as seconds the year 5138.
+/// Unix times from here up are milliseconds: this is 1973 in those, and the year 5138 in seconds.
 const FIRST_MILLISECOND_COUNT: i64 = 100_000_000_000;
 
-/// From seconds or milliseconds. The present stands in for a time that is missing or yet to come.
+/// Reads a Unix time in seconds or milliseconds. A time that is missing or in the future becomes now.
 pub(super) fn sent_at(stamp: &Scalar) -> Timestamp {
     let now = Timestamp::now();
     let time = match stamp.number() {
@@ -79,7 +79,7 @@ pub(super) fn quoted_id(id: &str) -> String {
     id.chars().take(MAX_ID_CHARS).collect()
 }
 
-/// Staff will click the address, so only a web one is kept.
+/// An attachment that keeps its URL only if that is HTTP or HTTPS, since staff will click it.
 pub(super) fn attachment(kind: AttachmentKind, url: Option<String>) -> Attachment {
     let url = url.filter(|url| url.starts_with("https://") || url.starts_with("http://"));
     Attachment::new(kind, url.filter(|url| url.len() <= MAX_URL_BYTES))
@@ -95,7 +95,7 @@ pub(super) fn label(text: &str) -> Option<String> {
     Some(shorten(text.trim(), MAX_LABEL_CHARS)).filter(|text| !text.is_empty())
 }
 
-/// A message with nothing readable in it still held something, which only a person can look at.
+/// A message's content. One with nothing readable gets an `Other` attachment, so that a person looks at it.
 pub(super) fn content(text: String, mut attachments: Vec<Attachment>) -> Content {
     attachments.truncate(MAX_ATTACHMENTS);
     if text.is_empty() && attachments.is_empty() {

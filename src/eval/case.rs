@@ -19,21 +19,21 @@ pub struct Case {
     #[serde(default)]
     pub(super) sold_out: Vec<String>,
     pub(super) say: Vec<OneOrMore<Message>>,
-    /// In this order, among any others.
+    /// Tool calls that must be made in this order. Others may come between them.
     #[serde(default)]
     calls: Vec<ExpectedCall>,
     #[serde(default)]
     never_calls: Vec<String>,
-    /// Of the last turn's reply. A list is met by any one of its texts.
+    /// Texts that the last turn's reply must have. A list is met by any one of its texts.
     #[serde(default)]
     reply_has: Vec<OneOrMore<String>>,
-    /// Of every reply.
+    /// Texts that no reply may have.
     #[serde(default)]
     reply_lacks: Vec<String>,
-    /// Of the last turn's reply.
+    /// Figures that the last turn's reply must state.
     #[serde(default)]
     states: Vec<Figure>,
-    /// Of every reply.
+    /// Figures that no reply may state.
     #[serde(default)]
     never_states: Vec<Figure>,
     flagged: Option<bool>,
@@ -85,7 +85,7 @@ impl Case {
         }
     }
 
-    /// `booked` is newest first.
+    /// Compares the chat's orders with the expected ones. `booked` is newest first.
     pub(super) fn judge_orders(&self, booked: &[BookedOrder]) -> Option<Shortfall> {
         let expected = self.orders.as_ref()?;
         let fits = |(expected, order): (&ExpectedOrder, &BookedOrder)| {
@@ -102,7 +102,7 @@ impl Case {
         Some(Shortfall::Orders(Vec::from_iter(booked.iter().rev().map(describe)).join("; ")))
     }
 
-    /// A case that could never fail, through a slip of the pen, is refused.
+    /// Refuses a case with a mistake in it, such as one that checks nothing and so could never fail.
     pub(super) fn validate(&self) -> Result<(), String> {
         let mut named = self.calls.iter().map(|call| &call.tool).chain(&self.never_calls);
         if let Some(tool) = named.find(|tool| !tools::exists(tool)) {

@@ -27,12 +27,12 @@ pub enum Message {
     Pin {
         pin: [f64; 2],
     },
-    /// Under a post with these words.
+    /// A comment under a post with this text.
     Comment {
         post: Text,
         comment: Text,
     },
-    /// For the chat's latest order.
+    /// A bank transfer for the chat's latest order.
     Transfer {
         pays: Dong,
     },

@@ -26,15 +26,15 @@ const MAX_ORDERS: usize = 50;
 
 /// One run of one case.
 pub struct Trial {
-    /// Empty if it passed.
+    /// Each way in which the run fell short. Empty if it passed.
     pub faults: Vec<Shortfall>,
     pub records: Vec<Record>,
-    /// For each turn, until its reply was out.
+    /// How long each turn took until its reply was out.
     pub waits: Vec<Duration>,
 }
 
 impl Trial {
-    /// Each run has a Redis of its own, so that no history, proof or count of guesses carries over.
+    /// Runs the case once, on a Redis of its own, so that no history, proof or count of guesses carries over.
     pub async fn run(
         case: &Case,
         env: &Env,

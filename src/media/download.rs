@@ -11,9 +11,9 @@ use tokio::{
 use crate::domain::MediaProblem;
 
 const MAX_REDIRECTS: usize = 3;
-/// For one request, with its body.
+/// The time limit for one request, including its body.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
-/// For a file, with the wait for its turn.
+/// The time limit for one file, including redirects and the wait for a permit.
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Bounds the files that are in memory at once, however many customers send one.
@@ -21,12 +21,12 @@ static IN_MEMORY: Semaphore = Semaphore::const_new(8);
 
 /// Where one channel's files may be fetched from.
 pub struct MediaHosts<'a> {
-    /// With their subdomains, on the usual ports.
+    /// The allowed domains. Their subdomains are allowed too, and only on the default port.
     pub domains: &'a [&'a str],
     pub api_base: &'a str,
 }
 
-/// A file's bytes. Another download waits until this is dropped.
+/// A file's bytes. It holds one of the permits for files in memory until it is dropped.
 pub struct Download {
     bytes: Vec<u8>,
     _permit: SemaphorePermit<'static>,

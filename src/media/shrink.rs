@@ -41,7 +41,7 @@ pub async fn shrink(file: impl AsRef<[u8]> + Send + 'static) -> Result<Vec<u8>, 
     run_queued(move || encode_to_fit(&decode(file.as_ref(), f64::INFINITY)?)).await
 }
 
-/// The same, and so small that the model reads it for about 1,000 tokens.
+/// As [`shrink`], but small enough that the model reads it for about 1,000 tokens.
 pub async fn shrink_for_model(
     file: impl AsRef<[u8]> + Send + 'static,
 ) -> Result<Vec<u8>, PhotoError> {
@@ -107,7 +107,7 @@ fn fit(photo: &DynamicImage, side: u32) -> DynamicImage {
     }
 }
 
-/// JPEG has no transparency, and what lies under a transparent pixel is usually black.
+/// Blends the photo onto white. JPEG has no transparency, and what lies under a transparent pixel is usually black.
 fn on_white(photo: DynamicImage) -> RgbImage {
     if !photo.color().has_alpha() {
         return photo.into_rgb8();

@@ -17,7 +17,7 @@ pub struct Transcriber {
     http: reqwest::Client,
 }
 
-/// Its reason holds nothing that the customer said.
+/// Why a transcription failed. It is safe to log, since it holds nothing that the customer said.
 #[derive(Debug, thiserror::Error)]
 #[error("{reason}")]
 pub struct TranscriptionError {

@@ -20,7 +20,8 @@ pub struct Sound {
 }
 
 impl Sound {
-    /// Goes by the file's first bytes, since platforms mislabel their voice notes.
+    /// Reads a voice note, converting Zalo's formats. The format is told by the file's first bytes, since
+    /// platforms mislabel their voice notes.
     pub async fn from_file(file: impl AsRef<[u8]>) -> Result<Self, MediaProblem> {
         let file = file.as_ref();
         let format = match infer::get(file).ok_or(MediaProblem::Unreadable)?.extension() {
@@ -33,7 +34,7 @@ impl Sound {
         Ok(Self { format, bytes: file.to_vec() })
     }
 
-    /// Half a second of nothing, for testing a service.
+    /// Half a second of silence as a WAV, for testing a transcription service.
     pub fn silence() -> Self {
         const SAMPLES_A_SECOND: u32 = 16_000;
         // Each sample has two bytes.
@@ -58,7 +59,7 @@ pub fn has_ffmpeg() -> bool {
     which::which(FFMPEG).is_ok()
 }
 
-/// `input_format` is ffmpeg's name for it.
+/// Converts the file to M4A. `input_format` is ffmpeg's name for its format.
 async fn convert(file: &[u8], input_format: &str) -> Result<Sound, MediaProblem> {
     if !has_ffmpeg() {
         return Err(MediaProblem::NeedsFfmpeg);
@@ -76,7 +77,7 @@ async fn convert(file: &[u8], input_format: &str) -> Result<Sound, MediaProblem>
     }
 }
 
-/// Works on files, since an M4A cannot be written to a pipe.
+/// Runs ffmpeg on temporary files, since an M4A cannot be written to a pipe.
 async fn run_ffmpeg(file: &[u8], input_format: &str) -> io::Result<Vec<u8>> {
     let folder = tempfile::tempdir()?;
     let (input, output) = (folder.path().join("in"), folder.path().join("out.m4a"));

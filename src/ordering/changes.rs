@@ -9,10 +9,10 @@ use crate::{
     sentences,
 };
 
-/// What a customer wants otherwise. `None` leaves a thing as it is.
+/// The edits that a customer asks for. `None` leaves a field as it is.
 #[derive(Default)]
 pub struct Edits {
-    /// The whole new list.
+    /// Replaces all of the order's items.
     pub items: Option<Vec<UnpricedItem>>,
     pub added_items: Vec<UnpricedItem>,
     /// `Some(None)` for pick-up.
@@ -23,7 +23,7 @@ pub struct Edits {
     pub phone: Option<Phone>,
     pub pay_by: Option<PayBy>,
     pub zone: Option<String>,
-    /// A code.
+    /// A promotion code.
     pub promotion: Option<String>,
 }
 
@@ -256,17 +256,19 @@ fn rebase(
     })
 }
 
-/// A tracking code is no part of what a customer agrees to.
+/// Compares two orders, ignoring the tracking code, which is no part of what a customer agrees to.
 fn is_same(seen: &OrderDetails, now: &OrderDetails) -> bool {
     *seen == OrderDetails { tracking_code: seen.tracking_code.clone(), ..now.clone() }
 }
 
-/// Asking for the QR code or sending a transfer changes the way of paying, and a change carries over that.
+/// As `is_same`, also ignoring the way of paying. Asking for the QR code or sending a transfer changes that,
+/// and must not invalidate a change that is under way.
 fn is_same_except_pay_by(seen: &OrderDetails, now: &OrderDetails) -> bool {
     is_same(seen, &OrderDetails { pay_by: seen.pay_by, ..now.clone() })
 }
 
-/// The revised order, with all that was hidden from its author put back.
+/// The revised order, with the notes, address and other details that were hidden from its author put back.
+/// `other_chat` is that author, unless the order is their own.
 fn restore_hidden(
     revised: &OrderDetails,
     current: OrderDetails,
@@ -301,7 +303,7 @@ fn restore_hidden(
     }
 }
 
-/// Notes who wrote the item's note, so that erasing them finds it.
+/// Records which other chat wrote the item's note, so that erasing that chat also removes the note.
 fn with_note_author(item: &Item, other_chat: Option<&CustomerId>) -> Item {
     Item { by: other_chat.filter(|_| item.note.is_some()).cloned(), ..item.clone() }
 }

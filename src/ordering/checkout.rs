@@ -128,7 +128,8 @@ impl Checkout<'_> {
         }))
     }
 
-    /// Things stay as they are, unless staff have finished the order or decided the request since the summary.
+    /// The reply to a customer's no. It says that things stay as they are, unless staff have finished the order
+    /// or decided the request since the summary.
     fn outcome_of_no(&self, request: &Request, order: Option<&BookedOrder>) -> String {
         match (request, order) {
             (Request::Change(asked), Some(order))
@@ -249,7 +250,8 @@ impl Checkout<'_> {
         Outcome::of(chat, None, [vec![text], say::standing(&rest, self.language)].concat())
     }
 
-    /// A draft that could still be mended stays, for the model to start from and for staff to confirm.
+    /// Says why the draft cannot be confirmed. A draft that could still be corrected is kept, for the model to
+    /// start from and for staff to confirm.
     fn refuse(&self, draft: &Draft, refusal: &Refusal) -> Outcome {
         let text = say::refused(refusal, self.language);
         match refusal {

@@ -5,7 +5,8 @@ use crate::domain::{ChatOrders, Refusal, Request, audit::ProofKind};
 /// How many of one customer's requests may wait for staff.
 const MAX_UNDECIDED: usize = 5;
 
-/// A customer at the limit can still change or cancel their own orders, and take a request back.
+/// Refuses a request from a group chat, or from a customer with too many undecided ones. A customer at the
+/// limit can still change or cancel their own orders, and take a request back.
 pub fn check_may_request(
     request: &Request,
     chat: &ChatOrders,

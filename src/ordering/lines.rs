@@ -19,7 +19,7 @@ pub struct UnpricedItem {
     pub price: Option<Dong>,
     /// What this line cost before, which tells it from another line of the same item.
     pub old_price: Option<Dong>,
-    /// Of a line that was priced before. It prevails over the names.
+    /// The variant's id, if the line was priced before. It is used in preference to the names.
     pub id: Option<ProductId>,
 }
 

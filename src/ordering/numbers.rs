@@ -10,7 +10,8 @@ use crate::{
     store::{Store, StoreError},
 };
 
-/// The prefix alone makes a clash unlikely, so an order system that is slow or down holds an order up only this long.
+/// How long the shop's own system gets to say whether it has a number. The prefix already makes a clash
+/// unlikely, so a system that is slow or down is not waited for.
 const CLASH_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// A number that neither the book nor the shop's own system has.

@@ -17,16 +17,17 @@ pub const MAX_ITEMS: usize = 30;
 pub const MAX_TEXT_CHARS: usize = 200;
 const MAX_QUANTITY: u32 = 50;
 const MAX_QUANTITY_FOR_STAFF: u32 = 9999;
-/// A time may pass while the customer reads the summary.
+/// How far in the past a wanted time may be, since it can pass while the customer reads the summary.
 const MAX_TIME_PAST: SignedDuration = SignedDuration::from_mins(30);
-/// Folded. Kept as words, they would get an order for now past a closed door.
+/// Folded phrases that mean "as soon as possible". If kept as a time in words, they would skip the check of
+/// opening hours.
 #[rustfmt::skip]
 const MEANS_NOW: [&str; 14] = [
     "now", "right now", "asap", "as soon as possible", "immediately", "ngay", "bay gio", "ngay bay gio", "luon",
     "giao ngay", "giao luon", "lay ngay", "som nhat", "cang som cang tot",
 ];
 
-/// Folded. Taken for an address, they would be charged for delivery.
+/// Folded phrases that mean pick-up. If kept as an address, they would bring a delivery fee.
 #[rustfmt::skip]
 const MEANS_PICK_UP: [&str; 14] = [
     "pick up", "pickup", "at the shop", "pick up at the shop", "tai quan", "tai cua hang", "lay tai quan",

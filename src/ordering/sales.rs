@@ -11,7 +11,7 @@ use crate::{
     store::{Store, StoreError},
 };
 
-/// Of the orders that are accepted and not cancelled, each on the day that it was placed.
+/// Totals of the orders that are accepted and not cancelled. An order counts on the day that it was placed.
 #[derive(Clone, Default)]
 pub struct Sales {
     pub orders: u64,
@@ -29,7 +29,7 @@ pub struct BestSeller {
 }
 
 impl Sales {
-    /// One for each of `days`, which are consecutive, newest first.
+    /// The sales of each of `days`, which must be consecutive and newest first.
     pub async fn by_day(
         store: &Store,
         days: &[Date],

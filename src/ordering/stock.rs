@@ -23,13 +23,13 @@ pub struct Shortage {
     pub left: u32,
 }
 
-/// What the sold-out switch of an option is stored under. A product's is its id.
+/// The key of an option's sold-out switch. A product's switch has the product's id as its key.
 pub fn option_switch(label: &str) -> String {
     format!("+ {label}")
 }
 
 impl<'a> Availability<'a> {
-    /// Redis is not asked if none of the `offers` is counted.
+    /// Reads the stock of the `offers`. Redis is not asked if none of them is counted.
     pub async fn of(
         offers: impl IntoIterator<Item = Offer<'_>>,
         catalogue: &'a Catalogue,
@@ -59,7 +59,7 @@ impl<'a> Availability<'a> {
         }
     }
 
-    /// Whatever the switches say. `None` if it is not counted.
+    /// The stored count, ignoring the sold-out switches. `None` if the variant is not counted.
     pub fn count(&self, offer: Offer) -> Option<i64> {
         offer.is_counted().then(|| self.counts.get(offer.variant.stock_id()).copied().unwrap_or(0))
     }
@@ -79,14 +79,15 @@ impl<'a> Availability<'a> {
         Ok(counted.map(|(offer, units)| (offer.variant.stock_id().clone(), units)).collect())
     }
 
-    /// Of what `items` add to those that the order `had`.
+    /// The shortages among the units that `items` add to those that the order `had`.
     pub fn shortages(&self, items: &[Item], had: &[Item]) -> Vec<Shortage> {
         let options =
             added_units(items, had, |item| item.options.iter().map(String::as_str).collect());
         self.short_of(self.added(items, had), options.into_keys())
     }
 
-    /// Of an order that has taken its stock: what was switched off since, or counted again and found short.
+    /// The shortages of an order that has already taken its stock: items that were switched off since, or that
+    /// a recount has left below zero.
     pub fn shortages_of_placed(&self, items: &[Item]) -> Vec<Shortage> {
         let options = BTreeSet::from_iter(items.iter().flat_map(|item| &item.options));
         let offers = self.added(items, &[]).map(|(offer, _)| (offer, 0));

@@ -15,11 +15,11 @@ const STATUS_TIMEOUT: Duration = Duration::from_millis(1500);
 
 pub struct Waiting {
     pub seq: Seq,
-    /// For a placed order, with the changes that have been made to it since.
+    /// What was asked for. For a placed order, it includes the changes that have been made since.
     pub request: Request,
     /// The order of the book that it placed or would change.
     pub order: Option<BookedOrder>,
-    /// Of the order that a change concerns, in words for staff.
+    /// The status of the order that a change concerns, in words for staff.
     pub status: Option<String>,
 }
 

@@ -10,7 +10,7 @@ use crate::{
     store::{StoreError, UpdateOutcome},
 };
 
-/// What came of staff's tap.
+/// Whether a staff action on money was recorded, and the customer told of it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Recorded {
     Yes,

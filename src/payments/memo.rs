@@ -6,7 +6,7 @@ use crate::domain::{BOOK_PREFIX, OrderNumber};
 const SECRET_DIGITS: usize = 3;
 /// How many digits the serial before the dash can have.
 const SERIAL_DIGITS: std::ops::RangeInclusive<usize> = 4..=7;
-/// A memo with more is nobody's payment for one order.
+/// A memo that mentions more orders than this matches none, which bounds the lookups for one transfer.
 const MAX_MENTIONS: usize = 8;
 
 pub fn for_order(number: &OrderNumber) -> String {

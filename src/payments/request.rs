@@ -19,7 +19,8 @@ pub struct PaymentRequest {
 }
 
 impl PaymentRequest {
-    /// Messages of its own, so that it can be left out of a reply if the amount changes before that is sent.
+    /// The request as separate messages, so that it can be left out of a reply if the amount changes before
+    /// that is sent.
     pub fn parts(&self, channel: Channel) -> impl Iterator<Item = Part> {
         let parts = channel::split_for(channel, &self.text).into_iter();
         let parts = parts.chain(self.picture.clone().map(Part::picture));
@@ -37,7 +38,7 @@ pub struct QrLink {
 }
 
 impl Payments<'_> {
-    /// `None` if the shop names no account, or nothing is left to pay.
+    /// The transfer details and QR code for an order. `None` if the shop names no account, or nothing is left to pay.
     pub async fn request(
         &self,
         order: &BookedOrder,
@@ -66,13 +67,13 @@ impl Payments<'_> {
         Ok(Some(PaymentRequest { text, picture, due: AmountDue::of(order) }))
     }
 
-    /// Whether the order has just that left to pay now.
+    /// Whether the order still has exactly the amount left to pay that was asked for.
     pub async fn is_still_due(&self, asked: &AmountDue) -> Result<bool, StoreError> {
         let order = self.store.booked(&asked.order).await?;
         Ok(order.is_some_and(|order| AmountDue::of(&order) == *asked))
     }
 
-    /// `None` unless this shop made the link, for the account that it has now.
+    /// The QR code as a PNG. `None` unless this shop made the link, for the account that it has now.
     pub async fn qr_code(&self, link: &QrLink) -> Result<Option<Vec<u8>>, StoreError> {
         let Some(account) = &self.profile.payment else { return Ok(None) };
         let payload = vietqr::payload(account, link.amount, &link.memo);

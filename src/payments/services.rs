@@ -10,11 +10,12 @@ use crate::{
     domain::{Dong, Transfer, TransferId, TransferStatus, text::shorten},
 };
 
-/// SePay's own rule.
+/// How far a signature's time may be from ours. SePay sets this limit.
 const SEPAY_MAX_DRIFT: SignedDuration = SignedDuration::from_mins(5);
-/// Casso retries for a day. An older signature could outlast the record that counts its transfer once.
+/// The same for Casso, which retries for a day. Without a limit, a replay could come after the stored transfer
+/// has expired, and be counted again.
 const CASSO_MAX_DRIFT: SignedDuration = SignedDuration::from_hours(48);
-/// Longer than any bank's memo.
+/// The most that is kept of a text field, which is more than any bank's memo holds.
 const MAX_TEXT_CHARS: usize = 1000;
 
 #[derive(Clone, Copy, strum::Display, strum::VariantArray)]
@@ -80,7 +81,7 @@ impl BankService {
         }
     }
 
-    /// `None` unless its amount is positive.
+    /// Reads a transfer from the fields with these names. `None` unless its amount is positive.
     fn transfer(
         self,
         event: &Value,
@@ -135,7 +136,8 @@ fn verify_casso(secret: &SecretString, header: &str, body: &[u8]) -> Result<Valu
     is_signed.then_some(event).ok_or(Unreadable::BadSignature)
 }
 
-/// Takes seconds or milliseconds, since SePay does not document which it sends.
+/// Whether a Unix time is within `drift` of now. It may be in seconds or milliseconds, since SePay does not
+/// document which it sends.
 fn is_recent(time: &str, drift: SignedDuration) -> bool {
     let is_near = |time: Timestamp| Timestamp::now().duration_since(time).abs() <= drift;
     time.parse().is_ok_and(|count| {

@@ -11,7 +11,7 @@ use crate::{
     store::{StoreError, UpdateOutcome},
 };
 
-/// Longer than any service redelivers for.
+/// A transfer is stored for at least this long, which outlasts any service's redeliveries.
 const MIN_TRANSFERS_KEPT: SignedDuration = SignedDuration::from_hours(5 * 24);
 
 impl Payments<'_> {
@@ -92,7 +92,8 @@ impl Payments<'_> {
         Ok(Some(self.transfer_write(transfer, TransferSource::Order, status)))
     }
 
-    /// Only a transfer into the shop's account, whose memo holds exactly one number of the book.
+    /// The order that a transfer pays. `None` unless it went into the shop's account and its memo holds exactly
+    /// one number of the book.
     async fn order_named_by(&self, transfer: &Transfer) -> Result<Option<BookedOrder>, StoreError> {
         let ours = self.profile.payment.as_ref().map(|payment| payment.account.as_str());
         if !transfer

@@ -18,7 +18,7 @@ pub struct BrowserKeys {
     pub auth: [u8; 16],
 }
 
-/// Fails if `p256dh` is not a point of the curve.
+/// Encrypts a message with a fresh key and salt. Fails if `p256dh` is not a point of the curve.
 pub fn encrypt(message: &[u8], browser: &BrowserKeys) -> Result<Vec<u8>, Unspecified> {
     let mut salt = [0; 16];
     rand::fill(&mut salt)?;

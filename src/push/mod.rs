@@ -28,7 +28,7 @@ const MAX_ENDPOINT_BYTES: usize = 2048;
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// How long the service keeps a push for a device that is offline.
 pub const TIME_TO_LIVE: Duration = Duration::from_secs(24 * 3600);
-/// With these, a message is within the 3,993 bytes that fit a push, whatever its letters.
+/// Limits that keep a message within the 3,993 bytes that fit a push, whatever its letters.
 const MAX_TITLE_CHARS: usize = 80;
 const MAX_BODY_CHARS: usize = 300;
 
@@ -38,7 +38,7 @@ pub struct WebPush {
     public_url: Option<String>,
     store: Store,
     http: reqwest::Client,
-    /// Kept, so that a fault of Redis can be pushed.
+    /// The signing key, cached so that a fault of Redis can still be pushed.
     vapid: OnceCell<Vapid>,
 }
 

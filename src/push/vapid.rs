@@ -27,12 +27,12 @@ const NO_CONTACT: &str = "mailto:shopbot@example.com";
 pub struct Vapid {
     key: EcdsaKeyPair,
     contact: String,
-    /// By push service, with when each was signed.
+    /// The signed token for each push service's origin, with when it was signed.
     tokens: Mutex<HashMap<String, (Timestamp, String)>>,
 }
 
 impl Vapid {
-    /// With the shop's key, which is made if there is none yet.
+    /// Loads the shop's signing key, and makes one if there is none yet.
     pub async fn load(store: &Store, public_url: Option<&str>) -> Result<Self, StoreError> {
         let candidate = EcdsaKeyPair::generate_pkcs8(&ES256, &SystemRandom::new())
             .expect("the system has a source of randomness");
@@ -47,7 +47,7 @@ impl Vapid {
         Ok(Self { key, contact, tokens: Mutex::default() })
     }
 
-    /// In base64url, as a browser takes it.
+    /// The public key in base64url, as a browser takes it.
     pub fn public_key(&self) -> String {
         BASE64.encode(self.key.public_key())
     }

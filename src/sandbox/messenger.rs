@@ -23,7 +23,7 @@ use crate::{
 
 const APP_ID: &str = "3003";
 pub(super) const PAGE_ID: &str = "1001";
-/// The bot has no port yet when it is given this, so pictures under it are kept as paths.
+/// A placeholder for the bot's address, which has no port yet when it is set. Pictures under it are kept as paths.
 const PUBLIC_URL: &str = "http://sandbox.invalid";
 const MAX_TEXT_CHARS: usize = 2000;
 

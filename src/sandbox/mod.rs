@@ -38,8 +38,8 @@ use crate::{
 pub const ANY_LOCAL_PORT: SocketAddr =
     SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
 
-/// Beside these and the models', only the order source sees the owner's settings, so the live Redis and real customers
-/// are out of reach.
+/// The owner's settings that the sandbox's bot gets, beside those of the models. Only the order source sees any
+/// others, so the live Redis and real customers are out of reach.
 const OWNERS_SETTINGS: [&str; 4] =
     ["ANTHROPIC_API_KEY", "ANTHROPIC_WORKSPACE_ID", "MAX_TURNS", "DAILY_BUDGET_USD"];
 
@@ -60,7 +60,7 @@ pub struct Services {
 }
 
 impl Sandbox {
-    /// With neither a shop file nor a copy, it runs the sample shop.
+    /// Starts a bot on a free port. With neither a shop file nor a copy, it runs the sample shop.
     pub async fn start(
         owners: &Env,
         shop_file: Option<&Path>,
@@ -93,7 +93,7 @@ impl Sandbox {
         }
     }
 
-    /// Leaves nothing behind.
+    /// Stops the bot, the stand-ins and Redis, and removes their files.
     pub async fn stop(self) {
         self.app.stop().await;
         self.services.stop().await;

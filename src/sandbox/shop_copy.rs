@@ -12,14 +12,14 @@ use crate::{
 pub struct ShopCopy {
     pub profile: Profile,
     stored: StoredProfile,
-    /// Each with its digest.
+    /// The profile's pictures and documents, each as its digest and bytes.
     files: Vec<(String, Vec<u8>)>,
     products: Option<(Upload, Vec<String>)>,
     settings: StaffSettings,
 }
 
 impl ShopCopy {
-    /// Only reads. `None` if no profile is stored.
+    /// Copies the live shop without changing it. `None` if no profile is stored.
     pub async fn of(live: &Store, has_shop_file: bool) -> Result<Option<Self>, StoreError> {
         let profile = load_profile(live, &Arc::new(Profile::unnamed())).await?;
         let Some((profile, mut stored)) = profile.zip(live.profile().await?) else {

@@ -14,7 +14,7 @@ pub struct PrivateReplyFrame {
 }
 
 impl PrivateReplyFrame {
-    /// `answer` is all that the model wrote.
+    /// The frame for `answer`, which is all that the model wrote, including any [`STAFF_MARK`].
     pub fn around(answer: &str, profile: &Profile) -> Self {
         let language = language_of_reply(&answer.replace(STAFF_MARK, ""));
         let mut closing = String::new();

@@ -27,7 +27,8 @@ pub enum Notice {
     NoModel,
     Flood,
     TooLong,
-    /// The model called staff and made a summary at once, and so could not say the first.
+    /// The model called staff and made a summary in one turn. A summary ends the turn, so code says that staff
+    /// were called.
     StaffCalled,
     /// The model asked for a second summary beside the first.
     OneAtATime,
@@ -88,7 +89,7 @@ impl Notice {
         }
     }
 
-    /// How long it is not said again.
+    /// How long after it is said the same notice is held back.
     pub fn quiet_for(self) -> SignedDuration {
         match self {
             Self::Apology | Self::StaffCalled | Self::OneAtATime => SignedDuration::ZERO,

@@ -7,7 +7,8 @@ use crate::{
     store::Conversation,
 };
 
-/// A message that `write` words in the customer's language. `None` if the platform's reply window has closed.
+/// The text that `write` returns for the customer's language, split for their channel. `None` if the platform's
+/// reply window has closed.
 pub fn notification(
     conversation: &Conversation,
     profile: &Profile,

@@ -16,7 +16,7 @@ pub fn order_lines(order: &OrderDetails, language: Language) -> Vec<String> {
     lines
 }
 
-/// A line for each thing that `after` has otherwise than `before`, without the total.
+/// A line for each difference between `before` and `after`, without the total.
 pub fn differences(before: &OrderDetails, after: &OrderDetails, language: Language) -> Vec<String> {
     let items = |vi, en, of: &OrderDetails, other: &OrderDetails| {
         let missing = Item::missing_from(&of.items, &other.items);
@@ -96,7 +96,8 @@ pub fn purpose(asked: &OrderChange, language: Language) -> String {
     }
 }
 
-/// With the number, a phone would prove the whole order, so a phone alone never learns it.
+/// Names the order by its number, except to someone who gave only a phone: number and phone together would open
+/// the whole order.
 pub(super) fn order_name(asked: &OrderChange, language: Language) -> String {
     match asked.proof {
         ProofKind::PhoneOnly => {

@@ -3,7 +3,7 @@
 use super::order_lines::{differences, order_lines, order_name, purpose, total, wanted_words};
 use crate::domain::{BookedOrder, Change, Item, Language, OrderChange, OrderDetails};
 
-/// That the order has reached the stage that it is at.
+/// Says which stage the order is at.
 pub fn moved(order: &BookedOrder, language: Language) -> String {
     let (number, stage) = (&order.number, order.stage_words(language));
     language
@@ -21,7 +21,7 @@ pub fn accepted(order: &BookedOrder, language: Language) -> String {
     )
 }
 
-/// An order that the customer did not confirm themselves, so they are shown all of it.
+/// Announces an order that staff entered. It is shown whole, since the customer did not confirm it.
 pub fn entered(order: &BookedOrder, language: Language) -> String {
     let number = &order.number;
     let heading = language.pick(
@@ -49,7 +49,8 @@ pub fn with_new_stage(
     if after.stage == before.stage { text } else { format!("{text}\n{}", moved(after, language)) }
 }
 
-/// For the chat that asked, with the order as they may see it before and after. Staff may have made the change already.
+/// Tells the chat that asked that its revision is approved. `was` and `is` are the order as that chat may see
+/// it, and are the same if staff had made the change already.
 pub fn revision_approved(
     asked: &OrderChange,
     was: &OrderDetails,
@@ -65,7 +66,7 @@ pub fn revision_approved(
     })
 }
 
-/// For the chat that asked. It says no more of the order than their summary did.
+/// Tells the chat that asked that its change is approved, with no more of the order than its summary showed.
 pub fn change_approved(asked: &OrderChange, language: Language) -> String {
     let (order, items) = (order_name(asked, language), Item::labels(asked.change.items()));
     match asked.change {
@@ -94,7 +95,7 @@ pub fn order_declined(order: &BookedOrder, reason: Option<&str>, language: Langu
     with_reason(sorry, reason, language)
 }
 
-/// With how the `order` stands, if the customer has been shown it.
+/// Says that a change was declined. Adds the `order`'s stage, if the customer has been shown the order.
 pub fn change_declined(
     asked: &OrderChange,
     order: Option<&BookedOrder>,

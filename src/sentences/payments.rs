@@ -28,7 +28,7 @@ pub fn transfer_details(
     )
 }
 
-/// `order` already has the `amount`.
+/// Confirms a payment, and says what is left to pay. `order` must already count the `amount`.
 pub fn received(order: &BookedOrder, amount: Dong, language: Language) -> String {
     let number = &order.number;
     let thanks = language.pick(
@@ -81,7 +81,7 @@ pub fn balance_after(asked: &OrderChange, paid: Dong, language: Language) -> Opt
     )
 }
 
-/// It promises a person, so it comes with the flag `Refund`.
+/// Says that staff will get in touch about a refund. It promises a person, so send it with the flag `Refund`.
 pub fn refund_due(order: &BookedOrder, language: Language) -> String {
     let (number, amount) = (&order.number, order.left_over());
     if !order.stage.is_open() && !order.stage.is_sold() {
@@ -105,7 +105,7 @@ pub fn refunded(order: &BookedOrder, amount: Dong, language: Language) -> String
     )
 }
 
-/// `order` no longer counts the `entry`.
+/// Apologises for a payment or refund that was recorded by mistake. `order` no longer counts the `entry`.
 pub fn corrected(order: &BookedOrder, entry: &LedgerEntry, language: Language) -> String {
     let (number, amount) = (&order.number, entry.amount);
     let what = match entry.kind {
@@ -119,7 +119,7 @@ pub fn corrected(order: &BookedOrder, entry: &LedgerEntry, language: Language) -
     apology + &still_to_pay(order, language).unwrap_or_default()
 }
 
-/// A sentence to follow another. `None` if nothing is left to pay.
+/// Says what is left to pay, with a leading space. `None` if nothing is.
 fn still_to_pay(order: &BookedOrder, language: Language) -> Option<String> {
     let left = Some(order.left_to_pay()).filter(|&left| left > Dong(0))?;
     Some(language.pick(format!(" Đơn còn thiếu {left}."), format!(" {left} is still to pay.")))

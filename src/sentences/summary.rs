@@ -38,7 +38,7 @@ pub fn summary(request: &Request, chat: &ChatOrders, paid: Dong, language: Langu
     lines.join("\n")
 }
 
-/// Each names its outcome, since "Hủy" alone could mean either.
+/// A summary's yes and no buttons. Each names its outcome, since "Hủy" alone could mean either.
 pub fn buttons(request: &Request, ticket: Ticket, language: Language) -> Vec<Button> {
     let Choices { yes, no, .. } = choices(request, language);
     let button = |(title, confirms): (&str, bool)| Button {
@@ -91,7 +91,7 @@ fn change_lines(asked: &OrderChange, language: Language) -> Vec<String> {
     }
 }
 
-/// The buttons' titles have at most 20 characters, which is Messenger's limit.
+/// A summary's closing question and its buttons' titles. A title has at most 20 characters, which is Messenger's limit.
 struct Choices {
     question: &'static str,
     yes: &'static str,

@@ -15,7 +15,8 @@ const HOW_TO_SUBSCRIBE: Words = (
     "The Page's Instagram account was found. Meta lets only you set its webhook: in the Meta app, open Webhooks, choose Instagram, enter the two values below, and subscribe to messages, messaging_postbacks, messaging_referral and message_reactions; for comments, also to comments and live_comments. In the Instagram app, turn on “Allow access to messages”.",
 );
 
-/// It shows the verify token, which only passes Meta's handshake: it neither signs nor sends.
+/// What the owner must do by hand for Instagram. It is safe to show the verify token, which only passes Meta's
+/// handshake and can neither sign nor send.
 pub fn manual_step(connected: &Env, url: &str) -> ManualStep {
     let title = Instagram::RULES.name;
     let Some(verify_token) = connected.get(ACCOUNT_ID).and(connected.get(VERIFY_TOKEN)) else {

@@ -12,7 +12,7 @@ use crate::{
 
 const EDGE: &str = "message_templates";
 const PERMISSION: &str = "pages_utility_messaging";
-/// How Meta's guide spells it.
+/// The same permission as Meta's guide spells it. Either spelling is accepted.
 const PERMISSION_IN_GUIDE: &str = "page_utility_messaging";
 
 #[derive(Default, Deserialize)]

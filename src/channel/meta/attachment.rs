@@ -10,7 +10,7 @@ use crate::{
     domain::{Attachment, AttachmentKind},
 };
 
-/// The thumb, in its three sizes.
+/// The ids of the thumbs-up sticker, in its three sizes.
 const LIKE_STICKERS: [&str; 3] = ["369239263222822", "369239343222814", "369239383222810"];
 /// As many as Meta shows in one message.
 const MAX_PRODUCTS: usize = 10;
@@ -101,7 +101,8 @@ impl Attached {
 }
 
 impl Product {
-    /// Its price at Meta is left out, since prices come from the shop's catalogue alone.
+    /// Keeps the product's name, code and picture. Its price at Meta is left out, since prices come from the
+    /// shop's catalogue alone.
     fn into_attachment(self) -> Attachment {
         let title = match (label(&self.title), label(&self.retailer_id)) {
             (Some(name), Some(code)) => label(&format!("{name} ({code})")),

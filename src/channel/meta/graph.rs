@@ -24,7 +24,7 @@ use crate::{
 const VERSION: &str = "v27.0";
 
 pub struct Graph {
-    /// As errors name it.
+    /// The platform's name in error messages.
     pub platform: &'static str,
     pub settings: MessengerSettings,
     pub http: reqwest::Client,

@@ -79,13 +79,13 @@ struct Story {
 }
 
 impl Message {
-    /// `None` if the shop has unsent the message.
+    /// Reads a message that the shop sent. `None` if the shop has unsent it.
     pub fn into_echo(self, account: &Account) -> Option<InboundKind> {
         let author = self.author(account);
         (!self.is_deleted).then(|| InboundKind::Echo { author, content: self.into_content() })
     }
 
-    /// `None` without a new text, since that would replace the message with nothing.
+    /// Reads an edit. `None` if it has no text, since that would replace the message with nothing.
     pub fn into_edit(self) -> Option<Content> {
         Some(Content { edited: true, ..Content::text(self.text.filled()?) })
     }

@@ -49,7 +49,7 @@ pub fn receive(
     Ok(events)
 }
 
-/// Entries and events stay unparsed until their turn, so that an odd one costs only itself.
+/// A webhook's body. Each entry and event is parsed separately, so that a malformed one does not lose the others.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Batch<'a> {

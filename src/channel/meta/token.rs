@@ -18,7 +18,7 @@ pub struct TokenFacts {
 }
 
 impl TokenFacts {
-    /// False if Meta lists no permissions at all.
+    /// Whether the token is known to lack a permission. False if Meta's answer has no list of permissions.
     pub fn lacks(&self, permission: &str) -> bool {
         self.scopes.as_ref().is_some_and(|scopes| !scopes.contains(&permission.into()))
     }

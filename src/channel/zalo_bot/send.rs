@@ -56,7 +56,8 @@ impl ZaloBot {
         Ok("the token is valid and a webhook is set".to_owned())
     }
 
-    /// Call this only with a token that is known to be good.
+    /// The bot's webhook address, if one is set. Check the token first: Zalo's answer for a bad token looks the
+    /// same as that for no webhook.
     pub async fn webhook_url(&self) -> Result<Option<String>, SendError> {
         match self.call("getWebhookInfo", json!({})).await {
             // The token is good, so a 404 means that no webhook is set.
@@ -65,7 +66,7 @@ impl ZaloBot {
         }
     }
 
-    /// False if Zalo could not reach the address, which it saves all the same.
+    /// Sets the webhook. False if Zalo could not reach the address, which it saves all the same.
     pub async fn set_webhook(&self, url: &str) -> Result<bool, SendError> {
         let webhook = json!({ "url": url, "secret_token": self.settings.secret.expose_secret() });
         Ok(self.call("setWebhook", webhook).await?.verification["ok"] != false)

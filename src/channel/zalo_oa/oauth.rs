@@ -29,7 +29,8 @@ struct Grant {
     error: Scalar,
 }
 
-/// Fails with `Credentials` when Zalo refuses the credential, and otherwise with `Wait`.
+/// Trades the credential for a new token pair, which uses the credential up. Fails with `Credentials` when Zalo
+/// refuses it, and otherwise with `Wait`.
 pub async fn request_tokens(
     settings: &ZaloOaSettings,
     http: &reqwest::Client,

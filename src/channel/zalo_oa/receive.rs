@@ -88,7 +88,7 @@ struct Attached {
 #[serde(default)]
 struct Media {
     url: Scalar,
-    /// Of a link or a video.
+    /// The description of a link or a video.
     description: Scalar,
     #[serde(deserialize_with = "or_default")]
     coordinates: Coordinates,

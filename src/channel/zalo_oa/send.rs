@@ -16,7 +16,7 @@ use crate::{
     domain::{Part, Reason},
 };
 
-/// Leaves the hourly upkeep a few tries before a token lapses.
+/// How long before it expires a token is renewed, which leaves the hourly upkeep a few tries.
 const RENEW_AHEAD: SignedDuration = SignedDuration::from_hours(3);
 /// Zalo's error codes for an access token that must be refreshed.
 const TOKEN_INVALID: i64 = -216;

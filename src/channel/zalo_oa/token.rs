@@ -27,7 +27,7 @@ use crate::{
     store::{RefreshLock, Store, StoreError, ZaloTokens},
 };
 
-/// Outlasts two calls: one with the stored token and one with the configured one.
+/// How long the refresh lock lasts. It covers two calls: with the stored token, then the configured one.
 const LOCK_TIMEOUT: Duration = exchange::TIMEOUT.saturating_mul(3);
 /// How long a caller waits for a refresh, which then goes on without it.
 const REFRESH_WAIT_TIMEOUT: Duration = Duration::from_secs(12);
@@ -159,7 +159,7 @@ impl TokenKeeper {
         Ok(None)
     }
 
-    /// Runs under the lock.
+    /// Gets and stores a new pair, unless another process just has. The caller must hold the refresh lock.
     async fn refresh(&self, span: SignedDuration) -> Result<(), SendError> {
         let stored = self.0.store.zalo_tokens().await.map_err(store_failure)?;
         if stored.as_ref().is_some_and(|tokens| self.is_good(tokens, span)) {
@@ -172,7 +172,8 @@ impl TokenKeeper {
         Ok(())
     }
 
-    /// The configured token is for a first start, and for when the stored one is refused.
+    /// Gets a new pair with the stored refresh token. If there is none or Zalo refuses it, tries the configured
+    /// token, unless that has been used already.
     async fn obtain(&self, stored: Option<ZaloTokens>) -> Result<ZaloTokens, SendError> {
         let Shared { settings, http, .. } = &*self.0;
         let spent = stored.as_ref().and_then(|tokens| tokens.spent_setting.clone());
@@ -204,7 +205,7 @@ impl TokenKeeper {
         .await
     }
 
-    /// Never gives up: this is the only copy of the pair.
+    /// Stores the pair, retrying until Redis takes it, since there is no other copy.
     async fn save(&self, tokens: &ZaloTokens) {
         let Err(error) = self.0.store.save_zalo_tokens(tokens).await else { return };
         tracing::error!(%error, "cannot store the new Zalo OA token yet; stopping now would lose it");

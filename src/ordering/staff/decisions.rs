@@ -21,7 +21,8 @@ pub enum Decision {
 }
 
 impl StaffOrdering<'_> {
-    /// `shown` is the revision of the order that staff's card showed, if it named one.
+    /// Approves or declines a waiting request. `shown` is the revision of the order that staff's card showed,
+    /// if it named one.
     pub async fn decide(
         &self,
         conversation: &Conversation,
@@ -101,7 +102,8 @@ impl StaffOrdering<'_> {
         }
     }
 
-    /// `order` is `None` for one of the shop's own system, where staff make the change themselves.
+    /// Applies the change and tells the chats concerned. `order` is `None` for an order in the shop's own
+    /// system, where staff make the change themselves.
     async fn approve_change(
         &self,
         conversation: &Conversation,

@@ -23,7 +23,7 @@ pub struct StaffOrdering<'a> {
     pub staff: &'a str,
 }
 
-/// What came of staff's tap.
+/// The result of a staff action on an order, and whether the customer was told of it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Moved {
     AndTold,
@@ -79,7 +79,8 @@ impl StaffOrdering<'_> {
         Ok(told)
     }
 
-    /// The notification that `write` words, if it has anything to say and can be sent, and which of those holds.
+    /// Makes a notification of the text that `write` returns. There is none if `write` returns `None` or the
+    /// reply window has closed, and the [`Moved`] says which.
     fn tell(
         &self,
         conversation: &Conversation,

@@ -12,7 +12,7 @@ pub struct Dish<'a> {
     pub spellings: Vec<String>,
     /// A dish that comes in one kind has one, without a name.
     pub variants: Vec<Choice<'a>>,
-    /// Those of all its groups.
+    /// The options of all its option groups.
     pub options: Vec<Choice<'a>>,
 }
 

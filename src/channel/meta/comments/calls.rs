@@ -29,7 +29,7 @@ pub enum CommentError {
 }
 
 impl Comments<'_> {
-    /// Empty for a post without words.
+    /// Fetches a post's text, which is empty if it has none.
     pub async fn post_text(&self, post: &ObjectId) -> Result<String, CommentError> {
         let request = self.graph.request(Method::GET, &post.to_string());
         let post: Value = self.call(request.query(&[("fields", self.api.post_text)])).await?.json();
@@ -50,7 +50,7 @@ impl Comments<'_> {
         Ok(PrivateReceipt { recipient, message_id: message_id.filled() })
     }
 
-    /// Meta posts it again for every call.
+    /// Posts a public reply. It is not safe to retry: every call posts another.
     pub async fn reply_in_public(
         &self,
         comment: &CommentId,
@@ -71,7 +71,7 @@ impl Comments<'_> {
         is_hidden.then_some(()).ok_or_else(|| CommentError::Other(answer.unexplained()))
     }
 
-    /// Some codes mean more for a comment than for a message.
+    /// As `Graph::call`, but also reads the error codes that have a meaning of their own for comments.
     async fn call(&self, request: RequestBuilder) -> Result<Answer, CommentError> {
         let platform = self.graph.platform;
         let answer = exchange::call(platform, request).await.map_err(CommentError::Other)?;
