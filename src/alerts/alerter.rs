@@ -15,7 +15,7 @@ use super::{
     Attempt, Cause, Faults, alert_url,
     lines::Line,
     order_events,
-    retry::{SendError, retry_wait},
+    retry::{SinkError, retry_wait},
     telegram,
 };
 use crate::{
@@ -41,7 +41,7 @@ pub struct Alerter {
     pub orders: Arc<Orders>,
     pub channels: Arc<Channels>,
     pub push: WebPush,
-    /// As last read, so that a fault of Redis can be pushed to them.
+    /// Staff's devices as last read from Redis, kept so that a fault of Redis can still be pushed to them.
     pub devices: ArcSwap<Vec<Device>>,
     pub http: reqwest::Client,
 }
@@ -94,7 +94,7 @@ impl Alerter {
         Ok(false)
     }
 
-    /// Never returns.
+    /// Sends one sink's queued alerts and any fault of Redis. Never returns.
     pub(super) async fn serve(&self, sink: Sink) {
         tokio::join!(self.send_queued(sink), self.send_storage_faults(sink));
     }
@@ -126,7 +126,7 @@ impl Alerter {
         }
     }
 
-    /// The queue is in Redis, so each process alerts a fault of Redis by itself.
+    /// Alerts a fault of Redis directly from this process, since the queue is in Redis too.
     async fn send_storage_faults(&self, sink: Sink) {
         let mut failures = 0;
         loop {
@@ -141,7 +141,8 @@ impl Alerter {
         }
     }
 
-    /// An alert may tell of an order or a payment, so it waits until a replica has all that it was made from.
+    /// Sends the sink's due alerts. An alert may tell of an order or a payment, so it first waits until a
+    /// replica has the data that it was made from.
     async fn send_due(&self, sink: Sink, failures: &mut u32) -> Result<(), StoreError> {
         let began = Instant::now();
         let due = self.store.take_alerts(sink).await?;
@@ -155,7 +156,7 @@ impl Alerter {
                 && let Some(event) = self.order_event(&alert, language).await?
             {
                 self.store.wait_for_replica(began).await?;
-                self.settle(sink, &[alert], self.post(event).await, failures).await?;
+                self.record_attempt(sink, &[alert], self.post(event).await, failures).await?;
             } else {
                 lines.push(self.line_for(&alert.subject, sink, language).await?);
                 alerts.push(alert);
@@ -165,7 +166,7 @@ impl Alerter {
             return Ok(());
         }
         self.store.wait_for_replica(began).await?;
-        self.settle(sink, &alerts, self.send(sink, &lines).await, failures).await
+        self.record_attempt(sink, &alerts, self.send(sink, &lines).await, failures).await
     }
 
     /// What the shop's own system is told, if the alert is news of an order.
@@ -186,11 +187,11 @@ impl Alerter {
         }
     }
 
-    async fn settle(
+    async fn record_attempt(
         &self,
         sink: Sink,
         alerts: &[Alert],
-        sent: Result<(), SendError>,
+        sent: Result<(), SinkError>,
         failures: &mut u32,
     ) -> Result<(), StoreError> {
         let attempt = match &sent {
@@ -201,12 +202,12 @@ impl Alerter {
         self.store.settle_alerts(sink, alerts, retry_wait(sink, &sent, failures)).await
     }
 
-    async fn send(&self, sink: Sink, lines: &[Line]) -> Result<(), SendError> {
+    async fn send(&self, sink: Sink, lines: &[Line]) -> Result<(), SinkError> {
         let name = self.profile.load().name.clone();
         let text =
             lines.iter().fold(name, |text, line| format!("{text}\n{}: {}", line.text, line.link));
         match sink {
-            Sink::Chat => self.message(&text).await,
+            Sink::Chat => self.send_to_chat(&text).await,
             Sink::Push(_) => {
                 let Some(device) = self.device(sink) else { return Ok(()) };
                 join_all(lines.iter().map(|line| self.push(&device, line)))
@@ -224,7 +225,7 @@ impl Alerter {
         }
     }
 
-    async fn message(&self, text: &str) -> Result<(), SendError> {
+    async fn send_to_chat(&self, text: &str) -> Result<(), SinkError> {
         let Some(chat) = &self.settings.chat else { return Ok(()) };
         for part in channel::split_for(chat.channel(), text) {
             self.channels.send(chat, None, &part).await.map_err(|error| error.cause)?;
@@ -232,7 +233,7 @@ impl Alerter {
         Ok(())
     }
 
-    async fn post(&self, event: Value) -> Result<(), SendError> {
+    async fn post(&self, event: Value) -> Result<(), SinkError> {
         let Some(url) = &self.settings.url else { return Ok(()) };
         Ok(alert_url::post(&self.http, url, event).await?)
     }

@@ -10,7 +10,7 @@ use crate::{
     store::{Approval, Store, StoreError},
 };
 
-/// `None` if its audit events cannot be read.
+/// The `request_approved` event. `None` if the approval's audit events cannot be read.
 pub async fn approved(
     approval: &Approval,
     store: &Store,
@@ -42,11 +42,11 @@ pub async fn approved(
         "staff": staff.to_string(),
         "total": request.total(),
         "request": request,
-        "order": booked.as_ref().map(whole),
+        "order": booked.as_ref().map(order_json),
     })))
 }
 
-/// Staff have entered, edited, cancelled or reopened the order.
+/// The `order_updated` event: the order was entered, edited, cancelled or reopened, or its payment changed.
 pub fn updated(alert_id: &str, order: &BookedOrder, language: Language) -> Value {
     let stage = order.stage_words(language);
     json!({
@@ -55,17 +55,17 @@ pub fn updated(alert_id: &str, order: &BookedOrder, language: Language) -> Value
         "text": format!("{} {} ({stage})", language.pick("Đã cập nhật đơn", "Updated"), headline(order)),
         "order_id": order.number,
         "customer": order.chat,
-        "order": whole(order),
+        "order": order_json(order),
     })
 }
 
-/// One line, without the customer's words.
+/// The order's number, items and total on one line, without the customer's words.
 pub fn headline(order: &BookedOrder) -> String {
     format!("{}: {} = {}", order.number, Item::labels(&order.details.items), order.total())
 }
 
 /// The order as it is when the event is sent.
-fn whole(order: &BookedOrder) -> Value {
+fn order_json(order: &BookedOrder) -> Value {
     let mut details = OrderDetails { contact_by: None, ..order.details.clone() };
     details.items.iter_mut().for_each(|item| (item.by, item.shared_stock) = (None, None));
     details.remarks.iter_mut().for_each(|remark| remark.by = None);

@@ -28,7 +28,7 @@ pub enum Figure {
 }
 
 impl Figure {
-    /// Each once, in the order of the text.
+    /// The figures in a text, each once, in the order that they appear.
     pub fn all_in(text: &str) -> Vec<Self> {
         let mut all = Vec::new();
         for (_, figure) in Self::find(&clean(text).to_lowercase()) {
@@ -68,7 +68,7 @@ impl Figure {
                 (hour @ 1..=11, Some("chiều" | "tối" | "pm" | "p.m"))
                 | (hour @ 1..=2, Some("trưa"))
                 | (hour @ 7..=11, Some("đêm")) => hour + 12,
-                (12, Some("đêm" | "am" | "a.m")) | (24, _) => 0,
+                (12, Some("tối" | "đêm" | "am" | "a.m")) | (24, _) => 0,
                 (hour, _) => hour,
             };
             return (hour < 24 && minute < 60).then_some(Self::Time { hour, minute });

@@ -75,7 +75,7 @@ impl Checkout<'_> {
             Err(refusal) => return Ok(self.refuse(draft, &refusal)),
         };
         if let Some(outcome) =
-            self.without_lapsed_promotion(draft, &request, order.as_ref()).await?
+            self.outcome_if_promotion_lapsed(draft, &request, order.as_ref()).await?
         {
             return Ok(outcome);
         }
@@ -104,7 +104,7 @@ impl Checkout<'_> {
 
     /// What to say if the request's new promotion is over, has other terms or is used up. A new order is shown
     /// again at its full price.
-    async fn without_lapsed_promotion(
+    async fn outcome_if_promotion_lapsed(
         &self,
         draft: &Draft,
         request: &Request,
@@ -128,7 +128,8 @@ impl Checkout<'_> {
         }))
     }
 
-    /// Things stay as they are, unless staff have finished the order or decided the request since the summary.
+    /// The reply to a customer's no. It says that things stay as they are, unless staff have finished the order
+    /// or decided the request since the summary.
     fn outcome_of_no(&self, request: &Request, order: Option<&BookedOrder>) -> String {
         match (request, order) {
             (Request::Change(asked), Some(order))
@@ -249,25 +250,26 @@ impl Checkout<'_> {
         Outcome::of(chat, None, [vec![text], say::standing(&rest, self.language)].concat())
     }
 
-    /// A draft that could still be mended stays, for the model to start from and for staff to confirm.
+    /// Says why the draft cannot be confirmed. A draft that could still be corrected is kept, for the model to
+    /// start from and for staff to confirm.
     fn refuse(&self, draft: &Draft, refusal: &Refusal) -> Outcome {
         let text = say::refused(refusal, self.language);
         match refusal {
             Refusal::LeftTheShop | Refusal::OrderChanged | Refusal::NothingToChange => {
                 self.drop_draft(draft, text)
             }
-            _ => Outcome { lines: self.with_what_stands(text), ..Outcome::default() },
+            _ => Outcome { lines: self.with_open_orders(text), ..Outcome::default() },
         }
     }
 
     fn drop_draft(&self, draft: &Draft, text: String) -> Outcome {
         let chat = self.closing(draft, Event::RequestWithdrawn { request: draft.seq });
-        Outcome::of(chat, None, self.with_what_stands(text))
+        Outcome::of(chat, None, self.with_open_orders(text))
     }
 
     fn old_button(&self) -> Outcome {
         Outcome {
-            lines: self.with_what_stands(say::old_button(self.language)),
+            lines: self.with_open_orders(say::old_button(self.language)),
             ..Outcome::default()
         }
     }
@@ -285,7 +287,7 @@ impl Checkout<'_> {
         }
     }
 
-    fn with_what_stands(&self, text: String) -> Vec<String> {
+    fn with_open_orders(&self, text: String) -> Vec<String> {
         [vec![text], say::standing(self.chat, self.language)].concat()
     }
 

@@ -21,6 +21,7 @@ fn figures_are_read_by_their_value() {
         ("mở 6h30-21h, nghỉ 1 giờ trưa", "6:30 21:00 13:00"),
         ("9 giờ tối, 9 PM, 21:00", "21:00"),
         ("từ 7 giờ tới 8 giờ rưỡi", "7:00 8:30"),
+        ("từ 12 giờ trưa tới 12 giờ tối", "12:00 0:00"),
         ("giảm 10 %", "10%"),
         ("5 km, 2 kg, 200g, đơn SB1000, 0901000000, 3 hộp", ""),
     ] {
@@ -90,6 +91,13 @@ fn what_the_conversation_knows_is_removed_without_any_cue() {
         scrubber.scrub("khoi đây, bích chờ cong sau benh vien"),
         "Khách đây, Khách chờ 1 Đường Mẫu"
     );
+}
+
+#[test]
+fn a_known_name_with_separate_diacritics_is_removed() {
+    let profile = cafe();
+    let scrubber = Scrubber::new(&profile).knowing(Some("Đo\u{302}\u{303} Kho\u{302}i"), &[]);
+    assert_eq!(scrubber.scrub("khôi đây"), "Khách đây");
 }
 
 proptest! {

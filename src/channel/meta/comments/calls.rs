@@ -1,7 +1,6 @@
 //! Reading a post, and replying to or hiding a comment. Each call makes one attempt.
 
 use reqwest::{Method, RequestBuilder};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Comments;
@@ -9,8 +8,7 @@ use crate::{
     channel::{
         Failure, SendError,
         exchange::{self, Answer},
-        meta::errors,
-        wire::Scalar,
+        meta::{errors, send::Receipt},
     },
     domain::{CommentId, CustomerId, ObjectId, PartId, Reason},
 };
@@ -30,15 +28,8 @@ pub enum CommentError {
     Other(SendError),
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Receipt {
-    recipient_id: Scalar,
-    message_id: Scalar,
-}
-
 impl Comments<'_> {
-    /// Empty for a post without words.
+    /// Fetches a post's text, which is empty if it has none.
     pub async fn post_text(&self, post: &ObjectId) -> Result<String, CommentError> {
         let request = self.graph.request(Method::GET, &post.to_string());
         let post: Value = self.call(request.query(&[("fields", self.api.post_text)])).await?.json();
@@ -53,15 +44,13 @@ impl Comments<'_> {
         let message = json!({ "text": text, "metadata": PartId::of_comment(comment).to_string() });
         let body = json!({ "recipient": { "comment_id": comment.id }, "message": message });
         let answer = self.call(self.graph.edge(Method::POST, "messages").json(&body)).await?;
-        let Receipt { recipient_id, message_id } = answer.json();
-        if recipient_id.is_empty() && message_id.is_empty() {
-            return Err(CommentError::Other(answer.unexplained()));
-        }
+        let Receipt { recipient_id, message_id } =
+            Receipt::read(&answer).map_err(CommentError::Other)?;
         let recipient = CustomerId::new(comment.channel, &recipient_id).ok();
         Ok(PrivateReceipt { recipient, message_id: message_id.filled() })
     }
 
-    /// Meta posts it again for every call.
+    /// Posts a public reply. It is not safe to retry: every call posts another.
     pub async fn reply_in_public(
         &self,
         comment: &CommentId,
@@ -82,7 +71,7 @@ impl Comments<'_> {
         is_hidden.then_some(()).ok_or_else(|| CommentError::Other(answer.unexplained()))
     }
 
-    /// Some codes mean more for a comment than for a message.
+    /// As `Graph::call`, but also reads the error codes that have a meaning of their own for comments.
     async fn call(&self, request: RequestBuilder) -> Result<Answer, CommentError> {
         let platform = self.graph.platform;
         let answer = exchange::call(platform, request).await.map_err(CommentError::Other)?;
