@@ -29,10 +29,10 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// The memory that requests hold for their bodies.
 #[derive(Default)]
-pub struct Bodies(Mutex<Ledger>);
+pub struct Bodies(Mutex<MemoryUse>);
 
 #[derive(Default)]
-struct Ledger {
+struct MemoryUse {
     last_id: u64,
     total: usize,
     /// Bodies that are still arriving, oldest first, with their size and the way to refuse them.
@@ -69,12 +69,12 @@ pub async fn limit(
 
 impl Bodies {
     fn share(&self) -> Share<'_> {
-        let mut ledger = self.ledger();
-        ledger.last_id += 1;
-        Share { bodies: self, id: ledger.last_id, bytes: 0, refused: CancellationToken::new() }
+        let mut memory = self.memory();
+        memory.last_id += 1;
+        Share { bodies: self, id: memory.last_id, bytes: 0, refused: CancellationToken::new() }
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+    fn memory(&self) -> MutexGuard<'_, MemoryUse> {
         self.0.lock().expect("no holder panics")
     }
 }
@@ -87,6 +87,9 @@ impl Share<'_> {
         let mut body = Vec::new();
         loop {
             let next = self.refused.run_until_cancelled(payload.next()).await;
+            // A piece can arrive together with the refusal. Counting it would spoil the total for good,
+            // since a refused body's bytes have been given back.
+            let next = next.filter(|_| !self.refused.is_cancelled());
             let next = next.ok_or_else(|| ErrorServiceUnavailable("The server is busy."))?;
             let Some(chunk) = next.transpose()? else { break };
             if body.len() + chunk.len() > MAX_BODY_BYTES {
@@ -99,19 +102,19 @@ impl Share<'_> {
             }
             self.grow_to(body.capacity());
         }
-        self.bodies.ledger().arriving.remove(&self.id);
+        self.bodies.memory().arriving.remove(&self.id);
         Ok(body)
     }
 
     /// Makes room by refusing the oldest bodies that are still arriving, this one among them.
     fn grow_to(&mut self, bytes: usize) {
-        let mut ledger = self.bodies.ledger();
-        ledger.total += bytes - std::mem::replace(&mut self.bytes, bytes);
-        ledger.arriving.insert(self.id, (bytes, self.refused.clone()));
-        while ledger.total > MAX_TOTAL_BYTES
-            && let Some((_, (bytes, refused))) = ledger.arriving.pop_first()
+        let mut memory = self.bodies.memory();
+        memory.total += bytes - std::mem::replace(&mut self.bytes, bytes);
+        memory.arriving.insert(self.id, (bytes, self.refused.clone()));
+        while memory.total > MAX_TOTAL_BYTES
+            && let Some((_, (bytes, refused))) = memory.arriving.pop_first()
         {
-            ledger.total -= bytes;
+            memory.total -= bytes;
             refused.cancel();
         }
     }
@@ -119,11 +122,42 @@ impl Share<'_> {
 
 impl Drop for Share<'_> {
     fn drop(&mut self) {
-        let mut ledger = self.bodies.ledger();
-        ledger.arriving.remove(&self.id);
+        let mut memory = self.bodies.memory();
+        memory.arriving.remove(&self.id);
         // A refused body's bytes were given back when it was refused.
         if !self.refused.is_cancelled() {
-            ledger.total -= self.bytes;
+            memory.total -= self.bytes;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::pin::{Pin, pin};
+
+    use actix_web::web::Bytes;
+    use futures_util::{FutureExt, Stream, stream};
+    use tokio::sync::mpsc::unbounded_channel;
+
+    use super::*;
+
+    #[test]
+    fn a_piece_that_arrives_with_its_refusal_leaves_no_memory_counted() {
+        let bodies = Bodies::default();
+        let (sender, mut receiver) = unbounded_channel();
+        let send = |length| sender.send(Ok(Bytes::from(vec![0; length]))).unwrap();
+        let pieces: Pin<Box<dyn Stream<Item = Result<Bytes, PayloadError>>>> =
+            Box::pin(stream::poll_fn(move |context| receiver.poll_recv(context)));
+        {
+            let (mut older, mut newer) = (bodies.share(), bodies.share());
+            let mut read = pin!(older.read(Payload::Stream { payload: pieces }, None));
+            send(100);
+            assert!(read.as_mut().now_or_never().is_none());
+
+            newer.grow_to(MAX_TOTAL_BYTES);
+            send(1000);
+            assert!(read.now_or_never().is_some_and(|body| body.is_err()));
+        }
+        assert_eq!(bodies.memory().total, 0);
     }
 }
