@@ -26,8 +26,9 @@ use super::{
 pub(super) use self::snapshot::{BackupArgs, BackupStep};
 pub use self::{file::BackupFile, nightly::NightlyBackups};
 
-/// Keys to a command of a restore.
-const CHUNK: usize = 1000;
+const KEYS_PER_UNLINK: usize = 1000;
+/// A restore sends its writes once it has gathered about this many short values.
+const VALUES_PER_BATCH: usize = 10_000;
 const WRITE_BUFFER: usize = 256 << 10;
 
 #[derive(Debug, thiserror::Error)]
@@ -189,20 +190,22 @@ impl Store {
         let _presence = self.announce_restore(assume_stopped).await?;
         check(open()?)?;
         let mut redis = self.redis.clone();
-        let mut old: Vec<String> = redis.keys(self.key("*")).await?;
-        let is_precious = |key: &String| {
+        let mut old = self.keys_starting_with(&self.prefix).await?;
+        let needs_replace = |key: &String| {
             let name = &key[self.prefix.len()..];
             is_customer_data(name) || [KEY_ACCOUNTS, KEY_SETTINGS].contains(&name)
         };
-        if !replace && old.iter().any(is_precious) {
+        if !replace && old.iter().any(needs_replace) {
             return Err(BackupError::NotEmpty);
         }
         // A refresh token works once, so the pair in use is worth more than the backup's.
         let keeps_tokens = old.contains(&self.key(TOKENS));
-        old.retain(|key| ![TOKENS, KEY_RESTORING].map(|name| self.key(name)).contains(key));
+        let spared = [TOKENS, KEY_RESTORING].map(|name| self.key(name));
+        old.retain(|key| !spared.contains(key));
         let () = redis.set(self.key(KEY_RESTORING), 1).await?;
-        for keys in old.chunks(CHUNK) {
-            let () = redis.del(keys).await?;
+        // UNLINK frees long logs and indexes in the background, so other users of this Redis do not wait.
+        for keys in old.chunks(KEYS_PER_UNLINK) {
+            let () = redis.unlink(keys).await?;
         }
         let (mut batch, mut size) = (redis::pipe(), 0);
         for line in open()?.lines() {
@@ -215,7 +218,7 @@ impl Store {
             // A photo is one value, and as much to send as thousands of others.
             size += chunk.values.iter().map(|value| 1 + value.len() / 500).sum::<usize>();
             chunk.add_to(&mut batch, &self.key(&chunk.key));
-            if size >= 10 * CHUNK || chunk.key.starts_with(KEY_FILE) {
+            if size >= VALUES_PER_BATCH || chunk.key.starts_with(KEY_FILE) {
                 batch.exec_async(&mut redis).await?;
                 (batch, size) = (redis::pipe(), 0);
             }

@@ -5,9 +5,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use futures_util::TryStreamExt;
 use jiff::Timestamp;
-use redis::{AsyncCommands, ScanOptions};
+use redis::AsyncCommands;
 use serde::Serialize;
 
 use super::{
@@ -113,8 +112,7 @@ impl Store {
 
     async fn authors_of_changes(&self) -> Result<Authors, StoreError> {
         let (mut redis, start) = (self.redis.clone(), self.key_of(KEY_CHANGES_BY, ""));
-        let scan = ScanOptions::default().with_pattern(format!("{start}*")).with_count(1000);
-        let keys: Vec<String> = redis.scan_options(scan).await?.try_collect().await?;
+        let keys = self.keys_starting_with(&start).await?;
         let mut authors = Authors::new();
         for keys in keys.chunks(ORDERS_IN_A_READ) {
             let mut reads = redis::pipe();

@@ -95,8 +95,9 @@ mod zalo_token;
 use std::{sync::Arc, time::Duration};
 
 use arc_swap::ArcSwap;
+use futures_util::TryStreamExt;
 use jiff::tz::TimeZone;
-use redis::{AsyncCommands, AsyncConnectionConfig, aio::ConnectionLike};
+use redis::{AsyncCommands, AsyncConnectionConfig, ScanOptions, aio::ConnectionLike};
 use secrecy::SecretString;
 use tokio::sync::Notify;
 
@@ -239,6 +240,14 @@ impl Store {
         }
         let () = redis.set_nx(&name, make()).await?;
         Ok(redis.get::<_, String>(&name).await?.into())
+    }
+
+    /// The keys that start with `start`, read in steps that do not hold Redis up. A key may come up twice.
+    async fn keys_starting_with(&self, start: &str) -> Result<Vec<String>, StoreError> {
+        let mut redis = self.redis.clone();
+        let scan = ScanOptions::default().with_pattern(format!("{start}*")).with_count(1000);
+        let keys = redis.scan_options(scan).await?.try_collect().await?;
+        Ok(keys)
     }
 
     fn key(&self, name: &str) -> String {

@@ -222,3 +222,17 @@ fn a_backup_that_cannot_be_whole_fails_and_leaves_no_file() {
         world.cli(&["backup", "copy"]).success();
     }
 }
+
+#[test]
+fn a_restore_clears_a_large_store_without_listing_all_its_keys_at_once() {
+    let world = World::running();
+    world.messenger("7001").ask("hello");
+    world.cli(&["backup", "copy"]).success();
+    let new = World::new();
+    pad(&new);
+
+    new.cli(&["restore", world.path("copy").to_str().unwrap()]).success();
+
+    assert_lacks(&new.redis.query::<String>(&["INFO", "commandstats"]), "cmdstat_keys:");
+    assert!(new.redis.query::<Vec<String>>(&["KEYS", "*padding*"]).is_empty());
+}
