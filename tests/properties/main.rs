@@ -9,6 +9,7 @@ mod claims;
 mod comments;
 mod consent;
 mod context;
+mod html;
 mod languages;
 mod markdown;
 mod mention_examples;
