@@ -1,9 +1,22 @@
 //! What a reply may say of an order.
 
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
 use super::{
     BookedOrder, Dong, Money, Order, OrderNumber, Payment, PaymentStatus, Stage,
     text::{fold_words, has_any_phrase},
 };
+
+/// Folded phrases about goods that hold a payment's words: "đã trả hàng" is returned, and "đã trả" is paid.
+static ABOUT_GOODS: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = concat!(
+        r"\b(?:(?:giao|giao hang|tra hang|hoan hang) (?:mot|1) phan|tra hang|thu hoi",
+        r"|(?:partly|partially) (?:fulfilled|shipped|shipping|delivered|returned))\b",
+    );
+    Regex::new(pattern).expect("a valid pattern")
+});
 
 #[derive(Clone, Debug)]
 pub struct OrderFacts {
@@ -53,7 +66,8 @@ fn payment_of(order: &Order) -> PaymentStatus {
 
 fn payment_in_words(text: &str) -> Option<PaymentStatus> {
     #[rustfmt::skip]
-    const WORDINGS: [(PaymentStatus, &[&str]); 4] = [
+    const WORDINGS: [(PaymentStatus, &[&str]); 5] = [
+        (PaymentStatus::Unpaid, &["chua dat coc", "cho dat coc"]),
         (PaymentStatus::PartPaid, &["mot phan", "1 phan", "da coc", "dat coc", "part paid", "partial", "partially",
             "partly", "partiallypaid", "deposit", "con no"]),
         (PaymentStatus::Unpaid, &["chua", "cho thanh toan", "unpaid", "not paid", "not yet paid"]),
@@ -62,5 +76,6 @@ fn payment_in_words(text: &str) -> Option<PaymentStatus> {
             "thanh toan thanh cong", "thanh toan toan bo"]),
     ];
     let words = fold_words(text);
+    let words = ABOUT_GOODS.replace_all(&words, "-");
     WORDINGS.iter().find(|(_, phrases)| has_any_phrase(&words, phrases)).map(|(status, _)| *status)
 }

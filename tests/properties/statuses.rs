@@ -1,7 +1,7 @@
 //! A status in a shop's words is read right, or not at all.
 
 use shopbot::domain::{
-    Stage,
+    Order, OrderFacts, PaymentStatus, Stage,
     Status::{self, *},
 };
 use strum::VariantArray;
@@ -99,5 +99,38 @@ fn an_order_is_in_the_shop_only_until_it_is_sent() {
         ("Đang chuyển hoàn", Stage::Cancelled),
     ] {
         assert_eq!(Stage::of(words), Some(stage), "{words}");
+    }
+}
+
+#[test]
+fn a_status_about_goods_or_a_missing_deposit_shows_no_payment() {
+    for (status, payment) in [
+        ("Đã trả hàng", PaymentStatus::Unpaid),
+        ("Đã trả hàng một phần", PaymentStatus::Unpaid),
+        ("Đã thu hồi", PaymentStatus::Unpaid),
+        ("Partially fulfilled", PaymentStatus::Unpaid),
+        ("Chưa đặt cọc", PaymentStatus::Unpaid),
+        ("Giao một phần, đã thanh toán", PaymentStatus::Paid),
+        ("Đã trả một phần", PaymentStatus::PartPaid),
+        ("Trả hàng/Hoàn tiền", PaymentStatus::Refunded),
+    ] {
+        let order = Order {
+            number: "1041".parse().unwrap(),
+            label: "1041".to_owned(),
+            phones: Vec::new(),
+            items: Vec::new(),
+            status: status.to_owned(),
+            placed_at: None,
+            total: None,
+            payment: Default::default(),
+            chat: None,
+            courier: None,
+            tracking_code: None,
+            eta: None,
+            changes: Vec::new(),
+            as_of: None,
+            in_book: None,
+        };
+        assert_eq!(OrderFacts::from(&order).payment, payment, "{status}");
     }
 }
