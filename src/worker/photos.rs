@@ -1,6 +1,6 @@
 //! Which photos a turn shows the model. A later turn shows one only if the customer quotes it, or the model was down.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::LazyLock};
 
 use indexmap::IndexSet;
 
@@ -48,11 +48,12 @@ impl Photos {
     ) -> Result<Self, StoreError> {
         let messages =
             || waiting.iter().chain(earlier).filter_map(|record| memory.readable(record));
-        let may_be_receipt = |attachment: &Attachment| {
-            attachment.kind == AttachmentKind::Image
-                && (chat.open.iter().any(BookedOrder::awaits_transfer)
-                    || messages().any(speaks_of_transfer))
-        };
+        // Worked out at most once, since it folds every message.
+        let expects_receipt = LazyLock::new(|| {
+            chat.open.iter().any(BookedOrder::awaits_transfer) || messages().any(speaks_of_transfer)
+        });
+        let may_be_receipt =
+            |attachment: &Attachment| attachment.kind == AttachmentKind::Image && *expects_receipt;
         let attachments = messages().flat_map(|content| &content.attachments);
         let (receipts, pictures): (Vec<_>, Vec<_>) = attachments
             .filter(|it| it.copy.is_some() && it.may_be_picture())

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use jiff::Timestamp;
-use tokio::time::sleep;
+use tokio::{task::spawn_blocking, time::sleep};
 
 use super::{Inputs, import_shop_file, load_profile};
 use crate::{
@@ -129,6 +129,8 @@ impl Shop {
             let Ok(now) = upload::follow(&self.store, held.as_ref()).await else { continue };
             if now.as_ref().map(Arc::as_ptr) != held.as_ref().map(Arc::as_ptr) {
                 self.change_inputs(|inputs| inputs.uploaded = now.clone()).await;
+                // This may be the last hold on the old products, and freeing them would hold the thread up.
+                spawn_blocking(move || drop(held));
             }
         }
     }
