@@ -69,7 +69,7 @@ impl Data {
         &self,
         read: impl AsyncFnOnce(&Store) -> Result<Option<T>, StoreError>,
     ) -> Option<T> {
-        if self.settings.url.is_none() && !PrivateRedis::has_run_in(&self.settings.data_dir) {
+        if self.has_no_store() {
             return None;
         }
         let found = async {
@@ -86,7 +86,7 @@ impl Data {
         needed: Usage,
         work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        if self.settings.url.is_none() && !PrivateRedis::has_run_in(&self.settings.data_dir) {
+        if self.has_no_store() {
             self.require(needed, Usage::Empty)?;
         }
         let storage = Storage::visit(&self.settings, self.profile.time_zone.clone()).await?;
@@ -118,6 +118,11 @@ impl Data {
                  if not, run this in the bot's folder"
             }
         }
+    }
+
+    /// Whether the settings lead to a private Redis that has never run.
+    fn has_no_store(&self) -> bool {
+        self.settings.url.is_none() && !PrivateRedis::has_run_in(&self.settings.data_dir)
     }
 
     fn require(&self, needed: Usage, found: Usage) -> anyhow::Result<()> {

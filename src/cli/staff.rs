@@ -135,7 +135,7 @@ fn no_account(name: &StaffName) -> String {
 }
 
 fn is_last_owner(accounts: &[Account], name: &StaffName) -> bool {
-    let owners = accounts.iter().filter(|account| account.role == Role::Owner);
+    let owners = accounts.iter().filter(|account| account.is_owner());
     owners.map(|owner| owner.name.key()).eq([name.key()])
 }
 

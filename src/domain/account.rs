@@ -39,6 +39,12 @@ impl Account {
         format!("{} ({})", self.name, self.role)
     }
 
+    /// A digest of the salted password hash. A session or a device keeps it, so that a new password or a
+    /// recreated account ends them.
+    pub fn password_stamp(&self) -> String {
+        secret_digest(&self.password_hash)
+    }
+
     /// Changes whenever the account does. A form holds it, to name the state that its page showed.
     pub fn version(&self) -> String {
         let code = self.recovery.as_ref().map_or("", |recovery| &recovery.digest);

@@ -31,7 +31,7 @@ pub struct Tally {
 #[derive(Serialize, Deserialize)]
 struct Session {
     name: StaffName,
-    /// A digest of the salted password hash, so a new password or a recreated account ends the session.
+    /// The [`Account::password_stamp`] at sign-in.
     stamp: String,
 }
 
@@ -102,8 +102,7 @@ impl Store {
         account: &Account,
         lasts: Duration,
     ) -> Result<(), StoreError> {
-        let session =
-            Session { name: account.name.clone(), stamp: secret_digest(&account.password_hash) };
+        let session = Session { name: account.name.clone(), stamp: account.password_stamp() };
         let event = Event::by_staff(account.name.as_str(), StaffAction::SignIn, None);
         let args = SessionArgs::Open {
             id: secret_digest(token),
@@ -121,13 +120,8 @@ impl Store {
 
     pub async fn signed_in(&self, token: &str) -> Result<Option<Account>, StoreError> {
         let key = self.key_of(KEY_SESSION, secret_digest(token));
-        let stored: Option<String> = self.redis.clone().get(key).await?;
-        let Some(stored) = stored else { return Ok(None) };
-        let Session { name, stamp } = serde_json::from_str(&stored)?;
-        Ok(self
-            .account(&name)
-            .await?
-            .filter(|account| secret_digest(&account.password_hash) == stamp))
+        let Some(Session { name, stamp }) = self.get_json(key).await? else { return Ok(None) };
+        Ok(self.account(&name).await?.filter(|account| account.password_stamp() == stamp))
     }
 
     /// Counts an attempt before it is judged, so that parallel ones cannot slip through.

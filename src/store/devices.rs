@@ -11,22 +11,19 @@ use super::{
     entry::Entry,
     script::{json_text, shared::KEY_DEVICES},
 };
-use crate::{
-    crypto::secret_digest,
-    domain::{
-        Account, Device, DeviceId, PushFailure,
-        audit::{Event, StaffAction},
-    },
+use crate::domain::{
+    Account, Device, DeviceId, PushFailure,
+    audit::{Event, StaffAction},
 };
 
-/// For one account.
+/// The most devices that one account may have.
 pub const MAX_DEVICES: usize = 10;
 
 #[derive(Serialize, Deserialize)]
 struct StoredDevice {
     /// The account's key.
     name: String,
-    /// A digest of the salted password hash, so a new password or a recreated account ends the subscription.
+    /// The [`Account::password_stamp`] when the device was added.
     stamp: String,
     device: Device,
 }
@@ -54,9 +51,8 @@ impl Store {
         // One that this build cannot read must not silence the rest.
         for stored in all.values().filter_map(|json| serde_json::from_str(json).ok()) {
             let StoredDevice { name, stamp, device } = stored;
-            let is_its_account = |account: &Account| {
-                account.name.key() == name && secret_digest(&account.password_hash) == stamp
-            };
+            let is_its_account =
+                |account: &Account| account.name.key() == name && account.password_stamp() == stamp;
             if accounts.iter().any(is_its_account) {
                 devices.push(device);
             } else {
@@ -71,7 +67,7 @@ impl Store {
     pub async fn add_device(&self, account: &Account, device: Device) -> Result<bool, StoreError> {
         let (id, name, label) = (device.id(), account.name.key(), Some(device.label.clone()));
         let event = Event::by_staff(account.name.as_str(), StaffAction::NotificationsOn, label);
-        let stamp = secret_digest(&account.password_hash);
+        let stamp = account.password_stamp();
         let stored = json_text(&StoredDevice { name: name.clone(), stamp, device });
         let args = DeviceArgs::Add { id, name, stored, most: MAX_DEVICES, entry: (&event).into() };
         Ok(self.run(&args).await?.changed())

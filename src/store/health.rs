@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::{
     Store, StoreError,
+    migration::VERSION,
     script::shared::{KEY_DUE, KEY_FLAGGED, KEY_RESTORING},
 };
 use crate::domain::Channel;
@@ -122,7 +123,7 @@ impl Store {
     /// Fails if Redis refuses writes. It writes nothing, so it cannot tell that the disk is full.
     pub async fn check_writable(&self) -> Result<(), StoreError> {
         // Redis refuses a write command when full or read-only, even one that changes nothing.
-        let _: bool = self.redis.clone().set_nx(self.key("version"), super::LAYOUT_VERSION).await?;
+        let _: bool = self.redis.clone().set_nx(self.key(VERSION), super::LAYOUT_VERSION).await?;
         Ok(())
     }
 

@@ -99,6 +99,7 @@ use futures_util::TryStreamExt;
 use jiff::tz::TimeZone;
 use redis::{AsyncCommands, AsyncConnectionConfig, ScanOptions, aio::ConnectionLike};
 use secrecy::SecretString;
+use serde::de::DeserializeOwned;
 use tokio::sync::Notify;
 
 use self::connection::Connection;
@@ -221,10 +222,10 @@ impl Store {
 
     async fn check_layout(&self) -> Result<(), StoreError> {
         let mut redis = self.redis.clone();
-        match redis.get(self.key("version")).await? {
+        match redis.get(self.key(migration::VERSION)).await? {
             Some(version) if version > LAYOUT_VERSION => Err(StoreError::NewerLayout(version)),
             Some(_) => Ok(()),
-            None => Ok(redis.set_nx(self.key("version"), LAYOUT_VERSION).await?),
+            None => Ok(redis.set_nx(self.key(migration::VERSION), LAYOUT_VERSION).await?),
         }
     }
 
@@ -240,6 +241,12 @@ impl Store {
         }
         let () = redis.set_nx(&name, make()).await?;
         Ok(redis.get::<_, String>(&name).await?.into())
+    }
+
+    /// Reads a key whose value is JSON.
+    async fn get_json<T: DeserializeOwned>(&self, key: String) -> Result<Option<T>, StoreError> {
+        let stored: Option<String> = self.redis.clone().get(key).await?;
+        Ok(stored.as_deref().map(serde_json::from_str).transpose()?)
     }
 
     /// The keys that start with `start`, read in steps that do not hold Redis up. A key may come up twice.

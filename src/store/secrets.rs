@@ -89,9 +89,7 @@ impl Store {
     }
 
     pub async fn staged_secrets(&self, service: Service) -> Result<Option<Env>, StoreError> {
-        let json: Option<String> = self.redis.clone().get(self.key_of(STAGED, service)).await?;
-        let values: Option<HashMap<_, _>> =
-            json.as_deref().map(serde_json::from_str).transpose()?;
+        let values: Option<HashMap<_, _>> = self.get_json(self.key_of(STAGED, service)).await?;
         Ok(values.map(Env::from))
     }
 

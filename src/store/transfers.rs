@@ -22,9 +22,7 @@ pub(super) struct BankAccountArgs {
 
 impl Store {
     pub async fn transfer(&self, id: &TransferId) -> Result<Option<Transfer>, StoreError> {
-        let stored: Option<String> =
-            self.redis.clone().get(self.key_of(KEY_TRANSFER, &id.0)).await?;
-        Ok(stored.as_deref().map(serde_json::from_str).transpose()?)
+        self.get_json(self.key_of(KEY_TRANSFER, &id.0)).await
     }
 
     /// Up to `count` of those that wait for staff, newest first, after the first `skip`.

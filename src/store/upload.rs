@@ -64,8 +64,7 @@ impl UploadKind {
 impl Store {
     /// The one that was confirmed last.
     pub async fn upload(&self, kind: UploadKind) -> Result<Option<Upload>, StoreError> {
-        let stored: Option<String> = self.redis.clone().get(self.key(kind.key())).await?;
-        Ok(stored.as_deref().map(serde_json::from_str).transpose()?)
+        self.get_json(self.key(kind.key())).await
     }
 
     /// Fails with [`StoreError::Unreadable`] if it has been replaced or removed meanwhile.

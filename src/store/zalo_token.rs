@@ -35,8 +35,7 @@ pub(super) enum TokenArgs {
 
 impl Store {
     pub async fn zalo_tokens(&self) -> Result<Option<ZaloTokens>, StoreError> {
-        let stored: Option<String> = self.redis.clone().get(self.key(TOKENS)).await?;
-        Ok(stored.as_deref().map(serde_json::from_str).transpose()?)
+        self.get_json(self.key(TOKENS)).await
     }
 
     pub async fn save_zalo_tokens(&self, tokens: &ZaloTokens) -> Result<(), StoreError> {

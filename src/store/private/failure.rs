@@ -3,6 +3,7 @@
 use std::{fs, path::Path};
 
 use super::{PrivateRedisError, append_only};
+use crate::store::Disk;
 
 pub const LOG: &str = "redis.log";
 
@@ -21,10 +22,10 @@ pub fn diagnose(folder: &Path) -> PrivateRedisError {
     let log = fs::read(folder.join(LOG)).unwrap_or_default();
     let log = String::from_utf8_lossy(&log);
     let says = |signs: &[&str]| signs.iter().any(|sign| log.contains(sign));
-    let free = rustix::fs::statvfs(folder).map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize));
+    let is_full = Disk::of(folder).is_some_and(|disk| disk.free < MIN_FREE_BYTES);
     if says(&DAMAGE_SIGNS) {
         PrivateRedisError::Damaged(folder.join(append_only::FOLDER))
-    } else if says(&DISK_FULL_SIGNS) || free.is_ok_and(|free| free < MIN_FREE_BYTES) {
+    } else if says(&DISK_FULL_SIGNS) || is_full {
         PrivateRedisError::DiskFull(folder.to_owned())
     } else {
         PrivateRedisError::Exited(log.lines().last().unwrap_or("nothing").to_owned())
