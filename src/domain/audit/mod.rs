@@ -1,20 +1,22 @@
 //! What the audit log records. These shapes are stored, so a field is only ever added, with a default.
 
+mod calls;
+mod staff_action;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::Value;
 
+pub use self::{
+    calls::{
+        FIND_ORDER_BY_PHONE, GET_ORDER, ModelCall, ProofKind, ROUTINE_TOOLS, SEARCH_SHOP, Tokens,
+        ToolCall,
+    },
+    staff_action::StaffAction,
+};
 use super::{
     Activity, Actor, BookedOrder, Content, CustomerId, Dong, EntryKind, Fault, FlagReason,
-    OrderDetails, Reason, Referral, Request, ShopChange, TransferId, Usd, stored,
+    Language, OrderDetails, Reason, Referral, Request, ShopChange, TransferId, stored,
 };
-use crate::domain::Language;
-
-/// The lookups that most answers make. Calls of other tools are rare, and get an index of their own.
-pub const ROUTINE_TOOLS: [&str; 3] = [GET_ORDER, FIND_ORDER_BY_PHONE, SEARCH_SHOP];
-pub const SEARCH_SHOP: &str = "search_shop";
-pub const GET_ORDER: &str = "get_order";
-pub const FIND_ORDER_BY_PHONE: &str = "find_order_by_phone";
 
 /// An event's place in its conversation's log.
 #[derive(
@@ -182,72 +184,6 @@ pub enum Event {
     },
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ModelCall {
-    pub model: String,
-    /// It went to `FALLBACK_MODEL`.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_fallback: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stop_reason: Option<String>,
-    #[serde(default, with = "stored::optional", skip_serializing_if = "Option::is_none")]
-    pub error: Option<Reason>,
-    pub tokens: Tokens,
-    pub cost_usd: Usd,
-    pub ms: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub request_id: Option<String>,
-}
-
-impl ModelCall {
-    /// The model's name, which says so if it is the fallback.
-    pub fn model_words(&self, language: Language) -> String {
-        let mark =
-            if self.is_fallback { language.pick(" (dự phòng)", " (fallback)") } else { "" };
-        format!("{}{mark}", self.model)
-    }
-
-    pub fn asked_for_tools(&self) -> bool {
-        self.stop_reason.as_deref() == Some("tool_use")
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Tokens {
-    pub input: u64,
-    pub output: u64,
-    #[serde(skip_serializing_if = "is_zero")]
-    pub cache_write: u64,
-    #[serde(skip_serializing_if = "is_zero")]
-    pub cache_read: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ToolCall {
-    pub tool: String,
-    pub input: Value,
-    /// Exactly what the model was shown.
-    pub result: String,
-    pub is_error: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub proof: Option<ProofKind>,
-    /// Made by code before the first model call, not asked for by the model.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub look_ahead: bool,
-}
-
-/// What allowed a customer to see an order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ProofKind {
-    ChatId,
-    StaffLink,
-    NumberAndPhone,
-    PhoneOnly,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -264,82 +200,6 @@ pub enum DeliveryOutcome {
     Cancelled,
     /// It waited so long that it is written afresh.
     Stale,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum StaffAction {
-    TakeOver,
-    HandBack,
-    Resolve,
-    Block,
-    Unblock,
-    Link,
-    Unlink,
-    Unlock,
-    /// Its detail is the reply's seq.
-    MarkWrong,
-    /// Its detail is the reply's seq.
-    Resend,
-    /// Its detail is the saved reply's title.
-    SaveReply,
-    /// Its detail is the saved reply's title.
-    RemoveReply,
-    /// Sent a message in a trial chat. That turn's calls follow in the shop's log.
-    TryBot,
-    Teach,
-    Unteach,
-    Dismiss,
-    SaveCase,
-    RemoveCase,
-    /// The run's calls follow in the shop's log.
-    RunCases,
-    StopCases,
-    ExportCases,
-    /// Took one or more comments off staff's list.
-    ClearComments,
-    RetryComment,
-    Note,
-    PauseShop,
-    ResumeShop,
-    SignIn,
-    SignOut,
-    NotificationsOn,
-    NotificationsOff,
-    Export,
-    ExportOrders,
-    UploadOrders,
-    RemoveUpload,
-    UploadProducts,
-    RemoveProductsUpload,
-    /// Had the model read a photo or a PDF. Its detail is the file's name.
-    ReadFile,
-    ConnectZalo,
-    /// Its detail is the service's name.
-    SetSecret,
-    /// Its detail is the service's name.
-    RemoveSecret,
-    OrderStatus,
-    /// Confirmed a summary for the customer.
-    ConfirmDraft,
-    /// Its detail is the order's number.
-    CreateOrder,
-    /// Its detail is the order's number.
-    EditOrder,
-    SoldOut,
-    BackInStock,
-    AddAccount,
-    RemoveAccount,
-    ChangeRole,
-    Invite,
-    MakeResetLink,
-    WithdrawLink,
-    ChangePassword,
-    /// Set a password through a reset link.
-    ResetPassword,
-    MakeRecoveryCode,
-    UseRecoveryCode,
 }
 
 impl Event {
@@ -453,8 +313,4 @@ fn customer_or_shop<S: Serializer>(
         Some(customer) => serializer.collect_str(customer),
         None => serializer.serialize_str("shop"),
     }
-}
-
-fn is_zero(count: &u64) -> bool {
-    *count == 0
 }
