@@ -108,13 +108,17 @@ pub fn summary(event: &Event) -> String {
         }
         Event::RequestDeclined { request, staff } => format!("{staff}: request {}", request.0),
         Event::DraftDiscarded => "the customer or staff wrote meanwhile".to_owned(),
-        Event::Delivery { outcome, cause, .. } => with(outcome.to_string(), cause),
-        Event::Handover { reason, .. } => with(reason.to_string(), &event.note(Language::En)),
+        Event::Delivery { outcome, cause, .. } => with_detail(outcome.to_string(), cause),
+        Event::Handover { reason, .. } => {
+            with_detail(reason.to_string(), &event.note(Language::En))
+        }
         Event::StaffReply { staff, content } => {
             format!("{}: {}", staff.as_deref().unwrap_or("inbox"), content.describe())
         }
         Event::StaffNote { staff, text } => format!("{staff}: {text}"),
-        Event::StaffAction { staff, action, detail } => with(format!("{staff}: {action}"), detail),
+        Event::StaffAction { staff, action, detail } => {
+            with_detail(format!("{staff}: {action}"), detail)
+        }
         Event::Payment { amount, order_id, transfer, staff } => {
             let order = order_id.as_ref().map_or("no order".to_owned(), |id| format!("order {id}"));
             let sources = staff.iter().chain(transfer.iter().map(|id| &id.0));
@@ -141,7 +145,7 @@ pub fn summary(event: &Event) -> String {
     }
 }
 
-fn with(head: String, tail: &Option<impl Display>) -> String {
+fn with_detail(head: String, tail: &Option<impl Display>) -> String {
     tail.iter().fold(head, |head, tail| format!("{head}: {tail}"))
 }
 

@@ -103,6 +103,7 @@ impl App {
         &self.storage.store
     }
 
+    /// Stops the chores, the worker, the server and Redis, in that order.
     /// Webhooks are taken until the last answer is out, since its echo may be among them.
     pub async fn stop(self) {
         self.stop_chores.cancel();
@@ -112,7 +113,7 @@ impl App {
     }
 }
 
-/// On a listener of its own, so that the proxy never exposes it. It ends with the process.
+/// Serves `/metrics` on a listener of its own, so that the proxy never exposes it. It ends with the process.
 fn serve_metrics(address: SocketAddr, metrics: Arc<Metrics>, store: Store) -> std::io::Result<()> {
     let page = move || {
         let (metrics, store) = (metrics.clone(), store.clone());

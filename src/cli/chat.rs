@@ -45,7 +45,7 @@ struct Chat<'a> {
     customer: CustomerId,
     unread: Seq,
     bubbles_read: usize,
-    /// The bot says so once, and after that leaves messages to staff without a word.
+    /// The day's budget is spent. The bot says so once, and then leaves messages to staff without a word.
     budget_spent: bool,
 }
 
@@ -76,7 +76,7 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     outcome
 }
 
-/// On standard error, which leaves standard output to the conversation.
+/// Names the shop, the model and the customer on standard error, which leaves standard output to the conversation.
 fn introduce(shop_file: Option<&Path>, copy: Option<&ShopCopy>, claude: Option<&str>, known: bool) {
     match (copy, shop_file) {
         (Some(copy), _) => eprintln!("Shop:  a copy of {}", for_terminal(&copy.profile.name)),
@@ -130,7 +130,7 @@ impl Chat<'_> {
     async fn exchange(&mut self, text: &Text) -> anyhow::Result<()> {
         self.customers.say(&self.customer, text).await?;
         let follow = async {
-            while !self.print_news().await? {
+            while !self.print_new_events().await? {
                 sleep(POLL).await;
             }
             anyhow::Ok(())
@@ -141,7 +141,7 @@ impl Chat<'_> {
     }
 
     /// Prints what has happened since the last call. True once the message has been dealt with.
-    async fn print_news(&mut self) -> anyhow::Result<bool> {
+    async fn print_new_events(&mut self) -> anyhow::Result<bool> {
         // First, so that the conversation then holds all that the bot did.
         let finished = self.customers.is_idle().await?;
         let conversation = self.customers.conversation(&self.customer, self.unread).await?;

@@ -52,7 +52,7 @@ impl Data {
         Ok(Self { settings: settings.store, profile: Arc::new(profile) })
     }
 
-    /// Without a look at the shop file, which a new server may not have.
+    /// Finds the store without reading the shop file, which a new server may not have.
     pub fn of(env: &Env) -> anyhow::Result<Self> {
         let settings = Settings::from_env(env)?.store;
         Ok(Self { settings, profile: Arc::new(Profile::unnamed()) })
@@ -64,7 +64,8 @@ impl Data {
         stored.map_or(self.profile.clone(), Arc::new)
     }
 
-    /// For a command that can do without the store. `None` if no bot has made one, or it cannot be read.
+    /// Reads from the store, for a command that can do without it. `None` if no bot has made one, or it cannot
+    /// be read.
     pub async fn peek<T>(
         &self,
         read: impl AsyncFnOnce(&Store) -> Result<Option<T>, StoreError>,

@@ -167,7 +167,7 @@ async fn check_store(store: &Store, report: &mut Report) {
     }
 }
 
-/// Says nothing of a Redis that was never meant to have any.
+/// Reports Redis's replicas, unless it was never meant to have any.
 async fn check_replicas(store: &Store, report: &mut Report) {
     match store.check_replicas().await {
         Ok(Replicas::Following(count)) => {

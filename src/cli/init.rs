@@ -14,7 +14,7 @@ use super::data::Data;
 use crate::{config::Env, domain::text::for_terminal, sandbox::sample};
 
 const ENV_EXAMPLE: &str = include_str!("../../.env.example");
-/// Before the umask.
+/// File modes, before the umask.
 const ORDINARY: u32 = 0o666;
 const OWNER_ONLY: u32 = 0o600;
 
@@ -59,7 +59,7 @@ Next{place}:
     Ok(())
 }
 
-/// A sample shop file would be imported over such a profile.
+/// Whether Redis holds a profile, which a sample shop file would be imported over.
 async fn has_stored_profile() -> bool {
     let Some(data) = Env::load().ok().and_then(|env| Data::of(&env).ok()) else { return false };
     let version = data.peek(async |store| store.profile_version().await.map(Some)).await;

@@ -10,7 +10,7 @@ use crate::crypto::{random_alphanumeric, secret_digest};
 pub struct AccountLink {
     /// Names the link on pages. It is no secret.
     pub id: String,
-    /// Of the link's token, which is not stored.
+    /// The digest of the link's token. The token itself is not stored.
     pub digest: String,
     pub grant: Grant,
     /// `None` for a link that a command printed.

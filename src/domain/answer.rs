@@ -18,7 +18,7 @@ const PHRASES: [(Phrase, &str); 10] = [
         được|duoc|đc|dc|được rồi|duoc roi|chuẩn|chuẩn rồi"),
     (Phrase::PoliteYes, "dạ|da"),
     (Phrase::Place, "đặt|đặt đơn|đặt hàng|dat don|place the order"),
-    (Phrase::Hail, "ơi"),
+    (Phrase::Attention, "ơi"),
     (Phrase::Drop, "hủy|huỷ|cancel|cancel it"),
     (Phrase::CancelOrder, "hủy đơn|huỷ đơn|huy don|hủy đơn hàng|huỷ đơn hàng|cancel order|cancel the order|cancel my order"),
     (Phrase::Keep, "giữ|giữ đơn|giữ nguyên|giữ như cũ|giu don|keep|keep it|keep the order"),
@@ -53,7 +53,7 @@ enum Phrase {
     Yes,
     /// "Dạ" is a yes, unless it only calls for attention, as in "dạ shop ơi".
     PoliteYes,
-    Hail,
+    Attention,
     Place,
     Drop,
     CancelOrder,
@@ -99,7 +99,7 @@ impl Answer {
             _ if has(Phrase::Resignation) => None,
             _ if has(Phrase::Place) => Some(Self::Place),
             _ if has(Phrase::Yes) => Some(Self::Yes),
-            _ if has(Phrase::Hail) => None,
+            _ if has(Phrase::Attention) => None,
             _ if has(Phrase::PoliteYes) => Some(Self::Yes),
             _ => Some(Self::Courtesy),
         }

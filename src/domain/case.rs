@@ -51,7 +51,7 @@ pub struct ShopDigest(pub String);
 #[serde(rename_all = "snake_case")]
 pub enum RunEnd {
     Finished,
-    /// By an owner.
+    /// An owner stopped it.
     Stopped,
     /// Its process stopped, or lost Redis.
     Interrupted,

@@ -8,7 +8,7 @@ use super::{BookedOrder, OrderChange, Request, audit::Seq};
 /// A summary that code wrote, and that the customer has neither confirmed nor dropped. A chat has one at most.
 #[derive(Clone)]
 pub struct Draft {
-    /// Of the `request_made` event.
+    /// Where the log has its `request_made` event.
     pub seq: Seq,
     pub request: Request,
     pub ticket: Ticket,

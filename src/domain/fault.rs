@@ -149,7 +149,7 @@ pub struct FaultReport {
     /// When the part last failed. Version 0.1 did not store it.
     #[serde(default, with = "millisecond::required")]
     pub last: Timestamp,
-    /// The newest.
+    /// The cause of the latest failure.
     #[serde(with = "stored")]
     pub cause: Reason,
     /// No check can show that this cause is over.

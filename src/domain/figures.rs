@@ -14,7 +14,7 @@ pub struct DayFigures {
 }
 
 impl DayFigures {
-    /// From 0 to 1.
+    /// The share of the day's conversations that needed no staff, from 0 to 1.
     pub fn share_without_staff(&self) -> Option<f64> {
         let alone = self.conversations.saturating_sub(self.needed_staff);
         (self.conversations > 0).then(|| alone as f64 / self.conversations as f64)

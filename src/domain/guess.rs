@@ -19,7 +19,7 @@ pub struct Guess<'a> {
 #[derive(Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum GuessVerdict {
-    /// Only then may its result be shown.
+    /// The lookup's result may be shown.
     Allowed,
     /// Left for the model to ask for.
     Deferred,

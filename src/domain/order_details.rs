@@ -31,7 +31,7 @@ pub struct OrderDetails {
     pub discount: Dong,
     #[serde(default, skip_serializing_if = "is_default")]
     pub pay_by: Option<PayBy>,
-    /// The recipient's.
+    /// The recipient's name.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -75,7 +75,7 @@ pub struct Item {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remark {
     pub text: String,
-    /// As [`Item::by`].
+    /// The chat that wrote it, unless that is the order's own. Erasing that chat removes it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub by: Option<CustomerId>,
 }

@@ -59,7 +59,7 @@ pub enum Refusal {
         most: u32,
     },
     TextTooLong,
-    /// At the time that the order is wanted. With the next opening after that, if one is known.
+    /// The shop is closed when the order is wanted. `opens_at` is its next opening, if one is known.
     Closed {
         opens_at: Option<DateTime>,
     },

@@ -21,7 +21,7 @@ impl Sink {
     /// The sinks that settings turn on. Devices come and go while the bot runs.
     pub const FROM_SETTINGS: [Self; 3] = [Self::Chat, Self::Telegram, Self::Url];
 
-    /// Stands while it takes no alerts. Devices share one, which stands while none of them does.
+    /// The fault that is raised while this sink fails. Devices share one, which is raised when all of them fail.
     pub fn fault(self) -> Fault {
         match self {
             Self::Chat => Fault::AlertChat,

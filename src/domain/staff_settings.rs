@@ -43,7 +43,7 @@ impl StaffSettings {
         lessons.filter(move |(_, lesson)| words_of(&lesson.question) == asked)
     }
 
-    /// Those in the lessons and today's note, which the bot tells anyone.
+    /// The phones in the lessons and today's note, which the bot tells anyone.
     pub fn phones(&self) -> &[Phone] {
         self.phones.get_or_init(|| {
             let answers = self.lessons.values().map(|lesson| &lesson.answer);
@@ -96,7 +96,7 @@ impl SavedReply {
     }
 }
 
-/// In lower case. Diacritics stay, since "bàn" (table) is not "bán" (sell).
+/// A question's words in lower case. Diacritics stay, since "bàn" (table) is not "bán" (sell).
 fn words_of(question: &str) -> Vec<String> {
     let words = question.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
     words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()

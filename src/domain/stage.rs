@@ -20,7 +20,7 @@ pub enum Stage {
     BeingMade,
     Ready,
     OutForDelivery,
-    /// Or picked up.
+    /// Delivered, or picked up.
     Delivered,
     Declined,
     Cancelled,
@@ -54,7 +54,7 @@ impl Stage {
         self != Self::Placed && !self.is_called_off()
     }
 
-    /// As the export and the audit log have it.
+    /// The stage in English, as the export and the audit log have it.
     pub fn status(self) -> String {
         self.to_string().replace('_', " ")
     }

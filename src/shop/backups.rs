@@ -32,7 +32,8 @@ impl Shop {
         loop {
             // Old ones go on time even while no new one can be made.
             let folder = backups.clone();
-            let last = beside(move || folder.delete_outdated().map(|()| folder.last())).await;
+            let last =
+                on_blocking_thread(move || folder.delete_outdated().map(|()| folder.last())).await;
             let since_failure = failed_at.map(|at| Timestamp::now().duration_since(at).abs());
             if since_failure.is_none_or(|time| time >= RETRY_AFTER) {
                 let outcome = match last {
@@ -67,11 +68,11 @@ impl Shop {
         Ok(())
     }
 
-    /// On a thread and a connection of its own. Dropping the future stops it.
+    /// Makes a backup on a thread and a connection of its own. Dropping the future stops it.
     async fn make_backup(&self, backups: NightlyBackups) -> Result<(), BackupError> {
         let (store, stop) = (self.store.detached()?, CancellationToken::new());
         let _guard = stop.clone().drop_guard();
-        let made = beside(move || {
+        let made = on_blocking_thread(move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             Ok(runtime.block_on(stop.run_until_cancelled(backups.make(&store))))
         });
@@ -81,7 +82,7 @@ impl Shop {
     }
 }
 
-async fn beside<T: Send + 'static>(
+async fn on_blocking_thread<T: Send + 'static>(
     work: impl FnOnce() -> io::Result<T> + Send + 'static,
 ) -> io::Result<T> {
     spawn_blocking(work).await?

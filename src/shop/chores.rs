@@ -21,7 +21,7 @@ pub(super) const UPLOAD_POLL: Duration = Duration::from_secs(1);
 const HOUR: Duration = Duration::from_secs(3600);
 
 impl Shop {
-    /// Never returns.
+    /// Runs every periodic job of the shop. Never returns.
     pub(super) async fn do_chores(&self, follower: ProfileFollower, to_name: Receiver<CustomerId>) {
         if let Err(error) = self.faults.sync().await {
             tracing::warn!("earlier faults were not read: {error}");
@@ -44,8 +44,8 @@ impl Shop {
             self.watch_storage(),
             self.watch_replicas(),
             self.recheck_faults(),
-            self.take_back_first_model(),
-            self.sweep_hourly(),
+            self.return_to_first_model(),
+            self.expire_hourly(),
             self.back_up_nightly(),
             self.fetch_names(to_name),
             self.alerter.run(),
@@ -85,7 +85,7 @@ impl Shop {
         }
     }
 
-    /// Has a change of the account logged and alerted, also one that was made while the bot was stopped.
+    /// Logs and alerts a change of the bank account, even one that was made while the bot was stopped.
     async fn watch_bank_account(&self) {
         let mut noted = None;
         loop {
@@ -124,7 +124,7 @@ impl Shop {
         }
     }
 
-    async fn sweep_hourly(&self) {
+    async fn expire_hourly(&self) {
         loop {
             let posts_approvals = self.settings.alerts.has(Sink::Url);
             if let Err(error) =
@@ -136,20 +136,20 @@ impl Shop {
         }
     }
 
-    /// Keeps up whichever adapter the channel has.
+    /// Runs the upkeep of the channel's adapter, and starts over whenever the adapter is replaced.
     async fn keep_connected(&self, channel: Channel) {
         loop {
             let adapter = self.channels.get(channel);
             tokio::select! {
                 () = self.adapter_replaced(channel, adapter.as_ref()) => {}
-                () = self.keep_up(channel, adapter.as_ref()) => {}
+                () = self.run_upkeep(channel, adapter.as_ref()) => {}
             }
         }
     }
 
     /// Runs the adapter's upkeep every hour, and sooner after a failure or when comments are turned on.
     /// Never returns.
-    async fn keep_up(&self, channel: Channel, adapter: Option<&Arc<dyn Adapter>>) {
+    async fn run_upkeep(&self, channel: Channel, adapter: Option<&Arc<dyn Adapter>>) {
         let Some(adapter) = adapter else { return pending().await };
         let mut comments_problem = None;
         loop {

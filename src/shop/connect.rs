@@ -54,12 +54,12 @@ impl Shop {
             }
             self.store.set_secrets(staff, service, Some(&env)).await?;
         }
-        Ok(self.take_up_change(service, Attempt::Checked).await?)
+        Ok(self.apply_change(service, Attempt::Checked).await?)
     }
 
     pub async fn disconnect(&self, staff: &str, service: Service) -> Result<(), StoreError> {
         self.store.set_secrets(staff, service, None).await?;
-        self.take_up_change(service, Attempt::Worked).await
+        self.apply_change(service, Attempt::Worked).await
     }
 
     async fn connect_channel(
@@ -93,7 +93,7 @@ impl Shop {
     }
 
     /// Uses the change here at once, and tells the service's fault what it showed.
-    async fn take_up_change(&self, service: Service, shown: Attempt<'_>) -> Result<(), StoreError> {
+    async fn apply_change(&self, service: Service, shown: Attempt<'_>) -> Result<(), StoreError> {
         self.refresh_connections().await?;
         if let Some(fault) = service.fault() {
             // Another process may have raised it.

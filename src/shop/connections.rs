@@ -26,10 +26,10 @@ const POLL: Duration = Duration::from_secs(1);
 pub(super) struct ConnectionFollower {
     in_use: watch::Sender<Arc<Connections>>,
     reads_begun: AtomicU64,
-    last_read: Mutex<Read>,
+    last_read: Mutex<SecretsRead>,
 }
 
-struct Read {
+struct SecretsRead {
     /// Its place among all reads, so that a slow one never undoes a later one.
     number: u64,
     secrets: Env,
@@ -37,13 +37,13 @@ struct Read {
 }
 
 impl ConnectionFollower {
-    /// `own` are the environment's.
+    /// Reads the stored secrets for the first time. `own` are the connections that the environment sets.
     pub async fn start(own: &Connections, store: &Store) -> Result<Self, StoreError> {
         let (secrets, progress) = store.secrets_and_progress().await?;
         Ok(Self {
             in_use: watch::Sender::new(own.with_stored(&secrets).into()),
             reads_begun: AtomicU64::new(1),
-            last_read: Mutex::new(Read { number: 0, secrets, progress }),
+            last_read: Mutex::new(SecretsRead { number: 0, secrets, progress }),
         })
     }
 
@@ -51,18 +51,18 @@ impl ConnectionFollower {
         self.in_use.borrow().clone()
     }
 
-    fn last_read(&self) -> MutexGuard<'_, Read> {
+    fn last_read(&self) -> MutexGuard<'_, SecretsRead> {
         self.last_read.lock().expect("no holder panics")
     }
 }
 
 impl Shop {
-    /// The environment's, and the console's for the rest.
+    /// The keys and tokens in use: the environment's, and for the other services those set in the console.
     pub fn connections(&self) -> Arc<Connections> {
         self.connections.in_use()
     }
 
-    /// As of the last [`Self::refresh_connections`].
+    /// How far the set-up has come, as of the last [`Self::refresh_connections`].
     pub fn setup_progress(&self) -> SetupProgress {
         self.connections.last_read().progress.clone()
     }
@@ -92,7 +92,7 @@ impl Shop {
 
     /// Whether the owner's attempt to connect the channel is under way. False if Redis cannot say.
     pub async fn is_being_connected(&self, channel: Channel) -> bool {
-        let Some(service) = self.changeable(channel) else { return false };
+        let Some(service) = self.service_set_in_console(channel) else { return false };
         self.store.staged_secrets(service).await.is_ok_and(|staged| staged.is_some())
     }
 
@@ -103,7 +103,7 @@ impl Shop {
         channel: Channel,
         tried: Option<&Arc<dyn Adapter>>,
     ) -> Result<Vec<Arc<dyn Adapter>>, StoreError> {
-        let Some(service) = self.changeable(channel) else { return Ok(Vec::new()) };
+        let Some(service) = self.service_set_in_console(channel) else { return Ok(Vec::new()) };
         // In this order, since secrets are stored before they are unstaged.
         let staged = self.store.staged_secrets(service).await?;
         self.refresh_connections().await?;
@@ -133,7 +133,7 @@ impl Shop {
         }
     }
 
-    /// Never returns.
+    /// Reads the stored secrets every second. Never returns.
     pub(super) async fn follow_connections(&self) {
         loop {
             sleep(POLL).await;
@@ -155,7 +155,7 @@ impl Shop {
     }
 
     /// The channel's service, unless the environment sets it up.
-    fn changeable(&self, channel: Channel) -> Option<Service> {
+    fn service_set_in_console(&self, channel: Channel) -> Option<Service> {
         Service::of_channel(channel).filter(|&service| !self.settings.connections.has(service))
     }
 }

@@ -16,10 +16,10 @@ use crate::{
 };
 
 pub(super) const HEALTH_POLL: Duration = Duration::from_secs(5);
-/// From a fault's last failure to its next check. Between these, it is as long as the fault has lasted.
+/// The wait from a fault's last failure to its next check is as long as the fault has lasted, within these bounds.
 const MIN_RECHECK_WAIT: SignedDuration = SignedDuration::from_mins(1);
 const MAX_RECHECK_WAIT: SignedDuration = SignedDuration::from_mins(10);
-/// From a failure that nothing has followed, as in a quiet shop, to the check that settles it.
+/// A part is checked this long after a failure if nothing has used it since, as in a quiet shop.
 const DOUBT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// What came of checking a part.
@@ -28,12 +28,12 @@ pub enum Checked {
     Failing,
     /// The waiting replies are a better check than any other.
     RepliesWait,
-    /// The check passed, but cannot meet what went wrong, such as a quota.
+    /// The check passed, but it does not exercise what went wrong, such as a quota.
     Inconclusive,
 }
 
 impl Shop {
-    /// Never returns.
+    /// Checks each standing fault again when that is due. Never returns.
     pub(super) async fn recheck_faults(&self) {
         // A loop each, since one check can take half a minute.
         join_all(Fault::VARIANTS.iter().map(async |&fault| {

@@ -1,4 +1,4 @@
-//! The two models' faults, and taking the first back from its fallback.
+//! The two models' faults, and returning from the fallback to the first model.
 
 use std::time::Duration;
 
@@ -38,7 +38,7 @@ impl Shop {
     }
 
     /// Probes the first model while the fallback answers, so that no customer has to try it. Never returns.
-    pub(super) async fn take_back_first_model(&self) {
+    pub(super) async fn return_to_first_model(&self) {
         let mut wait = HEALTH_POLL;
         loop {
             sleep(wait).await;

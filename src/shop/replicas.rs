@@ -13,7 +13,7 @@ const REPLICA_POLL: Duration = Duration::from_millis(500);
 const MAX_TIME_WITHOUT_REPLICA: Duration = Duration::from_secs(5);
 
 impl Shop {
-    /// Never returns.
+    /// Raises the fault while the replicas are missing, and clears it when one follows. Never returns.
     pub(super) async fn watch_replicas(&self) {
         let (mut is_expected, mut missing_since) = (self.store.has_sentinels(), None);
         loop {

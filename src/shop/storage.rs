@@ -47,7 +47,7 @@ impl StorageWatch {
 }
 
 impl Shop {
-    /// Never returns. It also shares all faults with the other processes.
+    /// Watches Redis's disk, memory and writes, and shares all faults with the other processes. Never returns.
     pub(super) async fn watch_storage(&self) {
         loop {
             let disk = self.storage.disk();
@@ -102,14 +102,14 @@ impl Shop {
         }
     }
 
-    /// False if the disk is not known to be full.
+    /// Raises the storage fault if the disk is known to be full, and says whether it is.
     fn note_full_disk(&self) -> bool {
         let Some(disk) = self.storage.disk().filter(Disk::is_full) else { return false };
         self.note_storage(Attempt::Broken(Cause::plain(&disk.reason())));
         true
     }
 
-    /// Never waits for Redis, which is what may have failed.
+    /// Notes how an attempt to store went. It never waits for Redis, which is what may have failed.
     pub fn note_storage(&self, attempt: Attempt) {
         if self.faults.observe(Fault::Storage, attempt)
             && let Some(report) = self.faults.get(Fault::Storage)
@@ -118,7 +118,8 @@ impl Shop {
         }
     }
 
-    /// Ends only a warning that this process gave, since another may be on a machine that this one cannot see.
+    /// Raises or ends a warning about disk or memory. It ends only one that this process gave, since another
+    /// process may be on a machine that this one cannot see.
     fn note_shortage(&self, fault: Fault, shortage: Option<Reason>) {
         let mut warned = self.storage.warned.lock().expect("no holder panics");
         if shortage.is_some() {

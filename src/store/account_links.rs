@@ -32,7 +32,7 @@ pub(super) enum LinkArgs<'a> {
 }
 
 impl Store {
-    /// Those that still work, the soonest to expire first.
+    /// The links that still work, the soonest to expire first.
     pub async fn account_links(&self) -> Result<Vec<AccountLink>, StoreError> {
         let stored: Vec<String> = self.redis.clone().hvals(self.key(KEY_ACCOUNT_LINKS)).await?;
         let mut links: Vec<AccountLink> =

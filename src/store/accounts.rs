@@ -87,7 +87,7 @@ impl Store {
         self.run(&args).await.map(drop)
     }
 
-    /// False if there was none.
+    /// Removes an account and logs that. False if there was none.
     pub async fn remove_account(&self, name: &StaffName, by: Actor) -> Result<bool, StoreError> {
         let action = StaffAction::RemoveAccount;
         let event = Event::StaffAction { staff: by, action, detail: Some(name.to_string()) };
@@ -95,7 +95,7 @@ impl Store {
         Ok(self.run(&args).await?.changed())
     }
 
-    /// Only the token's digest is kept, so a copy of the data opens no session.
+    /// Signs the account in. Only the token's digest is kept, so a copy of the data opens no session.
     pub async fn open_session(
         &self,
         token: &str,

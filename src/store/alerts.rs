@@ -38,7 +38,7 @@ pub enum AlertSubject {
     },
     /// Only for [`Sink::Url`], where the shop's own system may act on it.
     Approved(Approval),
-    /// For people, that it was accepted automatically. For the URL, that staff have entered or changed it.
+    /// Tells people that an order was accepted automatically, or the URL that staff have entered or changed one.
     Order {
         number: OrderNumber,
     },

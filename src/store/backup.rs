@@ -100,7 +100,7 @@ enum Kind {
 
 #[derive(Default)]
 pub struct BackupContents {
-    /// A conversation, an order or a comment.
+    /// It holds a conversation, an order or a comment.
     pub has_customers: bool,
     pub last_event_ms: Option<u64>,
 }
@@ -117,7 +117,7 @@ impl BackupContents {
 }
 
 impl Store {
-    /// True also if every event has expired since.
+    /// Whether an event was logged before `time`. True also if every event has expired since.
     pub async fn was_used_before(&self, time: Timestamp) -> Result<bool, StoreError> {
         let mut first = redis::cmd("XRANGE");
         first.arg(self.key(KEY_AUDIT)).arg("-").arg(time.as_millisecond()).arg("COUNT").arg(1);
@@ -134,7 +134,7 @@ impl Store {
         Ok(self.redis.clone().exists(self.key(KEY_SERIAL)).await?)
     }
 
-    /// True also if they have all expired or been erased since.
+    /// Whether a customer has ever had a conversation, even one that has expired or been erased since.
     pub async fn has_had_a_customer(&self) -> Result<bool, StoreError> {
         let mut redis = self.redis.clone();
         let conversations: Option<u64> = redis.get(self.key(KEY_SERIAL)).await?;

@@ -154,7 +154,7 @@ impl Store {
         Ok(open.into_iter().find(|order| order.request_among(conversation.no, [seq]).is_some()))
     }
 
-    /// Oldest first.
+    /// A chat's open orders, oldest first.
     pub async fn open_orders_of(&self, chat: &CustomerId) -> Result<Vec<BookedOrder>, StoreError> {
         self.read_book(ReadBookArgs::OpenOf { chat }).await
     }

@@ -80,10 +80,10 @@ impl Store {
 }
 
 fn redis_shortage(info: String) -> Option<Reason> {
-    let used = figure(&info, "used_memory")?;
+    let used = number_named(&info, "used_memory")?;
     let used_mib = used / MIB;
     let near = |name| {
-        let limit = figure(&info, name).filter(|&limit| limit > 0)?;
+        let limit = number_named(&info, name).filter(|&limit| limit > 0)?;
         (used > limit / 100 * MAX_PERCENT_OF_REDIS_MEMORY).then_some(limit / MIB)
     };
     near("maxmemory").map(|max_mib| Reason::RedisNearMaxmemory { used_mib, max_mib }).or_else(
@@ -96,13 +96,14 @@ fn redis_shortage(info: String) -> Option<Reason> {
 
 fn machine_shortage() -> Option<Reason> {
     let kibibytes = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let (free, total) = (figure(&kibibytes, "MemAvailable")?, figure(&kibibytes, "MemTotal")?);
+    let (free, total) =
+        (number_named(&kibibytes, "MemAvailable")?, number_named(&kibibytes, "MemTotal")?);
     (free < total / 100 * MIN_PERCENT_OF_MACHINE_MEMORY)
         .then_some(Reason::MachineLowOnMemory { free_mib: free >> 10, total_mib: total >> 10 })
 }
 
 /// The number on the line `name: number`.
-fn figure(lines: &str, name: &str) -> Option<u64> {
+fn number_named(lines: &str, name: &str) -> Option<u64> {
     let value = lines.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
     value.split_whitespace().next()?.parse().ok()
 }

@@ -19,9 +19,9 @@ use crate::{
 };
 
 pub struct CaseBook {
-    /// By name.
+    /// Sorted by name.
     pub cases: Vec<ListedCase>,
-    /// `None` before the first.
+    /// The latest run. `None` before the first.
     pub run: Option<CaseRun>,
 }
 
@@ -115,7 +115,7 @@ impl Store {
         self.run(&CasesArgs::Remove { id, entry }).await.map(drop)
     }
 
-    /// `None` if a run is under way, in any process.
+    /// Takes the lease for a run. `None` if a run is under way, in any process.
     pub async fn start_case_run(
         &self,
         staff: &str,
@@ -153,7 +153,7 @@ impl Store {
     }
 }
 
-/// Without the case's words, so that deleting a case leaves none of them.
+/// The audit entry for an action on cases. It lacks the case's words, so that deleting a case leaves none of them.
 fn audit(staff: &str, action: StaffAction) -> Entry {
     Entry::from(&Event::by_staff(staff, action, None))
 }

@@ -22,7 +22,7 @@ pub struct Conversation {
     pub no: ConversationNo,
     pub customer: CustomerId,
     pub name: Option<String>,
-    /// Of the customer's last message that was clearly in one.
+    /// The language of the customer's last message whose language was clear.
     pub language: Option<Language>,
     #[serde(default)]
     flags: BTreeMap<FlagReason, IgnoredAny>,
@@ -78,7 +78,7 @@ impl Conversation {
         order.request_among(self.no, self.requests.iter().map(|request| request.seq))
     }
 
-    /// For 24 hours after its summary.
+    /// The chat's draft, for 24 hours after its summary.
     pub fn draft(&self) -> Option<Draft> {
         self.draft.as_ref()?.read()
     }
@@ -161,7 +161,7 @@ impl Store {
         Ok(self.conversations_of(order.chat.as_slice()).await?.pop())
     }
 
-    /// Those that have waited longest first. [`Store::backlog`] counts them.
+    /// The flagged conversations, longest waiting first. [`Store::backlog`] counts them.
     pub async fn flagged(
         &self,
         from: usize,
@@ -170,7 +170,7 @@ impl Store {
         self.look_up(LookUpArgs::LongestFlagged { from, count }).await
     }
 
-    /// Newest first.
+    /// A page of the conversations that match the filter, newest first.
     pub async fn conversations(
         &self,
         filter: &ConversationFilter,

@@ -18,7 +18,7 @@ use crate::domain::{
 #[serde(deny_unknown_fields)]
 pub struct Fetching {
     message: Logged,
-    /// With this one. An earlier try ended in a crash.
+    /// How many tries there have been, this one included. Each earlier one ended in a crash.
     pub tries: u32,
 }
 

@@ -38,7 +38,7 @@ pub(super) enum DeviceArgs<'a> {
 }
 
 impl Store {
-    /// Oldest first. Those whose account is gone or has a new password are removed on the way.
+    /// Every device, oldest first. Those whose account is gone or has a new password are removed on the way.
     pub async fn devices(&self) -> Result<Vec<Device>, StoreError> {
         let all: HashMap<String, String> =
             self.redis.clone().hgetall(self.key(KEY_DEVICES)).await?;

@@ -38,7 +38,7 @@ pub struct Backlog {
     /// Conversations that wait for a worker, and how long the first has.
     pub due: u64,
     pub age: Duration,
-    /// Those too that are under way, or put off until a retry or the end of a pause.
+    /// `due`, plus the conversations that are under way or put off until a retry or the end of a pause.
     pub unfinished: u64,
     pub flagged: u64,
 }

@@ -33,13 +33,13 @@ pub(super) const MIGRATING: &str = "migrating";
 #[derive(Serialize)]
 #[serde(tag = "operation", rename_all = "snake_case")]
 pub(super) enum MigrateArgs<'a> {
-    FoldOrders { orders: Vec<Folded> },
+    FoldOrders { orders: Vec<FoldedOrder> },
     Redraft { customer: &'a CustomerId, entry: Entry },
 }
 
 /// An order with its approved changes made part of it.
 #[derive(Serialize)]
-pub(super) struct Folded {
+pub(super) struct FoldedOrder {
     number: String,
     stage: Stage,
     is_anonymised: bool,
@@ -188,7 +188,7 @@ impl Store {
     }
 }
 
-fn fold(number: &str, fields: &Fields, authors: &Authors) -> Result<Folded, StoreError> {
+fn fold(number: &str, fields: &Fields, authors: &Authors) -> Result<FoldedOrder, StoreError> {
     let field = |name: &str| fields.get(name).ok_or(StoreError::Unreadable);
     let mut details: OrderDetails = serde_json::from_str(field("order")?)?;
     for (name, change) in fields.iter().filter(|(name, _)| name.starts_with("change:")) {
@@ -206,7 +206,7 @@ fn fold(number: &str, fields: &Fields, authors: &Authors) -> Result<Folded, Stor
         Stage::OutForDelivery if details.is_pick_up() && !is_anonymised => Stage::Ready,
         stage => stage,
     };
-    Ok(Folded {
+    Ok(FoldedOrder {
         number: number.to_owned(),
         stage,
         is_anonymised,

@@ -149,7 +149,7 @@ pub struct Store {
     prefix: Arc<str>,
     /// Decides the day that a figure counts towards. Clones share it.
     time_zone: Arc<ArcSwap<TimeZone>>,
-    /// Told as each script goes out.
+    /// Notified whenever a script is sent, so that a write that can wait shares its fsync.
     busy: Arc<Notify>,
 }
 

@@ -78,7 +78,7 @@ struct EditArgs {
 }
 
 impl Store {
-    /// Empty if no profile is stored.
+    /// The stored profile's version, which is empty if none is stored.
     pub async fn profile_version(&self) -> Result<String, StoreError> {
         let version: Option<String> =
             self.redis.clone().hget(self.key(KEY_PROFILE), PROFILE_VERSION).await?;
@@ -132,7 +132,7 @@ impl Store {
         .await
     }
 
-    /// Newest first.
+    /// The profile's latest revisions, newest first.
     pub async fn profile_history(&self) -> Result<Vec<Revision>, StoreError> {
         let stored: Vec<String> =
             self.redis.clone().lrange(self.key_of(KEY_PROFILE, "history"), 0, -1).await?;
@@ -156,7 +156,7 @@ impl Store {
         spawn_blocking(decode).await.ok().flatten().ok_or(StoreError::Unreadable)
     }
 
-    /// 0 for a file that is not there.
+    /// A file's size in bytes, or 0 if it is not there.
     pub async fn file_size(&self, digest: &str) -> Result<u64, StoreError> {
         let chars: u64 = self.redis.clone().strlen(self.key_of(KEY_FILE, digest)).await?;
         Ok(chars * 3 / 4)

@@ -128,7 +128,7 @@ pub(super) struct ReviewArgs {
 #[serde(deny_unknown_fields)]
 pub(super) struct ReviewPage {
     #[serde(default)]
-    items: Vec<Pointer>,
+    items: Vec<StoredReviewItem>,
     total: usize,
 }
 
@@ -205,7 +205,7 @@ impl Store {
     pub async fn review_list(&self, from: usize) -> Result<(Vec<ReviewItem>, usize), StoreError> {
         let ReviewPage { items, total } =
             self.run(&ReviewArgs { from, count: REVIEW_PAGE }).await?;
-        Ok((items.into_iter().filter_map(Pointer::follow).collect(), total))
+        Ok((items.into_iter().filter_map(StoredReviewItem::read).collect(), total))
     }
 
     /// An item that is or was on the list, for as long as its conversation's log has it.
@@ -250,15 +250,15 @@ impl Store {
 }
 
 #[derive(Deserialize)]
-struct Pointer {
+struct StoredReviewItem {
     id: ReviewId,
     conversation: Conversation,
     about: Seq,
     around: Run,
 }
 
-impl Pointer {
-    fn follow(self) -> Option<ReviewItem> {
+impl StoredReviewItem {
+    fn read(self) -> Option<ReviewItem> {
         let around = self.around.records().ok()?;
         let about = around.iter().find(|record| record.seq == self.about)?.clone();
         Some(ReviewItem { id: self.id, conversation: self.conversation, about, around })

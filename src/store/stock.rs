@@ -26,7 +26,8 @@ pub struct StockImport<'a> {
     pub source: StockSource,
     /// Once a later reading has been imported, this one only fills in missing counts.
     pub read_at: Timestamp,
-    /// With a new one, every count replaces ours, even if the source said the same before.
+    /// Names the version of the source. With a new one, every count replaces ours, even if the source said the
+    /// same before.
     pub edition: &'a str,
     pub counts: Vec<StockCount<'a>>,
 }

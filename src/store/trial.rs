@@ -29,11 +29,11 @@ pub struct Trial {
     log: Vec<String>,
     /// What a yes would have done, by the seq of the reply to it.
     pub effects: BTreeMap<Seq, TrialEffect>,
-    /// Those of the last reply.
+    /// The buttons of the last reply.
     pub buttons: Vec<Button>,
     pub memory: Option<String>,
     pub language: Option<Language>,
-    /// Of the form that sent the last message.
+    /// The nonce of the form that sent the last message.
     pub nonce: String,
     draft: Option<TrialDraft>,
     /// Changes with every save. Empty before the first.
@@ -133,7 +133,7 @@ impl Store {
         Ok(Trial { revision: revision.unwrap_or_default(), ..trial })
     }
 
-    /// False if the chat has been changed or cleared since it was read.
+    /// Stores the chat. False if it has been changed or cleared since it was read.
     pub async fn save_trial(
         &self,
         owner: &StaffName,

@@ -31,7 +31,7 @@ pub enum UploadKind {
 pub struct Upload {
     pub id: String,
     pub file_name: String,
-    /// Of its lines.
+    /// How many lines it has.
     pub count: usize,
     /// When it was sent.
     pub at: Timestamp,
@@ -62,12 +62,12 @@ impl UploadKind {
 }
 
 impl Store {
-    /// The one that was confirmed last.
+    /// The upload in use, which is the one that was confirmed last.
     pub async fn upload(&self, kind: UploadKind) -> Result<Option<Upload>, StoreError> {
         self.get_json(self.key(kind.key())).await
     }
 
-    /// Fails with [`StoreError::Unreadable`] if it has been replaced or removed meanwhile.
+    /// Reads all of an upload. Fails with [`StoreError::Unreadable`] if it has been replaced or removed meanwhile.
     pub async fn uploaded_lines(
         &self,
         kind: UploadKind,

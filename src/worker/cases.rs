@@ -37,14 +37,14 @@ impl Worker {
         Ok(true)
     }
 
-    /// Of the shop as it is now, with what was changed a moment ago.
+    /// A digest of all that the bot knows of the shop now, including what was changed a moment ago.
     pub async fn shop_digest(&self) -> Result<ShopDigest, StoreError> {
         let (shop, settings) = (&self.shop, self.shop.store.staff_settings().await?);
         shop.refresh_profile().await?;
         Ok(shop_digest(&shop.profile.load(), &settings, &shop.settings.model.first.name))
     }
 
-    /// One at a time, so that customers keep nearly all of the model's rate limit.
+    /// Runs the cases that have no result, one at a time, so that customers keep nearly all of the model's rate limit.
     async fn run_each_case(&self, lease: &RunLease) -> Result<RunEnd, StoreError> {
         let store = &self.shop.store;
         self.shop.refresh_connections().await?;
@@ -99,7 +99,8 @@ impl Worker {
         })
     }
 
-    /// Never returns: a turn under way is finished even without the lease, so that its cost is counted.
+    /// Renews the lease. Never returns: a turn under way is finished even without the lease, so that its cost
+    /// is counted.
     async fn keep_run_leased<T>(&self, lease: &RunLease) -> T {
         loop {
             sleep(LEASE / 3).await;

@@ -17,7 +17,7 @@ use crate::{
 
 /// A file that has stopped the process this often is left to staff.
 const MAX_TRIES: u32 = 2;
-/// Of one message. The rest stay links to the platform.
+/// The most files that are fetched for one message. The rest stay links to the platform.
 const MAX_FILES: usize = 10;
 
 /// The message that is being fetched for.
@@ -47,14 +47,14 @@ impl Worker {
         self.shop.store.fetched(lease, seq, content.as_ref()).await
     }
 
-    /// Notes in the attachment what came of it.
+    /// Fetches one photo or voice note, and notes in the attachment what came of it.
     async fn fetch_one(&self, attachment: &mut Attachment, source: Source<'_>) {
         let outcome = match &self.shop.transcriber {
             Some(transcriber) if attachment.kind == AttachmentKind::Audio => {
-                self.hear(attachment, transcriber, source).await
+                self.fetch_voice_note(attachment, transcriber, source).await
             }
             _ if attachment.may_be_picture() && self.shop.profile.load().read_photos => {
-                self.see(attachment, source).await
+                self.fetch_picture(attachment, source).await
             }
             _ => Ok(()),
         };
@@ -66,7 +66,7 @@ impl Worker {
         }
     }
 
-    async fn see(
+    async fn fetch_picture(
         &self,
         attachment: &mut Attachment,
         source: Source<'_>,
@@ -75,11 +75,11 @@ impl Worker {
         let file =
             media::download(&self.shop.http, url, source.hosts, MAX_UPLOAD_MIB << 20).await?;
         let jpeg = media::shrink_for_model(file).await?;
-        attachment.copy = Some(self.keep(MediaFormat::Jpg, jpeg, source).await?);
+        attachment.copy = Some(self.store_copy(MediaFormat::Jpg, jpeg, source).await?);
         Ok(())
     }
 
-    async fn hear(
+    async fn fetch_voice_note(
         &self,
         attachment: &mut Attachment,
         transcriber: &Transcriber,
@@ -90,7 +90,7 @@ impl Worker {
         let sound = Sound::from_file(file).await?;
         let heard = self.transcribe(transcriber, &sound).await;
         // The words are worth having even with no room for the sound.
-        attachment.copy = self.keep(sound.format, sound.bytes, source).await.ok();
+        attachment.copy = self.store_copy(sound.format, sound.bytes, source).await.ok();
         attachment.heard = Some(heard?);
         Ok(())
     }
@@ -111,7 +111,7 @@ impl Worker {
         Some(heard).filter(|heard| !heard.is_empty()).ok_or(MediaProblem::NoSpeech)
     }
 
-    async fn keep(
+    async fn store_copy(
         &self,
         format: MediaFormat,
         bytes: Vec<u8>,

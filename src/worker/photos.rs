@@ -14,7 +14,7 @@ use crate::{
     store::{Store, StoreError},
 };
 
-/// Each costs about 1,000 tokens. Staff are shown the rest.
+/// The most photos that a turn shows the model, since each costs about 1,000 tokens. Staff are shown the rest.
 const MAX_PHOTOS: usize = 4;
 /// Folded. A photo that comes with one of these is taken for a bank's receipt.
 #[rustfmt::skip]
@@ -38,7 +38,7 @@ pub struct Photos {
 }
 
 impl Photos {
-    /// Those of the waiting messages, and then those of `earlier` ones.
+    /// Loads the photos to show: those of the waiting messages, and then those of `earlier` ones.
     pub async fn choose(
         store: &Store,
         waiting: &[Record],
@@ -66,7 +66,7 @@ impl Photos {
         Ok(Self { jpegs, has_receipt: !receipts.is_empty() })
     }
 
-    /// Gives each photo once, however many messages quote it.
+    /// Takes the attachment's JPEG out, so that a photo is shown once however many messages quote it.
     pub fn take(&mut self, attachment: &Attachment) -> Option<Vec<u8>> {
         self.jpegs.remove(attachment.copy.as_ref()?)
     }
@@ -74,19 +74,20 @@ impl Photos {
     /// Whether the message gives the model something to answer.
     pub fn make_readable(&self, content: &Content) -> bool {
         !is_too_long(content)
-            && (content.has_words() || content.attachments.iter().any(|it| self.reveal(it)))
+            && (content.has_words()
+                || content.attachments.iter().any(|it| self.is_shown_to_model(it)))
     }
 
     /// Whether the message holds something that only a person can look at.
     /// A reply to a story is answered by its words, even if the story cannot be seen.
     pub fn leave_to_staff(&self, content: &Content) -> bool {
         let is_unseen = |it: &Attachment| {
-            !it.is_gesture() && it.kind != AttachmentKind::Story && !self.reveal(it)
+            !it.is_gesture() && it.kind != AttachmentKind::Story && !self.is_shown_to_model(it)
         };
         content.attachments.iter().any(is_unseen)
     }
 
-    fn reveal(&self, attachment: &Attachment) -> bool {
+    fn is_shown_to_model(&self, attachment: &Attachment) -> bool {
         attachment.is_described()
             || attachment.copy.as_ref().is_some_and(|id| self.jpegs.contains_key(id))
     }

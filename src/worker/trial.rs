@@ -24,10 +24,10 @@ use crate::{
     store::{StoreError, Trial, TrialEffect, Turn},
 };
 
-/// As many as a customer's history holds answers to, which also bounds what is stored.
+/// The most messages in a trial chat. With their answers they fill a customer's history.
 pub const MAX_TRIAL_MESSAGES: usize = 20;
 /// A turn that has outlasted the model's time by this much was lost in a crash.
-const TIME_BESIDE_THE_MODEL: SignedDuration = SignedDuration::from_secs(13);
+const TURN_GRACE: SignedDuration = SignedDuration::from_secs(13);
 /// Replies are laid out as for this channel, which has buttons.
 const CHANNEL: Channel = Channel::Messenger;
 
@@ -174,7 +174,7 @@ impl Worker {
 pub fn is_answering(trial: &Trial, model: &Model) -> bool {
     trial.records().last().is_some_and(|last| {
         matches!(last.event, Event::MessageIn(_))
-            && Timestamp::now() < last.time + model.turn_timeout() + TIME_BESIDE_THE_MODEL
+            && Timestamp::now() < last.time + model.turn_timeout() + TURN_GRACE
     })
 }
 

@@ -24,7 +24,8 @@ use super::{
 )]
 pub struct Seq(pub u64);
 
-/// It is serialized for readers of the log, so with English in place of each stored code.
+/// An event with its time and its place in a log. It is serialized for readers of the log, with English in
+/// place of each stored code.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Record {
     pub time: Timestamp,

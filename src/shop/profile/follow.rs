@@ -34,7 +34,8 @@ pub(super) fn watch_all(paths: &[PathBuf]) -> Vec<WatchedFile> {
 }
 
 impl Shop {
-    /// Never returns. Redis's errors are passed over, since a Redis that is away has a fault of its own.
+    /// Watches every input of the profile. Never returns.
+    /// Redis's errors are passed over, since a Redis that is away has a fault of its own.
     pub(in crate::shop) async fn follow_profile(&self, follower: ProfileFollower) {
         let ProfileFollower { shop_file, attachments, is_due, feed } = follower;
         tokio::join!(
@@ -45,7 +46,8 @@ impl Shop {
         );
     }
 
-    /// Also follows other processes' edits, for what neither a turn nor a page asks for.
+    /// Imports the shop file when it or one of its files changes. It also loads other processes' edits, so that
+    /// periodic jobs see them.
     async fn watch_shop_file(
         &self,
         mut shop_file: WatchedFile,
@@ -63,7 +65,7 @@ impl Shop {
             if !is_due || !shop_file.path().exists() && self.faults.get(Fault::ShopFile).is_none() {
                 continue;
             }
-            let Ok(problem) = self.take_up_file(&shop_file, &mut attachments).await else {
+            let Ok(problem) = self.apply_shop_file(&shop_file, &mut attachments).await else {
                 continue;
             };
             is_due = false;
@@ -72,8 +74,8 @@ impl Shop {
         }
     }
 
-    /// Gives what is wrong with the file, if anything is. A missing one changes nothing.
-    async fn take_up_file(
+    /// Reads and imports the shop file, and returns what is wrong with it. A missing one changes nothing.
+    async fn apply_shop_file(
         &self,
         shop_file: &WatchedFile,
         attachments: &mut Vec<WatchedFile>,
@@ -135,7 +137,7 @@ impl Shop {
         }
     }
 
-    /// Tries until Redis has taken the counts of stock.
+    /// Changes the inputs and puts the new profile in use. It tries until Redis has taken the counts of stock.
     async fn change_inputs(&self, change: impl Fn(&mut Inputs)) {
         loop {
             let mut in_use = self.profile_inputs.lock().await;
@@ -149,7 +151,7 @@ impl Shop {
         }
     }
 
-    /// If Redis came back empty, every counted product would seem sold out.
+    /// Imports the counts again if Redis came back empty, since every counted product would seem sold out.
     async fn restore_lost_stock(&self) {
         loop {
             sleep(HEALTH_POLL).await;

@@ -89,7 +89,7 @@ impl Inputs {
         Self { own: Arc::new(own), own_read_at, ..self.clone() }
     }
 
-    /// The upload stands in for a file of products until a newer one has been read.
+    /// The imported products in use. The upload stands in for a file of products until a newer one has been read.
     fn imports(&self) -> Option<&Reading> {
         let from_source = self.from_source.as_deref().filter(|_| self.own.products.is_some());
         let is_newer = |upload: &&Reading| match from_source {
@@ -132,7 +132,8 @@ impl Inputs {
     }
 }
 
-/// A cell that cannot be read says nothing, so that a formula's passing error puts nothing back on sale.
+/// Each variant's count of stock. A cell that cannot be read is left out, so that a formula's passing error
+/// puts nothing back on sale.
 fn counts_of(products: &[Arc<Product>]) -> Vec<StockCount<'_>> {
     let variants = products.iter().flat_map(|product| &product.variants);
     let readable = variants.filter(|variant| variant.stock != Stock::Unreadable);
@@ -174,7 +175,8 @@ impl Shop {
         self.publish_profile(&mut in_use, inputs).await.map(|()| true)
     }
 
-    /// Changes nothing if it fails or is cancelled. Only a change of products or documents is indexed.
+    /// Joins `inputs` into a profile, stores its stock and puts it in use. The profile in use stays if this fails
+    /// or is cancelled. Only a change of products or documents is indexed.
     async fn publish_profile(&self, in_use: &mut Inputs, inputs: Inputs) -> Result<(), StoreError> {
         let current = self.profile.load_full();
         let profile = if inputs.has_catalogue_of(in_use) {

@@ -24,7 +24,7 @@ const RENEW_INTERVAL: Duration = Duration::from_secs(60);
 
 pub(super) struct Subscription {
     messages: PubSub,
-    /// To the server that it is on. Only the primary's subscribers are counted.
+    /// The connection to its server, which tells of a failover. Only the primary's subscribers are counted.
     link: Arc<Link>,
 }
 
@@ -48,7 +48,7 @@ impl Store {
         }
     }
 
-    /// False also if Redis will not tell.
+    /// Whether a bot runs on this store. False also if Redis will not tell.
     pub async fn has_running_bot(&self) -> Result<bool, StoreError> {
         Ok(self.subscribers(BOTS).await?.is_some_and(|bots| bots > 0))
     }

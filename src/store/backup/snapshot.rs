@@ -36,7 +36,7 @@ pub(in crate::store) enum BackupArgs<'a> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(in crate::store) struct BackupStep {
-    outcome: Outcome,
+    outcome: StepOutcome,
     #[serde(default)]
     pages: Vec<Chunk>,
     /// Strings that are too long to pass through a script. They come without their value.
@@ -49,7 +49,7 @@ pub(in crate::store) struct BackupStep {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Outcome {
+enum StepOutcome {
     Done,
     Read,
     Busy,
@@ -61,14 +61,14 @@ enum Outcome {
 pub(super) struct Snapshot<'a> {
     store: &'a Store,
     id: String,
-    ground: Ground,
+    server_state: ServerState,
     /// The lists and streams read so far. A key can come up twice, and only these would then restore wrongly.
     sequences: HashSet<String>,
 }
 
 /// What must not change under a backup.
 #[derive(PartialEq)]
-struct Ground {
+struct ServerState {
     /// Differs after a restart or a failover, when a scan's cursor would skip keys. `None` if Redis will not tell.
     run_id: Option<String>,
     /// A migration writes these without a script.
@@ -90,33 +90,35 @@ impl Store {
             step => step?,
         };
         match step.outcome {
-            Outcome::Done | Outcome::Read => Ok(step),
-            Outcome::Busy => Err(BackupError::AnotherBackup),
-            Outcome::HalfRestored => Err(BackupError::HalfRestored),
-            Outcome::Lapsed => Err(BackupError::Interrupted),
-            Outcome::OlderBot => Err(BackupError::OlderBot),
+            StepOutcome::Done | StepOutcome::Read => Ok(step),
+            StepOutcome::Busy => Err(BackupError::AnotherBackup),
+            StepOutcome::HalfRestored => Err(BackupError::HalfRestored),
+            StepOutcome::Lapsed => Err(BackupError::Interrupted),
+            StepOutcome::OlderBot => Err(BackupError::OlderBot),
         }
     }
 
-    async fn ground(&self) -> Result<Ground, StoreError> {
+    async fn server_state(&self) -> Result<ServerState, StoreError> {
         let info: String = self.describe(redis::cmd("INFO").arg("server")).await?;
         let run_id = info.lines().find(|line| line.starts_with("run_id:")).map(str::to_owned);
         let marks = [VERSION, MIGRATING].map(|name| self.key(name));
-        Ok(Ground { run_id, layout_marks: self.redis.clone().mget(&marks).await? })
+        Ok(ServerState { run_id, layout_marks: self.redis.clone().mget(&marks).await? })
     }
 }
 
 impl<'a> Snapshot<'a> {
     /// Waits for any other backup to end.
     pub async fn begin(store: &'a Store) -> Result<Self, BackupError> {
-        let (id, ground) = (random_token(), store.ground().await?);
+        let (id, server_state) = (random_token(), store.server_state().await?);
         loop {
             match store.backup_step(BackupArgs::Begin { id: &id }).await {
                 Err(BackupError::AnotherBackup) => {
                     let ended = timeout(MAX_WAIT_FOR_ANOTHER, store.wait_for_backup_to_end());
                     ended.await.map_err(|_| BackupError::AnotherBackup)??;
                 }
-                begun => return begun.map(|_| Self { store, id, ground, sequences: [].into() }),
+                begun => {
+                    return begun.map(|_| Self { store, id, server_state, sequences: [].into() });
+                }
             }
         }
     }
@@ -124,7 +126,7 @@ impl<'a> Snapshot<'a> {
     /// Lets go of what was kept. What was read counts only if this succeeds.
     pub async fn finish(self) -> Result<(), BackupError> {
         self.store.backup_step(BackupArgs::Finish { id: &self.id }).await?;
-        if self.store.ground().await? != self.ground {
+        if self.store.server_state().await? != self.server_state {
             return Err(BackupError::Interrupted);
         }
         Ok(())
@@ -184,7 +186,7 @@ impl<'a> Snapshot<'a> {
         }
     }
 
-    /// Takes a step even for no names, which renews the lease.
+    /// Hands over the named keys. It takes a step even for no names, which renews the lease.
     async fn read_keys(
         &mut self,
         mut names: Vec<&str>,
@@ -217,7 +219,7 @@ impl<'a> Snapshot<'a> {
         }
     }
 
-    /// `None` if it has just changed, since it is then among what was kept.
+    /// Reads a long string without a script. `None` if it has just changed, since it is then among what was kept.
     async fn large_value(&self, key: &str) -> Result<Option<String>, StoreError> {
         let name = self.store.key(key);
         let (value, was_kept): (Option<String>, bool) = redis::pipe()

@@ -189,7 +189,7 @@ impl Store {
         self.step(job, Operation::HidingPostponed { wait_ms, holds_queue, cause }).await
     }
 
-    /// These end the step, so making one twice changes nothing.
+    /// Writes an operation that ends the step. It is retried after a time-out, since a repeat changes nothing.
     async fn step(&self, job: &CommentJob, operation: Operation<'_>) -> Result<(), StoreError> {
         self.write(StepArgs::new(job, operation)).await.map(drop)
     }

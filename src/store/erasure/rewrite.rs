@@ -79,7 +79,7 @@ impl Store {
         Ok(at.filter(|at| at / 1000 <= seconds))
     }
 
-    /// Whether it succeeded.
+    /// Waits until no rewrite is running or scheduled, and says whether the last one succeeded.
     async fn wait_for_rewrite(&self) -> Result<bool, RewriteError> {
         loop {
             let info: String =

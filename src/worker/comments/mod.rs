@@ -29,7 +29,8 @@ use crate::{
     store::{CommentClaim, CommentJob, CommentLane, CommentQueue, CommentTask, StoreError},
 };
 
-/// For each queue. Few, so that a live video leaves the model's and Meta's rate limits to the chats.
+/// The most tasks that each queue runs at once.
+/// They are few, so that a live video leaves the model's and Meta's rate limits to the chats.
 const MAX_AT_ONCE: usize = 4;
 /// The part of the daily budget that comments may spend.
 const BUDGET_SHARE: f64 = 0.5;
@@ -48,7 +49,7 @@ impl Worker {
         self.comment_wakeups.hiding.notify_one();
     }
 
-    /// Returns once the worker stops.
+    /// Takes tasks from both queues until the worker stops.
     pub(super) async fn dispatch_comments(self: &Arc<Self>) {
         let Wakeups { replies, hiding } = &self.comment_wakeups;
         tokio::join!(

@@ -11,7 +11,7 @@ use crate::{
 };
 
 const MAX_BACKOFF: Duration = Duration::from_secs(60);
-/// For a throttle that names no wait, or a token that only the owner can mend.
+/// How long a queue waits after a throttle that names no wait, or for a token that only the owner can mend.
 const HOLD: Duration = Duration::from_secs(60);
 const RECONNECT_WAIT: Duration = Duration::from_secs(5);
 /// Time for the echo to say that a send with no clear outcome has arrived.
@@ -35,7 +35,7 @@ impl Worker {
                 tracing::info!(channel = %job.comment.id.channel, "answered a comment");
                 return self.note_reply_worked().await;
             }
-            // The reply that it has had is ours.
+            // The comment's one private reply was our earlier send.
             Err(CommentError::NoMoreReplies(_)) if may_have_arrived => {
                 return store.private_reply_arrived(job, None, None).await;
             }
@@ -71,6 +71,7 @@ impl Worker {
         Ok(())
     }
 
+    /// Clears the fault of comments, unless they are stopped.
     /// A reply that was under way when Meta restricted the Page does not show that this is over.
     async fn note_reply_worked(&self) -> Result<(), StoreError> {
         let shop = &self.shop;
