@@ -52,7 +52,7 @@ impl Data {
         Ok(Self { settings: settings.store, profile: Arc::new(profile) })
     }
 
-    /// Without a look at the shop file, which a new server may not have.
+    /// Finds the store without reading the shop file, which a new server may not have.
     pub fn of(env: &Env) -> anyhow::Result<Self> {
         let settings = Settings::from_env(env)?.store;
         Ok(Self { settings, profile: Arc::new(Profile::unnamed()) })
@@ -64,12 +64,13 @@ impl Data {
         stored.map_or(self.profile.clone(), Arc::new)
     }
 
-    /// For a command that can do without the store. `None` if no bot has made one, or it cannot be read.
+    /// Reads from the store, for a command that can do without it. `None` if no bot has made one, or it cannot
+    /// be read.
     pub async fn peek<T>(
         &self,
         read: impl AsyncFnOnce(&Store) -> Result<Option<T>, StoreError>,
     ) -> Option<T> {
-        if self.settings.url.is_none() && !PrivateRedis::has_run_in(&self.settings.data_dir) {
+        if self.has_no_store() {
             return None;
         }
         let found = async {
@@ -86,7 +87,7 @@ impl Data {
         needed: Usage,
         work: impl AsyncFnOnce(&Store) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        if self.settings.url.is_none() && !PrivateRedis::has_run_in(&self.settings.data_dir) {
+        if self.has_no_store() {
             self.require(needed, Usage::Empty)?;
         }
         let storage = Storage::visit(&self.settings, self.profile.time_zone.clone()).await?;
@@ -118,6 +119,11 @@ impl Data {
                  if not, run this in the bot's folder"
             }
         }
+    }
+
+    /// Whether the settings lead to a private Redis that has never run.
+    fn has_no_store(&self) -> bool {
+        self.settings.url.is_none() && !PrivateRedis::has_run_in(&self.settings.data_dir)
     }
 
     fn require(&self, needed: Usage, found: Usage) -> anyhow::Result<()> {

@@ -31,7 +31,7 @@ pub struct Tally {
 #[derive(Serialize, Deserialize)]
 struct Session {
     name: StaffName,
-    /// A digest of the salted password hash, so a new password or a recreated account ends the session.
+    /// The [`Account::password_stamp`] at sign-in.
     stamp: String,
 }
 
@@ -87,7 +87,7 @@ impl Store {
         self.run(&args).await.map(drop)
     }
 
-    /// False if there was none.
+    /// Removes an account and logs that. False if there was none.
     pub async fn remove_account(&self, name: &StaffName, by: Actor) -> Result<bool, StoreError> {
         let action = StaffAction::RemoveAccount;
         let event = Event::StaffAction { staff: by, action, detail: Some(name.to_string()) };
@@ -95,15 +95,14 @@ impl Store {
         Ok(self.run(&args).await?.changed())
     }
 
-    /// Only the token's digest is kept, so a copy of the data opens no session.
+    /// Signs the account in. Only the token's digest is kept, so a copy of the data opens no session.
     pub async fn open_session(
         &self,
         token: &str,
         account: &Account,
         lasts: Duration,
     ) -> Result<(), StoreError> {
-        let session =
-            Session { name: account.name.clone(), stamp: secret_digest(&account.password_hash) };
+        let session = Session { name: account.name.clone(), stamp: account.password_stamp() };
         let event = Event::by_staff(account.name.as_str(), StaffAction::SignIn, None);
         let args = SessionArgs::Open {
             id: secret_digest(token),
@@ -121,13 +120,8 @@ impl Store {
 
     pub async fn signed_in(&self, token: &str) -> Result<Option<Account>, StoreError> {
         let key = self.key_of(KEY_SESSION, secret_digest(token));
-        let stored: Option<String> = self.redis.clone().get(key).await?;
-        let Some(stored) = stored else { return Ok(None) };
-        let Session { name, stamp } = serde_json::from_str(&stored)?;
-        Ok(self
-            .account(&name)
-            .await?
-            .filter(|account| secret_digest(&account.password_hash) == stamp))
+        let Some(Session { name, stamp }) = self.get_json(key).await? else { return Ok(None) };
+        Ok(self.account(&name).await?.filter(|account| account.password_stamp() == stamp))
     }
 
     /// Counts an attempt before it is judged, so that parallel ones cannot slip through.

@@ -1,6 +1,6 @@
 //! Which photos a turn shows the model. A later turn shows one only if the customer quotes it, or the model was down.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::LazyLock};
 
 use indexmap::IndexSet;
 
@@ -14,7 +14,7 @@ use crate::{
     store::{Store, StoreError},
 };
 
-/// Each costs about 1,000 tokens. Staff are shown the rest.
+/// The most photos that a turn shows the model, since each costs about 1,000 tokens. Staff are shown the rest.
 const MAX_PHOTOS: usize = 4;
 /// Folded. A photo that comes with one of these is taken for a bank's receipt.
 #[rustfmt::skip]
@@ -38,7 +38,7 @@ pub struct Photos {
 }
 
 impl Photos {
-    /// Those of the waiting messages, and then those of `earlier` ones.
+    /// Loads the photos to show: those of the waiting messages, and then those of `earlier` ones.
     pub async fn choose(
         store: &Store,
         waiting: &[Record],
@@ -48,11 +48,12 @@ impl Photos {
     ) -> Result<Self, StoreError> {
         let messages =
             || waiting.iter().chain(earlier).filter_map(|record| memory.readable(record));
-        let may_be_receipt = |attachment: &Attachment| {
-            attachment.kind == AttachmentKind::Image
-                && (chat.open.iter().any(BookedOrder::awaits_transfer)
-                    || messages().any(speaks_of_transfer))
-        };
+        // Worked out at most once, since it folds every message.
+        let expects_receipt = LazyLock::new(|| {
+            chat.open.iter().any(BookedOrder::awaits_transfer) || messages().any(speaks_of_transfer)
+        });
+        let may_be_receipt =
+            |attachment: &Attachment| attachment.kind == AttachmentKind::Image && *expects_receipt;
         let attachments = messages().flat_map(|content| &content.attachments);
         let (receipts, pictures): (Vec<_>, Vec<_>) = attachments
             .filter(|it| it.copy.is_some() && it.may_be_picture())
@@ -65,7 +66,7 @@ impl Photos {
         Ok(Self { jpegs, has_receipt: !receipts.is_empty() })
     }
 
-    /// Gives each photo once, however many messages quote it.
+    /// Takes the attachment's JPEG out, so that a photo is shown once however many messages quote it.
     pub fn take(&mut self, attachment: &Attachment) -> Option<Vec<u8>> {
         self.jpegs.remove(attachment.copy.as_ref()?)
     }
@@ -73,19 +74,20 @@ impl Photos {
     /// Whether the message gives the model something to answer.
     pub fn make_readable(&self, content: &Content) -> bool {
         !is_too_long(content)
-            && (content.has_words() || content.attachments.iter().any(|it| self.reveal(it)))
+            && (content.has_words()
+                || content.attachments.iter().any(|it| self.is_shown_to_model(it)))
     }
 
     /// Whether the message holds something that only a person can look at.
     /// A reply to a story is answered by its words, even if the story cannot be seen.
     pub fn leave_to_staff(&self, content: &Content) -> bool {
         let is_unseen = |it: &Attachment| {
-            !it.is_gesture() && it.kind != AttachmentKind::Story && !self.reveal(it)
+            !it.is_gesture() && it.kind != AttachmentKind::Story && !self.is_shown_to_model(it)
         };
         content.attachments.iter().any(is_unseen)
     }
 
-    fn reveal(&self, attachment: &Attachment) -> bool {
+    fn is_shown_to_model(&self, attachment: &Attachment) -> bool {
         attachment.is_described()
             || attachment.copy.as_ref().is_some_and(|id| self.jpegs.contains_key(id))
     }
