@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::{
     flaw::{FileCause, Flaw, MemoryUse, UnreadCause},
-    limits::{MAX_ROW_BYTES, MemoryLimit, row_too_long},
+    limits::{MAX_COLUMNS, MAX_ROW_BYTES, MemoryLimit, row_too_long},
 };
 use crate::domain::text::clean;
 
@@ -185,6 +185,15 @@ impl<'a> Row<'a> {
 
     pub fn cells(self) -> impl Iterator<Item = &'a str> {
         (0..self.width()).map(move |index| self.cell(index))
+    }
+
+    /// Whether a cell has a digit, which marks the row as data and not as a second header.
+    /// A cell that `header` has too does not count, since a header such as `Address1` has digits of its own.
+    pub fn has_figures(self, header: Row) -> bool {
+        let is_a_header = |cell| header.cells().take(MAX_COLUMNS).any(|name| name == cell);
+        self.cells()
+            .take(MAX_COLUMNS)
+            .any(|cell| cell.contains(char::is_numeric) && !is_a_header(cell))
     }
 }
 

@@ -112,3 +112,13 @@ fn the_shop_file_names_the_columns_of_payment_and_tracking() {
         "áo (đỏ) | payment: đã cọc | paid: 20.000đ | to collect: 30.000đ | tracking: X1\n",
     );
 }
+
+#[test]
+fn a_second_header_that_swaps_two_amounts_is_refused_although_a_header_has_a_digit() {
+    let file = "id,phone,status,total,cod,Address1\n1,0901000001,new,54000,0,x\n\
+                id,phone,status,cod,total,Address1\n2,0901000002,new,0,54000,x\n";
+
+    let printed = World::blank().file("export", file).cli(&["orders", "check", "export"]).failure();
+
+    assert_has(&printed, "this header differs from the one on line 1");
+}

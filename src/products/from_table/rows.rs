@@ -51,10 +51,8 @@ pub fn entries<'a>(
             }
             continue;
         }
-        // Its columns may be in another order, with the cost where the price was.
-        if !row.cells().any(|cell| cell.contains(char::is_numeric))
-            && Columns::is_header(row, hints)
-        {
+        // A second header may have its columns in another order, with the cost where the price was.
+        if !row.has_figures(sheet.columns.header) && Columns::is_header(row, hints) {
             let first_line = sheet.columns.header.line;
             return Err(table::Flaw::at(row.line, FileCause::SecondHeader { first_line }).into());
         }

@@ -215,3 +215,11 @@ fn a_cost_price_cannot_be_named_or_slip_into_the_price() {
     let shifted = read("Tên,Size,Giá,Giá vốn\nBánh,30000,7770\nTrà,M,30000,7770\n");
     assert_has(&remarks(&shifted), "line 2: this row has fewer cells");
 }
+
+#[test]
+fn a_second_header_in_another_order_is_refused_although_a_header_has_a_digit() {
+    let file = "Nhóm hàng(3 Cấp),Tên hàng,Giá bán,Giá vốn\nTrà,Trà đào,30000,17770\n\
+                Nhóm hàng(3 Cấp),Tên hàng,Giá vốn,Giá bán\nTrà,Trà vải,17770,30000\n";
+
+    assert_has(&refusal(file), "line 3: this header differs from the one on line 1");
+}
