@@ -15,8 +15,8 @@ const MAX_DAYS_AHEAD: i64 = 14;
 pub struct Dates {
     zone: TimeZone,
     month_first: bool,
-    /// A date without a year is the last such day up to this one.
-    latest: Date,
+    /// A date without a year is the last such day up to this one. `None` if such a date is refused.
+    latest: Option<Date>,
 }
 
 impl Dates {
@@ -29,13 +29,18 @@ impl Dates {
         zone: &TimeZone,
     ) -> Self {
         let today = zone.to_datetime(saved_at).date();
-        let latest = today.saturating_add(MAX_DAYS_AHEAD.days());
+        let latest = Some(today.saturating_add(MAX_DAYS_AHEAD.days()));
         let [day_first, month_first] =
             [false, true].map(|month_first| Self { zone: zone.clone(), month_first, latest });
         let in_doubt = cells.filter(|cell| !starts_with_year(cell));
         let readable =
             |dates: &Self| in_doubt.clone().filter(|cell| dates.read(cell).is_ok()).count();
         if readable(&month_first) > readable(&day_first) { month_first } else { day_first }
+    }
+
+    /// Refuses dates without a year, for a column whose dates may lie in the future as well as in the past.
+    pub fn requiring_year(self) -> Self {
+        Self { latest: None, ..self }
     }
 
     pub fn is_month_first(&self) -> bool {
@@ -78,8 +83,9 @@ impl Dates {
         let date = match day[..] {
             [first, second] if cell.contains('/') => {
                 let in_year = |year: i16| self.day([first, second, &year.to_string()]);
-                let this_year = in_year(self.latest.year()).filter(|date| *date <= self.latest);
-                this_year.or_else(|| in_year(self.latest.year() - 1))
+                let latest = self.latest?;
+                let this_year = in_year(latest.year()).filter(|date| *date <= latest);
+                this_year.or_else(|| in_year(latest.year() - 1))
             }
             _ => self.day(day.try_into().ok()?),
         };

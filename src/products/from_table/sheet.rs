@@ -38,7 +38,8 @@ impl<'a> Sheet<'a> {
         let sale_columns = [columns.of(Field::SaleFrom), columns.of(Field::SaleUntil)].concat();
         let sale_dates =
             table.rows().flat_map(|row| sale_columns.iter().map(move |&at| row.cell(at)));
-        let dates = Dates::of_column(sale_dates.filter(|cell| !cell.is_empty()), time, &hints.zone);
+        let dates = Dates::of_column(sale_dates.filter(|cell| !cell.is_empty()), time, &hints.zone)
+            .requiring_year();
         let unread = table.unread.iter().map(|it| ((it.line, it.column), it.cause)).collect();
         let (zone, merged) = (hints.zone.clone(), HashMap::new());
         let mut sheet = Self { table, columns, dates, zone, time, merged, unread };

@@ -223,3 +223,14 @@ fn a_second_header_in_another_order_is_refused_although_a_header_has_a_digit() {
 
     assert_has(&refusal(file), "line 3: this header differs from the one on line 1");
 }
+
+#[test]
+fn a_sale_date_without_a_year_leaves_the_price_to_staff() {
+    for dates in ["01/02,", ",28/02"] {
+        let import =
+            read(format!("name,price,sale_price,sale_from,sale_until\nTrà,30k,20k,{dates}\n"));
+
+        assert_eq!(import.products[0].variants[0].price, None, "{dates}");
+        assert_has(&remarks(&import), "expected a date");
+    }
+}
