@@ -80,19 +80,31 @@ fn dong(figure: &str, mark: &str, row_is_in_dong: bool) -> Result<Dong, ValueErr
         _ if mark.is_empty() || DONG.contains(&mark) => 1,
         _ => return Err(ValueError::NotDong),
     };
-    let is_no_cents = |cents: &str| cents.len() != 3 && cents.bytes().all(|byte| byte == b'0');
-    let whole = figure.rsplit_once(['.', ',']).filter(|(_, cents)| is_no_cents(cents));
-    let groups: Vec<_> = whole.map_or(figure, |(whole, _)| whole).split(GROUP_MARKS).collect();
+    let whole = without_zero_cents(figure);
+    let groups: Vec<_> = whole.unwrap_or(figure).split(GROUP_MARKS).collect();
     if groups.len() > 1 && (groups[0].len() > 3 || groups[1..].iter().any(|group| group.len() != 3))
     {
         return Err(ValueError::NotDong);
     }
     let value = groups.concat().parse::<u64>().ok().and_then(|value| value.checked_mul(scale));
     let value = value.ok_or(ValueError::NotDong)?;
+    // `35.00đ` and `35.0000đ` are likelier to be slips for `35.000đ` than 35 đồng.
+    if !mark.is_empty() && whole.is_some() && (1..1000).contains(&value) {
+        return Err(ValueError::NotDong);
+    }
     // A bare `39` or `1,250.00` is likelier to be dollars, or thousands of đồng.
     let least = if whole.is_some() { 10_000 } else { 1000 };
     if mark.is_empty() && !row_is_in_dong && (1..least).contains(&value) {
         return Err(ValueError::NoCurrency);
     }
     Ok(Dong(value))
+}
+
+/// `54,000` of `54,000.00`. `None` if the figure has no such ending.
+/// A mark that also groups the thousands starts no cents: `12.500.00` lacks a zero.
+fn without_zero_cents(figure: &str) -> Option<&str> {
+    let (whole, ending) = figure.split_at(figure.rfind(['.', ','])?);
+    let (mark, cents) = ending.split_at(1);
+    let is_zero = cents.len() != 3 && cents.bytes().all(|byte| byte == b'0');
+    (is_zero && !whole.contains(mark)).then_some(whole)
 }

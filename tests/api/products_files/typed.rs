@@ -92,6 +92,9 @@ fn a_price_is_never_guessed() {
         ("$3900", None, "not in đồng"),
         ("30k-40k", None, "expected a whole number"),
         ("-35000", None, "expected a whole number"),
+        ("35.00đ", None, "expected a whole number"),
+        ("35.0000đ", None, "expected a whole number"),
+        ("12.500.00", None, "expected a whole number"),
     ] {
         let import = read(format!("Tên,Giá\nTrà,{cell}\n"));
 
