@@ -122,3 +122,8 @@ fn a_second_header_that_swaps_two_amounts_is_refused_although_a_header_has_a_dig
 
     assert_has(&printed, "this header differs from the one on line 1");
 }
+
+#[test]
+fn a_cancellation_date_of_zeros_leaves_the_order_standing() {
+    assert_eq!(read("Cancelled at", "0000-00-00 00:00:00"), "#0");
+}

@@ -62,6 +62,8 @@ pub fn is_cancelled(cell: &str) -> Result<bool, CellError> {
         "no" | "false" | "0" | "khong" | "chua" | "chua huy" | "khong huy" | "uncancelled"
         | "not cancelled" => Ok(false),
         "yes" | "true" | "1" | "x" | "co" | "huy" | "da huy" | "cancelled" | "canceled" => Ok(true),
+        // MySQL writes "never" as `0000-00-00 00:00:00`.
+        words if words.starts_with("0000 00 00") => Ok(false),
         words if words.starts_with(|c: char| c.is_ascii_digit()) && words.len() > 4 => Ok(true),
         _ => Err(CellError::NotYesOrNo),
     }
