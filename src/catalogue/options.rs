@@ -1,6 +1,6 @@
 //! What can be added to a product or chosen for it: toppings, sugar, ice.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use indexmap::IndexSet;
 
@@ -37,25 +37,25 @@ impl Choice {
 }
 
 impl Options {
+    /// Labels each choice so that it names no other choice of a product that offers it.
     pub fn new(groups: &[OptionGroup], products: &[Arc<Product>]) -> Self {
+        // Many products list the same groups, so each list is resolved once.
+        let lists: HashSet<_> = products.iter().map(|product| &product.options).collect();
+        let offered_together: Vec<Vec<_>> =
+            lists.into_iter().map(|names| groups_named(groups, names).collect()).collect();
         let mut labelled = groups.to_vec();
         for group in &mut labelled {
-            let goes_with = |other: &&OptionGroup| {
-                let has_both = |it: &Arc<Product>| {
-                    let has = |group: &OptionGroup| {
-                        it.options
-                            .iter()
-                            .any(|name| spelling::key(name) == spelling::key(&group.name))
-                    };
-                    has(other) && has(group)
-                };
-                other.name != group.name && products.iter().any(has_both)
-            };
-            let others: Vec<_> =
-                groups.iter().filter(goes_with).flat_map(|it| &it.choices).collect();
+            let is_this_group = |other: &&OptionGroup| other.name == group.name;
+            let other_choices: HashSet<_> = (offered_together.iter())
+                .filter(|list| list.iter().any(is_this_group))
+                .flatten()
+                .filter(|other| !is_this_group(other))
+                .flat_map(|other| &other.choices)
+                .map(|choice| choice.name.to_lowercase())
+                .collect();
             for Choice { name, label, .. } in &mut group.choices {
-                let is_clear =
-                    name.contains(char::is_alphabetic) && others.iter().all(|it| it.name != *name);
+                let is_clear = name.contains(char::is_alphabetic)
+                    && !other_choices.contains(&name.to_lowercase());
                 *label = if is_clear { name.clone() } else { format!("{} {name}", group.name) };
             }
         }
@@ -66,16 +66,15 @@ impl Options {
         &self.0
     }
 
-    /// Of every group, each once.
+    /// The labels of all choices, each once.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         let choices = self.0.iter().flat_map(|group| &group.choices);
         IndexSet::<_>::from_iter(choices.map(|choice| &*choice.label)).into_iter()
     }
 
+    /// The groups that `product` offers.
     pub fn of<'a>(&'a self, product: &Product) -> impl Iterator<Item = &'a OptionGroup> {
-        let called =
-            |name: &String| spelling::called(self.0.iter(), name, |group| [&group.name]).pop();
-        product.options.iter().filter_map(called)
+        groups_named(&self.0, &product.options)
     }
 
     /// The choices that `asked` names, in the menu's order. One that is named twice is a double portion.
@@ -116,4 +115,14 @@ impl OptionGroup {
     fn labels(&self) -> impl Iterator<Item = String> {
         self.choices.iter().map(|choice| choice.label.clone())
     }
+}
+
+/// The groups that `names` name, in that order and each once. An unknown name is left out.
+fn groups_named<'a>(
+    groups: &'a [OptionGroup],
+    names: &[String],
+) -> impl Iterator<Item = &'a OptionGroup> {
+    let called = |name: &String| spelling::called(groups.iter(), name, |it| [&it.name]).pop();
+    let mut seen = HashSet::new();
+    names.iter().filter_map(called).filter(move |&group| seen.insert(&group.name))
 }

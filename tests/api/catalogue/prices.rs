@@ -164,3 +164,19 @@ fn a_change_to_a_zone_that_has_gone_by_the_yes_is_not_made() {
 
     assert_has(&told(&customer, "ok"), "nothing was ordered or changed");
 }
+
+#[test]
+fn each_label_names_one_choice_despite_a_repeated_group_or_names_that_differ_in_case() {
+    let world = crate::support::World::blank().file(
+        "shop.toml",
+        "name = 'Trà'\n[menu]\ntea = { price = 30000, options = ['sugar', 'ice', 'sugar'] }\n\
+         [options.sugar]\nchoices = { Less = 0, honey = 5000 }\n[options.ice]\nchoices = { less = 0 }\n",
+    );
+    let catalogue = shopbot::config::Profile::load(&world.path("shop.toml")).unwrap().catalogue;
+    let labels: Vec<_> = catalogue.options.labels().map(str::to_owned).collect();
+
+    let chosen = catalogue.options.choose(&catalogue.menu()[0], &labels).ok();
+
+    assert_eq!(labels, ["sugar Less", "honey", "ice less"]);
+    assert_eq!(chosen.map(|choices| choices.len()), Some(3));
+}
