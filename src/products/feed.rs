@@ -3,6 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use jiff::{Timestamp, tz::TimeZone};
+use tokio::task::spawn_blocking;
 
 use super::{Imported, Source};
 use crate::{
@@ -60,13 +61,10 @@ impl Feed {
             Some(_) => Reason::LastGoodStays { cause: cause.into() },
             None => cause,
         });
-        let Imported { products, read_at, saved_at, .. } = read.ok()?;
+        let Imported { mut products, read_at, saved_at, .. } = read.ok()?;
         // A file that was saved again counts as new, since it takes over from an upload.
-        let is_same = |last: &Arc<Reading>| {
-            !profile.accepts_product_uploads() && last.products.iter().map(|it| &**it).eq(&products)
-        };
-        if self.last.as_ref().is_some_and(is_same) {
-            return None;
+        if let Some(last) = self.last.clone().filter(|_| !profile.accepts_product_uploads()) {
+            products = if_changed(products, last).await?;
         }
         let (products, source) =
             (products.into_iter().map(Arc::new).collect(), StockSource::Products);
@@ -79,4 +77,10 @@ impl Feed {
     pub fn problem(&self) -> Option<&Reason> {
         self.problem.as_ref()
     }
+}
+
+/// `None` if `products` are those of `last`. Comparing and freeing a large catalogue is too slow for the main thread.
+async fn if_changed(products: Vec<Product>, last: Arc<Reading>) -> Option<Vec<Product>> {
+    let compare = move || last.products.iter().map(|it| &**it).ne(&products).then_some(products);
+    spawn_blocking(compare).await.ok()?
 }

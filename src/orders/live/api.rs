@@ -1,6 +1,9 @@
 //! An order system that answers GET requests with JSON.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
 
 use futures_util::future::try_join_all;
 use indexmap::IndexMap;
@@ -20,7 +23,7 @@ use crate::{
     domain::Reason,
     http,
     orders::key::Key,
-    systems::{request, settings},
+    systems::{off_thread, request, settings},
 };
 
 const MAX_MIB: usize = 4;
@@ -32,7 +35,7 @@ pub struct Api {
     /// The host took the key in the query after refusing it in the header.
     drops_header: AtomicBool,
     lookups: Lookups<Vec<Template>>,
-    mapping: Mapping,
+    mapping: Arc<Mapping>,
     pub times: Clock,
     /// The preset's words for each status.
     pub statuses: Option<Statuses>,
@@ -54,7 +57,7 @@ impl Api {
     pub fn new(config: &HttpConfig, env: &Env) -> Result<Self, String> {
         let preset = config.preset.map(PresetFile::of).unwrap_or_default();
         let config = config.clone().or(preset.http);
-        let mapping = Mapping::new(&config)?;
+        let mapping = Arc::new(Mapping::new(&config)?);
         let lookups = Lookups {
             by_number: config.by_number.ok_or("by_number or a preset is needed")?,
             by_phone: config.by_phone,
@@ -118,7 +121,7 @@ impl Api {
     async fn get(&self, path: &str, names_one_order: bool) -> Result<Answer, Reason> {
         let response = self.send(path).await?;
         let doubtful =
-            |cause| if names_one_order { Ok(Answer::Doubtful(cause)) } else { Err(cause) };
+            move |cause| if names_one_order { Ok(Answer::Doubtful(cause)) } else { Err(cause) };
         match response.status().as_u16() {
             // From a search, 404 means a wrong address.
             404 if names_one_order => return Ok(Answer::Orders(Vec::new())),
@@ -126,11 +129,15 @@ impl Api {
             _ => {}
         }
         let body = request::body(response, MAX_MIB).await?;
-        let answer = markup::json_within(&body).ok_or(Reason::AnswerNotJson)?;
-        if self.mapping.is_error(&answer) {
-            return doubtful(Reason::CheckKey { cause: Reason::AnswerIsError.into() });
-        }
-        self.mapping.hits(&answer, names_one_order).map(Answer::Orders)
+        let mapping = self.mapping.clone();
+        off_thread(move || {
+            let answer = markup::json_within(&body).ok_or(Reason::AnswerNotJson)?;
+            if mapping.is_error(&answer) {
+                return doubtful(Reason::CheckKey { cause: Reason::AnswerIsError.into() });
+            }
+            mapping.hits(&answer, names_one_order).map(Answer::Orders)
+        })
+        .await
     }
 
     /// After a 401, tries the key in the query where `auth` allows that, and keeps to what worked.

@@ -50,12 +50,13 @@ impl Hit {
         Some(if variants.is_empty() { item } else { format!("{item} ({})", variants.join(", ")) })
     }
 
-    /// Whether two rows are items of one order. A number alone may have been used twice.
+    /// The cells that are equal in all rows of one order. A number alone may have been used twice.
     #[cfg(feature = "sql")]
-    pub fn is_same_order(&self, other: &Self) -> bool {
+    pub fn order_identity(&self) -> Vec<(OrderField, String)> {
         [OrderId, PlacedAt, Phone, RecipientPhone, ChatId, Psid, ConversationId]
             .into_iter()
-            .all(|field| self.all(field).eq(other.all(field)))
+            .flat_map(|field| self.all(field).map(move |cell| (field, cell.to_owned())))
+            .collect()
     }
 
     fn first(&self, field: OrderField) -> Option<&str> {

@@ -108,3 +108,16 @@ fn with_the_source_down_the_bot_starts_and_finds_the_built_in_books_orders() {
     assert_eq!(get_order(&world, "7001", "hello", number).json(), by_chat);
     assert_has(&get_order(&world, "7002", "hello", "latest").result, "cannot be checked");
 }
+
+#[test]
+fn an_order_is_found_in_an_answer_of_thousands() {
+    let order = |number| json!({"no": number, "state": "ready", "what": format!("tea {number}")});
+    let orders = serde_json::Value::from_iter((1000..6000).map(order));
+    let system = System::start(move |_| Response::new(200, &orders));
+    let world = system.world(
+        "by_number = '/orders?search={number}'
+         fields = { order_id = 'no', status = 'state', items = 'what' }",
+    );
+
+    assert_eq!(super::system::found(&world, "4321").unwrap().items, ["tea 4321"]);
+}

@@ -136,3 +136,18 @@ fn a_time_without_an_offset_is_on_the_clock_that_the_shop_file_names() {
         assert_eq!(found(&world, "7").unwrap().placed_at, time.parse().ok());
     }
 }
+
+#[test]
+fn an_orders_items_are_joined_among_the_most_rows_that_a_query_may_give() {
+    let world = with_database();
+    world.write(
+        "shop.toml",
+        shop_file(
+            "[orders.sql]\nurl_env = 'ORDERS_DATABASE_URL'\nby_number = \"WITH RECURSIVE n(i) AS \
+             (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000) SELECT 1000 + i % 900 AS order_id, \
+             'ready' AS status, 'tea ' || i AS item FROM n WHERE :id = 1077\"\n",
+        ),
+    );
+
+    assert_eq!(found(&world, "1077").unwrap().items, ["tea 77", "tea 977"]);
+}

@@ -8,6 +8,7 @@ mod sqlite;
 
 use std::path::Path;
 
+use indexmap::IndexMap;
 use secrecy::ExposeSecret;
 use sqlx::{Error, MySqlPool, PgPool, SqlitePool};
 
@@ -103,19 +104,13 @@ impl Pool {
 
 /// Joins the rows that are items of one order.
 fn orders(rows: Vec<Cells>) -> Vec<Hit> {
-    let mut orders: Vec<Hit> = Vec::new();
+    let mut orders = IndexMap::new();
     for cells in rows {
-        let mut row = Hit::new(cells);
+        let row = Hit::new(cells);
         let item = row.item();
-        match orders.iter_mut().rfind(|order| order.is_same_order(&row)) {
-            Some(order) => order.add_item(item),
-            None => {
-                row.add_item(item);
-                orders.push(row);
-            }
-        }
+        orders.entry(row.order_identity()).or_insert(row).add_item(item);
     }
-    orders
+    orders.into_values().collect()
 }
 
 /// A database's own words may quote a value, so they are passed on only where they are about the query.
