@@ -73,6 +73,7 @@ impl SheetReader {
             (None, Some(gid)) => Tab::Id(gid.parse().map_err(|_| Reason::GidNotANumber)?),
             (None, None) => Tab::First,
         };
+        let api_base = settings::base_url("api_base", api_base)?;
         let url = format!("{api_base}/v4/spreadsheets/{}", escaped(id));
         Ok(Self { account, client: request::client()?, url, tab })
     }

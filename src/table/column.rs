@@ -1,7 +1,8 @@
-//! Naming a column in a flaw, and what can be wrong with a header. `F` is what a column can hold.
+//! The columns that the shop file names, and what can be wrong with a header. `F` is what a column can hold.
 
-use std::fmt::Display;
+use std::{fmt::Display, str::FromStr};
 
+use indexmap::IndexMap;
 use strum::VariantArray;
 
 use crate::domain::Language;
@@ -27,6 +28,29 @@ pub enum HeaderCause<F> {
         field: F,
     },
     RepeatedColumn(Column<F>),
+}
+
+/// `[orders.columns]` or `[products.columns]`: from a field's name to its header.
+/// An empty header leaves the field out.
+#[derive(Clone)]
+pub struct NamedColumns(pub IndexMap<String, String>);
+
+impl NamedColumns {
+    pub fn header_of(&self, field: impl Display) -> Option<&str> {
+        self.0.get(&field.to_string()).map(String::as_str)
+    }
+
+    /// Each field that is given a header, with that header.
+    pub fn headers<F: FromStr>(&self) -> impl Iterator<Item = (F, &str)> {
+        let named = self.0.iter().filter(|(_, header)| !header.is_empty());
+        named.filter_map(|(field, header)| Some((field.parse().ok()?, header.as_str())))
+    }
+
+    /// Fails if a key is not the name of a field.
+    pub fn check<F: FromStr>(&self) -> Result<(), HeaderCause<F>> {
+        let unknown = self.0.keys().find(|name| name.parse::<F>().is_err());
+        unknown.map_or(Ok(()), |name| Err(HeaderCause::UnknownField(name.clone())))
+    }
 }
 
 impl<F> Column<F> {

@@ -19,13 +19,13 @@ mod value_error;
 mod xlsx;
 
 pub use self::{
-    column::{Column, HeaderCause, in_column},
+    column::{Column, HeaderCause, NamedColumns, in_column},
     dates::Dates,
     delimited::decode,
     file::{contents, parse, read_in_turn},
     flaw::{FileCause, Flaw, UnreadCause, reason},
     grid::{Merge, Row, Table, UnreadCell},
-    limits::{MAX_COLUMNS, MAX_HEADER_ROW},
+    limits::MAX_COLUMNS,
     money::{money, typed_dong},
     report::{ColumnReport, Remarks, sample_places},
     schema::{ColumnKind, Header, Schema},

@@ -1,7 +1,7 @@
 //! Packing a document's blocks into passages.
 
 use super::{Block, Passage};
-use crate::domain::text::clean;
+use crate::table::cells::text as one_line;
 
 const MAX_CHARS: usize = Passage::MAX_TEXT_CHARS;
 /// Of each heading above a passage.
@@ -117,12 +117,6 @@ fn cut(text: &str, most: usize) -> Vec<String> {
     }
     pieces.extend((!rest.is_empty()).then(|| rest.to_owned()));
     pieces
-}
-
-fn one_line(text: &str) -> String {
-    let text = clean(text);
-    let words = text.split(|it: char| it.is_whitespace() || it.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 fn has_words(line: &str) -> bool {

@@ -1,8 +1,5 @@
 //! Which column of a table holds what.
 
-use std::cmp::Reverse;
-
-use indexmap::IndexMap;
 use jiff::tz::TimeZone;
 use strum::{EnumCount, VariantArray};
 
@@ -14,7 +11,7 @@ use super::{
 use crate::{
     config::{Profile, Statuses},
     table::{
-        ColumnKind, Header, HeaderCause, MAX_COLUMNS, MAX_HEADER_ROW, Row, Schema, Table,
+        Header, HeaderCause, MAX_COLUMNS, NamedColumns, Row, Schema, Table,
         cells::{self, header_key},
     },
 };
@@ -24,8 +21,7 @@ use crate::{
 pub struct Hints {
     pub zone: TimeZone,
     pub statuses: Statuses,
-    /// From a field's name to its header. An empty header leaves the field out.
-    named: IndexMap<String, String>,
+    named: NamedColumns,
 }
 
 pub struct Columns<'a> {
@@ -62,19 +58,15 @@ impl Hints {
     pub fn of(profile: &Profile) -> Self {
         let written = profile.orders.as_ref().map(|it| (it.columns.clone(), it.statuses.clone()));
         let (named, statuses) = written.unwrap_or_default();
-        Self { zone: profile.time_zone.clone(), statuses, named }
-    }
-
-    fn header_of(&self, field: Field) -> Option<&str> {
-        self.named.get(&field.to_string()).map(String::as_str)
+        Self { zone: profile.time_zone.clone(), statuses, named: NamedColumns(named) }
     }
 
     /// The headers that may hold `field`, the likeliest first.
     fn candidates(&self, field: Field, export: Export) -> Vec<String> {
         let is_ruled_out = match field {
-            Field::OtherId => self.header_of(Field::OrderId).is_some(),
-            Field::OtherPhone => self.header_of(Field::Phone).is_some(),
-            Field::Fulfillment => self.header_of(Field::DeliveryStatus).is_some(),
+            Field::OtherId => self.named.header_of(Field::OrderId).is_some(),
+            Field::OtherPhone => self.named.header_of(Field::Phone).is_some(),
+            Field::Fulfillment => self.named.header_of(Field::DeliveryStatus).is_some(),
             _ => false,
         };
         if is_ruled_out {
@@ -101,24 +93,18 @@ impl Schema for Hints {
 
     fn header(&self, top: &Table) -> Option<Header> {
         let columns = Columns::find(top, self).ok()?;
-        let kind = |at| columns.field_at(at).map_or(ColumnKind::Plain, Field::kind);
-        Some(Header {
-            line: columns.header.line,
-            columns: (0..columns.header.width()).map(kind).collect(),
-        })
+        Some(Header::new(columns.header, |at| columns.field_at(at).map(Field::kind)))
+    }
+
+    fn is_header(&self, row: Row) -> bool {
+        Columns::claim(row, self).0.missing().is_empty()
     }
 }
 
 impl<'a> Columns<'a> {
     pub fn find(table: &'a Table, hints: &Hints) -> Result<Self, Flaw> {
-        if let Some(unknown) = hints.named.keys().find(|name| name.parse::<Field>().is_err()) {
-            return Err(Flaw::whole(Cause::Header(HeaderCause::UnknownField(unknown.clone()))));
-        }
-        let top = table.rows().take(MAX_HEADER_ROW);
-        // The first that will do, or the orders above a later and fuller header would pass for a title.
-        let header = (top.clone().find(|&row| Self::claim(row, hints).0.missing().is_empty()))
-            .or_else(|| top.min_by_key(|&row| Reverse(hints.count_known(row))))
-            .ok_or(Flaw::whole(Cause::Empty))?;
+        hints.named.check().map_err(|cause| Flaw::whole(Cause::Header(cause)))?;
+        let header = hints.header_row(table).ok_or(Flaw::whole(Cause::Empty))?;
         let (columns, doubt) = Self::claim(header, hints);
         if let Some(cause) = doubt {
             return Err(Flaw::at(header.line, Cause::Header(cause)));
@@ -182,9 +168,9 @@ impl<'a> Columns<'a> {
         let mut columns = Self { header, positions: Default::default(), paid_is_deposit: false };
         let mut doubt = None;
         let mut fields = Field::VARIANTS.to_vec();
-        fields.sort_by_key(|&field| hints.header_of(field).is_none());
+        fields.sort_by_key(|&field| hints.named.header_of(field).is_none());
         for field in fields {
-            let named = hints.header_of(field);
+            let named = hints.named.header_of(field);
             if named == Some("") || field == Field::LineTotal && columns.has(Field::Total) {
                 continue;
             }

@@ -1,6 +1,6 @@
 //! Which column of a table holds what.
 
-use std::{cmp::Reverse, collections::HashSet};
+use std::collections::HashSet;
 
 use indexmap::IndexMap;
 use jiff::{Timestamp, tz::TimeZone};
@@ -14,8 +14,7 @@ use super::{
 use crate::{
     config::Profile,
     table::{
-        ColumnKind, Header, HeaderCause, MAX_COLUMNS, MAX_HEADER_ROW, Row, Schema, Table,
-        cells::header_key,
+        Header, HeaderCause, MAX_COLUMNS, NamedColumns, Row, Schema, Table, cells::header_key,
     },
 };
 
@@ -26,8 +25,7 @@ pub struct Hints {
     pub zone: TimeZone,
     /// When the prices are to hold. `None` is the moment of reading.
     pub time: Option<Timestamp>,
-    /// From a field's name to its header. An empty header leaves the field out.
-    named: IndexMap<String, String>,
+    named: NamedColumns,
 }
 
 pub struct Columns<'a> {
@@ -40,32 +38,30 @@ pub struct Columns<'a> {
 impl Hints {
     /// `columns` is `[products.columns]`.
     pub fn new(columns: &IndexMap<String, String>) -> Self {
-        Self { zone: Profile::unnamed().time_zone, time: None, named: columns.clone() }
+        Self {
+            zone: Profile::unnamed().time_zone,
+            time: None,
+            named: NamedColumns(columns.clone()),
+        }
     }
 
     /// With the shop's columns and its clock.
     pub fn of(profile: &Profile) -> Self {
         let named = profile.products.as_ref().map(|products| products.columns.clone());
-        Self { zone: profile.time_zone.clone(), time: None, named: named.unwrap_or_default() }
-    }
-
-    fn header_of(&self, field: Field) -> Option<&str> {
-        self.named.get(&field.to_string()).map(String::as_str)
-    }
-
-    fn named(&self) -> impl Iterator<Item = (Field, &str)> {
-        let named = self.named.iter().filter(|(_, header)| !header.is_empty());
-        named.filter_map(|(field, header)| Some((field.parse().ok()?, header.as_str())))
-    }
-
-    fn check(&self) -> Result<(), Cause> {
-        if let Some(unknown) = self.named.keys().find(|name| name.parse::<Field>().is_err()) {
-            return Err(Cause::Header(HeaderCause::UnknownField(unknown.clone())));
+        Self {
+            zone: profile.time_zone.clone(),
+            time: None,
+            named: NamedColumns(named.unwrap_or_default()),
         }
+    }
+
+    /// Fails if the shop file names an unknown field, or a column that must never be read.
+    fn check(&self) -> Result<(), Cause> {
+        self.named.check().map_err(Cause::Header)?;
         let is_barred = |&(field, header): &(Field, &str)| {
             headers::is_cost(header) || field.is_a_price() && headers::is_former_price(header)
         };
-        match self.named().find(is_barred) {
+        match self.named.headers().find(is_barred) {
             Some((field, header)) => Err(Cause::BarredColumn(Column::new(field, Some(header)))),
             None => Ok(()),
         }
@@ -85,30 +81,24 @@ impl Schema for Hints {
 
     fn header(&self, top: &Table) -> Option<Header> {
         let columns = Columns::find(top, self).ok()?;
-        let kind = |at| columns.field_at(at).map_or(ColumnKind::Plain, Field::kind);
-        let kinds = (0..columns.header.width()).map(kind).collect();
-        Some(Header { line: columns.header.line, columns: kinds })
+        Some(Header::new(columns.header, |at| columns.field_at(at).map(Field::kind)))
+    }
+
+    fn is_header(&self, row: Row) -> bool {
+        Columns::claim(row, self).missing(self).is_none()
     }
 }
 
 impl<'a> Columns<'a> {
     pub fn find(table: &'a Table, hints: &Hints) -> Result<Self, Flaw> {
         hints.check().map_err(Flaw::whole)?;
-        let top = table.rows().take(MAX_HEADER_ROW);
-        let header = (top.clone().find(|&row| Self::is_header(row, hints)))
-            .or_else(|| top.min_by_key(|&row| Reverse(hints.count_known(row))))
-            .ok_or(Flaw::whole(Cause::Empty))?;
+        let header = hints.header_row(table).ok_or(Flaw::whole(Cause::Empty))?;
         let columns = Self::claim(header, hints);
         let doubt = columns.doubt(hints).map(Cause::Header);
         match doubt.or_else(|| columns.missing(hints).map(Cause::MissingColumn)) {
             Some(cause) => Err(Flaw::at(header.line, cause)),
             None => Ok(columns),
         }
-    }
-
-    /// Whether `row` names every column that is needed.
-    pub fn is_header(row: Row, hints: &Hints) -> bool {
-        Columns::claim(row, hints).missing(hints).is_none()
     }
 
     pub fn of(&self, field: Field) -> &[usize] {
@@ -131,7 +121,8 @@ impl<'a> Columns<'a> {
     fn claim(header: Row<'a>, hints: &Hints) -> Self {
         let keys: Vec<_> = header.cells().take(MAX_COLUMNS).map(header_key).collect();
         let export = Export::of(&keys);
-        let named: Vec<_> = hints.named().map(|(field, name)| (field, header_key(name))).collect();
+        let named: Vec<_> =
+            hints.named.headers::<Field>().map(|(field, name)| (field, header_key(name))).collect();
         let meaning = |(at, key): (usize, &String)| {
             if let Some((field, _)) = named.iter().find(|(_, name)| name == key) {
                 return Some(((*field, 0), at));
@@ -139,7 +130,7 @@ impl<'a> Columns<'a> {
             let name = header.cell(at);
             let size_price = || headers::names_a_size(name).then_some((Field::SizePrice, 0));
             let meaning = export.meaning(key).or_else(size_price)?;
-            (hints.header_of(meaning.0).is_none() && !headers::is_cost(name))
+            (hints.named.header_of(meaning.0).is_none() && !headers::is_cost(name))
                 .then_some((meaning, at))
         };
         let mut meanings: Vec<(Meaning, _)> = keys.iter().enumerate().filter_map(meaning).collect();
@@ -152,7 +143,7 @@ impl<'a> Columns<'a> {
             columns.positions[field as usize] = taken.map(|(_, at)| *at).collect();
         }
         // Beside a price, a column that is headed only `M` or `Size M` holds that size's stock.
-        if columns.has(Field::Price) && hints.header_of(Field::SizePrice).is_none() {
+        if columns.has(Field::Price) && hints.named.header_of(Field::SizePrice).is_none() {
             let says_price = |&at: &usize| keys[at].contains("gia") || keys[at].contains("price");
             columns.positions[Field::SizePrice as usize].retain(says_price);
         }
@@ -161,7 +152,7 @@ impl<'a> Columns<'a> {
 
     fn missing(&self, hints: &Hints) -> Option<Field> {
         let has_prices = self.has(Field::Price) || self.has(Field::SizePrice);
-        let needs_prices = hints.header_of(Field::Price) != Some("");
+        let needs_prices = hints.named.header_of(Field::Price) != Some("");
         if !self.has(Field::Name) {
             return Some(Field::Name);
         }
@@ -169,7 +160,9 @@ impl<'a> Columns<'a> {
     }
 
     fn doubt(&self, hints: &Hints) -> Option<HeaderCause<Field>> {
-        if let Some((field, header)) = hints.named().find(|(field, _)| !self.has(*field)) {
+        if let Some((field, header)) =
+            hints.named.headers::<Field>().find(|(field, _)| !self.has(*field))
+        {
             return Some(HeaderCause::MissingNamedColumn { header: header.to_owned(), field });
         }
         let mut seen = HashSet::new();

@@ -1,7 +1,7 @@
 //! Which rows describe something for sale, and what each takes from the rows above it.
 
 use super::{
-    columns::{Columns, Hints},
+    columns::Hints,
     fields::Field,
     flaw::{Cause, CellError, Flaw},
     headers::{self, Export},
@@ -11,7 +11,7 @@ use super::{
     variant_names::NAMING_FIELDS,
 };
 use crate::table::{
-    self, FileCause, Row,
+    self, FileCause, Row, Schema,
     cells::{self, header_key},
 };
 
@@ -52,7 +52,7 @@ pub fn entries<'a>(
             continue;
         }
         // A second header may have its columns in another order, with the cost where the price was.
-        if !row.has_figures(sheet.columns.header) && Columns::is_header(row, hints) {
+        if !row.has_figures(sheet.columns.header) && hints.is_header(row) {
             let first_line = sheet.columns.header.line;
             return Err(table::Flaw::at(row.line, FileCause::SecondHeader { first_line }).into());
         }
