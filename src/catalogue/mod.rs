@@ -32,7 +32,7 @@ pub use self::{
 
 /// The most that products may take of the prompt. More are searched instead.
 const MAX_LISTED_CHARS: usize = 8000;
-/// What a price and its punctuation take there.
+/// How many characters a price and its punctuation take in the prompt.
 const CHARS_FOR_A_PRICE: usize = 12;
 const MAX_CATEGORIES: usize = 30;
 const MAX_CATEGORY_CHARS: usize = 40;
@@ -66,13 +66,13 @@ impl SearchResults<'_> {
 }
 
 impl Catalogue {
-    /// Of the shop file alone.
+    /// A catalogue of the shop file's menu and documents, without imported products.
     pub fn new(menu: Vec<Product>, groups: Vec<OptionGroup>, passages: Vec<Passage>) -> Self {
         let menu: Vec<_> = menu.into_iter().map(Arc::new).collect();
         Self::indexed(menu.len(), menu, &groups, passages.into())
     }
 
-    /// With these in place of any earlier imports, or with `None` for a source that has not been read.
+    /// A copy with `imports` in place of any earlier ones. `None` stands for a source that has not been read.
     /// The menu prevails over an imported product with the same name or id.
     pub fn with_imports(&self, imports: Option<&[Arc<Product>]>) -> Self {
         let menu = self.menu();

@@ -12,7 +12,7 @@ pub enum Picture {
 }
 
 impl Picture {
-    /// `None` for a kind of file that not every channel shows.
+    /// The MIME type of a JPEG or PNG file. `None` for other kinds, which not every channel shows.
     pub fn content_type(file: &Path) -> Option<&'static str> {
         match &*file.extension()?.to_str()?.to_lowercase() {
             "jpg" | "jpeg" => Some("image/jpeg"),
@@ -21,7 +21,7 @@ impl Picture {
         }
     }
 
-    /// `None` for a file while the bot does not know its own address.
+    /// Where a platform can fetch it. `None` for a file while the bot does not know its own address.
     pub fn url(&self, name: &str, public_url: Option<&str>) -> Option<String> {
         match self {
             Self::Url(url) => Some(url.clone()),

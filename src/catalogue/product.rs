@@ -83,7 +83,7 @@ impl Product {
         self.variants.iter().map(|variant| Offer { product: self, variant })
     }
 
-    /// None for a product that comes in one kind.
+    /// The names of its variants. A product that comes in one kind has none.
     pub fn variant_names(&self) -> impl Iterator<Item = &str> {
         self.variants.iter().map(|variant| &*variant.name).filter(|name| !name.is_empty())
     }
@@ -100,7 +100,7 @@ impl Product {
         self.code.as_deref().or(of_only_variant.as_deref())
     }
 
-    /// With a code that tells it from another of the same name, if it has one.
+    /// Its name, with a code that tells it from another of the same name, if it has one.
     pub fn name_and_code(&self) -> String {
         let code = self.whole_code().or_else(|| self.variants.first()?.code.as_deref());
         code.map_or(self.name.clone(), |code| format!("{} [{code}]", self.name))
@@ -116,7 +116,7 @@ impl Product {
         }
     }
 
-    /// Its own, or else the first that a variant has.
+    /// Its own picture, or else the first that a variant has.
     pub fn main_picture(&self) -> Option<&Picture> {
         self.picture.as_ref().or_else(|| self.variants.iter().find_map(|it| it.picture.as_ref()))
     }
@@ -139,12 +139,12 @@ impl Offer<'_> {
         format!("{} {}", self.product.name, self.variant.name).trim_end().to_owned()
     }
 
-    /// For the model.
+    /// The price as the model is told it.
     pub fn price_words(&self) -> String {
         self.variant.price.map_or("ask staff for the price".to_owned(), |price| price.to_string())
     }
 
-    /// For staff's suggestions.
+    /// The price and the SKU, shown beside a suggestion in staff's order form.
     pub fn price_and_code(&self) -> String {
         let parts = self
             .variant

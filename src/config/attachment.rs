@@ -13,7 +13,7 @@ use crate::{
 };
 
 pub const MAX_ATTACHMENT_BYTES: usize = 25 << 20;
-/// Of all together, since Redis holds them in memory.
+/// The limit on all attachments together, since Redis holds them in memory.
 pub const MAX_ATTACHMENTS_BYTES: u64 = 200 << 20;
 const DIGEST_BYTES: usize = 16;
 
@@ -38,7 +38,7 @@ pub struct AttachmentSummary {
     pub passages: Option<Arc<[Passage]>>,
 }
 
-/// By reference.
+/// Each attachment's summary, under its reference.
 pub type AttachmentSummaries = HashMap<String, AttachmentSummary>;
 
 impl Attachment {
@@ -49,7 +49,7 @@ impl Attachment {
         Self { reference: format!("files/{digest}/{name}"), bytes }
     }
 
-    /// `None` for any other text than a reference.
+    /// The digest in a reference. `None` if the text is not a reference.
     pub fn digest_in(reference: &str) -> Option<&str> {
         let (digest, name) = reference.strip_prefix("files/")?.split_once('/')?;
         let is_digest = hex::decode(digest).is_ok_and(|bytes| bytes.len() == DIGEST_BYTES);

@@ -7,7 +7,7 @@ use serde::Deserialize;
 #[serde(deny_unknown_fields)]
 pub struct SheetConfig {
     pub id: String,
-    /// `None` for the first.
+    /// The tab's name. `None` for the tab in a pasted address, or else the first.
     pub tab: Option<String>,
     pub key_file_env: String,
     #[serde(default = "half_a_minute")]
@@ -25,7 +25,7 @@ pub struct KiotVietConfig {
     pub client_secret_env: String,
     /// For products: the name or id of the branch whose stock is sold. `None` for all of them.
     pub branch: Option<String>,
-    /// For products.
+    /// For products: the pause between reads.
     poll_seconds: Option<u64>,
     #[serde(default = "kiotviet_api")]
     pub api_base: String,

@@ -68,7 +68,7 @@ pub struct Profile {
     pub after_24_hours: After24Hours,
     /// When someone reads the console. `None` for always.
     staffed_hours: Option<Hours>,
-    /// `None` for always.
+    /// `None` if the shop is always open.
     opening_hours: Option<Week>,
     #[serde(default)]
     closed_on: Vec<WrittenDate>,
@@ -105,7 +105,7 @@ pub struct Profile {
     /// The folder that the file's relative paths start from.
     #[serde(skip)]
     pub folder: PathBuf,
-    /// That of the stored profile which this was made from, if any.
+    /// The version of the stored profile that this was made from. Empty if there is none.
     #[serde(skip)]
     pub version: String,
     #[serde(skip)]
@@ -134,7 +134,7 @@ impl AppId {
 }
 
 impl Profile {
-    /// As the shop file alone has it.
+    /// Reads a shop file, without the console's edits or imported products.
     pub fn load(path: &Path) -> Result<Self, FileError> {
         Ok(Arc::unwrap_or_clone(ShopFile::read(path)?.profile))
     }
@@ -203,7 +203,7 @@ impl Profile {
         &self.attachments
     }
 
-    /// `None` for an address.
+    /// The size of a picture's file in bytes. `None` for a picture at a web address.
     pub fn picture_size(&self, picture: &Picture) -> Option<u64> {
         let Picture::File(file) = picture else { return None };
         Some(self.attachments.get(file.to_str()?)?.bytes)
@@ -216,7 +216,7 @@ impl Profile {
         named.chain(of_menu.filter_map(|id| self.product_picture(id)))
     }
 
-    /// The name of one of those that cannot be sent, since it is a file and nothing serves it.
+    /// The name of a picture that cannot be sent, because it is a file and the bot has no public address.
     pub fn picture_without_url(&self, public_url: Option<&str>) -> Option<String> {
         let unserved = self.own_pictures().find(|(name, it)| it.url(name, public_url).is_none());
         unserved.map(|(name, _)| name)
@@ -251,7 +251,7 @@ impl Profile {
             .expect("only the name is required")
     }
 
-    /// An upload must not hide a source that is kept up to date by itself.
+    /// Whether orders may be uploaded. An upload must not hide a source that keeps itself up to date.
     pub fn accepts_uploads(&self) -> bool {
         self.orders.as_ref().is_none_or(|orders| matches!(orders.source, SourceConfig::File(_)))
     }
@@ -268,7 +268,7 @@ impl Profile {
                 && self.auto_replies.iter().any(|listed| fold_words(listed) == words)
     }
 
-    /// The shop's own, which the bot tells anyone.
+    /// The phone numbers in the shop's name and information, which the bot tells anyone.
     pub fn phones(&self) -> &[Phone] {
         self.phones.get_or_init(|| {
             [&self.name, &self.info].into_iter().flat_map(|text| phones_in(text)).collect()
@@ -279,7 +279,7 @@ impl Profile {
         self.ordering && self.catalogue.has_products()
     }
 
-    /// `None` if the shop file names no fee, or none for this zone.
+    /// The fee to deliver goods of this value. `None` if the shop file names none, or none for this zone.
     pub fn delivery_fee_for(&self, goods: Dong, zone: Option<&str>) -> Option<Dong> {
         if self.free_delivery_from.is_some_and(|from| goods >= from.0) {
             return Some(Dong(0));

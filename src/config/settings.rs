@@ -33,11 +33,11 @@ pub struct Settings {
     pub max_turns: u32,
     pub max_concurrent_answers: usize,
     pub answers_per_hour: u32,
-    /// Prevails over the profile's. Read it with [`Self::daily_budget_for`].
+    /// DAILY_BUDGET_USD, which prevails over the profile's budget. Read it with [`Self::daily_budget_for`].
     pub daily_budget: Option<Usd>,
     /// One customer may spend the budget divided by this.
     pub budget_shares: f64,
-    /// The environment's alone. `Shop::connections` adds those that were set in the console.
+    /// The keys and tokens from the environment. `Shop::connections` adds those that were set in the console.
     pub connections: Connections,
     pub alerts: AlertSettings,
 }
@@ -238,7 +238,7 @@ impl Env {
         })
     }
 
-    /// Checks that both are numeric. A wrong id would make the bot ignore every event as another account's.
+    /// Checks that these ids are numeric. A wrong id would make the bot ignore every event as another account's.
     pub fn check_ids<const N: usize>(&self, names: [&'static str; N]) -> Result<(), SettingError> {
         let digits = |id: &String| id.bytes().all(|byte| byte.is_ascii_digit());
         names

@@ -31,7 +31,7 @@ pub struct ShopFile {
 }
 
 impl ShopFile {
-    /// `None` if there is none, unless SHOP_FILE names it.
+    /// Reads the shop file, if there is one. A missing file is an error only if SHOP_FILE names it.
     pub fn find(settings: &Settings) -> Result<Option<Self>, FileError> {
         settings.expects_shop_file().then(|| Self::read(&settings.shop_file)).transpose()
     }

@@ -12,7 +12,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::{
     error::OrdersError,
     from_table::{self, OrderSnapshot},
-    outside::{self, LastOutcome},
+    remote::{self, LastOutcome},
 };
 use crate::{
     config::{Env, Profile, SheetConfig},
@@ -54,7 +54,7 @@ impl GoogleSheet {
     }
 
     /// The last good rows, once the first poll has ended.
-    pub async fn polled(&self) -> Result<Arc<OrderSnapshot>, OrdersError> {
+    pub async fn wait_for_rows(&self) -> Result<Arc<OrderSnapshot>, OrdersError> {
         let first =
             self.rows.clone().wait_for(Option::is_some).await.ok().and_then(|it| it.clone());
         first
@@ -62,10 +62,10 @@ impl GoogleSheet {
             .map_err(OrdersError::Unavailable)
     }
 
-    /// As `polled`, for a customer who is waiting.
-    pub async fn polled_soon(&self) -> Result<Arc<OrderSnapshot>, OrdersError> {
+    /// As [`Self::wait_for_rows`], with the time limit of a customer's lookup.
+    pub async fn wait_for_rows_briefly(&self) -> Result<Arc<OrderSnapshot>, OrdersError> {
         let late = |_| OrdersError::Unavailable(in_sheet(Reason::SheetNotReadYet));
-        timeout(outside::LOOKUP_TIMEOUT, self.polled()).await.map_err(late)?
+        timeout(remote::LOOKUP_TIMEOUT, self.wait_for_rows()).await.map_err(late)?
     }
 }
 

@@ -7,7 +7,7 @@ mod from_table;
 mod google_sheet;
 mod key;
 mod live;
-mod outside;
+mod remote;
 mod source;
 mod status_words;
 mod upload;
@@ -66,7 +66,7 @@ struct Wanted {
 impl Orders {
     /// Reads a file at once, and waits for no server. `env` holds the secrets that the shop file names.
     pub fn open(profile: &Profile, env: &Env) -> Result<Self, OrdersError> {
-        let orders = Self::unread(profile, env)?;
+        let orders = Self::without_reading(profile, env)?;
         orders.read_file()?;
         Ok(orders)
     }
@@ -77,7 +77,7 @@ impl Orders {
         env: &Env,
         store: &Store,
     ) -> Result<Self, OrdersError> {
-        let orders = Self::unread(profile, env)?;
+        let orders = Self::without_reading(profile, env)?;
         let read = orders.read_file();
         orders.follow_upload(store, profile).await.map_err(OrdersError::Upload)?;
         orders.remember(&read);
@@ -92,7 +92,7 @@ impl Orders {
         Ok(file.load()?)
     }
 
-    fn unread(profile: &Profile, env: &Env) -> Result<Self, OrdersError> {
+    fn without_reading(profile: &Profile, env: &Env) -> Result<Self, OrdersError> {
         let opened = Opened::new(profile, env)?;
         let wanted = Mutex::new(Wanted::new(profile, Some(opened.clone())));
         Ok(Self {
@@ -111,7 +111,7 @@ impl Orders {
             Source::Live(live) => {
                 return live.probe().await.map(|()| "each lookup was answered".to_owned());
             }
-            Source::Sheet(sheet) => drop(sheet.polled().await?),
+            Source::Sheet(sheet) => drop(sheet.wait_for_rows().await?),
             Source::None | Source::File(_) => {}
         }
         Ok(self.count().map_or("no source is set".to_owned(), |count| format!("{count} read")))
@@ -135,7 +135,7 @@ impl Orders {
         self.problem()
     }
 
-    /// `None` unless the source is a table.
+    /// How many orders are in memory. `None` unless the source is a table.
     pub fn count(&self) -> Option<usize> {
         let source = &self.in_use.load().source;
         self.upload_over(source).or_else(|| source.snapshot()).map(|snapshot| snapshot.len())
@@ -170,6 +170,7 @@ impl Orders {
         self.upload_is_unreadable.store(is_unreadable, Ordering::Relaxed);
     }
 
+    /// Keeps the error, if any, for [`Self::problem`].
     fn remember(&self, outcome: &Result<(), OrdersError>) {
         let problem = outcome.as_ref().err().map(|error| match error {
             OrdersError::Unavailable(cause) => cause.clone(),

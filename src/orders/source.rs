@@ -22,7 +22,7 @@ pub enum Source {
 }
 
 impl Source {
-    /// Waits for no file or server.
+    /// Checks the source's settings, without reading a file of orders or contacting a server.
     pub fn new(profile: &Profile, env: &Env) -> Result<Self, OrdersError> {
         let Some(config) = &profile.orders else { return Ok(Self::None) };
         let live = |live| Self::Live(Box::new(live));
@@ -52,12 +52,12 @@ impl Source {
     pub async fn load(&self) -> Result<(), OrdersError> {
         match self {
             Self::None | Self::Live(_) => Ok(()),
-            Self::Sheet(sheet) => sheet.polled_soon().await.map(drop),
+            Self::Sheet(sheet) => sheet.wait_for_rows_briefly().await.map(drop),
             Self::File(file) => Ok(file.reload().await?),
         }
     }
 
-    /// `None` when there is no news.
+    /// Reads a changed file again, or reports how a server's last request went. `None` if neither happened.
     pub async fn refresh(&self) -> Option<Result<(), OrdersError>> {
         match self {
             Self::None => None,
@@ -70,7 +70,7 @@ impl Source {
     pub async fn find(&self, key: Key<'_>) -> Result<Option<Order>, OrdersError> {
         let snapshot = match self {
             Self::Live(live) => return live.find(key).await,
-            Self::Sheet(sheet) => Some(sheet.polled_soon().await?),
+            Self::Sheet(sheet) => Some(sheet.wait_for_rows_briefly().await?),
             Self::None | Self::File(_) => self.snapshot(),
         };
         Ok(snapshot.and_then(|snapshot| key.find_in(&snapshot)))

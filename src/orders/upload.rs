@@ -44,7 +44,7 @@ impl Candidate {
         table::read_in_turn(read).await
     }
 
-    /// All that is stored of it.
+    /// The orders as they are stored in Redis, one line each.
     pub fn lines(&self) -> impl Iterator<Item = String> {
         self.snapshot.lines()
     }

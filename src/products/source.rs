@@ -53,7 +53,7 @@ struct File {
 }
 
 impl Source {
-    /// Waits for no file or server. `config` is the profile's, and `env` holds the secrets that it names.
+    /// Checks the source's settings, and reads no products yet. `env` holds the secrets that `config` names.
     pub fn new(config: &ProductsConfig, profile: &Profile, env: &Env) -> Result<Self, Reason> {
         let schedule = |poll_seconds| poll_interval(poll_seconds).map(Schedule::new);
         let kind = match &config.source {

@@ -25,7 +25,7 @@ pub async fn read(
     table::read_in_turn(move || from_table::parse(bytes, &hints)).await
 }
 
-/// All that is stored of an upload.
+/// The products as they are stored in Redis, one line each.
 pub fn lines(products: &[Product]) -> impl Iterator<Item = String> {
     products.iter().map(|product| serde_json::to_string(product).expect("it is plain data"))
 }

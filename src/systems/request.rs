@@ -15,7 +15,7 @@ pub fn client() -> Result<Client, Reason> {
     http::client().map_err(unreached)
 }
 
-/// For one segment of a path, or one value of a query.
+/// Percent-encodes one segment of a path, or one value of a query.
 pub fn escaped(text: &str) -> impl Display {
     const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
     utf8_percent_encode(text, RESERVED)
@@ -35,7 +35,7 @@ pub fn refusal(status: u16) -> Reason {
     }
 }
 
-/// Fails unless the status is a success.
+/// Parses the body as JSON, off the main thread. Fails as [`body`] does.
 pub async fn json<T>(response: Response, max_mib: usize) -> Result<T, Reason>
 where
     T: DeserializeOwned + Send + 'static,
@@ -44,7 +44,7 @@ where
     off_thread(move || serde_json::from_slice(&body).map_err(|_| Reason::AnswerNotJson)).await
 }
 
-/// Fails unless the status is a success.
+/// Reads the body. Fails if the status is no success, or the body is over `max_mib`.
 pub async fn body(mut response: Response, max_mib: usize) -> Result<Vec<u8>, Reason> {
     if !response.status().is_success() {
         return Err(refusal(response.status().as_u16()));

@@ -15,7 +15,7 @@ pub fn is_nothing(cell: &str) -> bool {
         .any(|nothing| cell.trim().eq_ignore_ascii_case(nothing))
 }
 
-/// On one line, with single spaces.
+/// The text on one line, with single spaces and no invisible characters.
 pub fn text(cell: &str) -> String {
     let cell = clean(cell);
     let words = cell.split(|c: char| c.is_whitespace() || c.is_control());
@@ -31,7 +31,8 @@ pub fn code(cell: &str) -> Result<String, ValueError> {
     Ok(digits_as_typed(&cell).trim().to_owned())
 }
 
-/// Case, diacritics, spaces, punctuation and a unit do not count: `Tổng tiền (VNĐ)` is `tongtien`.
+/// The form in which headers are compared, without case, diacritics, spaces, punctuation or a unit:
+/// `Tổng tiền (VNĐ)` is `tongtien`.
 pub fn header_key(header: &str) -> String {
     let words = fold_words(&header.replace('#', " no"));
     let name = [" vnd", " d", " dong"].iter().find_map(|unit| words.strip_suffix(unit));
@@ -49,7 +50,7 @@ pub fn is_default_variant(cell: &str) -> bool {
     ["default", "default title", "mặc định"].contains(&&*cell.to_lowercase())
 }
 
-/// As in `9.01E+08` or `5.77E17`. A code such as `2701E5` or `SALE+1` is not.
+/// Whether a spreadsheet has rounded the number, as in `9.01E+08`. Codes such as `2701E5` do not count.
 pub fn is_rounded(cell: &str) -> bool {
     let Some((mantissa, exponent)) = digits_as_typed(cell.trim()).split_once(['E', 'e']) else {
         return false;

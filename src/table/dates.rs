@@ -115,12 +115,12 @@ fn starts_with_year(text: &str) -> bool {
     text.bytes().take_while(u8::is_ascii_digit).count() == 4
 }
 
-/// Parts `2027-01-02t08:12`, and leaves `oct` whole.
+/// Splits `2027-01-02t08:12` into its date and its time. Other words, such as `oct`, stay whole.
 fn split_at_t(word: &str) -> [&str; 2] {
     word.split_once('t').filter(|_| starts_with_year(word)).unwrap_or((word, "")).into()
 }
 
-/// As in `8h` and `8h30`.
+/// Whether the word is a time such as `8h` or `8h30`.
 fn is_hour(word: &str) -> bool {
     word.trim_matches(|c: char| c.is_ascii_digit()) == "h"
 }

@@ -12,7 +12,7 @@ use super::{
     schema::Schema,
 };
 
-/// The first is the likeliest.
+/// The separators that are tried. The earlier one wins a tie.
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The detector is slow, and this much text past the first accent is plenty for it.
 const DETECTOR_SAMPLE: usize = 64 << 10;

@@ -3,7 +3,7 @@
 use super::flaw::{FileCause, Flaw, MemoryUse};
 
 pub const MIB: usize = 1 << 20;
-/// Of the text in one row's cells.
+/// The most text that one row's cells may hold together.
 pub const MAX_ROW_BYTES: usize = MIB;
 /// How many rows from the top the header may be, below a title or notes.
 pub const MAX_HEADER_ROW: usize = 30;
@@ -12,7 +12,7 @@ pub const MAX_COLUMNS: usize = 1000;
 
 /// Any file is allowed this much, and `BYTES_PER_FILE_BYTE` more for each of its bytes.
 const BASE_BYTES: usize = 32 * MIB;
-/// Ordinary files, CSV or xlsx, need under 10.
+/// Ordinary files, CSV or xlsx, need under 10 bytes of memory for each byte of their size.
 const BYTES_PER_FILE_BYTE: usize = 32;
 const MAX_BYTES: usize = 512 * MIB;
 

@@ -77,9 +77,9 @@ struct Reader {
     text_bytes: usize,
     styles: HashMap<String, Format>,
     style_id: String,
-    /// Of the open style or paragraph.
+    /// The format of the style or paragraph that is being read.
     paragraph: Format,
-    /// Of the open run.
+    /// The format of the run of text that is being read.
     run: Option<Format>,
     text: String,
     is_in_text: bool,

@@ -19,9 +19,9 @@ use crate::{
 
 pub use self::error::DocumentError;
 
-/// Of a file. Most of a large .docx is pictures, which are never unpacked.
+/// The largest file that is read. Most of a large .docx is pictures, which are never unpacked.
 pub const MAX_DOCUMENT_BYTES: usize = 20 << 20;
-/// Of the text in one document: about 500 pages.
+/// The most text in one document: about 500 pages.
 const MAX_TEXT_BYTES: usize = 2 << 20;
 
 /// A piece of a document that can be understood on its own.
@@ -31,7 +31,7 @@ pub struct Passage {
     pub document: String,
     /// The headings that it is under, outermost first, as in `Đổi trả > Thời hạn`.
     pub heading: Option<String>,
-    /// Of at most [`Passage::MAX_TEXT_CHARS`]. A table has a line for each row, with ` | ` between cells.
+    /// At most [`Passage::MAX_TEXT_CHARS`] long. A table has a line for each row, with ` | ` between cells.
     pub text: String,
 }
 

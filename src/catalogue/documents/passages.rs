@@ -4,7 +4,7 @@ use super::{Block, Passage};
 use crate::table::cells::text as one_line;
 
 const MAX_CHARS: usize = Passage::MAX_TEXT_CHARS;
-/// Of each heading above a passage.
+/// A longer heading is read as a paragraph.
 const MAX_HEADING_CHARS: usize = 100;
 /// How many of the nearest headings a passage carries.
 const MAX_HEADINGS: usize = 3;
@@ -46,7 +46,7 @@ fn sections(blocks: Vec<Block>) -> Vec<Section> {
     let (mut sections, mut open) = (Vec::new(), Section::default());
     while let Some(block) = blocks.next() {
         match block {
-            Block::Heading { level, text } if heads(level, &text, blocks.peek()) => {
+            Block::Heading { level, text } if starts_a_section(level, &text, blocks.peek()) => {
                 let next = Section { level, heading: one_line(&text), pieces: Vec::new() };
                 sections.push(std::mem::replace(&mut open, next));
             }
@@ -62,7 +62,7 @@ fn sections(blocks: Vec<Block>) -> Vec<Section> {
 }
 
 /// A heading that is very long, or has nothing under it, is a statement that was set to stand out.
-fn heads(level: u8, text: &str, next: Option<&Block>) -> bool {
+fn starts_a_section(level: u8, text: &str, next: Option<&Block>) -> bool {
     let has_content = match next {
         Some(Block::Heading { level: next, .. }) => *next > level,
         next => next.is_some(),

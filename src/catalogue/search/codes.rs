@@ -10,10 +10,10 @@ use crate::catalogue::Product;
 
 /// How many runs of letters or digits a code inside a message may have.
 const MAX_CODE_WORDS: usize = 10;
-/// Of the codes that are looked at for one that a customer cut short.
+/// How many longer codes are looked at when a customer typed only the start of one.
 const MAX_LONGER_CODES: usize = 200;
 
-/// Sorted.
+/// Every product's codes, sorted for binary search.
 #[derive(Debug, Default)]
 pub struct Codes(Vec<Code>);
 

@@ -50,7 +50,7 @@ pub struct Corpus {
 #[derive(Clone, Copy, Debug)]
 struct Posting {
     entry: u32,
-    /// Of the word's best place in the entry.
+    /// The weight of the word's best place in the entry.
     weight: f32,
 }
 

@@ -11,7 +11,7 @@ use super::{
 
 /// How many entries get a closer look.
 const SHORTLIST: usize = 60;
-/// Of the unknown words in one query that are corrected.
+/// How many unknown words in one query get their spelling corrected.
 const MAX_CORRECTIONS: usize = 8;
 /// What two words in the query's order add, as a share of what they are worth apart.
 const PAIR_BONUS: f32 = 0.5;
@@ -32,7 +32,7 @@ pub struct Ranking<'a> {
 struct Lookup {
     fits: Vec<Fit>,
     rarity: f32,
-    /// By its role.
+    /// How much the term counts, which its role decides.
     weight: f32,
 }
 

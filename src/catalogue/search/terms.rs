@@ -11,11 +11,11 @@ use super::{
     words::{self, Word},
 };
 
-/// Of the terms from a message. With those of its topics they fit a [`TermSet`].
+/// The most terms that a message gives. This leaves room in a [`TermSet`] for those of its topics.
 const MAX_TERMS: usize = 40;
-/// `sacduphong` is three.
+/// How many words typed without spaces can be split apart. `sacduphong` is three.
 const MAX_JOINED_WORDS: usize = 4;
-/// A shorter word splits into syllables by chance.
+/// The lengths of word that are tried as several joined ones. A shorter word would split by chance.
 const JOINED_BYTES: RangeInclusive<usize> = 5..=20;
 
 /// A bit for each term.

@@ -16,7 +16,7 @@ const GUESSED: f32 = 0.6;
 /// `dứa` for `dừa`, when the index has both.
 const OTHER_WORD: f32 = 0.3;
 
-/// Of the words that one misspelling is taken for.
+/// How many known words one misspelling may be taken for.
 const MAX_GUESSES: usize = 12;
 const MAX_MISSPELLED_BYTES: usize = 24;
 /// First letters that are written for one another.
@@ -33,7 +33,7 @@ pub struct Fit {
 }
 
 impl Vocabulary {
-    /// Ids count from 0.
+    /// Returns the word's id, adding the word if it is new. Ids count from 0.
     pub fn add(&mut self, word: Word) -> WordId {
         let next = self.0.len() as WordId;
         *self.0.entry(word).or_insert(next)

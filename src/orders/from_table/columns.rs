@@ -179,7 +179,7 @@ impl<'a> Columns<'a> {
             for name in candidates {
                 let Some(index) = free.iter().position(|free| *free == name) else { continue };
                 let is_repeated = free[index + 1..].contains(&name);
-                if is_repeated && named.is_none() && field.is_dispensable() {
+                if is_repeated && named.is_none() && field.is_dropped_if_repeated() {
                     break;
                 }
                 free[index].clear();

@@ -148,7 +148,7 @@ impl Field {
     }
 
     /// Whether it is left out when two columns have its header. For another field, the file is refused.
-    pub fn is_dispensable(self) -> bool {
+    pub fn is_dropped_if_repeated(self) -> bool {
         use Field::*;
         matches!(self, Variant | Fulfillment | Payment | Paid | Cod | TrackingCode)
     }

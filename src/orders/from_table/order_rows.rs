@@ -87,7 +87,8 @@ impl<'a> OrderRows<'a> {
         Ok(Some((order, other_label)))
     }
 
-    /// A row of the wrong width with a cell that makes no sense: an address may stand under `status`.
+    /// Finds a CSV row whose cells have slipped into other columns: it has the wrong width, and a cell that makes
+    /// no sense. Reading it could show an address as the status.
     fn shifted_row(&self) -> Option<Row<'a>> {
         let width = self.sheet.columns.header.width();
         let unread = self.unread.iter().filter(|it| self.suggests_a_shift(it.0, it.1));
@@ -124,7 +125,7 @@ impl<'a> OrderRows<'a> {
         }
     }
 
-    /// Those of the row that speaks for the order. A further row may repeat them, and add none.
+    /// The order's phones, from its first row with a phone or a status. Fails if another row adds a phone.
     fn phones(&mut self) -> Result<Vec<Phone>, Flaw> {
         let columns = &self.sheet.columns;
         let cells_of =
@@ -199,7 +200,7 @@ impl<'a> OrderRows<'a> {
         items
     }
 
-    /// `None` as well when a part of it cannot be read, since that part might prevail.
+    /// The order's one status. `None` if any status column cannot be read, since that one might prevail.
     fn status(&mut self, payment: &Payment) -> Option<String> {
         let parts = [Field::Status, Field::DeliveryStatus, Field::Fulfillment, Field::Cancelled];
         if parts.into_iter().any(|field| self.has_unread(field)) {
@@ -310,7 +311,7 @@ impl<'a> OrderRows<'a> {
         filled.find(|(_, cell)| !agrees(cell)).map(|(other, _)| (first, other))
     }
 
-    /// `None` as well when a row's cell is unread, since it might disagree.
+    /// The field's first filled cell. `None` if any row's cell is unread, since that one might disagree.
     fn first_cell(&self, field: Field) -> Option<(Row<'a>, &'a str)> {
         self.filled(field).next().filter(|_| !self.has_unread(field))
     }

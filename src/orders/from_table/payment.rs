@@ -7,7 +7,7 @@ use crate::{
     table::{cells, money},
 };
 
-/// Folded, as web shops and owners write them.
+/// The payment statuses that web shops and owners write, in lower case and without diacritics.
 const STATUSES: &str = "paid, unpaid, not paid, not yet paid, fully paid, partly paid, partially paid, partiallypaid, \
     pending, pending payment, payment pending, awaiting payment, authorized, due, overdue, expired, voided, failed, \
     payment failed, cancelled, canceled, deposit, deposit paid, partially refunded, partiallyrefunded, \
@@ -45,7 +45,7 @@ pub fn amount(cell: &str, currency: Option<&str>) -> Result<Option<Money>, CellE
     Ok(tick(cell).is_none().then(|| money(cell, currency)).transpose()?)
 }
 
-/// A yes or a no.
+/// Reads a yes, a no or a cross. `None` for anything else.
 pub fn tick(cell: &str) -> Option<bool> {
     match cells::text(cell).to_lowercase().trim_end_matches('.') {
         "yes" | "true" | "x" | "có" | "co" | "rồi" | "roi" => Some(true),

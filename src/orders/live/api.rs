@@ -83,7 +83,7 @@ impl Api {
         })
     }
 
-    /// `None` if there was nothing to ask.
+    /// Requests each of the key's paths. `None` if the key has none.
     ///
     /// Every request is made, and must be answered. Stopping at the first hit would make an order
     /// that exists quicker, and spare it a later request's failure.

@@ -78,7 +78,7 @@ impl Hit {
         written.filter_map(|cell| cells::number(cell).ok()).collect()
     }
 
-    /// One that is masked or mistyped proves nothing, and is left out.
+    /// The buyer's and the recipient's phones. A masked or mistyped one proves nothing, and is left out.
     fn phones(&self) -> Vec<PhoneNumber> {
         let written = self.all(Phone).chain(self.all(RecipientPhone));
         written.filter_map(|cell| cells::phones(cell).ok()).flatten().collect()
@@ -178,7 +178,7 @@ pub fn or_warn<T>(field: OrderField, read: Result<T, impl Display>) -> Option<T>
     read.inspect_err(|expected| tracing::warn!("an order's {field} is left out: {expected}")).ok()
 }
 
-/// Empty for null, a list or an object.
+/// A JSON value as a cell's text. Empty for null, a list or an object.
 pub fn json_text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),

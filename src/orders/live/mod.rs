@@ -20,7 +20,7 @@ use self::{api::Api, hit::Reader, kiotviet::Sales, lookups::unused_phone};
 use super::{
     error::OrdersError,
     key::Key,
-    outside::{LOOKUP_TIMEOUT, LastOutcome},
+    remote::{LOOKUP_TIMEOUT, LastOutcome},
     status_words::UNKNOWN,
 };
 use crate::{
@@ -98,7 +98,8 @@ impl Live {
         self.find(Key::Chat(&chat)).await.map(drop)
     }
 
-    /// For a status that the shop file has no words for. A bare code would tell the model nothing.
+    /// The preset's words for a status that the shop file does not map.
+    /// A bare number becomes "unknown", since it would tell the model nothing.
     pub fn words_for<'a>(&'a self, status: &'a str) -> &'a str {
         let preset = match &self.system {
             #[cfg(feature = "sql")]

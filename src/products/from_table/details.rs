@@ -11,7 +11,7 @@ const MAX_NAME_CHARS: usize = 150;
 const MAX_LISTED_NAMES: usize = 20;
 const MAX_ADDRESS_BYTES: usize = 2000;
 
-/// On one line, and not too long.
+/// The text on one line, cut to the length of a name.
 pub fn name(text: &str) -> String {
     shorten(&cells::text(text), MAX_NAME_CHARS)
 }
@@ -21,13 +21,13 @@ pub fn names(cell: &str) -> Vec<String> {
     names.filter(|name| !name.is_empty()).take(MAX_LISTED_NAMES).collect()
 }
 
-/// As in `Áo > Áo thun`. Of WooCommerce's several, the first.
+/// The category, as in `Áo > Áo thun`. WooCommerce may list several, of which the first is taken.
 pub fn category(cell: &str, export: Export) -> String {
     let first = cell.split_once(", ").filter(|_| export == Export::WooCommerce);
     name(&first.map_or(cell, |(first, _)| first).replace(">>", " > ").replace("&amp;", "&"))
 }
 
-/// `None` if it has no words.
+/// The description without HTML, shortened. `None` if it has no words.
 pub fn description(cell: &str) -> Option<String> {
     // WooCommerce writes a line break as a backslash and an n.
     let text = html::plain_text(&cell.replace("\\n", " "));

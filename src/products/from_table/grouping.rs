@@ -40,7 +40,7 @@ pub struct Group<'a> {
     pub has_units: bool,
 }
 
-/// In the table's order. No code is left in two groups.
+/// Groups the rows by product, in the table's order. A code that two products have is taken from both.
 pub fn groups<'a>(
     sheet: &Sheet<'a>,
     entries: Vec<Entry<'a>>,

@@ -40,7 +40,7 @@ impl<'s, 'a> Headings<'s, 'a> {
         if !self.sheet.columns.may_be_typed() {
             return None;
         }
-        let Some((column, text)) = lone_cell(row) else { return self.over_the_headers(row) };
+        let Some((column, text)) = lone_cell(row) else { return self.repeated_header(row) };
         if is_note(text) {
             return Some(Heading::Note);
         }
@@ -73,7 +73,7 @@ impl<'s, 'a> Headings<'s, 'a> {
     }
 
     /// A row such as `Topping | Giá`, which repeats the header with a category in place of `Tên`.
-    fn over_the_headers(&self, row: Row<'a>) -> Option<Heading<'a>> {
+    fn repeated_header(&self, row: Row<'a>) -> Option<Heading<'a>> {
         let (header, name) = (self.sheet.columns.header, self.sheet.columns.of(Field::Name)[0]);
         let mut others =
             row.cells().enumerate().filter(|(at, cell)| *at != name && !cell.is_empty());

@@ -29,14 +29,14 @@ pub fn with_unique_ids(mut drafts: Vec<Draft>) -> Vec<Product> {
             Key::Handle(handle) => (details::name(handle), product.name.clone()),
             Key::Parent(text) | Key::Name(text) => (product.name.clone(), details::name(text)),
         };
-        product.id = claim(&mut taken, ProductId(wanted), &distinction);
+        product.id = unique_id(&mut taken, ProductId(wanted), &distinction);
     }
     for Draft { product, .. } in by_key {
         for variant in product.variants.iter_mut().filter(|variant| !is_set(&variant.id)) {
             let owner = variant.code.clone().map_or_else(|| product.id.clone(), ProductId);
             variant.id = match variant.name.as_str() {
                 "" => product.id.clone(),
-                name => claim(&mut taken, owner.of_variant(name), &product.name),
+                name => unique_id(&mut taken, owner.of_variant(name), &product.name),
             };
         }
         for shared in product.variants.iter_mut().filter_map(|it| it.shared_stock.as_mut()) {
@@ -70,7 +70,7 @@ fn use_codes(product: &mut Product, key: &Key) {
 }
 
 /// Takes `wanted` if it is free, and otherwise adds `distinction` to it.
-fn claim(taken: &mut HashSet<ProductId>, wanted: ProductId, distinction: &str) -> ProductId {
+fn unique_id(taken: &mut HashSet<ProductId>, wanted: ProductId, distinction: &str) -> ProductId {
     let (mut id, mut attempt) = (wanted.clone(), 0);
     while !taken.insert(id.clone()) {
         attempt += 1;

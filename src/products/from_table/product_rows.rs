@@ -83,7 +83,7 @@ impl<'s, 'a> ProductRows<'s, 'a> {
         read.map_err(|cause| self.report.unread.add(entry.row.line, cause)).ok().flatten()
     }
 
-    /// It starts with the unit, unless the variants' names have it: a price may be for a kilogram.
+    /// The description, led by the unit unless the variants' names have it, since a price may be for a kilogram.
     fn description(&mut self) -> Option<String> {
         let text = self.first(Field::Description).unwrap_or_default();
         let Some(unit) = self.first(Field::Unit).filter(|_| !self.group.has_units) else {
@@ -132,8 +132,9 @@ impl<'s, 'a> ProductRows<'s, 'a> {
                 variants.push((row.line, variant));
             }
         }
-        // It names the row in a way that outlasts a new size. `ids` puts the product's id before it.
-        let sharers = match stock::is_parents(sheet, row) {
+        // The variants of one row share its count. The key for that count stays the same when a size is added,
+        // and `ids` puts the product's id before it.
+        let sharers = match stock::shares_parents_stock(sheet, row) {
             true => Some(String::new()),
             false if variants.len() > 1 => Some(entry.code.clone().unwrap_or_else(|| {
                 let in_all = |value: &&String| combinations.iter().all(|it| it.contains(value));

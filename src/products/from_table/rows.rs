@@ -29,6 +29,7 @@ pub struct Entry<'a> {
     pub values: Vec<(Field, &'a str)>,
 }
 
+/// The rows that describe a product or a variant.
 /// Fails if the table's shape shows that its cells cannot be trusted.
 pub fn entries<'a>(
     sheet: &Sheet<'a>,

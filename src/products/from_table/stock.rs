@@ -64,13 +64,13 @@ pub fn availability<'a>(sheet: &Sheet<'a>, row: Row<'a>) -> Result<Option<Availa
 }
 
 /// Whether a WooCommerce variation has no count of its own.
-pub fn is_parents<'a>(sheet: &Sheet<'a>, row: Row<'a>) -> bool {
+pub fn shares_parents_stock<'a>(sheet: &Sheet<'a>, row: Row<'a>) -> bool {
     sheet.text(row, Field::Stock) == Some("parent")
 }
 
-/// `parent` is the row whose count a WooCommerce variation may share.
+/// The row's stock, summed over branches. `parent` is the row whose count a WooCommerce variation may share.
 pub fn stock<'a>(sheet: &Sheet<'a>, row: Row<'a>, parent: Option<Row<'a>>) -> Result<Stock, Cause> {
-    let counted_row = parent.filter(|_| is_parents(sheet, row)).unwrap_or(row);
+    let counted_row = parent.filter(|_| shares_parents_stock(sheet, row)).unwrap_or(row);
     let mut stock = Stock::Uncounted;
     if is_tracked(sheet, row) {
         // An export may have a column for each branch.

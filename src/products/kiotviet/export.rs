@@ -47,7 +47,7 @@ pub fn rows(items: &[Item], branch: Option<&str>) -> Result<Vec<Vec<String>>, Re
     Ok(iter::once(HEADER.map(str::to_owned).into()).chain(rows).collect())
 }
 
-/// `None` if no item has a stock at any branch.
+/// The id of the branch with this name or id. `None` if no item has a stock at any branch.
 fn find_branch(items: &[Item], branch: &str) -> Result<Option<i64>, Reason> {
     let inventories = || items.iter().flat_map(Item::inventories);
     let id = inventories().find_map(|inventory| inventory.branch_called(branch));

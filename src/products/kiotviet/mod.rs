@@ -55,7 +55,7 @@ impl ProductList {
         .await
     }
 
-    /// The pause that the last read has earned, whether or not it succeeded.
+    /// The shortest pause after the last read, good or failed, that keeps within KiotViet's rate limit.
     pub fn min_pause(&self) -> Duration {
         PAUSE_PER_REQUEST * self.requests
     }

@@ -17,9 +17,9 @@ use crate::table::{
 };
 
 const MAX_UNPACKED_BYTES: usize = 512 * MIB;
-/// Real sheets pack to a tenth or a twentieth.
+/// The highest compression ratio that is accepted. Real sheets have 10 to 20.
 const MAX_PACKING: usize = 200;
-/// Of one cell, tag or run of text, each of which is held whole while it is read.
+/// The largest cell, tag or run of text, since each is held whole while it is read.
 const MAX_ELEMENT_BYTES: usize = 4 * MIB;
 /// The reader keeps the name of every open element. XML past these counts as malformed.
 const MAX_DEPTH: usize = 64;
@@ -29,10 +29,10 @@ const MAX_NAME_BYTES: usize = 256;
 const BYTES_PER_STRING: usize = 48;
 const BYTES_PER_MERGE: usize = 32;
 const BYTES_PER_RECORD: usize = 320;
-/// Far more than is kept. It holds the number of sheets, each of which is searched, to a few thousand.
+/// Overstated on purpose: it limits a workbook to a few thousand sheets, since each is searched for a header.
 const BYTES_PER_SHEET: usize = 16 << 10;
 
-/// What some part of a workbook holds. Each costs another pass over a sheet, which most files are spared.
+/// The features that a workbook uses. Each needs another pass over the sheet, which is skipped without it.
 #[derive(Clone, Copy, Default)]
 pub struct Features {
     pub has_merged_cells: bool,

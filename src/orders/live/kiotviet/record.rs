@@ -39,7 +39,7 @@ impl Record {
         self.0.pointer(pointer).map(json_text).filter(|text| !text.is_empty())
     }
 
-    /// 0 where there is none.
+    /// The number at a JSON pointer, or 0.
     pub fn amount(&self, pointer: &str) -> f64 {
         self.0.pointer(pointer).and_then(Value::as_f64).unwrap_or_default()
     }
@@ -67,7 +67,7 @@ impl Record {
         phones.is_some_and(|phones| phones.contains(phone))
     }
 
-    /// In words, since the numbers of an order's statuses are not documented.
+    /// The status in KiotViet's words, since the numbers of an order's statuses are not documented.
     pub fn status(&self) -> Option<String> {
         self.text("/statusValue")
     }

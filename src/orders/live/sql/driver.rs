@@ -28,7 +28,7 @@ pub fn pool_options<DB: sqlx::Database>() -> PoolOptions<DB> {
         .idle_timeout(Duration::from_secs(60))
 }
 
-/// Up to one row more than the limit.
+/// Runs the query. Returns at most `MAX_ROWS + 1` rows, so that the caller can tell that there are too many.
 pub async fn fetch<'c, DB>(
     executor: impl Executor<'c, Database = DB>,
     sql: &str,

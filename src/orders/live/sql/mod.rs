@@ -58,7 +58,7 @@ impl Database {
         Ok(Self { pool, lookups })
     }
 
-    /// `None` if there was nothing to ask.
+    /// Runs the key's query. `None` if there is none, or the key fills none of its parameters.
     pub async fn hits(&self, key: Key<'_>, reader: &Reader) -> Result<Option<Vec<Hit>>, Reason> {
         let Some(Query { text, parameters }) = self.lookups.get(key) else { return Ok(None) };
         let page_id = reader.page_id.as_deref();
