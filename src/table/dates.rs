@@ -15,8 +15,8 @@ const MAX_DAYS_AHEAD: i64 = 14;
 pub struct Dates {
     zone: TimeZone,
     month_first: bool,
-    /// A date without a year is the last such day up to this one.
-    latest: Date,
+    /// A date without a year is the last such day up to this one. `None` if such a date is refused.
+    latest: Option<Date>,
 }
 
 impl Dates {
@@ -29,13 +29,18 @@ impl Dates {
         zone: &TimeZone,
     ) -> Self {
         let today = zone.to_datetime(saved_at).date();
-        let latest = today.saturating_add(MAX_DAYS_AHEAD.days());
+        let latest = Some(today.saturating_add(MAX_DAYS_AHEAD.days()));
         let [day_first, month_first] =
             [false, true].map(|month_first| Self { zone: zone.clone(), month_first, latest });
         let in_doubt = cells.filter(|cell| !starts_with_year(cell));
         let readable =
             |dates: &Self| in_doubt.clone().filter(|cell| dates.read(cell).is_ok()).count();
         if readable(&month_first) > readable(&day_first) { month_first } else { day_first }
+    }
+
+    /// Refuses dates without a year, for a column whose dates may lie in the future as well as in the past.
+    pub fn requiring_year(self) -> Self {
+        Self { latest: None, ..self }
     }
 
     pub fn is_month_first(&self) -> bool {
@@ -78,8 +83,9 @@ impl Dates {
         let date = match day[..] {
             [first, second] if cell.contains('/') => {
                 let in_year = |year: i16| self.day([first, second, &year.to_string()]);
-                let this_year = in_year(self.latest.year()).filter(|date| *date <= self.latest);
-                this_year.or_else(|| in_year(self.latest.year() - 1))
+                let latest = self.latest?;
+                let this_year = in_year(latest.year()).filter(|date| *date <= latest);
+                this_year.or_else(|| in_year(latest.year() - 1))
             }
             _ => self.day(day.try_into().ok()?),
         };
@@ -109,12 +115,12 @@ fn starts_with_year(text: &str) -> bool {
     text.bytes().take_while(u8::is_ascii_digit).count() == 4
 }
 
-/// Parts `2027-01-02t08:12`, and leaves `oct` whole.
+/// Splits `2027-01-02t08:12` into its date and its time. Other words, such as `oct`, stay whole.
 fn split_at_t(word: &str) -> [&str; 2] {
     word.split_once('t').filter(|_| starts_with_year(word)).unwrap_or((word, "")).into()
 }
 
-/// As in `8h` and `8h30`.
+/// Whether the word is a time such as `8h` or `8h30`.
 fn is_hour(word: &str) -> bool {
     word.trim_matches(|c: char| c.is_ascii_digit()) == "h"
 }

@@ -50,12 +50,13 @@ impl Hit {
         Some(if variants.is_empty() { item } else { format!("{item} ({})", variants.join(", ")) })
     }
 
-    /// Whether two rows are items of one order. A number alone may have been used twice.
+    /// The cells that are equal in all rows of one order. A number alone may have been used twice.
     #[cfg(feature = "sql")]
-    pub fn is_same_order(&self, other: &Self) -> bool {
+    pub fn order_identity(&self) -> Vec<(OrderField, String)> {
         [OrderId, PlacedAt, Phone, RecipientPhone, ChatId, Psid, ConversationId]
             .into_iter()
-            .all(|field| self.all(field).eq(other.all(field)))
+            .flat_map(|field| self.all(field).map(move |cell| (field, cell.to_owned())))
+            .collect()
     }
 
     fn first(&self, field: OrderField) -> Option<&str> {
@@ -77,7 +78,7 @@ impl Hit {
         written.filter_map(|cell| cells::number(cell).ok()).collect()
     }
 
-    /// One that is masked or mistyped proves nothing, and is left out.
+    /// The buyer's and the recipient's phones. A masked or mistyped one proves nothing, and is left out.
     fn phones(&self) -> Vec<PhoneNumber> {
         let written = self.all(Phone).chain(self.all(RecipientPhone));
         written.filter_map(|cell| cells::phones(cell).ok()).flatten().collect()
@@ -177,7 +178,7 @@ pub fn or_warn<T>(field: OrderField, read: Result<T, impl Display>) -> Option<T>
     read.inspect_err(|expected| tracing::warn!("an order's {field} is left out: {expected}")).ok()
 }
 
-/// Empty for null, a list or an object.
+/// A JSON value as a cell's text. Empty for null, a list or an object.
 pub fn json_text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),

@@ -92,6 +92,9 @@ fn a_price_is_never_guessed() {
         ("$3900", None, "not in đồng"),
         ("30k-40k", None, "expected a whole number"),
         ("-35000", None, "expected a whole number"),
+        ("35.00đ", None, "expected a whole number"),
+        ("35.0000đ", None, "expected a whole number"),
+        ("12.500.00", None, "expected a whole number"),
     ] {
         let import = read(format!("Tên,Giá\nTrà,{cell}\n"));
 
@@ -214,4 +217,23 @@ fn a_cost_price_cannot_be_named_or_slip_into_the_price() {
     }
     let shifted = read("Tên,Size,Giá,Giá vốn\nBánh,30000,7770\nTrà,M,30000,7770\n");
     assert_has(&remarks(&shifted), "line 2: this row has fewer cells");
+}
+
+#[test]
+fn a_second_header_in_another_order_is_refused_although_a_header_has_a_digit() {
+    let file = "Nhóm hàng(3 Cấp),Tên hàng,Giá bán,Giá vốn\nTrà,Trà đào,30000,17770\n\
+                Nhóm hàng(3 Cấp),Tên hàng,Giá vốn,Giá bán\nTrà,Trà vải,17770,30000\n";
+
+    assert_has(&refusal(file), "line 3: this header differs from the one on line 1");
+}
+
+#[test]
+fn a_sale_date_without_a_year_leaves_the_price_to_staff() {
+    for dates in ["01/02,", ",28/02"] {
+        let import =
+            read(format!("name,price,sale_price,sale_from,sale_until\nTrà,30k,20k,{dates}\n"));
+
+        assert_eq!(import.products[0].variants[0].price, None, "{dates}");
+        assert_has(&remarks(&import), "expected a date");
+    }
 }
