@@ -22,7 +22,7 @@ stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage/$name/deploy" "$folder"
 cp "$binary" "$stage/$name/shopbot"
-cp -R "$source/README.md" "$source/docs" "$source/.dockerignore" "$source/.env.example" "$stage/$name/"
+cp -R "$source/README.md" "$source/CHANGELOG.md" "$source/docs" "$source/.dockerignore" "$source/.env.example" "$stage/$name/"
 # By name, since a compose deployment keeps its secrets in this folder.
 for file in Caddyfile nginx.conf shopbot.service compose.yaml install.sh install-caddy.sh install-redis.sh as-service.sh; do
     cp "$source/deploy/$file" "$stage/$name/deploy/"

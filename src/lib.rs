@@ -4,6 +4,7 @@ pub mod access;
 pub mod agent;
 pub mod alerts;
 pub mod app;
+mod blocking;
 pub mod cases;
 pub mod catalogue;
 pub mod channel;

@@ -8,11 +8,19 @@ use crate::domain::text::{fold, fold_words};
 const ATTRIBUTE_WORDS: [&str; 6] = ["size", "sz", "co", "mau", "color", "colour"];
 
 /// The ways to compare names, the stricter first.
-const SPELLINGS: [fn(&str) -> String; 2] = [|name| name.trim().to_lowercase().nfc().collect(), key];
+const SPELLINGS: [fn(&str) -> String; 2] = [|name| name.trim().to_lowercase().nfc().collect(), key_with_points];
 
 /// A name or code without case, diacritics, spaces and punctuation.
 pub fn key(name: &str) -> String {
     fold_words(name).replace(' ', "")
+}
+
+/// As [`key`], except that 1.5L is not 15L.
+fn key_with_points(name: &str) -> String {
+    let is_digit_at = |at: usize| name.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    let points = name.match_indices(['.', ',']);
+    let points = points.filter(|(at, _)| is_digit_at(at.wrapping_sub(1)) && is_digit_at(at + 1));
+    key(name) + &".".repeat(points.count())
 }
 
 /// Those that go by the name `asked`. Diacritics count only where they tell things apart: dừa is not dứa.

@@ -31,13 +31,17 @@ pub struct RestoreArgs {
 }
 
 pub async fn back_up(BackupArgs { file }: BackupArgs) -> anyhow::Result<()> {
-    let data = Data::locate()?;
+    let (data, stop) = (Data::locate()?, super::stop_signal());
     let work = data.with_store(Usage::SetUp, async |store| {
         let folder =
             file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let old = contents(&file)?.context("that file is not a backup, so it was kept; name another")?;
         let mut out = BackupFile::create(folder, ".shopbot-partial-", 0)?;
-        let written = store.back_up(&mut out).await?;
-        if let Some(loss) = loss(contents(&file)?, written) {
+        let written = tokio::select! {
+            written = store.back_up(&mut out) => written?,
+            () = stop => bail!("it was interrupted; the next one may wait 30 s before it begins"),
+        };
+        if let Some(loss) = loss(old, written) {
             bail!(
                 "that backup holds {loss} and {data} holds none, so it was kept. {}. \
                  To back up all the same, name another file",
@@ -65,9 +69,9 @@ pub async fn restore(args: RestoreArgs) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn contents(backup: &Path) -> io::Result<BackupContents> {
+fn contents(backup: &Path) -> io::Result<Option<BackupContents>> {
     if !backup.is_file() {
-        return Ok(BackupContents::default());
+        return Ok(Some(BackupContents::default()));
     }
     Store::backup_contents(BufReader::new(File::open(backup)?))
 }

@@ -18,7 +18,7 @@ use super::{
     migration::VERSION,
     script::shared::{
         KEY_ACCOUNTS, KEY_AUDIT, KEY_COMMENTS, KEY_FILE, KEY_ORDERS, KEY_RESTORING, KEY_REWRITE_AT,
-        KEY_SERIAL, KEY_SETTINGS, KEY_STATE, SHOP,
+        KEY_SERIAL, KEY_SETTINGS, KEY_STATE, KEY_TRANSFERS, SHOP,
     },
     zalo_token::TOKENS,
 };
@@ -142,14 +142,17 @@ impl Store {
         Ok(conversations.unwrap_or(0) > shops_own)
     }
 
-    /// What a backup holds. Nothing, for any other file.
-    pub fn backup_contents(file: impl BufRead) -> io::Result<BackupContents> {
+    /// What a backup holds. `None` if the file is neither a backup nor empty.
+    pub fn backup_contents(file: impl BufRead) -> io::Result<Option<BackupContents>> {
         let mut contents = BackupContents::default();
-        for line in file.split(b'\n') {
-            let Ok(Line::Data(chunk)) = serde_json::from_slice(&line?) else { continue };
-            contents.note(&chunk);
+        for (index, line) in file.split(b'\n').enumerate() {
+            match serde_json::from_slice(&line?) {
+                Ok(Line::Data(chunk)) => contents.note(&chunk),
+                Err(_) if index == 0 => return Ok(None),
+                _ => {}
+            }
         }
-        Ok(contents)
+        Ok(Some(contents))
     }
 
     /// Writes the shop's data as it was at one instant. The bot can go on meanwhile.
@@ -193,7 +196,7 @@ impl Store {
         let mut old = self.keys_starting_with(&self.prefix).await?;
         let needs_replace = |key: &String| {
             let name = &key[self.prefix.len()..];
-            is_customer_data(name) || [KEY_ACCOUNTS, KEY_SETTINGS].contains(&name)
+            is_customer_data(name) || [KEY_ACCOUNTS, KEY_SETTINGS, KEY_TRANSFERS].contains(&name)
         };
         if !replace && old.iter().any(needs_replace) {
             return Err(BackupError::NotEmpty);

@@ -3,16 +3,16 @@
 mod rewrite;
 
 use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
+use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
 
-use super::{Store, StoreError, entry::Entry};
-use crate::domain::{Actor, BookedOrder, CustomerId, Dong, Stage, audit::Event};
+use super::{Store, StoreError, entry::Entry, script::shared::KEY_ALIASES};
+use crate::domain::{Actor, BookedOrder, CustomerId, Dong, OrderUpdate, OrderWrite, Stage, audit::Event};
 
 #[derive(Serialize)]
-#[serde(tag = "operation", rename_all = "snake_case")]
-pub(super) enum EraseArgs<'a> {
-    ById { customer: &'a CustomerId, entry: Entry },
-    ByAlias { alias: &'a str, entry: Entry },
+pub(super) struct EraseArgs<'a> {
+    customer: &'a CustomerId,
+    entry: Entry,
 }
 
 #[derive(Serialize)]
@@ -20,12 +20,15 @@ pub(super) struct ExpireArgs {
     retention_ms: i64,
     expired_days: Vec<Date>,
     posts_approvals: bool,
+    /// Where the scan of customers whose conversation has expired goes on.
+    lapsed_from: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
 pub(super) enum ExpireReply {
     MoreToDo,
+    MoreLapsed { cursor: String },
     BackupRuns,
     Finished,
 }
@@ -54,13 +57,22 @@ impl Store {
         alias: Option<&str>,
         by: Actor,
     ) -> Result<bool, StoreError> {
-        let entry = Entry::from(&Event::Erased { by });
-        let args = match (customer, alias) {
-            (Some(customer), _) => EraseArgs::ById { customer, entry },
-            (None, Some(alias)) => EraseArgs::ByAlias { alias, entry },
-            (None, None) => return Ok(false),
+        let customer: Option<CustomerId> = match (customer, alias) {
+            (None, Some(alias)) => {
+                let owner: Option<String> =
+                    self.redis.clone().hget(self.key(KEY_ALIASES), alias).await?;
+                owner.and_then(|id| id.parse().ok())
+            }
+            _ => customer.cloned(),
         };
-        Ok(self.run(&args).await?.changed())
+        let Some(customer) = &customer else { return Ok(false) };
+        for order in self.open_orders_of(customer).await?.iter().filter(|it| ends_on_erasure(it)) {
+            // If it has changed meanwhile, it stays open for staff to decide.
+            let write = OrderWrite::new(Some(order), order.at_stage(Stage::Declined));
+            self.update_order(OrderUpdate { order: Some(write), ..OrderUpdate::default() }).await?;
+        }
+        let entry = Entry::from(&Event::Erased { by });
+        Ok(self.run(&EraseArgs { customer, entry }).await?.changed())
     }
 
     /// The orders that would keep their phone, address and notes for now if the customer were erased.
@@ -69,7 +81,7 @@ impl Store {
         customer: &CustomerId,
     ) -> Result<Vec<BookedOrder>, StoreError> {
         let mut orders = self.open_orders_of(customer).await?;
-        orders.retain(|order| order.stage != Stage::Placed || order.paid() > Dong(0));
+        orders.retain(|order| !ends_on_erasure(order));
         Ok(orders)
     }
 
@@ -82,14 +94,16 @@ impl Store {
     ) -> Result<(), StoreError> {
         let cutoff = self.time_zone.load().to_datetime(Timestamp::now() - retention).date();
         let expired_days: Vec<_> = cutoff.series(-1.days()).skip(1).take(31).collect();
-        let args = ExpireArgs {
+        let mut args = ExpireArgs {
             retention_ms: retention.as_millis() as i64,
             expired_days,
             posts_approvals,
+            lapsed_from: None,
         };
         loop {
             match self.run(&args).await? {
                 ExpireReply::MoreToDo => {}
+ExpireReply::MoreLapsed { cursor } => args.lapsed_from = Some(cursor),
                 ExpireReply::BackupRuns => self.wait_for_backup_to_end().await?,
                 ExpireReply::Finished => break,
             }
@@ -103,4 +117,9 @@ impl Store {
             tracing::warn!("deleted text stays in Redis's file until the next hourly try: {error}");
         }
     }
+}
+
+/// An order that was never accepted is declined, unless staff have its money to deal with.
+fn ends_on_erasure(order: &BookedOrder) -> bool {
+    order.stage == Stage::Placed && order.paid() == Dong(0)
 }

@@ -6,7 +6,6 @@ use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use jiff::Timestamp;
 use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
-use tokio::task::spawn_blocking;
 
 use super::{
     Store, StoreError,
@@ -142,9 +141,9 @@ impl Store {
     /// Keeps a file for an hour, or for good once a profile that lists it is stored.
     pub async fn add_file(&self, digest: &str, bytes: Vec<u8>) -> Result<(), StoreError> {
         // As text, since a backup is JSON.
-        let text = spawn_blocking(move || STANDARD_NO_PAD.encode(bytes)).await;
+        let text = blocking::run(move || STANDARD_NO_PAD.encode(bytes)).await;
         let (key, mut write) = (self.key_of(KEY_FILE, digest), redis::pipe());
-        write.cmd("SET").arg(&key).arg(text.expect("encoding does not panic"));
+        write.cmd("SET").arg(&key).arg(text);
         write.arg("NX").arg("EX").arg(UNUSED_FILE_SECONDS);
         write.cmd("EXPIRE").arg(&key).arg(UNUSED_FILE_SECONDS).arg("XX");
         Ok(write.exec_async(&mut self.redis.clone()).await?)
@@ -153,7 +152,7 @@ impl Store {
     pub async fn file(&self, digest: &str) -> Result<Option<Vec<u8>>, StoreError> {
         let text: Option<Vec<u8>> = self.redis.clone().get(self.key_of(KEY_FILE, digest)).await?;
         let decode = move || text.map(|text| STANDARD_NO_PAD.decode(text)).transpose().ok();
-        spawn_blocking(decode).await.ok().flatten().ok_or(StoreError::Unreadable)
+        blocking::run(decode).await.ok_or(StoreError::Unreadable)
     }
 
     /// A file's size in bytes, or 0 if it is not there.

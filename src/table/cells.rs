@@ -41,8 +41,12 @@ pub fn header_key(header: &str) -> String {
 
 /// Whether the cell is the title of a row of sums.
 pub fn names_a_sum(cell: &str) -> bool {
-    ["tong", "tong cong", "tong tien", "cong", "total", "grand total", "subtotal", "sum"]
-        .contains(&fold_words(cell).as_str())
+    const TITLES: [&str; 8] =
+        ["tong", "tong cong", "tong tien", "cong", "total", "grand total", "subtotal", "sum"];
+    // Other diacritics make other words, such as "cồng", a gong.
+    let is_in_a_title = |letter: char| letter.is_ascii() || "ổộề".contains(letter);
+    TITLES.contains(&fold_words(cell).as_str())
+        && clean(cell).to_lowercase().chars().filter(|it| it.is_alphabetic()).all(is_in_a_title)
 }
 
 /// Whether this is what web shops write as the variant of a product that comes in one kind.

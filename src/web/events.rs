@@ -1,12 +1,13 @@
 //! A platform's events, from the request into Redis.
 
-use std::{panic::resume_unwind, sync::Arc};
+use std::sync::Arc;
 
 use actix_web::{HttpRequest, HttpResponse, http::header::HeaderValue, web::Bytes};
-use tokio::{sync::Semaphore, task::spawn_blocking};
+use tokio::sync::Semaphore;
 
 use super::{CurrentShop, adapters::read_with_any};
 use crate::{
+    blocking,
     channel::{Adapter, LARGE_BODY_BYTES, Notice, Rejection, rules},
     domain::{Channel, Reason},
     http::client_address,
@@ -52,12 +53,12 @@ async fn read(
         return receive();
     }
     let turn = LARGE_BODY_TURN.acquire().await;
-    let reading = spawn_blocking(move || {
+    let reading = blocking::run(move || {
         // Held in here, since the work goes on even if the sender hangs up.
         let _turn = turn;
         receive()
     });
-    reading.await.unwrap_or_else(|error| resume_unwind(error.into_panic()))
+    reading.await
 }
 
 /// The conversations' events are stored all in one write. Comments come after them, and so delay none.

@@ -6,6 +6,7 @@ use tokio::time::sleep;
 
 use super::{Worker, answer::Purpose};
 use crate::{
+    blocking,
     cases::{Checks, shop_digest},
     domain::{CaseResult, Content, Reason, RunEnd, SavedCase, ShopDigest, audit::Event},
     store::{LEASE, RunLease, StoreError, Trial},
@@ -41,7 +42,9 @@ impl Worker {
     pub async fn shop_digest(&self) -> Result<ShopDigest, StoreError> {
         let (shop, settings) = (&self.shop, self.shop.store.staff_settings().await?);
         shop.refresh_profile().await?;
-        Ok(shop_digest(&shop.profile.load(), &settings, &shop.settings.model.first.name))
+        let (profile, model) = (shop.profile.load_full(), shop.settings.model.first.name.clone());
+        // It reads every product.
+        Ok(blocking::run(move || shop_digest(&profile, &settings, &model)).await)
     }
 
     /// Runs the cases that have no result, one at a time, so that customers keep nearly all of the model's rate limit.

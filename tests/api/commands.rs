@@ -167,6 +167,18 @@ fn a_store_that_staff_add_made_by_mistake_does_not_pass_for_the_bots() {
 }
 
 #[test]
+fn a_backup_replaces_no_other_file_and_clears_up_after_one_that_was_killed() {
+    let world = backed_up(World::new()).file(".shopbot-partial-killed", "half a backup");
+    let orders = world.read("orders.csv");
+
+    assert_has(&world.cli(&["backup", "orders.csv"]).failure(), "is not a backup");
+    world.cli(&["backup", "backup"]).success();
+
+    assert_eq!(world.read("orders.csv"), orders);
+    assert!(!world.path(".shopbot-partial-killed").exists());
+}
+
+#[test]
 fn a_half_restored_store_does_not_replace_a_backup() {
     let world = backed_up(World::new());
     let good = world.read("backup");

@@ -21,6 +21,7 @@ pub use self::{
 };
 use super::Shop;
 use crate::{
+    blocking,
     catalogue::{Product, Stock},
     config::{Env, Profile, ShopFile, WatchedFile},
     products::{Feed, Reading, upload},
@@ -110,8 +111,8 @@ impl Inputs {
         let imports = self.imports().map(|reading| reading.products.clone());
         if imports.is_some() || profile.products.is_some() {
             let own = profile.catalogue.clone();
-            let join = spawn_blocking(move || own.with_imports(imports.as_deref()));
-            profile.catalogue = Arc::new(join.await.expect("indexing does not panic"));
+            let join = blocking::run(move || own.with_imports(imports.as_deref()));
+            profile.catalogue = Arc::new(join.await);
         }
         profile
     }

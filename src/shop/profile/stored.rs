@@ -7,6 +7,7 @@ use toml::Table;
 
 use super::NotSaved;
 use crate::{
+    blocking,
     catalogue::documents::read_document,
     config::{
         Attachment, AttachmentKind, AttachmentSummaries, AttachmentSummary, MAX_ATTACHMENTS_BYTES,
@@ -64,8 +65,8 @@ pub(super) async fn build(
         };
     }
     let earlier = earlier.clone();
-    let built = spawn_blocking(move || Profile::from_written(written, summaries, &earlier));
-    Ok(built.await.expect("checking does not panic").map_err(NotSaved::Invalid))
+    let built = blocking::run(move || Profile::from_written(written, summaries, &earlier));
+    Ok(built.await.map_err(NotSaved::Invalid))
 }
 
 async fn summarise(

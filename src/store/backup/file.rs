@@ -1,6 +1,7 @@
 //! Writing a backup to disk without harm to what is there.
 
 use std::{
+    fs::{self, File},
     io::{self, Write},
     path::Path,
 };
@@ -22,15 +23,32 @@ pub struct BackupFile {
 impl BackupFile {
     /// Until it is whole, its name starts with `prefix`. A write fails if it would leave the disk with less than `reserve` bytes free.
     pub fn create(folder: &Path, prefix: &str, reserve: u64) -> io::Result<Self> {
-        Ok(Self { file: NamedTempFile::with_prefix_in(prefix, folder)?, unsynced: 0, reserve })
+        let file = NamedTempFile::with_prefix_in(prefix, folder)?;
+        // The lock only spares the file from another backup's clearing up, so a disk without locks will do.
+        let _ = file.as_file().lock().and_then(|()| delete_abandoned(folder, prefix));
+        Ok(Self { file, unsynced: 0, reserve })
     }
 
     pub fn put_at(self, path: &Path) -> io::Result<()> {
         self.file.as_file().sync_all()?;
-        let folder = self.file.path().parent().map(std::fs::File::open);
+        let folder = self.file.path().parent().map(File::open);
         self.file.persist(path)?;
         folder.map_or(Ok(()), |folder| folder?.sync_all())
     }
+}
+
+/// Deletes the unfinished files of backups that were killed. They hold customers' messages.
+fn delete_abandoned(folder: &Path, prefix: &str) -> io::Result<()> {
+    for entry in fs::read_dir(folder)?.flatten() {
+        // An empty one may be about to be locked.
+        if entry.file_name().to_string_lossy().starts_with(prefix)
+            && entry.metadata()?.len() > 0
+            && File::open(entry.path())?.try_lock().is_ok()
+        {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
 }
 
 impl Write for BackupFile {

@@ -194,7 +194,7 @@ local function accept(event, may_lease)
   set_name(c, event.name)
   if event.alias and event.alias ~= c.alias then
     c.alias = event.alias
-    call('HSET', key('aliases'), c.alias, c.customer)
+    call('HSET', key(KEY_ALIASES), c.alias, c.customer)
   end
   on[event.kind](c, event)
   local job

@@ -18,7 +18,7 @@ function read.string(name) return { raw('GET', name) or nil } end
 function read.list(name, outline, from)
   local start = tonumber(from or 0)
   local stop = math.min(start + PAGE, outline.length)
-  return raw('LRANGE', name, start, stop - 1), stop < outline.length and tostring(stop) or nil
+  return earlier_items(name, outline, start, stop), stop < outline.length and tostring(stop) or nil
 end
 
 function read.stream(name, outline, from)

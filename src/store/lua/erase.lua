@@ -1,6 +1,5 @@
 -- Erases one customer. A turn under way finds its lease gone, and the tombstone drops redelivered events.
-local customer = args.operation == 'by_alias' and call('HGET', key('aliases'), args.alias) or args.customer
-if not customer then return outcome('unchanged') end
+local customer = args.customer
 local c, log = load(customer), prepare_shop_log(args.entry)
 call('SET', key('erased', digest(customer)), now, 'PX', 48 * HOUR)
 local comments = call('ZUNION', 2, comments_key('by', customer), comments_key('by', c and c.alias or customer))
@@ -17,12 +16,6 @@ local function anonymise_once_finished(number)
 end
 
 for _, number in ipairs(call('ZRANGE', key(KEY_ORDERS_OF, customer), 0, -1)) do
-  -- One that was never accepted goes with its request, unless staff have its money to deal with.
-  local stage, received, refunded = unpack(call('HMGET', key('order', number), 'stage', 'received', 'refunded'))
-  if stage == STAGE_PLACED and received == refunded then
-    call('HSET', key('order', number), 'stage', STAGE_DECLINED)
-    call('ZREM', key(KEY_OPEN_ORDERS), number)
-  end
   unlink_order(number)
   anonymise_once_finished(number)
 end

@@ -6,10 +6,12 @@ local BATCH = 200
 if call('EXISTS', key(KEY_BACKUP)) == 1 then return outcome('backup_runs') end
 local cutoff = string.format('%d', now - args.retention_ms)
 local entries = call('XRANGE', key(KEY_AUDIT), '-', '(' .. cutoff .. '-0', 'COUNT', BATCH)
-for _, entry in ipairs(entries) do
-  local customer = call('HGET', key('owners'), entry[2][2])
+-- The seq of the oldest event that stays, by conversation number.
+local first_kept = {}
+for _, entry in ipairs(entries) do first_kept[entry[2][2]] = entry[2][4] + entry[2][6] end
+for no, first in pairs(first_kept) do
+  local customer = call('HGET', key('owners'), no)
   local c = customer and load(customer)
-  local first = entry[2][4] + entry[2][6]
   if c and first >= c.next then
     remove(c)
   elseif c and first > c.first then
@@ -74,11 +76,14 @@ end
 if #aged == BATCH or #finished > BATCH then return outcome('more_to_do') end
 
 -- A lapsed customer's id and alias go once no order holds anything of theirs.
-for _, customer in ipairs(call('HKEYS', key('lapsed'))) do
+local function drop_if_in_no_order(customer)
   local changes = key(KEY_CHANGES_BY, customer)
   for _, change in ipairs(call('HKEYS', changes)) do
     if call('HEXISTS', key('order', changed_number(change)), 'anonymised') == 1 then call('HDEL', changes, change) end
   end
   if not is_in_orders(customer) then drop_lapsed(customer) end
 end
-return outcome('finished')
+
+local cursor, lapsed = unpack(call('HSCAN', key('lapsed'), args.lapsed_from or 0, 'COUNT', BATCH))
+for at = 1, #lapsed, 2 do drop_if_in_no_order(lapsed[at]) end
+return cursor == '0' and outcome('finished') or outcome('more_lapsed', { cursor = cursor })

@@ -6,7 +6,7 @@ use std::{collections::HashMap, sync::LazyLock};
 use super::json_text;
 use crate::{
     domain::{
-        ConversationState, FlagReason, Hiding, LeftBecause, Reason, Role, Sink, Stage,
+        ConversationState, FlagReason, Hiding, LeftBecause, Reason, Role, Sink,
         audit::{DeliveryOutcome, SEARCH_SHOP},
         stored,
     },
@@ -28,6 +28,7 @@ names! {
     KEY_ACCOUNT_LINKS = "account-links";
     KEY_ACCOUNTS = "accounts";
     KEY_ALERTS = "alerts";
+    KEY_ALIASES = "aliases";
     KEY_AUDIT = "audit";
     KEY_BACKUP = "backup";
     KEY_CASES = "cases";
@@ -143,8 +144,6 @@ fn constants() -> impl Iterator<Item = (&'static str, String)> {
         ("LEFT_UNDELIVERED", json_text(&LeftBecause::Undelivered)),
         ("TOOL_SEARCH_SHOP", json_text(&SEARCH_SHOP)),
         ("ROLE_OWNER", json_text(&Role::Owner)),
-        ("STAGE_PLACED", json_text(&Stage::Placed)),
-        ("STAGE_DECLINED", json_text(&Stage::Declined)),
         ("SINK_CHAT", json_text(&Sink::Chat)),
         ("SINK_TELEGRAM", json_text(&Sink::Telegram)),
         ("SINK_URL", json_text(&Sink::Url)),

@@ -93,6 +93,14 @@ fn a_declined_order_returns_its_stock() {
 }
 
 #[test]
+fn erasing_a_customer_returns_the_stock_of_their_unaccepted_order() {
+    let world = tea_shop().start();
+    place(&world, &world.messenger("7001"), just("bánh flan", 3));
+    world.cli(&["forget", "messenger:7001", "--yes"]).success();
+    assert_flans(&world.staff(), "3 left");
+}
+
+#[test]
 fn only_a_changed_count_replaces_ours_less_the_orders_that_wait() {
     let mut world = tea_shop().start();
     let accepted = place(&world, &world.messenger("7001"), just("bánh flan", 1));

@@ -21,9 +21,9 @@ local function adopt_author(comment, c)
   local other = load(comment.author)
   if other and (other.last_heard or other.history[1]) then return nil end
   if comment.has_author then
-    if c.alias then call('HDEL', key('aliases'), c.alias) end
+    if c.alias then call('HDEL', key(KEY_ALIASES), c.alias) end
     c.alias = comment.author
-    call('HSET', key('aliases'), c.alias, c.customer)
+    call('HSET', key(KEY_ALIASES), c.alias, c.customer)
   end
   if not other then return nil end
   local seq, shift = logged_seq(comment, other), c.next - other.first

@@ -98,7 +98,7 @@ local function leave_comment(comment, because, cause)
 end
 
 -- The commenter's conversation, whose id differs from the author's if an earlier reply showed that.
-local function chat_of(comment) return call('HGET', key('aliases'), comment.author) or comment.author end
+local function chat_of(comment) return call('HGET', key(KEY_ALIASES), comment.author) or comment.author end
 
 local function are_comments_stopped() return call('EXISTS', comments_key('stopped')) == 1 end
 

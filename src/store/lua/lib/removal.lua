@@ -48,14 +48,14 @@ end
 
 local function drop_lapsed(customer)
   local alias, c = call('HGET', key('lapsed'), customer), load(customer)
-  if alias and not (c and c.alias == alias) then call('HDEL', key('aliases'), alias) end
+  if alias and not (c and c.alias == alias) then call('HDEL', key(KEY_ALIASES), alias) end
   call('HDEL', key('lapsed'), customer)
 end
 
 -- Takes a conversation out of every key. The audit index and the lists by day keep only its serial
 -- number, which now leads nowhere.
 local function remove(c)
-  call('DEL', key(KEY_STATE, c.customer), key(KEY_LOG, c.customer), key(KEY_IDS, c.no))
+  call('UNLINK', key(KEY_STATE, c.customer), key(KEY_LOG, c.customer), key(KEY_IDS, c.no))
   call('ZREM', key(KEY_DUE), c.customer)
   call('ZREM', key('parked'), c.customer)
   for _, index in ipairs({ key(KEY_FLAGGED), key('paused'), key('blocked'), key('recent', channel_of(c.customer)) }) do
@@ -67,6 +67,6 @@ local function remove(c)
   if is_in_orders(c.customer) then
     add_lapsed(c.customer, c.alias)
   elseif c.alias then
-    call('HDEL', key('aliases'), c.alias)
+    call('HDEL', key(KEY_ALIASES), c.alias)
   end
 end
