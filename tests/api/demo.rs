@@ -324,6 +324,28 @@ fn with_a_key_the_demo_uses_claude_but_never_the_live_redis_or_channels() {
 }
 
 #[test]
+fn the_trace_says_why_the_model_failed_in_the_words_of_the_pages_language() {
+    let world = World::new();
+    world.model.queue([Reply::error(401, "invalid x-api-key")]);
+    let demo = Demo::start(&world);
+    demo.ask("9000", "hello");
+
+    let [vi, en] = ["vi", "en"].map(|language| {
+        let chat = get(&format!("{}?language={language}", demo.conversation_url("9000"))).json();
+        [("model_call", "error"), ("handover", "note")].map(|(event, field)| {
+            let mut records = chat["records"].as_array().unwrap().iter();
+            let record = records.find(|record| record["event"] == event).unwrap();
+            record[field].as_str().unwrap().to_owned()
+        })
+    });
+
+    for words in vi.iter().chain(&en) {
+        assert!(!words.starts_with('{'), "{words}");
+    }
+    assert_ne!(vi, en);
+}
+
+#[test]
 fn the_console_starts_with_sample_chats_that_cost_nothing() {
     for world in [World::blank(), World::new()] {
         let demo = Demo::start(&world);

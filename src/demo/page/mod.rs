@@ -1,6 +1,7 @@
 //! The demo's chat page, and the JSON that it polls.
 
 mod comment;
+mod trace;
 
 use std::sync::OnceLock;
 
@@ -14,14 +15,14 @@ use actix_web::{
     web,
 };
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::next_step::NextStep;
 use crate::{
-    domain::{Channel, CustomerId, audit::Seq},
+    domain::{Channel, CustomerId, Language, audit::Seq},
     http::is_loopback,
     sandbox::{
-        Conversation, Customers,
+        Conversation, Customers, Thread,
         photo::{self, SamplePhoto},
         sample,
     },
@@ -53,15 +54,18 @@ struct Message {
 }
 
 #[derive(Deserialize)]
-struct Cursor {
+struct ChatQuery {
+    /// The first record that the page does not have yet.
     #[serde(default)]
     from: Seq,
+    language: Option<Language>,
 }
 
 #[derive(Serialize)]
 struct Chat {
     #[serde(flatten)]
-    conversation: Conversation,
+    thread: Thread,
+    records: Vec<Value>,
     next: Option<NextStep>,
 }
 
@@ -118,13 +122,15 @@ async fn about(state: State) -> Result<HttpResponse> {
 async fn conversation(
     state: State,
     psid: web::Path<String>,
-    cursor: web::Query<Cursor>,
+    query: web::Query<ChatQuery>,
 ) -> Result<HttpResponse> {
     let (customers, customer) = (started(&state)?, customer(&psid)?);
-    let conversation = customers.conversation(&customer, cursor.from).await;
-    let conversation = conversation.map_err(ErrorServiceUnavailable)?;
+    let conversation = customers.conversation(&customer, query.from).await;
+    let Conversation { thread, records } = conversation.map_err(ErrorServiceUnavailable)?;
+    let language = query.language.unwrap_or(Language::En);
+    let records = records.iter().map(|record| trace::in_words(record, language)).collect();
     let next = customers.next_step(&customer).await.map_err(ErrorServiceUnavailable)?;
-    Ok(HttpResponse::Ok().json(Chat { conversation, next }))
+    Ok(HttpResponse::Ok().json(Chat { thread, records, next }))
 }
 
 async fn say(

@@ -111,7 +111,7 @@ async function send(text, { payload, photo } = {}) {
 async function poll() {
   const view = shown;
   try {
-    const conversation = await load(`${view.url}?from=${nextSeq(view)}`);
+    const conversation = await load(`${view.url}?from=${nextSeq(view)}&language=${language}`);
     if (view !== shown) return;
     update(view, conversation);
     if ($("problem").dataset.problem === "offline") showProblem(null);
