@@ -25,6 +25,9 @@ impl Quotes {
         let (mut found, mut reads) = (HashMap::new(), 0);
         let quoted = records.iter().rev().filter_map(|record| record.event.content()?.quoted);
         for Quoted { seq, .. } in quoted {
+            if found.contains_key(&seq) {
+                continue;
+            }
             let record = match records.iter().find(|record| record.seq == seq) {
                 None if reads < MAX_READS => {
                     reads += 1;

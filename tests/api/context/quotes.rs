@@ -90,3 +90,28 @@ fn a_quote_reaches_no_other_chat_and_proves_no_order() {
     world.model.queue([Reply::call("get_order", json!({"order_id": "1042"}))]);
     assert_lacks(&answer(&stranger, &quoting(&stranger, &id, "that one")), "mango lassi");
 }
+
+#[test]
+fn an_old_message_that_is_quoted_many_times_does_not_hide_another_quote_from_staff() {
+    let world = World::running();
+    let (customer, staff) = (world.messenger("7001"), world.staff());
+    let [flan, tea] = ["Flan is back.", "Tea is new."].map(|reply| {
+        world.model.queue([Reply::text(reply)]);
+        answer(&customer, &customer.text_event("anything new?"));
+        world.platforms.delivered().pop().unwrap().message_id
+    });
+    // Enough to push both replies off the page.
+    for number in 0..210 {
+        let text = format!("note {number}");
+        let noted = staff.post(&format!("{PAGE}/note"), &[("text", &text), ("nonce", "a")]);
+        assert_eq!(noted.status, 303);
+    }
+
+    answer(&customer, &quoting(&customer, &flan, "how much?"));
+    for number in 0..10 {
+        answer(&customer, &quoting(&customer, &tea, &format!("question {number}")));
+    }
+
+    let page = staff.page(PAGE);
+    assert_has(between(&page, "class=\"context quote\"", "</a>"), "Flan is back.");
+}
