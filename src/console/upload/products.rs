@@ -1,16 +1,22 @@
 //! The preview of a products file.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    panic::resume_unwind,
+    sync::Arc,
+};
 
 use actix_web::web::ReqData;
 use askama::Template;
 use jiff::Timestamp;
+use tokio::task::spawn_blocking;
 
 use super::{Frame, PageResult, SentFile, Viewer, may_upload, path, refuse, render};
 use crate::{
     catalogue::{Product, Stock},
+    domain::ProductId,
     products::{
-        from_table::{Cause, Column, Field, Flaw, Preview},
+        from_table::{Cause, Column, Field, Flaw, Import, Preview},
         upload,
     },
     store::{Store, StoreError, Upload, UploadKind},
@@ -19,6 +25,8 @@ use crate::{
 };
 
 const KIND: UploadKind = UploadKind::Products;
+/// How many counts are compared at a time, so that other requests get the thread in between.
+const STOCK_BATCH_SIZE: usize = 1000;
 
 #[derive(Template)]
 #[template(path = "console/upload/products.html")]
@@ -67,20 +75,46 @@ pub async fn preview(shop: CurrentShop, page: Frame, file: ReqData<SentFile>) ->
     };
     let upload = Upload::new(name, import.products.len(), at);
     shop.store.stage_upload(KIND, &upload, upload::lines(&import.products)).await?;
-    let ids: HashSet<_> = import.products.iter().map(|product| &product.id).collect();
-    let dropped =
-        page.profile.catalogue.imports().iter().filter(|it| !ids.contains(&it.id)).count();
-    let restocked = restocked(&import.products, &shop.store).await?;
-    let preview = Preview::of(&import);
+    let profile = page.profile.clone();
+    let summary = spawn_blocking(move || Summary::of(import, profile.catalogue.imports()));
+    let Summary { preview, dropped, counts } =
+        summary.await.unwrap_or_else(|error| resume_unwind(error.into_panic()));
+    let restocked = count_restocked(&counts, &shop.store).await?;
     render(&PreviewPage { page, path: path(KIND), upload, preview, dropped, restocked })
 }
 
-async fn restocked(products: &[Product], store: &Store) -> Result<usize, StoreError> {
-    let variants = products.iter().flat_map(|product| &product.variants);
-    let counts: HashMap<_, _> =
-        variants.filter_map(|it| Some((it.stock_id(), it.stock.count()?))).collect();
-    let left = store.stock(&Vec::from_iter(counts.keys().copied())).await?;
-    Ok(left.iter().filter(|&(id, &left)| left < counts[id].into()).count())
+/// What the preview needs from a file, which may have 200,000 variants.
+struct Summary {
+    preview: Preview,
+    dropped: usize,
+    /// The file's stock counts. Variants that share a count have one entry.
+    counts: Vec<(ProductId, u32)>,
+}
+
+impl Summary {
+    /// Call it off the server's thread. It consumes `import`, since freeing that many products is slow too.
+    fn of(import: Import, on_sale: &[Arc<Product>]) -> Self {
+        let ids: HashSet<_> = import.products.iter().map(|product| &product.id).collect();
+        let variants = import.products.iter().flat_map(|product| &product.variants);
+        let counts: HashMap<_, _> =
+            variants.filter_map(|it| Some((it.stock_id().clone(), it.stock.count()?))).collect();
+        Self {
+            preview: Preview::of(&import),
+            dropped: on_sale.iter().filter(|product| !ids.contains(&product.id)).count(),
+            counts: counts.into_iter().collect(),
+        }
+    }
+}
+
+/// How many of `counts` are higher than the stock that is left now.
+async fn count_restocked(counts: &[(ProductId, u32)], store: &Store) -> Result<usize, StoreError> {
+    let mut restocked = 0;
+    for batch in counts.chunks(STOCK_BATCH_SIZE) {
+        let left = store.stock(&Vec::from_iter(batch.iter().map(|(id, _)| id))).await?;
+        let rises = |id, count: u32| left.get(id).is_some_and(|&left| left < i64::from(count));
+        restocked += batch.iter().filter(|(id, count)| rises(id, *count)).count();
+    }
+    Ok(restocked)
 }
 
 fn flaw_words(viewer: &Viewer, flaw: &Flaw) -> String {

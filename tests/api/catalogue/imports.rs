@@ -134,6 +134,24 @@ fn a_shop_with_no_menu_takes_orders_once_its_owner_has_uploaded_products() {
 }
 
 #[test]
+fn the_preview_of_a_long_file_counts_every_dropped_and_restocked_product() {
+    let world = World::new().file("shop.toml", "name = 'Áo'\nlanguage = 'en'").start();
+    let owner = world.owner();
+    let file = |products: u32, stock: u32| {
+        let rows = (0..products).map(|n| format!("A{n},Áo thun mẫu {n},90000,{stock}\n"));
+        format!("Mã hàng,Tên hàng,Giá bán,Tồn kho\n{}", rows.collect::<String>())
+    };
+    upload(&owner, &file(2500, 1));
+    until("the products", || owner.page("/console/menu").contains("/ 2,500"));
+
+    let preview =
+        owner.post_file("/console/products/upload", &owner.csrf(), file(2400, 2).as_bytes()).body;
+
+    assert_has(&preview, "that this file lacks: 100.");
+    assert_has(&preview, "whose stock will rise: 2,400.");
+}
+
+#[test]
 fn sizes_that_have_one_count_between_them_sell_from_it() {
     let world =
         shop().file("products.csv", "Tên,Giá M,Giá L,Tồn kho\nTrà đào,30000,35000,3\n").start();
