@@ -1,5 +1,7 @@
 //! A Shop page's form: its fields as text, and what is wrong with them.
 
+use std::collections::HashMap;
+
 use actix_web::http::StatusCode;
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -15,9 +17,10 @@ use crate::{
 /// What was typed, or what the profile holds as it would be typed.
 #[derive(Default)]
 pub struct ShopForm {
-    fields: Vec<(String, String)>,
-    /// By field, in Vietnamese and English.
-    mistakes: Vec<(String, [String; 2])>,
+    /// Each field's values, by name. A map, since the draft of a long menu has thousands of fields.
+    fields: HashMap<String, Vec<String>>,
+    /// Each field's first mistake, in Vietnamese and English.
+    mistakes: HashMap<String, [String; 2]>,
     /// The page's values as she first saw them, as TOML. It travels in a hidden field.
     pub shown: String,
     /// Values that someone else has changed since.
@@ -28,18 +31,20 @@ pub struct ShopForm {
 
 impl ShopForm {
     /// A browser sends each line break as two characters, in hidden fields too.
-    pub fn typed(mut fields: Vec<(String, String)>) -> Self {
-        fields.iter_mut().for_each(|(_, text)| *text = text.replace("\r\n", "\n"));
-        Self { fields, ..Self::default() }
+    pub fn typed(fields: Vec<(String, String)>) -> Self {
+        let mut form = Self::default();
+        for (name, text) in fields {
+            form.set(&name, text.replace("\r\n", "\n"));
+        }
+        form
     }
 
     pub fn set(&mut self, name: &str, text: impl ToString) {
-        self.fields.push((name.to_owned(), text.to_string()));
+        self.fields.entry(name.to_owned()).or_default().push(text.to_string());
     }
 
     pub fn replace(&mut self, name: &str, text: impl ToString) {
-        self.fields.retain(|(field, _)| field != name);
-        self.set(name, text);
+        self.fields.insert(name.to_owned(), vec![text.to_string()]);
     }
 
     /// Fills a field with a value of the profile, if that is there.
@@ -58,12 +63,11 @@ impl ShopForm {
 
     /// Empty for a field that is not there.
     pub fn get(&self, name: impl AsRef<str>) -> &str {
-        self.all(name).first().copied().unwrap_or_default()
+        self.fields.get(name.as_ref()).and_then(|values| values.first()).map_or("", String::as_str)
     }
 
     pub fn all(&self, name: impl AsRef<str>) -> Vec<&str> {
-        let named = self.fields.iter().filter(|(field, _)| field == name.as_ref());
-        named.map(|(_, text)| text.as_str()).collect()
+        self.fields.get(name.as_ref()).into_iter().flatten().map(String::as_str).collect()
     }
 
     pub fn is(&self, name: impl AsRef<str>, text: impl AsRef<str>) -> bool {
@@ -76,7 +80,7 @@ impl ShopForm {
 
     /// How many rows have a field `<name>.<row>`.
     pub fn rows(&self, name: &str) -> usize {
-        (0..).take_while(|row| !self.all(format!("{name}.{row}")).is_empty()).count()
+        (0..).take_while(|row| self.fields.contains_key(&format!("{name}.{row}"))).count()
     }
 
     /// Tidied as the shop file's text is. `None` if it is blank.
@@ -142,11 +146,11 @@ impl ShopForm {
     }
 
     pub fn refuse(&mut self, name: &str, (vi, en): (&str, &str)) {
-        self.mistakes.push((name.to_owned(), [vi.to_owned(), en.to_owned()]));
+        self.mistakes.entry(name.to_owned()).or_insert_with(|| [vi.to_owned(), en.to_owned()]);
     }
 
     pub fn mistake(&self, name: impl AsRef<str>, language: &Language) -> Option<&str> {
-        let (_, [vi, en]) = self.mistakes.iter().find(|(field, _)| field == name.as_ref())?;
+        let [vi, en] = self.mistakes.get(name.as_ref())?;
         Some(language.pick(vi, en))
     }
 

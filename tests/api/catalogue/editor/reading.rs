@@ -58,6 +58,21 @@ fn a_photo_of_a_menu_is_a_draft_until_she_has_corrected_and_saved_it() {
 }
 
 #[test]
+fn the_draft_of_a_long_menu_is_saved_whole() {
+    let world = tea_shop().start();
+    let owner = world.owner();
+    let sizes = json!([{"name": "M", "price": 32000}, {"name": "L", "price": 39000}]);
+    let product = |n| json!({"name": format!("Sinh tố {n}"), "sizes": sizes, "options": []});
+    let products = Vec::from_iter((100..250).map(product));
+    let menu = json!({"products": products, "option_groups": []});
+    world.model.queue([Reply::call("copy_menu", menu)]);
+
+    Form::on(&owner, &read(&owner, PRODUCTS, PNG).body, &format!("{PRODUCTS}/draft")).save();
+
+    assert_has(&owner.page(&format!("{PRODUCTS}?q=sinh")), "1–40 / 150");
+}
+
+#[test]
 fn a_pdf_becomes_a_draft_of_a_document_and_is_audited_and_paid_from_the_budget() {
     let world = tea_shop().env("DAILY_BUDGET_USD", "0.004").start();
     let owner = world.owner();
