@@ -12,13 +12,17 @@ use crate::{
 
 pub const HOME: &str = "/console/";
 pub const ACCOUNT: &str = "/console/account";
+pub const AUDIT: &str = "/console/audit";
 pub const COMMENTS: &str = "/console/comments";
+pub const CONVERSATIONS: &str = "/console/conversations";
 pub const OWNER_GUIDE: &str = "/console/guide/owner";
 pub const STAFF_GUIDE: &str = "/console/guide/staff";
 pub const MENU: &str = "/console/menu";
 pub const NOTIFICATIONS: &str = "/console/notifications";
 pub const ORDERS: &str = "/console/orders";
 pub const PAYMENTS: &str = "/console/payments";
+pub const REVIEW: &str = "/console/review";
+pub const SIGN_IN: &str = "/console/sign-in";
 pub const STAFF: &str = "/console/staff";
 pub const SETUP: &str = "/console/setup";
 pub const STATUS: &str = "/console/status";
@@ -63,7 +67,7 @@ pub fn person(account: &Account) -> String {
 }
 
 pub fn conversation(no: ConversationNo) -> String {
-    format!("/console/conversations/{no}")
+    format!("{CONVERSATIONS}/{no}")
 }
 
 /// Where a service's key or token is set.

@@ -108,7 +108,7 @@ pub async fn confirm_password(
     typed: &str,
 ) -> Result<Result<(), String>, Problem> {
     let account = own_account(shop, staff).await?;
-    let of = format!("signed in {}", sign(&account.password_hash, "tally"));
+    let of = format!("signed in {}", password_stamp(&account));
     let check = async { Password::new(typed).matches(&account).await.then_some(()) };
     let checked = within_limits(shop, &[Tally { of, most: MAX_PER_GUESSER }], check).await?;
     Ok(checked.map_err(|refusal| refusal.words(staff, staff.t("Sai mật khẩu.", "Wrong password."))))
@@ -148,9 +148,9 @@ fn tallies(
         // One subscriber has a whole /64.
         IpAddr::V6(address) => format!("{:x?}", &address.segments()[..4]),
     };
-    let stamp = |account: &Account| sign(&account.password_hash, "tally");
-    let password = account.map(stamp).unwrap_or_default();
-    let all_passwords: String = accounts.iter().map(stamp).collect();
+
+    let password = account.map(password_stamp).unwrap_or_default();
+    let all_passwords: String = accounts.iter().map(password_stamp).collect();
     vec![
         Tally { of: format!("guesser {place} {name} {password}"), most: MAX_PER_GUESSER },
         Tally { of: format!("name {name} {password}"), most: MAX_PER_NAME },
@@ -158,6 +158,12 @@ fn tallies(
     ]
 }
 
+/// Stands for the account's password in a tally's name, without giving its hash away.
+fn password_stamp(account: &Account) -> String {
+    sign(&account.password_hash, "tally")
+}
+
+/// The cookie that proves that a browser has signed in to this account. A new password makes it invalid.
 pub fn device_mark(account: &Account, device: &str) -> String {
     format!("{device}.{}", sign(&account.password_hash, &format!("device {device}")))
 }

@@ -12,8 +12,8 @@ use serde::Deserialize;
 use super::{Password, RecoveryCode, guessing::check_password, require_same_origin, start_session};
 use crate::{
     console::{
-        HOME, PageResult, Problem, Viewer, frame::with_status, paths::SETUP, redirect, render,
-        with_query,
+        HOME, PageResult, Problem, Viewer, frame::render_with_status, paths::SETUP, redirect,
+        render, with_query,
     },
     crypto::random_token,
     domain::{
@@ -164,8 +164,6 @@ async fn spend(
 }
 
 fn dead_link(page: &Viewer) -> PageResult {
-    Ok(with_status(
-        render(&JoinPage { page, link: None, form: &JoinForm::default(), refusal: None })?,
-        StatusCode::GONE,
-    ))
+    let gone = JoinPage { page, link: None, form: &JoinForm::default(), refusal: None };
+    render_with_status(&gone, StatusCode::GONE)
 }

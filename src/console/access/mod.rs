@@ -39,7 +39,7 @@ pub async fn guard(
     let staff = match identify(&shop, request.request()).await {
         Ok(Some(staff)) => staff,
         Ok(None) => {
-            let sign_in = with_query("/console/sign-in", &[("next", way_back(&request))]);
+            let sign_in = with_query(paths::SIGN_IN, &[("next", way_back(&request))]);
             return Ok(request.into_response(redirect(&sign_in)));
         }
         Err(problem) => return Ok(request.error_response(problem)),

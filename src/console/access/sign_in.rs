@@ -16,7 +16,7 @@ use crate::{
     console::{
         PageResult, Viewer,
         frame::{cookies, within_console},
-        notifications, redirect, render,
+        notifications, paths, redirect, render,
     },
     crypto::random_token,
     domain::Account,
@@ -65,7 +65,7 @@ pub async fn sign_in_page(
 pub async fn sign_in(shop: CurrentShop, request: HttpRequest, form: Form<Attempt>) -> PageResult {
     require_same_origin(&request)?;
     if shop.store.accounts().await?.is_empty() {
-        return Ok(redirect("/console/sign-in"));
+        return Ok(redirect(paths::SIGN_IN));
     }
     let (page, next) = (&Viewer::of(&shop, &request), within_console(&form.next));
     match check_password(&shop, &request, &form.name, &form.password).await? {
@@ -98,7 +98,7 @@ pub async fn sign_out(shop: CurrentShop, request: HttpRequest, staff: Staff) -> 
     let token = cookies::SESSION.read(&request).unwrap_or_default();
     notifications::forget_browser(&shop, &request).await?;
     shop.store.close_session(&token, &staff.name).await?;
-    let mut response = redirect("/console/sign-in");
+    let mut response = redirect(paths::SIGN_IN);
     cookies::SESSION.clear(&mut response);
     Ok(response)
 }

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use strum::VariantNames;
 
 use self::filter::Filter;
-use super::{Frame, PageResult, Staff, download, render, with_query};
+use super::{Frame, PageResult, Staff, download, paths::AUDIT, render, with_query};
 use crate::{
     domain::audit::{Event, Record, StaffAction},
     model::ToolSpec,
@@ -21,7 +21,6 @@ use crate::{
     web::CurrentShop,
 };
 
-const AUDIT: &str = "/console/audit";
 const PAGE_SIZE: usize = 50;
 /// A filter that matches little gives a short page and a link to search on, not a slow page.
 const SCAN_TIMEOUT: Duration = Duration::from_millis(25);

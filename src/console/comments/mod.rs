@@ -6,7 +6,11 @@ use actix_web::web::{self, Form, Query, ServiceConfig};
 use askama::Template;
 use serde::Deserialize;
 
-use super::{Flash, Frame, PageResult, Staff, frame::Pager, paths, render, with_query};
+use super::{
+    Flash, Frame, PageResult, Staff,
+    frame::{Offset, Pager},
+    paths, render, with_query,
+};
 use crate::{
     domain::{
         CommentId, Hiding,
@@ -38,12 +42,6 @@ impl CommentsPage {
             && !self.page.paused
             && item.left.is_some_and(|because| because.can_retry())
     }
-}
-
-#[derive(Deserialize)]
-struct Offset {
-    #[serde(default)]
-    from: u32,
 }
 
 #[derive(Deserialize)]

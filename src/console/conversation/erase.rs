@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{address, find};
 use crate::{
-    console::{Flash, Frame, PageResult, Problem, inbox, render},
+    console::{Flash, Frame, PageResult, Problem, paths, render},
     domain::{Actor, BookedOrder, ConversationNo},
     shop::Shop,
     store::Conversation,
@@ -62,5 +62,5 @@ pub async fn erase(
     }
     shop.store.erase(Some(&now.c.customer), None, Actor::Text(page.name.clone())).await?;
     let words = page.t("Đã xóa dữ liệu của khách.", "The customer is erased.");
-    Ok(Flash::done(words).then(inbox::PATH))
+    Ok(Flash::done(words).then(paths::CONVERSATIONS))
 }

@@ -21,10 +21,10 @@ use crate::{
 };
 
 pub use self::{
-    pager::Pager,
+    pager::{Offset, Pager},
     respond::{
-        Flash, PageResult, Problem, finish, redirect, render, render_refused, with_query,
-        with_status, within_console,
+        Flash, PageResult, Problem, finish, redirect, render, render_refused, render_with_status,
+        with_query, with_status, within_console,
     },
     staff::Staff,
     viewer::Viewer,
@@ -66,18 +66,18 @@ impl Frame {
             |path, icon, vi, en, has_tab| Section { path, icon, label: self.t(vi, en), has_tab };
         let mut sections = vec![
             section(HOME, "inbox", "Cần xử lý", "Needs attention", true),
-            section("/console/conversations", "chat", "Hội thoại", "Conversations", true),
+            section(paths::CONVERSATIONS, "chat", "Hội thoại", "Conversations", true),
             section(paths::ORDERS, "bag", "Đơn hàng", "Orders", true),
             section(paths::COMMENTS, "comment", "Bình luận", "Comments", false),
             section(paths::PAYMENTS, "card", "Thanh toán", "Payments", false),
             section(paths::MENU, "cup", "Thực đơn", "Menu", false),
             section(paths::SHOP, "shop", "Cửa hàng", "Shop", false),
-            section("/console/review", "review", "Dạy bot", "Review", true),
+            section(paths::REVIEW, "review", "Dạy bot", "Review", true),
             section(paths::TRY, "play", "Thử bot", "Try it", false),
             section("/console/overview", "chart", "Tổng quan", "Overview", false),
             section(paths::STAFF, "people", "Nhân viên", "Staff", false),
-            section("/console/audit", "list", "Nhật ký", "Audit log", false),
-            section("/console/status", "pulse", "Trạng thái", "Status", false),
+            section(paths::AUDIT, "list", "Nhật ký", "Audit log", false),
+            section(paths::STATUS, "pulse", "Trạng thái", "Status", false),
             section(paths::SETUP, "plug", "Thiết lập", "Setup", false),
         ];
         sections.retain(|section| match section.path {

@@ -2,7 +2,17 @@
 
 use std::ops::Range;
 
+use serde::Deserialize;
+
 const ON_A_PAGE: usize = 40;
+
+/// The query of a list that is paged by `?from=`.
+#[derive(Deserialize)]
+pub struct Offset {
+    /// How many entries come before the page.
+    #[serde(default)]
+    pub from: u32,
+}
 
 pub struct Pager {
     pub shown: Range<usize>,

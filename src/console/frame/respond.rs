@@ -1,5 +1,7 @@
 //! Pages, redirects and errors, and the headers that they all get.
 
+use std::fmt::Display;
+
 use actix_web::{
     HttpRequest, HttpResponse, ResponseError,
     body::BoxBody,
@@ -84,6 +86,12 @@ impl Flash {
         response
     }
 
+    /// Redirects to `page`, scrolled to the element with this id. After a refusal the page stays at the top,
+    /// where the refusal is shown.
+    pub fn then_scroll_to(&self, page: &str, id: impl Display) -> HttpResponse {
+        if self.is_bad { self.then(page) } else { self.then(&format!("{page}#{id}")) }
+    }
+
     pub(super) fn waiting(request: &HttpRequest) -> Option<Self> {
         let stored = cookies::FLASH.read(request).filter(|_| !is_refresh(request))?;
         serde_json::from_slice(&hex::decode(stored).ok()?).ok()
@@ -96,7 +104,11 @@ pub fn render(page: &impl Template) -> PageResult {
 
 /// A page that gives a form back, with what was typed and why it was refused.
 pub fn render_refused(page: &impl Template) -> PageResult {
-    Ok(with_status(render(page)?, StatusCode::UNPROCESSABLE_ENTITY))
+    render_with_status(page, StatusCode::UNPROCESSABLE_ENTITY)
+}
+
+pub fn render_with_status(page: &impl Template, status: StatusCode) -> PageResult {
+    Ok(with_status(render(page)?, status))
 }
 
 pub fn with_status(mut response: HttpResponse, status: StatusCode) -> HttpResponse {
@@ -205,5 +217,5 @@ fn error_page(page: &Viewer, error: &actix_web::Error) -> PageResult {
             (refused, advice)
         }
     };
-    Ok(with_status(render(&ErrorPage { page, heading, advice })?, status))
+    render_with_status(&ErrorPage { page, heading, advice }, status)
 }

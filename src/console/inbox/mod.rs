@@ -10,7 +10,10 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{
-    Frame, HOME, PageResult, Problem, Viewer, render,
+    Frame, HOME, PageResult, Problem, Viewer,
+    frame::Offset,
+    paths::CONVERSATIONS,
+    render,
     requests::{self, Card},
     with_query,
 };
@@ -20,7 +23,6 @@ use crate::{
     web::CurrentShop,
 };
 
-pub const PATH: &str = "/console/conversations";
 pub const MAX_QUERY_CHARS: usize = 200;
 const FLAGGED_ON_A_PAGE: usize = 50;
 
@@ -42,12 +44,6 @@ impl AttentionPage {
     fn cards_of(&self, conversation: &Conversation) -> Vec<&Card> {
         self.cards.iter().filter(|card| card.no == conversation.no).collect()
     }
-}
-
-#[derive(Deserialize)]
-struct Offset {
-    #[serde(default)]
-    from: u32,
 }
 
 async fn attention(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResult {
@@ -101,8 +97,9 @@ async fn list(
         before: choices.before,
     };
     let found = shop.store.conversations(&filter).await?;
-    let next =
-        found.next.map(|at| with_query(PATH, &Choices { before: Some(at), ..choices.clone() }));
+    let next = found
+        .next
+        .map(|at| with_query(CONVERSATIONS, &Choices { before: Some(at), ..choices.clone() }));
     render(&ListPage { page, choices, conversations: found.conversations, next })
 }
 

@@ -5,9 +5,9 @@ use std::time::Duration;
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_QUERY_CHARS, PATH};
+use super::MAX_QUERY_CHARS;
 use crate::{
-    console::{Frame, PageResult, Problem, render, with_query},
+    console::{Frame, PageResult, Problem, paths::CONVERSATIONS, render, with_query},
     domain::{ConversationNo, audit::Record, text::fold_words},
     shop::Shop,
     store::{AuditFilter, AuditRange, Conversation, ConversationPage, Position},
@@ -64,7 +64,10 @@ impl SearchPage {
     }
 
     fn further(&self) -> String {
-        with_query(PATH, &Search { after: self.reached.clone(), ..self.search.restarted() })
+        with_query(
+            CONVERSATIONS,
+            &Search { after: self.reached.clone(), ..self.search.restarted() },
+        )
     }
 }
 
@@ -82,8 +85,8 @@ pub async fn results(shop: &Shop, page: Frame, search: Search) -> PageResult {
         }
         Some(_) => ConversationPage { conversations: Vec::new(), next: None },
     };
-    let more_customers =
-        next.map(|at| with_query(PATH, &Search { before: Some(at), ..search.restarted() }));
+    let more_customers = next
+        .map(|at| with_query(CONVERSATIONS, &Search { before: Some(at), ..search.restarted() }));
     let range = AuditRange {
         filter: AuditFilter { words: Some(search.q.clone()), ..AuditFilter::default() },
         newest_first: true,

@@ -82,9 +82,8 @@ pub async fn decide(
     Ok(go_back(tell_staff(&staff, moved, done, already_decided(&staff)), &order, &form.next))
 }
 
-/// Scrolls back to the order's card if it is still open. After a warning it stays at the top, where that is shown.
+/// Goes back to the page that had the button, and to the order's card if the order is still open.
 fn go_back(flash: Flash, order: &BookedOrder, next: &str) -> HttpResponse {
     let next = if next.is_empty() { ORDERS } else { within_console(next) };
-    let stays = order.stage.is_open() && !flash.is_bad;
-    flash.then(&if stays { format!("{next}#{}", order.number) } else { next.to_owned() })
+    if order.stage.is_open() { flash.then_scroll_to(next, &order.number) } else { flash.then(next) }
 }

@@ -2,10 +2,7 @@
 
 use std::mem::replace;
 
-use actix_web::{
-    http::StatusCode,
-    web::{Form, Path, Query},
-};
+use actix_web::web::{Form, Path, Query};
 use askama::Template;
 use serde::Deserialize;
 
@@ -15,7 +12,7 @@ use crate::{
         Flash, Frame, PageResult, Problem,
         frame::within_console,
         paths::{self, ORDERS},
-        render,
+        render, render_refused,
         requests::{item_warnings, tell_staff},
     },
     crypto::random_token,
@@ -240,11 +237,7 @@ impl FormPage {
 
     async fn show(mut self, shop: &Shop) -> PageResult {
         self.warnings.extend(self.item_warnings(shop).await?);
-        let mut response = render(&self)?;
-        if self.error.is_some() {
-            *response.status_mut() = StatusCode::UNPROCESSABLE_ENTITY;
-        }
-        Ok(response)
+        if self.error.is_some() { render_refused(&self) } else { render(&self) }
     }
 
     fn is_anonymised(&self) -> bool {

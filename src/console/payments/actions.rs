@@ -1,9 +1,6 @@
 //! Staff's taps on a listed transfer and on an order's money.
 
-use actix_web::{
-    HttpResponse,
-    web::{Form, Path},
-};
+use actix_web::web::{Form, Path};
 use serde::Deserialize;
 
 use crate::{
@@ -100,7 +97,7 @@ pub async fn record(
         _ => (Recorded::Outdated, String::new()),
     };
     shop.wake_worker();
-    Ok(back_to_card(flash(&staff, recorded, done), &order, &form.next))
+    Ok(flash(&staff, recorded, done).then_scroll_to(within_console(&form.next), number))
 }
 
 #[derive(Deserialize)]
@@ -127,13 +124,7 @@ pub async fn undo(
     let number = &order.number;
     let done = staff
         .t(format!("{number}: đã gỡ khoản ghi nhầm."), format!("{number}: the entry is undone."));
-    Ok(back_to_card(flash(&staff, recorded, done), &order, &form.next))
-}
-
-/// Scrolls back to the order's card. After a warning it stays at the top, where that is shown.
-fn back_to_card(flash: Flash, order: &BookedOrder, next: &str) -> HttpResponse {
-    let next = within_console(next);
-    flash.then(&if flash.is_bad { next.to_owned() } else { format!("{next}#{}", order.number) })
+    Ok(flash(&staff, recorded, done).then_scroll_to(within_console(&form.next), number))
 }
 
 async fn find(shop: &Shop, typed: &str) -> Result<Option<BookedOrder>, Problem> {

@@ -4,9 +4,8 @@ mod actions;
 
 use actix_web::web::{self, Query, ServiceConfig};
 use askama::Template;
-use serde::Deserialize;
 
-use super::{Frame, PageResult, paths::PAYMENTS, render, with_query};
+use super::{Frame, PageResult, frame::Offset, paths::PAYMENTS, render, with_query};
 use crate::{
     domain::{BookedOrder, Dong, Transfer, TransferStatus},
     store::BookIndex,
@@ -48,12 +47,6 @@ impl PaymentsPage {
             .filter(move |order| order.left_to_pay() == transfer.amount && !was_its_order(order))
             .take(MAX_SUGGESTIONS)
     }
-}
-
-#[derive(Deserialize)]
-struct Offset {
-    #[serde(default)]
-    from: u32,
 }
 
 async fn show(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResult {

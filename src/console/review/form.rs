@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     config::Profile,
-    console::{PageResult, Problem, Viewer, frame::with_status, render, typed_text},
+    console::{PageResult, Problem, Viewer, frame::render_with_status, typed_text},
     crypto::sha256,
     domain::{Charge, DayNote, Lesson, StaffSettings, charges_in, phones_in},
 };
@@ -89,7 +89,7 @@ pub enum Unsaved<Doubts> {
 
 /// The page that gives a form back, with what was typed in it.
 pub fn ask_again(page: &impl Template) -> PageResult {
-    Ok(with_status(render(page)?, StatusCode::CONFLICT))
+    render_with_status(page, StatusCode::CONFLICT)
 }
 
 pub fn tidy(typed: &str, viewer: &Viewer) -> Result<String, Problem> {

@@ -12,14 +12,13 @@ use serde::Deserialize;
 
 use self::exchange::Exchange;
 pub(super) use self::form::{Fingerprint, StatedCharges};
-use super::{Flash, Frame, PageResult, Staff, redirect, render};
+use super::{Flash, Frame, PageResult, Staff, frame::Offset, paths::REVIEW, redirect, render};
 use crate::{
     domain::{ReviewId, StaffSettings, StaffSettingsChange, audit::Event},
     store::{REVIEW_PAGE, ReviewItem},
     web::CurrentShop,
 };
 
-const REVIEW: &str = "/console/review";
 const LESSONS: &str = "/console/review/lessons";
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -43,14 +42,8 @@ struct ListPage {
     from: usize,
 }
 
-#[derive(Deserialize)]
-struct Paging {
-    #[serde(default)]
-    from: u32,
-}
-
-async fn list(shop: CurrentShop, page: Frame, paging: Query<Paging>) -> PageResult {
-    let (store, from) = (&shop.store, paging.from as usize);
+async fn list(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResult {
+    let (store, from) = (&shop.store, offset.from as usize);
     let (staff_settings, (items, total)) =
         tokio::try_join!(store.staff_settings(), store.review_list(from))?;
     render(&ListPage { page, staff_settings, items, total, from })

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{payment, words};
 use crate::{
-    console::{Flash, Frame, PageResult, Staff, access::confirm_password, render},
+    console::{Flash, Frame, PageResult, Staff, access::confirm_password, frame::Offset, render},
     domain::{Revision, ShopChange, text::shorten},
     shop::NotSaved,
     web::CurrentShop,
@@ -29,22 +29,16 @@ struct HistoryPage {
 }
 
 #[derive(Deserialize)]
-pub struct Paging {
-    #[serde(default)]
-    from: u16,
-}
-
-#[derive(Deserialize)]
 pub struct Undo {
     id: String,
     #[serde(default)]
     password: String,
 }
 
-pub async fn show(shop: CurrentShop, page: Frame, paging: Query<Paging>) -> PageResult {
+pub async fn show(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResult {
     page.require_owner()?;
     let history = shop.store.profile_history().await?;
-    render(&HistoryPage { page, history, from: paging.from.into() })
+    render(&HistoryPage { page, history, from: offset.from as usize })
 }
 
 pub async fn undo(shop: CurrentShop, staff: Staff, Form(form): Form<Undo>) -> PageResult {

@@ -19,7 +19,7 @@ const GROUPS: [&[Link]; 3] = [
         ("information", "info", ["Thông tin", "Information"], ["Tên, giới thiệu, giọng của bot", "Name, description, the bot's tone"]),
         ("hours", "clock", ["Giờ mở cửa", "Hours and holidays"], ["Giờ nhận đơn, giờ trực, ngày nghỉ", "Opening hours, staffed hours, closed dates"]),
         ("products", "cup", ["Sản phẩm", "Products"], ["Giá, cỡ, món thêm, tồn kho", "Prices, variants, options, stock"]),
-        ("pictures", "picture", ["Hình ảnh", "Pictures"], ["Ảnh bot gửi được cho khách", "What the bot can show customers"]),
+        ("pictures", "photo", ["Hình ảnh", "Pictures"], ["Ảnh bot gửi được cho khách", "What the bot can show customers"]),
         ("documents", "file", ["Tài liệu", "Documents"], ["Chính sách đổi trả, bảng cỡ", "Return policies, size charts"]),
     ],
     &[

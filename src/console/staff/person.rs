@@ -103,7 +103,7 @@ pub async fn remove(shop: CurrentShop, staff: Staff, form: Form<PersonForm>) -> 
         return refuse(&staff, outcome);
     }
     if is_same_person(&me, &person) {
-        return Ok(redirect("/console/sign-in"));
+        return Ok(redirect(paths::SIGN_IN));
     }
     let done = staff.t(format!("Đã xóa tài khoản {name}"), format!("Removed {name}"));
     Ok(Flash::done(done).then(paths::STAFF))

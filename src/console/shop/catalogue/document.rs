@@ -22,7 +22,7 @@ use crate::{
     console::{
         Frame, PageResult, Problem,
         access::SentFile,
-        frame::{Pager, with_status},
+        frame::{Pager, render_with_status},
         render,
         shop::form::ShopForm,
     },
@@ -127,7 +127,7 @@ pub async fn save(
         }
     }
     let status = form.status();
-    render(&DocumentPage::new(&page, form, 0)).map(|response| with_status(response, status))
+    render_with_status(&DocumentPage::new(&page, form, 0), status)
 }
 
 /// A document that someone else has changed has another reference, so hers becomes a new one.

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     config::{Edit, OptionsEntry, Profile, written::inline},
-    console::{Frame, PageResult, frame::with_status, render, shop::form::ShopForm},
+    console::{Frame, PageResult, frame::render_with_status, render, shop::form::ShopForm},
     crypto::sha256,
     domain::Dong,
     model::{MenuTranscript, PriceTranscript},
@@ -202,5 +202,5 @@ pub async fn save(
             Err(reason) => form.refusal = Some(reason.words(page.language)),
         }
     }
-    render(&draft).map(|response| with_status(response, draft.form.status()))
+    render_with_status(&draft, draft.form.status())
 }

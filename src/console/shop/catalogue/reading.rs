@@ -5,7 +5,7 @@ use askama::Template;
 
 use super::{PRODUCTS, resource};
 use crate::{
-    console::{Frame, PageResult, Viewer, access::SentFile, frame::with_status, render},
+    console::{Frame, PageResult, Viewer, access::SentFile, frame::render_with_status, render},
     domain::audit::{Event, StaffAction},
     model::{Media, READING_TIMEOUT, ReadError, Transcript},
     shop::Shop,
@@ -63,8 +63,7 @@ async fn read<D: Draft>(shop: CurrentShop, page: Frame, file: ReqData<SentFile>)
             }
         }
     };
-    let page = ReadingPage { page, list: D::LIST, refusal: Some(refusal) };
-    render(&page).map(|response| with_status(response, status))
+    render_with_status(&ReadingPage { page, list: D::LIST, refusal: Some(refusal) }, status)
 }
 
 /// The file as the model takes it, or in the owner's words why it does not.
