@@ -36,6 +36,7 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("taps.js"),
             include_str!("copy.js"),
             include_str!("console.js"),
+            include_str!("order-form.js"),
             include_str!("chime.js"),
             include_str!("notifications.js"),
             include_str!("conversation.js"),
