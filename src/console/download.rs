@@ -5,17 +5,17 @@ use futures_util::{StreamExt, stream};
 
 use crate::{config::Profile, store::StoreError};
 
-/// `read` gives the rows at a place, and the next place unless they are the last.
-pub fn csv<Place: 'static>(
+/// `read` gives the rows at a cursor, and the next cursor unless they are the last.
+pub fn csv<Cursor: 'static>(
     name: &str,
     profile: &Profile,
     header: &'static str,
-    start: Place,
-    read: impl AsyncFn(Place) -> Result<(Vec<u8>, Option<Place>), StoreError> + 'static,
+    start: Cursor,
+    read: impl AsyncFn(Cursor) -> Result<(Vec<u8>, Option<Cursor>), StoreError> + 'static,
 ) -> HttpResponse {
-    let rows = stream::try_unfold((read, Some(start)), async |(read, place)| {
-        let Some(place) = place else { return Ok::<_, StoreError>(None) };
-        let (rows, next) = read(place).await?;
+    let rows = stream::try_unfold((read, Some(start)), async |(read, cursor)| {
+        let Some(cursor) = cursor else { return Ok::<_, StoreError>(None) };
+        let (rows, next) = read(cursor).await?;
         Ok(Some((Bytes::from(rows), (read, next))))
     });
     let head = stream::iter([Ok(Bytes::from(header))]);

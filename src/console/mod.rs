@@ -79,7 +79,7 @@ pub fn routes(config: &mut ServiceConfig) {
     let console = web::scope("/console")
         .app_data(web::PayloadConfig::new(MAX_FORM_BYTES))
         .app_data(web::FormConfig::default().limit(MAX_FORM_BYTES))
-        .wrap(from_fn(frame::finish))
+        .wrap(from_fn(frame::finish_response))
         .route("", web::get().to(async || redirect(HOME)))
         .route("/assets/{version}/{name}", web::get().to(asset))
         .route("/language", web::get().to(frame::switch_language))

@@ -3,7 +3,7 @@
 use actix_web::{HttpMessage, dev::ServiceRequest};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::access::LARGEST_MIB;
+use super::access::MAX_FORM_MIB;
 use crate::{
     config::Service,
     domain::{Account, AccountLink, ConversationNo, OrderNumber, Role},
@@ -50,7 +50,7 @@ pub fn file_limit(request: &ServiceRequest) -> Option<FileLimit> {
         ["shop", "documents" | "pictures" | "products", "edit" | "read"] => {
             (media::MAX_UPLOAD_MIB, Role::Owner)
         }
-        ["upload"] | ["products", "upload"] => (LARGEST_MIB, Role::Owner),
+        ["upload"] | ["products", "upload"] => (MAX_FORM_MIB, Role::Owner),
         _ => return None,
     };
     Some(FileLimit { mib, role })

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Large bodies are read one at a time, so that they take one core at most.
-static LARGE_BODY_TURN: Semaphore = Semaphore::const_new(1);
+static LARGE_BODY_PERMIT: Semaphore = Semaphore::const_new(1);
 
 /// Every channel's webhook. A 200 promises an answer, and a 503 asks the platform to deliver again.
 pub async fn webhook(
@@ -51,10 +51,10 @@ async fn read(
     if !is_large {
         return receive();
     }
-    let turn = LARGE_BODY_TURN.acquire().await;
+    let permit = LARGE_BODY_PERMIT.acquire().await;
     let reading = spawn_blocking(move || {
         // Held in here, since the work goes on even if the sender hangs up.
-        let _turn = turn;
+        let _permit = permit;
         receive()
     });
     reading.await.unwrap_or_else(|error| resume_unwind(error.into_panic()))

@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// The most that is read of any form. The proxies in `deploy/` let no more through.
-pub const LARGEST_MIB: usize = 64;
+pub const MAX_FORM_MIB: usize = 64;
 
 #[derive(Clone, Default)]
 pub struct SentFile {
@@ -70,7 +70,7 @@ pub async fn take_file(
     };
     let header = |name| request.headers().get(name).and_then(|value| value.to_str().ok());
     let length = header(CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
-    if length.is_some_and(|length| length > LARGEST_MIB << 20) {
+    if length.is_some_and(|length| length > MAX_FORM_MIB << 20) {
         return Err(too_large().into());
     }
     let boundary = multer::parse_boundary(header(CONTENT_TYPE).unwrap_or_default());
@@ -79,7 +79,7 @@ pub async fn take_file(
     // The form is parsed on another thread, since searching this much would hold up the webhooks.
     let (chunks, mut received) = mpsc::channel::<Bytes>(4);
     let body = stream::poll_fn(move |context| received.poll_recv(context));
-    let sizes = SizeLimit::new().whole_stream((LARGEST_MIB << 20) as u64);
+    let sizes = SizeLimit::new().whole_stream((MAX_FORM_MIB << 20) as u64);
     let constraints = Constraints::new().size_limit(sizes);
     let form = Multipart::with_constraints(body.map(Ok::<_, Infallible>), boundary, constraints);
     let runtime = Handle::current();

@@ -7,7 +7,7 @@ use actix_web::{
     http::{StatusCode, header},
 };
 
-use super::{Password, Staff, is_same, own_account, sign};
+use super::{Password, Staff, constant_time_eq, own_account, sign};
 use crate::{
     console::{Problem, Viewer, frame::cookies},
     domain::{Account, StaffName},
@@ -51,7 +51,7 @@ impl Refusal {
     }
 
     /// Gives a page the status of this refusal.
-    pub fn mark(self, mut response: HttpResponse) -> HttpResponse {
+    pub fn set_status_of(self, mut response: HttpResponse) -> HttpResponse {
         *response.status_mut() = match self {
             Self::Wrong => StatusCode::FORBIDDEN,
             Self::Blocked { wait } => {
@@ -137,13 +137,13 @@ fn tallies(
     account: Option<&Account>,
     accounts: &[Account],
 ) -> Vec<Tally> {
-    if let (Some(account), Some(mark)) = (account, cookies::DEVICE.read(request))
-        && let Some((device, _)) = mark.split_once('.')
-        && is_same(&mark, &device_mark(account, device))
+    if let (Some(account), Some(cookie)) = (account, cookies::DEVICE.read(request))
+        && let Some((device, _)) = cookie.split_once('.')
+        && constant_time_eq(&cookie, &device_cookie(account, device))
     {
         return vec![Tally { of: format!("device {device}"), most: MAX_PER_GUESSER }];
     }
-    let place = match client_address(request, &shop.settings.trusted_proxies) {
+    let address = match client_address(request, &shop.settings.trusted_proxies) {
         IpAddr::V4(address) => address.to_string(),
         // One subscriber has a whole /64.
         IpAddr::V6(address) => format!("{:x?}", &address.segments()[..4]),
@@ -152,9 +152,9 @@ fn tallies(
     let password = account.map(password_stamp).unwrap_or_default();
     let all_passwords: String = accounts.iter().map(password_stamp).collect();
     vec![
-        Tally { of: format!("guesser {place} {name} {password}"), most: MAX_PER_GUESSER },
+        Tally { of: format!("guesser {address} {name} {password}"), most: MAX_PER_GUESSER },
         Tally { of: format!("name {name} {password}"), most: MAX_PER_NAME },
-        Tally { of: format!("address {place} {all_passwords}"), most: MAX_PER_ADDRESS },
+        Tally { of: format!("address {address} {all_passwords}"), most: MAX_PER_ADDRESS },
     ]
 }
 
@@ -164,6 +164,6 @@ fn password_stamp(account: &Account) -> String {
 }
 
 /// The cookie that proves that a browser has signed in to this account. A new password makes it invalid.
-pub fn device_mark(account: &Account, device: &str) -> String {
+pub fn device_cookie(account: &Account, device: &str) -> String {
     format!("{device}.{}", sign(&account.password_hash, &format!("device {device}")))
 }

@@ -51,12 +51,12 @@ pub struct JoinForm {
 }
 
 #[derive(Deserialize)]
-pub struct Opened {
+pub struct LinkQuery {
     #[serde(default)]
     token: String,
 }
 
-enum Spending {
+enum JoinOutcome {
     Done(Account),
     /// Why, in the viewer's language. The link still works.
     Refused(String),
@@ -71,9 +71,9 @@ pub fn link_address(base: &str, token: &str) -> String {
 pub async fn join_page(
     shop: CurrentShop,
     request: HttpRequest,
-    opened: Query<Opened>,
+    query: Query<LinkQuery>,
 ) -> PageResult {
-    let (page, token) = (&Viewer::of(&shop, &request), opened.into_inner().token);
+    let (page, token) = (&Viewer::of(&shop, &request), query.into_inner().token);
     let Some(link) = find_link(&shop, &token).await? else { return dead_link(page) };
     let is_first = matches!(link.grant, Grant::FirstOwner);
     let form = &JoinForm { token, seed: random_token(), is_first, ..JoinForm::default() };
@@ -84,17 +84,17 @@ pub async fn join(shop: CurrentShop, request: HttpRequest, form: Form<JoinForm>)
     require_same_origin(&request)?;
     let (page, form) = (&Viewer::of(&shop, &request), &*form);
     let link = find_link(&shop, &form.token).await?;
-    let spending = match &link {
-        Some(link) => spend(&shop, page, link, form).await?,
-        None => Spending::LinkGone,
+    let outcome = match &link {
+        Some(link) => use_link(&shop, page, link, form).await?,
+        None => JoinOutcome::LinkGone,
     };
-    let account = match spending {
-        Spending::Done(account) => account,
-        Spending::Refused(words) => {
+    let account = match outcome {
+        JoinOutcome::Done(account) => account,
+        JoinOutcome::Refused(words) => {
             return render(&JoinPage { page, link: link.as_ref(), form, refusal: Some(words) });
         }
         // After a double tap the form's name and password are an account's, so it is a sign-in.
-        Spending::LinkGone => {
+        JoinOutcome::LinkGone => {
             match check_password(&shop, &request, &form.name, &form.password).await? {
                 Ok(account) => account,
                 Err(_) => return dead_link(page),
@@ -112,12 +112,12 @@ async fn find_link(shop: &Shop, token: &str) -> Result<Option<AccountLink>, Prob
     Ok(shop.store.account_links().await?.into_iter().find(|link| link.has_token(token)))
 }
 
-async fn spend(
+async fn use_link(
     shop: &Shop,
     page: &Viewer,
     link: &AccountLink,
     form: &JoinForm,
-) -> Result<Spending, Problem> {
+) -> Result<JoinOutcome, Problem> {
     let before = match link.grant.account() {
         Some(name) => shop.store.account(name).await?,
         None => None,
@@ -126,18 +126,18 @@ async fn spend(
         (Grant::FirstOwner, _) => (form.name.parse(), Role::Owner),
         (Grant::Invitation { role }, _) => (form.name.parse(), *role),
         (Grant::PasswordReset { .. }, Some(before)) => (Ok(before.name.clone()), before.role),
-        (Grant::PasswordReset { .. }, None) => return Ok(Spending::LinkGone),
+        (Grant::PasswordReset { .. }, None) => return Ok(JoinOutcome::LinkGone),
     };
     let Ok(name) = name else {
         let words = page.t(
             "Tên cần từ 1 đến 40 ký tự, chỉ gồm chữ, số, dấu cách và . _ - @",
             "A name has 1 to 40 letters, digits, spaces or . _ - @",
         );
-        return Ok(Spending::Refused(words.into()));
+        return Ok(JoinOutcome::Refused(words.into()));
     };
     let after = match Password::choose(&form.password, &form.again, page).await {
         Ok(hash) => RecoveryCode::renew(&form.seed, Account::new(name, role, hash)),
-        Err(words) => return Ok(Spending::Refused(words)),
+        Err(words) => return Ok(JoinOutcome::Refused(words)),
     };
     let (change, event) = match &before {
         Some(before) => (
@@ -151,15 +151,15 @@ async fn spend(
         }
     };
     Ok(match shop.store.change_account(change, Authority::Link(link), &event).await? {
-        AccountOutcome::Done => Spending::Done(after),
+        AccountOutcome::Done => JoinOutcome::Done(after),
         AccountOutcome::Stale => {
             let words = page.t(
                 "Tên này đã có người dùng. Hãy chọn tên khác.",
                 "That name is taken. Choose another.",
             );
-            Spending::Refused(words.into())
+            JoinOutcome::Refused(words.into())
         }
-        _ => Spending::LinkGone,
+        _ => JoinOutcome::LinkGone,
     })
 }
 

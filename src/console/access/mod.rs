@@ -19,7 +19,7 @@ use serde::Deserialize;
 use subtle::ConstantTimeEq;
 
 pub use self::{
-    file_form::{LARGEST_MIB, SentFile},
+    file_form::{MAX_FORM_MIB, SentFile},
     guessing::confirm_password,
     join::{join, join_page, link_address},
     password::Password,
@@ -39,7 +39,7 @@ pub async fn guard(
     let staff = match identify(&shop, request.request()).await {
         Ok(Some(staff)) => staff,
         Ok(None) => {
-            let sign_in = with_query(paths::SIGN_IN, &[("next", way_back(&request))]);
+            let sign_in = with_query(paths::SIGN_IN, &[("next", return_address(&request))]);
             return Ok(request.into_response(redirect(&sign_in)));
         }
         Err(problem) => return Ok(request.error_response(problem)),
@@ -72,7 +72,7 @@ async fn identify(shop: &Shop, request: &HttpRequest) -> Result<Option<Staff>, P
 }
 
 /// A form's address may not be a page, so only a page is returned to.
-fn way_back(request: &ServiceRequest) -> &str {
+fn return_address(request: &ServiceRequest) -> &str {
     let page = request.uri().path_and_query().filter(|_| request.method().is_safe());
     page.map_or(HOME, |page| page.as_str())
 }
@@ -90,7 +90,7 @@ async fn check_form(request: &mut ServiceRequest, staff: &Staff) -> actix_web::R
     let body = request.extract::<Bytes>().await?;
     let form = serde_urlencoded::from_bytes::<Form>(&body).map_err(|_| Problem::StaleForm)?;
     request.set_payload(body.into());
-    Ok(is_same(&form.csrf, &staff.csrf).then_some(()).ok_or(Problem::StaleForm)?)
+    Ok(constant_time_eq(&form.csrf, &staff.csrf).then_some(()).ok_or(Problem::StaleForm)?)
 }
 
 /// For a form that has no session, and so no CSRF token: a browser says where it came from.
@@ -103,6 +103,6 @@ pub fn sign(key: &str, text: &str) -> String {
     hmac_hex(&key.into(), text)
 }
 
-fn is_same(given: &str, secret: &str) -> bool {
+fn constant_time_eq(given: &str, secret: &str) -> bool {
     given.as_bytes().ct_eq(secret.as_bytes()).into()
 }

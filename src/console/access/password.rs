@@ -7,13 +7,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{console::Viewer, domain::Account};
 
-const SHORTEST: usize = 8;
+const MIN_CHARS: usize = 8;
 const MAX_CHARS: usize = 200;
 /// OWASP's setting for one pass. It is also large enough that glibc hands it back after each check.
 const MEMORY_KIB: u32 = 46 * 1024;
 
 /// A check takes 46 MiB and a core, so a flood of sign-ins waits in line and leaves the bot its share.
-static CHECKS: Semaphore = Semaphore::const_new(1);
+static HASHING_PERMIT: Semaphore = Semaphore::const_new(1);
 
 pub struct Password(String);
 
@@ -25,7 +25,7 @@ impl Password {
 
     /// Fails for a password that is too short or too long.
     pub fn hash(&self) -> anyhow::Result<String> {
-        ensure!(self.fits(), "a password has {SHORTEST} to {MAX_CHARS} characters");
+        ensure!(self.has_valid_length(), "a password has {MIN_CHARS} to {MAX_CHARS} characters");
         let salt = crate::crypto::random_token();
         let cost = Params::new(MEMORY_KIB, 1, 1, None).map_err(anyhow::Error::msg)?;
         let hash =
@@ -40,10 +40,10 @@ impl Password {
         page: &Viewer,
     ) -> Result<String, String> {
         let password = Self::new(typed);
-        if !password.fits() {
+        if !password.has_valid_length() {
             return Err(page.t(
-                format!("Mật khẩu cần từ {SHORTEST} đến {MAX_CHARS} ký tự."),
-                format!("A password has {SHORTEST} to {MAX_CHARS} characters."),
+                format!("Mật khẩu cần từ {MIN_CHARS} đến {MAX_CHARS} ký tự."),
+                format!("A password has {MIN_CHARS} to {MAX_CHARS} characters."),
             ));
         }
         if password.0 != Self::new(again).0 {
@@ -51,7 +51,7 @@ impl Password {
                 .t("Hai mật khẩu không giống nhau.", "The two passwords differ.")
                 .into());
         }
-        let hash = in_turn(move || password.hash().ok()).await;
+        let hash = run_one_at_a_time(move || password.hash().ok()).await;
         hash.ok_or_else(|| page.t("Hãy thử lại.", "Please try again.").into())
     }
 
@@ -61,22 +61,22 @@ impl Password {
             let hash = PasswordHash::new(&hash).ok()?;
             Argon2::default().verify_password(self.0.as_bytes(), &hash).ok()
         };
-        in_turn(check).await.is_some()
+        run_one_at_a_time(check).await.is_some()
     }
 
-    fn fits(&self) -> bool {
-        (SHORTEST..=MAX_CHARS).contains(&self.0.chars().count())
+    fn has_valid_length(&self) -> bool {
+        (MIN_CHARS..=MAX_CHARS).contains(&self.0.chars().count())
     }
 }
 
 /// Runs `work` off the server's thread, once no other password is being hashed.
-async fn in_turn<T: Send + 'static>(
+async fn run_one_at_a_time<T: Send + 'static>(
     work: impl FnOnce() -> Option<T> + Send + 'static,
 ) -> Option<T> {
-    let turn = CHECKS.acquire().await;
+    let permit = HASHING_PERMIT.acquire().await;
     let work = move || {
         // Held here, since the work goes on when a client hangs up.
-        let _turn = turn;
+        let _permit = permit;
         work()
     };
     tokio::task::spawn_blocking(work).await.ok()?

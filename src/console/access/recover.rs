@@ -53,7 +53,7 @@ pub async fn recover(
     let refuse = |words| render(&RecoverPage { page, form, refusal: Some(words) });
     let refuse_guess = |refusal: Refusal| -> PageResult {
         let wrong = page.t("Sai tên hoặc mã khôi phục.", "Wrong name or recovery code.");
-        Ok(refusal.mark(refuse(refusal.words(page, wrong))?))
+        Ok(refusal.set_status_of(refuse(refusal.words(page, wrong))?))
     };
 
     let code = RecoveryCode::typed(&form.code);

@@ -5,7 +5,7 @@ use std::fmt;
 use askama::Template;
 use jiff::Timestamp;
 
-use super::is_same;
+use super::constant_time_eq;
 use crate::{
     console::{PageResult, Viewer, render},
     crypto::{hmac_sha256, secret_digest},
@@ -52,7 +52,10 @@ impl RecoveryCode {
 
     pub fn is_of(&self, account: &Account) -> bool {
         let digest = secret_digest(&self.0);
-        account.recovery.as_ref().is_some_and(|recovery| is_same(&digest, &recovery.digest))
+        account
+            .recovery
+            .as_ref()
+            .is_some_and(|recovery| constant_time_eq(&digest, &recovery.digest))
     }
 
     /// The page that shows the code, and leads on to `next`.

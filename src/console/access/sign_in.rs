@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::{
     Staff,
-    guessing::{check_password, device_mark},
+    guessing::{check_password, device_cookie},
     identify, require_same_origin,
 };
 use crate::{
@@ -74,7 +74,7 @@ pub async fn sign_in(shop: CurrentShop, request: HttpRequest, form: Form<Attempt
             let wrong = page.t("Sai tên hoặc mật khẩu.", "Wrong name or password.");
             let refusal = Some(refused.words(page, wrong));
             let again = SignInPage { page, closed: false, next, name: &form.name, refusal };
-            Ok(refused.mark(render(&again)?))
+            Ok(refused.set_status_of(render(&again)?))
         }
     }
 }
@@ -89,7 +89,7 @@ pub async fn start_session(
     let token = random_token();
     shop.store.open_session(&token, account, cookies::SESSION.lasts).await?;
     cookies::SESSION.set(&mut response, &token);
-    cookies::DEVICE.set(&mut response, &device_mark(account, &random_token()));
+    cookies::DEVICE.set(&mut response, &device_cookie(account, &random_token()));
     cookies::PUSH.renew(request, &mut response);
     Ok(response)
 }

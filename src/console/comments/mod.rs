@@ -45,7 +45,7 @@ impl CommentsPage {
 }
 
 #[derive(Deserialize)]
-struct One {
+struct CommentForm {
     id: CommentId,
     #[serde(default)]
     version: String,
@@ -55,7 +55,7 @@ struct One {
 }
 
 #[derive(Deserialize)]
-struct All {
+struct ClearForm {
     up_to: u64,
 }
 
@@ -72,7 +72,7 @@ async fn show(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResu
 async fn done(
     shop: CurrentShop,
     staff: Staff,
-    Form(One { id, version, from }): Form<One>,
+    Form(CommentForm { id, version, from }): Form<CommentForm>,
 ) -> PageResult {
     act(&shop, &staff, CommentAction::Done { id, version }, from).await
 }
@@ -80,7 +80,7 @@ async fn done(
 async fn retry(
     shop: CurrentShop,
     staff: Staff,
-    Form(One { id, from, .. }): Form<One>,
+    Form(CommentForm { id, from, .. }): Form<CommentForm>,
 ) -> PageResult {
     if shop.store.is_shop_paused().await? {
         let words = staff
@@ -90,7 +90,11 @@ async fn retry(
     act(&shop, &staff, CommentAction::Retry { id }, from).await
 }
 
-async fn clear(shop: CurrentShop, staff: Staff, Form(All { up_to }): Form<All>) -> PageResult {
+async fn clear(
+    shop: CurrentShop,
+    staff: Staff,
+    Form(ClearForm { up_to }): Form<ClearForm>,
+) -> PageResult {
     act(&shop, &staff, CommentAction::Clear { up_to }, 0).await
 }
 

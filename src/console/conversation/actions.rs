@@ -25,7 +25,7 @@ const MAX_LINKS: usize = 10;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Details {
+pub struct ActionForm {
     /// A phone or an order's number.
     link: String,
     reply: Seq,
@@ -37,7 +37,7 @@ pub async fn act(
     shop: CurrentShop,
     staff: Staff,
     path: Path<(ConversationNo, StaffAction)>,
-    form: Form<Details>,
+    form: Form<ActionForm>,
 ) -> PageResult {
     let (no, chosen) = path.into_inner();
     let (conversation, mut next) = (find(&shop, no).await?, address(no));

@@ -21,7 +21,7 @@ const MAX_REPLY_CHARS: usize = 4000;
 pub const MAX_NOTE_CHARS: usize = 2000;
 
 #[derive(Deserialize)]
-pub struct Written {
+pub struct TextForm {
     text: String,
     nonce: String,
     seen: Option<Seq>,
@@ -31,7 +31,7 @@ pub async fn reply(
     shop: CurrentShop,
     page: Frame,
     no: Path<ConversationNo>,
-    form: Form<Written>,
+    form: Form<TextForm>,
     file: ReqData<SentFile>,
 ) -> PageResult {
     let conversation = find(&shop, *no).await?;
@@ -75,7 +75,7 @@ pub async fn note(
     shop: CurrentShop,
     staff: Staff,
     no: Path<ConversationNo>,
-    form: Form<Written>,
+    form: Form<TextForm>,
 ) -> PageResult {
     let (conversation, text) = (find(&shop, *no).await?, typed_text(&form.text));
     if !(1..=MAX_NOTE_CHARS).contains(&text.chars().count()) {

@@ -41,7 +41,7 @@ pub async fn confirm(shop: CurrentShop, page: Frame, no: Path<ConversationNo>) -
 }
 
 #[derive(Deserialize)]
-pub struct Shown {
+pub struct EraseForm {
     warned_of: Option<String>,
 }
 
@@ -49,7 +49,7 @@ pub async fn erase(
     shop: CurrentShop,
     page: Frame,
     no: Path<ConversationNo>,
-    shown: Form<Shown>,
+    shown: Form<EraseForm>,
 ) -> PageResult {
     let now = ErasePage::load(&shop, page, *no).await?;
     let page = &now.page;

@@ -36,7 +36,7 @@ use crate::{
 };
 
 /// Less than one read of the log, whose rest tells what became of the page's last replies.
-const EVENTS_ON_A_PAGE: u64 = LOG_PAGE as u64 - 50;
+const EVENTS_PER_PAGE: u64 = LOG_PAGE as u64 - 50;
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -49,7 +49,7 @@ pub fn routes(config: &mut ServiceConfig) {
 
 /// The conversation's page, scrolled to one of its messages.
 pub fn link_to_event(no: ConversationNo, Seq(seq): Seq) -> String {
-    format!("{}?before={}#e{seq}", address(no), seq + EVENTS_ON_A_PAGE / 4)
+    format!("{}?before={}#e{seq}", address(no), seq + EVENTS_PER_PAGE / 4)
 }
 
 #[derive(Template)]
@@ -105,10 +105,10 @@ impl ConversationPage {
     ) -> Result<Self, Problem> {
         let end = view.before.unwrap_or(c.next).min(c.next).max(c.first);
         let kept = view.from.filter(|from| *from <= end && end.0 - from.0 <= LOG_PAGE as u64);
-        let mut start = kept.unwrap_or(Seq(end.0.saturating_sub(EVENTS_ON_A_PAGE))).max(c.first);
+        let mut start = kept.unwrap_or(Seq(end.0.saturating_sub(EVENTS_PER_PAGE))).max(c.first);
         let mut records = shop.store.conversation_log(&c.customer, start).await?;
         // A page starts just after a reply, so that no reply is parted from its reasons.
-        let mut early = records.iter().take(EVENTS_ON_A_PAGE as usize / 2);
+        let mut early = records.iter().take(EVENTS_PER_PAGE as usize / 2);
         if kept.is_none()
             && start > c.first
             && let Some(at) = early.position(|record| matches!(record.event, Event::Reply { .. }))
@@ -182,7 +182,7 @@ impl ConversationPage {
 
     fn later(&self) -> String {
         let last = self.items.last().map_or(self.end, |item| item.seq);
-        format!("{}?before={}#e{}", self.address(), self.end.0 + EVENTS_ON_A_PAGE / 2, last.0)
+        format!("{}?before={}#e{}", self.address(), self.end.0 + EVENTS_PER_PAGE / 2, last.0)
     }
 
     /// A reply from the platform's own inbox has no delivery to wait for.

@@ -23,8 +23,8 @@ use crate::{
 pub use self::{
     pager::{Offset, Pager},
     respond::{
-        Flash, PageResult, Problem, finish, redirect, render, render_refused, render_with_status,
-        with_query, with_status, within_console,
+        Flash, PageResult, Problem, finish_response, redirect, render, render_refused,
+        render_with_status, with_query, with_status, within_console,
     },
     staff::Staff,
     viewer::Viewer,

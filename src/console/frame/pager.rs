@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-const ON_A_PAGE: usize = 40;
+const PAGE_SIZE: usize = 40;
 
 /// The query of a list that is paged by `?from=`.
 #[derive(Deserialize)]
@@ -25,10 +25,10 @@ impl Pager {
     /// The page after the first `from`. `address` gives that of another page from its own `from`.
     pub fn new(total: usize, from: usize, address: impl Fn(usize) -> String) -> Self {
         // The list may have shrunk since the link was made.
-        let from = from.min(total.saturating_sub(1) / ON_A_PAGE * ON_A_PAGE);
-        let end = total.min(from + ON_A_PAGE);
+        let from = from.min(total.saturating_sub(1) / PAGE_SIZE * PAGE_SIZE);
+        let end = total.min(from + PAGE_SIZE);
         Self {
-            earlier: (from > 0).then(|| address(from.saturating_sub(ON_A_PAGE))),
+            earlier: (from > 0).then(|| address(from.saturating_sub(PAGE_SIZE))),
             later: (end < total).then(|| address(end)),
             shown: from..end,
             total,

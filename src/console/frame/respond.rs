@@ -136,7 +136,7 @@ pub fn within_console(address: &str) -> &str {
 }
 
 /// Wraps the whole console.
-pub async fn finish(
+pub async fn finish_response(
     shop: CurrentShop,
     request: ServiceRequest,
     next: Next<BoxBody>,

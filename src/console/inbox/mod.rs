@@ -24,7 +24,7 @@ use crate::{
 };
 
 pub const MAX_QUERY_CHARS: usize = 200;
-const FLAGGED_ON_A_PAGE: usize = 50;
+const FLAGGED_PER_PAGE: usize = 50;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.route("/", web::get().to(attention)).route("/conversations", web::get().to(list));
@@ -49,8 +49,8 @@ impl AttentionPage {
 async fn attention(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResult {
     // Staff may have cleared the list since the link to this page was made.
     let from = if u64::from(offset.from) < page.flagged { offset.from as usize } else { 0 };
-    let conversations = shop.store.flagged(from, FLAGGED_ON_A_PAGE).await?;
-    let end = from + FLAGGED_ON_A_PAGE;
+    let conversations = shop.store.flagged(from, FLAGGED_PER_PAGE).await?;
+    let end = from + FLAGGED_PER_PAGE;
     let next = (page.flagged > end as u64).then(|| with_query(HOME, &[("from", end)]));
     let cards = requests::cards(&shop, &page, &conversations, false).await?;
     render(&AttentionPage { page, conversations, cards, is_first: from == 0, next })
@@ -60,7 +60,7 @@ async fn attention(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> Pag
 #[template(path = "console/inbox/list.html")]
 struct ListPage {
     page: Frame,
-    choices: Choices,
+    list_filter: ListFilter,
     conversations: Vec<Conversation>,
     next: Option<String>,
 }
@@ -68,15 +68,15 @@ struct ListPage {
 /// As the form sends them, where an empty value means any.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Choices {
+struct ListFilter {
     channel: String,
     state: String,
     day: String,
     before: Option<u64>,
 }
 
-impl Choices {
-    fn is_any_made(&self) -> bool {
+impl ListFilter {
+    fn is_set(&self) -> bool {
         [&self.channel, &self.state, &self.day].iter().any(|choice| !choice.is_empty())
     }
 }
@@ -84,23 +84,23 @@ impl Choices {
 async fn list(
     shop: CurrentShop,
     page: Frame,
-    Query(choices): Query<Choices>,
+    Query(list_filter): Query<ListFilter>,
     Query(search): Query<search::Search>,
 ) -> PageResult {
     if search.is_asked() {
         return search::results(&shop, page, search).await;
     }
     let filter = ConversationFilter {
-        channel: chosen(&page, &choices.channel, page.t("Kênh", "channel"))?,
-        state: chosen(&page, &choices.state, page.t("Trạng thái", "state"))?,
-        day: chosen(&page, &choices.day, page.t("Ngày", "day"))?,
-        before: choices.before,
+        channel: chosen(&page, &list_filter.channel, page.t("Kênh", "channel"))?,
+        state: chosen(&page, &list_filter.state, page.t("Trạng thái", "state"))?,
+        day: chosen(&page, &list_filter.day, page.t("Ngày", "day"))?,
+        before: list_filter.before,
     };
     let found = shop.store.conversations(&filter).await?;
-    let next = found
-        .next
-        .map(|at| with_query(CONVERSATIONS, &Choices { before: Some(at), ..choices.clone() }));
-    render(&ListPage { page, choices, conversations: found.conversations, next })
+    let next = found.next.map(|at| {
+        with_query(CONVERSATIONS, &ListFilter { before: Some(at), ..list_filter.clone() })
+    });
+    render(&ListPage { page, list_filter, conversations: found.conversations, next })
 }
 
 fn chosen<T: FromStr>(page: &Viewer, value: &str, what: &str) -> Result<Option<T>, Problem> {

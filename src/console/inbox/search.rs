@@ -13,7 +13,7 @@ use crate::{
     store::{AuditFilter, AuditRange, Conversation, ConversationPage, Position},
 };
 
-const MESSAGES_ON_A_PAGE: usize = 30;
+const MESSAGES_PER_PAGE: usize = 30;
 /// The scan stops here and offers to go on, so that a page is quick however long the log is.
 const SCAN_TIMEOUT: Duration = Duration::from_millis(25);
 
@@ -95,7 +95,7 @@ pub async fn results(shop: &Shop, page: Frame, search: Search) -> PageResult {
     };
     let (messages, reached) = match search.before.is_some() || fold_words(&search.q).is_empty() {
         true => Default::default(),
-        false => store.search_audit(range, MESSAGES_ON_A_PAGE, SCAN_TIMEOUT).await?,
+        false => store.search_audit(range, MESSAGES_PER_PAGE, SCAN_TIMEOUT).await?,
     };
     let writers: Vec<_> = messages.iter().filter_map(|message| message.customer.clone()).collect();
     let sources = store.conversations_of(&writers).await?;

@@ -12,7 +12,7 @@ use crate::{
         Flash, PageResult, Staff,
         frame::within_console,
         paths::ORDERS,
-        requests::{Choice, Verdict, already_decided, tell_staff},
+        requests::{Choice, DecisionForm, already_decided, outcome_flash},
     },
     domain::{BookedOrder, Stage},
     ordering::Moved,
@@ -20,7 +20,7 @@ use crate::{
 };
 
 #[derive(Deserialize)]
-pub struct Tap {
+pub struct StageForm {
     stage: Stage,
     /// The order as the page showed it.
     from: Option<Stage>,
@@ -33,7 +33,7 @@ pub async fn set_stage(
     shop: CurrentShop,
     staff: Staff,
     number: Path<String>,
-    form: Form<Tap>,
+    form: Form<StageForm>,
 ) -> PageResult {
     let order = find(&shop, &number).await?;
     let (after, number) = (order.at_stage(form.stage), &order.number);
@@ -53,7 +53,7 @@ pub async fn set_stage(
         moved,
         Moved::AndTold | Moved::AndToldStatusOnly | Moved::Quietly | Moved::ButNotTold
     );
-    let mut flash = tell_staff(&staff, moved, &done, &already);
+    let mut flash = outcome_flash(&staff, moved, &done, &already);
     if has_moved && after.is_overdue() {
         let (text, left) = (flash.text.trim_end_matches('.'), after.left_to_pay());
         flash = Flash::refused(staff.t(
@@ -70,7 +70,7 @@ pub async fn decide(
     shop: CurrentShop,
     staff: Staff,
     path: Path<(String, Choice)>,
-    form: Form<Verdict>,
+    form: Form<DecisionForm>,
 ) -> PageResult {
     let (number, choice) = path.into_inner();
     let (order, (decision, done)) = (find(&shop, &number).await?, form.decision(choice, &staff)?);
@@ -79,7 +79,7 @@ pub async fn decide(
         false => Moved::Outdated,
     };
     shop.wake_worker();
-    Ok(go_back(tell_staff(&staff, moved, done, already_decided(&staff)), &order, &form.next))
+    Ok(go_back(outcome_flash(&staff, moved, done, already_decided(&staff)), &order, &form.next))
 }
 
 /// Goes back to the page that had the button, and to the order's card if the order is still open.

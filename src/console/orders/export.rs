@@ -14,15 +14,15 @@ use crate::{
 
 /// Starts with a byte order mark, as [`report::CSV_HEADER`] does.
 const HEADER: &str = "\u{feff}order_id,placed_at,status,items,delivery_fee,total,phone,address,wanted_at,changes,chat_id,discount,recipient,tracking_code,staff_note,sold_by,pay_by,paid,payment_status,zone,promotion,promotion_given\r\n";
-const IN_A_READ: usize = 200;
+const BATCH_SIZE: usize = 200;
 
 pub async fn all(shop: CurrentShop, staff: Staff) -> PageResult {
     staff.require_owner()?;
     shop.store.log(&Event::by_staff(&staff.name, StaffAction::ExportOrders, None)).await?;
     let profile = staff.profile.clone();
     Ok(download::csv("orders", &staff.profile, HEADER, None, async move |before| {
-        let orders = shop.store.book(BookIndex::All, None, before, IN_A_READ).await?;
-        let next = orders.get(IN_A_READ - 1).map(|last| Some(last.placed_at));
+        let orders = shop.store.book(BookIndex::All, None, before, BATCH_SIZE).await?;
+        let next = orders.get(BATCH_SIZE - 1).map(|last| Some(last.placed_at));
         Ok((report::csv(orders.iter().map(|order| row(order, &profile))), next))
     }))
 }

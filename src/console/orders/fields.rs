@@ -122,7 +122,7 @@ impl Fields {
     }
 
     /// The fields that staff have altered since they were `opened`, over the order's `current` ones.
-    pub fn over(self, opened: &Self, current: Self) -> Self {
+    pub fn rebase(self, opened: &Self, current: Self) -> Self {
         fn pick<T: PartialEq>(typed: T, opened: &T, current: T) -> T {
             if typed == *opened { current } else { typed }
         }

@@ -13,7 +13,7 @@ use crate::{
         frame::within_console,
         paths::{self, ORDERS},
         render, render_refused,
-        requests::{item_warnings, tell_staff},
+        requests::{item_warnings, outcome_flash},
     },
     crypto::random_token,
     domain::{BookedOrder, ConversationNo, Item, OrderDetails, Request, audit::Seq},
@@ -86,7 +86,7 @@ pub async fn create(
     }
     let orders_now = replace(&mut form.orders_seen, value(&pairs, "orders_seen").to_owned());
     let seen = ChatAsSeen { draft, open_orders: serde_json::from_str(&form.orders_seen).ok() };
-    let Some(details) = form.take(&pairs) else { return form.show(&shop).await };
+    let Some(details) = form.read_posted(&pairs) else { return form.show(&shop).await };
     // With the fields, since the Back button brings a used form back to be filled in anew.
     let nonce = format!("{} {}", form.nonce, serde_json::json!(form.fields));
     let (total, warnings) = (details.total(), form.item_warnings(&shop).await?);
@@ -106,7 +106,7 @@ pub async fn create(
         format!("Entered {number}, {total} in all"),
     );
     let already = form.page.t("Đơn này đã được lưu rồi.", "That order had already been saved.");
-    Ok(with_warnings(tell_staff(&form.page, moved, &done, already), &warnings).then(&form.back))
+    Ok(with_warnings(outcome_flash(&form.page, moved, &done, already), &warnings).then(&form.back))
 }
 
 pub async fn save(
@@ -118,7 +118,7 @@ pub async fn save(
 ) -> PageResult {
     let mut form = FormPage::for_edit(&shop, page, &number, &target).await?;
     let is_as_shown = value(&pairs, "version") == form.version;
-    let (details, order) = (form.take(&pairs), form.order.clone().ok_or(Problem::NotFound)?);
+    let (details, order) = (form.read_posted(&pairs), form.order.clone().ok_or(Problem::NotFound)?);
     let warnings = form.item_warnings(&shop).await?;
     let moved = match &details {
         // The second of a double tap.
@@ -131,7 +131,7 @@ pub async fn save(
     let Some(details) = details.filter(|_| moved != Moved::Outdated) else {
         let now = FormPage::for_edit(&shop, form.page, &number, &target).await?.filled();
         let opened = serde_json::from_str(&form.opened_as).unwrap_or_default();
-        let fields = form.fields.over(&opened, Fields::of(&now.base));
+        let fields = form.fields.rebase(&opened, Fields::of(&now.base));
         let error = Some(now.page.t(
             "Chưa lưu: đơn vừa thay đổi, và hiện như dưới đây. Những ô bạn đã sửa vẫn còn; hãy xem lại rồi bấm Lưu lần nữa.",
             "Not saved: the order has just changed, and is now as below. The fields that you altered are kept: check them, and save again.",
@@ -147,7 +147,7 @@ pub async fn save(
     let already = form
         .page
         .t("Đơn đã đúng như vậy, nên không có gì thay đổi.", "The order was already like that.");
-    Ok(with_warnings(tell_staff(&form.page, moved, &done, already), &warnings).then(&form.back))
+    Ok(with_warnings(outcome_flash(&form.page, moved, &done, already), &warnings).then(&form.back))
 }
 
 impl FormPage {
@@ -215,7 +215,7 @@ impl FormPage {
     }
 
     /// Takes in what was posted. Gives the order only if it is right and staff tapped Save.
-    fn take(&mut self, pairs: &[(String, String)]) -> Option<OrderDetails> {
+    fn read_posted(&mut self, pairs: &[(String, String)]) -> Option<OrderDetails> {
         (self.fields, self.nonce) = (Fields::read(pairs), value(pairs, "nonce").to_owned());
         value(pairs, "opened_as").clone_into(&mut self.opened_as);
         match self.fields.order(&self.base, &self.page) {

@@ -24,7 +24,7 @@ use crate::{
     web::CurrentShop,
 };
 
-const ON_A_PAGE: usize = 100;
+const PAGE_SIZE: usize = 100;
 /// Requests to change an order are looked for in this many of the conversations that need attention.
 const MAX_FLAGGED: usize = 100;
 
@@ -94,29 +94,29 @@ impl OrdersPage<'_> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Place {
+struct DayQuery {
     day: String,
     #[serde(with = "microsecond::optional")]
     before: Option<Timestamp>,
 }
 
-async fn show(shop: CurrentShop, page: Frame, Query(place): Query<Place>) -> PageResult {
-    let (day, start, end) = span(&page, &place.day).ok_or_else(|| {
+async fn show(shop: CurrentShop, page: Frame, Query(query): Query<DayQuery>) -> PageResult {
+    let (day, start, end) = day_span(&page, &query.day).ok_or_else(|| {
         Problem::BadInput(
             page.t("Hãy ghi ngày như 2027-01-02.", "Write a day as 2027-01-02.").into(),
         )
     })?;
-    let (store, before) = (&shop.store, place.before.unwrap_or(end).min(end));
-    let mut orders = store.book(BookIndex::All, Some(start), Some(before), ON_A_PAGE + 1).await?;
-    let older = orders.get(ON_A_PAGE).map(|_| orders[ON_A_PAGE - 1].placed_at);
-    orders.truncate(ON_A_PAGE);
+    let (store, before) = (&shop.store, query.before.unwrap_or(end).min(end));
+    let mut orders = store.book(BookIndex::All, Some(start), Some(before), PAGE_SIZE + 1).await?;
+    let older = orders.get(PAGE_SIZE).map(|_| orders[PAGE_SIZE - 1].placed_at);
+    orders.truncate(PAGE_SIZE);
 
     let mut has_more_open = false;
-    if day == page.profile.today() && place.before.is_none() {
+    if day == page.profile.today() && query.before.is_none() {
         let before = Some(older.unwrap_or(start));
-        let left_over = store.book(BookIndex::Open, None, before, ON_A_PAGE + 1).await?;
-        has_more_open = left_over.len() > ON_A_PAGE;
-        orders.extend(left_over.into_iter().take(ON_A_PAGE));
+        let left_over = store.book(BookIndex::Open, None, before, PAGE_SIZE + 1).await?;
+        has_more_open = left_over.len() > PAGE_SIZE;
+        orders.extend(left_over.into_iter().take(PAGE_SIZE));
     }
     let chats: HashSet<_> = orders.iter().filter_map(|order| order.chat.clone()).collect();
     let conversations = store.conversations_of(&Vec::from_iter(chats)).await?;
@@ -155,7 +155,7 @@ fn waiting_changes(
 }
 
 /// A day on the shop's clock, with its start and its end. Nothing typed means today.
-fn span(page: &Viewer, typed: &str) -> Option<(Date, Timestamp, Timestamp)> {
+fn day_span(page: &Viewer, typed: &str) -> Option<(Date, Timestamp, Timestamp)> {
     let day = if typed.is_empty() { page.profile.today() } else { typed.parse().ok()? };
     page.profile.span_of(day).map(|(start, end)| (day, start, end))
 }

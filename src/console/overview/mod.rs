@@ -16,7 +16,7 @@ use crate::{
 };
 
 const PERIODS: [usize; 3] = [7, 14, 30];
-const USUAL_PERIOD: usize = 14;
+const DEFAULT_PERIOD: usize = 14;
 const BEST_SELLERS: usize = 10;
 
 #[derive(Deserialize)]
@@ -52,7 +52,7 @@ struct Measure<'a> {
 }
 
 pub async fn show(shop: CurrentShop, page: Frame, period: Query<Period>) -> PageResult {
-    let count = period.days.filter(|days| PERIODS.contains(days)).unwrap_or(USUAL_PERIOD);
+    let count = period.days.filter(|days| PERIODS.contains(days)).unwrap_or(DEFAULT_PERIOD);
     // A refresh shows only today and yesterday, and sales are added up from every order.
     let count = if page.is_refresh { 2 } else { count };
     let dates: Vec<_> = page.profile.today().series(-1.day()).take(count).collect();

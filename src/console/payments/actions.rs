@@ -12,7 +12,7 @@ use crate::{
 };
 
 #[derive(Deserialize)]
-pub struct Attachment {
+pub struct AttachForm {
     transfer: TransferId,
     /// With or without its dash.
     order: String,
@@ -20,7 +20,7 @@ pub struct Attachment {
     left: Option<Dong>,
 }
 
-pub async fn attach(shop: CurrentShop, staff: Staff, form: Form<Attachment>) -> PageResult {
+pub async fn attach(shop: CurrentShop, staff: Staff, form: Form<AttachForm>) -> PageResult {
     let transfer = shop.store.transfer(&form.transfer).await?.ok_or(Problem::NotFound)?;
     let Some(order) = find(&shop, &form.order).await? else {
         let words = staff.t("Không có đơn nào mang mã này.", "No order has that number.");
@@ -46,11 +46,11 @@ pub async fn attach(shop: CurrentShop, staff: Staff, form: Form<Attachment>) -> 
 }
 
 #[derive(Deserialize)]
-pub struct PutAside {
+pub struct PutAsideForm {
     transfer: TransferId,
 }
 
-pub async fn put_aside(shop: CurrentShop, staff: Staff, form: Form<PutAside>) -> PageResult {
+pub async fn put_aside(shop: CurrentShop, staff: Staff, form: Form<PutAsideForm>) -> PageResult {
     let transfer = shop.store.transfer(&form.transfer).await?.ok_or(Problem::NotFound)?;
     let amount = transfer.amount;
     let recorded = shop.payments(&staff.profile).put_aside(transfer, &staff.name).await?;
@@ -66,7 +66,7 @@ pub enum Action {
 }
 
 #[derive(Deserialize)]
-pub struct Tap {
+pub struct RecordForm {
     /// The amount on the button, and the revision of the order's ledger when it was drawn.
     amount: Dong,
     revision: usize,
@@ -78,7 +78,7 @@ pub async fn record(
     shop: CurrentShop,
     staff: Staff,
     path: Path<(String, Action)>,
-    form: Form<Tap>,
+    form: Form<RecordForm>,
 ) -> PageResult {
     let (number, action) = path.into_inner();
     let order = find(&shop, &number).await?.ok_or(Problem::NotFound)?;
@@ -101,7 +101,7 @@ pub async fn record(
 }
 
 #[derive(Deserialize)]
-pub struct Undo {
+pub struct UndoForm {
     /// Of the order's ledger, when the page was drawn.
     revision: usize,
     #[serde(default)]
@@ -112,7 +112,7 @@ pub async fn undo(
     shop: CurrentShop,
     staff: Staff,
     path: Path<(String, usize)>,
-    form: Form<Undo>,
+    form: Form<UndoForm>,
 ) -> PageResult {
     let (number, entry) = path.into_inner();
     let order = find(&shop, &number).await?.ok_or(Problem::NotFound)?;

@@ -12,7 +12,7 @@ use crate::{
     web::CurrentShop,
 };
 
-const ON_A_PAGE: usize = 30;
+const PAGE_SIZE: usize = 30;
 /// How many orders a list shows, and how many of the newest are looked through for one that a transfer may be for.
 const MAX_ORDERS: usize = 200;
 const MAX_SUGGESTIONS: usize = 4;
@@ -51,10 +51,10 @@ impl PaymentsPage {
 
 async fn show(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResult {
     let (store, from) = (&shop.store, offset.from as usize);
-    let mut transfers = store.listed_transfers(from, ON_A_PAGE + 1).await?;
+    let mut transfers = store.listed_transfers(from, PAGE_SIZE + 1).await?;
     let older =
-        (transfers.len() > ON_A_PAGE).then(|| with_query(PAYMENTS, &[("from", from + ON_A_PAGE)]));
-    transfers.truncate(ON_A_PAGE);
+        (transfers.len() > PAGE_SIZE).then(|| with_query(PAYMENTS, &[("from", from + PAGE_SIZE)]));
+    transfers.truncate(PAGE_SIZE);
     let refunds = store.book(BookIndex::RefundDue, None, None, MAX_ORDERS).await?;
     let overdue = store.book(BookIndex::Overdue, None, None, MAX_ORDERS).await?;
     let mut unpaid = store.book(BookIndex::All, None, None, MAX_ORDERS).await?;

@@ -34,7 +34,7 @@ pub enum Choice {
 /// The form of Approve, Decline and Confirm for the customer.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Verdict {
+pub struct DecisionForm {
     reason: String,
     /// Of the order that the card showed. Empty if it showed none.
     revision: String,
@@ -42,7 +42,7 @@ pub struct Verdict {
     pub next: String,
 }
 
-impl Verdict {
+impl DecisionForm {
     pub fn revision(&self) -> Option<u32> {
         self.revision.parse().ok()
     }
@@ -72,7 +72,7 @@ async fn decide(
     shop: CurrentShop,
     staff: Staff,
     path: Path<(ConversationNo, Seq, Choice)>,
-    form: Form<Verdict>,
+    form: Form<DecisionForm>,
 ) -> PageResult {
     let (no, seq, choice) = path.into_inner();
     let conversation = shop.store.conversation(no).await?.ok_or(Problem::NotFound)?;
@@ -83,14 +83,14 @@ async fn decide(
     }
     let moved = staff.ordering(&shop).decide(&conversation, seq, decision, form.revision()).await?;
     shop.wake_worker();
-    Ok(tell_staff(&staff, moved, done, already_decided(&staff)).then(within_console(&form.next)))
+    Ok(outcome_flash(&staff, moved, done, already_decided(&staff)).then(within_console(&form.next)))
 }
 
 async fn confirm_draft(
     shop: CurrentShop,
     staff: Staff,
     path: Path<(ConversationNo, Seq)>,
-    form: Form<Verdict>,
+    form: Form<DecisionForm>,
 ) -> PageResult {
     let (no, seq) = path.into_inner();
     let conversation = shop.store.conversation(no).await?.ok_or(Problem::NotFound)?;
@@ -100,7 +100,7 @@ async fn confirm_draft(
     }
     let moved = staff.ordering(&shop).confirm_draft(&conversation, seq, form.revision()).await?;
     shop.wake_worker();
-    Ok(tell_staff(&staff, moved, done, already_decided(&staff)).then(&paths::conversation(no)))
+    Ok(outcome_flash(&staff, moved, done, already_decided(&staff)).then(&paths::conversation(no)))
 }
 
 /// What staff are told on approving a change that shopbot cannot make itself.
@@ -124,7 +124,7 @@ pub fn already_decided(page: &Viewer) -> &'static str {
     )
 }
 
-pub fn tell_staff(page: &Viewer, moved: Moved, done: &str, already: &str) -> Flash {
+pub fn outcome_flash(page: &Viewer, moved: Moved, done: &str, already: &str) -> Flash {
     match moved {
         Moved::AndTold => Flash::done(page.t(
             format!("{done}. Đang báo cho khách."),

@@ -80,19 +80,19 @@ impl StatedCharges {
 }
 
 /// Why a form changed nothing.
-pub enum Unsaved<Doubts> {
+pub enum Unsaved<Warnings> {
     /// The settings already say this, as after a form that was sent twice.
     Already,
     /// Staff get the form back, with these to decide.
-    Doubtful(Doubts),
+    NeedsConfirmation(Warnings),
 }
 
 /// The page that gives a form back, with what was typed in it.
-pub fn ask_again(page: &impl Template) -> PageResult {
+pub fn render_confirmation(page: &impl Template) -> PageResult {
     render_with_status(page, StatusCode::CONFLICT)
 }
 
-pub fn tidy(typed: &str, viewer: &Viewer) -> Result<String, Problem> {
+pub fn checked_text(typed: &str, viewer: &Viewer) -> Result<String, Problem> {
     let (text, most) = (String::from_iter(typed_text(typed).nfc()), StaffSettings::MAX_TEXT_CHARS);
     if text.chars().count() > most {
         return Err(Problem::BadInput(viewer.t(

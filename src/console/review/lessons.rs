@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{
     LESSONS, REVIEW, cases,
-    form::{Fingerprint, OtherPhones, StatedCharges, Unsaved, ask_again, tidy},
+    form::{Fingerprint, OtherPhones, StatedCharges, Unsaved, checked_text, render_confirmation},
 };
 use crate::{
     config::Profile,
@@ -51,7 +51,7 @@ pub struct LessonForm {
 }
 
 /// What the owner must see before a lesson is saved.
-struct Doubts {
+struct Warnings {
     /// The lesson that is being edited, as it is now. `None` if it has been removed.
     edited: Option<(LessonId, Lesson)>,
     is_stale: bool,
@@ -66,7 +66,7 @@ struct Doubts {
 struct ConfirmPage {
     page: Frame,
     form: LessonForm,
-    doubts: Box<Doubts>,
+    warnings: Box<Warnings>,
 }
 
 impl LessonForm {
@@ -74,7 +74,7 @@ impl LessonForm {
         &self,
         staff_settings: &StaffSettings,
         profile: &Profile,
-    ) -> Result<StaffSettingsChange, Unsaved<Box<Doubts>>> {
+    ) -> Result<StaffSettingsChange, Unsaved<Box<Warnings>>> {
         let lesson = Lesson { question: self.question.clone(), answer: self.answer.clone() };
         let edited = self.id.and_then(|id| Some((id, staff_settings.lessons.get(&id)?)));
         let same_question =
@@ -94,8 +94,9 @@ impl LessonForm {
         if is_stale || !may_replace || !phones.are_allowed || !charges.are_allowed || has_no_room {
             let [edited, same_question] =
                 [edited, same_question].map(|found| found.map(|(id, stored)| (id, stored.clone())));
-            let doubts = Doubts { edited, is_stale, same_question, phones, charges, has_no_room };
-            return Err(Unsaved::Doubtful(doubts.into()));
+            let warnings =
+                Warnings { edited, is_stale, same_question, phones, charges, has_no_room };
+            return Err(Unsaved::NeedsConfirmation(warnings.into()));
         }
         let replaces = same_question.map(|(id, _)| id);
         Ok(StaffSettingsChange::Teach {
@@ -113,7 +114,8 @@ impl LessonForm {
 
 pub async fn teach(shop: CurrentShop, page: Frame, Form(form): Form<LessonForm>) -> PageResult {
     page.require_owner()?;
-    let (question, answer) = (tidy(&form.question, &page)?, tidy(&form.answer, &page)?);
+    let (question, answer) =
+        (checked_text(&form.question, &page)?, checked_text(&form.answer, &page)?);
     if question.is_empty() || answer.is_empty() {
         let words =
             page.t("Cần có cả câu hỏi và câu trả lời.", "Write both a question and an answer.");
@@ -132,7 +134,9 @@ pub async fn teach(shop: CurrentShop, page: Frame, Form(form): Form<LessonForm>)
                 store.change_staff_settings(&page.name, StaffSettingsChange::Dismiss(item)).await?;
             }
         }
-        Err(Unsaved::Doubtful(doubts)) => return ask_again(&ConfirmPage { page, form, doubts }),
+        Err(Unsaved::NeedsConfirmation(warnings)) => {
+            return render_confirmation(&ConfirmPage { page, form, warnings });
+        }
     }
     if form.with_case {
         let LessonForm { question, answer, reviewed, .. } = form;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{
     REVIEW,
-    form::{Fingerprint, OtherPhones, StatedCharges, Unsaved, ask_again, tidy},
+    form::{Fingerprint, OtherPhones, StatedCharges, Unsaved, checked_text, render_confirmation},
 };
 use crate::{
     config::Profile,
@@ -26,7 +26,7 @@ pub struct NoteForm {
 }
 
 /// What staff must see before the note is changed.
-struct Doubts {
+struct Warnings {
     current: Option<DayNote>,
     is_stale: bool,
     phones: OtherPhones,
@@ -38,7 +38,7 @@ struct Doubts {
 struct ConfirmPage {
     page: Frame,
     form: NoteForm,
-    doubts: Doubts,
+    warnings: Warnings,
 }
 
 impl NoteForm {
@@ -46,7 +46,7 @@ impl NoteForm {
         &self,
         staff_settings: &StaffSettings,
         profile: &Profile,
-    ) -> Result<StaffSettingsChange, Unsaved<Doubts>> {
+    ) -> Result<StaffSettingsChange, Unsaved<Warnings>> {
         let current = staff_settings.current_note();
         if current.map_or("", |note| &note.text) == self.note {
             return Err(Unsaved::Already);
@@ -55,8 +55,8 @@ impl NoteForm {
         let phones = OtherPhones::find(&[&self.note], profile, &self.allowed_phones);
         let charges = StatedCharges::find(&self.note, "", self.allows_charges);
         if is_stale || !phones.are_allowed || !charges.are_allowed {
-            let doubts = Doubts { current: current.cloned(), is_stale, phones, charges };
-            return Err(Unsaved::Doubtful(doubts));
+            let warnings = Warnings { current: current.cloned(), is_stale, phones, charges };
+            return Err(Unsaved::NeedsConfirmation(warnings));
         }
         let note = DayNote { text: self.note.clone(), until: profile.next_midnight() };
         Ok(StaffSettingsChange::Note(Some(note).filter(|note| !note.text.is_empty())))
@@ -64,15 +64,15 @@ impl NoteForm {
 }
 
 pub async fn set(shop: CurrentShop, page: Frame, Form(form): Form<NoteForm>) -> PageResult {
-    let form = NoteForm { note: tidy(&form.note, &page)?, ..form };
+    let form = NoteForm { note: checked_text(&form.note, &page)?, ..form };
     let saved = shop
         .store
         .edit_staff_settings(&page.name, |staff_settings| {
             form.decide(staff_settings, &page.profile)
         })
         .await?;
-    if let Err(Unsaved::Doubtful(doubts)) = saved {
-        return ask_again(&ConfirmPage { page, form, doubts });
+    if let Err(Unsaved::NeedsConfirmation(warnings)) = saved {
+        return render_confirmation(&ConfirmPage { page, form, warnings });
     }
     let words = match form.note.is_empty() {
         false => page.t("Đã lưu ghi chú đến hết hôm nay.", "Note saved until midnight."),

@@ -50,11 +50,7 @@ impl State {
 impl Checklist {
     pub const STEPS: usize = 5;
 
-    pub async fn examine(
-        shop: &Shop,
-        viewer: &Viewer,
-        faults: &[Fault],
-    ) -> Result<Self, StoreError> {
+    pub async fn load(shop: &Shop, viewer: &Viewer, faults: &[Fault]) -> Result<Self, StoreError> {
         let (connections, profile) = (shop.connections(), &viewer.profile);
         let mut channels = Vec::new();
         for &channel in Channel::VARIANTS {
@@ -120,7 +116,7 @@ pub async fn steps_left(
     if shop.setup_progress().is_hidden {
         return Ok(0);
     }
-    let left = Checklist::STEPS - Checklist::examine(shop, viewer, faults).await?.steps_done();
+    let left = Checklist::STEPS - Checklist::load(shop, viewer, faults).await?.steps_done();
     if left == 0 {
         // A full Redis must not close the console, and the next page tries again.
         let _ = shop.store.hide_setup().await;

@@ -30,7 +30,7 @@ struct ChecklistPage {
 
 async fn show(shop: CurrentShop, page: Frame) -> PageResult {
     page.require_owner()?;
-    let list = Checklist::examine(&shop, &page, &page.faults).await?;
+    let list = Checklist::load(&shop, &page, &page.faults).await?;
     render(&ChecklistPage { page, list })
 }
 

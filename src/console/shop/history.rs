@@ -13,7 +13,7 @@ use crate::{
 };
 
 const HISTORY: &str = "/console/shop/history";
-const PAGE: usize = 20;
+const PAGE_SIZE: usize = 20;
 /// Of one revision. The audit log's export has them all, whole.
 const MAX_CHANGES_SHOWN: usize = 12;
 const MAX_VALUE_CHARS: usize = 400;

@@ -71,7 +71,7 @@ impl Section for HoursPage {
         };
         let words =
             ("Hãy ghi một khoảng giờ, như 08:00-21:00.", "Write one stretch, such as 08:00-21:00.");
-        let staffed_hours = form.parse("staffed_hours", stretch, words).map(Value::from);
+        let staffed_hours = form.parse("staffed_hours", time_range, words).map(Value::from);
         let dates = Vec::from_iter(closed_dates(form).iter().map(Date::to_string));
         table_of([
             ("opening_hours", opening_hours),
@@ -90,7 +90,7 @@ fn is_closed(hours: &Value) -> bool {
 }
 
 fn day_hours(form: &mut ShopForm, name: &str) -> Option<Value> {
-    let read = |text: &str| text.split(',').map(stretch).collect::<Option<Vec<_>>>();
+    let read = |text: &str| text.split(',').map(time_range).collect::<Option<Vec<_>>>();
     let words = (
         "Hãy ghi như 06:30-22:00, hoặc 06:30-11:00, 14:00-22:00.",
         "Write it as 06:30-22:00, or 06:30-11:00, 14:00-22:00.",
@@ -99,7 +99,7 @@ fn day_hours(form: &mut ShopForm, name: &str) -> Option<Value> {
 }
 
 /// As the profile writes it. Also reads `6h30-22h` and `7-22`.
-fn stretch(typed: &str) -> Option<String> {
+fn time_range(typed: &str) -> Option<String> {
     let time = |typed: &str| {
         let (hour, minute) = typed.trim().split_once([':', 'h', 'H', 'g']).unwrap_or((typed, ""));
         format!("{}:{}", hour.trim(), if minute.is_empty() { "00" } else { minute })

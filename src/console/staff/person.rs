@@ -28,7 +28,7 @@ struct PersonPage {
 }
 
 #[derive(Deserialize)]
-pub struct Named {
+pub struct PersonQuery {
     name: StaffName,
 }
 
@@ -43,10 +43,10 @@ pub struct PersonForm {
     current: String,
 }
 
-pub async fn show(shop: CurrentShop, page: Frame, named: Query<Named>) -> PageResult {
+pub async fn show(shop: CurrentShop, page: Frame, query: Query<PersonQuery>) -> PageResult {
     page.require_owner()?;
     let accounts = shop.store.accounts().await?;
-    let person = accounts.iter().find(|account| account.name.key() == named.name.key());
+    let person = accounts.iter().find(|account| account.name.key() == query.name.key());
     let person = person.cloned().ok_or(Problem::NotFound)?;
     let owners = accounts.iter().filter(|account| account.is_owner()).count();
     let (is_me, is_last_owner) =

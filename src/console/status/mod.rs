@@ -43,7 +43,7 @@ struct StatusPage {
 }
 
 async fn show(shop: CurrentShop, page: Frame, request: HttpRequest) -> PageResult {
-    let (groups, backlog) = tokio::try_join!(parts::examine(&shop, &page), shop.store.backlog())?;
+    let (groups, backlog) = tokio::try_join!(parts::groups(&shop, &page), shop.store.backlog())?;
     let is_anyone_alerted =
         is_anyone_alerted(&shop.settings.alerts, &shop.channels, &shop.store).await?;
     let can_connect = page.is_owner() && zalo::oa(&shop).is_some();

@@ -31,7 +31,7 @@ impl Part {
     }
 }
 
-pub async fn examine(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreError> {
+pub async fn groups(shop: &Shop, viewer: &Viewer) -> Result<[Group; 4], StoreError> {
     let today = [viewer.profile.today()];
     let (faults, figures) = tokio::try_join!(shop.faults.load(), shop.store.day_figures(&today))?;
     let parts = PartsBuilder { shop, viewer, faults };

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use self::words::Words;
 use super::{
     Flash, Frame, PageResult, Problem, Staff, Viewer,
-    access::{LARGEST_MIB, SentFile},
+    access::{MAX_FORM_MIB, SentFile},
     paths, render,
 };
 use crate::{

@@ -9,7 +9,7 @@ use crate::{
     cases::{Correction, Scrubber},
     console::{
         Frame, PageResult,
-        review::{exchange::turn_at, form::tidy},
+        review::{exchange::turn_at, form::checked_text},
     },
     domain::{
         AttachmentKind, FlagReason, ReviewId, SavedCase,
@@ -27,7 +27,7 @@ const MAX_GAP: SignedDuration = SignedDuration::from_mins(30);
 const MAX_FOLLOW_UP_WORDS: usize = 4;
 /// Folded words that point at something said earlier.
 #[rustfmt::skip]
-const POINTERS: [&str; 18] = [
+const BACK_REFERENCES: [&str; 18] = [
     "cai do", "cai nay", "cai kia", "mon do", "mon nay", "loai do", "loai nay", "mau do", "mau nay", "ly do",
     "the con", "vay con", "thi sao", "vay thi", "that one", "this one", "what about", "how about",
 ];
@@ -51,7 +51,8 @@ pub async fn save_correction(
     form: CorrectionForm,
     has_taught: bool,
 ) -> PageResult {
-    let (question, answer) = (tidy(&form.question, &page)?, tidy(&form.answer, &page)?);
+    let (question, answer) =
+        (checked_text(&form.question, &page)?, checked_text(&form.answer, &page)?);
     let item = match &form.reviewed {
         Some(id) => shop.store.review_item(id).await?,
         None => None,
@@ -82,7 +83,8 @@ fn add_conversation<'a>(correction: &mut Correction<'a>, item: &'a ReviewItem) {
         Event::Handover { reason: FlagReason::StaffCalled | FlagReason::Promised, .. }
     );
     while let (Some(text), Some(first)) = (words_of(&asked), asked.first().copied()) {
-        let earlier = reply_before(&item.around, first).filter(|(_, reply)| leans_on(&text, reply));
+        let earlier =
+            reply_before(&item.around, first).filter(|(_, reply)| is_follow_up(&text, reply));
         correction.turns.insert(0, text);
         let Some((record, reply)) = earlier else { break };
         if correction.turns.len() == SavedCase::MAX_TURNS {
@@ -119,9 +121,9 @@ fn reply_before<'a>(log: &'a [Record], message: &Record) -> Option<(&'a Record, 
     (message.time.duration_since(last.time) < MAX_GAP).then_some((last, text))
 }
 
-fn leans_on(message: &str, reply: &str) -> bool {
+fn is_follow_up(message: &str, reply: &str) -> bool {
     let words = fold_words(message);
     reply.contains('?') && !message.contains('?')
         || words.split(' ').count() <= MAX_FOLLOW_UP_WORDS
-        || has_any_phrase(&words, &POINTERS)
+        || has_any_phrase(&words, &BACK_REFERENCES)
 }

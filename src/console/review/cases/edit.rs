@@ -38,11 +38,15 @@ pub struct Edited {
 }
 
 #[derive(Deserialize)]
-pub struct Which {
+pub struct CaseQuery {
     id: Option<CaseId>,
 }
 
-pub async fn show(shop: CurrentShop, page: Frame, Query(Which { id }): Query<Which>) -> PageResult {
+pub async fn show(
+    shop: CurrentShop,
+    page: Frame,
+    Query(CaseQuery { id }): Query<CaseQuery>,
+) -> PageResult {
     page.require_owner()?;
     let mut cases = shop.store.cases().await?.cases.into_iter();
     let (edited, case) = match cases.find(|listed| Some(&listed.id) == id.as_ref()) {
@@ -118,7 +122,7 @@ pub async fn store_case(shop: &Shop, page: Frame, case: SavedCase, saving: Savin
     render_refused(&EditPage { page, edited, case, refusal: Some(refusal), has_taught })
 }
 
-pub async fn remove(shop: CurrentShop, staff: Staff, form: Form<Which>) -> PageResult {
+pub async fn remove(shop: CurrentShop, staff: Staff, form: Form<CaseQuery>) -> PageResult {
     staff.require_owner()?;
     if let Some(id) = &form.id {
         shop.store.remove_case(&staff.name, id).await?;

@@ -6,8 +6,8 @@ use toml::Value;
 
 use super::{
     PRODUCTS,
-    entry::{Named, done, entries},
-    fields::{Place, is_same_name},
+    entry::{NamedEntry, done, entries},
+    fields::{FieldGroup, is_same_name},
     menu_item::MenuItem,
     options::{group_of, read_choices},
     reading::Draft,
@@ -29,28 +29,28 @@ const OPTIONS: &str = "options";
 struct DraftPage {
     page: Frame,
     form: ShopForm,
-    products: Vec<Part>,
-    groups: Vec<Part>,
+    products: Vec<DraftEntry>,
+    groups: Vec<DraftEntry>,
 }
 
 /// One product or option group of the draft.
-struct Part {
+struct DraftEntry {
     /// The profile's table that it goes in.
     table: &'static str,
-    place: Place,
+    place: FieldGroup,
     name: String,
     /// The entry that has its name now.
-    replaces: Option<Named>,
+    replaces: Option<NamedEntry>,
 }
 
-impl Part {
+impl DraftEntry {
     fn all(table: &'static str, form: &ShopForm, profile: &Profile) -> Vec<Self> {
         let part = |number| {
-            let place = Place::default().inner(table).inner(number);
+            let place = FieldGroup::default().inner(table).inner(number);
             let name = form.line(&place.field("name")).unwrap_or_default();
             let replaces = entries(profile, table).find(|(other, _)| is_same_name(other, &name));
             let replaces =
-                replaces.map(|(name, it)| Named { name: name.clone(), value: it.clone() });
+                replaces.map(|(name, it)| NamedEntry { name: name.clone(), value: it.clone() });
             let name = replaces.as_ref().map_or(name, |old| old.name.clone());
             Self { table, place, name, replaces }
         };
@@ -59,7 +59,7 @@ impl Part {
 
     /// Stands in the form for what she was shown that it replaces.
     fn fingerprint(&self) -> String {
-        let of = |old: &Named| sha256(&[old.name.as_bytes(), inline(&old.value).as_bytes()]);
+        let of = |old: &NamedEntry| sha256(&[old.name.as_bytes(), inline(&old.value).as_bytes()]);
         self.replaces.as_ref().map(|old| hex::encode(&of(old)[..6])).unwrap_or_default()
     }
 
@@ -95,7 +95,7 @@ impl Draft for MenuTranscript {
 
     fn render(self, page: Frame) -> PageResult {
         let mut form = ShopForm::default();
-        let place = |table: &str, number: usize| Place::default().inner(table).inner(number);
+        let place = |table: &str, number: usize| FieldGroup::default().inner(table).inner(number);
         for (number, group) in self.option_groups.iter().enumerate() {
             fill(&mut form, &place(OPTIONS, number), &group.name, &group.choices);
         }
@@ -115,7 +115,7 @@ impl Draft for MenuTranscript {
     }
 }
 
-fn fill(form: &mut ShopForm, place: &Place, name: &str, prices: &[PriceTranscript]) {
+fn fill(form: &mut ShopForm, place: &FieldGroup, name: &str, prices: &[PriceTranscript]) {
     form.set(&place.field("keep"), "on");
     form.set(&place.field("name"), name);
     for (number, PriceTranscript { name, price }) in prices.iter().enumerate() {
@@ -132,7 +132,8 @@ fn fill(form: &mut ShopForm, place: &Place, name: &str, prices: &[PriceTranscrip
 
 impl DraftPage {
     fn new(page: Frame, form: ShopForm) -> Self {
-        let [products, groups] = [MENU, OPTIONS].map(|it| Part::all(it, &form, &page.profile));
+        let [products, groups] =
+            [MENU, OPTIONS].map(|it| DraftEntry::all(it, &form, &page.profile));
         Self { page, form, products, groups }
     }
 
@@ -176,7 +177,7 @@ impl DraftPage {
 }
 
 /// The parts that are ticked, with their names checked.
-fn kept<'a>(parts: &'a [Part], form: &mut ShopForm) -> Vec<&'a Part> {
+fn kept<'a>(parts: &'a [DraftEntry], form: &mut ShopForm) -> Vec<&'a DraftEntry> {
     let kept = Vec::from_iter(parts.iter().filter(|part| part.is_kept(form)));
     for (count, part) in kept.iter().enumerate() {
         form.name(&part.place.field("name"), kept[..count].iter().map(|earlier| &earlier.name));

@@ -26,20 +26,25 @@ pub trait Entry: 'static {
     /// The address of its list.
     const LIST: &str;
 
-    fn fill(form: &mut ShopForm, stored: &Named);
+    fn fill(form: &mut ShopForm, stored: &NamedEntry);
 
     /// The value that the form makes of `old` under this name. Any mistakes are noted in the form.
     fn read(
         form: &mut ShopForm,
         name: &str,
-        old: Option<&Named>,
+        old: Option<&NamedEntry>,
         profile: &Profile,
     ) -> Option<Value>;
 
-    async fn render(shop: &Shop, page: Frame, form: ShopForm, old: Option<Named>) -> PageResult;
+    async fn render(
+        shop: &Shop,
+        page: Frame,
+        form: ShopForm,
+        old: Option<NamedEntry>,
+    ) -> PageResult;
 
     /// Whether `other` is `entry` under a new name.
-    fn is_renamed(_entry: &Named, _other: &Named) -> bool {
+    fn is_renamed(_entry: &NamedEntry, _other: &NamedEntry) -> bool {
         false
     }
 
@@ -50,12 +55,12 @@ pub trait Entry: 'static {
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Named {
+pub struct NamedEntry {
     pub name: String,
     pub value: Value,
 }
 
-impl Named {
+impl NamedEntry {
     /// For the form's hidden field `shown`.
     pub(super) fn to_text(&self) -> String {
         inline(&Table::from_iter([(self.name.clone(), self.value.clone())]).into())
@@ -81,17 +86,21 @@ pub fn route<E: Entry>() -> Resource {
 }
 
 #[derive(Deserialize)]
-struct Which {
+struct EntryQuery {
     name: Option<String>,
 }
 
-async fn show<E: Entry>(shop: CurrentShop, page: Frame, Query(which): Query<Which>) -> PageResult {
+async fn show<E: Entry>(
+    shop: CurrentShop,
+    page: Frame,
+    Query(query): Query<EntryQuery>,
+) -> PageResult {
     page.require_owner()?;
     let mut form = ShopForm::default();
     form.set("opened_at", Timestamp::now());
-    let Some(name) = which.name else { return E::render(&shop, page, form, None).await };
+    let Some(name) = query.name else { return E::render(&shop, page, form, None).await };
     let value = page.profile.written().get(E::TABLE).and_then(|table| table.get(&name));
-    let stored = Named { value: value.ok_or(Problem::NotFound)?.clone(), name };
+    let stored = NamedEntry { value: value.ok_or(Problem::NotFound)?.clone(), name };
     form.set("name", &stored.name);
     form.shown = stored.to_text();
     E::fill(&mut form, &stored);
@@ -106,7 +115,7 @@ async fn save<E: Entry>(
 ) -> PageResult {
     page.require_owner()?;
     let mut form = ShopForm::typed(fields);
-    let mut old = Named::shown_in(&form);
+    let mut old = NamedEntry::shown_in(&form);
     photo::take(&shop, &mut form, &file).await?;
     let is_removal = form.get("do") == "remove";
     if form.get("do") != "more" {
@@ -124,12 +133,16 @@ async fn save<E: Entry>(
             }
         }
     }
-    form.shown = old.as_ref().map(Named::to_text).unwrap_or_default();
+    form.shown = old.as_ref().map(NamedEntry::to_text).unwrap_or_default();
     let status = form.status();
     E::render(&shop, page, form, old).await.map(|response| with_status(response, status))
 }
 
-fn read<E: Entry>(form: &mut ShopForm, old: Option<&Named>, profile: &Profile) -> Option<Named> {
+fn read<E: Entry>(
+    form: &mut ShopForm,
+    old: Option<&NamedEntry>,
+    profile: &Profile,
+) -> Option<NamedEntry> {
     let name = match old {
         // A name from the shop file stays valid, whatever this form would say of it.
         Some(old) if form.get("name") == old.name => old.name.clone(),
@@ -138,11 +151,15 @@ fn read<E: Entry>(form: &mut ShopForm, old: Option<&Named>, profile: &Profile) -
             form.name("name", names.filter(|&name| old.is_none_or(|old| old.name != *name)))
         }
     };
-    Some(Named { value: E::read(form, &name, old, profile)?, name })
+    Some(NamedEntry { value: E::read(form, &name, old, profile)?, name })
 }
 
-fn edits<E: Entry>(old: Option<&Named>, new: Option<&Named>, profile: &Profile) -> Vec<Edit> {
-    let edit = |name: &str, before: Option<&Named>, after: Option<&Named>| {
+fn edits<E: Entry>(
+    old: Option<&NamedEntry>,
+    new: Option<&NamedEntry>,
+    profile: &Profile,
+) -> Vec<Edit> {
+    let edit = |name: &str, before: Option<&NamedEntry>, after: Option<&NamedEntry>| {
         let [before, after] = [before, after].map(|it| it.map(|named| named.value.clone()));
         Edit::new(&[E::TABLE, name], before, after)
     };
@@ -160,15 +177,15 @@ fn edits<E: Entry>(old: Option<&Named>, new: Option<&Named>, profile: &Profile) 
 /// Gives the entry that her next try starts from. An edit keeps its start, so that it is rebased.
 fn note_conflict(
     form: &mut ShopForm,
-    old: Option<Named>,
+    old: Option<NamedEntry>,
     conflict: &Conflict,
     is_removal: bool,
-) -> Option<Named> {
+) -> Option<NamedEntry> {
     match old {
-        Some(Named { name, value: shown }) if conflict.path[1] == name => {
+        Some(NamedEntry { name, value: shown }) if conflict.path[1] == name => {
             form.conflicts = vec![conflict.clone()];
             let value = conflict.current.clone()?;
-            Some(Named { name, value: if is_removal { value } else { shown } })
+            Some(NamedEntry { name, value: if is_removal { value } else { shown } })
         }
         _ => {
             form.refuse("name", NAME_IN_USE);

@@ -11,9 +11,9 @@ pub const NAME_IN_USE: (&str, &str) =
 
 /// Where some fields are in their form, as the end of their names: `price.2` is the price in the third row.
 #[derive(Clone, Default)]
-pub struct Place(String);
+pub struct FieldGroup(String);
 
-impl Place {
+impl FieldGroup {
     pub fn field(&self, name: &str) -> String {
         format!("{name}{}", self.0)
     }

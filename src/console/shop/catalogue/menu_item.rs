@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use toml::Value;
 
 use super::{
-    entry::Named,
-    fields::{Place, is_same_name},
+    entry::NamedEntry,
+    fields::{FieldGroup, is_same_name},
 };
 use crate::{
     catalogue::Catalogue,
@@ -26,7 +26,7 @@ pub struct MenuItem {
 }
 
 impl MenuItem {
-    pub fn of(Named { name, value }: &Named) -> Self {
+    pub fn of(NamedEntry { name, value }: &NamedEntry) -> Self {
         let entry = MenuEntry::of_written(value);
         let (id, mut variants) = (entry.id(name), entry.all_variants());
         for (name, variant) in &mut variants {
@@ -42,7 +42,7 @@ impl MenuItem {
 
     /// Replaces the variants with the form's rows at `place`. A row carries on the variant that its hidden `was`
     /// names, or else one of its own name.
-    pub fn read_variants(&mut self, form: &mut ShopForm, place: &Place) {
+    pub fn read_variants(&mut self, form: &mut ShopForm, place: &FieldGroup) {
         let mut old = std::mem::take(&mut self.variants);
         let rows = place.filled_rows(form);
         if rows.is_empty() {
@@ -106,7 +106,7 @@ impl MenuItem {
 }
 
 /// An empty stock leaves the count alone. What is left is only that field's placeholder, since each sale changes it.
-fn read_row(form: &mut ShopForm, row: &Place, old: VariantEntry) -> VariantEntry {
+fn read_row(form: &mut ShopForm, row: &FieldGroup, old: VariantEntry) -> VariantEntry {
     // The form's own time, so that sending it twice counts once.
     let now = form.get("opened_at").parse().unwrap_or_else(|_| Timestamp::now());
     let (stock, counted_at) = match form.count(&row.field("stock")) {

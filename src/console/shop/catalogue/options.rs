@@ -7,8 +7,8 @@ use toml::Value;
 
 use super::{
     OPTIONS, edit_address,
-    entry::{Entry, Named, entries},
-    fields::Place,
+    entry::{Entry, NamedEntry, entries},
+    fields::FieldGroup,
 };
 use crate::{
     catalogue::OptionGroup,
@@ -41,25 +41,25 @@ fn choice_words(group: &OptionGroup) -> String {
 pub struct GroupForm {
     page: Frame,
     form: ShopForm,
-    old: Option<Named>,
+    old: Option<NamedEntry>,
 }
 
 impl Entry for GroupForm {
     const TABLE: &str = "options";
     const LIST: &str = OPTIONS;
 
-    fn fill(form: &mut ShopForm, stored: &Named) {
+    fn fill(form: &mut ShopForm, stored: &NamedEntry) {
         form.show("least", stored.value.get("least"));
         form.show("most", stored.value.get("most"));
         for (number, (name, price)) in group_of(stored).choices.iter().enumerate() {
-            let row = Place::default().inner(number);
+            let row = FieldGroup::default().inner(number);
             form.set(&row.field("label"), name);
             form.set(&row.field("price"), price.0);
         }
     }
 
-    fn read(form: &mut ShopForm, _: &str, _: Option<&Named>, _: &Profile) -> Option<Value> {
-        let choices = read_choices(form, &Place::default());
+    fn read(form: &mut ShopForm, _: &str, _: Option<&NamedEntry>, _: &Profile) -> Option<Value> {
+        let choices = read_choices(form, &FieldGroup::default());
         let [least, most] = ["least", "most"].map(|field| form.count(field).map(|it| it as usize));
         let least = least.unwrap_or(0);
         if most.is_some_and(|most| most < least.max(1)) {
@@ -69,7 +69,7 @@ impl Entry for GroupForm {
         Value::try_from(OptionsEntry { choices, least, most }).ok()
     }
 
-    async fn render(_: &Shop, page: Frame, form: ShopForm, old: Option<Named>) -> PageResult {
+    async fn render(_: &Shop, page: Frame, form: ShopForm, old: Option<NamedEntry>) -> PageResult {
         render(&Self { page, form, old })
     }
 
@@ -87,12 +87,12 @@ impl Entry for GroupForm {
     }
 }
 
-pub fn group_of(stored: &Named) -> OptionsEntry {
+pub fn group_of(stored: &NamedEntry) -> OptionsEntry {
     OptionsEntry::deserialize(stored.value.clone()).unwrap_or_default()
 }
 
 /// The form's rows at `place`.
-pub fn read_choices(form: &mut ShopForm, place: &Place) -> IndexMap<String, Price> {
+pub fn read_choices(form: &mut ShopForm, place: &FieldGroup) -> IndexMap<String, Price> {
     let (rows, mut choices) = (place.filled_rows(form), IndexMap::new());
     if rows.is_empty() {
         form.require(&place.inner(0).field("label"));

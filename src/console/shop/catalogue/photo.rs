@@ -52,15 +52,15 @@ pub fn address(picture: &str) -> String {
 }
 
 #[derive(Deserialize)]
-pub struct Which {
+pub struct PictureQuery {
     reference: String,
 }
 
 /// Unlike `/pictures`, this also serves one that is not saved yet.
-pub async fn serve(shop: CurrentShop, staff: Staff, which: Query<Which>) -> PageResult {
+pub async fn serve(shop: CurrentShop, staff: Staff, query: Query<PictureQuery>) -> PageResult {
     staff.require_owner()?;
-    let content_type = Picture::content_type(which.reference.as_ref()).ok_or(Problem::NotFound)?;
-    let bytes = attachment(&shop.store, &which.reference).await?.ok_or(Problem::NotFound)?;
+    let content_type = Picture::content_type(query.reference.as_ref()).ok_or(Problem::NotFound)?;
+    let bytes = attachment(&shop.store, &query.reference).await?.ok_or(Problem::NotFound)?;
     let caching = (header::CACHE_CONTROL, "private, max-age=31536000, immutable");
     Ok(HttpResponse::Ok().content_type(content_type).insert_header(caching).body(bytes))
 }

@@ -5,7 +5,7 @@ use toml::Value;
 
 use super::{
     PICTURES, edit_address,
-    entry::{Entry, Named, entries},
+    entry::{Entry, NamedEntry, entries},
     photo,
 };
 use crate::{
@@ -35,18 +35,18 @@ pub async fn list(page: Frame) -> PageResult {
 pub struct PictureForm {
     page: Frame,
     form: ShopForm,
-    old: Option<Named>,
+    old: Option<NamedEntry>,
 }
 
 impl Entry for PictureForm {
     const TABLE: &str = "pictures";
     const LIST: &str = PICTURES;
 
-    fn fill(form: &mut ShopForm, stored: &Named) {
+    fn fill(form: &mut ShopForm, stored: &NamedEntry) {
         form.show("picture", Some(&stored.value));
     }
 
-    fn read(form: &mut ShopForm, _: &str, _: Option<&Named>, _: &Profile) -> Option<Value> {
+    fn read(form: &mut ShopForm, _: &str, _: Option<&NamedEntry>, _: &Profile) -> Option<Value> {
         let picture = photo::chosen(form);
         if picture.is_none() {
             form.refuse("file", ("Hãy chọn một ảnh.", "Choose a picture."));
@@ -54,7 +54,7 @@ impl Entry for PictureForm {
         picture.map(|picture| String::from(picture).into())
     }
 
-    async fn render(_: &Shop, page: Frame, form: ShopForm, old: Option<Named>) -> PageResult {
+    async fn render(_: &Shop, page: Frame, form: ShopForm, old: Option<NamedEntry>) -> PageResult {
         render(&Self { page, form, old })
     }
 }

@@ -7,8 +7,8 @@ use toml::Value;
 
 use super::{
     PRODUCTS,
-    entry::{Entry, Named},
-    fields::{Place, is_same_name},
+    entry::{Entry, NamedEntry},
+    fields::{FieldGroup, is_same_name},
     menu_item::MenuItem,
     photo,
 };
@@ -24,13 +24,13 @@ use crate::{
 pub struct ProductForm {
     page: Frame,
     form: ShopForm,
-    old: Option<Named>,
+    old: Option<NamedEntry>,
     /// What is left of each counted variant, by its stored name.
     counts: HashMap<String, i64>,
 }
 
 impl ProductForm {
-    fn left(&self, row: &Place) -> Option<String> {
+    fn left(&self, row: &FieldGroup) -> Option<String> {
         let was = *self.form.all(row.field("was")).first()?;
         self.counts.get(was).map(|&count| self.page.stock(count))
     }
@@ -44,7 +44,7 @@ impl Entry for ProductForm {
     const TABLE: &str = "menu";
     const LIST: &str = PRODUCTS;
 
-    fn fill(form: &mut ShopForm, stored: &Named) {
+    fn fill(form: &mut ShopForm, stored: &NamedEntry) {
         let MenuItem { entry, variants } = MenuItem::of(stored);
         form.set("also", entry.also.join(", "));
         form.set("description", entry.description.unwrap_or_default());
@@ -52,17 +52,22 @@ impl Entry for ProductForm {
         form.set("picture", entry.picture.map(String::from).unwrap_or_default());
         entry.options.iter().for_each(|group| form.set("option", group));
         for (number, (name, variant)) in variants.iter().enumerate() {
-            let row = Place::default().inner(number);
+            let row = FieldGroup::default().inner(number);
             form.set(&row.field("label"), name);
             form.set(&row.field("was"), name);
             form.set(&row.field("price"), variant.price.unwrap_or_default().0);
         }
     }
 
-    fn read(form: &mut ShopForm, name: &str, old: Option<&Named>, shop: &Profile) -> Option<Value> {
+    fn read(
+        form: &mut ShopForm,
+        name: &str,
+        old: Option<&NamedEntry>,
+        shop: &Profile,
+    ) -> Option<Value> {
         let before = old.map(MenuItem::of).unwrap_or_default();
         let mut item = before.clone();
-        item.read_variants(form, &Place::default());
+        item.read_variants(form, &FieldGroup::default());
         let (entry, also) = (&mut item.entry, form.line("also").unwrap_or_default());
         let also = also.split(',').map(str::trim).filter(|name| !name.is_empty());
         entry.also = also.map(str::to_owned).collect();
@@ -83,11 +88,16 @@ impl Entry for ProductForm {
         }
     }
 
-    fn is_renamed(entry: &Named, other: &Named) -> bool {
+    fn is_renamed(entry: &NamedEntry, other: &NamedEntry) -> bool {
         MenuItem::of(entry).entry.id == MenuItem::of(other).entry.id
     }
 
-    async fn render(shop: &Shop, page: Frame, form: ShopForm, old: Option<Named>) -> PageResult {
+    async fn render(
+        shop: &Shop,
+        page: Frame,
+        form: ShopForm,
+        old: Option<NamedEntry>,
+    ) -> PageResult {
         let mut variants = old.as_ref().map(MenuItem::of).unwrap_or_default().variants;
         variants.retain(|(_, variant)| variant.stock.is_some());
         let ids = Vec::from_iter(variants.iter().filter_map(|(_, variant)| variant.id.as_ref()));
