@@ -5,7 +5,7 @@ use futures_util::{StreamExt, stream};
 
 use crate::{config::Profile, store::StoreError};
 
-/// `read` gives the rows at a cursor, and the next cursor unless they are the last.
+/// Streams a CSV file. `read` gives the rows at a cursor, and the next cursor unless they are the last.
 pub fn csv<Cursor: 'static>(
     name: &str,
     profile: &Profile,

@@ -30,7 +30,7 @@ pub async fn manifest(shop: CurrentShop) -> HttpResponse {
     at_a_fixed_address("application/manifest+json", manifest.to_string())
 }
 
-/// It is not among the assets, since a worker's address sets its scope and may never change.
+/// Serves the service worker. It is not among the assets, since a worker's address sets its scope and may never change.
 pub async fn service_worker() -> HttpResponse {
     let script = include_str!("assets/service-worker.js");
     at_a_fixed_address("text/javascript; charset=utf-8", script.to_owned())

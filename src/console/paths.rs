@@ -39,7 +39,7 @@ pub struct FileLimit {
     pub role: Role,
 }
 
-/// `None` unless the request is a form with a file, sent to an address that takes one.
+/// The limit on a request's file. `None` unless it is a multipart form, sent to an address that takes one.
 pub fn file_limit(request: &ServiceRequest) -> Option<FileLimit> {
     if !request.content_type().eq_ignore_ascii_case("multipart/form-data") {
         return None;
@@ -61,7 +61,7 @@ pub fn account_link(link: &AccountLink) -> String {
     format!("{STAFF}/links/{}", link.id)
 }
 
-/// The name is in the query, since `..` is a name too.
+/// A person's page. The name is in the query and not the path, since `..` is a valid name.
 pub fn person(account: &Account) -> String {
     format!("{STAFF}/person?name={}", utf8_percent_encode(account.name.as_str(), NON_ALPHANUMERIC))
 }

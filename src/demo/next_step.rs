@@ -44,7 +44,8 @@ impl Customers {
     }
 }
 
-/// From a picture at `/pay/<amount>/<memo>/…`. The id comes from the bubble, so paying it twice is one transfer.
+/// Reads a transfer from a QR picture's address, `/pay/<amount>/<memo>/…`. The id comes from the bubble, so
+/// paying it twice is one transfer.
 fn transfer_in(bubble: &Bubble) -> Option<Transfer> {
     let mut path = bubble.picture.as_deref()?.strip_prefix("/pay/")?.split('/');
     let (amount, memo) = (Dong(path.next()?.parse().ok()?), path.next()?.to_owned());

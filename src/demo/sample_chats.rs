@@ -32,7 +32,7 @@ const CHATS: [(&str, &str, &[&str]); 5] = [
 ];
 
 impl Customers {
-    /// Returns the owner's password, which is new each time.
+    /// Makes the demo's owner account and returns its password, which is new each time.
     pub async fn open_console(&self) -> anyhow::Result<String> {
         let password = random_token()[..12].to_owned();
         let password_hash = Password::new(&password).hash()?;

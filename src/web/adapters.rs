@@ -11,11 +11,13 @@ use crate::{
     store::StoreError,
 };
 
-/// What an adapter makes of a request. `None` if no adapter takes such requests.
+/// The result of parsing a request with an adapter. `None` if no adapter takes such requests.
 pub type Reading<T> = Option<Result<T, Rejection>>;
 
-/// Reads a request to a channel's webhook with the adapters of the channels that share it, and then with
-/// newer ones, until one finds something that `is_wanted`. Otherwise the best reading counts.
+/// Reads a webhook's request with each adapter in turn, until one gives a value that `is_wanted`.
+///
+/// The adapters in use for the channels that share the webhook come first, then any with secrets that were
+/// stored since. If none gives a wanted value, the result with the highest [`Rank`] is returned.
 pub async fn read_with_any<T>(
     shop: &Shop,
     webhook: Channel,
@@ -54,7 +56,7 @@ pub async fn read_with_any<T>(
     Ok(best)
 }
 
-/// How much a reading tells, least first.
+/// How useful an adapter's result is, least useful first.
 #[derive(PartialEq, PartialOrd)]
 enum Rank {
     Unread,

@@ -1,4 +1,4 @@
-//! For a proxy or a supervisor.
+//! `/healthz` and `/readyz`, for a proxy or a supervisor.
 
 use actix_web::HttpResponse;
 

@@ -34,7 +34,8 @@ pub async fn handshake(channel: Channel, request: HttpRequest, shop: CurrentShop
     }
 }
 
-/// Only for the configured code: any other would let a stranger's app claim the domain.
+/// Serves Zalo's domain verification page, but only for the configured code: any other would let a
+/// stranger's app claim the domain.
 pub async fn zalo_domain(asked: Path<String>, shop: CurrentShop) -> HttpResponse {
     let code = zalo_oa::verification_code(&shop.settings.env).expect("it was checked at start");
     let Some(code) = code.filter(|code| *code == *asked) else {

@@ -125,7 +125,7 @@ async fn split(mut form: Multipart<'_>, max_bytes: usize) -> multer::Result<(Str
     Ok((serde_urlencoded::to_string(fields).expect("they are pairs of text"), file))
 }
 
-/// `None` if the field is longer. The form then skips the rest of it.
+/// Reads a field, or gives `None` if it is longer than `max_bytes`. The form then skips the rest of it.
 async fn read_up_to(mut field: Field<'_>, max_bytes: usize) -> multer::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     while let Some(chunk) = field.chunk().await? {

@@ -16,13 +16,13 @@ use crate::{
     store::Tally,
 };
 
-/// How long wrong passwords count, and how many there may be.
+/// How long a wrong guess counts against the limits below.
 const WINDOW: Duration = Duration::from_secs(15 * 60);
-/// For one name, from one address or one known browser.
+/// Wrong guesses for one name, from one address or one known browser.
 const MAX_PER_GUESSER: u32 = 10;
-/// For one name, from anywhere.
+/// Wrong guesses for one name, from anywhere.
 const MAX_PER_NAME: u32 = 20;
-/// For all names together. It is higher, since a shop's staff share the address of its Wi-Fi.
+/// Wrong guesses from one address, for all names together. It is higher, since a shop's staff share the address of its Wi-Fi.
 const MAX_PER_ADDRESS: u32 = 50;
 
 /// What is being guessed. Each has its own tallies, so someone who has tried every password that she
@@ -40,7 +40,7 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    /// `wrong` is what the form says of a wrong guess.
+    /// The refusal in the viewer's language. `wrong` is the form's own text for a wrong guess.
     pub fn words(self, page: &Viewer, wrong: &str) -> String {
         let Self::Blocked { wait } = self else { return wrong.to_owned() };
         let minutes = wait.as_secs() / 60 + 1;
@@ -50,7 +50,7 @@ impl Refusal {
         )
     }
 
-    /// Gives a page the status of this refusal.
+    /// Sets a response's status to 403, or to 429 with `Retry-After`.
     pub fn set_status_of(self, mut response: HttpResponse) -> HttpResponse {
         *response.status_mut() = match self {
             Self::Wrong => StatusCode::FORBIDDEN,
@@ -114,7 +114,8 @@ pub async fn confirm_password(
     Ok(checked.map_err(|refusal| refusal.words(staff, staff.t("Sai mật khẩu.", "Wrong password."))))
 }
 
-/// Runs `check` unless a tally is full. It counts in each tally unless it gives something.
+/// Runs `check` unless a tally is full. The attempt is counted first, so that parallel guesses cannot pass
+/// the limit, and is refunded if `check` gives `Some`.
 async fn within_limits<T>(
     shop: &Shop,
     tallies: &[Tally],
@@ -128,6 +129,8 @@ async fn within_limits<T>(
     Ok(Ok(found))
 }
 
+/// The rate-limit counters that a guess counts against.
+///
 /// A browser that has signed in to the account before has a tally of its own, so no stranger can lock it
 /// out. Each tally is named after the passwords that it guards, so a new password starts it from zero.
 fn tallies(

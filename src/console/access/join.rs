@@ -25,8 +25,6 @@ use crate::{
     web::CurrentShop,
 };
 
-/// The checklist, where the first owner goes next.
-
 #[derive(Template)]
 #[template(path = "console/access/join.html")]
 struct JoinPage<'a> {
@@ -58,7 +56,7 @@ pub struct LinkQuery {
 
 enum JoinOutcome {
     Done(Account),
-    /// Why, in the viewer's language. The link still works.
+    /// The form was refused, for this reason in the viewer's language. The link still works.
     Refused(String),
     LinkGone,
 }

@@ -1,4 +1,4 @@
-//! Who is asking, and whether they may.
+//! Authentication: sessions, CSRF checks, signing in, invitations and password recovery.
 
 mod file_form;
 mod guessing;
@@ -71,12 +71,14 @@ async fn identify(shop: &Shop, request: &HttpRequest) -> Result<Option<Staff>, P
     }))
 }
 
-/// A form's address may not be a page, so only a page is returned to.
+/// Where to go after signing in: the requested page, or the first page after a POST, whose address may
+/// have no page.
 fn return_address(request: &ServiceRequest) -> &str {
     let page = request.uri().path_and_query().filter(|_| request.method().is_safe());
     page.map_or(HOME, |page| page.as_str())
 }
 
+/// Checks a form's CSRF token, and moves any file into the request's extensions as a [`SentFile`].
 async fn check_form(request: &mut ServiceRequest, staff: &Staff) -> actix_web::Result<()> {
     #[derive(Deserialize)]
     struct Form {
@@ -93,7 +95,8 @@ async fn check_form(request: &mut ServiceRequest, staff: &Staff) -> actix_web::R
     Ok(constant_time_eq(&form.csrf, &staff.csrf).then_some(()).ok_or(Problem::StaleForm)?)
 }
 
-/// For a form that has no session, and so no CSRF token: a browser says where it came from.
+/// Refuses a form that the browser says came from another site. It protects the forms that have no
+/// session, and so no CSRF token.
 fn require_same_origin(request: &HttpRequest) -> Result<(), Problem> {
     let site = request.headers().get("sec-fetch-site");
     site.is_none_or(|site| site == "same-origin").then_some(()).ok_or(Problem::StaleForm)

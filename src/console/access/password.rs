@@ -18,7 +18,7 @@ static HASHING_PERMIT: Semaphore = Semaphore::const_new(1);
 pub struct Password(String);
 
 impl Password {
-    /// Keyboards differ in how they compose Vietnamese letters.
+    /// Normalises the text to NFC, since keyboards differ in how they compose Vietnamese letters.
     pub fn new(typed: &str) -> Self {
         Self(typed.nfc().collect())
     }

@@ -37,7 +37,7 @@ impl RecoveryCode {
         Self(bytes[..LENGTH].iter().map(letter).collect())
     }
 
-    /// Forgives case, spaces, dashes and letters that look like digits.
+    /// Reads a code as it was typed, forgiving case, spaces, dashes and letters that look like digits.
     pub fn typed(text: &str) -> Self {
         let letters = text.to_uppercase().replace('O', "0").replace(['I', 'L'], "1");
         Self(letters.chars().filter(char::is_ascii_alphanumeric).collect())
@@ -50,6 +50,7 @@ impl RecoveryCode {
         Account { recovery, ..account }
     }
 
+    /// Whether this is the account's current recovery code.
     pub fn is_of(&self, account: &Account) -> bool {
         let digest = secret_digest(&self.0);
         account

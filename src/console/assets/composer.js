@@ -51,7 +51,7 @@ for (const composer of document.querySelectorAll("[data-draft]")) {
   }
 }
 
-// A try's page waits for the model, so the button shows that the message has gone.
+// On Try it, sending disables the button, which shows that the message has gone.
 document.querySelector(".trial")?.addEventListener("submit", ({ target: form }) => {
   form.querySelector("button").disabled = true;
 });

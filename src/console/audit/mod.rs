@@ -22,7 +22,8 @@ use crate::{
 };
 
 const PAGE_SIZE: usize = 50;
-/// A filter that matches little gives a short page and a link to search on, not a slow page.
+/// How long one page scans the log. A filter that matches little then gives a short page and a link to
+/// search further, not a slow page.
 const SCAN_TIMEOUT: Duration = Duration::from_millis(25);
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -34,7 +35,7 @@ pub fn routes(config: &mut ServiceConfig) {
 struct AuditPage {
     page: Frame,
     filter: Filter,
-    /// Those that the filter offers.
+    /// The tools that the filter offers.
     tools: Vec<&'static ToolSpec>,
     records: Vec<Record>,
     conversations: Vec<Conversation>,

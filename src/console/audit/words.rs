@@ -49,6 +49,7 @@ pub fn kind<'a>(viewer: &Viewer, name: &'a str) -> &'a str {
     viewer.t(vi, en)
 }
 
+/// The CSS class that colours an event's tag.
 pub fn tone(event: &Event) -> &'static str {
     match event {
         _ if event.is_error() => "bad",

@@ -49,7 +49,7 @@ struct CommentForm {
     id: CommentId,
     #[serde(default)]
     version: String,
-    /// Where the page that had the button began.
+    /// The offset of the list's page, to return to.
     #[serde(default)]
     from: u32,
 }

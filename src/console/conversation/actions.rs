@@ -20,7 +20,7 @@ use crate::{
     web::CurrentShop,
 };
 
-/// Each is looked up for every order question.
+/// The most phones and orders that staff can link to a chat, since each is looked up for every order question.
 const MAX_LINKS: usize = 10;
 
 #[derive(Default, Deserialize)]
@@ -118,7 +118,7 @@ fn changed_meanwhile(staff: &Staff) -> Flash {
     ))
 }
 
-/// `None` unless the item is a reply that was not delivered.
+/// The action that sends a reply again. `None` unless the item is a reply that was not delivered.
 fn resend(item: Item, channel: Channel) -> Option<Action> {
     let (reply, failure, by_bot) = (item.seq, item.failure()?, item.is_by_bot());
     let Kind::Message { content, .. } = item.kind else { return None };
@@ -128,7 +128,7 @@ fn resend(item: Item, channel: Channel) -> Option<Action> {
     Some(Action::Resend { reply, failure, by_bot, parts })
 }
 
-/// What reads as a phone is one, unless it starts with `#`.
+/// Reads what staff typed as a phone, or else as an order's number. A leading `#` always means an order.
 async fn new_link(
     shop: &Shop,
     staff: &Staff,
@@ -166,6 +166,7 @@ async fn item_at(
     items.into_iter().find(|item| item.seq == seq).ok_or(Problem::NotFound)
 }
 
+/// Stores a staff action and wakes the worker. `seen` is how far staff had read; `None` means to the end.
 pub(super) async fn apply(
     shop: &Shop,
     staff: &Staff,

@@ -48,7 +48,7 @@ pub async fn reply(
             return render_refused(&again.await?);
         }
     };
-    // With the text and the photo, since the Back button brings a used form back to be filled in anew.
+    // The nonce includes the text and the photo, since the Back button lets staff write anew in a used form.
     let digest = photo.as_ref().map(|photo| hex::encode(sha256(&[&photo.jpeg])));
     let nonce = format!("{} {text}{}", form.nonce, digest.unwrap_or_default());
     let mut parts = split_for(conversation.customer.channel(), &text);

@@ -19,7 +19,7 @@ pub fn address(id: &MediaId) -> String {
     format!("/console/media/{id}")
 }
 
-/// Safari plays a sound only from a server that gives parts of it.
+/// Serves a stored photo or voice note. It honours `Range`, without which Safari plays no sound.
 pub async fn serve(
     shop: CurrentShop,
     id: Path<MediaId>,

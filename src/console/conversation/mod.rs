@@ -35,7 +35,7 @@ use crate::{
     web::CurrentShop,
 };
 
-/// Less than one read of the log, whose rest tells what became of the page's last replies.
+/// Fewer than one read of the log gives. The extra records hold the delivery outcomes of the page's last replies.
 const EVENTS_PER_PAGE: u64 = LOG_PAGE as u64 - 50;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -175,7 +175,7 @@ impl ConversationPage {
         self.end == self.c.next
     }
 
-    /// Only a decision clears a request's flag.
+    /// Whether Resolve would clear a flag. Only a decision clears a request's flag.
     fn can_resolve(&self) -> bool {
         self.c.flags().any(|reason| reason != FlagReason::Request)
     }
@@ -185,7 +185,8 @@ impl ConversationPage {
         format!("{}?before={}#e{}", self.address(), self.end.0 + EVENTS_PER_PAGE / 2, last.0)
     }
 
-    /// A reply from the platform's own inbox has no delivery to wait for.
+    /// Whether this reply is still in the outbox. The lack of a delivery record does not tell, since a reply
+    /// from the platform's own inbox never gets one.
     fn is_sending(&self, item: &Item) -> bool {
         let is_ours =
             |item: &&Item| matches!(item.kind, Kind::Message { side: Side::Bot | Side::Staff, .. });

@@ -15,15 +15,16 @@ use crate::{
     ordering,
 };
 
-/// The field of a search's result that holds them.
+/// The field of a search tool's result that holds the passages of documents.
 const PASSAGES: &str = "passages";
 
+/// One entry of the thread: a message, a flag or a note.
 pub struct Item {
     pub seq: Seq,
     pub time: Timestamp,
     pub starts_day: Option<Date>,
     pub kind: Kind,
-    /// What the bot did on the way to it.
+    /// The model and tool calls of the turn that led to it.
     pub steps: Vec<Step>,
     pub delivery: Option<Delivery>,
     /// Why a picture or the payment details did not go out with it.
@@ -66,7 +67,7 @@ pub struct Delivery {
     pub time: Timestamp,
 }
 
-/// Names and values. What is not a JSON object is one value with no name.
+/// The names and values of a JSON object. Any other text is one value with an empty name.
 type Fields = Vec<(String, String)>;
 
 impl Item {
@@ -86,6 +87,7 @@ impl Item {
     }
 
     pub fn cost(&self) -> Usd {
+        // An empty sum of floats is -0.0, which would be shown with its sign.
         Usd(self.model_calls().map(|call| call.cost_usd.0).sum::<f64>().abs())
     }
 
@@ -100,7 +102,7 @@ impl Item {
     }
 }
 
-/// The items before `end`. Records from there on only tell what became of those.
+/// Builds the thread from the records before `end`. Later records only update those items, as a delivery does.
 pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&str>) -> Vec<Item> {
     let (mut items, mut steps) = (Vec::<Item>::new(), Vec::new());
     let last_change =
@@ -160,7 +162,7 @@ pub fn items(records: Vec<Record>, end: Seq, page: &Viewer, public_url: Option<&
             _ => {}
         }
     }
-    // What the bot has said since may contradict an earlier reply, and so may a change that it could not tell of.
+    // A bot's reply cannot be resent after a later reply or a change to an order, since it may be out of date.
     let last_reply = items.iter().rfind(|item| item.is_by_bot()).map(|item| item.seq);
     let is_earlier = |item: &Item| item.is_by_bot() && Some(item.seq) < last_reply.max(last_change);
     for earlier in items.iter_mut().filter(|item| is_earlier(item)) {

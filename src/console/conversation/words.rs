@@ -12,7 +12,7 @@ use crate::{
     store::Conversation,
 };
 
-/// In characters; more than a list's two lines can show.
+/// More than a list's two lines can show.
 const MAX_PREVIEW_CHARS: usize = 300;
 
 impl Viewer {
@@ -97,7 +97,7 @@ impl Viewer {
         }
     }
 
-    /// Follows the name of who did it. `None` for what is not shown between messages.
+    /// An action in words, to follow the name of who did it. `None` for actions that a thread does not show.
     pub fn action_label(&self, action: StaffAction) -> Option<&'static str> {
         Some(match action {
             StaffAction::TakeOver => self.t("đã tiếp khách", "took over"),
@@ -118,7 +118,8 @@ impl Viewer {
         })
     }
 
-    /// An order's status and an account's role are logged in English.
+    /// An action's detail in the viewer's language. An order's status and an account's role are logged in
+    /// English, so they are translated here.
     pub fn action_detail(&self, action: StaffAction, detail: &str) -> String {
         let worded = match action {
             StaffAction::OrderStatus => self.order_and_stage(detail),
@@ -131,14 +132,14 @@ impl Viewer {
         worded.unwrap_or_else(|| detail.to_owned())
     }
 
-    /// From `S-1: delivered`.
+    /// Translates a detail such as `S-1: delivered`.
     fn order_and_stage(&self, detail: &str) -> Option<String> {
         let (number, status) = detail.split_once(": ")?;
         let stage = Stage::VARIANTS.iter().find(|stage| stage.status() == status)?;
         Some(format!("{number}: {}", stage.words(false, self.language)))
     }
 
-    /// From `Lan (owner)`.
+    /// Translates a detail such as `Lan (owner)`.
     fn name_and_role(&self, detail: &str) -> Option<String> {
         let (name, role) = detail.strip_suffix(')')?.split_once(" (")?;
         let vi = match Role::from_str(role, false).ok()? {
@@ -148,7 +149,7 @@ impl Viewer {
         Some(format!("{name} ({})", self.t(vi, role)))
     }
 
-    /// `None` unless the event is about money.
+    /// A payment, refund or correction in words. `None` unless the event is about money.
     pub fn money_event(&self, event: &Event) -> Option<String> {
         Some(match event {
             Event::Payment { amount, order_id: None, .. } => self.t(

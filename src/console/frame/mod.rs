@@ -38,7 +38,7 @@ pub struct Frame {
     /// The bot is paused for the whole shop.
     pub paused: bool,
     pub faults: Vec<Fault>,
-    /// Of the checklist, for an owner who has not hidden its banner. Otherwise 0.
+    /// How many steps of the setup checklist are left. 0 for staff, and once the owner has hidden the banner.
     pub setup_steps_left: usize,
     pub flash: Option<Flash>,
     /// When a customer placed an order, if that was just now. The script chimes once for each.

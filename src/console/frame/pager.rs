@@ -22,7 +22,7 @@ pub struct Pager {
 }
 
 impl Pager {
-    /// The page after the first `from`. `address` gives that of another page from its own `from`.
+    /// The page that skips the first `from` entries. `address` gives the link to the page at another offset.
     pub fn new(total: usize, from: usize, address: impl Fn(usize) -> String) -> Self {
         // The list may have shrunk since the link was made.
         let from = from.min(total.saturating_sub(1) / PAGE_SIZE * PAGE_SIZE);

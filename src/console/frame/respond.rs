@@ -33,7 +33,7 @@ pub enum Problem {
     OwnerOnly,
     #[error("the form did not come from this session")]
     StaleForm,
-    /// In the viewer's language.
+    /// What is wrong with the input, in the viewer's language.
     #[error("{0}")]
     BadInput(String),
     #[error(transparent)]
@@ -66,7 +66,7 @@ impl Flash {
         Self { text: text.into(), is_bad: false }
     }
 
-    /// For a change to what the bot knows.
+    /// The confirmation of a change to what the bot knows.
     pub fn saved(viewer: &Viewer) -> Self {
         Self::done(viewer.t(
             "Đã lưu. Bot dùng từ tin nhắn tới.",
@@ -92,6 +92,7 @@ impl Flash {
         if self.is_bad { self.then(page) } else { self.then(&format!("{page}#{id}")) }
     }
 
+    /// The flash in the request's cookie. A refresh gets none, so that it is kept for a page that staff see.
     pub(super) fn waiting(request: &HttpRequest) -> Option<Self> {
         let stored = cookies::FLASH.read(request).filter(|_| !is_refresh(request))?;
         serde_json::from_slice(&hex::decode(stored).ok()?).ok()
@@ -120,7 +121,7 @@ pub fn redirect(location: &str) -> HttpResponse {
     HttpResponse::SeeOther().insert_header((header::LOCATION, location)).finish()
 }
 
-/// `query` is a flat struct or a list of pairs.
+/// Adds a query string to `path`. `query` is a flat struct or a list of pairs.
 pub fn with_query(path: &str, query: &impl Serialize) -> String {
     match serde_urlencoded::to_string(query).expect("a query is flat") {
         query if query.is_empty() => path.to_owned(),
@@ -135,7 +136,8 @@ pub fn within_console(address: &str) -> &str {
     if is_plain && path.starts_with(HOME) && !path.contains(['.', '%']) { address } else { HOME }
 }
 
-/// Wraps the whole console.
+/// Middleware for the whole console: turns errors into pages, clears a flash that was shown, and adds the
+/// security headers.
 pub async fn finish_response(
     shop: CurrentShop,
     request: ServiceRequest,
@@ -162,7 +164,7 @@ pub async fn finish_response(
     Ok(ServiceResponse::new(request, response))
 }
 
-/// The script's fetch of a page that is already open.
+/// Whether the script sent this request to refresh a page that is already open.
 pub(super) fn is_refresh(request: &HttpRequest) -> bool {
     request.headers().contains_key("x-refresh")
 }

@@ -16,7 +16,7 @@ use crate::{domain::Role, ordering::StaffOrdering, shop::Shop};
 pub struct Staff {
     pub name: String,
     pub role: Role,
-    /// The same throughout a session, and unknown outside it.
+    /// The CSRF token. It is derived from the session's token, so it lasts as long as the session.
     pub csrf: String,
     pub viewer: Viewer,
 }
@@ -26,7 +26,7 @@ impl Staff {
         self.role == Role::Owner
     }
 
-    /// Acting on requests and orders, under this person's name.
+    /// The operations on requests and orders, which are logged under this person's name.
     pub fn ordering<'a>(&'a self, shop: &'a Shop) -> StaffOrdering<'a> {
         let (store, orders) = (&shop.store, &*shop.orders);
         StaffOrdering {
@@ -42,7 +42,7 @@ impl Staff {
         self.is_owner().then_some(()).ok_or(Problem::OwnerOnly)
     }
 
-    /// Every form that posts must hold this.
+    /// The hidden input with the CSRF token, which every form that posts must hold.
     pub fn csrf_field(&self) -> Safe<String> {
         Safe(format!(r#"<input type="hidden" name="csrf" value="{}">"#, self.csrf))
     }

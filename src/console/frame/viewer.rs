@@ -46,12 +46,12 @@ impl Viewer {
         Self { language: chosen.unwrap_or(profile.language), profile }
     }
 
-    /// The Vietnamese or the English.
+    /// Picks the text in the viewer's language.
     pub fn t<T>(&self, vi: T, en: T) -> T {
         self.language.pick(vi, en)
     }
 
-    /// One of `icons.html`.
+    /// The markup for an icon of `icons.html`.
     pub fn icon(&self, name: &str) -> Safe<String> {
         Safe(format!(r##"<svg class="icon" aria-hidden="true"><use href="#i-{name}"/></svg>"##))
     }
@@ -81,7 +81,7 @@ impl Viewer {
         date.strftime(pattern).to_string()
     }
 
-    /// The clock, after the day unless that is today.
+    /// `08:12` for a time today, and otherwise with its day, as in `Yesterday 08:12`.
     pub fn time(&self, time: impl Borrow<Timestamp>) -> String {
         let time = *time.borrow();
         match self.date_of(time) {
@@ -116,7 +116,7 @@ impl Viewer {
         }
     }
 
-    /// With its thousands marked. An amount of đồng formats itself, as [`crate::domain::Dong`].
+    /// A number with its thousands marked. An amount of đồng formats itself, as [`crate::domain::Dong`].
     pub fn number(&self, number: impl Borrow<u64>) -> String {
         match *number.borrow() {
             number @ ..1000 => number.to_string(),
@@ -126,7 +126,7 @@ impl Viewer {
         }
     }
 
-    /// One answer costs a fraction of a cent, so small amounts get more places.
+    /// An amount of dollars. Small ones get four places, since one answer costs a fraction of a cent.
     pub fn usd(&self, amount: impl Borrow<Usd>) -> String {
         let Usd(amount) = *amount.borrow();
         format!("${}", self.decimal(amount, if amount > 0.0 && amount < 0.1 { 4 } else { 2 }))
@@ -184,7 +184,7 @@ impl Viewer {
         cause.words(self.language)
     }
 
-    /// Of an order or its payment.
+    /// Translates the status of an order or of its payment.
     pub fn status<'a>(&self, status: &'a str) -> &'a str {
         status_words(status, self.language)
     }
@@ -205,7 +205,7 @@ impl Viewer {
         Safe(ClippedName { start, end }.to_string())
     }
 
-    /// For an avatar: of the first and the last word.
+    /// The initials of a name's first and last word, for an avatar.
     pub fn initials(&self, name: &str) -> String {
         let mut letters =
             name.split_whitespace().filter_map(|word| word.chars().find(|c| c.is_alphabetic()));

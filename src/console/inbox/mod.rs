@@ -65,7 +65,7 @@ struct ListPage {
     next: Option<String>,
 }
 
-/// As the form sends them, where an empty value means any.
+/// The list's filter as its form sends it, where an empty value means any.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct ListFilter {

@@ -1,4 +1,4 @@
-//! Customers from the index at once, then messages by a scan from the newest.
+//! Searching conversations: customers are found in an index, and messages by scanning the log from the newest.
 
 use std::time::Duration;
 
@@ -52,7 +52,7 @@ struct SearchPage {
     customers: Vec<Conversation>,
     more_customers: Option<String>,
     messages: Vec<Record>,
-    /// Those that `messages` are from.
+    /// The conversations that `messages` are from.
     sources: Vec<Conversation>,
     /// Where the scan stopped, if there is more.
     reached: Option<Position>,

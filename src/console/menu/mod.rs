@@ -29,10 +29,10 @@ pub fn routes(config: &mut ServiceConfig) {
 struct View {
     #[serde(skip_serializing_if = "String::is_empty")]
     q: String,
-    /// Only those with a switch that is off.
+    /// Only products with a switch that is off.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     off: bool,
-    /// How many come before the page.
+    /// How many products come before the page.
     #[serde(skip_serializing_if = "is_zero")]
     from: usize,
 }
@@ -68,7 +68,7 @@ impl MenuPage<'_> {
         self.settings.sold_out.contains(switch)
     }
 
-    /// Its price, code and count.
+    /// A variant's price, stock and code, in one line.
     fn facts(&self, offer: Offer) -> String {
         let page = self.page;
         let price = offer.variant.price.map(|price| price.to_string());
@@ -84,7 +84,7 @@ impl MenuPage<'_> {
         [Some(price), count, code].into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 
-    /// Whether its source or its count says that there are none, which no switch mends.
+    /// Whether a variant is out of stock by its count or its source, whatever its switch says.
     fn has_none(&self, offer: Offer) -> bool {
         self.stock.count(offer).map_or(offer.variant.stock.is_sold_out(), |count| count <= 0)
     }
@@ -157,7 +157,7 @@ async fn switch(
     Ok(Flash::done(words).then(&format!("{}#{}", view.address(), anchor(&item))))
 }
 
-/// Of the product, variant or option that has this switch.
+/// The name of the product, variant or option that has this switch.
 fn name_of(switch: &str, catalogue: &Catalogue) -> Option<String> {
     match catalogue.by_id(switch) {
         Some((product, offer)) => Some(offer.map_or(product.name.clone(), |offer| offer.name())),

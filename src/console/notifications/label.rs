@@ -21,7 +21,7 @@ const BROWSERS: &[(&str, &str)] = &[
     ("Safari/", "Safari"),
 ];
 
-/// Such as `Android · Chrome`.
+/// A device's name from its `User-Agent`, such as `Android · Chrome`.
 pub fn of(user_agent: &str) -> String {
     let find = |known: &[(&str, &'static str)]| {
         known.iter().find_map(|&(mark, name)| user_agent.contains(mark).then_some(name))

@@ -60,7 +60,7 @@ fn row(booked: &BookedOrder, profile: &Profile) -> [String; 22] {
     ]
 }
 
-/// `0901 000 001`: a spreadsheet would take bare digits for a number, and drop the zero.
+/// Writes a phone as `0901 000 001`, since a spreadsheet would take bare digits for a number, and drop the zero.
 fn spaced(phone: &Phone) -> String {
     let digits = phone.as_str();
     let (head, tail) = digits.split_at(digits.len().saturating_sub(6));
@@ -68,7 +68,7 @@ fn spaced(phone: &Phone) -> String {
     format!("{head} {middle} {last}")
 }
 
-/// A spreadsheet would turn an address such as `12/3` into a date.
+/// Puts an apostrophe before a text without letters, since a spreadsheet would turn `12/3` into a date.
 fn as_text(words: &str) -> String {
     let is_all_figures = !words.is_empty() && !words.contains(char::is_alphabetic);
     if is_all_figures { format!("'{words}") } else { words.to_owned() }

@@ -18,7 +18,7 @@ const SPARE_LINES: usize = 2;
 /// Ten billion đồng. More is a slip of the finger.
 const MAX_AMOUNT: Dong = Dong(10_000_000_000);
 
-/// An empty price or fee means the one that the order has, or else the shop's.
+/// The order form's text. An empty price or fee means the one that the order has, or else the shop's.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Fields {
     pub lines: Vec<Line>,
@@ -29,7 +29,7 @@ pub struct Fields {
     pub name: String,
     pub phone: String,
     pub address: String,
-    /// As a `datetime-local` input has it.
+    /// The exact time that the order is wanted, as a `datetime-local` input has it.
     pub time: String,
     /// The customer's words for the time. An exact `time` replaces them.
     pub when: String,
@@ -42,7 +42,7 @@ pub struct Fields {
 pub struct Line {
     /// The product with its variant, or a code.
     pub item: String,
-    /// With commas between them.
+    /// The options' names, with commas between them.
     pub options: String,
     pub quantity: String,
     pub price: String,
@@ -85,7 +85,7 @@ impl Fields {
         }
     }
 
-    /// From a form's pairs, in which each `item` starts a line.
+    /// Reads a form's pairs, in which each `item` starts a line.
     pub fn read(pairs: &[(String, String)]) -> Self {
         let mut fields = Self::default();
         for (name, value) in pairs {
@@ -121,7 +121,8 @@ impl Fields {
         fields
     }
 
-    /// The fields that staff have altered since they were `opened`, over the order's `current` ones.
+    /// Merges a form with an order that has changed under it. A field that differs from `opened` keeps what
+    /// staff typed, and the others take their `current` value.
     pub fn rebase(self, opened: &Self, current: Self) -> Self {
         fn pick<T: PartialEq>(typed: T, opened: &T, current: T) -> T {
             if typed == *opened { current } else { typed }
@@ -218,7 +219,7 @@ impl Fields {
 }
 
 impl Line {
-    /// `None` for a quantity of 0, which removes the line.
+    /// The line as an item to price. `None` for a quantity of 0, which removes the line.
     fn unpriced(&self, page: &Viewer) -> Result<Option<UnpricedItem>, String> {
         if self.item.is_empty() {
             return Err(page.t("Có một dòng chưa ghi tên món.", "A line has no item.").into());
@@ -259,7 +260,7 @@ fn merge_lines(typed: Vec<Line>, opened: &[Line], mut current: Vec<Line>) -> Vec
     lines.into_iter().chain(current).collect()
 }
 
-/// From `pudding, trân châu` or, as a card writes them, `pudding + trân châu`.
+/// Splits `pudding, trân châu` or, as a card writes them, `pudding + trân châu`.
 fn options_in(typed: &str) -> Vec<String> {
     typed.split(',').flat_map(|part| part.split(" + ")).map(str::to_owned).collect()
 }

@@ -87,7 +87,7 @@ pub async fn create(
     let orders_now = replace(&mut form.orders_seen, value(&pairs, "orders_seen").to_owned());
     let seen = ChatAsSeen { draft, open_orders: serde_json::from_str(&form.orders_seen).ok() };
     let Some(details) = form.read_posted(&pairs) else { return form.show(&shop).await };
-    // With the fields, since the Back button brings a used form back to be filled in anew.
+    // The nonce includes the fields, since the Back button lets staff enter another order in a used form.
     let nonce = format!("{} {}", form.nonce, serde_json::json!(form.fields));
     let (total, warnings) = (details.total(), form.item_warnings(&shop).await?);
     let (number, moved) =
@@ -225,7 +225,7 @@ impl FormPage {
         self.preview.clone().filter(|_| value(pairs, "do") == "save")
     }
 
-    /// About what the fields add to the order.
+    /// Warnings of low stock and uncharged toppings, for the items that the fields add to the order.
     async fn item_warnings(&self, shop: &Shop) -> Result<Vec<String>, Problem> {
         let Some(OrderDetails { items, .. }) = &self.preview else { return Ok(Vec::new()) };
         let had = self.order.as_ref().map_or(&[][..], |order| &order.details.items);
@@ -245,7 +245,8 @@ impl FormPage {
     }
 }
 
-/// Staff who saved without working out the total have not seen its warnings. A cookie holds only a few.
+/// Adds the first few warnings to a flash, since staff who saved without working out the total have not
+/// seen them. Its cookie has no room for all.
 fn with_warnings(flash: Flash, warnings: &[String]) -> Flash {
     match warnings {
         [] => flash,

@@ -44,7 +44,7 @@ pub fn routes(config: &mut ServiceConfig) {
 struct OrdersPage<'a> {
     page: Frame,
     day: Date,
-    /// Oldest first, as they are to be made.
+    /// Open orders, oldest first, as they are to be made.
     open: Vec<BookedOrder>,
     /// More orders are open than fit on the page.
     has_more_open: bool,
@@ -52,7 +52,7 @@ struct OrdersPage<'a> {
     conversations: Vec<Conversation>,
     /// The changes that wait for staff, each with the conversation that asked.
     changes: Vec<(ConversationNo, OrderChange)>,
-    /// Of the orders that wait to be accepted.
+    /// The stock of the items in orders that wait to be accepted.
     stock: Availability<'a>,
     sales: Sales,
     older: Option<String>,
@@ -82,7 +82,7 @@ impl OrdersPage<'_> {
         item_warnings(items, self.stock.shortages_of_placed(items), &self.page)
     }
 
-    /// One tap each. Cancelling takes two.
+    /// The stages that have a button on the order's card. Cancelling is apart, since it takes two taps.
     fn steps(&self, order: &BookedOrder) -> [Stage; 3] {
         [Stage::BeingMade, Stage::after_making(order.details.is_pick_up()), Stage::Delivered]
     }

@@ -81,7 +81,7 @@ impl Chart {
     }
 }
 
-/// To a whole number of units of its first digit: 23 becomes 30, and 0.42 becomes 0.5.
+/// Rounds up to one significant digit: 23 becomes 30, and 0.42 becomes 0.5.
 fn round_up(value: f64) -> f64 {
     let unit = 10_f64.powf(value.log10().floor());
     (value / unit).ceil() * unit

@@ -44,7 +44,7 @@ struct Measure<'a> {
     title: &'static str,
     of: fn(&Day) -> Option<f64>,
     show: Box<dyn Fn(f64) -> String + 'a>,
-    /// For its chart, if `show` is too long for an axis.
+    /// Formats a value for the chart, where `show` is too long for an axis.
     show_short: Option<fn(f64, Language) -> String>,
     /// Its chart's axis reaches at least this far.
     least_top: f64,
@@ -135,7 +135,7 @@ impl OverviewPage {
         ]
     }
 
-    /// Without its year, for which a phone has no room.
+    /// A date without its year, for which a phone has no room.
     fn short_date(&self, date: &Date) -> String {
         date.strftime(self.page.t("%d/%m", "%-d %b")).to_string()
     }

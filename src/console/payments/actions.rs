@@ -14,7 +14,7 @@ use crate::{
 #[derive(Deserialize)]
 pub struct AttachForm {
     transfer: TransferId,
-    /// With or without its dash.
+    /// The order's number, with or without its dash.
     order: String,
     /// What a suggested order had left to pay when the page was drawn.
     left: Option<Dong>,
@@ -102,7 +102,7 @@ pub async fn record(
 
 #[derive(Deserialize)]
 pub struct UndoForm {
-    /// Of the order's ledger, when the page was drawn.
+    /// The revision of the order's ledger when the page was drawn.
     revision: usize,
     #[serde(default)]
     next: String,

@@ -38,7 +38,8 @@ struct PaymentsPage {
 }
 
 impl PaymentsPage {
-    /// An amount alone never pays an order, but it tells staff where to look.
+    /// Unpaid orders that owe exactly the transfer's amount. An amount alone never pays an order, but it
+    /// tells staff where to look.
     fn suggestions(&self, transfer: &Transfer) -> impl Iterator<Item = &BookedOrder> {
         let was_its_order =
             |order: &BookedOrder| transfer.status == TransferStatus::Detached(order.number.clone());

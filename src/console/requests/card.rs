@@ -24,14 +24,14 @@ pub struct Card {
     pub is_draft: bool,
     /// The order of the book that it placed or would change.
     order: Option<BookedOrder>,
-    /// Of the order that a change concerns.
+    /// The status of the order that a change concerns.
     pub status: Option<String>,
     /// That order as the change would leave it.
     pub result: Option<OrderDetails>,
     pub warnings: Vec<String>,
 }
 
-/// One for each waiting request, and `with_drafts` also for each draft that the customer has been shown.
+/// A card for each waiting request, and if `with_drafts` is set, for each draft that the customer has been shown.
 pub async fn cards(
     shop: &Shop,
     page: &Viewer,

@@ -15,7 +15,7 @@ use crate::{
 
 pub use self::card::{Card, cards, item_warnings};
 
-/// In characters.
+/// The longest reason that staff can give for declining.
 pub const MAX_REASON_CHARS: usize = 300;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -36,7 +36,7 @@ pub enum Choice {
 #[serde(default)]
 pub struct DecisionForm {
     reason: String,
-    /// Of the order that the card showed. Empty if it showed none.
+    /// The revision of the order that the card showed. Empty if it showed none.
     revision: String,
     /// The page that the card was on.
     pub next: String,
@@ -124,6 +124,8 @@ pub fn already_decided(page: &Viewer) -> &'static str {
     )
 }
 
+/// Tells staff what their action on an order did, and whether the customer was told. `done` is the text
+/// for success, and `already` for an action that had been done before.
 pub fn outcome_flash(page: &Viewer, moved: Moved, done: &str, already: &str) -> Flash {
     match moved {
         Moved::AndTold => Flash::done(page.t(

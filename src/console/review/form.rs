@@ -14,7 +14,8 @@ use crate::{
     domain::{Charge, DayNote, Lesson, StaffSettings, charges_in, phones_in},
 };
 
-/// Stands in a form for a text as its page showed it. It is empty where the page showed none.
+/// A short hash of a text as a page showed it, by which a save detects that it has changed since.
+/// It is empty if the page showed no text.
 #[derive(Clone, Default, PartialEq, Deserialize)]
 pub struct Fingerprint(pub String);
 
@@ -34,14 +35,14 @@ impl Fingerprint {
 
 /// The phones in a text that the shop's information does not have. They may be a customer's.
 pub struct OtherPhones {
-    /// Joined by commas.
+    /// The phones, joined by commas.
     pub list: String,
     /// Staff have said that every customer may be told these.
     pub are_allowed: bool,
 }
 
 impl OtherPhones {
-    /// `allowed` is the list that staff ticked.
+    /// Finds the phones in `texts`. `allowed` is the list that staff have already confirmed.
     pub fn find(texts: &[&str], profile: &Profile, allowed: &str) -> Self {
         let (own, typed) = (profile.phones(), texts.iter().flat_map(|text| phones_in(text)));
         let mut others: Vec<_> =
@@ -83,7 +84,7 @@ impl StatedCharges {
 pub enum Unsaved<Warnings> {
     /// The settings already say this, as after a form that was sent twice.
     Already,
-    /// Staff get the form back, with these to decide.
+    /// Staff get the form back, with these warnings.
     NeedsConfirmation(Warnings),
 }
 
@@ -92,6 +93,7 @@ pub fn render_confirmation(page: &impl Template) -> PageResult {
     render_with_status(page, StatusCode::CONFLICT)
 }
 
+/// Trims and normalises a field's text. Fails if it is too long.
 pub fn checked_text(typed: &str, viewer: &Viewer) -> Result<String, Problem> {
     let (text, most) = (String::from_iter(typed_text(typed).nfc()), StaffSettings::MAX_TEXT_CHARS);
     if text.chars().count() > most {

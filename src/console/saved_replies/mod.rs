@@ -49,7 +49,7 @@ impl Origin {
 #[derive(Deserialize)]
 struct Edit {
     id: i64,
-    /// Of the reply as the page showed it.
+    /// The fingerprint of the reply as the page showed it.
     #[serde(default)]
     shown: Fingerprint,
     title: String,
@@ -133,7 +133,7 @@ fn fingerprint(reply: &SavedReply) -> Fingerprint {
 }
 
 impl Unsaved {
-    /// `None` if there is nothing to mend.
+    /// Why the reply was not saved. `None` if it had been saved already, which is no error.
     fn words(self, page: &Viewer) -> Option<String> {
         let (title, text) = (SavedReply::MAX_TITLE_CHARS, SavedReply::MAX_TEXT_CHARS);
         let count = SavedReply::MAX_COUNT;

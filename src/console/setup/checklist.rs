@@ -11,7 +11,7 @@ use crate::{
     store::StoreError,
 };
 
-/// Ordered so that the best of several counts.
+/// How far a step has come. The variants go from worst to best, for `min` and `max`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum State {
     ToDo,
@@ -26,7 +26,7 @@ pub struct Checklist {
     pub channels: Vec<Link>,
     pub test_message: State,
     pub notifications: State,
-    /// Not a step: a shop can do without.
+    /// The bank services. They are optional, so they are not a step.
     pub banks: Vec<Link>,
 }
 
@@ -105,7 +105,7 @@ impl Checklist {
     }
 }
 
-/// The number for the owner's banner. It is 0 for good once she has hidden it or finished, since a
+/// How many steps the owner's banner says are left. It is 0 for good once she has hidden it or finished, since a
 /// later fault has a banner of its own.
 pub async fn steps_left(
     shop: &Shop,

@@ -23,7 +23,7 @@ use crate::{
 /// Far longer than any key or token.
 const MAX_VALUE_BYTES: usize = 2000;
 const PASSWORD: &str = "password";
-/// Stands for the password of the form that removes.
+/// Tells a refusal of the Disconnect form's password from one of the main form's.
 const PASSWORD_TO_REMOVE: &str = "password-to-remove";
 
 type Fields = Form<HashMap<String, String>>;
@@ -197,7 +197,7 @@ impl ServicePage {
         render_refused(&Self { refusal: Some(refusal), ..self })
     }
 
-    /// `None` unless it is HTTPS, which every platform demands.
+    /// The service's webhook address. `None` unless it is HTTPS, which every platform demands.
     fn webhook_url(&self) -> Option<String> {
         let url = format!("{}/webhooks/{}", self.public_url, self.service);
         url.starts_with("https://").then_some(url)
@@ -219,7 +219,8 @@ impl ServicePage {
         self.page.t(vi, en)
     }
 
-    /// A refused value is left out too, since it may be a secret in the wrong field.
+    /// The text to show in a field. A secret is never shown, and nor is a refused value, which may be a
+    /// secret in the wrong field.
     fn value(&self, field: &Field) -> &str {
         let is_shown = !field.is_secret && self.refusal_at(field.variable).is_none();
         self.values.get(field.variable).filter(|_| is_shown).unwrap_or_default()

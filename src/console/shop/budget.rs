@@ -14,7 +14,7 @@ use crate::{
 };
 
 const KEY: &str = "daily_budget_usd";
-/// More is likely an amount in đồng.
+/// The highest budget accepted. A larger number is likely an amount in đồng.
 const MAX_USD: f64 = 1000.0;
 
 #[derive(Template)]

@@ -21,7 +21,7 @@ pub struct ShopForm {
     fields: HashMap<String, Vec<String>>,
     /// Each field's first mistake, in Vietnamese and English.
     mistakes: HashMap<String, [String; 2]>,
-    /// The page's values as she first saw them, as TOML. It travels in a hidden field.
+    /// The page's values when the form was opened, as TOML. It travels in a hidden field.
     pub shown: String,
     /// Values that someone else has changed since.
     pub conflicts: Vec<Conflict>,
@@ -30,7 +30,7 @@ pub struct ShopForm {
 }
 
 impl ShopForm {
-    /// A browser sends each line break as two characters, in hidden fields too.
+    /// The form as it was posted. A browser sends each line break as CRLF, in hidden fields too, which is undone here.
     pub fn typed(fields: Vec<(String, String)>) -> Self {
         let mut form = Self::default();
         for (name, text) in fields {
@@ -61,7 +61,7 @@ impl ShopForm {
         }
     }
 
-    /// Empty for a field that is not there.
+    /// A field's first value, or an empty text if there is no such field.
     pub fn get(&self, name: impl AsRef<str>) -> &str {
         self.fields.get(name.as_ref()).and_then(|values| values.first()).map_or("", String::as_str)
     }
@@ -83,7 +83,7 @@ impl ShopForm {
         (0..).take_while(|row| self.fields.contains_key(&format!("{name}.{row}"))).count()
     }
 
-    /// Tidied as the shop file's text is. `None` if it is blank.
+    /// A field's text, trimmed and normalised as the shop file's is. `None` if it is blank.
     pub fn text(&self, name: &str) -> Option<String> {
         let text = clean(self.get(name)).replace('\u{a0}', " ");
         Some(String::from_iter(text.trim().nfc())).filter(|text| !text.is_empty())
@@ -103,6 +103,7 @@ impl ShopForm {
         value
     }
 
+    /// Reads an amount. It questions `15` and `15.000k`, which are likely a thousand times too small or too large.
     pub fn price(&mut self, name: &str) -> Option<Value> {
         if let Ok(bare @ 1..1000) = self.get(name).trim().parse::<u32>() {
             let vi = format!("{bare} là {bare}.000đ phải không? Hãy ghi {bare}k, hoặc {bare}đ.");
@@ -158,7 +159,7 @@ impl ShopForm {
         !self.mistakes.is_empty()
     }
 
-    /// For the page that gives it back.
+    /// The HTTP status for the page that gives the form back.
     pub fn status(&self) -> StatusCode {
         if !self.conflicts.is_empty() {
             StatusCode::CONFLICT
@@ -180,7 +181,7 @@ pub fn price_value(typed: &str) -> Option<Value> {
     Value::try_from(Price::deserialize(Value::from(typed)).ok()?).ok()
 }
 
-/// Without the quotes of a text.
+/// A value as TOML writes it, except that a string has no quotes.
 pub fn plain_text(value: &Value) -> String {
     value.as_str().map_or_else(|| inline(value), str::to_owned)
 }

@@ -14,10 +14,10 @@ use crate::{
 
 const HISTORY: &str = "/console/shop/history";
 const PAGE_SIZE: usize = 20;
-/// Of one revision. The audit log's export has them all, whole.
+/// How many changes of one revision are shown. The audit log's export has them all, whole.
 const MAX_CHANGES_SHOWN: usize = 12;
 const MAX_VALUE_CHARS: usize = 400;
-/// The refusal travels in a cookie.
+/// Keeps the list of conflicts in a refusal short, since that travels in a cookie.
 const MAX_LABEL_CHARS: usize = 100;
 
 #[derive(Template)]

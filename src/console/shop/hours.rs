@@ -18,7 +18,7 @@ use crate::{
 };
 
 const CLOSED: &str = "closed";
-/// Added in one go. More is likely a slip in the month or the year.
+/// The most closed days that one save adds. More is likely a slip in the month or the year.
 const MAX_CLOSED_DAYS: usize = 62;
 
 #[derive(Template)]
@@ -98,7 +98,7 @@ fn day_hours(form: &mut ShopForm, name: &str) -> Option<Value> {
     Some(form.parse(name, read, words)?.join(", ").into())
 }
 
-/// As the profile writes it. Also reads `6h30-22h` and `7-22`.
+/// Reads a range of hours and gives it as the profile writes it. It also reads `6h30-22h` and `7-22`.
 fn time_range(typed: &str) -> Option<String> {
     let time = |typed: &str| {
         let (hour, minute) = typed.trim().split_once([':', 'h', 'H', 'g']).unwrap_or((typed, ""));
@@ -108,7 +108,7 @@ fn time_range(typed: &str) -> Option<String> {
     Some(format!("{}-{}", time(from), time(to)).parse::<Hours>().ok()?.to_string())
 }
 
-/// Those that are still ticked, and the new ones.
+/// The closed dates that are still ticked, and the newly added ones.
 fn closed_dates(form: &mut ShopForm) -> BTreeSet<Date> {
     let kept = form.all("closed_on").into_iter().filter_map(|date| date.trim().parse().ok());
     let mut dates = BTreeSet::from_iter(kept);

@@ -1,4 +1,4 @@
-//! Showing and saving a form for some keys of the profile. Only what she changed in it is saved.
+//! Showing and saving a form for some keys of the profile. Only the values that the owner changed are saved.
 
 use actix_web::{
     Resource,
@@ -24,7 +24,8 @@ pub trait Section: 'static {
     const NAME: &str;
     /// The keys of the profile that it edits.
     const KEYS: &[&str];
-    /// How many keys down two people's edits are told apart. With 2, each entry of a table is a value of its own.
+    /// How many levels of keys are compared to find edits and conflicts. With 2, two people can edit different
+    /// entries of one table; with 1, the table is a single value.
     const DEPTH: usize = 2;
     /// Whether a save needs her password again, in the field `password`.
     const NEEDS_PASSWORD: bool = false;
@@ -99,7 +100,8 @@ fn filled<S: Section>(shown: &Table) -> ShopForm {
     form
 }
 
-/// Compares with the untouched form, so that a default, or `"35k"` for `35000`, is not taken for a change.
+/// The edits that the owner made. It compares with the untouched form, so that a default, or `"35k"` for
+/// `35000`, is not taken for a change.
 fn edits<S: Section>(shown: &Table, typed: &Table) -> Vec<Edit> {
     let untouched = S::read(&mut filled::<S>(shown));
     let as_shown = |edit: Edit| Edit { before: value_at(shown, &edit.path).cloned(), ..edit };

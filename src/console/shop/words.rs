@@ -11,7 +11,7 @@ use crate::{
     domain::ShopChange,
 };
 
-/// `Delivery fee: 15.000đ → 20.000đ`.
+/// A change in words, such as `Delivery fee: 15.000đ → 20.000đ`.
 pub fn change_words(viewer: &Viewer, change: &ShopChange) -> String {
     let words = details(change).into_iter().map(|change| {
         let [before, after] = sides(viewer, &change);
@@ -20,7 +20,7 @@ pub fn change_words(viewer: &Viewer, change: &ShopChange) -> String {
     Vec::from_iter(words).join("; ")
 }
 
-/// The single values that a change of a product changed. Any other change stays whole.
+/// Splits a change of a product into one change for each value that differs. Any other change stays whole.
 pub fn details(change: &ShopChange) -> Vec<ShopChange> {
     let Edit { path, before, after } = Edit::undoing(change);
     let (Some(Value::Table(new)), Some(Value::Table(old)), "menu") = (before, after, &*path[0])
@@ -40,7 +40,7 @@ pub fn sides(viewer: &Viewer, change: &ShopChange) -> [String; 2] {
     })
 }
 
-/// `Products › trà sữa › Price`.
+/// A path of keys in words, such as `Products › trà sữa › Price`.
 pub fn label(viewer: &Viewer, path: &[String]) -> String {
     Vec::from_iter((1..=path.len()).map(|end| last_key_words(viewer, &path[..end]))).join(" › ")
 }

@@ -32,7 +32,7 @@ pub struct PersonQuery {
     name: StaffName,
 }
 
-/// Each of the page's forms.
+/// The fields that all of the page's forms share.
 #[derive(Deserialize)]
 pub struct PersonForm {
     name: StaffName,

@@ -19,7 +19,9 @@ use crate::{
 /// The part of the Status page that has the Connect button.
 pub const FAULT: Fault = Fault::Channel(Channel::ZaloOa);
 
-/// Not a redirect: browsers hold a form's whole chain of redirects to the content policy's
+/// The page that sends the owner on to Zalo.
+///
+/// It is not a redirect: browsers hold a form's whole chain of redirects to the content policy's
 /// `form-action`, and Zalo may send the owner on to sign in at any of its hosts.
 #[derive(Template)]
 #[template(path = "console/status/leaving.html")]
@@ -28,7 +30,7 @@ struct LeavingPage {
     url: String,
 }
 
-/// `None` if no OA is set up.
+/// The Zalo OA adapter. `None` if no OA is set up.
 pub fn oa(shop: &Shop) -> Option<Arc<ZaloOa>> {
     shop.channels.find()
 }

@@ -62,12 +62,12 @@ impl TrialPage {
         })
     }
 
-    /// The same until the chat goes on, so that a refresh alters no button.
+    /// The forms' nonce. It stays the same until the chat goes on, so that a refresh alters no button.
     fn nonce(&self) -> usize {
         self.items.len()
     }
 
-    /// What the yes that this item answers would have done.
+    /// For the reply to a confirmation: what confirming would have done for a real customer.
     fn effect_words(&self, item: &Item) -> Option<String> {
         let page = &self.page;
         Some(match self.trial.effects.get(&item.seq)? {
@@ -104,7 +104,7 @@ struct Message {
 async fn send(shop: CurrentShop, page: Frame, Form(form): Form<Message>) -> PageResult {
     let (owner, text) = (owner(&page)?, typed_text(&form.text));
     let refusal = if (1..=MAX_MESSAGE_CHARS).contains(&text.chars().count()) {
-        // With the text, since the Back button brings a used form back to be filled in anew.
+        // The nonce includes the text, since the Back button lets the owner write anew in a used form.
         let nonce = format!("{} {text}", form.nonce);
         let message = Content { button: form.button, ..Content::text(&text) };
         match shop.worker.try_out(owner, message, nonce).await? {

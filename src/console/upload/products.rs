@@ -37,7 +37,7 @@ struct PreviewPage {
     preview: Preview,
     /// How many of the imported products that are on sale now the file lacks.
     dropped: usize,
-    /// How many variants it has more of than are left now.
+    /// How many variants have a higher count in the file than is left now.
     restocked: usize,
 }
 
@@ -48,7 +48,7 @@ impl PreviewPage {
         super::remarks(page, &report.skipped, &report.unread).into_iter().chain([duplicates])
     }
 
-    /// Those that are not zero.
+    /// The file's figures under their titles, leaving out any that is zero.
     fn counts(&self) -> impl Iterator<Item = (&str, String)> {
         let Self { page, preview, .. } = self;
         let counts = [

@@ -48,7 +48,7 @@ type State = web::Data<OnceLock<Customers>>;
 #[derive(Deserialize)]
 struct Message {
     text: String,
-    /// Of the quick reply that was tapped.
+    /// The payload of the quick reply that was tapped.
     payload: Option<String>,
     photo: Option<SamplePhoto>,
 }
@@ -93,8 +93,9 @@ pub fn routes(config: &mut web::ServiceConfig) {
     );
 }
 
-/// Another site open in the same browser could otherwise spend the owner's API key, by posting here or
-/// by pointing a name of its own at 127.0.0.1.
+/// Refuses a request unless it is from the demo's own page at a loopback address. Another site open in the
+/// same browser could otherwise spend the owner's API key, by posting here or by pointing a name of its own
+/// at 127.0.0.1.
 async fn only_from_this_machine(
     request: ServiceRequest,
     next: Next<impl MessageBody>,

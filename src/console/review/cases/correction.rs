@@ -36,7 +36,8 @@ const BACK_REFERENCES: [&str; 18] = [
 pub struct CorrectionForm {
     pub question: String,
     pub answer: String,
-    /// Without it, or once its conversation is gone, the case is made of the two texts alone.
+    /// The review item that was corrected. Without it, or once its conversation is gone, the case is made of
+    /// the two texts alone.
     pub reviewed: Option<ReviewId>,
 }
 
@@ -74,7 +75,7 @@ pub async fn save_correction(
     edit::store_case(shop, page, case, Saving::New { has_taught }).await
 }
 
-/// Adds the corrected turn, and as many of those before it as it leans on.
+/// Adds the corrected turn, and the earlier turns that are needed to understand it.
 fn add_conversation<'a>(correction: &mut Correction<'a>, item: &'a ReviewItem) {
     let (mut asked, reply) = turn_at(&item.around, item.about.seq);
     correction.wrong_reply = reply.unwrap_or_default();
@@ -121,6 +122,7 @@ fn reply_before<'a>(log: &'a [Record], message: &Record) -> Option<(&'a Record, 
     (message.time.duration_since(last.time) < MAX_GAP).then_some((last, text))
 }
 
+/// Whether a message needs the reply before it: it answers a question, is very short, or refers back.
 fn is_follow_up(message: &str, reply: &str) -> bool {
     let words = fold_words(message);
     reply.contains('?') && !message.contains('?')

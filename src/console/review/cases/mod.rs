@@ -44,7 +44,7 @@ struct ListPage {
     book: CaseBook,
     passed: usize,
     failed: usize,
-    /// Some result is of the shop as it no longer is.
+    /// The shop or its lessons have changed since some result was recorded.
     has_shop_changed: bool,
 }
 
@@ -95,7 +95,7 @@ async fn list(shop: CurrentShop, page: Frame) -> PageResult {
     let failed = results().count() - passed;
     let has_shop_changed = results().any(|result| result.shop != digest);
     if !book.is_running() {
-        // Failures come first, but nothing moves under her finger during a run.
+        // Failures come first. During a run the order stays, so that no button moves under a finger.
         book.cases.sort_by_key(|it| it.result.as_ref().is_none_or(|it| it.shortfalls.is_empty()));
     }
     render(&ListPage { page, staff_settings, total, book, passed, failed, has_shop_changed })

@@ -60,7 +60,7 @@ impl<'a> DocumentPage<'a> {
         self.form.shown.is_empty() || !self.form.all("text").is_empty()
     }
 
-    /// A draft may already be longer.
+    /// The text field's `maxlength`. It grows for a draft that is already longer than the usual limit.
     fn max_chars(&self) -> usize {
         MAX_TYPED_CHARS.max(self.form.get("text").chars().count() + 1000)
     }
@@ -130,7 +130,8 @@ pub async fn save(
     render_with_status(&DocumentPage::new(&page, form, 0), status)
 }
 
-/// A document that someone else has changed has another reference, so hers becomes a new one.
+/// Refuses the form if someone else has changed or removed its document, which then has another reference.
+/// Saving again adds the form's version as a new document.
 fn note_if_stale(form: &mut ShopForm, page: &Frame) {
     if !form.shown.is_empty() && !references(&page.profile).contains(&&*form.shown) {
         let words = page.t(

@@ -57,7 +57,7 @@ impl DraftEntry {
         (0..form.rows(&format!("name.{table}"))).map(part).collect()
     }
 
-    /// Stands in the form for what she was shown that it replaces.
+    /// A short hash of the entry that it replaces, by which a save checks that the owner was shown that entry.
     fn fingerprint(&self) -> String {
         let of = |old: &NamedEntry| sha256(&[old.name.as_bytes(), inline(&old.value).as_bytes()]);
         self.replaces.as_ref().map(|old| hex::encode(&of(old)[..6])).unwrap_or_default()
@@ -137,7 +137,7 @@ impl DraftPage {
         Self { page, form, products, groups }
     }
 
-    /// Of the parts that are ticked. Any mistakes are noted in the form.
+    /// The edits for the entries that are ticked. Any mistakes are noted in the form.
     fn edits(&mut self) -> Vec<Edit> {
         let Self { page, form, products, groups } = self;
         let mut edits = Vec::new();
@@ -161,7 +161,7 @@ impl DraftPage {
         edits
     }
 
-    /// Notes each part that would replace something else than she was shown.
+    /// Refuses each entry that would replace something other than what the owner was shown.
     fn check_replacements(&mut self) {
         for part in self.products.iter().chain(&self.groups) {
             let shown = self.form.get(part.place.field("replaces"));

@@ -61,12 +61,12 @@ pub struct NamedEntry {
 }
 
 impl NamedEntry {
-    /// For the form's hidden field `shown`.
+    /// The entry as TOML, for the form's hidden field `shown`.
     pub(super) fn to_text(&self) -> String {
         inline(&Table::from_iter([(self.name.clone(), self.value.clone())]).into())
     }
 
-    /// `None` in the form for a new entry.
+    /// The entry as the form first showed it. `None` in the form for a new entry.
     fn shown_in(form: &ShopForm) -> Option<Self> {
         let Ok(Value::Table(shown)) = form.get("shown").parse() else { return None };
         shown.into_iter().next().map(|(name, value)| Self { name, value })
@@ -174,7 +174,8 @@ fn edits<E: Entry>(
     edits
 }
 
-/// Gives the entry that her next try starts from. An edit keeps its start, so that it is rebased.
+/// Shows a conflict in the form, and gives the entry that the next save is compared with. An edit keeps the
+/// value that it started from, so that the next save is rebased.
 fn note_conflict(
     form: &mut ShopForm,
     old: Option<NamedEntry>,

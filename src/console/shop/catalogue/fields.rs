@@ -9,7 +9,7 @@ const MAX_COUNT: u32 = 1_000_000;
 pub const NAME_IN_USE: (&str, &str) =
     ("Tên này đã có rồi. Hãy đặt tên khác.", "This name is already in use. Choose another.");
 
-/// Where some fields are in their form, as the end of their names: `price.2` is the price in the third row.
+/// A group of fields, such as a row, whose names share a suffix: `price.2` is the price in the third row.
 #[derive(Clone, Default)]
 pub struct FieldGroup(String);
 
@@ -39,7 +39,7 @@ impl FieldGroup {
     }
 }
 
-/// Diacritics count, since dừa is not dứa.
+/// Compares names, ignoring case. Diacritics count, since dừa is not dứa.
 pub fn is_same_name(a: &str, b: &str) -> bool {
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }

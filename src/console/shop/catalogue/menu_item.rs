@@ -19,9 +19,9 @@ use crate::{
 /// A menu item while it is edited. Its old parts have their ids written out, so that they can take other names.
 #[derive(Clone, Default, PartialEq)]
 pub struct MenuItem {
-    /// Without its prices and stock, which are in `variants`.
+    /// The item without its prices and stock, which are in `variants`.
     pub entry: MenuEntry,
-    /// An item that comes in one kind has one, without a name.
+    /// Each variant with its name. An item that comes in one kind has a single variant with an empty name.
     pub variants: Vec<(String, VariantEntry)>,
 }
 
@@ -64,7 +64,7 @@ impl MenuItem {
         }
     }
 
-    /// As the profile holds it under this name.
+    /// The item as the profile holds it under this name.
     pub fn into_value(mut self, name: &str, catalogue: &Catalogue) -> Option<Value> {
         self.settle_ids(name, catalogue);
         let Self { mut entry, mut variants } = self;
@@ -105,7 +105,8 @@ impl MenuItem {
     }
 }
 
-/// An empty stock leaves the count alone. What is left is only that field's placeholder, since each sale changes it.
+/// Reads a variant's price and stock. An empty stock field leaves the count alone: the form shows what is left
+/// only as a placeholder, since each sale changes it.
 fn read_row(form: &mut ShopForm, row: &FieldGroup, old: VariantEntry) -> VariantEntry {
     // The form's own time, so that sending it twice counts once.
     let now = form.get("opened_at").parse().unwrap_or_else(|_| Timestamp::now());

@@ -73,7 +73,7 @@ impl Entry for GroupForm {
         render(&Self { page, form, old })
     }
 
-    /// Products name their groups.
+    /// Renames or removes the group in each product that lists it.
     fn follow(profile: &Profile, old: &str, new: Option<&str>) -> Vec<Edit> {
         let edit = |(product, item): (&String, &Value)| {
             let before = item.get("options")?;
@@ -91,7 +91,7 @@ pub fn group_of(stored: &NamedEntry) -> OptionsEntry {
     OptionsEntry::deserialize(stored.value.clone()).unwrap_or_default()
 }
 
-/// The form's rows at `place`.
+/// Reads the choices and their prices from the form's rows at `place`.
 pub fn read_choices(form: &mut ShopForm, place: &FieldGroup) -> IndexMap<String, Price> {
     let (rows, mut choices) = (place.filled_rows(form), IndexMap::new());
     if rows.is_empty() {

@@ -56,7 +56,7 @@ pub struct PictureQuery {
     reference: String,
 }
 
-/// Unlike `/pictures`, this also serves one that is not saved yet.
+/// Serves an uploaded picture to the owner. Unlike `/pictures`, it also serves one that is not saved yet.
 pub async fn serve(shop: CurrentShop, staff: Staff, query: Query<PictureQuery>) -> PageResult {
     staff.require_owner()?;
     let content_type = Picture::content_type(query.reference.as_ref()).ok_or(Problem::NotFound)?;

@@ -16,7 +16,7 @@ use crate::{
 #[serde(default)]
 pub struct View {
     q: String,
-    /// How many come before the page.
+    /// How many products come before the page.
     from: usize,
 }
 
@@ -31,7 +31,7 @@ struct ProductsPage<'a> {
 }
 
 impl ProductsPage<'_> {
-    /// Its prices, variants, count and code.
+    /// A product's prices, variants, stock and code, in one line.
     fn facts(&self, product: &Product) -> String {
         let variants = product.variants.len();
         let counts = product.offers().filter_map(|offer| self.stock.count(offer));

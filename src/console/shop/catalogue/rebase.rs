@@ -1,4 +1,4 @@
-//! Putting her edit of an entry on top of what someone else has saved since she opened it.
+//! Merging an edit of an entry with what someone else has saved since its form was opened.
 
 use toml::Table;
 
@@ -8,8 +8,9 @@ use crate::{
     console::shop::form::ShopForm,
 };
 
-/// Turns the entry as she was shown it and as she wants it into the stored one and what that becomes.
-/// `None` if both changed the same value. The form then shows theirs, and sending it again overrules them.
+/// Takes the entry as the form showed it and as it was edited, and gives the stored entry and the merged one.
+/// `None` if both changed the same value. The form then shows the stored values, and sending it again
+/// overrules them.
 pub fn rebase<E: Entry>(
     form: &mut ShopForm,
     sides: [Option<NamedEntry>; 2],
