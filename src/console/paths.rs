@@ -3,7 +3,7 @@
 use actix_web::{HttpMessage, dev::ServiceRequest};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::access::LARGEST_MIB;
+use super::access::MAX_FORM_MIB;
 use crate::{
     config::Service,
     domain::{Account, AccountLink, ConversationNo, OrderNumber, Role},
@@ -12,13 +12,17 @@ use crate::{
 
 pub const HOME: &str = "/console/";
 pub const ACCOUNT: &str = "/console/account";
+pub const AUDIT: &str = "/console/audit";
 pub const COMMENTS: &str = "/console/comments";
+pub const CONVERSATIONS: &str = "/console/conversations";
 pub const OWNER_GUIDE: &str = "/console/guide/owner";
 pub const STAFF_GUIDE: &str = "/console/guide/staff";
 pub const MENU: &str = "/console/menu";
 pub const NOTIFICATIONS: &str = "/console/notifications";
 pub const ORDERS: &str = "/console/orders";
 pub const PAYMENTS: &str = "/console/payments";
+pub const REVIEW: &str = "/console/review";
+pub const SIGN_IN: &str = "/console/sign-in";
 pub const STAFF: &str = "/console/staff";
 pub const SETUP: &str = "/console/setup";
 pub const STATUS: &str = "/console/status";
@@ -35,7 +39,7 @@ pub struct FileLimit {
     pub role: Role,
 }
 
-/// `None` unless the request is a form with a file, sent to an address that takes one.
+/// The limit on a request's file. `None` unless it is a multipart form, sent to an address that takes one.
 pub fn file_limit(request: &ServiceRequest) -> Option<FileLimit> {
     if !request.content_type().eq_ignore_ascii_case("multipart/form-data") {
         return None;
@@ -46,7 +50,7 @@ pub fn file_limit(request: &ServiceRequest) -> Option<FileLimit> {
         ["shop", "documents" | "pictures" | "products", "edit" | "read"] => {
             (media::MAX_UPLOAD_MIB, Role::Owner)
         }
-        ["upload"] | ["products", "upload"] => (LARGEST_MIB, Role::Owner),
+        ["upload"] | ["products", "upload"] => (MAX_FORM_MIB, Role::Owner),
         _ => return None,
     };
     Some(FileLimit { mib, role })
@@ -57,13 +61,13 @@ pub fn account_link(link: &AccountLink) -> String {
     format!("{STAFF}/links/{}", link.id)
 }
 
-/// The name is in the query, since `..` is a name too.
+/// A person's page. The name is in the query and not the path, since `..` is a valid name.
 pub fn person(account: &Account) -> String {
     format!("{STAFF}/person?name={}", utf8_percent_encode(account.name.as_str(), NON_ALPHANUMERIC))
 }
 
 pub fn conversation(no: ConversationNo) -> String {
-    format!("/console/conversations/{no}")
+    format!("{CONVERSATIONS}/{no}")
 }
 
 /// Where a service's key or token is set.

@@ -7,7 +7,7 @@ use actix_web::{
     http::{StatusCode, header},
 };
 
-use super::{Password, Staff, is_same, own_account, sign};
+use super::{Password, Staff, constant_time_eq, own_account, sign};
 use crate::{
     console::{Problem, Viewer, frame::cookies},
     domain::{Account, StaffName},
@@ -16,13 +16,13 @@ use crate::{
     store::Tally,
 };
 
-/// How long wrong passwords count, and how many there may be.
+/// How long a wrong guess counts against the limits below.
 const WINDOW: Duration = Duration::from_secs(15 * 60);
-/// For one name, from one address or one known browser.
+/// Wrong guesses for one name, from one address or one known browser.
 const MAX_PER_GUESSER: u32 = 10;
-/// For one name, from anywhere.
+/// Wrong guesses for one name, from anywhere.
 const MAX_PER_NAME: u32 = 20;
-/// For all names together. It is higher, since a shop's staff share the address of its Wi-Fi.
+/// Wrong guesses from one address, for all names together. It is higher, since a shop's staff share the address of its Wi-Fi.
 const MAX_PER_ADDRESS: u32 = 50;
 
 /// What is being guessed. Each has its own tallies, so someone who has tried every password that she
@@ -40,7 +40,7 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    /// `wrong` is what the form says of a wrong guess.
+    /// The refusal in the viewer's language. `wrong` is the form's own text for a wrong guess.
     pub fn words(self, page: &Viewer, wrong: &str) -> String {
         let Self::Blocked { wait } = self else { return wrong.to_owned() };
         let minutes = wait.as_secs() / 60 + 1;
@@ -50,8 +50,8 @@ impl Refusal {
         )
     }
 
-    /// Gives a page the status of this refusal.
-    pub fn mark(self, mut response: HttpResponse) -> HttpResponse {
+    /// Sets a response's status to 403, or to 429 with `Retry-After`.
+    pub fn set_status_of(self, mut response: HttpResponse) -> HttpResponse {
         *response.status_mut() = match self {
             Self::Wrong => StatusCode::FORBIDDEN,
             Self::Blocked { wait } => {
@@ -108,13 +108,14 @@ pub async fn confirm_password(
     typed: &str,
 ) -> Result<Result<(), String>, Problem> {
     let account = own_account(shop, staff).await?;
-    let of = format!("signed in {}", sign(&account.password_hash, "tally"));
+    let of = format!("signed in {}", password_stamp(&account));
     let check = async { Password::new(typed).matches(&account).await.then_some(()) };
     let checked = within_limits(shop, &[Tally { of, most: MAX_PER_GUESSER }], check).await?;
     Ok(checked.map_err(|refusal| refusal.words(staff, staff.t("Sai mật khẩu.", "Wrong password."))))
 }
 
-/// Runs `check` unless a tally is full. It counts in each tally unless it gives something.
+/// Runs `check` unless a tally is full. The attempt is counted first, so that parallel guesses cannot pass
+/// the limit, and is refunded if `check` gives `Some`.
 async fn within_limits<T>(
     shop: &Shop,
     tallies: &[Tally],
@@ -128,6 +129,8 @@ async fn within_limits<T>(
     Ok(Ok(found))
 }
 
+/// The rate-limit counters that a guess counts against.
+///
 /// A browser that has signed in to the account before has a tally of its own, so no stranger can lock it
 /// out. Each tally is named after the passwords that it guards, so a new password starts it from zero.
 fn tallies(
@@ -137,27 +140,33 @@ fn tallies(
     account: Option<&Account>,
     accounts: &[Account],
 ) -> Vec<Tally> {
-    if let (Some(account), Some(mark)) = (account, cookies::DEVICE.read(request))
-        && let Some((device, _)) = mark.split_once('.')
-        && is_same(&mark, &device_mark(account, device))
+    if let (Some(account), Some(cookie)) = (account, cookies::DEVICE.read(request))
+        && let Some((device, _)) = cookie.split_once('.')
+        && constant_time_eq(&cookie, &device_cookie(account, device))
     {
         return vec![Tally { of: format!("device {device}"), most: MAX_PER_GUESSER }];
     }
-    let place = match client_address(request, &shop.settings.trusted_proxies) {
+    let address = match client_address(request, &shop.settings.trusted_proxies) {
         IpAddr::V4(address) => address.to_string(),
         // One subscriber has a whole /64.
         IpAddr::V6(address) => format!("{:x?}", &address.segments()[..4]),
     };
-    let stamp = |account: &Account| sign(&account.password_hash, "tally");
-    let password = account.map(stamp).unwrap_or_default();
-    let all_passwords: String = accounts.iter().map(stamp).collect();
+
+    let password = account.map(password_stamp).unwrap_or_default();
+    let all_passwords: String = accounts.iter().map(password_stamp).collect();
     vec![
-        Tally { of: format!("guesser {place} {name} {password}"), most: MAX_PER_GUESSER },
+        Tally { of: format!("guesser {address} {name} {password}"), most: MAX_PER_GUESSER },
         Tally { of: format!("name {name} {password}"), most: MAX_PER_NAME },
-        Tally { of: format!("address {place} {all_passwords}"), most: MAX_PER_ADDRESS },
+        Tally { of: format!("address {address} {all_passwords}"), most: MAX_PER_ADDRESS },
     ]
 }
 
-pub fn device_mark(account: &Account, device: &str) -> String {
+/// Stands for the account's password in a tally's name, without giving its hash away.
+fn password_stamp(account: &Account) -> String {
+    sign(&account.password_hash, "tally")
+}
+
+/// The cookie that proves that a browser has signed in to this account. A new password makes it invalid.
+pub fn device_cookie(account: &Account, device: &str) -> String {
     format!("{device}.{}", sign(&account.password_hash, &format!("device {device}")))
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use askama::Template;
 use jiff::Timestamp;
 
-use super::is_same;
+use super::constant_time_eq;
 use crate::{
     console::{PageResult, Viewer, render},
     crypto::{hmac_sha256, secret_digest},
@@ -37,7 +37,7 @@ impl RecoveryCode {
         Self(bytes[..LENGTH].iter().map(letter).collect())
     }
 
-    /// Forgives case, spaces, dashes and letters that look like digits.
+    /// Reads a code as it was typed, forgiving case, spaces, dashes and letters that look like digits.
     pub fn typed(text: &str) -> Self {
         let letters = text.to_uppercase().replace('O', "0").replace(['I', 'L'], "1");
         Self(letters.chars().filter(char::is_ascii_alphanumeric).collect())
@@ -50,9 +50,13 @@ impl RecoveryCode {
         Account { recovery, ..account }
     }
 
+    /// Whether this is the account's current recovery code.
     pub fn is_of(&self, account: &Account) -> bool {
         let digest = secret_digest(&self.0);
-        account.recovery.as_ref().is_some_and(|recovery| is_same(&digest, &recovery.digest))
+        account
+            .recovery
+            .as_ref()
+            .is_some_and(|recovery| constant_time_eq(&digest, &recovery.digest))
     }
 
     /// The page that shows the code, and leads on to `next`.

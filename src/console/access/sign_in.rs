@@ -9,14 +9,14 @@ use serde::Deserialize;
 
 use super::{
     Staff,
-    guessing::{check_password, device_mark},
+    guessing::{check_password, device_cookie},
     identify, require_same_origin,
 };
 use crate::{
     console::{
         PageResult, Viewer,
         frame::{cookies, within_console},
-        notifications, redirect, render,
+        notifications, paths, redirect, render,
     },
     crypto::random_token,
     domain::Account,
@@ -65,7 +65,7 @@ pub async fn sign_in_page(
 pub async fn sign_in(shop: CurrentShop, request: HttpRequest, form: Form<Attempt>) -> PageResult {
     require_same_origin(&request)?;
     if shop.store.accounts().await?.is_empty() {
-        return Ok(redirect("/console/sign-in"));
+        return Ok(redirect(paths::SIGN_IN));
     }
     let (page, next) = (&Viewer::of(&shop, &request), within_console(&form.next));
     match check_password(&shop, &request, &form.name, &form.password).await? {
@@ -74,7 +74,7 @@ pub async fn sign_in(shop: CurrentShop, request: HttpRequest, form: Form<Attempt
             let wrong = page.t("Sai tên hoặc mật khẩu.", "Wrong name or password.");
             let refusal = Some(refused.words(page, wrong));
             let again = SignInPage { page, closed: false, next, name: &form.name, refusal };
-            Ok(refused.mark(render(&again)?))
+            Ok(refused.set_status_of(render(&again)?))
         }
     }
 }
@@ -89,7 +89,7 @@ pub async fn start_session(
     let token = random_token();
     shop.store.open_session(&token, account, cookies::SESSION.lasts).await?;
     cookies::SESSION.set(&mut response, &token);
-    cookies::DEVICE.set(&mut response, &device_mark(account, &random_token()));
+    cookies::DEVICE.set(&mut response, &device_cookie(account, &random_token()));
     cookies::PUSH.renew(request, &mut response);
     Ok(response)
 }
@@ -98,7 +98,7 @@ pub async fn sign_out(shop: CurrentShop, request: HttpRequest, staff: Staff) -> 
     let token = cookies::SESSION.read(&request).unwrap_or_default();
     notifications::forget_browser(&shop, &request).await?;
     shop.store.close_session(&token, &staff.name).await?;
-    let mut response = redirect("/console/sign-in");
+    let mut response = redirect(paths::SIGN_IN);
     cookies::SESSION.clear(&mut response);
     Ok(response)
 }

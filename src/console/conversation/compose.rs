@@ -21,7 +21,7 @@ const MAX_REPLY_CHARS: usize = 4000;
 pub const MAX_NOTE_CHARS: usize = 2000;
 
 #[derive(Deserialize)]
-pub struct Written {
+pub struct TextForm {
     text: String,
     nonce: String,
     seen: Option<Seq>,
@@ -31,7 +31,7 @@ pub async fn reply(
     shop: CurrentShop,
     page: Frame,
     no: Path<ConversationNo>,
-    form: Form<Written>,
+    form: Form<TextForm>,
     file: ReqData<SentFile>,
 ) -> PageResult {
     let conversation = find(&shop, *no).await?;
@@ -48,7 +48,7 @@ pub async fn reply(
             return render_refused(&again.await?);
         }
     };
-    // With the text and the photo, since the Back button brings a used form back to be filled in anew.
+    // The nonce includes the text and the photo, since the Back button lets staff write anew in a used form.
     let digest = photo.as_ref().map(|photo| hex::encode(sha256(&[&photo.jpeg])));
     let nonce = format!("{} {text}{}", form.nonce, digest.unwrap_or_default());
     let mut parts = split_for(conversation.customer.channel(), &text);
@@ -75,7 +75,7 @@ pub async fn note(
     shop: CurrentShop,
     staff: Staff,
     no: Path<ConversationNo>,
-    form: Form<Written>,
+    form: Form<TextForm>,
 ) -> PageResult {
     let (conversation, text) = (find(&shop, *no).await?, typed_text(&form.text));
     if !(1..=MAX_NOTE_CHARS).contains(&text.chars().count()) {

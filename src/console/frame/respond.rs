@@ -1,5 +1,7 @@
 //! Pages, redirects and errors, and the headers that they all get.
 
+use std::fmt::Display;
+
 use actix_web::{
     HttpRequest, HttpResponse, ResponseError,
     body::BoxBody,
@@ -31,7 +33,7 @@ pub enum Problem {
     OwnerOnly,
     #[error("the form did not come from this session")]
     StaleForm,
-    /// In the viewer's language.
+    /// What is wrong with the input, in the viewer's language.
     #[error("{0}")]
     BadInput(String),
     #[error(transparent)]
@@ -64,7 +66,7 @@ impl Flash {
         Self { text: text.into(), is_bad: false }
     }
 
-    /// For a change to what the bot knows.
+    /// The confirmation of a change to what the bot knows.
     pub fn saved(viewer: &Viewer) -> Self {
         Self::done(viewer.t(
             "Đã lưu. Bot dùng từ tin nhắn tới.",
@@ -84,6 +86,13 @@ impl Flash {
         response
     }
 
+    /// Redirects to `page`, scrolled to the element with this id. After a refusal the page stays at the top,
+    /// where the refusal is shown.
+    pub fn then_scroll_to(&self, page: &str, id: impl Display) -> HttpResponse {
+        if self.is_bad { self.then(page) } else { self.then(&format!("{page}#{id}")) }
+    }
+
+    /// The flash in the request's cookie. A refresh gets none, so that it is kept for a page that staff see.
     pub(super) fn waiting(request: &HttpRequest) -> Option<Self> {
         let stored = cookies::FLASH.read(request).filter(|_| !is_refresh(request))?;
         serde_json::from_slice(&hex::decode(stored).ok()?).ok()
@@ -96,7 +105,11 @@ pub fn render(page: &impl Template) -> PageResult {
 
 /// A page that gives a form back, with what was typed and why it was refused.
 pub fn render_refused(page: &impl Template) -> PageResult {
-    Ok(with_status(render(page)?, StatusCode::UNPROCESSABLE_ENTITY))
+    render_with_status(page, StatusCode::UNPROCESSABLE_ENTITY)
+}
+
+pub fn render_with_status(page: &impl Template, status: StatusCode) -> PageResult {
+    Ok(with_status(render(page)?, status))
 }
 
 pub fn with_status(mut response: HttpResponse, status: StatusCode) -> HttpResponse {
@@ -108,7 +121,7 @@ pub fn redirect(location: &str) -> HttpResponse {
     HttpResponse::SeeOther().insert_header((header::LOCATION, location)).finish()
 }
 
-/// `query` is a flat struct or a list of pairs.
+/// Adds a query string to `path`. `query` is a flat struct or a list of pairs.
 pub fn with_query(path: &str, query: &impl Serialize) -> String {
     match serde_urlencoded::to_string(query).expect("a query is flat") {
         query if query.is_empty() => path.to_owned(),
@@ -123,8 +136,9 @@ pub fn within_console(address: &str) -> &str {
     if is_plain && path.starts_with(HOME) && !path.contains(['.', '%']) { address } else { HOME }
 }
 
-/// Wraps the whole console.
-pub async fn finish(
+/// Middleware for the whole console: turns errors into pages, clears a flash that was shown, and adds the
+/// security headers.
+pub async fn finish_response(
     shop: CurrentShop,
     request: ServiceRequest,
     next: Next<BoxBody>,
@@ -150,7 +164,7 @@ pub async fn finish(
     Ok(ServiceResponse::new(request, response))
 }
 
-/// The script's fetch of a page that is already open.
+/// Whether the script sent this request to refresh a page that is already open.
 pub(super) fn is_refresh(request: &HttpRequest) -> bool {
     request.headers().contains_key("x-refresh")
 }
@@ -205,5 +219,5 @@ fn error_page(page: &Viewer, error: &actix_web::Error) -> PageResult {
             (refused, advice)
         }
     };
-    Ok(with_status(render(&ErrorPage { page, heading, advice })?, status))
+    render_with_status(&ErrorPage { page, heading, advice }, status)
 }

@@ -1,19 +1,19 @@
-//! Customers from the index at once, then messages by a scan from the newest.
+//! Searching conversations: customers are found in an index, and messages by scanning the log from the newest.
 
 use std::time::Duration;
 
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_QUERY_CHARS, PATH};
+use super::MAX_QUERY_CHARS;
 use crate::{
-    console::{Frame, PageResult, Problem, render, with_query},
+    console::{Frame, PageResult, Problem, paths::CONVERSATIONS, render, with_query},
     domain::{ConversationNo, audit::Record, text::fold_words},
     shop::Shop,
     store::{AuditFilter, AuditRange, Conversation, ConversationPage, Position},
 };
 
-const MESSAGES_ON_A_PAGE: usize = 30;
+const MESSAGES_PER_PAGE: usize = 30;
 /// The scan stops here and offers to go on, so that a page is quick however long the log is.
 const SCAN_TIMEOUT: Duration = Duration::from_millis(25);
 
@@ -52,7 +52,7 @@ struct SearchPage {
     customers: Vec<Conversation>,
     more_customers: Option<String>,
     messages: Vec<Record>,
-    /// Those that `messages` are from.
+    /// The conversations that `messages` are from.
     sources: Vec<Conversation>,
     /// Where the scan stopped, if there is more.
     reached: Option<Position>,
@@ -64,7 +64,10 @@ impl SearchPage {
     }
 
     fn further(&self) -> String {
-        with_query(PATH, &Search { after: self.reached.clone(), ..self.search.restarted() })
+        with_query(
+            CONVERSATIONS,
+            &Search { after: self.reached.clone(), ..self.search.restarted() },
+        )
     }
 }
 
@@ -82,8 +85,8 @@ pub async fn results(shop: &Shop, page: Frame, search: Search) -> PageResult {
         }
         Some(_) => ConversationPage { conversations: Vec::new(), next: None },
     };
-    let more_customers =
-        next.map(|at| with_query(PATH, &Search { before: Some(at), ..search.restarted() }));
+    let more_customers = next
+        .map(|at| with_query(CONVERSATIONS, &Search { before: Some(at), ..search.restarted() }));
     let range = AuditRange {
         filter: AuditFilter { words: Some(search.q.clone()), ..AuditFilter::default() },
         newest_first: true,
@@ -92,7 +95,7 @@ pub async fn results(shop: &Shop, page: Frame, search: Search) -> PageResult {
     };
     let (messages, reached) = match search.before.is_some() || fold_words(&search.q).is_empty() {
         true => Default::default(),
-        false => store.search_audit(range, MESSAGES_ON_A_PAGE, SCAN_TIMEOUT).await?,
+        false => store.search_audit(range, MESSAGES_PER_PAGE, SCAN_TIMEOUT).await?,
     };
     let writers: Vec<_> = messages.iter().filter_map(|message| message.customer.clone()).collect();
     let sources = store.conversations_of(&writers).await?;

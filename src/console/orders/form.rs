@@ -2,10 +2,7 @@
 
 use std::mem::replace;
 
-use actix_web::{
-    http::StatusCode,
-    web::{Form, Path, Query},
-};
+use actix_web::web::{Form, Path, Query};
 use askama::Template;
 use serde::Deserialize;
 
@@ -15,8 +12,8 @@ use crate::{
         Flash, Frame, PageResult, Problem,
         frame::within_console,
         paths::{self, ORDERS},
-        render,
-        requests::{item_warnings, tell_staff},
+        render, render_refused,
+        requests::{item_warnings, outcome_flash},
     },
     crypto::random_token,
     domain::{BookedOrder, ConversationNo, Item, OrderDetails, Request, audit::Seq},
@@ -89,8 +86,8 @@ pub async fn create(
     }
     let orders_now = replace(&mut form.orders_seen, value(&pairs, "orders_seen").to_owned());
     let seen = ChatAsSeen { draft, open_orders: serde_json::from_str(&form.orders_seen).ok() };
-    let Some(details) = form.take(&pairs) else { return form.show(&shop).await };
-    // With the fields, since the Back button brings a used form back to be filled in anew.
+    let Some(details) = form.read_posted(&pairs) else { return form.show(&shop).await };
+    // The nonce includes the fields, since the Back button lets staff enter another order in a used form.
     let nonce = format!("{} {}", form.nonce, serde_json::json!(form.fields));
     let (total, warnings) = (details.total(), form.item_warnings(&shop).await?);
     let (number, moved) =
@@ -109,7 +106,7 @@ pub async fn create(
         format!("Entered {number}, {total} in all"),
     );
     let already = form.page.t("Đơn này đã được lưu rồi.", "That order had already been saved.");
-    Ok(with_warnings(tell_staff(&form.page, moved, &done, already), &warnings).then(&form.back))
+    Ok(with_warnings(outcome_flash(&form.page, moved, &done, already), &warnings).then(&form.back))
 }
 
 pub async fn save(
@@ -121,7 +118,7 @@ pub async fn save(
 ) -> PageResult {
     let mut form = FormPage::for_edit(&shop, page, &number, &target).await?;
     let is_as_shown = value(&pairs, "version") == form.version;
-    let (details, order) = (form.take(&pairs), form.order.clone().ok_or(Problem::NotFound)?);
+    let (details, order) = (form.read_posted(&pairs), form.order.clone().ok_or(Problem::NotFound)?);
     let warnings = form.item_warnings(&shop).await?;
     let moved = match &details {
         // The second of a double tap.
@@ -134,7 +131,7 @@ pub async fn save(
     let Some(details) = details.filter(|_| moved != Moved::Outdated) else {
         let now = FormPage::for_edit(&shop, form.page, &number, &target).await?.filled();
         let opened = serde_json::from_str(&form.opened_as).unwrap_or_default();
-        let fields = form.fields.over(&opened, Fields::of(&now.base));
+        let fields = form.fields.rebase(&opened, Fields::of(&now.base));
         let error = Some(now.page.t(
             "Chưa lưu: đơn vừa thay đổi, và hiện như dưới đây. Những ô bạn đã sửa vẫn còn; hãy xem lại rồi bấm Lưu lần nữa.",
             "Not saved: the order has just changed, and is now as below. The fields that you altered are kept: check them, and save again.",
@@ -150,7 +147,7 @@ pub async fn save(
     let already = form
         .page
         .t("Đơn đã đúng như vậy, nên không có gì thay đổi.", "The order was already like that.");
-    Ok(with_warnings(tell_staff(&form.page, moved, &done, already), &warnings).then(&form.back))
+    Ok(with_warnings(outcome_flash(&form.page, moved, &done, already), &warnings).then(&form.back))
 }
 
 impl FormPage {
@@ -218,7 +215,7 @@ impl FormPage {
     }
 
     /// Takes in what was posted. Gives the order only if it is right and staff tapped Save.
-    fn take(&mut self, pairs: &[(String, String)]) -> Option<OrderDetails> {
+    fn read_posted(&mut self, pairs: &[(String, String)]) -> Option<OrderDetails> {
         (self.fields, self.nonce) = (Fields::read(pairs), value(pairs, "nonce").to_owned());
         value(pairs, "opened_as").clone_into(&mut self.opened_as);
         match self.fields.order(&self.base, &self.page) {
@@ -228,7 +225,7 @@ impl FormPage {
         self.preview.clone().filter(|_| value(pairs, "do") == "save")
     }
 
-    /// About what the fields add to the order.
+    /// Warnings of low stock and uncharged toppings, for the items that the fields add to the order.
     async fn item_warnings(&self, shop: &Shop) -> Result<Vec<String>, Problem> {
         let Some(OrderDetails { items, .. }) = &self.preview else { return Ok(Vec::new()) };
         let had = self.order.as_ref().map_or(&[][..], |order| &order.details.items);
@@ -240,11 +237,7 @@ impl FormPage {
 
     async fn show(mut self, shop: &Shop) -> PageResult {
         self.warnings.extend(self.item_warnings(shop).await?);
-        let mut response = render(&self)?;
-        if self.error.is_some() {
-            *response.status_mut() = StatusCode::UNPROCESSABLE_ENTITY;
-        }
-        Ok(response)
+        if self.error.is_some() { render_refused(&self) } else { render(&self) }
     }
 
     fn is_anonymised(&self) -> bool {
@@ -252,7 +245,8 @@ impl FormPage {
     }
 }
 
-/// Staff who saved without working out the total have not seen its warnings. A cookie holds only a few.
+/// Adds the first few warnings to a flash, since staff who saved without working out the total have not
+/// seen them. Its cookie has no room for all.
 fn with_warnings(flash: Flash, warnings: &[String]) -> Flash {
     match warnings {
         [] => flash,

@@ -16,7 +16,7 @@ use crate::{
 };
 
 const PERIODS: [usize; 3] = [7, 14, 30];
-const USUAL_PERIOD: usize = 14;
+const DEFAULT_PERIOD: usize = 14;
 const BEST_SELLERS: usize = 10;
 
 #[derive(Deserialize)]
@@ -44,7 +44,7 @@ struct Measure<'a> {
     title: &'static str,
     of: fn(&Day) -> Option<f64>,
     show: Box<dyn Fn(f64) -> String + 'a>,
-    /// For its chart, if `show` is too long for an axis.
+    /// Formats a value for the chart, where `show` is too long for an axis.
     show_short: Option<fn(f64, Language) -> String>,
     /// Its chart's axis reaches at least this far.
     least_top: f64,
@@ -52,7 +52,7 @@ struct Measure<'a> {
 }
 
 pub async fn show(shop: CurrentShop, page: Frame, period: Query<Period>) -> PageResult {
-    let count = period.days.filter(|days| PERIODS.contains(days)).unwrap_or(USUAL_PERIOD);
+    let count = period.days.filter(|days| PERIODS.contains(days)).unwrap_or(DEFAULT_PERIOD);
     // A refresh shows only today and yesterday, and sales are added up from every order.
     let count = if page.is_refresh { 2 } else { count };
     let dates: Vec<_> = page.profile.today().series(-1.day()).take(count).collect();
@@ -135,7 +135,7 @@ impl OverviewPage {
         ]
     }
 
-    /// Without its year, for which a phone has no room.
+    /// A date without its year, for which a phone has no room.
     fn short_date(&self, date: &Date) -> String {
         date.strftime(self.page.t("%d/%m", "%-d %b")).to_string()
     }

@@ -1,9 +1,6 @@
 //! Staff's taps on a listed transfer and on an order's money.
 
-use actix_web::{
-    HttpResponse,
-    web::{Form, Path},
-};
+use actix_web::web::{Form, Path};
 use serde::Deserialize;
 
 use crate::{
@@ -15,15 +12,15 @@ use crate::{
 };
 
 #[derive(Deserialize)]
-pub struct Attachment {
+pub struct AttachForm {
     transfer: TransferId,
-    /// With or without its dash.
+    /// The order's number, with or without its dash.
     order: String,
     /// What a suggested order had left to pay when the page was drawn.
     left: Option<Dong>,
 }
 
-pub async fn attach(shop: CurrentShop, staff: Staff, form: Form<Attachment>) -> PageResult {
+pub async fn attach(shop: CurrentShop, staff: Staff, form: Form<AttachForm>) -> PageResult {
     let transfer = shop.store.transfer(&form.transfer).await?.ok_or(Problem::NotFound)?;
     let Some(order) = find(&shop, &form.order).await? else {
         let words = staff.t("Không có đơn nào mang mã này.", "No order has that number.");
@@ -49,11 +46,11 @@ pub async fn attach(shop: CurrentShop, staff: Staff, form: Form<Attachment>) -> 
 }
 
 #[derive(Deserialize)]
-pub struct PutAside {
+pub struct PutAsideForm {
     transfer: TransferId,
 }
 
-pub async fn put_aside(shop: CurrentShop, staff: Staff, form: Form<PutAside>) -> PageResult {
+pub async fn put_aside(shop: CurrentShop, staff: Staff, form: Form<PutAsideForm>) -> PageResult {
     let transfer = shop.store.transfer(&form.transfer).await?.ok_or(Problem::NotFound)?;
     let amount = transfer.amount;
     let recorded = shop.payments(&staff.profile).put_aside(transfer, &staff.name).await?;
@@ -69,7 +66,7 @@ pub enum Action {
 }
 
 #[derive(Deserialize)]
-pub struct Tap {
+pub struct RecordForm {
     /// The amount on the button, and the revision of the order's ledger when it was drawn.
     amount: Dong,
     revision: usize,
@@ -81,7 +78,7 @@ pub async fn record(
     shop: CurrentShop,
     staff: Staff,
     path: Path<(String, Action)>,
-    form: Form<Tap>,
+    form: Form<RecordForm>,
 ) -> PageResult {
     let (number, action) = path.into_inner();
     let order = find(&shop, &number).await?.ok_or(Problem::NotFound)?;
@@ -100,12 +97,12 @@ pub async fn record(
         _ => (Recorded::Outdated, String::new()),
     };
     shop.wake_worker();
-    Ok(back_to_card(flash(&staff, recorded, done), &order, &form.next))
+    Ok(flash(&staff, recorded, done).then_scroll_to(within_console(&form.next), number))
 }
 
 #[derive(Deserialize)]
-pub struct Undo {
-    /// Of the order's ledger, when the page was drawn.
+pub struct UndoForm {
+    /// The revision of the order's ledger when the page was drawn.
     revision: usize,
     #[serde(default)]
     next: String,
@@ -115,7 +112,7 @@ pub async fn undo(
     shop: CurrentShop,
     staff: Staff,
     path: Path<(String, usize)>,
-    form: Form<Undo>,
+    form: Form<UndoForm>,
 ) -> PageResult {
     let (number, entry) = path.into_inner();
     let order = find(&shop, &number).await?.ok_or(Problem::NotFound)?;
@@ -127,13 +124,7 @@ pub async fn undo(
     let number = &order.number;
     let done = staff
         .t(format!("{number}: đã gỡ khoản ghi nhầm."), format!("{number}: the entry is undone."));
-    Ok(back_to_card(flash(&staff, recorded, done), &order, &form.next))
-}
-
-/// Scrolls back to the order's card. After a warning it stays at the top, where that is shown.
-fn back_to_card(flash: Flash, order: &BookedOrder, next: &str) -> HttpResponse {
-    let next = within_console(next);
-    flash.then(&if flash.is_bad { next.to_owned() } else { format!("{next}#{}", order.number) })
+    Ok(flash(&staff, recorded, done).then_scroll_to(within_console(&form.next), number))
 }
 
 async fn find(shop: &Shop, typed: &str) -> Result<Option<BookedOrder>, Problem> {

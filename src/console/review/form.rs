@@ -9,12 +9,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     config::Profile,
-    console::{PageResult, Problem, Viewer, frame::with_status, render, typed_text},
+    console::{PageResult, Problem, Viewer, frame::render_with_status, typed_text},
     crypto::sha256,
     domain::{Charge, DayNote, Lesson, StaffSettings, charges_in, phones_in},
 };
 
-/// Stands in a form for a text as its page showed it. It is empty where the page showed none.
+/// A short hash of a text as a page showed it, by which a save detects that it has changed since.
+/// It is empty if the page showed no text.
 #[derive(Clone, Default, PartialEq, Deserialize)]
 pub struct Fingerprint(pub String);
 
@@ -34,14 +35,14 @@ impl Fingerprint {
 
 /// The phones in a text that the shop's information does not have. They may be a customer's.
 pub struct OtherPhones {
-    /// Joined by commas.
+    /// The phones, joined by commas.
     pub list: String,
     /// Staff have said that every customer may be told these.
     pub are_allowed: bool,
 }
 
 impl OtherPhones {
-    /// `allowed` is the list that staff ticked.
+    /// Finds the phones in `texts`. `allowed` is the list that staff have already confirmed.
     pub fn find(texts: &[&str], profile: &Profile, allowed: &str) -> Self {
         let (own, typed) = (profile.phones(), texts.iter().flat_map(|text| phones_in(text)));
         let mut others: Vec<_> =
@@ -80,19 +81,20 @@ impl StatedCharges {
 }
 
 /// Why a form changed nothing.
-pub enum Unsaved<Doubts> {
+pub enum Unsaved<Warnings> {
     /// The settings already say this, as after a form that was sent twice.
     Already,
-    /// Staff get the form back, with these to decide.
-    Doubtful(Doubts),
+    /// Staff get the form back, with these warnings.
+    NeedsConfirmation(Warnings),
 }
 
 /// The page that gives a form back, with what was typed in it.
-pub fn ask_again(page: &impl Template) -> PageResult {
-    Ok(with_status(render(page)?, StatusCode::CONFLICT))
+pub fn render_confirmation(page: &impl Template) -> PageResult {
+    render_with_status(page, StatusCode::CONFLICT)
 }
 
-pub fn tidy(typed: &str, viewer: &Viewer) -> Result<String, Problem> {
+/// Trims and normalises a field's text. Fails if it is too long.
+pub fn checked_text(typed: &str, viewer: &Viewer) -> Result<String, Problem> {
     let (text, most) = (String::from_iter(typed_text(typed).nfc()), StaffSettings::MAX_TEXT_CHARS);
     if text.chars().count() > most {
         return Err(Problem::BadInput(viewer.t(

@@ -6,18 +6,18 @@ use serde::Deserialize;
 
 use super::{payment, words};
 use crate::{
-    console::{Flash, Frame, PageResult, Staff, access::confirm_password, render},
+    console::{Flash, Frame, PageResult, Staff, access::confirm_password, frame::Offset, render},
     domain::{Revision, ShopChange, text::shorten},
     shop::NotSaved,
     web::CurrentShop,
 };
 
 const HISTORY: &str = "/console/shop/history";
-const PAGE: usize = 20;
-/// Of one revision. The audit log's export has them all, whole.
+const PAGE_SIZE: usize = 20;
+/// How many changes of one revision are shown. The audit log's export has them all, whole.
 const MAX_CHANGES_SHOWN: usize = 12;
 const MAX_VALUE_CHARS: usize = 400;
-/// The refusal travels in a cookie.
+/// Keeps the list of conflicts in a refusal short, since that travels in a cookie.
 const MAX_LABEL_CHARS: usize = 100;
 
 #[derive(Template)]
@@ -29,22 +29,16 @@ struct HistoryPage {
 }
 
 #[derive(Deserialize)]
-pub struct Paging {
-    #[serde(default)]
-    from: u16,
-}
-
-#[derive(Deserialize)]
 pub struct Undo {
     id: String,
     #[serde(default)]
     password: String,
 }
 
-pub async fn show(shop: CurrentShop, page: Frame, paging: Query<Paging>) -> PageResult {
+pub async fn show(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResult {
     page.require_owner()?;
     let history = shop.store.profile_history().await?;
-    render(&HistoryPage { page, history, from: paging.from.into() })
+    render(&HistoryPage { page, history, from: offset.from as usize })
 }
 
 pub async fn undo(shop: CurrentShop, staff: Staff, Form(form): Form<Undo>) -> PageResult {

@@ -28,11 +28,11 @@ struct PersonPage {
 }
 
 #[derive(Deserialize)]
-pub struct Named {
+pub struct PersonQuery {
     name: StaffName,
 }
 
-/// Each of the page's forms.
+/// The fields that all of the page's forms share.
 #[derive(Deserialize)]
 pub struct PersonForm {
     name: StaffName,
@@ -43,10 +43,10 @@ pub struct PersonForm {
     current: String,
 }
 
-pub async fn show(shop: CurrentShop, page: Frame, named: Query<Named>) -> PageResult {
+pub async fn show(shop: CurrentShop, page: Frame, query: Query<PersonQuery>) -> PageResult {
     page.require_owner()?;
     let accounts = shop.store.accounts().await?;
-    let person = accounts.iter().find(|account| account.name.key() == named.name.key());
+    let person = accounts.iter().find(|account| account.name.key() == query.name.key());
     let person = person.cloned().ok_or(Problem::NotFound)?;
     let owners = accounts.iter().filter(|account| account.is_owner()).count();
     let (is_me, is_last_owner) =
@@ -103,7 +103,7 @@ pub async fn remove(shop: CurrentShop, staff: Staff, form: Form<PersonForm>) -> 
         return refuse(&staff, outcome);
     }
     if is_same_person(&me, &person) {
-        return Ok(redirect("/console/sign-in"));
+        return Ok(redirect(paths::SIGN_IN));
     }
     let done = staff.t(format!("Đã xóa tài khoản {name}"), format!("Removed {name}"));
     Ok(Flash::done(done).then(paths::STAFF))

@@ -1,6 +1,7 @@
 //! The demo's chat page, and the JSON that it polls.
 
 mod comment;
+mod trace;
 
 use std::sync::OnceLock;
 
@@ -14,14 +15,14 @@ use actix_web::{
     web,
 };
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::next_step::NextStep;
 use crate::{
-    domain::{Channel, CustomerId, audit::Seq},
+    domain::{Channel, CustomerId, Language, audit::Seq},
     http::is_loopback,
     sandbox::{
-        Conversation, Customers,
+        Conversation, Customers, Thread,
         photo::{self, SamplePhoto},
         sample,
     },
@@ -47,21 +48,24 @@ type State = web::Data<OnceLock<Customers>>;
 #[derive(Deserialize)]
 struct Message {
     text: String,
-    /// Of the quick reply that was tapped.
+    /// The payload of the quick reply that was tapped.
     payload: Option<String>,
     photo: Option<SamplePhoto>,
 }
 
 #[derive(Deserialize)]
-struct Cursor {
+struct ChatQuery {
+    /// The first record that the page does not have yet.
     #[serde(default)]
     from: Seq,
+    language: Option<Language>,
 }
 
 #[derive(Serialize)]
 struct Chat {
     #[serde(flatten)]
-    conversation: Conversation,
+    thread: Thread,
+    records: Vec<Value>,
     next: Option<NextStep>,
 }
 
@@ -89,8 +93,9 @@ pub fn routes(config: &mut web::ServiceConfig) {
     );
 }
 
-/// Another site open in the same browser could otherwise spend the owner's API key, by posting here or
-/// by pointing a name of its own at 127.0.0.1.
+/// Refuses a request unless it is from the demo's own page at a loopback address. Another site open in the
+/// same browser could otherwise spend the owner's API key, by posting here or by pointing a name of its own
+/// at 127.0.0.1.
 async fn only_from_this_machine(
     request: ServiceRequest,
     next: Next<impl MessageBody>,
@@ -118,13 +123,15 @@ async fn about(state: State) -> Result<HttpResponse> {
 async fn conversation(
     state: State,
     psid: web::Path<String>,
-    cursor: web::Query<Cursor>,
+    query: web::Query<ChatQuery>,
 ) -> Result<HttpResponse> {
     let (customers, customer) = (started(&state)?, customer(&psid)?);
-    let conversation = customers.conversation(&customer, cursor.from).await;
-    let conversation = conversation.map_err(ErrorServiceUnavailable)?;
+    let conversation = customers.conversation(&customer, query.from).await;
+    let Conversation { thread, records } = conversation.map_err(ErrorServiceUnavailable)?;
+    let language = query.language.unwrap_or(Language::En);
+    let records = records.iter().map(|record| trace::in_words(record, language)).collect();
     let next = customers.next_step(&customer).await.map_err(ErrorServiceUnavailable)?;
-    Ok(HttpResponse::Ok().json(Chat { conversation, next }))
+    Ok(HttpResponse::Ok().json(Chat { thread, records, next }))
 }
 
 async fn say(
