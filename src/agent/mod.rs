@@ -109,9 +109,7 @@ impl Agent {
                 results: vec![result],
             });
         }
-        let prefix = self
-            .prefixes
-            .get(prompt::system(profile, &StaffSettings::default()), tools::offered(shop));
+        let prefix = prompt::PrefixCache::default().get(profile, &StaffSettings::default(), shop);
         let request = Request {
             prefix: &prefix,
             dialogue: &dialogue,
@@ -136,10 +134,7 @@ impl Agent {
         } else {
             &self.prefixes
         };
-        let prefix = prefixes.get(
-            prompt::system(context.profile, context.staff_settings),
-            tools::offered(context.capabilities),
-        );
+        let prefix = prefixes.get(context.profile, context.staff_settings, context.capabilities);
         let situation = Box::pin(situation::describe(context)).await;
         let after = |history| prompt::dialogue(history, waiting, context.profile, &situation);
         let mut dialogue = after(history);

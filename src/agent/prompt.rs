@@ -1,15 +1,20 @@
 //! What the model reads: the system prompt and the transcript.
 
-use std::{fmt::Write, sync::Arc};
+use std::{
+    fmt::Write,
+    sync::{Arc, Weak},
+};
 
 use arc_swap::ArcSwapOption;
-use jiff::{SignedDuration, Timestamp};
+use jiff::{SignedDuration, Timestamp, civil::Date};
 
 use super::listing;
 use crate::{
+    catalogue::Catalogue,
     config::Profile,
     domain::StaffSettings,
-    model::{Dialogue, Media, Prefix, Role, ToolSpec},
+    model::{Dialogue, Media, Prefix, Role},
+    tools::{self, Capabilities},
 };
 
 /// After a silence this long, the transcript says when a message was sent.
@@ -43,26 +48,52 @@ pub enum Speaker {
     Shop,
 }
 
-/// Holds the encoded prefix for as long as prompt and tools stay the same, for all turns to share.
+/// Holds the encoded prompt and tools for all turns to share, until the shop or the date changes.
 #[derive(Default)]
-pub struct PrefixCache(ArcSwapOption<(String, Vec<&'static str>, Arc<Prefix>)>);
+pub struct PrefixCache(ArcSwapOption<CachedPrefix>);
+
+/// A prefix, with all that it was made from.
+struct CachedPrefix {
+    prefix: Arc<Prefix>,
+    profile_version: String,
+    /// Imported products change it without a new version of the profile.
+    catalogue: Weak<Catalogue>,
+    settings_version: Option<String>,
+    date: Date,
+    shop: Capabilities,
+}
 
 impl PrefixCache {
-    pub fn get(&self, system: String, tools: Vec<&ToolSpec>) -> Arc<Prefix> {
-        let names: Vec<_> = tools.iter().map(|tool| tool.name).collect();
-        if let Some((_, _, prefix)) =
-            self.0.load().as_deref().filter(|held| held.0 == system && held.1 == names)
+    pub fn get(
+        &self,
+        profile: &Profile,
+        settings: &StaffSettings,
+        shop: Capabilities,
+    ) -> Arc<Prefix> {
+        let date = profile.today();
+        if let Some(cached) = self.0.load().as_deref()
+            && cached.profile_version == profile.version
+            && cached.catalogue.as_ptr() == Arc::as_ptr(&profile.catalogue)
+            && cached.settings_version == settings.version
+            && (cached.date, cached.shop) == (date, shop)
         {
-            return prefix.clone();
+            return cached.prefix.clone();
         }
-        let prefix = Arc::new(Prefix::new(&system, &tools));
-        self.0.store(Some(Arc::new((system, names, prefix.clone()))));
+        let prefix = Arc::new(Prefix::new(&system(profile, settings), &tools::offered(shop)));
+        self.0.store(Some(Arc::new(CachedPrefix {
+            prefix: prefix.clone(),
+            profile_version: profile.version.clone(),
+            catalogue: Arc::downgrade(&profile.catalogue),
+            settings_version: settings.version.clone(),
+            date,
+            shop,
+        })));
         prefix
     }
 }
 
 /// The same for every customer and minute, so that they all share its cache entry.
-pub fn system(profile: &Profile, staff_settings: &StaffSettings) -> String {
+fn system(profile: &Profile, staff_settings: &StaffSettings) -> String {
     let rules = include_str!("rules.txt");
     let mut prompt = format!(
         "{rules}\nShop: {}\n<shop_information>\n{}\n</shop_information>",

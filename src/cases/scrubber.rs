@@ -67,11 +67,17 @@ pub struct Scrubber<'a> {
 
 impl<'a> Scrubber<'a> {
     pub fn new(profile: &'a Profile) -> Self {
-        Self {
-            shops_phones: profile.phones(),
-            vocabulary: Vocabulary::of(profile),
-            known: Vec::new(),
-        }
+        Self::with_vocabulary(profile, Vocabulary::of(profile))
+    }
+
+    /// As [`Self::new`], but reads the catalogue beside the main thread.
+    pub async fn load(profile: &'a std::sync::Arc<Profile>) -> Self {
+        let shared = profile.clone();
+        Self::with_vocabulary(profile, crate::blocking::run(move || Vocabulary::of(&shared)).await)
+    }
+
+    fn with_vocabulary(profile: &'a Profile, vocabulary: Vocabulary) -> Self {
+        Self { shops_phones: profile.phones(), vocabulary, known: Vec::new() }
     }
 
     /// Spares the capitalised words of a text that the owner wrote for every customer, such as a town or a brand.

@@ -8,7 +8,8 @@ use crate::domain::text::{fold, fold_words};
 const ATTRIBUTE_WORDS: [&str; 6] = ["size", "sz", "co", "mau", "color", "colour"];
 
 /// The ways to compare names, the stricter first.
-const SPELLINGS: [fn(&str) -> String; 2] = [|name| name.trim().to_lowercase().nfc().collect(), key_with_points];
+const SPELLINGS: [fn(&str) -> String; 2] =
+    [|name| name.trim().to_lowercase().nfc().collect(), key_with_points];
 
 /// A name or code without case, diacritics, spaces and punctuation.
 pub fn key(name: &str) -> String {

@@ -130,7 +130,7 @@ async fn check_transcription(settings: &Settings, http: &reqwest::Client, report
 /// Gives the stored profile, or else the shop file's.
 async fn check_profile(settings: &Settings, report: &mut Report) -> Arc<Profile> {
     let describe = |profile: &Profile| {
-        format!("{}, with {} menu items", profile.name, profile.catalogue.menu().len())
+        format!("{}; menu items: {}", profile.name, profile.catalogue.menu().len())
     };
     let file = report.check("shop file", ShopFile::find(settings), |file| {
         file.as_ref().map_or("none, and none is needed".to_owned(), |file| describe(&file.profile))

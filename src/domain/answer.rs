@@ -1,5 +1,7 @@
 //! Reading one message as an answer to a summary. `ordering::consent` decides whether the answer counts.
 
+use std::sync::LazyLock;
+
 use super::{AttachmentKind, Content, Ticket, text::clean};
 
 const CONFIRM: &str = "shopbot:confirm:";
@@ -108,16 +110,18 @@ impl Answer {
 
 /// `None` unless the text is made of known phrases alone.
 fn phrases_in(text: &str) -> Option<Vec<Phrase>> {
+    static SPELLINGS: LazyLock<Vec<(Phrase, &str)>> = LazyLock::new(|| {
+        PHRASES.iter().flat_map(|(phrase, all)| all.split('|').map(|one| (*phrase, one))).collect()
+    });
     let text = clean(Some(text).filter(|text| text.len() <= MAX_BYTES)?).to_lowercase();
     let words = text.split(|c: char| c.is_whitespace() || IGNORED_CHARS.contains(c));
     let words: String =
         words.filter(|word| !word.is_empty()).flat_map(|word| [word, " "]).collect();
     let (mut rest, mut found) = (words.as_str(), Vec::new());
     while !rest.is_empty() {
-        let known =
-            PHRASES.iter().flat_map(|(phrase, all)| all.split('|').map(|one| (*phrase, one)));
-        let matches = known
-            .filter_map(|(phrase, one)| Some((phrase, rest.strip_prefix(one)?.strip_prefix(' ')?)));
+        let matches = SPELLINGS.iter().filter_map(|&(phrase, one)| {
+            Some((phrase, rest.strip_prefix(one)?.strip_prefix(' ')?))
+        });
         let (phrase, after) = matches.min_by_key(|(_, after)| after.len())?;
         found.push(phrase);
         rest = after;

@@ -153,8 +153,14 @@ impl Content {
 
     /// The text, then each attachment as `[image]` or `[post: its title]`.
     pub fn describe(&self) -> String {
+        self.describe_with(ToString::to_string)
+    }
+
+    /// As [`Self::describe`], with another name for each kind of attachment.
+    pub fn describe_with(&self, name: impl Fn(&AttachmentKind) -> String) -> String {
         let attachments = self.attachments.iter().map(|attachment| {
             let Attachment { kind, title, heard, .. } = attachment;
+            let kind = name(kind);
             match title.as_deref().or(heard.as_deref()).or(attachment.map_link()) {
                 Some(words) => format!("[{kind}: {words}]"),
                 None => format!("[{kind}]"),

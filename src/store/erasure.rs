@@ -7,7 +7,9 @@ use redis::AsyncCommands;
 use serde::{Deserialize, Serialize};
 
 use super::{Store, StoreError, entry::Entry, script::shared::KEY_ALIASES};
-use crate::domain::{Actor, BookedOrder, CustomerId, Dong, OrderUpdate, OrderWrite, Stage, audit::Event};
+use crate::domain::{
+    Actor, BookedOrder, CustomerId, Dong, OrderUpdate, OrderWrite, Stage, audit::Event,
+};
 
 #[derive(Serialize)]
 pub(super) struct EraseArgs<'a> {
@@ -103,7 +105,7 @@ impl Store {
         loop {
             match self.run(&args).await? {
                 ExpireReply::MoreToDo => {}
-ExpireReply::MoreLapsed { cursor } => args.lapsed_from = Some(cursor),
+                ExpireReply::MoreLapsed { cursor } => args.lapsed_from = Some(cursor),
                 ExpireReply::BackupRuns => self.wait_for_backup_to_end().await?,
                 ExpireReply::Finished => break,
             }

@@ -15,7 +15,10 @@ use super::{
         shared::{KEY_FILE, KEY_PROFILE, PROFILE_DATA, PROFILE_VERSION},
     },
 };
-use crate::domain::{Revision, audit::Event};
+use crate::{
+    blocking,
+    domain::{Revision, audit::Event},
+};
 
 /// How long a file is kept while the profile and its history do not refer to it.
 const UNUSED_FILE_SECONDS: i64 = 3600;

@@ -225,6 +225,11 @@ impl Store {
         Ok(about.map(|about| ReviewItem { id: id.clone(), conversation, about, around }))
     }
 
+    pub async fn awaits_review(&self, id: &ReviewId) -> Result<bool, StoreError> {
+        let score: Option<f64> = self.redis.clone().zscore(self.key(KEY_REVIEW), &id.0).await?;
+        Ok(score.is_some())
+    }
+
     pub async fn review_count(&self) -> Result<usize, StoreError> {
         Ok(self.redis.clone().zcard(self.key(KEY_REVIEW)).await?)
     }

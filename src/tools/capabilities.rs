@@ -2,7 +2,7 @@
 
 use crate::{config::Profile, orders::Orders};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Capabilities {
     /// There are orders to look up: from a source, an upload or the built-in book.
     pub has_orders: bool,

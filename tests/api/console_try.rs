@@ -66,11 +66,11 @@ fn a_try_is_the_owners_says_when_the_model_fails_and_stops_at_the_budget() {
     assert_lacks(&staff.page("/console/more"), TRY);
 
     world.model.queue([Reply::error(401, "invalid x-api-key")]);
-    assert_has(&say(&owner, "hello"), "Claude gave no answer");
+    assert_has(&say(&owner, "hello"), "The AI model gave no answer");
     assert!(world.audit(&[]).iter().all(|line| line["event"] != "fault"));
     assert_has(&owner.submit("/console/try/clear", &[]), "Write as a customer would");
 
-    assert_lacks(&say(&owner, "hello"), "Claude gave no answer");
+    assert_lacks(&say(&owner, "hello"), "The AI model gave no answer");
     let over = owner.post(TRY, &[("text", "and now?"), ("nonce", "b")]);
     assert_eq!(over.status, 422);
     assert_has(&over.body, "budget is spent");

@@ -69,7 +69,7 @@ impl Platform for Instagram {
     }
 
     fn new(settings: InstagramSettings, http: reqwest::Client, _: Store) -> Self {
-        let graph = Graph { platform: Self::RULES.name, settings: settings.page.clone(), http };
+        let graph = Graph::new(Self::RULES.name, settings.page.clone(), http);
         Self { settings, graph }
     }
 }

@@ -82,7 +82,7 @@ impl Platform for Messenger {
     }
 
     fn new(settings: MessengerSettings, http: reqwest::Client, _: Store) -> Self {
-        Self { graph: Graph { platform: Self::RULES.name, settings, http } }
+        Self { graph: Graph::new(Self::RULES.name, settings, http) }
     }
 }
 

@@ -82,7 +82,7 @@ impl Setup for MessengerSetup {
 
 fn graph(attempt: &SetupAttempt) -> Result<Graph, SetupError> {
     let settings = MessengerSettings::from_env(&attempt.env)?.ok_or(SetupError::missing(APP_ID))?;
-    Ok(Graph { platform: Messenger::RULES.name, settings, http: attempt.http.clone() })
+    Ok(Graph::new(Messenger::RULES.name, settings, attempt.http.clone()))
 }
 
 /// Names the value that made Meta refuse to describe the token.

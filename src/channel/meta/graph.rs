@@ -28,6 +28,8 @@ pub struct Graph {
     pub platform: &'static str,
     pub settings: MessengerSettings,
     pub http: reqwest::Client,
+    /// Shows Meta that the holder of the Page's token also has the app's secret.
+    proof: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -49,10 +51,15 @@ struct Page {
 }
 
 impl Graph {
+    pub fn new(platform: &'static str, settings: MessengerSettings, http: reqwest::Client) -> Self {
+        let proof = appsecret_proof(&settings.app_secret, settings.page_token.expose_secret());
+        Self { platform, settings, http, proof }
+    }
+
     /// A request with the Page's token.
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
         let token = self.settings.page_token.expose_secret();
-        let proof = appsecret_proof(&self.settings.app_secret, token);
+        let proof = &self.proof;
         let url = format!("{}/{VERSION}/{path}?appsecret_proof={proof}", self.settings.api_base);
         self.http.request(method, url).bearer_auth(token)
     }

@@ -19,7 +19,7 @@ const FILES: &[(&str, &str, &str)] = &[
             include_str!("inbox.css"),
             include_str!("conversation.css"),
             include_str!("composer.css"),
-            include_str!("shop.css"),
+            include_str!("reports.css"),
             include_str!("setup.css"),
             include_str!("profile.css"),
             include_str!("notifications.css"),

@@ -5,6 +5,7 @@ use std::mem::take;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::{
+    console::Viewer,
     domain::{
         StaffSettings,
         audit::{DeliveryOutcome, Event, Record, Seq, StaffAction},
@@ -22,12 +23,16 @@ pub struct Exchange {
 }
 
 impl Exchange {
-    pub fn of(item: &ReviewItem) -> Self {
+    pub fn of(item: &ReviewItem, viewer: &Viewer) -> Self {
         let (asked, reply) = turn_at(&item.around, item.about.seq);
         let short = |text: &str| shorten(text, StaffSettings::MAX_TEXT_CHARS);
         let contents = asked.iter().filter_map(|record| record.event.content());
         Self {
-            questions: contents.map(|content| short(&content.describe())).collect(),
+            questions: contents
+                .map(|content| {
+                    short(&content.describe_with(|kind| viewer.attachment(kind).to_owned()))
+                })
+                .collect(),
             reply: reply.map(short),
         }
     }

@@ -45,6 +45,9 @@ pub struct LessonForm {
     #[serde(default)]
     allows_charges: bool,
     reviewed: Option<ReviewId>,
+    /// The owner has been told that someone else has dealt with `reviewed`.
+    #[serde(default)]
+    allows_second_lesson: bool,
     /// The same tap also saves a test case.
     #[serde(default)]
     with_case: bool,
@@ -55,6 +58,8 @@ struct Warnings {
     /// The lesson that is being edited, as it is now. `None` if it has been removed.
     edited: Option<(LessonId, Lesson)>,
     is_stale: bool,
+    /// Someone else has dealt with the review item, perhaps with a lesson that says otherwise.
+    was_reviewed: bool,
     same_question: Option<(LessonId, Lesson)>,
     phones: OtherPhones,
     charges: StatedCharges,
@@ -74,6 +79,7 @@ impl LessonForm {
         &self,
         staff_settings: &StaffSettings,
         profile: &Profile,
+        was_reviewed: bool,
     ) -> Result<StaffSettingsChange, Unsaved<Box<Warnings>>> {
         let lesson = Lesson { question: self.question.clone(), answer: self.answer.clone() };
         let edited = self.id.and_then(|id| Some((id, staff_settings.lessons.get(&id)?)));
@@ -91,11 +97,21 @@ impl LessonForm {
             OtherPhones::find(&[&self.question, &self.answer], profile, &self.allowed_phones);
         let charges = StatedCharges::find(&self.answer, &self.question, self.allows_charges);
         let has_no_room = target.is_none() && staff_settings.is_full();
-        if is_stale || !may_replace || !phones.are_allowed || !charges.are_allowed || has_no_room {
+        let is_allowed = phones.are_allowed
+            && charges.are_allowed
+            && (!was_reviewed || self.allows_second_lesson);
+        if is_stale || !may_replace || !is_allowed || has_no_room {
             let [edited, same_question] =
                 [edited, same_question].map(|found| found.map(|(id, stored)| (id, stored.clone())));
-            let warnings =
-                Warnings { edited, is_stale, same_question, phones, charges, has_no_room };
+            let warnings = Warnings {
+                edited,
+                is_stale,
+                was_reviewed,
+                same_question,
+                phones,
+                charges,
+                has_no_room,
+            };
             return Err(Unsaved::NeedsConfirmation(warnings.into()));
         }
         let replaces = same_question.map(|(id, _)| id);
@@ -122,9 +138,13 @@ pub async fn teach(shop: CurrentShop, page: Frame, Form(form): Form<LessonForm>)
         return Err(Problem::BadInput(words.to_owned()));
     }
     let (store, form) = (&shop.store, LessonForm { question, answer, ..form });
+    let was_reviewed = match &form.reviewed {
+        Some(item) => !store.awaits_review(item).await?,
+        None => false,
+    };
     match store
         .edit_staff_settings(&page.name, |staff_settings| {
-            form.decide(staff_settings, &page.profile)
+            form.decide(staff_settings, &page.profile, was_reviewed)
         })
         .await?
     {

@@ -118,9 +118,12 @@ impl PartsBuilder<'_> {
             model.is_set_up(Place::First).then(|| first.name.clone()),
         )];
         answering.extend(settings.model.fallback.as_ref().map(|fallback| {
-            let state = match model.in_use() == Place::Fallback
-                || self.faults.contains_key(&Fault::Model)
-            {
+            let is_needed =
+                model.in_use() == Place::Fallback || self.faults.contains_key(&Fault::Model);
+            let state = match is_needed {
+                _ if self.faults.contains_key(&Fault::FallbackModel) => {
+                    viewer.t("không trả lời", "not answering")
+                }
                 true => viewer.t("đang trả lời thay", "answering in the first's place"),
                 false => viewer.t("đang chờ sẵn", "standing by"),
             };

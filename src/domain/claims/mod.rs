@@ -6,7 +6,9 @@
 mod pattern;
 mod wordings;
 
-use std::sync::LazyLock;
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use foldhash::HashMap;
 
 use self::pattern::{Pattern, Span};
 use super::text::{clean, fold};
@@ -49,6 +51,8 @@ pub fn speaks_of_a_balance(reply: &str) -> bool {
 /// The wordings, ready to match.
 struct Grammar {
     claims: Vec<(Claim, Pattern)>,
+    /// The places in `claims` of the patterns that can start with a word. No others need to be tried.
+    by_first_word: HashMap<String, Vec<usize>>,
     hedge: Pattern,
     future: Pattern,
     about_the_shop: Pattern,
@@ -75,8 +79,17 @@ impl Grammar {
 
     fn new(spell: fn(&str) -> String) -> Self {
         let pattern = |text: &str| Pattern::new(&spell(&wordings::expand(text)));
+        let claims: Vec<_> =
+            wordings::CLAIMS.iter().map(|(claim, text)| (*claim, pattern(text))).collect();
+        let mut by_first_word = HashMap::<_, Vec<_>>::default();
+        for (place, (_, pattern)) in claims.iter().enumerate() {
+            for word in pattern.first_words() {
+                by_first_word.entry(word.clone()).or_default().push(place);
+            }
+        }
         Self {
-            claims: wordings::CLAIMS.iter().map(|(claim, text)| (*claim, pattern(text))).collect(),
+            claims,
+            by_first_word,
             hedge: pattern(wordings::HEDGE),
             future: pattern(wordings::FUTURE),
             about_the_shop: pattern(wordings::ABOUT_THE_SHOP),
@@ -108,7 +121,10 @@ impl Grammar {
             while let Some(span) = self.harmless.find(clause) {
                 clause.drain(span);
             }
-            for (claim, pattern) in &self.claims {
+            let places = clause.iter().filter_map(|word| self.by_first_word.get(*word)).flatten();
+            for (claim, pattern) in
+                BTreeSet::from_iter(places).into_iter().map(|&at| &self.claims[at])
+            {
                 let is_made =
                     || pattern.find(clause).is_some_and(|at| self.is_stated(*claim, clause, at));
                 if !claims.contains(claim) && is_made() {

@@ -1,6 +1,8 @@
 //! Patterns over whole words. A regular expression of this size would cost more than the rest of an answer.
 
-use std::{collections::HashMap, ops::Range};
+use std::ops::Range;
+
+use foldhash::HashMap;
 
 /// Which of a clause's words a pattern matched.
 pub type Span = Range<usize>;
@@ -19,7 +21,7 @@ impl Pattern {
         let text = format!("0 {text}");
         let step = |text: &str| {
             let (count, choices) = text.split_once(' ').expect("a step starts with a count");
-            let mut phrases = HashMap::<_, Vec<_>>::new();
+            let mut phrases = HashMap::<_, Vec<_>>::default();
             for phrase in choices.split('|') {
                 let mut words = phrase.split_whitespace().map(str::to_owned);
                 let first = words.next().expect("a phrase has words");
@@ -32,6 +34,11 @@ impl Pattern {
 
     pub fn find(&self, words: &[&str]) -> Option<Span> {
         (0..words.len()).find_map(|start| Some(start..end_of_match(&self.0, words, start)?))
+    }
+
+    /// The words that a match can start with.
+    pub fn first_words(&self) -> impl Iterator<Item = &String> {
+        self.0[0].phrases.keys()
     }
 
     pub fn is_in(&self, words: &[&str]) -> bool {

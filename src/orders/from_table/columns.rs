@@ -1,5 +1,7 @@
 //! Which column of a table holds what.
 
+use std::sync::LazyLock;
+
 use jiff::tz::TimeZone;
 use strum::{EnumCount, VariantArray};
 
@@ -62,7 +64,9 @@ impl Hints {
     }
 
     /// The headers that may hold `field`, the likeliest first.
-    fn candidates(&self, field: Field, export: Export) -> Vec<String> {
+    fn candidates(&self, field: Field, export: Export) -> Vec<&'static str> {
+        static KEYS: LazyLock<Vec<Vec<String>>> =
+            LazyLock::new(|| Field::VARIANTS.iter().map(header_keys).collect());
         let is_ruled_out = match field {
             Field::OtherId => self.named.header_of(Field::OrderId).is_some(),
             Field::OtherPhone => self.named.header_of(Field::Phone).is_some(),
@@ -72,18 +76,22 @@ impl Hints {
         if is_ruled_out {
             return Vec::new();
         }
-        let usual = match (export, field) {
-            (Export::Shopify, Field::OrderId) => {
-                ["name"].into_iter().chain(field.headers()).collect()
-            }
+        let mut keys: Vec<_> = KEYS[field as usize].iter().map(String::as_str).collect();
+        match (export, field) {
+            (Export::Shopify, Field::OrderId) => keys.insert(1, "name"),
             (Export::Haravan, Field::DeliveryStatus) => {
-                vec!["trang thai van chuyen", "trang thai giao hang"]
+                keys.splice(1.., ["trangthaivanchuyen", "trangthaigiaohang"]);
             }
-            _ => field.headers().collect(),
-        };
-        let usual = usual.into_iter().map(|name| name.replace(' ', ""));
-        [header_key(&field.to_string())].into_iter().chain(usual).collect()
+            _ => {}
+        }
+        keys
     }
+}
+
+/// The field's own name, then its usual headers, as [`header_key`] gives them.
+fn header_keys(field: &Field) -> Vec<String> {
+    let usual = field.headers().map(|name| name.replace(' ', ""));
+    [header_key(&field.to_string())].into_iter().chain(usual).collect()
 }
 
 impl Schema for Hints {
@@ -174,11 +182,13 @@ impl<'a> Columns<'a> {
             if named == Some("") || field == Field::LineTotal && columns.has(Field::Total) {
                 continue;
             }
-            let candidates = named
-                .map_or_else(|| hints.candidates(field, export), |name| vec![header_key(name)]);
+            let named_key = named.map(header_key);
+            let candidates = named_key
+                .as_deref()
+                .map_or_else(|| hints.candidates(field, export), |key| vec![key]);
             for name in candidates {
                 let Some(index) = free.iter().position(|free| *free == name) else { continue };
-                let is_repeated = free[index + 1..].contains(&name);
+                let is_repeated = free[index + 1..].iter().any(|free| free == name);
                 if is_repeated && named.is_none() && field.is_dropped_if_repeated() {
                     break;
                 }

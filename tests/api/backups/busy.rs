@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Keys, keys, restored};
 use crate::{
+    context,
     payments::{shop, unpaid},
     support::{
         Browser, Output, Process, Signal, World, assert_has, assert_lacks, bank::sepay_transfer,
@@ -67,9 +68,14 @@ fn sales_messages_and_an_erasure_during_a_backup_leave_it_exactly_as_the_store_w
     let owner = world.owner();
     (7001..7004).for_each(|id| sell(&world, &owner, id));
     let open = unpaid(&world, &owner, &world.messenger("7004"));
+    let unsender = world.messenger("7009");
+    let (message, id) = context::text(&unsender, "wrong chat");
+    unsender.post(&message);
+    until("the answer to be recorded", || !unsender.events("delivery").is_empty());
     let backup = frozen_backup(&world);
     let mut before = keys(&world);
 
+    unsender.post(&context::unsend(&unsender, &id));
     world.sepay(&sepay_transfer(1, 79000, &open)).assert_ok();
     (7005..7008).for_each(|id| sell(&world, &owner, id));
     world.messenger("7002").ask("and order 1041, phone 0901000001?");

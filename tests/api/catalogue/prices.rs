@@ -180,3 +180,13 @@ fn each_label_names_one_choice_despite_a_repeated_group_or_names_that_differ_in_
     assert_eq!(labels, ["sugar Less", "honey", "ice less"]);
     assert_eq!(chosen.map(|choices| choices.len()), Some(3));
 }
+
+#[test]
+fn a_decimal_point_tells_two_sizes_apart() {
+    let file = "name = 'Nước'\n[menu]\n'nước 15L' = 60000\n'sữa 1.5L' = 40000\n";
+    let world = crate::support::World::blank().file("shop.toml", file);
+    let catalogue = shopbot::config::Profile::load(&world.path("shop.toml")).unwrap().catalogue;
+
+    assert!(catalogue.product_called("nuoc 1.5l").is_err());
+    assert!(catalogue.product_called("sua 1,5 l").is_ok());
+}

@@ -47,6 +47,26 @@ fn an_old_page_does_not_bring_a_removed_lesson_back() {
 }
 
 #[test]
+fn a_second_lesson_from_one_review_item_needs_confirming() {
+    let world = World::running();
+    let owner = world.owner();
+    passes_on(&world, "When do you close?");
+    let old = owner.page(REVIEW);
+    let lesson = |question, answer| {
+        vec![("reviewed", field(&old, "reviewed")), ("question", question), ("answer", answer)]
+    };
+    owner.submit(LESSONS, &lesson("When do you close?", "At nine"));
+
+    let mut second = lesson("Closing time?", "At ten");
+    assert_has(&given_back(&owner, LESSONS, &second), "was dealt with");
+    assert_eq!(logged(&world, "teach"), 1);
+
+    second.push(("allows_second_lesson", "true"));
+    owner.submit(LESSONS, &second);
+    assert_eq!(logged(&world, "teach"), 2);
+}
+
+#[test]
 fn a_form_that_is_sent_twice_acts_once() {
     let world = World::running();
     passes_on(&world, "Is there parking?");

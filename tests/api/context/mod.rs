@@ -17,7 +17,7 @@ fn message(customer: &Customer, fields: Value) -> (Value, String) {
     (messenger::batch([event]), id)
 }
 
-fn text(customer: &Customer, text: &str) -> (Value, String) {
+pub fn text(customer: &Customer, text: &str) -> (Value, String) {
     message(customer, json!({"text": text}))
 }
 
@@ -25,7 +25,7 @@ fn quoting(customer: &Customer, id: &str, text: &str) -> Value {
     message(customer, json!({"text": text, "reply_to": {"mid": id}})).0
 }
 
-fn unsend(customer: &Customer, id: &str) -> Value {
+pub fn unsend(customer: &Customer, id: &str) -> Value {
     messenger::batch([messenger::event(
         &customer.id,
         "message",

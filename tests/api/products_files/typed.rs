@@ -18,6 +18,12 @@ fn a_menu_has_a_title_headings_and_a_price_for_each_size() {
 }
 
 #[test]
+fn a_name_that_only_folds_to_the_title_of_a_sum_is_a_product() {
+    let products = read("Tên,Giá\nCồng,900k\nChiêng,700k\nCộng,1600k\n").products;
+    assert_eq!(Vec::from_iter(products.iter().map(|it| &*it.name)), ["Cồng", "Chiêng"]);
+}
+
+#[test]
 fn a_name_alone_is_a_heading_only_where_the_table_shows_that() {
     let names = |file: &str| -> Vec<_> {
         let products = read(format!("Tên,Giá\n{file}")).products.into_iter();

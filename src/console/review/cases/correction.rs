@@ -66,7 +66,7 @@ pub async fn save_correction(
         wrong_reply: "",
         was_passed_on: false,
     };
-    let mut scrubber = Scrubber::new(&page.profile).keeping(&question).keeping(&answer);
+    let mut scrubber = Scrubber::load(&page.profile).await.keeping(&question).keeping(&answer);
     if let Some(item) = &item {
         add_conversation(&mut correction, item);
         scrubber = scrubber.knowing(item.conversation.name.as_deref(), &item.around);

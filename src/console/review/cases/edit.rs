@@ -73,7 +73,7 @@ pub struct CaseForm {
 
 pub async fn save(shop: CurrentShop, page: Frame, Form(form): Form<CaseForm>) -> PageResult {
     page.require_owner()?;
-    let scrubber = Scrubber::new(&page.profile);
+    let scrubber = Scrubber::load(&page.profile).await;
     let lines = |text: &str| -> Vec<String> {
         let lines = text.lines().map(|line| scrubber.scrub_certain(line));
         lines.filter(|line| !line.trim_matches(['|', ' ']).is_empty()).collect()
@@ -91,7 +91,7 @@ pub async fn save(shop: CurrentShop, page: Frame, Form(form): Form<CaseForm>) ->
 
 /// Saves the case, or gives it back in its form with the reason why not.
 pub async fn store_case(shop: &Shop, page: Frame, case: SavedCase, saving: Saving) -> PageResult {
-    let (edited, has_taught) = match saving {
+    let (mut edited, has_taught) = match saving {
         Saving::New { has_taught } => (None, has_taught),
         Saving::Edited(edited) => (Some(edited), false),
     };
@@ -103,11 +103,14 @@ pub async fn store_case(shop: &Shop, page: Frame, case: SavedCase, saving: Savin
         None => match shop.store.save_case(&page.name, &id, &case, shown).await? {
             CaseWrite::Full => no_room_words(&page),
             CaseWrite::Stale => {
+                // What she typed is given back, to be saved over the test as it is now.
+                let now = shop.store.cases().await?.cases.into_iter().find(|it| it.id == id);
+                edited = now.map(|listed| Edited { id: listed.id, shown: listed.stored });
                 let words = page.t(
-                    "Chưa lưu: câu này vừa được sửa hoặc xóa ở nơi khác.",
-                    "Not saved: this test was edited or removed meanwhile.",
+                    "Chưa lưu: câu này vừa được sửa hoặc xóa ở nơi khác. Bấm Lưu lần nữa để dùng bản của bạn.",
+                    "Not saved: this test was edited or removed meanwhile. Save again to use yours.",
                 );
-                return Ok(Flash::refused(words).then(&form));
+                words.to_owned()
             }
             CaseWrite::Changed | CaseWrite::Unchanged => {
                 let words = match has_taught {
