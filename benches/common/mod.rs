@@ -6,6 +6,7 @@ pub mod book;
 pub mod catalogue;
 pub mod cgroup;
 pub mod history;
+pub mod holds;
 pub mod load;
 pub mod measure;
 pub mod orders;

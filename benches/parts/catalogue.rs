@@ -7,6 +7,7 @@ use shopbot::catalogue::Product;
 use crate::{
     common::{
         catalogue::{PAGES_PER_DOCUMENT, documents_for, handbook, products},
+        holds::Holds,
         load::{self, median_wait},
         measure::{mebibytes, median, milliseconds, peak_memory, timed},
         table::{self, Figures, figures},
@@ -31,7 +32,7 @@ fn measure_own_menu(variants: usize) -> Figures {
     let menu = (0..variants / 8).map(|at| format!("'áo {at}'.variants = {{ {sizes} }}\n"));
     let file = format!("name = 'Áo'\n[menu]\n{}", String::from_iter(menu));
     let world = load::unlimited().file("shop.toml", file).start();
-    let owner = world.owner();
+    let (owner, holds) = (world.owner(), Holds::watch(&world));
     let page = |path: &str| milliseconds(median(RUNS, || drop(owner.page(path))));
     let pages = ["products", "products?q=ao+7", "products/edit?name=%C3%A1o+7", "fees", "history"]
         .map(|path| (format!("`/console/shop/{path}`"), page(&format!("/console/shop/{path}"))));
@@ -40,7 +41,8 @@ fn measure_own_menu(variants: usize) -> Figures {
         let form = [("name", &*names.next().unwrap()), ("label.0", ""), ("price.0", "50k")];
         assert_eq!(owner.post("/console/shop/products/edit", &form).status, 303);
     });
-    pages.into_iter().chain(figures([("Saving a product", milliseconds(save))])).collect()
+    [pages.into(), figures([("Saving a product", milliseconds(save))]), holds.figures(&world)]
+        .concat()
 }
 
 fn measure(variants: usize, variants_each: usize) -> Figures {
@@ -54,7 +56,7 @@ fn measure(variants: usize, variants_each: usize) -> Figures {
     );
     let (_, start_up) = timed(|| world.start_bot());
     let memory = || mebibytes(peak_memory(world.bots[0].process.id()).unwrap());
-    let memory_at_start = memory();
+    let (memory_at_start, holds) = (memory(), Holds::watch(&world));
 
     // Read back whole, a search's result would take several messages.
     world.model.script(|turn| {
@@ -95,7 +97,7 @@ fn measure(variants: usize, variants_each: usize) -> Figures {
             keeps_prompt(&world, &turns[0].request).to_string(),
         ),
     ]);
-    whole.into_iter().chain(pages).collect()
+    [whole, pages.into(), holds.figures(&world)].concat()
 }
 
 fn keeps_prompt(world: &World, earlier: &serde_json::Value) -> bool {

@@ -9,7 +9,7 @@ use std::{
 
 use crate::{
     common::{
-        history, load,
+        history, holds, load,
         measure::{mebibytes, milliseconds, peak_memory, reset_peak_memory, resident_memory},
         table::{self, Figures, figures},
     },
@@ -24,6 +24,7 @@ fn measure(events: usize) -> Figures {
     let mut world = load::unlimited().start();
     history::fill(&world, events);
     let mut rows = figures([("Redis's memory", mebibytes(load::redis_bytes(&world)))]);
+    holds::log_slow_commands(&world);
     rows.push(command(&world, "audit --format jsonl"));
     rows.push(command(&world, "audit --customer messenger:7001"));
     let back_up = || load::beside_webhooks(&world, || command(&world, "backup FILE"));
@@ -37,6 +38,10 @@ fn measure(events: usize) -> Figures {
     rows.push(command(&world, "forget messenger:7001 --yes"));
     world.stop_bot(0, Signal::SIGTERM);
     rows.push(command(&world, "restore --replace FILE"));
+    rows.extend(figures([(
+        "The longest hold of Redis by any of these",
+        holds::slowest_command(&world),
+    )]));
     rows
 }
 

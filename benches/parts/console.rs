@@ -11,6 +11,7 @@ use crate::{
     common::{
         book,
         history::{self, date_ago},
+        holds::Holds,
         measure::{mebibytes, median, milliseconds, peak_memory, reset_peak_memory, timed},
         table::{self, Figures, figures},
     },
@@ -29,12 +30,14 @@ fn measure(events: usize) -> Figures {
     history::fill(&world, events);
     let owner = world.owner();
     let order = book::fill(&world, &owner, events / 100, events / 10);
+    let holds = Holds::watch(&world);
     let time = |page: String| {
         // The order's number differs from run to run.
         let row = format!("`{}`", page.replace(&order, "NUMBER"));
         (row, milliseconds(median(RUNS, || drop(owner.page(&page)))))
     };
-    pages(&order).into_iter().map(time).chain(export(&world, &owner)).collect()
+    let pages = pages(&order).into_iter().map(time).collect();
+    [pages, export(&world, &owner), holds.figures(&world)].concat()
 }
 
 fn pages(order: &str) -> Vec<String> {

@@ -129,17 +129,18 @@ fn discarded_drafts_count_towards_the_hourly_limit() {
 }
 
 #[test]
-fn the_model_is_shown_only_the_newest_8000_characters_of_history() {
+fn a_history_past_8000_characters_loses_its_older_half() {
     let world = World::running();
     let customer = world.messenger("7001");
+    let is_shown = |letter: &str| world.model.last().shows(&letter.repeat(3000));
     for letter in ["a", "b", "c"] {
         customer.ask(&letter.repeat(3000));
     }
+    assert_eq!(["a", "b", "c"].map(is_shown), [true, true, true]);
 
     customer.ask("hello");
 
-    let is_shown = |letter: &str| world.model.last().shows(&letter.repeat(3000));
-    assert_eq!(["a", "b", "c"].map(is_shown), [false, true, true]);
+    assert_eq!(["a", "b", "c"].map(is_shown), [false, false, true]);
 }
 
 #[test]

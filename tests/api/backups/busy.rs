@@ -46,15 +46,24 @@ fn pad(world: &World) {
 /// A backup to `copy` that has begun and is frozen.
 fn frozen_backup(world: &World) -> Process {
     pad(world);
-    let (mut backup, mut redis) =
-        (world.spawn(&["backup", "copy"]), world.redis.connect().unwrap());
-    // Without a pause, since it is soon over.
-    while !redis::cmd("EXISTS").arg(KEPT).query::<bool>(&mut redis).unwrap() {
-        assert!(backup.is_running(), "{:?}", backup.finish());
+    let mut redis = world.redis.connect().unwrap();
+    // On a busy machine a backup can end before it is caught.
+    for _ in 0..5 {
+        let mut backup = world.spawn(&["backup", "copy"]);
+        // Without a pause, since it is soon over.
+        while backup.is_running() {
+            if redis::cmd("EXISTS").arg(KEPT).query(&mut redis).unwrap() {
+                backup.signal(Signal::SIGSTOP);
+                if world.redis.query(&["PERSIST", KEPT]) {
+                    return backup;
+                }
+                backup.signal(Signal::SIGCONT);
+            }
+        }
+        backup.finish().success();
+        std::fs::remove_file(world.path("copy")).unwrap();
     }
-    backup.signal(Signal::SIGSTOP);
-    assert!(world.redis.query::<bool>(&["PERSIST", KEPT]), "the backup was not caught");
-    backup
+    panic!("no backup was caught");
 }
 
 fn thaw(mut backup: Process) -> Output {

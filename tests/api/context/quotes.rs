@@ -94,12 +94,13 @@ fn a_quote_reaches_no_other_chat_and_proves_no_order() {
 #[test]
 fn an_old_message_that_is_quoted_many_times_does_not_hide_another_quote_from_staff() {
     let world = World::running();
-    let (customer, staff) = (world.messenger("7001"), world.staff());
+    let customer = world.messenger("7001");
     let [flan, tea] = ["Flan is back.", "Tea is new."].map(|reply| {
         world.model.queue([Reply::text(reply)]);
         answer(&customer, &customer.text_event("anything new?"));
         world.platforms.delivered().pop().unwrap().message_id
     });
+    let staff = world.staff();
     // Enough to push both replies off the page.
     for number in 0..210 {
         let text = format!("note {number}");
