@@ -180,10 +180,11 @@ impl Agent {
                     if context.reply_extras().ends_turn() {
                         context.reply_extras().has_left_one_out =
                             round.has_refused_another_request();
+                        let text = round.replies_after(&text);
                         let text = claims::without_unfounded(&text, context, events);
                         return Ok(preamble::without_questions(&text));
                     }
-                    reply = round.reply();
+                    reply = round.reply(context.profile);
                     dialogue.add_tool_round(round.into_dialogue(Some(response)));
                 }
                 Completion::Empty => {

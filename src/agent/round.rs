@@ -4,8 +4,10 @@ use futures_util::future::join_all;
 use indexmap::IndexSet;
 
 use crate::{
+    config::Profile,
     domain::audit::{Event, ToolCall},
     model::{ToolResult, ToolRound, ToolUse, Verbatim},
+    sentences::{language_of_reply, with_staffs_return},
     tools::{
         self, CallStaff, Context, PlannedCall, RequestOrder, RequestOrderChange, SendPicture, Tool,
         ToolOutput,
@@ -77,12 +79,24 @@ impl Round {
     }
 
     /// The reply that came with the calls, unless the model has a lookup or a failure to read first.
-    pub fn reply(&self) -> Option<String> {
+    pub fn reply(&self, profile: &Profile) -> Option<String> {
         let only_acts =
             |call: &ToolUse| [CallStaff::NAME, SendPicture::NAME].contains(&&*call.name);
         let is_final = self.calls.iter().all(only_acts) && self.first_error().is_none();
-        let replies: Vec<_> = self.replies.iter().map(String::as_str).collect();
-        (is_final && !replies.is_empty()).then(|| replies.join("\n\n"))
+        let reply = Some(self.replies_after("")).filter(|reply| is_final && !reply.is_empty())?;
+        if !self.calls.iter().any(|call| call.name == CallStaff::NAME) {
+            return Some(reply);
+        }
+        // The model has not read when staff are back.
+        let language = language_of_reply(&reply);
+        Some(with_staffs_return(reply, profile, language))
+    }
+
+    /// `text` and the replies that came with the calls, each once, as paragraphs.
+    pub fn replies_after(&self, text: &str) -> String {
+        let replies = self.replies.iter().map(String::as_str).filter(|reply| *reply != text);
+        let paragraphs = [text].into_iter().filter(|text| !text.is_empty()).chain(replies);
+        paragraphs.collect::<Vec<_>>().join("\n\n")
     }
 
     /// Whether an order or change failed that is not just a repeat of one that succeeded.

@@ -31,12 +31,13 @@ pub struct RestoreArgs {
 }
 
 pub async fn back_up(BackupArgs { file }: BackupArgs) -> anyhow::Result<()> {
-    let (data, stop) = (Data::locate()?, super::stop_signal());
+    let data = Data::locate()?;
     let work = data.with_store(Usage::SetUp, async |store| {
         let folder =
             file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let old =
             contents(&file)?.context("that file is not a backup, so it was kept; name another")?;
+        let stop = super::stop_signal();
         let mut out = BackupFile::create(folder, ".shopbot-partial-", 0)?;
         let written = tokio::select! {
             written = store.back_up(&mut out) => written?,

@@ -5,7 +5,8 @@ const HIDDEN_ELEMENTS: [&str; 2] = ["style", "script"];
 
 /// The text without tags, comments, styles and scripts, and with entities decoded.
 pub fn plain_text(html: &str) -> String {
-    let (mut text, mut rest) = (String::new(), html);
+    let html = html.replace("<![CDATA[", "").replace("]]>", "");
+    let (mut text, mut rest) = (String::new(), &*html);
     while let Some((before, inside)) = rest.split_once('<') {
         let after = skip_markup(inside);
         text.extend([before, if after.is_some() { " " } else { "<" }]);
@@ -29,7 +30,9 @@ fn skip_markup(inside: &str) -> Option<&str> {
     if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
         return None;
     }
-    let Some(hidden) = HIDDEN_ELEMENTS.iter().find(|name| starts_with_name(tag, name)) else {
+    let Some(hidden) =
+        HIDDEN_ELEMENTS.iter().find(|name| starts_with_name(tag, name) && !tag.ends_with('/'))
+    else {
         return Some(after);
     };
     let mut end_tags = after.match_indices("</").map(|(at, _)| &after[at..]);

@@ -12,8 +12,9 @@ use super::{
 /// Folded phrases about goods that hold a payment's words: "đã trả hàng" is returned, and "đã trả" is paid.
 static ABOUT_GOODS: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = concat!(
-        r"\b(?:(?:giao|giao hang|tra hang|hoan hang) (?:mot|1) phan|tra hang|thu hoi",
-        r"|(?:partly|partially) (?:fulfilled|shipped|shipping|delivered|returned))\b",
+        r"\b(?:(?:giao|gui|hoan|xuat kho|van chuyen|hang) (?:mot|1) phan|tra hang (?:mot|1) phan",
+        r"|tra (?:hang|lai|ve)|thu hoi",
+        r"|(?:partly|partially) (?:fulfilled|packed|shipped|shipping|delivered|returned))\b",
     );
     Regex::new(pattern).expect("a valid pattern")
 });

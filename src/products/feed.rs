@@ -3,10 +3,10 @@
 use std::{path::PathBuf, sync::Arc};
 
 use jiff::{Timestamp, tz::TimeZone};
-use tokio::task::spawn_blocking;
 
 use super::{Imported, Source};
 use crate::{
+    blocking,
     catalogue::Product,
     config::{Env, ProductsConfig, Profile},
     domain::Reason,
@@ -82,5 +82,5 @@ impl Feed {
 /// `None` if `products` are those of `last`. Comparing and freeing a large catalogue is too slow for the main thread.
 async fn if_changed(products: Vec<Product>, last: Arc<Reading>) -> Option<Vec<Product>> {
     let compare = move || last.products.iter().map(|it| &**it).ne(&products).then_some(products);
-    spawn_blocking(compare).await.ok()?
+    blocking::run(compare).await
 }

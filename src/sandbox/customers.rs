@@ -2,8 +2,6 @@
 
 use std::{net::SocketAddr, sync::Arc};
 
-use serde::Serialize;
-
 use super::{
     messenger::{Bubble, Messenger, Text, Thread},
     photo::SamplePhoto,
@@ -29,9 +27,7 @@ pub struct Customers {
     pub(super) sepay: Arc<Sepay>,
 }
 
-#[derive(Serialize)]
 pub struct Conversation {
-    #[serde(flatten)]
     pub thread: Thread,
     pub records: Vec<Record>,
 }

@@ -187,13 +187,10 @@ impl<'a> Row<'a> {
         (0..self.width()).map(move |index| self.cell(index))
     }
 
-    /// Whether a cell has a digit, which marks the row as data and not as a second header.
-    /// A cell that `header` has too does not count, since a header such as `Address1` has digits of its own.
-    pub fn has_figures(self, header: Row) -> bool {
-        let is_a_header = |cell| header.cells().take(MAX_COLUMNS).any(|name| name == cell);
-        self.cells()
-            .take(MAX_COLUMNS)
-            .any(|cell| cell.contains(char::is_numeric) && !is_a_header(cell))
+    /// Whether a cell starts with a digit, which marks the row as data and not as a second header.
+    /// A digit further in does not count, since headers such as `Address1` have one.
+    pub fn has_figures(self) -> bool {
+        self.cells().take(MAX_COLUMNS).any(|cell| cell.starts_with(char::is_numeric))
     }
 }
 

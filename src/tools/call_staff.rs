@@ -3,10 +3,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Capabilities, Context, Label, Tool, ToolOutput, unless_blank};
-use crate::{
-    domain::FlagReason,
-    sentences::{language_of_reply, with_staffs_return},
-};
+use crate::domain::FlagReason;
 
 const MAX_REASON_CHARS: usize = 300;
 
@@ -45,14 +42,10 @@ impl Tool for CallStaff {
             None => "as soon as someone is free".to_owned(),
         };
         context.reply_extras().has_called_staff = true;
-        let with_time = |reply: String| {
-            let language = language_of_reply(&reply);
-            with_staffs_return(reply, context.profile, language)
-        };
         let result = json!({ "status": "staff called", "expect": expect });
         Ok(ToolOutput {
             flag: Some((FlagReason::StaffCalled, Some(note))),
-            reply: unless_blank(input.reply).map(with_time),
+            reply: unless_blank(input.reply),
             ..ToolOutput::json(&result)
         })
     }

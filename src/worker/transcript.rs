@@ -55,6 +55,8 @@ impl Transcript<'_> {
             return (lines, start.map(|start| records[start].seq));
         }
         let dropped = count_too_old(&lines, MAX_HISTORY_LINES / 2 + 1, MAX_HISTORY / 2);
+        // The newest line stays if it alone is over half of the limit.
+        let dropped = dropped.min(count_too_old(&lines, 1, MAX_HISTORY));
         (lines.split_off(dropped), seqs.get(dropped).copied())
     }
 

@@ -14,7 +14,7 @@ fn picture(name: &str, reply: &str) -> (&'static str, Value) {
 
 fn with_pictures() -> World {
     let pictures = "[pictures]\nmenu = \"https://cdn.example.com/menu.png\"\nmap = \"https://cdn.example.com/map.png\"";
-    World::new().file("shop.toml", format!("{}\n{pictures}\n", shop::FILE)).start()
+    World::new().file("shop.toml", format!("{}\n{pictures}\n", shop::FILE))
 }
 
 #[test]
@@ -34,15 +34,42 @@ fn calling_staff_takes_one_model_call_and_is_audited() {
 fn the_reply_says_when_staff_are_back() {
     let later = |minutes: i64| shop::minutes_ago(-minutes).split_once(' ').unwrap().1.to_owned();
     let hours = format!("staffed_hours = \"{}-{}\"", later(120), later(180));
-    let world = World::new().shop_setting(&hours).start();
-    world.model.queue([Reply::calls([call_staff("Dạ, mình đã báo nhân viên ạ.")])]);
+    let world = with_pictures().shop_setting(&hours).start();
+    let said = "Dạ, mình đã báo nhân viên ạ.";
+    let rounds = [
+        vec![call_staff(said)],
+        vec![call_staff(said), picture("menu", said)],
+        vec![call_staff(""), picture("menu", said)],
+    ];
+    for (round, psid) in rounds.into_iter().zip(7100..) {
+        world.model.queue([Reply::calls(round)]);
 
-    assert_has(&world.messenger("7001").exchange("ly bị vỡ"), "ạ. Nhân viên làm việc lại từ");
+        let reply = world.messenger(&psid.to_string()).exchange("ly bị vỡ");
+
+        assert_has(&reply, "ạ. Nhân viên làm việc lại từ");
+        assert_eq!(reply.matches(said).count(), 1, "{reply}");
+    }
+}
+
+#[test]
+fn a_reply_that_comes_with_a_picture_is_kept_beside_a_summary() {
+    let world = with_pictures().start();
+    let customer = world.messenger("7001");
+    let order = json!({"items": [{"name": "black coffee", "quantity": 1}], "phone": "0901234567", "address": "45 Lê Lợi"});
+    world
+        .model
+        .queue([Reply::calls([picture("menu", "It has no sugar."), ("request_order", order)])]);
+
+    customer.exchange("menu please, is it sweet? One to 45 Lê Lợi, 0901234567");
+
+    let reply = customer.events("reply")[0].to_string();
+    assert_has(&reply, "It has no sugar.");
+    assert_has(&reply, "45 Lê Lợi");
 }
 
 #[test]
 fn two_pictures_with_one_reply_take_one_model_call() {
-    let world = with_pictures();
+    let world = with_pictures().start();
     let customer = world.messenger("7001");
     world.model.queue([Reply::calls([picture("menu", "Here."), picture("map", "Here.")])]);
 
@@ -54,7 +81,7 @@ fn two_pictures_with_one_reply_take_one_model_call() {
 
 #[test]
 fn the_model_is_asked_again_after_a_failure_a_lookup_a_blank_reply_or_a_false_claim() {
-    let world = with_pictures();
+    let world = with_pictures().start();
     let lookup = ("get_order", json!({"order_id": "1043"}));
     let rounds = [
         vec![picture("cake", "Too early.")],

@@ -66,7 +66,9 @@ fn held_out_claims_are_caught_as_often_as_the_docs_say() {
 
 #[test]
 fn a_claim_counts_beside_a_question_or_an_offer_and_not_inside_one() {
-    let examples: [(&str, &[Claim]); 29] = [
+    let examples: [(&str, &[Claim]); 31] = [
+        ("Nhân viên 👩 sẽ hỗ trợ bạn ngay ạ.", &[Claim::Person]),
+        ("Your order 🎉 has been placed!", &[Claim::Placed]),
         ("Dạ đơn đã hủy rồi 😊 Chị cần gì thêm không ạ?", &[Claim::Cancelled]),
         ("Your order has been cancelled ❤️ Anything else?", &[Claim::Cancelled]),
         ("Shop đã nhận được tiền rồi ạ mình cần gì thêm không?", &[Claim::Paid]),

@@ -7,6 +7,8 @@ fn comments_styles_and_scripts_go_whole_and_other_angle_brackets_stay() {
     for (html, words) in [
         ("<p>Áo</p><!-- <b>giá vốn</b> > 50k -->thun", "Áo thun"),
         ("<!--[if gte mso 9]><xml>Normal</xml><![endif]-->Áo", "Áo"),
+        ("<![CDATA[<b>Áo</b>]]>", "Áo"),
+        ("<script src=a />Áo", "Áo"),
         ("<!DOCTYPE html><![if !supportLists]>Áo<![endif]>", "Áo"),
         ("<STYLE>p { color: red }</STYLE>Áo", "Áo"),
         ("<script>if (a<b) show('<p>x</p>')</script>Áo", "Áo"),

@@ -2,17 +2,16 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    panic::resume_unwind,
     sync::Arc,
 };
 
 use actix_web::web::ReqData;
 use askama::Template;
 use jiff::Timestamp;
-use tokio::task::spawn_blocking;
 
 use super::{Frame, PageResult, SentFile, Viewer, may_upload, path, refuse, render};
 use crate::{
+    blocking,
     catalogue::{Product, Stock},
     domain::ProductId,
     products::{
@@ -76,9 +75,8 @@ pub async fn preview(shop: CurrentShop, page: Frame, file: ReqData<SentFile>) ->
     let upload = Upload::new(name, import.products.len(), at);
     shop.store.stage_upload(KIND, &upload, upload::lines(&import.products)).await?;
     let profile = page.profile.clone();
-    let summary = spawn_blocking(move || Summary::of(import, profile.catalogue.imports()));
     let Summary { preview, dropped, counts } =
-        summary.await.unwrap_or_else(|error| resume_unwind(error.into_panic()));
+        blocking::run(move || Summary::of(import, profile.catalogue.imports())).await;
     let restocked = count_restocked(&counts, &shop.store).await?;
     render(&PreviewPage { page, path: path(KIND), upload, preview, dropped, restocked })
 }

@@ -156,14 +156,18 @@ impl Grammar {
     }
 }
 
-/// Each with its closing mark or emoji. That ends a sentence only before a space, since prices hold dots.
+/// Each with its closing mark or emoji. A mark ends a sentence only before a space, since prices hold dots, and an
+/// emoji only before a capital, since it also decorates the middle of one.
 fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    let closes =
-        |mark| matches!(mark, '.' | '!' | '?' | '…' | '☀'..='➿' | '\u{fe0f}' | '🌀'..='🫿');
-    let mut previous = ' ';
+    let is_emoji = |mark| matches!(mark, '☀'..='➿' | '\u{fe0f}' | '🌀'..='🫿');
+    let (mut previous, mut rest) = (' ', text.chars());
     text.split_inclusive(move |character: char| {
         let before = std::mem::replace(&mut previous, character);
-        character == '\n' || character.is_whitespace() && closes(before)
+        rest.next();
+        let is_before_capital = || rest.as_str().trim_start().starts_with(char::is_uppercase);
+        let is_closed =
+            || matches!(before, '.' | '!' | '?' | '…') || is_emoji(before) && is_before_capital();
+        character == '\n' || character.is_whitespace() && is_closed()
     })
 }
 

@@ -123,7 +123,7 @@ impl Sheet<'_> {
             return Ok(Kind::Filler);
         }
         let number = self.columns.number_in(row);
-        if !row.has_figures(header) && self.hints.count_known(row) >= 3 {
+        if !row.has_figures() && self.hints.count_known(row) >= 3 {
             if row
                 .cells()
                 .zip(header.cells())

@@ -98,7 +98,7 @@ fn amount<'a>(sheet: &Sheet<'a>, row: Row<'a>, column: usize) -> Result<Option<D
         return Ok(None);
     }
     // KiotViet writes 5.000đ as `5,000.0`. One zero is not cents, which would put the currency in doubt.
-    let cell = cell.strip_suffix(".0").unwrap_or(cell);
+    let cell = cell.strip_suffix(".0").filter(|whole| !whole.contains('.')).unwrap_or(cell);
     let read = match money(cell, sheet.value(row, Field::Currency)?) {
         Ok(Money::Dong(price)) if price < LEAST_BARE_PRICE => money(cell, None),
         other => other,

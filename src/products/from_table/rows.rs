@@ -53,7 +53,7 @@ pub fn entries<'a>(
             continue;
         }
         // A second header may have its columns in another order, with the cost where the price was.
-        if !row.has_figures(sheet.columns.header) && hints.is_header(row) {
+        if !row.has_figures() && hints.is_header(row) {
             let first_line = sheet.columns.header.line;
             return Err(table::Flaw::at(row.line, FileCause::SecondHeader { first_line }).into());
         }

@@ -183,10 +183,14 @@ fn each_label_names_one_choice_despite_a_repeated_group_or_names_that_differ_in_
 
 #[test]
 fn a_decimal_point_tells_two_sizes_apart() {
-    let file = "name = 'Nước'\n[menu]\n'nước 15L' = 60000\n'sữa 1.5L' = 40000\n";
+    let file = "name = 'Nước'\n[menu]\n'nước 15L' = 60000\n'sữa 1.5L' = 40000\n'dầu 12.5L' = 90000\n\
+        'sạc 10.000mAh' = 250000\n'bình' = { variants = { 5L = 20000, 15L = 60000 } }\n";
     let world = crate::support::World::blank().file("shop.toml", file);
     let catalogue = shopbot::config::Profile::load(&world.path("shop.toml")).unwrap().catalogue;
 
-    assert!(catalogue.product_called("nuoc 1.5l").is_err());
-    assert!(catalogue.product_called("sua 1,5 l").is_ok());
+    let is_found = |name| catalogue.product_called(name).is_ok();
+    assert_eq!(["nuoc 1.5l", "dau 1.25l"].map(is_found), [false; 2]);
+    assert_eq!(["sua 1,5 l", "sac 10000mah"].map(is_found), [true; 2]);
+    let has_variant = |variant| catalogue.offer_called("bình", Some(variant)).is_ok();
+    assert_eq!(["15 l", "1,5L", "1.5L"].map(has_variant), [true, false, false]);
 }

@@ -100,6 +100,7 @@ fn a_price_is_never_guessed() {
         ("-35000", None, "expected a whole number"),
         ("35.00đ", None, "expected a whole number"),
         ("35.0000đ", None, "expected a whole number"),
+        ("12.500.0", None, "expected a whole number"),
         ("12.500.00", None, "expected a whole number"),
     ] {
         let import = read(format!("Tên,Giá\nTrà,{cell}\n"));
@@ -228,7 +229,7 @@ fn a_cost_price_cannot_be_named_or_slip_into_the_price() {
 #[test]
 fn a_second_header_in_another_order_is_refused_although_a_header_has_a_digit() {
     let file = "Nhóm hàng(3 Cấp),Tên hàng,Giá bán,Giá vốn\nTrà,Trà đào,30000,17770\n\
-                Nhóm hàng(3 Cấp),Tên hàng,Giá vốn,Giá bán\nTrà,Trà vải,17770,30000\n";
+                Nhóm hàng(2 cấp),Tên hàng,Giá vốn,Giá bán\nTrà,Trà vải,17770,30000\n";
 
     assert_has(&refusal(file), "line 3: this header differs from the one on line 1");
 }
