@@ -84,11 +84,13 @@ impl Round {
             |call: &ToolUse| [CallStaff::NAME, SendPicture::NAME].contains(&&*call.name);
         let is_final = self.calls.iter().all(only_acts) && self.first_error().is_none();
         let reply = Some(self.replies_after("")).filter(|reply| is_final && !reply.is_empty())?;
-        if !self.calls.iter().any(|call| call.name == CallStaff::NAME) {
+        let Some(call) = self.calls.iter().find(|call| call.name == CallStaff::NAME) else {
             return Some(reply);
-        }
-        // The model has not read when staff are back.
-        let language = language_of_reply(&reply);
+        };
+        // A reply that came only with a picture may not say that staff are called.
+        call.input["reply"].as_str().filter(|reply| !reply.trim().is_empty())?;
+        // The model has not read when they are back.
+        let language = language_of_reply(&reply, profile.language);
         Some(with_staffs_return(reply, profile, language))
     }
 

@@ -64,7 +64,7 @@ impl<'a> Messages<'a> {
 
     fn add(&mut self, role: Role, blocks: impl IntoIterator<Item = Block<'a>>) {
         if self.0.is_empty() && role == Role::Assistant {
-            let content = vec![Block::text("[Earlier messages are not shown]")];
+            let content = vec![Block::text(super::EARLIER_NOT_SHOWN)];
             self.0.push(Message { role: Role::User, content });
         }
         match self.0.last_mut() {

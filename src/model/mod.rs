@@ -33,6 +33,9 @@ use crate::{
     domain::audit::Event,
 };
 
+/// Opens a dialogue that does not begin where the chat did.
+pub const EARLIER_NOT_SHOWN: &str = "[Earlier messages are not shown]";
+
 const MAX_RETRIES: u32 = 2;
 /// Shorter than a turn's time, so that a request that hangs is tried once more.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);

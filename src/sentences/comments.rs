@@ -16,7 +16,7 @@ pub struct PrivateReplyFrame {
 impl PrivateReplyFrame {
     /// The frame for `answer`, which is all that the model wrote, including any [`STAFF_MARK`].
     pub fn around(answer: &str, profile: &Profile) -> Self {
-        let language = language_of_reply(&answer.replace(STAFF_MARK, ""));
+        let language = language_of_reply(&answer.replace(STAFF_MARK, ""), profile.language);
         let mut closing = String::new();
         if answer.contains(STAFF_MARK) || promise_in(answer).is_some() {
             // Staff cannot write until the person has.

@@ -72,14 +72,19 @@ fn unmarked_words(text: &str) -> String {
         })
 }
 
-/// The model writes Vietnamese with its diacritics, which most words then carry. Anything else counts as English.
-pub fn language_of_reply(reply: &str) -> Language {
+/// The model writes Vietnamese with its diacritics, which most words then carry. A reply as short as "Ok!" is taken to
+/// be in the shop's language, and any third language counts as English.
+pub fn language_of_reply(reply: &str, of_shop: Language) -> Language {
     let is_marked =
         |word: &&str| word.chars().any(|letter| matches!(letter, 'À'..='ư' | 'Ạ'..='ỹ'));
-    let words = || reply.split_whitespace();
-    if 3 * words().filter(is_marked).count() >= words().count() {
-        Language::Vi
-    } else {
-        Language::En
+    let words = reply.split_whitespace();
+    let (all, marked) = (words.clone().count(), words.filter(is_marked).count());
+    if 3 * marked >= all {
+        return Language::Vi;
+    }
+    match count_known_words(&shorten(reply, MAX_CHARS)) {
+        (vi, en) if marked > 0 && vi > en => Language::Vi,
+        (vi, en) if all < MIN_KNOWN_WORDS && reply.is_ascii() && vi >= en => of_shop,
+        _ => Language::En,
     }
 }

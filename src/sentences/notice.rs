@@ -102,10 +102,11 @@ impl Notice {
 
 /// Adds when staff are back, if they are away now.
 pub fn with_staffs_return(text: String, profile: &Profile, language: Language) -> String {
+    let stop = if text.ends_with(char::is_alphanumeric) { "." } else { "" };
     let back = |time| {
         language.pick(
-            format!("{text} Nhân viên làm việc lại từ {time}."),
-            format!("{text} They are back at {time}."),
+            format!("{text}{stop} Nhân viên làm việc lại từ {time}."),
+            format!("{text}{stop} They are back at {time}."),
         )
     };
     profile.staff_return_at().map(back).unwrap_or(text)

@@ -194,7 +194,7 @@ impl<'a> ReplyBuilder<'a> {
         let opening = match (self.introduced, self.commit.language, &*body) {
             (true, ..) => String::new(),
             (_, None, body) if self.is_by_model && !body.is_empty() => {
-                disclosure(self.profile, language_of_reply(body))
+                disclosure(self.profile, language_of_reply(body, self.profile.language))
             }
             _ => disclosure(self.profile, language),
         };

@@ -16,6 +16,7 @@ use crate::{
         audit::{Event, Record, Seq},
         text::{shorten, without_brackets},
     },
+    model::EARLIER_NOT_SHOWN,
     sentences::disclosure,
 };
 
@@ -51,13 +52,18 @@ impl Transcript<'_> {
         let numbered = |record: &Record| Some((record.seq, self.line(record, photos)?));
         let (seqs, mut lines): (Vec<_>, Vec<_>) =
             records[start.unwrap_or(0)..].iter().filter_map(numbered).unzip();
-        if count_too_old(&lines, MAX_HISTORY_LINES, MAX_HISTORY) == 0 {
-            return (lines, start.map(|start| records[start].seq));
+        let mut from = start.map(|start| records[start].seq);
+        if count_too_old(&lines, MAX_HISTORY_LINES, MAX_HISTORY) > 0 {
+            let half = count_too_old(&lines, MAX_HISTORY_LINES / 2 + 1, MAX_HISTORY / 2);
+            // The newest line stays if it alone is over half of the limit.
+            let dropped = half.min(count_too_old(&lines, 1, MAX_HISTORY));
+            lines.drain(..dropped);
+            from = seqs.get(dropped).copied();
         }
-        let dropped = count_too_old(&lines, MAX_HISTORY_LINES / 2 + 1, MAX_HISTORY / 2);
-        // The newest line stays if it alone is over half of the limit.
-        let dropped = dropped.min(count_too_old(&lines, 1, MAX_HISTORY));
-        (lines.split_off(dropped), seqs.get(dropped).copied())
+        if let (Some(_), Some(first)) = (from, lines.first()) {
+            lines.insert(0, Line::new(Speaker::Customer, first.time, EARLIER_NOT_SHOWN));
+        }
+        (lines, from)
     }
 
     pub fn lines(&self, records: &[Record], photos: &mut Photos) -> Vec<Line> {

@@ -141,6 +141,7 @@ fn a_history_past_8000_characters_loses_its_older_half() {
     customer.ask("hello");
 
     assert_eq!(["a", "b", "c"].map(is_shown), [false, false, true]);
+    assert!(world.model.last().shows("[Earlier messages are not shown]"));
 }
 
 #[test]

@@ -30,17 +30,33 @@ fn calling_staff_takes_one_model_call_and_is_audited() {
     assert_eq!((world.model.calls(), customer.events("handover").len()), (1, 1));
 }
 
+fn with_staff_away() -> World {
+    let later = |minutes: i64| shop::minutes_ago(-minutes).split_once(' ').unwrap().1.to_owned();
+    with_pictures().shop_setting(&format!("staffed_hours = \"{}-{}\"", later(120), later(180)))
+}
+
+#[test]
+fn a_short_vietnamese_reply_or_one_with_loan_words_gets_no_english_around_it() {
+    let world = with_staff_away();
+    let file = world.read("shop.toml").replace("language = \"en\"", "language = \"vi\"");
+    let world = world.file("shop.toml", file).start();
+    for (said, psid) in
+        ["Size M shop check kho cho bạn nha.", "Menu nha", "Ok!"].into_iter().zip(7100..)
+    {
+        world.model.queue([Reply::calls([call_staff(said)])]);
+
+        let reply = world.messenger(&psid.to_string()).exchange("size M");
+
+        assert_has(&reply, "trợ lý AI");
+        assert_has(&reply.replace('!', "."), ". Nhân viên làm việc lại từ");
+    }
+}
+
 #[test]
 fn the_reply_says_when_staff_are_back() {
-    let later = |minutes: i64| shop::minutes_ago(-minutes).split_once(' ').unwrap().1.to_owned();
-    let hours = format!("staffed_hours = \"{}-{}\"", later(120), later(180));
-    let world = with_pictures().shop_setting(&hours).start();
+    let world = with_staff_away().start();
     let said = "Dạ, mình đã báo nhân viên ạ.";
-    let rounds = [
-        vec![call_staff(said)],
-        vec![call_staff(said), picture("menu", said)],
-        vec![call_staff(""), picture("menu", said)],
-    ];
+    let rounds = [vec![call_staff(said)], vec![call_staff(said), picture("menu", said)]];
     for (round, psid) in rounds.into_iter().zip(7100..) {
         world.model.queue([Reply::calls(round)]);
 
@@ -88,6 +104,7 @@ fn the_model_is_asked_again_after_a_failure_a_lookup_a_blank_reply_or_a_false_cl
         vec![picture("menu", "Too early."), picture("cake", "")],
         vec![call_staff("Too early."), lookup],
         vec![call_staff(" ")],
+        vec![picture("menu", "Too early."), call_staff("")],
         vec![call_staff("Too early. Your order has been cancelled.")],
     ];
     for (round, psid) in rounds.into_iter().zip(7100..) {

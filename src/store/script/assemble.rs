@@ -1,6 +1,6 @@
 //! Putting a script's text together from its libraries, since Redis has no `require`.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::shared;
 
@@ -60,7 +60,7 @@ fn function_name(piece: &str) -> Option<&str> {
 /// The words outside comment lines.
 fn names(source: &str) -> impl Iterator<Item = &str> {
     let code = source.lines().filter(|line| !line.trim_start().starts_with("--"));
-    code.flat_map(|line| line.split(ends_a_name))
+    code.flat_map(|line| line.split(ends_a_name)).filter(|name| !name.is_empty())
 }
 
 fn ends_a_name(character: char) -> bool {

@@ -1,7 +1,9 @@
 //! The names and numbers that Rust and Lua both use. Each is replaced by its value when a script is assembled, so
 //! luacheck and Redis refuse a misspelt one.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use super::json_text;
 use crate::{
