@@ -11,6 +11,7 @@ use tokio::{
 use super::{Shop, health::HEALTH_POLL, profile::ProfileFollower};
 use crate::{
     alerts::{Attempt, Cause},
+    blocking,
     channel::{self, Adapter, Failure},
     config::BankAccount,
     domain::{Channel, CustomerId, Fault, Reason, Sink},
@@ -74,12 +75,14 @@ impl Shop {
     }
 
     async fn watch_pictures(&self) {
-        let url = self.settings.public_url.as_deref();
-        let find = || channel::picture_problem(&self.profile.load(), &self.channels.enabled(), url);
+        let inputs = || (self.profile.load().version.clone(), self.channels.enabled());
         loop {
-            let problem = find();
+            let (checked, profile) = (inputs(), self.profile.load_full());
+            let (channels, url) = (checked.1.clone(), self.settings.public_url.clone());
+            let find = move || channel::picture_problem(&profile, &channels, url.as_deref());
+            let problem = blocking::run(find).await;
             self.faults.note(Fault::Pictures, Attempt::finding(problem.as_ref())).await;
-            while find() == problem {
+            while inputs() == checked {
                 sleep(HEALTH_POLL).await;
             }
         }

@@ -29,7 +29,6 @@ pub struct StockImport<'a> {
     /// Names the version of the source. With a new one, every count replaces ours, even if the source said the
     /// same before.
     pub edition: &'a str,
-    pub counts: Vec<StockCount<'a>>,
 }
 
 #[derive(Serialize)]
@@ -70,13 +69,19 @@ impl Store {
 
     /// Takes each count that has changed at its source, less the units of orders that are not yet accepted.
     /// Doing it again changes nothing, so any process may, after any crash.
-    pub async fn import_stock(&self, import: &StockImport<'_>) -> Result<(), StoreError> {
-        let StockImport { source, read_at, edition, .. } = *import;
-        for variants in import.counts.chunks(COUNTS_PER_CALL) {
-            let read_at = read_at.as_millisecond();
+    pub async fn import_stock(
+        &self,
+        StockImport { source, read_at, edition }: StockImport<'_>,
+        mut counts: impl Iterator<Item = StockCount<'_>>,
+    ) -> Result<(), StoreError> {
+        let read_at = read_at.as_millisecond();
+        loop {
+            let variants = &Vec::from_iter(counts.by_ref().take(COUNTS_PER_CALL));
+            if variants.is_empty() {
+                return Ok(());
+            }
             let has_counts = variants.iter().any(|variant| variant.count.is_some());
             self.run(&ImportStockArgs { source, read_at, edition, has_counts, variants }).await?;
         }
-        Ok(())
     }
 }

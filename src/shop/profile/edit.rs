@@ -112,7 +112,7 @@ impl Shop {
         loop {
             let read_at = Timestamp::now();
             let old = self.store.profile().await?.unwrap_or_default();
-            let mut written = stored::parse(&old.written)?;
+            let mut written = stored::parse(&old.written).await?;
             let changes = match Edit::apply_all(edits, &mut written) {
                 Ok(made) if made.is_empty() => return Ok(Ok(())),
                 Ok(made) => made.iter().map(Edit::recorded).collect(),
@@ -124,7 +124,8 @@ impl Shop {
             };
             if undoes.is_some()
                 && let Ok(current) =
-                    stored::build(&self.store, stored::parse(&old.written)?, &in_use.own).await?
+                    stored::build(&self.store, stored::parse(&old.written).await?, &in_use.own)
+                        .await?
                 && replaces_a_count(&current, &profile)
             {
                 return Ok(Err(NotSaved::EarlierCount));
@@ -148,9 +149,7 @@ impl Shop {
 /// Whether `next` sets the stock of something that `current` has too. It goes by stock id, which outlasts a new name.
 fn replaces_a_count(current: &Profile, next: &Profile) -> bool {
     let [current, next] = [current, next].map(|profile| counts_of(profile.catalogue.menu()));
-    let current: HashMap<_, _> =
-        current.iter().map(|it| (it.id, (it.count, it.counted_at))).collect();
-    next.iter()
-        .filter(|it| it.count.is_some())
+    let current: HashMap<_, _> = current.map(|it| (it.id, (it.count, it.counted_at))).collect();
+    next.filter(|it| it.count.is_some())
         .any(|it| current.get(it.id).is_some_and(|&earlier| earlier != (it.count, it.counted_at)))
 }

@@ -3,11 +3,11 @@
 use std::mem::take;
 
 use jiff::Timestamp;
-use toml::Table;
 
 use super::{NotSaved, stored};
 use crate::{
-    config::{Attachment, Edit, FileError, ShopFile, merge, written},
+    blocking,
+    config::{Attachment, Edit, FileError, ShopFile, merge},
     crypto::random_token,
     domain::{Actor, Revision},
     store::{LastImport, Store, StoreError, StoredProfile},
@@ -20,16 +20,21 @@ pub async fn import_shop_file(
     file: &mut ShopFile,
 ) -> Result<Result<(), FileError>, StoreError> {
     let this_import = LastImport {
-        written: written::to_text(file.profile.written()),
+        written: stored::to_text(&file.profile).await,
         // A time in the future would make every later save seem older.
         saved_at: file.saved_at.min(Timestamp::now()),
     };
     loop {
         let old = store.profile().await?.unwrap_or_default();
-        let before = stored::parse(&old.written)?;
-        let Some(after) = merged(&old, &before, file, &this_import)? else { return Ok(Ok(())) };
+        let Some(base) = base_of_merge(&old, file, &this_import) else { return Ok(Ok(())) };
+        let (base, before) = (stored::parse(base).await?, stored::parse(&old.written).await?);
+        let in_file = file.profile.clone();
+        let (changes, after) = blocking::run(move || {
+            let after = merge(&base, in_file.written(), &before);
+            (Edit::between(&before, &after, usize::MAX), after)
+        })
+        .await;
         add_new_attachments(store, &old, file).await?;
-        let changes = Edit::between(&before, &after, usize::MAX);
         // The first import is where the history starts, and not an edit.
         let revision = (!changes.is_empty() && !old.version.is_empty()).then(|| Revision {
             id: random_token(),
@@ -51,28 +56,26 @@ pub async fn import_shop_file(
     }
 }
 
-/// What the profile becomes. `None` if there is nothing to store.
-fn merged(
-    old: &StoredProfile,
-    before: &Table,
+/// The text that the file is compared with, to find what it changes. `None` if there is nothing to store.
+fn base_of_merge<'a>(
+    old: &'a StoredProfile,
     file: &ShopFile,
-    this_import: &LastImport,
-) -> Result<Option<Table>, StoreError> {
-    let imported = match (&old.last_import, old.restored_at) {
-        // The file that a restore finds on disk is only noted, so that later changes to it apply.
-        (_, Some(restored_at)) if file.saved_at <= restored_at => return Ok(Some(before.clone())),
-        (Some(last), None) if last == this_import => return Ok(None),
+    this_import: &'a LastImport,
+) -> Option<&'a str> {
+    match (&old.last_import, old.restored_at) {
+        // The file that a restore finds on disk changes nothing. It is only noted, so that later changes to it apply.
+        (_, Some(restored_at)) if file.saved_at <= restored_at => Some(&this_import.written),
+        (Some(last), None) if last == this_import => None,
         (Some(last), None) if file.saved_at < last.saved_at => {
             if last.written != this_import.written {
                 let path = file.path.display();
                 tracing::warn!("{path} is older than the last one imported; save it to apply it");
             }
-            return Ok(None);
+            None
         }
-        (Some(last), _) => stored::parse(&last.written)?,
-        (None, _) => Table::new(),
-    };
-    Ok(Some(merge(&imported, file.profile.written(), before)))
+        (Some(last), _) => Some(&last.written),
+        (None, _) => Some(""),
+    }
 }
 
 async fn add_new_attachments(

@@ -11,7 +11,7 @@ mod stored;
 use std::{sync::Arc, time::Duration};
 
 use jiff::Timestamp;
-use tokio::{task::spawn_blocking, time::timeout};
+use tokio::time::{sleep, timeout};
 
 pub(super) use self::follow::ProfileFollower;
 pub use self::{
@@ -30,6 +30,7 @@ use crate::{
 
 /// How long a start waits for a server's products. After that they are read in the background.
 const FIRST_READ_TIMEOUT: Duration = Duration::from_secs(5);
+const UNUSED_POLL: Duration = Duration::from_millis(100);
 
 /// What a profile is made of.
 #[derive(Clone)]
@@ -108,10 +109,11 @@ impl Inputs {
 
     async fn joined(&self) -> Profile {
         let mut profile = Profile::clone(&self.own);
-        let imports = self.imports().map(|reading| reading.products.clone());
-        if imports.is_some() || profile.products.is_some() {
-            let own = profile.catalogue.clone();
-            let join = blocking::run(move || own.with_imports(imports.as_deref()));
+        if self.imports().is_some() || profile.products.is_some() {
+            let inputs = self.clone();
+            let join = blocking::run(move || {
+                inputs.own.catalogue.with_imports(inputs.imports().map(|it| &*it.products))
+            });
             profile.catalogue = Arc::new(join.await);
         }
         profile
@@ -123,28 +125,26 @@ impl Inputs {
             return Ok(());
         };
         let counts = counts_of(profile.catalogue.imports());
-        store.import_stock(&StockImport { source, read_at, edition, counts }).await
+        store.import_stock(StockImport { source, read_at, edition }, counts).await
     }
 
     async fn import_menu_stock(&self, profile: &Profile, store: &Store) -> Result<(), StoreError> {
         let (source, counts) = (StockSource::Menu, counts_of(profile.catalogue.menu()));
         let read_at = self.own_read_at;
-        store.import_stock(&StockImport { source, read_at, edition: "", counts }).await
+        store.import_stock(StockImport { source, read_at, edition: "" }, counts).await
     }
 }
 
 /// Each variant's count of stock. A cell that cannot be read is left out, so that a formula's passing error
 /// puts nothing back on sale.
-fn counts_of(products: &[Arc<Product>]) -> Vec<StockCount<'_>> {
+fn counts_of(products: &[Arc<Product>]) -> impl Iterator<Item = StockCount<'_>> + Send {
     let variants = products.iter().flat_map(|product| &product.variants);
     let readable = variants.filter(|variant| variant.stock != Stock::Unreadable);
-    readable
-        .map(|it| StockCount {
-            id: it.stock_id(),
-            count: it.stock.count(),
-            counted_at: it.counted_at.as_deref(),
-        })
-        .collect()
+    readable.map(|it| StockCount {
+        id: it.stock_id(),
+        count: it.stock.count(),
+        counted_at: it.counted_at.as_deref(),
+    })
 }
 
 impl Shop {
@@ -195,9 +195,16 @@ impl Shop {
         };
         self.store.set_time_zone(profile.time_zone.clone());
         self.profile.store(Arc::new(profile));
-        let old = (current, std::mem::replace(in_use, inputs));
-        // Freeing a large catalogue would hold the thread up.
-        spawn_blocking(move || drop(old));
+        tokio::spawn(free_when_unused(current, std::mem::replace(in_use, inputs)));
         Ok(())
     }
+}
+
+/// Frees a replaced profile on another thread, once the pages and turns that hold it are done. Freeing a large
+/// catalogue would hold the main thread up.
+async fn free_when_unused(profile: Arc<Profile>, inputs: Inputs) {
+    while Arc::strong_count(&profile) > 1 {
+        sleep(UNUSED_POLL).await;
+    }
+    blocking::run(move || drop((profile, inputs))).await;
 }

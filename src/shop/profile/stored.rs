@@ -2,7 +2,6 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use tokio::task::spawn_blocking;
 use toml::Table;
 
 use super::NotSaved;
@@ -24,7 +23,7 @@ pub async fn load_profile(
     earlier: &Arc<Profile>,
 ) -> Result<Option<Profile>, StoreError> {
     let Some(stored) = store.profile().await? else { return Ok(None) };
-    let built = build(store, parse(&stored.written)?, earlier).await?;
+    let built = build(store, parse(&stored.written).await?, earlier).await?;
     let mut profile = built.map_err(|_| StoreError::Unreadable)?;
     profile.version = stored.version;
     Ok(Some(profile))
@@ -41,8 +40,15 @@ pub(super) async fn add_attachment(store: &Store, file: Attachment) -> Result<()
     store.add_file(digest, file.bytes).await
 }
 
-pub(super) fn parse(text: &str) -> Result<Table, StoreError> {
-    text.parse().map_err(|_| StoreError::Unreadable)
+/// A profile may hold thousands of products, so this and [`to_text`] run on another thread.
+pub(super) async fn parse(text: &str) -> Result<Table, StoreError> {
+    let text = text.to_owned();
+    blocking::run(move || text.parse()).await.map_err(|_| StoreError::Unreadable)
+}
+
+pub(super) async fn to_text(profile: &Profile) -> String {
+    let profile = profile.clone();
+    blocking::run(move || written::to_text(profile.written())).await
 }
 
 /// Checks `written` whole. What `earlier` has already read or indexed is not done again.
@@ -52,7 +58,9 @@ pub(super) async fn build(
     earlier: &Arc<Profile>,
 ) -> Result<Result<Profile, NotSaved>, StoreError> {
     let mut summaries = AttachmentSummaries::new();
-    for (kind, reference) in Attachment::references(&written) {
+    let (references, written) =
+        blocking::run(move || (Attachment::references(&written), written)).await;
+    for (kind, reference) in references {
         let is_enough =
             |it: &&AttachmentSummary| kind == AttachmentKind::Picture || it.passages.is_some();
         let summary = match earlier.attachments().get(&reference).filter(is_enough) {
@@ -82,13 +90,13 @@ async fn summarise(
     }
     let Some(bytes) = store.file(digest).await? else { return Ok(Err(NotSaved::FileMissing)) };
     let name = Attachment::name_in(reference).to_owned();
-    let read = spawn_blocking(move || match read_document(&name, &bytes) {
+    let read = blocking::run(move || match read_document(&name, &bytes) {
         Ok(passages) => {
             Ok(AttachmentSummary { bytes: bytes.len() as u64, passages: Some(passages.into()) })
         }
         Err(error) => Err(NotSaved::Invalid(format!("{name}: {error}"))),
     });
-    Ok(read.await.expect("reading does not panic"))
+    Ok(read.await)
 }
 
 /// Stores `profile` in place of `old`, and gives it its version. The rest of the record is taken from `rest`.
@@ -102,7 +110,7 @@ pub(super) async fn save(
 ) -> Result<Result<bool, NotSaved>, StoreError> {
     let edits = old.edits + u64::from(revision.is_some());
     let Some(files) = files_to_keep(old, profile, edits) else { return Ok(Err(NotSaved::NoRoom)) };
-    let (version, written) = (random_token(), written::to_text(profile.written()));
+    let (version, written) = (random_token(), to_text(profile).await);
     let new = StoredProfile { version, written, edits, files, ..rest };
     let outcome = store.replace_profile(old, &new, revision).await?;
     profile.version = new.version;

@@ -6,7 +6,7 @@
 
 use std::{collections::HashSet, io, time::Duration};
 
-use redis::AsyncCommands;
+use redis::{AsyncCommands, Cmd, FromRedisValue};
 use serde::{Deserialize, Serialize};
 use tokio::time::{sleep, timeout};
 
@@ -84,11 +84,7 @@ impl Store {
     }
 
     async fn backup_step(&self, args: BackupArgs<'_>) -> Result<BackupStep, BackupError> {
-        let step = match self.run(&args).await {
-            // A backup that was suspended finds that its request has timed out.
-            Err(StoreError::Redis(error)) if error.is_timeout() => self.run(&args).await?,
-            step => step?,
-        };
+        let step = again_after_timeout(|| self.run(&args)).await?;
         match step.outcome {
             StepOutcome::Done | StepOutcome::Read => Ok(step),
             StepOutcome::Busy => Err(BackupError::AnotherBackup),
@@ -96,6 +92,11 @@ impl Store {
             StepOutcome::Lapsed => Err(BackupError::Interrupted),
             StepOutcome::OlderBot => Err(BackupError::OlderBot),
         }
+    }
+
+    async fn read_for_backup<T: FromRedisValue>(&self, command: &Cmd) -> Result<T, StoreError> {
+        again_after_timeout(|| async { Ok(command.query_async(&mut self.redis.clone()).await?) })
+            .await
     }
 
     async fn server_state(&self) -> Result<ServerState, StoreError> {
@@ -150,7 +151,7 @@ impl<'a> Snapshot<'a> {
             let mut scan = redis::cmd("SCAN");
             scan.arg(cursor).arg("MATCH").arg(store.key("*")).arg("COUNT").arg(KEYS_IN_A_STEP);
             let names: Vec<String>;
-            (cursor, names) = scan.query_async::<(u64, _)>(&mut store.redis.clone()).await?;
+            (cursor, names) = store.read_for_backup::<(u64, _)>(&scan).await?;
             self.read_keys(names.iter().map(String::as_str).collect(), take).await?;
             if cursor == 0 {
                 return Ok(());
@@ -168,7 +169,7 @@ impl<'a> Snapshot<'a> {
             let mut scan = redis::cmd("HSCAN");
             scan.arg(store.key(KEY_BACKUP)).arg(cursor).arg("COUNT").arg(KEYS_IN_A_STEP);
             let fields: Vec<(String, String)>;
-            (cursor, fields) = scan.query_async::<(u64, _)>(&mut store.redis.clone()).await?;
+            (cursor, fields) = store.read_for_backup::<(u64, _)>(&scan).await?;
             let mut names = Vec::new();
             for (field, kept) in &fields {
                 match field.split_once(' ') {
@@ -222,11 +223,21 @@ impl<'a> Snapshot<'a> {
     /// Reads a long string without a script. `None` if it has just changed, since it is then among what was kept.
     async fn large_value(&self, key: &str) -> Result<Option<String>, StoreError> {
         let name = self.store.key(key);
-        let (value, was_kept): (Option<String>, bool) = redis::pipe()
-            .get(&name)
-            .hexists(self.store.key(KEY_BACKUP), format!("values {name}"))
-            .query_async(&mut self.store.redis.clone())
-            .await?;
+        let mut pipe = redis::pipe();
+        pipe.get(&name).hexists(self.store.key(KEY_BACKUP), format!("values {name}"));
+        let read = || async { Ok(pipe.query_async(&mut self.store.redis.clone()).await?) };
+        let (value, was_kept): (Option<String>, bool) = again_after_timeout(read).await?;
         Ok(value.filter(|_| !was_kept))
+    }
+}
+
+/// A backup that was suspended finds that its request has timed out, and makes it once more.
+async fn again_after_timeout<T, F>(request: impl Fn() -> F) -> Result<T, StoreError>
+where
+    F: Future<Output = Result<T, StoreError>>,
+{
+    match request().await {
+        Err(StoreError::Redis(error)) if error.is_timeout() => request().await,
+        result => result,
     }
 }

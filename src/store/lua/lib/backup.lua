@@ -90,7 +90,7 @@ if call('EXISTS', key(KEY_BACKUP)) == 1 then
     for _, name in ipairs({ ... }) do keep_all(name) end
   end)
 
-  call = function(command, ...)
+  call = function(command, ...) -- luacheck: ignore 311 (the backup's own script does not use it)
     local keep = before[command] or keep_all
     keep(...)
     return raw(command, ...)
