@@ -6,6 +6,9 @@ use toml::{Table, Value};
 
 use super::{MenuEntry, written::inline};
 
+/// A promotion has one of these keys, so they are merged as one value.
+const REDUCTIONS: [&str; 2] = ["percent", "amount"];
+
 /// `stored`, with each single value in which `file` differs from the file that was `imported` before it.
 pub fn merge(imported: &Table, file: &Table, stored: &Table) -> Table {
     merge_tables(&[], imported, file, stored)
@@ -37,7 +40,12 @@ fn merge_value(path: &[&str], sides: [Option<&Value>; 3]) -> Option<Value> {
             ["menu"] => with_stored_names([imported, file], &stored),
             _ => [imported, file],
         };
-        let merged = merge_tables(path, &imported, &file, &stored);
+        let mut merged = merge_tables(path, &imported, &file, &stored);
+        if matches!(path, ["promotions", _])
+            && REDUCTIONS.iter().all(|key| merged.contains_key(*key))
+        {
+            merged.retain(|key, _| !REDUCTIONS.contains(&key) || file.contains_key(key));
+        }
         let is_bare_price = is_priced(path) && merged.keys().eq(["price"]);
         return Some(if is_bare_price { merged["price"].clone() } else { merged.into() });
     }

@@ -13,6 +13,7 @@ mod information;
 mod payment;
 mod promotions;
 mod section;
+mod versions;
 mod words;
 
 use actix_web::web::{self, ServiceConfig};

@@ -6,11 +6,11 @@ use actix_web::{
 };
 use toml::Table;
 
-use super::form::ShopForm;
+use super::{form::ShopForm, versions::Versions};
 use crate::{
     config::{
-        Edit,
-        written::{set_value, to_text, value_at},
+        Edit, Profile,
+        written::{to_text, value_at},
     },
     console::{
         Flash, Frame, PageResult, Problem, access::confirm_password, frame::with_status, paths,
@@ -24,8 +24,8 @@ pub trait Section: 'static {
     const NAME: &str;
     /// The keys of the profile that it edits.
     const KEYS: &[&str];
-    /// How many levels of keys are compared to find edits and conflicts. With 2, two people can edit different
-    /// entries of one table; with 1, the table is a single value.
+    /// How many levels of keys a save is split into, for History and undo. With 2, each entry of a table is a
+    /// change of its own; with 1, the table is a single change.
     const DEPTH: usize = 2;
     /// Whether a save needs her password again, in the field `password`.
     const NEEDS_PASSWORD: bool = false;
@@ -49,9 +49,7 @@ pub fn route<S: Section>() -> Resource {
 
 async fn show<S: Section>(shop: CurrentShop, page: Frame) -> PageResult {
     page.require_owner()?;
-    let own = page.profile.written().iter().filter(|(key, _)| S::KEYS.contains(&key.as_str()));
-    let shown = Table::from_iter(own.map(|(key, value)| (key.clone(), value.clone())));
-    let form = filled::<S>(&shown);
+    let form = filled::<S>(&own_values::<S>(&page.profile));
     S::render(&shop, page, form)
 }
 
@@ -62,7 +60,7 @@ async fn save<S: Section>(
 ) -> PageResult {
     page.require_owner()?;
     let mut form = ShopForm::typed(fields);
-    let mut shown: Table = form.get("shown").parse().map_err(|_| Problem::StaleForm)?;
+    let shown: Table = form.get("shown").parse().map_err(|_| Problem::StaleForm)?;
     let typed = S::read(&mut form);
     if S::NEEDS_PASSWORD
         && !form.has_mistakes()
@@ -73,24 +71,26 @@ async fn save<S: Section>(
     if !form.has_mistakes() {
         form.refusal = S::prepare(&shop, &page, &form).await.err();
     }
-    if !form.has_mistakes() && form.refusal.is_none() {
-        match shop.edit_profile(&page.name, &edits::<S>(&shown, &typed)).await? {
+    if !form.has_mistakes()
+        && form.refusal.is_none()
+        && let Some(edits) = edits::<S>(&mut form, &shown, typed, &page.profile)
+    {
+        match shop.edit_profile(&page.name, &edits).await? {
             Ok(()) => {
                 return Ok(Flash::saved(&page).then(&format!("{}/{}", paths::SHOP, S::NAME)));
             }
-            Err(NotSaved::Conflict(conflicts)) => {
-                // She is shown these now, so saving again replaces them.
-                for conflict in &conflicts {
-                    set_value(&mut shown, &conflict.path, conflict.current.clone());
-                }
-                form.conflicts = conflicts;
-            }
+            Err(NotSaved::Conflict(conflicts)) => form.conflicts = conflicts,
             Err(reason) => form.refusal = Some(reason.words(page.language)),
         }
     }
     form.shown = to_text(&shown);
     let status = form.status();
     Ok(with_status(S::render(&shop, page, form)?, status))
+}
+
+fn own_values<S: Section>(profile: &Profile) -> Table {
+    let own = profile.written().iter().filter(|(key, _)| S::KEYS.contains(&key.as_str()));
+    own.map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
 fn filled<S: Section>(shown: &Table) -> ShopForm {
@@ -100,11 +100,19 @@ fn filled<S: Section>(shown: &Table) -> ShopForm {
     form
 }
 
-/// The edits that the owner made. It compares with the untouched form, so that a default, or `"35k"` for
-/// `35000`, is not taken for a change.
-fn edits<S: Section>(shown: &Table, typed: &Table) -> Vec<Edit> {
-    let untouched = S::read(&mut filled::<S>(shown));
-    let as_shown = |edit: Edit| Edit { before: value_at(shown, &edit.path).cloned(), ..edit };
-    let edits = Edit::between(&untouched, typed, S::DEPTH).into_iter().map(as_shown);
-    edits.filter(|edit| S::KEYS.contains(&edit.path[0].as_str())).collect()
+/// The edits that bring what the owner changed into the stored profile. `None` after a conflict, which is
+/// noted in the form.
+fn edits<S: Section>(
+    form: &mut ShopForm,
+    shown: &Table,
+    typed: Table,
+    profile: &Profile,
+) -> Option<Vec<Edit>> {
+    let stored = own_values::<S>(profile);
+    let [shown, current] = [shown, &stored].map(|values| S::read(&mut filled::<S>(values)));
+    let versions = Versions { shown, typed, current };
+    let as_stored = |edit: Edit| Edit { before: value_at(&stored, &edit.path).cloned(), ..edit };
+    let edits = Edit::between(&versions.current, &versions.merged(), S::DEPTH);
+    let edits = edits.into_iter().filter(|edit| S::KEYS.contains(&edit.path[0].as_str()));
+    form.overrules(versions.conflicts()).then(|| edits.map(as_stored).collect())
 }

@@ -194,3 +194,25 @@ fn an_amount_in_the_shops_information_points_to_the_page_that_sets_it() {
 
     assert_eq!(["Ship 10k.", "Free wifi."].map(points_to_fees), [true, false]);
 }
+
+#[test]
+fn a_week_a_promotion_and_the_closed_dates_keep_what_another_owner_changed_in_them() {
+    let promotion = "promotions.TET = { amount = '20k', from_total = '100k' }";
+    let world = World::new().shop_setting(promotion).start();
+    let owner = world.owner();
+    save(&owner, "hours", &[("open", "weekly"), ("mon", "7-20"), ("tue", "7-20")]);
+    let [hours, promotions] = ["hours", "promotions"].map(|name| OpenForm::at(&owner, name));
+    save(&owner, "hours", &[("mon", "8-21"), ("closed_from", "2099-02-06")]);
+    save(&owner, "promotions", &[("off.0", "10%"), ("from_total.0", "150k")]);
+
+    hours.save(&[("tue", "9-22"), ("closed_from", "2099-03-08")]);
+    let refused = promotions.send(&[("off.0", "25k")]);
+    assert_eq!(refused.status, 409);
+    assert_lacks(&refused.body, "150.000đ");
+    OpenForm::on(&owner, "promotions", &refused.body).save(&[]);
+
+    let told = ["mon: 08:00-21:00", "tue: 09:00-22:00", "2099-02-06", "2099-03-08"];
+    assert_prompt(&world, &told, &[]);
+    let page = owner.page("/console/shop/promotions");
+    ["25.000đ", "150.000đ"].iter().for_each(|amount| assert_has(&page, amount));
+}

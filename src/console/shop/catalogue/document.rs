@@ -151,17 +151,21 @@ async fn store(
     profile: &Profile,
 ) -> Result<Option<String>, Problem> {
     let old = form.shown.clone();
+    let stored = match old.is_empty() || file.is_chosen() {
+        true => None,
+        false => Some(attachment(&shop.store, &old).await?.unwrap_or_default()),
+    };
     let (field, kind, bytes) = if file.is_chosen() {
         if form.text("name").is_none() {
             form.replace("name", title_and_kind(&file.name).0);
         }
         ("file", title_and_kind(&file.name).1, file.bytes.to_vec())
-    } else if old.is_empty() || !form.all("text").is_empty() {
+    } else if let Some(stored) = stored.filter(|stored| !has_new_text(form, stored)) {
+        ("file", title_and_kind(&old).1, stored)
+    } else {
         form.require("text");
         let kind = if is_plain_text(&old) { title_and_kind(&old).1 } else { "txt" };
         ("text", kind, form.text("text").unwrap_or_default().into_bytes())
-    } else {
-        ("file", title_and_kind(&old).1, attachment(&shop.store, &old).await?.unwrap_or_default())
     };
     let others = references(profile).into_iter().filter(|other| *other != old);
     let others = Vec::from_iter(others.map(|other| title_and_kind(other).0.to_owned()));
@@ -193,6 +197,13 @@ async fn store(
     };
     form.refuse(field, (&words[0], &words[1]));
     Ok(None)
+}
+
+/// Whether the form's text is more than the stored file as a form tidies it.
+fn has_new_text(form: &ShopForm, stored: &[u8]) -> bool {
+    let shown = table::decode(stored).into_iter().map(|text| ("text".to_owned(), text.to_string()));
+    !form.all("text").is_empty()
+        && form.text("text") != ShopForm::typed(shown.collect()).text("text")
 }
 
 /// Puts `new` in the place of `old`, either of which may be missing.

@@ -62,7 +62,7 @@ pub struct NamedEntry {
 
 impl NamedEntry {
     /// The entry as TOML, for the form's hidden field `shown`.
-    pub(super) fn to_text(&self) -> String {
+    fn to_text(&self) -> String {
         inline(&Table::from_iter([(self.name.clone(), self.value.clone())]).into())
     }
 
@@ -127,7 +127,7 @@ async fn save<E: Entry>(
             match shop.edit_profile(&page.name, &edits).await? {
                 Ok(()) => return Ok(done(&page, is_removal, E::LIST)),
                 Err(NotSaved::Conflict(conflicts)) if conflicts[0].path[0] == E::TABLE => {
-                    old = note_conflict(&mut form, old, &conflicts[0], is_removal)
+                    old = note_conflict(&mut form, old, &conflicts[0])
                 }
                 Err(reason) => form.refusal = Some(reason.words(page.language)),
             }
@@ -174,19 +174,17 @@ fn edits<E: Entry>(
     edits
 }
 
-/// Shows a conflict in the form, and gives the entry that the next save is compared with. An edit keeps the
-/// value that it started from, so that the next save is rebased.
+/// Shows a conflict in the form, and gives the entry that the next save is compared with: the one that the form
+/// was filled from, or none if that has been removed.
 fn note_conflict(
     form: &mut ShopForm,
     old: Option<NamedEntry>,
     conflict: &Conflict,
-    is_removal: bool,
 ) -> Option<NamedEntry> {
     match old {
-        Some(NamedEntry { name, value: shown }) if conflict.path[1] == name => {
+        Some(old) if conflict.path[1] == old.name => {
             form.conflicts = vec![conflict.clone()];
-            let value = conflict.current.clone()?;
-            Some(NamedEntry { name, value: if is_removal { value } else { shown } })
+            conflict.current.is_some().then_some(old)
         }
         _ => {
             form.refuse("name", NAME_IN_USE);

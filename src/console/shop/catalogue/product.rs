@@ -71,7 +71,11 @@ impl Entry for ProductForm {
         let (entry, also) = (&mut item.entry, form.line("also").unwrap_or_default());
         let also = also.split(',').map(str::trim).filter(|name| !name.is_empty());
         entry.also = also.map(str::to_owned).collect();
-        entry.options = form.all("option").into_iter().map(str::to_owned).collect();
+        // The page lists the groups in the shop's order, which need not be the product's.
+        let mut ticked = form.all("option");
+        let place = |group: &&str| before.entry.options.iter().position(|old| old == group);
+        ticked.sort_by_key(|group| place(group).unwrap_or(usize::MAX));
+        entry.options = ticked.into_iter().map(str::to_owned).collect();
         entry.picture = photo::chosen(form);
         entry.description = form.line("description");
         form.limit("description", Product::MAX_DESCRIPTION_CHARS);
@@ -82,10 +86,7 @@ impl Entry for ProductForm {
                 ("Mã này đã có sản phẩm dùng.", "A product already has this code."),
             );
         }
-        match old {
-            Some(old) if old.name == name && item == before => Some(old.value.clone()),
-            _ => item.into_value(name, &shop.catalogue),
-        }
+        item.into_value(name, &shop.catalogue)
     }
 
     fn is_renamed(entry: &NamedEntry, other: &NamedEntry) -> bool {

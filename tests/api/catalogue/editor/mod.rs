@@ -3,6 +3,7 @@
 mod files;
 mod products;
 mod reading;
+mod two_owners;
 
 use crate::support::{Browser, Response, between};
 
