@@ -28,7 +28,7 @@ impl Storage {
     pub async fn take(settings: &StoreSettings, zone: TimeZone) -> anyhow::Result<Self> {
         let opened = Self::open(settings, zone, PrivateRedis::own(&settings.data_dir)).await;
         opened.map_err(|error| match error.downcast_ref() {
-            Some(PrivateRedisError::InUse(_)) => BackupError::BotRunning.into(),
+            Some(PrivateRedisError::InUse(_)) => BackupError::FolderInUse.into(),
             _ => error,
         })
     }

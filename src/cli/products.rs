@@ -57,8 +57,9 @@ fn describe(preview: &Preview, profile: &Profile) -> Vec<String> {
         lines.extend(table_check::columns(&report.columns));
         lines.push(String::new());
     }
+    let noun = if *variants == 1 { "variant" } else { "variants" };
     lines.push(format!(
-        "Products: {products}, with {variants} variants, of which {sold_out} sold out"
+        "Products: {products}, with {variants} {noun}, of which {sold_out} sold out"
     ));
     for (product, others) in &preview.samples {
         lines.push(format!("  {}", product_line(product)));

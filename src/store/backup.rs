@@ -47,6 +47,12 @@ pub enum BackupError {
     NotEmpty,
     #[error("a bot is running on this store; stop it first. Nothing was changed")]
     BotRunning,
+    /// The private Redis's lock does not say who holds it.
+    #[error(
+        "a bot is running on this store, or another restore is; stop the bot, or let that restore finish. \
+         Nothing was changed"
+    )]
+    FolderInUse,
     #[error(
         "this Redis refuses SUBSCRIBE or PUBLISH, so it cannot tell whether a bot is running; \
          stop every bot and add --assume-stopped. Nothing was changed"

@@ -109,7 +109,11 @@ fn a_bot_does_not_start_during_a_restore() {
 
         let refusal = world.cli(&["serve"]).failure();
         assert!(refusal.contains("a restore") || refusal.contains("another shopbot"), "{refusal}");
-        world.cli(&RESTORE).failure();
+        let refusal = world.cli(&RESTORE).failure();
+        assert!(
+            refusal.contains("a restore into") || refusal.contains("another restore"),
+            "{refusal}"
+        );
 
         let backup = world.read("backup");
         fs::rename(world.path("backup"), world.path("slow")).unwrap();

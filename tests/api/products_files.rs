@@ -108,6 +108,7 @@ fn check_without_a_file_reads_the_shop_files_source_with_its_columns() {
 
     let shown = world.cli(&["products", "check"]).success();
 
+    assert_has(&shown, "with 1 variant, of which");
     assert_has(&shown, "  Trà\n    25.000đ\n");
     assert_has(&shown, "Not kept: Giá, SL\n");
     world.write("shop.toml", "name = 'Shop'");
