@@ -30,6 +30,8 @@ pub struct BookedOrder {
     pub ledger: Ledger,
     /// It has lost its personal details, and takes no new ones.
     pub is_anonymised: bool,
+    /// A request to cancel it was waiting when the customer who asked was erased.
+    pub is_cancel_asked: bool,
 }
 
 /// Who took an order.
@@ -50,6 +52,11 @@ pub struct RequestId(String);
 impl RequestId {
     pub fn new(conversation: ConversationNo, request: Seq) -> Self {
         Self(format!("{conversation}.{}", request.0))
+    }
+
+    /// The request's place in this conversation's log. `None` if it is another's.
+    pub fn seq_in(&self, conversation: ConversationNo) -> Option<Seq> {
+        self.0.strip_prefix(&format!("{conversation}."))?.parse().ok().map(Seq)
     }
 }
 
@@ -73,6 +80,7 @@ impl BookedOrder {
             seller: Seller::Bot,
             ledger: Ledger::default(),
             is_anonymised: false,
+            is_cancel_asked: false,
         }
     }
 
@@ -87,6 +95,11 @@ impl BookedOrder {
 
     pub fn was_accepted(&self) -> bool {
         !matches!(self.stage, Stage::Placed | Stage::Declined)
+    }
+
+    /// Whether erasing its customer declines it: it was never accepted, and staff have no money to deal with.
+    pub fn ends_on_erasure(&self) -> bool {
+        self.stage == Stage::Placed && self.paid() == Dong(0)
     }
 
     /// Its total, or nothing once it is declined or cancelled.

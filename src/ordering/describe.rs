@@ -22,7 +22,10 @@ pub fn describe(request: &Request, language: Language) -> String {
     }
 }
 
-fn change_title(OrderChange { order_id, change, .. }: &OrderChange, language: Language) -> String {
+pub(super) fn change_title(
+    OrderChange { order_id, change, .. }: &OrderChange,
+    language: Language,
+) -> String {
     let kind = match change {
         Change::Add(_) => language.pick("Thêm vào đơn", "Add to order"),
         Change::Cancel => language.pick("Hủy đơn", "Cancel order"),

@@ -16,6 +16,7 @@ pub mod changes;
 mod checkout;
 mod consent;
 mod describe;
+mod erasure;
 mod limits;
 mod lines;
 mod numbers;
@@ -30,6 +31,7 @@ pub use self::{
     checkout::{Checkout, Outcome},
     consent::Consent,
     describe::{describe, title},
+    erasure::effects_of_erasure,
     limits::check_may_request,
     lines::UnpricedItem,
     sales::{BestSeller, Sales},

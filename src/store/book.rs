@@ -45,6 +45,13 @@ pub(super) enum ReadBookArgs<'a> {
     OpenOf {
         chat: &'a CustomerId,
     },
+    UnfinishedOf {
+        chat: &'a CustomerId,
+    },
+    /// Looks through the newest `count` open orders, and as many refunds.
+    UnfinishedWithoutChat {
+        count: usize,
+    },
     /// `since` and `before` are scores, as `ZRANGE` takes them.
     Range {
         index: String,
@@ -89,6 +96,8 @@ pub(super) struct StoredOrder {
     ledger: Option<String>,
     #[serde(default)]
     is_anonymised: bool,
+    #[serde(default)]
+    is_cancel_asked: bool,
 }
 
 impl StoredOrder {
@@ -106,6 +115,7 @@ impl StoredOrder {
             seller: self.seller,
             ledger: ledger.unwrap_or_default(),
             is_anonymised: self.is_anonymised,
+            is_cancel_asked: self.is_cancel_asked,
         })
     }
 }
@@ -157,6 +167,20 @@ impl Store {
     /// A chat's open orders, oldest first.
     pub async fn open_orders_of(&self, chat: &CustomerId) -> Result<Vec<BookedOrder>, StoreError> {
         self.read_book(ReadBookArgs::OpenOf { chat }).await
+    }
+
+    /// A chat's orders that are open or due a refund.
+    pub async fn unfinished_orders_of(
+        &self,
+        chat: &CustomerId,
+    ) -> Result<Vec<BookedOrder>, StoreError> {
+        self.read_book(ReadBookArgs::UnfinishedOf { chat }).await
+    }
+
+    /// The orders that have no conversation to be flagged: open ones whose chat was erased or has expired, and
+    /// any that are due a refund.
+    pub async fn unfinished_orders_without_chat(&self) -> Result<Vec<BookedOrder>, StoreError> {
+        self.read_book(ReadBookArgs::UnfinishedWithoutChat { count: ORDERS_IN_A_READ }).await
     }
 
     /// Up to `count` orders placed from `since` on and before `before`, newest first.

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::domain::{
     BookedOrder, Channel, ConversationNo, ConversationState, CustomerId, Draft, FlagReason,
-    Language, Link, Request,
+    Language, Link, OrderChange, Request,
     audit::{Event, Record, Seq},
 };
 
@@ -71,6 +71,14 @@ impl Conversation {
     /// Confirmed requests that wait for a decision, oldest first.
     pub fn requests(&self) -> impl Iterator<Item = (Seq, Request)> {
         self.requests.iter().filter_map(Logged::request)
+    }
+
+    /// The changes to orders that wait for staff.
+    pub fn waiting_changes(&self) -> impl Iterator<Item = OrderChange> {
+        self.requests().filter_map(|(_, request)| match request {
+            Request::Change(asked) => Some(asked),
+            _ => None,
+        })
     }
 
     /// The waiting request that stands for a placed order.

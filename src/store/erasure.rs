@@ -8,12 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Store, StoreError, entry::Entry, script::shared::KEY_ALIASES};
 use crate::domain::{
-    Actor, BookedOrder, CustomerId, Dong, OrderUpdate, OrderWrite, Stage, audit::Event,
+    Actor, Change, CustomerId, Link, OrderChange, OrderNumber, OrderUpdate, OrderWrite, Stage,
+    audit::Event,
 };
 
 #[derive(Serialize)]
 pub(super) struct EraseArgs<'a> {
     customer: &'a CustomerId,
+    /// The orders that they are waiting to have cancelled.
+    cancellations: Vec<OrderNumber>,
     entry: Entry,
 }
 
@@ -68,23 +71,28 @@ impl Store {
             _ => customer.cloned(),
         };
         let Some(customer) = &customer else { return Ok(false) };
-        for order in self.open_orders_of(customer).await?.iter().filter(|it| ends_on_erasure(it)) {
+        for order in self.open_orders_of(customer).await?.iter().filter(|it| it.ends_on_erasure()) {
             // If it has changed meanwhile, it stays open for staff to decide.
             let write = OrderWrite::new(Some(order), order.at_stage(Stage::Declined));
             self.update_order(OrderUpdate { order: Some(write), ..OrderUpdate::default() }).await?;
         }
+        let to_cancel = |asked: OrderChange| match (asked.change, asked.identity) {
+            (Change::Cancel, Link::Order { number, .. }) => Some(number),
+            _ => None,
+        };
+        let changes = self.waiting_changes_of(customer).await?;
+        let cancellations = changes.into_iter().filter_map(to_cancel).collect();
         let entry = Entry::from(&Event::Erased { by });
-        Ok(self.run(&EraseArgs { customer, entry }).await?.changed())
+        Ok(self.run(&EraseArgs { customer, cancellations, entry }).await?.changed())
     }
 
-    /// The orders that would keep their phone, address and notes for now if the customer were erased.
-    pub async fn orders_outlasting_erasure(
+    /// The changes to orders that a customer has asked for and staff have yet to decide.
+    pub async fn waiting_changes_of(
         &self,
         customer: &CustomerId,
-    ) -> Result<Vec<BookedOrder>, StoreError> {
-        let mut orders = self.open_orders_of(customer).await?;
-        orders.retain(|order| !ends_on_erasure(order));
-        Ok(orders)
+    ) -> Result<Vec<OrderChange>, StoreError> {
+        let conversation = self.conversations_of(std::slice::from_ref(customer)).await?.pop();
+        Ok(conversation.iter().flat_map(|it| it.waiting_changes()).collect())
     }
 
     /// Drops events older than `retention` and anonymises finished orders that are, in batches that keep Redis
@@ -119,9 +127,4 @@ impl Store {
             tracing::warn!("deleted text stays in Redis's file until the next hourly try: {error}");
         }
     }
-}
-
-/// An order that was never accepted is declined, unless staff have its money to deal with.
-fn ends_on_erasure(order: &BookedOrder) -> bool {
-    order.stage == Stage::Placed && order.paid() == Dong(0)
 }

@@ -76,3 +76,28 @@ fn a_change_reaches_an_anonymised_order_that_was_reopened_and_leaves_it_anonymou
     assert_has(&page, "104.000đ");
     assert_lacks(&page, "no chili");
 }
+
+#[test]
+fn the_second_to_decide_is_told_who_decided_and_how() {
+    let world = cafe().start();
+    let (lan, minh, customer) = (world.owner(), world.staff(), world.messenger("7001"));
+    ordered(&world, &customer);
+    let decline = form(&minh, "decline");
+    approve(&lan, &customer);
+
+    for address in [decline, format!("{ORDERS}/{}/decline", number(&customer))] {
+        assert_has(&minh.submit(&address, &[]), "already decided: Lan approved it.");
+    }
+}
+
+#[test]
+fn orders_that_wait_for_approval_come_before_older_ones_that_are_being_made() {
+    let world = cafe().start();
+    let minh = world.staff();
+    book(&world, &minh);
+    ordered(&world, &world.messenger("7002"));
+
+    let page = minh.page(ORDERS);
+
+    assert!(page.find("tag placed").unwrap() < page.find("tag being_made").unwrap());
+}

@@ -135,11 +135,11 @@ fn erasing_says_what_becomes_of_an_open_order_which_keeps_its_address_until_deli
     ordered(&world, &customer);
     assert_has(
         &lan.submit_from(&before_the_order, &erase, &[]),
-        "waits for a decision is removed too",
+        "neither accepted nor paid, so it is declined",
     );
     approve(&lan, &customer);
     let number = number(&customer);
-    assert_has(&lan.page(&erase), &format!("<b>{number}</b>"));
+    assert_has(&lan.page(&erase), &format!("Order {number} is still open"));
 
     lan.submit_from(&lan.page(&erase), &erase, &[]);
 

@@ -8,6 +8,7 @@ use super::{address, find};
 use crate::{
     console::{Flash, Frame, PageResult, Problem, paths, render},
     domain::{Actor, BookedOrder, ConversationNo},
+    ordering::effects_of_erasure,
     shop::Shop,
     store::Conversation,
     web::CurrentShop,
@@ -18,20 +19,29 @@ use crate::{
 struct ErasePage {
     page: Frame,
     c: Conversation,
-    open_orders: Vec<BookedOrder>,
+    /// Those that are open or due a refund.
+    orders: Vec<BookedOrder>,
 }
 
 impl ErasePage {
     async fn load(shop: &Shop, page: Frame, no: ConversationNo) -> Result<Self, Problem> {
         page.require_owner()?;
         let c = find(shop, no).await?;
-        Ok(Self { open_orders: shop.store.orders_outlasting_erasure(&c.customer).await?, c, page })
+        Ok(Self { orders: shop.store.unfinished_orders_of(&c.customer).await?, c, page })
     }
 
-    /// The requests and orders that the page warns of.
+    fn effects(&self) -> Vec<String> {
+        let changes = Vec::from_iter(self.c.waiting_changes());
+        effects_of_erasure(&self.orders, &changes, self.page.language)
+    }
+
+    /// The requests, orders and money that the page warns of.
     fn warned_of(&self) -> String {
         let requests = self.c.requests().map(|(seq, _)| seq.0.to_string());
-        let orders = self.open_orders.iter().map(|order| order.number.to_string());
+        let orders = self
+            .orders
+            .iter()
+            .map(|it| format!("{}:{}:{}", it.number, it.paid().0, it.left_over().0));
         requests.chain(orders).collect::<Vec<_>>().join(" ")
     }
 }

@@ -12,13 +12,13 @@ use strum::VariantArray;
 use super::{
     Frame, HOME, PageResult, Problem, Viewer,
     frame::Offset,
-    paths::CONVERSATIONS,
+    paths::{CONVERSATIONS, ORDERS, PAYMENTS},
     render,
     requests::{self, Card},
     with_query,
 };
 use crate::{
-    domain::{Channel, ConversationState},
+    domain::{BookedOrder, Channel, ConversationState, Dong, OrderNumber, Stage},
     store::{Conversation, ConversationFilter},
     web::CurrentShop,
 };
@@ -36,6 +36,7 @@ struct AttentionPage {
     page: Frame,
     conversations: Vec<Conversation>,
     cards: Vec<Card>,
+    order_tasks: Vec<OrderTask>,
     is_first: bool,
     next: Option<String>,
 }
@@ -46,6 +47,38 @@ impl AttentionPage {
     }
 }
 
+/// Work on an order that has no conversation to be flagged for it.
+struct OrderTask {
+    number: OrderNumber,
+    words: String,
+    /// The page that has its buttons.
+    path: &'static str,
+}
+
+impl OrderTask {
+    fn of(order: BookedOrder, page: &Viewer) -> Option<Self> {
+        let (paid, refund) = (order.paid(), order.left_over());
+        let (vi, en, path) = if order.is_cancel_asked && order.stage.is_open() {
+            (
+                format!("Khách đã xin hủy, đã trả {paid}"),
+                format!("Asked to cancel, {paid} paid"),
+                ORDERS,
+            )
+        } else if order.stage == Stage::Placed {
+            (
+                format!("Chờ duyệt, đã trả {paid}"),
+                format!("Waits for approval, {paid} paid"),
+                ORDERS,
+            )
+        } else if refund > Dong(0) {
+            (format!("Cần hoàn {refund}"), format!("Refund of {refund} due"), PAYMENTS)
+        } else {
+            return None;
+        };
+        Some(Self { number: order.number, words: page.t(vi, en), path })
+    }
+}
+
 async fn attention(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> PageResult {
     // Staff may have cleared the list since the link to this page was made.
     let from = if u64::from(offset.from) < page.flagged { offset.from as usize } else { 0 };
@@ -53,7 +86,9 @@ async fn attention(shop: CurrentShop, page: Frame, offset: Query<Offset>) -> Pag
     let end = from + FLAGGED_PER_PAGE;
     let next = (page.flagged > end as u64).then(|| with_query(HOME, &[("from", end)]));
     let cards = requests::cards(&shop, &page, &conversations, false).await?;
-    render(&AttentionPage { page, conversations, cards, is_first: from == 0, next })
+    let orders = shop.store.unfinished_orders_without_chat().await?;
+    let order_tasks = orders.into_iter().filter_map(|order| OrderTask::of(order, &page)).collect();
+    render(&AttentionPage { page, conversations, cards, order_tasks, is_first: from == 0, next })
 }
 
 #[derive(Template)]

@@ -12,7 +12,7 @@ use crate::{
         Flash, PageResult, Staff,
         frame::within_console,
         paths::ORDERS,
-        requests::{Choice, DecisionForm, already_decided, outcome_flash},
+        requests::{Choice, DecisionForm, already_decided, outcome_flash, who_decided},
     },
     domain::{BookedOrder, Stage},
     ordering::Moved,
@@ -79,7 +79,15 @@ pub async fn decide(
         false => Moved::Outdated,
     };
     shop.wake_worker();
-    Ok(go_back(outcome_flash(&staff, moved, done, already_decided(&staff)), &order, &form.next))
+    let mut decided = None;
+    if moved == Moved::Already
+        && let Some(conversation) = shop.store.conversation_of(&order).await?
+        && let Some(request) = order.request.as_ref().and_then(|id| id.seq_in(conversation.no))
+    {
+        decided = who_decided(&shop, &staff, &conversation, request).await?;
+    }
+    let already = already_decided(&staff, decided);
+    Ok(go_back(outcome_flash(&staff, moved, done, &already), &order, &form.next))
 }
 
 /// Goes back to the page that had the button, and to the order's card if the order is still open.

@@ -44,7 +44,7 @@ pub fn routes(config: &mut ServiceConfig) {
 struct OrdersPage<'a> {
     page: Frame,
     day: Date,
-    /// Open orders, oldest first, as they are to be made.
+    /// Open orders: those that wait for approval, then the rest, each oldest first.
     open: Vec<BookedOrder>,
     /// More orders are open than fit on the page.
     has_more_open: bool,
@@ -123,6 +123,7 @@ async fn show(shop: CurrentShop, page: Frame, Query(query): Query<DayQuery>) -> 
     let (mut open, finished): (Vec<_>, _) =
         orders.into_iter().partition(|order| order.stage.is_open());
     open.reverse();
+    open.sort_by_key(|order| order.stage != Stage::Placed);
     let older =
         older.map(|before| format!("{ORDERS}?day={day}&before={}", before.as_microsecond()));
     let changes = store.flagged(0, MAX_FLAGGED).await?.iter().flat_map(waiting_changes).collect();
@@ -148,10 +149,7 @@ async fn show(shop: CurrentShop, page: Frame, Query(query): Query<DayQuery>) -> 
 fn waiting_changes(
     conversation: &Conversation,
 ) -> impl Iterator<Item = (ConversationNo, OrderChange)> {
-    conversation.requests().filter_map(|(_, request)| match request {
-        Request::Change(asked) => Some((conversation.no, asked)),
-        _ => None,
-    })
+    conversation.waiting_changes().map(|asked| (conversation.no, asked))
 }
 
 /// A day on the shop's clock, with its start and its end. Nothing typed means today.

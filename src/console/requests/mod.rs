@@ -7,9 +7,13 @@ use serde::Deserialize;
 
 use super::{Flash, PageResult, Problem, Staff, Viewer, frame::within_console, paths};
 use crate::{
-    domain::{ConversationNo, Request, audit::Seq},
+    domain::{
+        ConversationNo, Request,
+        audit::{Event, Seq},
+    },
     ordering::{Decision, Moved},
     shop::Shop,
+    store::Conversation,
     web::CurrentShop,
 };
 
@@ -83,7 +87,12 @@ async fn decide(
     }
     let moved = staff.ordering(&shop).decide(&conversation, seq, decision, form.revision()).await?;
     shop.wake_worker();
-    Ok(outcome_flash(&staff, moved, done, already_decided(&staff)).then(within_console(&form.next)))
+    let decided = match moved {
+        Moved::Already => who_decided(&shop, &staff, &conversation, seq).await?,
+        _ => None,
+    };
+    Ok(outcome_flash(&staff, moved, done, &already_decided(&staff, decided))
+        .then(within_console(&form.next)))
 }
 
 async fn confirm_draft(
@@ -100,7 +109,8 @@ async fn confirm_draft(
     }
     let moved = staff.ordering(&shop).confirm_draft(&conversation, seq, form.revision()).await?;
     shop.wake_worker();
-    Ok(outcome_flash(&staff, moved, done, already_decided(&staff)).then(&paths::conversation(no)))
+    Ok(outcome_flash(&staff, moved, done, &already_decided(&staff, None))
+        .then(&paths::conversation(no)))
 }
 
 /// What staff are told on approving a change that shopbot cannot make itself.
@@ -117,10 +127,32 @@ async fn outside_reminder(
     Ok(shop.store.booked_for(asked).await?.is_none().then_some(words))
 }
 
-pub fn already_decided(page: &Viewer) -> &'static str {
+/// Who approved or declined a request, in words. `None` if it was withdrawn, or decided a page of the log later.
+pub async fn who_decided(
+    shop: &Shop,
+    page: &Viewer,
+    conversation: &Conversation,
+    seq: Seq,
+) -> Result<Option<String>, Problem> {
+    let log = shop.store.conversation_log(&conversation.customer, seq).await?;
+    Ok(log.into_iter().find_map(|record| match record.event {
+        Event::RequestApproved { request, staff, .. } if request == seq => {
+            let staff = staff.words(page.language);
+            Some(page.t(format!("{staff} đã duyệt"), format!("{staff} approved it")))
+        }
+        Event::RequestDeclined { request, staff } if request == seq => {
+            Some(page.t(format!("{staff} đã từ chối"), format!("{staff} declined it")))
+        }
+        _ => None,
+    }))
+}
+
+/// `decided` is what [`who_decided`] gave.
+pub fn already_decided(page: &Viewer, decided: Option<String>) -> String {
+    let how = decided.map(|words| format!(": {words}")).unwrap_or_default();
     page.t(
-        "Yêu cầu này đã được xử lý trước đó. Lần bấm này không thay đổi gì.",
-        "This request was already decided. Your tap changed nothing.",
+        format!("Yêu cầu này đã được xử lý trước đó{how}. Lần bấm này không thay đổi gì."),
+        format!("This request was already decided{how}. Your tap changed nothing."),
     )
 }
 

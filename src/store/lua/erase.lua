@@ -8,13 +8,18 @@ if not c and not comments[1] and not is_in_orders(customer) and call('HEXISTS', 
   return outcome('unchanged')
 end
 
--- Orders stay as the shop's records. An open one keeps what is needed to deliver it, until it is finished.
+local function is_open(number) return call('ZSCORE', key(KEY_OPEN_ORDERS), number) end
+
+-- Orders stay as the shop's records. Each keeps what is needed to deliver or refund it, until that is done.
 local function anonymise_once_finished(number)
-  if not call('ZSCORE', key(KEY_OPEN_ORDERS), number) then return anonymise_order(number) end
+  if not is_open(number) and not call('ZSCORE', key(KEY_REFUNDS), number) then return anonymise_order(number) end
   call('HSET', key('order', number), 'erase_when_done', 1)
   call('ZADD', key(KEY_ORDERS, 'expiring'), 0, number)
 end
 
+for _, number in ipairs(args.cancellations) do
+  if is_open(number) then call('HSET', key('order', number), 'cancel_asked', 1) end
+end
 for _, number in ipairs(call('ZRANGE', key(KEY_ORDERS_OF, customer), 0, -1)) do
   unlink_order(number)
   anonymise_once_finished(number)

@@ -62,12 +62,13 @@ drop_comments(comments)
 if comments[1] then schedule_rewrite() end
 if #comments == BATCH then return outcome('more_to_do') end
 
--- An order joins `orders:expiring` once, as it passes the retention time, and waits there until it is finished.
+-- An order joins `orders:expiring` once, as it passes the retention time, and waits there until it is finished:
+-- neither open nor due a refund.
 local after = '(' .. (call('GET', key(KEY_ORDERS, 'expired-to')) or 0)
 local aged = call('ZRANGE', key(KEY_ORDERS), after, cutoff .. '000', 'BYSCORE', 'LIMIT', 0, BATCH)
 for _, number in ipairs(aged) do call('ZADD', key(KEY_ORDERS, 'expiring'), 0, number) end
 if aged[1] then call('SET', key(KEY_ORDERS, 'expired-to'), call('ZSCORE', key(KEY_ORDERS), aged[#aged])) end
-local finished = call('ZDIFF', 2, key(KEY_ORDERS, 'expiring'), key(KEY_OPEN_ORDERS))
+local finished = call('ZDIFF', 3, key(KEY_ORDERS, 'expiring'), key(KEY_OPEN_ORDERS), key(KEY_REFUNDS))
 for index = 1, math.min(#finished, BATCH) do
   local chat = call('HGET', key('order', finished[index]), 'chat')
   if chat and not load(chat) then add_lapsed(chat) end

@@ -2,6 +2,7 @@
 
 mod asking;
 mod corrections;
+mod erasure;
 mod outages;
 mod staff;
 mod summaries;

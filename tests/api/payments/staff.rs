@@ -164,16 +164,3 @@ fn an_order_that_is_delivered_before_its_transfer_is_listed_until_that_has_come(
     lan.submit_from(&lan.page(ORDERS), &format!("{PAYMENTS}/{number}/refunded"), &[]);
     assert_eq!(listed(), 0);
 }
-
-#[test]
-fn a_paid_order_that_is_not_yet_accepted_outlasts_its_customers_erasure() {
-    let world = shop().start();
-    let (lan, customer) = (world.owner(), world.messenger("7001"));
-    ordered(&world, &customer);
-    let number = last_number(&customer);
-    world.sepay(&sepay_transfer(1, 30000, &number)).assert_ok();
-
-    assert_has(&world.cli(&["forget", "messenger:7001", "--yes"]).success(), "is still open");
-
-    assert_eq!(crate::order_life::book(&lan), ["placed 79000"]);
-}

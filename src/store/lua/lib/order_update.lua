@@ -72,7 +72,7 @@ local function write_order(write)
   if write.owes_refund then call('ZADD', key(KEY_REFUNDS), at, number) else call('ZREM', key(KEY_REFUNDS), number) end
   if write.is_overdue then call('ZADD', key(KEY_OVERDUE), at, number) else call('ZREM', key(KEY_OVERDUE), number) end
   move_stock(write.stock)
-  if is_erased and not write.is_open then anonymise_order(number) end
+  if is_erased and not write.is_open and not write.owes_refund then anonymise_order(number) end
   for _, due in ipairs(write.alerts) do
     local id = string.format('%s %s %d', due.kind, number, stamp())
     for _, sink in ipairs(all_sinks()) do

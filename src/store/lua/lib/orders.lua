@@ -9,18 +9,19 @@
 --   seller           who took it, if not the bot
 --   ledger           its payments and refunds, as JSON
 --   ledger_revision  rises whenever `ledger` changes
---   erase_when_done  it was open when its customer was erased
+--   erase_when_done  it was open, or due a refund, when its customer was erased
+--   cancel_asked     a request to cancel it was waiting when the customer who asked was erased
 --   anonymised       it has lost its personal details
 local function read_orders(numbers)
   local orders = {}
   for _, number in ipairs(numbers) do
-    local at, stage, revision, details, chat, request, seller, ledger, anonymised = unpack(
+    local at, stage, revision, details, chat, request, seller, ledger, anonymised, cancel_asked = unpack(
       call('HMGET', key('order', number),
-        'at', 'stage', 'revision', 'order', 'chat', 'request', 'seller', 'ledger', 'anonymised'))
+        'at', 'stage', 'revision', 'order', 'chat', 'request', 'seller', 'ledger', 'anonymised', 'cancel_asked'))
     orders[#orders + 1] = at and {
       number = number, at = at, stage = stage, revision = tonumber(revision), details = details, chat = chat or nil,
       request = request or nil, seller = seller or nil, is_anonymised = anonymised and true or nil,
-      ledger = ledger or nil,
+      ledger = ledger or nil, is_cancel_asked = cancel_asked and true or nil,
     } or nil
   end
   return orders
