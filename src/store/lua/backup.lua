@@ -71,7 +71,8 @@ local function audit_end() return outline_at_begin(key(KEY_AUDIT)).last_id or '0
 local on = {}
 
 function on.begin()
-  if raw('EXISTS', KEPT) == 1 then return outcome('busy') end
+  -- Its own id is there if this request is a repeat of one that timed out.
+  if raw('EXISTS', KEPT) == 1 then return outcome(raw('HGET', KEPT, 'id') == args.id and 'done' or 'busy') end
   raw('HSET', KEPT, 'id', args.id, 'audit_end', audit_end())
   raw('PEXPIRE', KEPT, BACKUP_LEASE)
   return outcome('done')
