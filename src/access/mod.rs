@@ -90,7 +90,7 @@ pub struct Access<'a> {
     looks_ahead: AtomicBool,
     counts_guesses: bool,
     /// Following a stand-in id needs no second lookup.
-    by_phone: Mutex<HashMap<Phone, Result<View, Denied>>>,
+    by_phone: Mutex<HashMap<Phone, Box<Result<View, Denied>>>>,
 }
 
 impl<'a> Access<'a> {
@@ -203,11 +203,14 @@ impl<'a> Access<'a> {
         self.refuse_groups()?;
         let known = self.by_phone.lock().expect("no holder panics").get(phone).cloned();
         if let Some(outcome) = known {
-            return outcome;
+            return *outcome;
         }
         let outcome = self.look_up_phone(phone).await;
         if !matches!(outcome, Err(Denied::Deferred)) {
-            self.by_phone.lock().expect("no holder panics").insert(phone.clone(), outcome.clone());
+            self.by_phone
+                .lock()
+                .expect("no holder panics")
+                .insert(phone.clone(), outcome.clone().into());
         }
         outcome
     }

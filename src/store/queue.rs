@@ -117,7 +117,7 @@ pub struct Next {
 #[serde(tag = "step", rename_all = "snake_case")]
 pub enum Step {
     Fetch(Fetching),
-    Answer(Turn),
+    Answer(Box<Turn>),
     Send(Sending),
 }
 

@@ -110,6 +110,9 @@ impl Turn {
     }
 }
 
-fn readable<'a>(logged: impl Iterator<Item = &'a Logged>) -> Vec<Record> {
-    logged.filter_map(Logged::record).collect()
+/// With no spare capacity, since a turn keeps its records while it waits for the model.
+fn readable<'a>(logged: impl ExactSizeIterator<Item = &'a Logged>) -> Vec<Record> {
+    let mut records = Vec::with_capacity(logged.len());
+    records.extend(logged.filter_map(Logged::record));
+    records
 }

@@ -63,22 +63,20 @@ impl Worker {
     pub(super) async fn answer(
         &self,
         lease: &Lease,
-        turn: Turn,
+        turn: &Turn,
         reruns: u32,
     ) -> Result<Next, StoreError> {
-        if self.staff_settings.load().version != turn.settings_version {
-            Box::pin(self.staff_settings_as_of(&turn)).await?;
-        }
+        self.staff_settings_as_of(turn).await?;
         let profile = self.shop.profile.load_full();
         let waiting = turn.waiting();
         if !turn.has_name && !turn.introduced {
             self.shop.fetch_name_later(&lease.customer);
         }
-        let mut reply = ReplyBuilder::new(&profile, lease.customer.channel(), &turn);
+        let mut reply = ReplyBuilder::new(&profile, lease.customer.channel(), turn);
         reply.note_language(contents(&waiting));
         let consent = Consent::among(&turn.messages(), reply.chat.draft.as_ref());
         if let Some(consent) = consent.filter(|_| turn.tries < MAX_TRIES) {
-            return Box::pin(self.settle(lease, &turn, consent, reply)).await;
+            return Box::pin(self.settle(lease, turn, consent, reply)).await;
         } else if turn.is_with_staff {
             return Box::pin(self.shop.store.pass_to_staff(lease, turn.reads())).await;
         }
@@ -87,7 +85,7 @@ impl Worker {
         } else if turn.tries >= MAX_TRIES || waiting.is_empty() {
             reply.memory.withhold(&reply.commit.reads);
             reply.apologise(&Reason::TurnKeptFailing);
-        } else if !self.react(lease, &turn, &waiting, &mut reply).await {
+        } else if !self.react(lease, turn, &waiting, &mut reply).await {
             Box::pin(self.shop.store.release(lease, Duration::ZERO)).await?;
             return Ok(Next { step: None, postponed: true });
         }
@@ -111,13 +109,18 @@ impl Worker {
         &self,
         turn: &Turn,
     ) -> Result<Arc<StaffSettings>, StoreError> {
-        let mut staff_settings = self.staff_settings.load_full();
-        if staff_settings.version != turn.settings_version {
-            staff_settings = Arc::new(self.shop.store.staff_settings().await?);
-            self.shop.refresh_profile().await?;
-            self.shop.refresh_connections().await?;
-            self.staff_settings.store(staff_settings.clone());
+        let staff_settings = self.staff_settings.load_full();
+        if staff_settings.version == turn.settings_version {
+            return Ok(staff_settings);
         }
+        Box::pin(self.reload_staff_settings()).await
+    }
+
+    async fn reload_staff_settings(&self) -> Result<Arc<StaffSettings>, StoreError> {
+        let staff_settings = Arc::new(self.shop.store.staff_settings().await?);
+        self.shop.refresh_profile().await?;
+        self.shop.refresh_connections().await?;
+        self.staff_settings.store(staff_settings.clone());
         Ok(staff_settings)
     }
 

@@ -146,7 +146,7 @@ impl Worker {
                 Step::Answer(turn) => {
                     reruns += 1;
                     tokio::select! {
-                        next = Box::pin(self.answer(lease, turn, reruns - 1)) => next?,
+                        next = Box::pin(self.answer(lease, &turn, reruns - 1)) => next?,
                         () = self.renew_until_lost(lease, &mut renewals) => return Ok(()),
                     }
                 }
