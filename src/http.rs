@@ -6,7 +6,11 @@ use std::{
 };
 
 use actix_web::{HttpRequest, http::Uri};
-use reqwest::{NoProxy, Proxy};
+use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
+use reqwest::{
+    NoProxy, Proxy,
+    header::{HeaderMap, RETRY_AFTER},
+};
 
 use crate::config::TrustedProxies;
 
@@ -68,6 +72,16 @@ pub fn public_host(url: &str) -> Option<String> {
         Err(_) => !host.contains('.') || host.ends_with(".internal") || host.ends_with(".local"),
     };
     (!is_private).then_some(host)
+}
+
+/// The wait that `Retry-After` asks for, in seconds or as a date.
+pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let value = headers.get(RETRY_AFTER)?.to_str().ok()?;
+    let until_date = || {
+        let date = DateTimeParser::new().parse_timestamp(value).ok()?;
+        Some(date.duration_since(Timestamp::now()).as_secs_f64())
+    };
+    Duration::try_from_secs_f64(value.parse().ok().or_else(until_date)?).ok()
 }
 
 /// The wait after earlier `failures`: half a second, doubling up to `longest`, less up to a quarter at random.

@@ -60,7 +60,8 @@ impl Shape {
 pub fn readers() -> Vec<Reader> {
     let typed = |name, read| Reader { name, longest: LONGEST_MESSAGE, shapes: messages(), read };
     let reply = |name, read| Reader { name, longest: LONGEST_REPLY, shapes: replies(), read };
-    let body = |name, shapes, read| Reader { name, longest: LONGEST_BODY, shapes, read };
+    // The rest is room for a shape's frame, since Messenger refuses a longer body unread.
+    let body = |name, shapes, read| Reader { name, longest: LONGEST_BODY - 512, shapes, read };
     vec![
         typed("Mentions and proof", |text| Proof::default().add(&Mentions::in_text(text))),
         typed("Words and phrases", |text| {

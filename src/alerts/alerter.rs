@@ -228,7 +228,7 @@ impl Alerter {
     async fn send_to_chat(&self, text: &str) -> Result<(), SinkError> {
         let Some(chat) = &self.settings.chat else { return Ok(()) };
         for part in channel::split_for(chat.channel(), text) {
-            self.channels.send(chat, None, &part).await.map_err(|error| error.cause)?;
+            self.channels.send(chat, None, &part).await?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::{mem::replace, time::Duration};
 
 use crate::{
+    channel::{Failure, SendError},
     domain::{Reason, Sink},
     http,
 };
@@ -18,6 +19,13 @@ pub struct SinkError {
 impl From<Reason> for SinkError {
     fn from(cause: Reason) -> Self {
         Self { cause, retry_after: None }
+    }
+}
+
+impl From<SendError> for SinkError {
+    fn from(error: SendError) -> Self {
+        let retry_after = if let Failure::Wait(wait) = error.kind { wait } else { None };
+        Self { cause: error.cause, retry_after }
     }
 }
 

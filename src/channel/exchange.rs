@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use reqwest::{
-    RequestBuilder, StatusCode,
-    header::{HeaderMap, RETRY_AFTER},
-};
+use reqwest::{RequestBuilder, StatusCode, header::HeaderMap};
 use serde::de::DeserializeOwned;
 
 use super::{Failure, SendError};
@@ -46,7 +43,7 @@ impl Answer {
     }
 
     pub fn retry_after(&self) -> Option<Duration> {
-        named_wait(self.headers.get(RETRY_AFTER)?.to_str().ok()?.parse().ok()?)
+        named_wait(http::retry_after(&self.headers)?.as_secs())
     }
 
     /// The error for an answer that holds neither a success nor one of the platform's error codes.

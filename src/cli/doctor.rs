@@ -252,7 +252,10 @@ async fn check_channels(
         );
     }
     for (channel, adapter) in channels.all() {
-        for finding in adapter.examine().await {
+        let mut findings = adapter.examine().await;
+        // A platform that cannot be reached fails every check in the same words.
+        findings.dedup();
+        for finding in findings {
             report.finding(channel.into(), finding);
         }
         if let Some(comments) = adapter.comments().filter(|_| profile.comments.is_on()) {

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
 use reqwest::{StatusCode, header::HeaderMap};
 use serde_json::Value;
 
@@ -10,6 +9,7 @@ use super::Place;
 use crate::{
     config::{KeySource, ModelServer},
     domain::Reason,
+    http,
 };
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -136,15 +136,10 @@ pub(super) fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> 
     headers.get(name)?.to_str().ok()
 }
 
+/// Anthropic's own header is the more exact, and comes first.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let number = |name| header(headers, name)?.parse::<f64>().ok();
-    let until_date = || {
-        let date = DateTimeParser::new().parse_timestamp(header(headers, "retry-after")?).ok()?;
-        Some(date.duration_since(Timestamp::now()).as_secs_f64())
-    };
-    let seconds = number("retry-after-ms")
-        .map(|ms| ms / 1000.0)
-        .or_else(|| number("retry-after"))
-        .or_else(until_date)?;
-    Duration::try_from_secs_f64(seconds).ok()
+    let exact = header(headers, "retry-after-ms").and_then(|ms| ms.parse::<f64>().ok());
+    exact
+        .and_then(|ms| Duration::try_from_secs_f64(ms / 1000.0).ok())
+        .or_else(|| http::retry_after(headers))
 }

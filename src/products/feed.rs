@@ -61,13 +61,11 @@ impl Feed {
             Some(_) => Reason::LastGoodStays { cause: cause.into() },
             None => cause,
         });
-        let Imported { mut products, read_at, saved_at, .. } = read.ok()?;
+        let Imported { products, read_at, saved_at, .. } = read.ok()?;
         // A file that was saved again counts as new, since it takes over from an upload.
-        if let Some(last) = self.last.clone().filter(|_| !profile.accepts_product_uploads()) {
-            products = if_changed(products, last).await?;
-        }
-        let (products, source) =
-            (products.into_iter().map(Arc::new).collect(), StockSource::Products);
+        let last = self.last.clone().filter(|_| !profile.accepts_product_uploads());
+        let products = blocking::run(move || if_changed(products, last.as_deref())).await?;
+        let source = StockSource::Products;
         self.last =
             Some(Arc::new(Reading { products, source, edition: String::new(), read_at, saved_at }));
         self.last.clone()
@@ -79,8 +77,8 @@ impl Feed {
     }
 }
 
-/// `None` if `products` are those of `last`. Comparing and freeing a large catalogue is too slow for the main thread.
-async fn if_changed(products: Vec<Product>, last: Arc<Reading>) -> Option<Vec<Product>> {
-    let compare = move || last.products.iter().map(|it| &**it).ne(&products).then_some(products);
-    blocking::run(compare).await
+/// The products, ready to be shared. `None` if they are those of `last`. Too slow for the main thread.
+fn if_changed(products: Vec<Product>, last: Option<&Reading>) -> Option<Arc<[Arc<Product>]>> {
+    let is_same = last.is_some_and(|last| last.products.iter().map(|it| &**it).eq(&products));
+    (!is_same).then(|| products.into_iter().map(Arc::new).collect())
 }

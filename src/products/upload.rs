@@ -10,6 +10,7 @@ use super::{
     from_table::{self, Flaw, Hints, Import},
 };
 use crate::{
+    blocking,
     catalogue::Product,
     config::{ProductSourceConfig, Profile},
     store::{StockSource, Store, StoreError, Upload, UploadKind},
@@ -39,7 +40,8 @@ pub async fn follow(
     if let Some(held) = held.filter(|held| held.edition == upload.id) {
         return Ok(Some(held.clone()));
     }
-    let products = load(store, &upload).await?.into_iter().map(Arc::new).collect();
+    let products = load(store, &upload).await?;
+    let products = blocking::run(|| products.into_iter().map(Arc::new).collect()).await;
     let (read_at, saved_at) = (upload.at, upload.at);
     Ok(Some(Arc::new(Reading {
         products,

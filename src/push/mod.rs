@@ -105,14 +105,10 @@ impl WebPush {
         match response.status() {
             status if status.is_success() => Ok(()),
             StatusCode::NOT_FOUND | StatusCode::GONE => Err(PushError::Gone),
-            status => {
-                let wait = response.headers().get(header::RETRY_AFTER);
-                let seconds = wait.and_then(|wait| wait.to_str().ok()?.parse().ok());
-                Err(PushError::Failed {
-                    cause: Reason::PushServiceAnswered { status: status.to_string() },
-                    retry_after: seconds.map(Duration::from_secs),
-                })
-            }
+            status => Err(PushError::Failed {
+                cause: Reason::PushServiceAnswered { status: status.to_string() },
+                retry_after: http::retry_after(response.headers()),
+            }),
         }
     }
 

@@ -77,6 +77,23 @@ fn a_flag_reaches_the_staff_chat_on_zalo_even_if_the_first_send_fails() {
 }
 
 #[test]
+fn an_alert_to_the_staff_chat_waits_as_long_as_zalo_asks() {
+    let world = World::new().env("ALERT_ZALO_CHAT_ID", STAFF_CHAT).start();
+    let platforms = &world.platforms;
+    let throttle = || Mishap::Rejected(zalo_bot::error(429).with_header("retry-after", 3));
+    platforms.script(move |sent| (sent.to == STAFF_CHAT).then(throttle));
+
+    asks_for_a_person(&world, "7001");
+
+    let wait = wait_for("a second try", || {
+        let mut tries = platforms.attempts().into_iter().filter(|sent| sent.to == STAFF_CHAT);
+        let first = tries.next()?;
+        Some(tries.next()?.at - first.at)
+    });
+    assert!(wait.as_millis() >= 2990, "{wait:?}");
+}
+
+#[test]
 fn alerts_that_were_refused_are_sent_again_and_repeats_are_merged() {
     let url = AlertUrl::start();
     url.answer_with(503);
