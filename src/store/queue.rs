@@ -118,7 +118,7 @@ pub struct Next {
 pub enum Step {
     Fetch(Fetching),
     Answer(Box<Turn>),
-    Send(Sending),
+    Send(Box<Sending>),
 }
 
 /// A part to send. It is marked as being sent until [`Store::sent`] says what became of it.

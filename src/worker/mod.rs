@@ -154,7 +154,7 @@ impl Worker {
                     reruns = 0;
                     // A send is never abandoned: its outcome prevents a repeat even if the lease is lost.
                     tokio::select! {
-                        next = Box::pin(self.deliver(lease, sending, handed_after)) => next?,
+                        next = Box::pin(self.deliver(lease, *sending, handed_after)) => next?,
                         never = self.renew_until_lost(lease, &mut renewals).then(|()| pending()) => never,
                     }
                 }
