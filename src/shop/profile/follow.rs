@@ -105,20 +105,19 @@ impl Shop {
         Ok(refusal.as_ref().map(FileError::reason))
     }
 
+    /// It holds no input while it sleeps, or it could be left to free a replaced one on the main thread.
     async fn watch_products(&self, mut feed: Feed) {
         let mut noted = None;
         loop {
             // A bad file does not matter while a newer upload stands in for it.
-            let Inputs { own, uploaded, .. } = self.profile_inputs.lock().await.clone();
-            let uses_upload = uploaded.is_some_and(|it| upload::stands_in(it.saved_at, &own));
+            let uses_upload = self.profile_inputs.lock().await.upload_stands_in();
             let problem = feed.problem().filter(|_| !uses_upload).cloned();
             if noted.as_ref() != Some(&problem) {
                 self.faults.note(Fault::Products, Attempt::finding(problem.as_ref())).await;
                 noted = Some(problem);
             }
             sleep(FILE_POLL).await;
-            let own = self.profile_inputs.lock().await.own.clone();
-            if let Some(reading) = feed.poll(&own).await {
+            if let Some(reading) = feed.poll(&self.profile.load_full()).await {
                 self.change_inputs(|inputs| inputs.from_source = Some(reading.clone())).await;
             }
         }

@@ -101,6 +101,10 @@ impl Inputs {
         self.uploaded.as_deref().filter(is_newer).or(from_source)
     }
 
+    fn upload_stands_in(&self) -> bool {
+        self.uploaded.as_ref().is_some_and(|it| upload::stands_in(it.saved_at, &self.own))
+    }
+
     fn has_catalogue_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.own.catalogue, &other.own.catalogue)
             && self.own.products.is_some() == other.own.products.is_some()
