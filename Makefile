@@ -7,10 +7,11 @@ test: redis
 	@tests/install.sh
 	cargo test --locked
 
+# Fewer tests at once than in `make test`, since most of them run a browser.
 test-system: export PATH := $(CURDIR)/target/tools/bin:$(PATH):/usr/sbin$(addprefix :,$(lastword $(wildcard /usr/lib/postgresql/*/bin)))
 test-system: redis
 	@tests/system/install.sh
-	PATH="$$PATH$$(printf :%s /usr/lib/postgresql/*/bin)" cargo test --locked --test system
+	PATH="$$PATH$$(printf :%s /usr/lib/postgresql/*/bin)" cargo test --locked --test system -- --test-threads 4
 
 # One test at a time, since each runs a model.
 test-models: redis

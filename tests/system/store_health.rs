@@ -114,9 +114,13 @@ fn a_nightly_backup_leaves_the_disk_that_messages_need() {
 fn readiness_and_doctor_need_a_write_that_really_reaches_the_disk() {
     for check in ["/readyz", "doctor"] {
         let mut world = World::new();
-        let (_bot, address) = world.serve_through(&["env"]);
+        let (bot, address) = world.serve_through(&["env"]);
         world.zalo_oa("7001").ask("hello");
         until("the last write", || world.is_idle());
+        // One of the bot's own writes could end Redis before doctor reaches it.
+        if check == "doctor" {
+            drop(bot);
+        }
         // From now on Redis cannot grow a file, which only a real write shows.
         let redis = world.redis.process().id().to_string();
         assert!(
