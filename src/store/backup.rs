@@ -125,6 +125,8 @@ impl BackupContents {
 impl Store {
     /// Whether an event was logged before `time`. True also if every event has expired since.
     pub async fn was_used_before(&self, time: Timestamp) -> Result<bool, StoreError> {
+        // Asked first, or a new shop's first event could fall between the reads and seem to have expired.
+        let has_logged = self.has_logged_an_event().await?;
         let mut first = redis::cmd("XRANGE");
         first.arg(self.key(KEY_AUDIT)).arg("-").arg(time.as_millisecond()).arg("COUNT").arg(1);
         let (found, events): (Vec<redis::Value>, u64) = redis::pipe()
@@ -133,7 +135,7 @@ impl Store {
             .arg(self.key(KEY_AUDIT))
             .query_async(&mut self.redis.clone())
             .await?;
-        Ok(!found.is_empty() || events == 0 && self.has_logged_an_event().await?)
+        Ok(!found.is_empty() || events == 0 && has_logged)
     }
 
     pub async fn has_logged_an_event(&self) -> Result<bool, StoreError> {
