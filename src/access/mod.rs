@@ -89,7 +89,7 @@ pub struct Access<'a> {
     proof: Mutex<Proof>,
     looks_ahead: AtomicBool,
     counts_guesses: bool,
-    /// Following a stand-in id needs no second lookup.
+    /// Following a stand-in id needs no second lookup. Boxed, so that the map's empty slots stay small.
     by_phone: Mutex<HashMap<Phone, Box<Result<View, Denied>>>>,
 }
 

@@ -10,7 +10,6 @@ use super::{
     from_table::{self, Flaw, Hints, Import},
 };
 use crate::{
-    blocking,
     catalogue::Product,
     config::{ProductSourceConfig, Profile},
     store::{StockSource, Store, StoreError, Upload, UploadKind},
@@ -41,7 +40,6 @@ pub async fn follow(
         return Ok(Some(held.clone()));
     }
     let products = load(store, &upload).await?;
-    let products = blocking::run(|| products.into_iter().map(Arc::new).collect()).await;
     let (read_at, saved_at) = (upload.at, upload.at);
     Ok(Some(Arc::new(Reading {
         products,
@@ -54,9 +52,10 @@ pub async fn follow(
 
 /// All of the upload's products, never a part.
 /// Fails with [`StoreError::Unreadable`] if it is damaged, or has been replaced or removed meanwhile.
-pub async fn load(store: &Store, upload: &Upload) -> Result<Vec<Product>, StoreError> {
+pub async fn load(store: &Store, upload: &Upload) -> Result<Arc<[Arc<Product>]>, StoreError> {
     let lines = store.uploaded_lines(UploadKind::Products, upload).await?;
-    let read = move || lines.into_iter().map(|line| serde_json::from_str(&line).ok()).collect();
+    let product = |line: String| serde_json::from_str(&line).ok().map(Arc::new);
+    let read = move || lines.into_iter().map(product).collect();
     spawn_blocking(read).await.ok().flatten().ok_or(StoreError::Unreadable)
 }
 

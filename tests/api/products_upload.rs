@@ -47,7 +47,8 @@ fn in_use(world: &World) -> Option<Upload> {
 }
 
 fn load(world: &World, upload: &Upload) -> Result<Vec<Product>, StoreError> {
-    with_store(world, async |store| upload::load(&store, upload).await)
+    let products = with_store(world, async |store| upload::load(&store, upload).await)?;
+    Ok(products.iter().map(|product| Product::clone(product)).collect())
 }
 
 #[test]

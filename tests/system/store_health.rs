@@ -106,7 +106,7 @@ fn a_nightly_backup_leaves_the_disk_that_messages_need() {
 
     assert_eq!(alerted(&url, "fault_backup"), "The nightly backup failed");
     assert_has(&bot.stderr(), "no room for a backup");
-    until("no file to be left", || fs::read_dir(format!("{data}/backups")).unwrap().count() == 0);
+    assert_eq!(fs::read_dir(format!("{data}/backups")).unwrap().count(), 0);
     world.messenger("7002").ask("hello");
 }
 
